@@ -1,0 +1,24 @@
+mote_add_library(vm SHIPPED SOURCES
+  src/births.cpp
+  src/bytecode.cpp
+  src/curve.cpp
+  src/evaluate.cpp
+  src/float_mode.cpp
+  src/interpreter.cpp
+  src/kernel_table.cpp
+  src/memory.cpp
+  src/op_table.cpp
+  src/pages.cpp
+  src/pools.cpp
+  src/verifier.cpp
+  src/kernels/appearance.cpp
+  src/kernels/arithmetic.cpp
+  src/kernels/death.cpp
+  src/kernels/draw.cpp
+  src/kernels/emit.cpp
+  src/kernels/motion.cpp
+  src/kernels/noise.cpp
+  src/kernels/observe.cpp
+  src/kernels/shape.cpp
+  src/kernels/spawn.cpp)
+mote_use_highway(mote_vm)

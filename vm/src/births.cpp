@@ -1,0 +1,72 @@
+#include "vm/src/births.hpp"
+
+#include <algorithm>
+#include <new>
+
+#include "vm/src/counting.hpp"
+
+namespace mote::vm {
+namespace {
+
+// Births at the same moment go in the order in which they were logged.
+bool sooner(const BirthLog& log, BatchRef a, BatchRef b) {
+  const double a_left = log.at(a).left;
+  const double b_left = log.at(b).left;
+  return a_left > b_left || (a_left == b_left && a < b);
+}
+
+BatchRef meld(const BirthLog& log, BatchRef a, BatchRef b) {
+  BatchRef root = BatchRef::None;
+  BatchRef* link = &root;
+  while (a != BatchRef::None && b != BatchRef::None) {
+    if (sooner(log, b, a)) std::swap(a, b);
+    *link = a;
+    Batch& top = log.at(a);
+    a = top.heap_right;
+    top.heap_right = top.heap_left;
+    link = &top.heap_left;
+  }
+  *link = a != BatchRef::None ? a : b;
+  return root;
+}
+
+}  // namespace
+
+Batch* BirthLog::append(const Batch& batch) {
+  if (batch.words() > words_.size() - used_) return nullptr;
+  auto* copy = new (&words_[used_]) Batch(batch);
+  used_ += static_cast<std::uint32_t>(batch.words());
+  return copy;
+}
+
+void BirthQueue::post(const BirthLog& log, BatchRef batch) {
+  add_saturating(count_, log.at(batch).count);
+  root_ = meld(log, root_, batch);
+}
+
+BirthQueue::Run BirthQueue::front(const BirthLog& log, std::uint32_t most) {
+  front_ = root_;
+  Batch& batch = log.at(front_);
+  root_ = meld(log, batch.heap_left, batch.heap_right);
+  batch.heap_left = batch.heap_right = BatchRef::None;
+  std::uint64_t count = std::min<std::uint64_t>(batch.count, most);
+  if (root_ != BatchRef::None && batch.spacing > 0) {
+    count = std::min(count - 1, to_count((batch.left - log.at(root_).left) / batch.spacing)) + 1;
+  }
+  return {&batch, static_cast<std::uint32_t>(count)};
+}
+
+void BirthQueue::pop(const BirthLog& log, Run run) {
+  Batch& batch = *run.batch;
+  count_ -= run.count;
+  batch.count -= run.count;
+  if (batch.count == 0) return;
+  const double seconds = batch.spacing * run.count;
+  batch.left -= seconds;
+  batch.elapsed += static_cast<float>(seconds);
+  if (batch.clock >= 0) batch.clock += static_cast<float>(seconds);
+  batch.ordinal += run.count;
+  root_ = meld(log, root_, front_);
+}
+
+}  // namespace mote::vm

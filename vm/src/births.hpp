@@ -1,0 +1,88 @@
+// Births that have been decided but not yet made.
+//
+// Spawn, Burst and Emit log batches while pages update independently. Afterwards the runtime posts
+// each batch to its emitter's queue, which hands the births out in order of time.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace mote::vm {
+
+// A batch's place in the log, in 8-byte words.
+enum class BatchRef : std::uint32_t { None = 0xFFFFFFFF };
+
+// Evenly spaced births from one source. Its inherited floats follow it in the log.
+struct Batch {
+  std::uint64_t count = 0;
+  double left = 0;     // seconds from its next birth to the end of the step
+  double spacing = 0;  // seconds between births
+  // A child inherits `first + slope × (seconds since the parent's step began)`.
+  float elapsed = 0;          // that time, for the next birth
+  float clock = 0;            // the instance's time at the next birth; negative if not known
+  std::uint32_t source = 0;   // a random key
+  std::uint32_t ordinal = 0;  // of the next birth, among its source's
+  std::uint16_t target = 0;   // the emitter
+  std::uint16_t inherited = 0;
+  bool sloped = false;  // whether `inherited` slopes follow the `inherited` first values
+  BatchRef heap_left = BatchRef::None;
+  BatchRef heap_right = BatchRef::None;
+
+  float* first_values() { return reinterpret_cast<float*>(this + 1); }
+  float* slopes() { return first_values() + inherited; }
+  [[nodiscard]] std::size_t words() const {
+    return (sizeof(Batch) + sizeof(float) * inherited * (sloped ? 2 : 1) + 7) / 8;
+  }
+};
+static_assert(sizeof(Batch) == 56, "the log must fill at the same point on every platform");
+
+class BirthLog {
+ public:
+  BirthLog() = default;
+  explicit BirthLog(std::span<std::uint64_t> words) : words_(words) {}
+
+  // Copies `batch` in and leaves room for its inherited floats. Null if the log is full.
+  Batch* append(const Batch& batch);
+  void clear() { used_ = 0; }
+
+  [[nodiscard]] BatchRef end() const { return BatchRef{used_}; }
+  [[nodiscard]] BatchRef after(BatchRef batch) const {
+    return BatchRef{static_cast<std::uint32_t>(batch) +
+                    static_cast<std::uint32_t>(at(batch).words())};
+  }
+  [[nodiscard]] Batch& at(BatchRef batch) const {
+    return *reinterpret_cast<Batch*>(&words_[static_cast<std::uint32_t>(batch)]);
+  }
+
+ private:
+  std::span<std::uint64_t> words_;
+  std::uint32_t used_ = 0;
+};
+
+// One emitter's batches, as a skew heap that is linked through the batches themselves.
+class BirthQueue {
+ public:
+  void post(const BirthLog& log, BatchRef batch);
+
+  // The births that are still queued.
+  [[nodiscard]] std::uint64_t count() const { return count_; }
+
+  // The batch with the earliest birth, and how many of its births, from 1 to `most`, come before
+  // any other batch's. The queue must not be empty.
+  struct Run {
+    Batch* batch;
+    std::uint32_t count;
+  };
+  Run front(const BirthLog& log, std::uint32_t most);
+
+  // Removes the run that `front` gave.
+  void pop(const BirthLog& log, Run run);
+
+ private:
+  BatchRef front_ = BatchRef::None;  // held out of the heap between `front` and `pop`
+  BatchRef root_ = BatchRef::None;
+  std::uint64_t count_ = 0;
+};
+
+}  // namespace mote::vm

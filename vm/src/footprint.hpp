@@ -1,0 +1,63 @@
+// The ledger: how many bytes each thing costs against a world's memory limit. The pools, the
+// runtime and the compiler's cost report all count by it. Nothing here depends on pointer size.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "vm/src/limits.hpp"
+
+namespace mote::vm {
+
+enum class Grade : std::uint8_t { Tiny, Small, Medium, Large };
+inline constexpr std::array<std::uint32_t, 4> kGradeBytes = {64, 512, 2048, 16384};
+
+constexpr std::uint32_t grade_bytes(Grade grade) {
+  return kGradeBytes[static_cast<std::size_t>(grade)];
+}
+
+// The smallest grade that holds `bytes`, which is at most a Large block.
+constexpr Grade grade_for(std::uint32_t bytes) {
+  if (bytes <= grade_bytes(Grade::Tiny)) return Grade::Tiny;
+  if (bytes <= grade_bytes(Grade::Small)) return Grade::Small;
+  return bytes <= grade_bytes(Grade::Medium) ? Grade::Medium : Grade::Large;
+}
+
+// A slab is a Large block, whole or cut up. Its cost includes its entry in the pools' tables and
+// the handles of as many instances as it could hold.
+inline constexpr std::uint32_t kSlabBytes = grade_bytes(Grade::Large);
+inline constexpr std::uint32_t kSlabTableBytes = 32;
+inline constexpr std::uint32_t kHandlesPerSlab = 16;
+inline constexpr std::uint32_t kHandleBytes = 8;
+inline constexpr std::uint32_t kSlabCost =
+    kSlabBytes + kSlabTableBytes + kHandlesPerSlab * kHandleBytes;
+
+// An instance is a header, a reference to each emitter, and its parameters twice: as the game last
+// set them and as the last step saw them.
+inline constexpr std::uint32_t kInstanceHeaderBytes = 192;
+constexpr std::uint32_t instance_bytes(std::uint32_t emitters, std::uint32_t param_floats) {
+  return kInstanceHeaderBytes + 4 * (emitters + 2 * param_floats);
+}
+
+// An emitter is a header, its counters and its uniforms.
+inline constexpr std::uint32_t kEmitterHeaderBytes = 128;
+inline constexpr std::uint32_t kCounterBytes = 24;
+constexpr std::uint32_t emitter_bytes(std::uint32_t counters, std::uint32_t uniforms) {
+  return kEmitterHeaderBytes + kCounterBytes * counters + 4 * uniforms;
+}
+
+static_assert(instance_bytes(kMaxEmitters, kMaxParamFloats) <= kSlabBytes);
+static_assert(emitter_bytes(kMaxCounters, kMaxUniforms) <= kSlabBytes);
+
+// Longer pages would push the registers out of the L1 cache.
+inline constexpr std::uint32_t kMaxPageLanes = 1024;
+
+// The particles that a block of this grade holds; 0 if it is too small for a padded row.
+constexpr std::uint32_t page_capacity(Grade grade, std::uint32_t channels) {
+  const std::uint32_t lanes = grade_bytes(grade) / 4 / std::max(channels, 1U);
+  return std::min(lanes / kRowAlign * kRowAlign, kMaxPageLanes);
+}
+
+}  // namespace mote::vm

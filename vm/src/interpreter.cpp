@@ -1,0 +1,247 @@
+#include "vm/src/interpreter.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace mote::vm {
+namespace {
+
+std::uint32_t scratch_stride(const Emitter& emitter) {
+  return std::max(page_capacity(Grade::Large, emitter.channel_count()), kTickLanes);
+}
+
+Machine::BankView& view(Machine& machine, Bank bank) {
+  return machine.banks[static_cast<std::size_t>(bank)];
+}
+
+Operand input_operand(Input input, std::uint32_t offset = 0) {
+  return {Bank::Input, static_cast<std::uint16_t>(static_cast<std::uint32_t>(input) + offset)};
+}
+
+// The instance's time `left` seconds before the step's end.
+float clock_before(const Program& program, double end, double left) {
+  double time = end - left;
+  if (program.loop && time < 0) time -= std::floor(time / program.duration) * program.duration;
+  return static_cast<float>(std::max(time, 0.0));
+}
+
+}  // namespace
+
+Interpreter::Interpreter(Isa isa, const Allocator& allocator, BirthLog* log)
+    : kernels_(make_kernel_table(isa)), allocator_(allocator) {
+  machine_.log = log;
+  for (Machine::BankView& bank : machine_.banks) bank.varies = &shared_flag_;
+  view(machine_, Bank::Channel).varies = &varying_flag_;
+}
+
+bool Interpreter::fit(const Program& program) {
+  std::size_t floats = scratch_rows_.size();
+  std::size_t flags = scratch_flags_.size();
+  for (const Emitter& emitter : program.emitters) {
+    const std::size_t rows = emitter.input_rows() + emitter.registers;
+    floats = std::max(floats, (rows + emitter.channel_count()) * scratch_stride(emitter));
+    flags = std::max(flags, rows);
+  }
+  if (floats == scratch_rows_.size() && flags == scratch_flags_.size()) return true;
+  Region larger(allocator_);
+  const std::span<float> rows = larger.make<float>(floats);
+  const std::span<std::uint8_t> row_flags = larger.make<std::uint8_t>(flags);
+  if (larger.failed()) return false;
+  scratch_ = std::move(larger);
+  scratch_rows_ = rows;
+  scratch_flags_ = row_flags;
+  emitter_ = nullptr;
+  return true;
+}
+
+void Interpreter::bind(const Binding& binding) {
+  emitter_ = &binding.program->emitters[binding.emitter];
+  const Rows scratch = {scratch_rows_.data(), scratch_stride(*emitter_)};
+  const std::uint32_t inputs = emitter_->input_rows();
+  view(machine_, Bank::Input) = {scratch.first, scratch.stride, 1, scratch_flags_.data()};
+  view(machine_, Bank::Register) = {scratch.row(inputs), scratch.stride, 1,
+                                    scratch_flags_.data() + inputs};
+  staging_ = {scratch.row(inputs + emitter_->registers), scratch.stride};
+  // The verifier has checked that no instruction writes to these three.
+  view(machine_, Bank::Constant).first = const_cast<float*>(binding.program->constants.data());
+  view(machine_, Bank::Param).first = const_cast<float*>(binding.params);
+  view(machine_, Bank::Step).first = const_cast<float*>(binding.step);
+  view(machine_, Bank::Uniform).first = binding.uniforms;
+  machine_.program = binding.program;
+  machine_.emitter = binding.emitter;
+  machine_.key = binding.key;
+  machine_.counters = binding.counters;
+  machine_.counts = binding.counts;
+}
+
+void Interpreter::run(Stream stream) {
+  for (const Instruction& instruction : emitter_->stream(stream)) {
+    kernels_[instruction.op](machine_, instruction);
+  }
+}
+
+void Interpreter::bind_rows(Rows rows, std::uint32_t count) {
+  rows_ = rows;
+  view(machine_, Bank::Channel).first = rows.first;
+  view(machine_, Bank::Channel).stride = rows.stride;
+  machine_.count = count;
+  machine_.ahead = rows;
+}
+
+Rows Interpreter::rows_ahead(const Pools& pools, const Page& page) const {
+  if (page.next == Block::None) return rows_;
+  return page_rows(pools, *pools.get<Page>(page.next));
+}
+
+float* Interpreter::input_row(Input input, std::uint32_t offset) {
+  return machine_.write_row(input_operand(input, offset));
+}
+
+void Interpreter::setup() {
+  bind_rows(staging_, 1);
+  run(Stream::Setup);
+}
+
+bool Interpreter::tick(const Tick& tick) {
+  const double first_cell = std::floor(tick.from * kCellsPerSecond);
+  const double cells = std::floor(tick.to * kCellsPerSecond) - first_cell + 1;
+  bind_rows(staging_, static_cast<std::uint32_t>(std::clamp<double>(cells, 1, kTickLanes)));
+  float* middles = input_row(Input::Time);
+  for (std::uint32_t cell = 0; cell < machine_.count; ++cell) {
+    middles[cell] = static_cast<float>((first_cell + cell + 0.5) / kCellsPerSecond);
+  }
+  machine_.tick = &tick;
+  machine_.births_to_come = false;
+  run(Stream::Tick);
+  machine_.tick = nullptr;
+  return machine_.births_to_come;
+}
+
+// Returns the number of survivors.
+std::uint32_t Interpreter::run_update() {
+  if (machine_.any_dead) machine_.dead = {};
+  machine_.any_dead = false;
+  run(Stream::Update);
+  if (!machine_.any_dead) return machine_.count;
+  std::uint32_t deaths = 0;
+  for (const std::uint64_t word :
+       std::bit_cast<std::array<std::uint64_t, kMaxPageLanes / 64>>(machine_.dead)) {
+    if (word != 0) deaths += static_cast<std::uint32_t>(std::popcount(word));
+  }
+  ParticleCounts& counts = machine_.counts[machine_.emitter];
+  counts.live -= deaths;
+  counts.died += deaths;
+  return machine_.count - deaths;
+}
+
+void Interpreter::move_survivors(Rows to, std::uint32_t to_lane) {
+  kernels_.compact({rows_, to, to_lane, machine_.count, emitter_->channel_count(), &machine_.dead});
+}
+
+void Interpreter::update(Pools& pools, PageList& list, float dt) {
+  machine_.write_shared(input_operand(Input::Dt), dt);
+  Block previous = Block::None;
+  for (Block current = list.first; current != Block::None;) {
+    Page& page = *pools.get<Page>(current);
+    const Block next = page.next;
+    bind_rows(page_rows(pools, page), page.count);
+    machine_.ahead = rows_ahead(pools, page);
+    const std::uint32_t survivors = page.count == 0 ? 0 : run_update();
+    list.live -= page.count - survivors;
+
+    Page* before = previous == Block::None ? nullptr : pools.get<Page>(previous);
+    if (survivors == 0) {
+      remove_page(pools, list, previous);
+    } else if (before != nullptr && before->count + survivors <= before->capacity) {
+      move_survivors(page_rows(pools, *before), before->count);
+      before->count += survivors;
+      remove_page(pools, list, previous);
+    } else {
+      if (survivors != page.count) move_survivors(rows_, 0);
+      page.count = survivors;
+      previous = current;
+    }
+    current = next;
+  }
+}
+
+// Fills the input rows for the next `count` births of `queue`.
+void Interpreter::stage_births(BirthQueue& queue, std::uint32_t count, const Nursery& nursery) {
+  float* dts = input_row(Input::Dt);
+  float* times = input_row(Input::Time);
+  float* sources = input_row(Input::Source);
+  float* ordinals = input_row(Input::Ordinal);
+  float* ids = input_row(Input::Id);
+  const auto first_id = static_cast<double>(nursery.first_id);
+  for (std::uint32_t lane = 0; lane < count;) {
+    const BirthQueue::Run run = queue.front(*machine_.log, count - lane);
+    const Batch batch = *run.batch;
+    const auto births = static_cast<std::int32_t>(run.count);
+    const auto left = static_cast<float>(batch.left);
+    const auto spacing = static_cast<float>(batch.spacing);
+    for (std::int32_t i = 0; i < births; ++i) {
+      const float later = spacing * static_cast<float>(i);
+      (dts + lane)[i] = std::max(left - later, 0.0F);
+      (times + lane)[i] = batch.clock + later;
+      (sources + lane)[i] = std::bit_cast<float>(batch.source);
+      (ordinals + lane)[i] = std::bit_cast<float>(batch.ordinal + static_cast<std::uint32_t>(i));
+      (ids + lane)[i] = static_cast<float>(first_id + lane + i);
+    }
+    if (batch.clock < 0) {
+      for (std::uint32_t i = lane; i < lane + run.count; ++i) {
+        times[i] = clock_before(*machine_.program, nursery.clock, dts[i]);
+      }
+    }
+    for (std::uint32_t value = 0; value < emitter_->inherited; ++value) {
+      float* row = input_row(Input::Inherited, value) + lane;
+      const float first = batch.inherited == 0 ? 0 : run.batch->first_values()[value];
+      if (!batch.sloped) {
+        std::fill_n(row, births, first);
+        continue;
+      }
+      const float slope = run.batch->slopes()[value];
+      for (std::int32_t i = 0; i < births; ++i) {
+        row[i] = first + slope * (batch.elapsed + spacing * static_cast<float>(i));
+      }
+    }
+    queue.pop(*machine_.log, run);
+    lane += run.count;
+  }
+}
+
+void Interpreter::give_birth(Pools& pools, PageList& list, Grant room, BirthQueue& queue,
+                             Nursery nursery) {
+  ParticleCounts& counts = machine_.counts[machine_.emitter];
+  counts.born += room.count;
+  counts.live += room.count;
+  for (Block current = room.first_page; room.count != 0;) {
+    Page& page = *pools.get<Page>(current);
+    const auto births =
+        static_cast<std::uint32_t>(std::min<std::uint64_t>(room.count, page.capacity - page.count));
+    bind_rows(staging_, births);
+    stage_births(queue, births, nursery);
+    run(Stream::Init);
+    const std::uint32_t survivors = run_update();
+    move_survivors(page_rows(pools, page), page.count);
+    page.count += survivors;
+    list.live += survivors;
+    room.count -= births;
+    nursery.first_id += births;
+    current = page.next;
+  }
+}
+
+void Interpreter::draw(const Pools& pools, const PageList& list, const DrawTarget& target) {
+  machine_.target = &target;
+  for (Block current = list.first; current != Block::None;) {
+    const Page& page = *pools.get<Page>(current);
+    bind_rows(page_rows(pools, page), page.count);
+    machine_.ahead = rows_ahead(pools, page);
+    if (page.count != 0) run(Stream::Draw);
+    current = page.next;
+  }
+  machine_.target = nullptr;
+}
+
+}  // namespace mote::vm

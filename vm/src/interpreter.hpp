@@ -1,0 +1,80 @@
+// Runs an emitter's streams, one page at a time, so that temporaries stay in the L1 cache and
+// dispatch is paid once for several hundred particles. It never allocates, except in `fit`.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "vm/src/kernel_table.hpp"
+
+namespace mote::vm {
+
+// The data of one emitter of one instance. All of it is borrowed.
+struct Binding {
+  const Program* program = nullptr;
+  std::uint16_t emitter = 0;
+  std::uint32_t key = 0;
+  const float* params = nullptr;
+  const float* step = nullptr;  // kStepValues
+  float* uniforms = nullptr;
+  Counter* counters = nullptr;
+  ParticleCounts* counts = nullptr;  // one for each of the program's emitters
+};
+
+// What the newborn need to know beyond their batches.
+struct Nursery {
+  std::uint64_t first_id = 0;
+  double clock = 0;  // the instance's time at the end of the step
+};
+
+class Interpreter {
+ public:
+  Interpreter(Isa isa, const Allocator& allocator, BirthLog* log);
+  Interpreter(const Interpreter&) = delete;
+  Interpreter& operator=(const Interpreter&) = delete;
+  ~Interpreter() = default;
+
+  // Grows the scratch to suit `program`. False if the allocator refuses; the old scratch then
+  // stays.
+  bool fit(const Program& program);
+
+  // Chooses the emitter that the calls below act on. Its program must have been fitted.
+  void bind(const Binding& binding);
+
+  void setup();
+
+  // Logs the births of one tick. Returns whether any Spawn or Burst has more to come.
+  bool tick(const Tick& tick);
+
+  // Advances the living by `dt`, logs their children, removes the dead and merges thin neighbours.
+  void update(Pools& pools, PageList& list, float dt);
+
+  // Makes the first `room.count` births of `queue`, and advances each to the end of the step.
+  void give_birth(Pools& pools, PageList& list, Grant room, BirthQueue& queue, Nursery nursery);
+
+  void draw(const Pools& pools, const PageList& list, const DrawTarget& target);
+
+ private:
+  void run(Stream stream);
+  void bind_rows(Rows rows, std::uint32_t count);
+  Rows rows_ahead(const Pools& pools, const Page& page) const;
+  float* input_row(Input input, std::uint32_t offset = 0);
+  std::uint32_t run_update();
+  void move_survivors(Rows to, std::uint32_t to_lane);
+  void stage_births(BirthQueue& queue, std::uint32_t count, const Nursery& nursery);
+
+  KernelTable kernels_;
+  Allocator allocator_;
+  Machine machine_;
+  const Emitter* emitter_ = nullptr;
+  Rows rows_;     // the channels that are bound
+  Rows staging_;  // channels for the newborn, before they join a page
+
+  Region scratch_;
+  std::span<float> scratch_rows_;  // inputs, registers, then staging
+  std::span<std::uint8_t> scratch_flags_;
+  std::uint8_t shared_flag_ = 0;
+  std::uint8_t varying_flag_ = 1;
+};
+
+}  // namespace mote::vm

@@ -1,0 +1,49 @@
+// The kernels for one instruction set. Each world holds its own table.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "mote/isa.hpp"
+#include "vm/src/machine.hpp"
+
+namespace mote::vm {
+
+using Kernel = void (*)(Machine& machine, const Instruction& instruction);
+
+// Moves the lanes of `from` that are not `dead` to `to`, in order, starting at lane `to_lane`.
+// `to` may be `from`, with `to_lane` 0. Lanes of `to` past the last survivor may be overwritten.
+struct Compaction {
+  Rows from;
+  Rows to;
+  std::uint32_t to_lane;
+  std::uint32_t count;
+  std::uint32_t channels;
+  const LaneMask* dead;
+};
+
+struct KernelTable {
+  std::array<Kernel, kOpCount> ops{};
+  void (*compact)(const Compaction& job) = nullptr;
+
+  Kernel& operator[](Op op) { return ops[static_cast<std::size_t>(op)]; }
+  Kernel operator[](Op op) const { return ops[static_cast<std::size_t>(op)]; }
+};
+
+// `isa` must be available, and not Best.
+KernelTable make_kernel_table(Isa isa);
+
+// Each file in kernels/ has one of these.
+void add_arithmetic_kernels(Isa isa, KernelTable& table);
+void add_appearance_kernels(Isa isa, KernelTable& table);
+void add_death_kernels(Isa isa, KernelTable& table);
+void add_draw_kernels(Isa isa, KernelTable& table);
+void add_motion_kernels(Isa isa, KernelTable& table);
+void add_noise_kernels(Isa isa, KernelTable& table);
+void add_shape_kernels(Isa isa, KernelTable& table);
+// These handle single events, and are the same for every instruction set.
+void add_spawn_kernels(KernelTable& table);
+void add_emit_kernel(KernelTable& table);
+void add_observe_kernel(KernelTable& table);
+
+}  // namespace mote::vm

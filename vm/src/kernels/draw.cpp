@@ -1,0 +1,157 @@
+// The ops that write vertex data.
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "vm/src/kernels/draw.cpp"
+#include <hwy/foreach_target.h>
+
+#include "vm/src/kernels/kernel-inl.hpp"
+#include "vm/src/kernels/math-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace mote::vm::HWY_NAMESPACE {
+namespace {
+
+// Writes records of `Words` 32-bit fields, given one vector for each field.
+//
+// `Words` is odd and the lane count a power of two, so the words of one field all land in
+// different lanes of the output vectors. One permute puts each in its lane, and blends do the rest.
+template <std::size_t Words>
+class Interleaver {
+ public:
+  static constexpr std::size_t kBytes = 4 * Words;
+
+  // Stores the first `count` records; more than kLanes means all of them.
+  template <class... Fields>
+  static HWY_INLINE void store(std::byte* records, std::size_t count, Fields... fields) {
+    static_assert(Words % 2 == 1 && sizeof...(Fields) == Words);
+    HWY_ALIGN std::array<float, Words * kLanes> tail;
+    const bool whole = count >= kLanes;
+    weave(whole ? reinterpret_cast<float*>(records) : tail.data(),
+          std::make_index_sequence<Words>{}, fields...);
+    if (HWY_UNLIKELY(!whole)) std::memcpy(records, tail.data(), count * kBytes);
+  }
+
+ private:
+  using Table = std::array<std::array<std::int32_t, kLanes>, Words>;
+
+  // [field][lane]: the record whose `field` lands in `lane`.
+  static constexpr Table kRecordIn = [] {
+    Table table{};
+    for (std::size_t word = 0; word < Words * kLanes; ++word) {
+      table[word % Words][word % kLanes] = static_cast<std::int32_t>(word / Words);
+    }
+    return table;
+  }();
+
+  // [n][lane]: all ones where the lane's number modulo Words is n.
+  static constexpr Table kEveryNth = [] {
+    Table table{};
+    for (std::size_t lane = 0; lane < kLanes; ++lane) table[lane % Words][lane] = -1;
+    return table;
+  }();
+
+  template <std::size_t... Field, class... Fields>
+  static HWY_INLINE void weave(float* words, std::index_sequence<Field...> each, Fields... fields) {
+    // NOLINTNEXTLINE(modernize-avoid-c-arrays): std::array lacks the target attribute
+    const Float placed[] = {
+        hn::TableLookupLanes(fields, hn::SetTableIndices(kFloats, kRecordIn[Field].data()))...};
+    (hn::StoreU(blend<Field>(placed, each), kFloats, words + Field * kLanes), ...);
+  }
+
+  template <std::size_t Output, std::size_t... N>
+  static HWY_INLINE Float blend(const Float* placed, std::index_sequence<N...> /*each*/) {
+    constexpr std::size_t kFirstWord = Output * kLanes;
+    Float result = placed[kFirstWord % Words];
+    ((result = N == 0 || N >= kLanes
+                   ? result
+                   : select(nth_lanes(N), placed[(kFirstWord + N) % Words], result)),
+     ...);
+    return result;
+  }
+
+  static HWY_INLINE Mask nth_lanes(std::size_t n) {
+    return hn::RebindMask(kFloats, hn::MaskFromVec(hn::LoadU(kInts, kEveryNth[n].data())));
+  }
+};
+
+// Adding 2^23 leaves the rounded value in the low bits.
+HWY_INLINE Bits to_byte(Float value) {
+  return to_bits(clamp(value, 0, 1) * splat(255) + splat(0x1p23F));
+}
+
+HWY_INLINE Float pack_bytes(const Float4& color) {
+  return from_bits((to_byte(color.r) & splat_bits(0xFF)) | hn::ShiftLeft<8>(to_byte(color.g)) |
+                   hn::ShiftLeft<16>(to_byte(color.b)) | hn::ShiftLeft<24>(to_byte(color.a)));
+}
+
+// An IEEE half float from 0 to `most`. Values that would be denormal are 0.
+HWY_INLINE Bits to_half(Float value, float most) {
+  const Float held = clamp(value, 0, most);
+  const Bits half = hn::ShiftRight<13>(to_bits(held) + splat_bits(0x1000)) - splat_bits(112 << 10);
+  return hn::IfThenElseZero(hn::RebindMask(kBits, held >= splat(0x1p-14F)), half);
+}
+
+constexpr float kLargestHalf = 65504;
+
+HWY_INLINE Float pack_halves(Bits low, Bits high) {
+  return from_bits(low | hn::ShiftLeft<16>(high));
+}
+
+// Within half a turn, where a GPU's sine is accurate.
+HWY_INLINE Float wrapped_radians(Float degrees) {
+  const Float turns = degrees * splat(1.0F / 360);
+  return clamp(turns - round(turns), -0.5F, 0.5F) * splat(2 * kPi);
+}
+
+template <RecordKind Kind>
+void write_billboards(Machine& machine, const Operand* operands) {
+  constexpr std::size_t kBytes = record_bytes(Kind);
+  const DrawTarget& target = *machine.target;
+  const std::size_t count = machine.count;
+  std::byte* records = target.records->claim(count * kBytes);
+  if (records == nullptr) return;
+  const Reader<Float3> positions(machine, operands);
+  const Reader<Float> sizes(machine, operands + 3);
+  const Reader<Float4> colors(machine, operands + 4);
+  const Reader<Float> rotations(machine, operands + 8);
+  const Float3 offset = {splat(static_cast<float>(target.offset[0])),
+                         splat(static_cast<float>(target.offset[1])),
+                         splat(static_cast<float>(target.offset[2]))};
+  for (std::size_t lane = 0; lane < count; lane += kLanes, records += kLanes * kBytes) {
+    const Float3 position = positions.at(lane) + offset;
+    const Float size = max(sizes.at(lane), zero());
+    const Float4 color = colors.at(lane);
+    if constexpr (Kind == RecordKind::Billboard) {
+      Interleaver<kBytes / 4>::store(records, count - lane, position.x, position.y, position.z,
+                                     size, pack_bytes(color));
+    } else {
+      Interleaver<kBytes / 4>::store(
+          records, count - lane, position.x, position.y, position.z, size,
+          pack_halves(to_half(color.r, kLargestHalf), to_half(color.g, kLargestHalf)),
+          pack_halves(to_half(color.b, kLargestHalf), to_half(color.a, 1)),
+          wrapped_radians(rotations.at(lane)));
+    }
+  }
+}
+
+void billboard(Machine& machine, const Instruction& instruction) {
+  if (machine.target->records == nullptr) return;
+  const Operand* particle = instruction.operands + 3;
+  if (machine.target->kind == RecordKind::Billboard) {
+    write_billboards<RecordKind::Billboard>(machine, particle);
+  } else {
+    write_billboards<RecordKind::FullBillboard>(machine, particle);
+  }
+}
+
+void add_kernels(KernelTable& table) { table[Op::Billboard] = billboard; }
+
+}  // namespace
+}  // namespace mote::vm::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace mote::vm {
+void add_draw_kernels(Isa isa, KernelTable& table) { MOTE_FOR_ISA(isa, add_kernels)(table); }
+}  // namespace mote::vm
+#endif

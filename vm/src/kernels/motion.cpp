@@ -1,0 +1,134 @@
+// Forces, and the step that applies them.
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "vm/src/kernels/motion.cpp"
+#include <hwy/foreach_target.h>
+
+#include "vm/src/kernels/kernel-inl.hpp"
+#include "vm/src/kernels/math-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace mote::vm::HWY_NAMESPACE {
+namespace {
+
+HWY_INLINE Float3 force_field(const Float3& force, const Float3& sum) { return sum + force; }
+
+// −amount × (v − wind) is a linear drag plus a constant force.
+struct Forces {
+  Float3 sum;
+  Float drag;
+};
+HWY_INLINE Forces drag(Float amount, const Float3& wind, const Float3& sum, Float drag_sum) {
+  return {sum + wind * amount, drag_sum + amount};
+}
+
+// An infinite radius gives 1 everywhere.
+HWY_INLINE Float falloff(Float distance, Float radius) {
+  return hn::IfThenElseZero(distance < radius, one() - distance / radius);
+}
+
+HWY_INLINE Float3 attract_point(const Float3& point, Float magnitude, Float radius,
+                                const Float3& position, const Float3& sum) {
+  const Float3 toward = point - position;
+  const Float distance = length(toward);
+  return sum + toward * share_of(magnitude * falloff(distance, radius), distance);
+}
+
+HWY_INLINE Float3 vortex(const Float3& point, const Float3& axis, Float magnitude, Float pull,
+                         Float radius, const Float3& position, const Float3& sum) {
+  const Float3 unit_axis = normalize(axis);
+  const Float3 offset = position - point;
+  const Float3 outward = offset - unit_axis * dot(offset, unit_axis);
+  const Float distance = length(outward);
+  return sum + (cross(unit_axis, outward) * magnitude - outward * pull) *
+                   share_of(falloff(distance, radius), distance);
+}
+
+// For dv/dt = a − k v over a time h:  v' = decay v + first a,  x' = x + first v + second a.
+struct Weights {
+  Float decay, first, second;
+};
+
+HWY_INLINE Weights weights(Float drag_sum, Float dt) {
+  const Float z = drag_sum * dt;
+  // second / h² = (z − 1 + e^−z) / z², which cancels for small z; its series does not.
+  const Float small_second =
+      polynomial(z, 1.0 / 2, -1.0 / 6, 1.0 / 24, -1.0 / 120, 1.0 / 720, -1.0 / 5040, 1.0 / 40320,
+                 -1.0 / 362880, 1.0 / 3628800, -1.0 / 39916800);
+  const Float small_first = one() - z * small_second;
+  Weights result = {one() - z * small_first, small_first, small_second};
+  const Mask small = abs(z) < one();
+  if (!hn::AllTrue(kFloats, small)) {
+    const Float decay = exp(hn::Neg(z));
+    const Float first = (one() - decay) / z;
+    result = {select(small, result.decay, decay), select(small, result.first, first),
+              select(small, result.second, (one() - first) / z)};
+  }
+  return {result.decay, result.first * dt, result.second * dt * dt};
+}
+
+// Drag would otherwise take a velocity down to denormals, which are slow.
+HWY_INLINE Float settled(Float speed) {
+  return hn::IfThenZeroElse(abs(speed) < splat(1e-15F), speed);
+}
+
+struct Motion {
+  Float3 position, velocity;
+  Float age;
+};
+
+void integrate(Machine& machine, const Instruction& instruction) {
+  const Operand* operands = instruction.operands;
+  const Reader<Float3> forces(machine, operands);
+  const Reader<Float> drag_sum(machine, operands + 3);
+  const Reader<Float> dt(machine, operands + 4);
+  const Reader<Float3> positions(machine, operands + 5);
+  const Reader<Float3> velocities(machine, operands + 8);
+  const Reader<Float> ages(machine, operands + 11);
+  const bool weights_vary = drag_sum.varies() || dt.varies();
+  const Writer<Motion> writer(machine, instruction.outputs(),
+                              weights_vary || forces.varies() || positions.varies() ||
+                                  velocities.varies() || ages.varies());
+  Weights step = weights(drag_sum.at(0), dt.at(0));
+  for (std::size_t lane = 0; lane < writer.lanes(); lane += kLanes) {
+    if (weights_vary && lane != 0) step = weights(drag_sum.at(lane), dt.at(lane));
+    const Float3 force = forces.at(lane);
+    const Float3 velocity = velocities.at(lane);
+    const Float3 next = velocity * step.decay + force * step.first;
+    writer.store(lane, {positions.at(lane) + (velocity * step.first + force * step.second),
+                        {settled(next.x), settled(next.y), settled(next.z)},
+                        ages.at(lane) + dt.at(lane)});
+  }
+}
+
+struct Limited {
+  Float3 position, velocity;
+};
+HWY_INLINE Limited limit_speed(Float speed, Float dt, const Float3& start, const Float3& position,
+                               const Float3& velocity) {
+  const Float limit = max(speed, zero());
+  const Float3 moved = position - start;
+  const Float distance = length(moved);
+  const Float pace = length(velocity);
+  return {select(distance > limit * dt, start + moved * (limit * dt / distance), position),
+          select(pace > limit, velocity * (limit / pace), velocity)};
+}
+
+void add_kernels(KernelTable& table) {
+  table[Op::ForceField] = kernel<force_field>;
+  table[Op::Drag] = kernel<drag>;
+  table[Op::AttractPoint] = kernel<attract_point>;
+  table[Op::Vortex] = kernel<vortex>;
+  table[Op::Integrate] = integrate;
+  table[Op::LimitSpeed] = kernel<limit_speed>;
+}
+
+}  // namespace
+}  // namespace mote::vm::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace mote::vm {
+void add_motion_kernels(Isa isa, KernelTable& table) { MOTE_FOR_ISA(isa, add_kernels)(table); }
+}  // namespace mote::vm
+#endif

@@ -1,0 +1,36 @@
+// Observe, which hands out particles one at a time. It does nothing while a frame is built.
+
+#include <cmath>
+
+#include "vm/src/kernel_table.hpp"
+
+namespace mote::vm {
+namespace {
+
+void observe(Machine& machine, const Instruction& instruction) {
+  const DrawTarget& target = *machine.target;
+  if (target.observe == nullptr) return;
+  for (std::uint32_t lane = 0; lane < machine.count; ++lane) {
+    const Operand* operand = instruction.operands;
+    // The sign of a zero and the bits of a NaN are not part of the same-bits promise.
+    const auto next = [&] {
+      const float value = machine.read(*operand++)[lane];
+      return std::isfinite(value) && value != 0 ? value : 0.0F;
+    };
+    Particle particle;
+    particle.age = next();
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      particle.position[axis] = target.offset[axis] + next();
+    }
+    for (float& speed : particle.velocity) speed = next();
+    particle.size = next();
+    for (float& channel : particle.color) channel = next();
+    target.observe(target.user, particle);
+  }
+}
+
+}  // namespace
+
+void add_observe_kernel(KernelTable& table) { table[Op::Observe] = observe; }
+
+}  // namespace mote::vm

@@ -1,0 +1,163 @@
+// The tick stream's ops, which decide when an emitter's own births happen. Clocks are doubles.
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numbers>
+
+#include "vm/src/kernel_table.hpp"
+#include "vm/src/random.hpp"
+
+namespace mote::vm {
+namespace {
+
+// Attributes are floats, so 0.005 s at 1,000 a second comes to a hair under 5. This much relative
+// slack lets such a product reach its whole number.
+constexpr double kFloatSlack = 0x1p-22;
+
+double time_slack(double time) { return std::min(1e-9 + time * kFloatSlack, 1e-4); }
+
+void log_own_births(Machine& machine, Operand salt, Counter& counter, std::uint64_t count,
+                    double first_time, double spacing) {
+  if (count == 0) return;
+  machine.log_births({.count = count,
+                      .left = std::max(machine.tick->step_end - first_time, 0.0),
+                      .spacing = spacing,
+                      .clock = static_cast<float>(first_time),
+                      .source = derive_key(machine.key, salt.index),
+                      .ordinal = counter.births,
+                      .target = machine.emitter});
+  counter.births += static_cast<std::uint32_t>(count);
+}
+
+void spawn_between(Machine& machine, Operand salt, Counter& counter, double rate, double from,
+                   double to) {
+  if (!(rate > 0 && to > from)) return;
+  rate = std::min(rate, 1e30);
+  const double total = counter.progress + rate * (to - from);
+  const double slack = std::min((counter.births + total + 1) * kFloatSlack, 0.01);
+  const double whole = std::floor(total + slack);
+  const double first_time = std::min(from + (1 - counter.progress) / rate, to);
+  counter.progress = total - whole;
+  log_own_births(machine, salt, counter, to_count(whole), first_time, 1 / rate);
+}
+
+// What turns `rate` into births a second.
+double rate_scale(const Tick& tick, SpawnPer per, double radius) {
+  if (per == SpawnPer::Second) return 1;
+  if (per == SpawnPer::Meter) return tick.speed;
+  const double share = std::numbers::pi * radius * radius * tick.screen_share;
+  return share < 1 ? share : 1;
+}
+
+void spawn(Machine& machine, const Instruction& instruction) {
+  const Tick& tick = *machine.tick;
+  if (!tick.spawning) return;
+  const Operand* operands = instruction.operands;
+  const Lanes rate = machine.read(operands[0]);
+  const double start = machine.read(operands[1])[0];
+  const double end =
+      std::min<double>(start + machine.read(operands[2])[0], machine.program->duration);
+  const double scale =
+      rate_scale(tick, static_cast<SpawnPer>(operands[3].index), machine.read(operands[4])[0]);
+  const Operand salt = operands[5];
+  Counter& counter = machine.counters[operands[6].index];
+  if (tick.to < end && start < end) machine.births_to_come = true;
+
+  const double from = std::max(tick.from, start);
+  const double to = std::min(tick.to, end);
+  const double first_cell = std::floor(tick.from * kCellsPerSecond);
+  // Cells of equal rate are taken together, so that a rate gives the same bits whether or not the
+  // optimiser has found that it is shared.
+  double run_from = from;
+  for (std::uint32_t cell = 1; rate.varies && cell < machine.count; ++cell) {
+    if (rate[cell] == rate[cell - 1]) continue;
+    const double edge = std::min((first_cell + cell) / kCellsPerSecond, to);
+    spawn_between(machine, salt, counter, rate[cell - 1] * scale, run_from, edge);
+    run_from = std::max(run_from, edge);
+  }
+  spawn_between(machine, salt, counter, rate[machine.count - 1] * scale, run_from, to);
+}
+
+// A Burst's operands have a lane for each coming cycle, so that every cycle has its own time and
+// its own random draws at any frame rate.
+
+Counter& burst_counter(Machine& machine, Operand slot) {
+  Counter& counter = machine.counters[slot.index];
+  if (counter.round != machine.tick->round) {
+    counter.round = machine.tick->round;
+    counter.fired = 0;
+  }
+  return counter;
+}
+
+double next_cycle_time(const Machine& machine, const Counter& counter, Lanes first_time) {
+  const double time = counter.fired == 0 ? first_time[0] : counter.progress;
+  return time > machine.tick->from ? time : machine.tick->from;
+}
+
+double gap(float interval) { return interval > 0 ? std::max(interval, kMinBurstInterval) : 0; }
+
+std::uint32_t cycle_key(const Machine& machine, Operand salt, const Counter& counter,
+                        std::uint32_t cycles_ahead) {
+  const std::uint32_t round_key = derive_key(derive_key(~machine.key, salt.index), counter.round);
+  return derive_key(round_key, counter.fired + cycles_ahead);
+}
+
+void burst_key(Machine& machine, const Instruction& instruction) {
+  const Counter& counter = burst_counter(machine, instruction.operands[1]);
+  float* keys = machine.write_row(*instruction.outputs());
+  for (std::uint32_t lane = 0; lane < machine.count; ++lane) {
+    keys[lane] = std::bit_cast<float>(cycle_key(machine, instruction.operands[0], counter, lane));
+  }
+}
+
+void burst_time(Machine& machine, const Instruction& instruction) {
+  const Counter& counter = burst_counter(machine, instruction.operands[2]);
+  double time = next_cycle_time(machine, counter, machine.read(instruction.operands[0]));
+  const Lanes interval = machine.read(instruction.operands[1]);
+  std::array<float, kTickLanes> times{};
+  for (std::uint32_t lane = 0; lane < machine.count; ++lane) {
+    times[lane] = static_cast<float>(time);
+    time += gap(interval[lane]);
+  }
+  std::copy_n(times.begin(), machine.count, machine.write_row(*instruction.outputs()));
+}
+
+void burst(Machine& machine, const Instruction& instruction) {
+  const Tick& tick = *machine.tick;
+  if (!tick.spawning) return;
+  const Operand* operands = instruction.operands;
+  const Lanes count = machine.read(operands[0]);
+  const double cycles = std::floor(machine.read(operands[2])[0]);
+  const Lanes interval = machine.read(operands[3]);
+  Counter& counter = burst_counter(machine, operands[5]);
+  double time = next_cycle_time(machine, counter, machine.read(operands[1]));
+  // Cycles with no gap fire together, but not without end.
+  constexpr auto kMostCycles = static_cast<std::uint32_t>(kMaxTickSeconds / kMinBurstInterval) + 8;
+  for (std::uint32_t cycle = 0; counter.fired < cycles; ++cycle) {
+    if (time + time_slack(time) >= machine.program->duration) return;
+    if (time - time_slack(time) > tick.to || cycle == kMostCycles) {
+      machine.births_to_come = true;
+      return;
+    }
+    const std::uint32_t lane = std::min(cycle, machine.count - 1);
+    const float rounding = random_fraction(cycle_key(machine, operands[4], counter, 0), 0);
+    log_own_births(machine, operands[4], counter, to_count(double{count[lane]} + rounding),
+                   std::min(time, tick.to), 0);
+    time += gap(interval[lane]);
+    counter.progress = time;
+    ++counter.fired;
+  }
+}
+
+}  // namespace
+
+void add_spawn_kernels(KernelTable& table) {
+  table[Op::Spawn] = spawn;
+  table[Op::Burst] = burst;
+  table[Op::BurstKey] = burst_key;
+  table[Op::BurstTime] = burst_time;
+}
+
+}  // namespace mote::vm

@@ -1,0 +1,33 @@
+// Limits that the compiler reports and the verifier enforces.
+#pragma once
+
+#include <cstdint>
+
+namespace mote::vm {
+
+inline constexpr std::uint32_t kMaxEmitters = 256;       // per effect
+inline constexpr std::uint32_t kMaxParamFloats = 1024;   // per effect
+inline constexpr std::uint32_t kMaxPoolEntries = 65535;  // constants, strings, curves or meshes
+inline constexpr std::uint32_t kMaxChannels = 128;       // per emitter, as are the next four
+inline constexpr std::uint32_t kMaxUniforms = 1024;
+inline constexpr std::uint32_t kMaxCounters = 256;   // Spawn and Burst ops
+inline constexpr std::uint32_t kMaxInherited = 128;  // floats that a child takes from its parent
+inline constexpr std::uint32_t kMaxRegisters = 8192;
+inline constexpr std::uint32_t kMaxInstructions = 65535;  // per stream
+inline constexpr std::uint32_t kMaxCurveKeys = 256;
+inline constexpr std::uint32_t kMaxMeshTriangles = 1U << 20;
+inline constexpr std::uint32_t kMaxDepth = 64;  // Emit's maxDepth
+
+// Seconds.
+inline constexpr float kMinLoopDuration = 0.01F;
+inline constexpr float kMaxPrewarm = 600;
+inline constexpr float kMinBurstInterval = 0.001F;  // other than 0, which fires cycles together
+
+// Rows of lanes are padded to the widest vector, so layout never depends on the CPU.
+inline constexpr std::uint32_t kRowAlign = 16;
+
+constexpr std::uint32_t pad_row(std::uint32_t lanes) {
+  return (lanes + kRowAlign - 1) / kRowAlign * kRowAlign;
+}
+
+}  // namespace mote::vm

@@ -1,0 +1,137 @@
+// What a kernel sees: the lanes of one page, and the places where its effects go.
+//
+// A value is either a row with a float for each lane, or one float that all lanes share. Channels
+// are rows; constants, parameters and uniforms are shared. A register is shared whenever the
+// instruction that wrote it had only shared inputs, and that instruction then ran once rather than
+// for every lane. So one update stream serves both the living, who share `dt`, and the newborn.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "mote/particle.hpp"
+#include "mote/records.hpp"
+#include "vm/src/births.hpp"
+#include "vm/src/counting.hpp"
+#include "vm/src/pages.hpp"
+#include "vm/src/program.hpp"
+#include "vm/src/range_writer.hpp"
+
+namespace mote::vm {
+
+// An operand's floats.
+struct Lanes {
+  const float* data;
+  bool varies;
+
+  float operator[](std::size_t lane) const { return data[varies ? lane : 0]; }
+};
+
+// The progress of one Spawn or Burst in one instance.
+struct Counter {
+  double progress = 0;       // Spawn: the integral's remainder. Burst: when the next cycle fires
+  std::uint32_t births = 0;  // so far; wraps
+  std::uint32_t fired = 0;   // Burst: cycles in this round
+  std::uint32_t round = 0;   // Burst: the round of the loop that `fired` counts
+};
+static_assert(sizeof(Counter) == kCounterBytes);
+
+// A rate that changes with time is sampled in the middle of each cell of a fixed grid, one cell to
+// a lane, so that its integral is the same at any frame rate.
+inline constexpr double kCellsPerSecond = 240;
+inline constexpr double kMaxTickSeconds = 0.25;
+inline constexpr std::uint32_t kTickLanes = 64;
+static_assert(kMaxTickSeconds * kCellsPerSecond + 2 <= kTickLanes);
+
+// A stretch of an instance's time that lies inside one round and is at most kMaxTickSeconds long.
+struct Tick {
+  double from = 0;
+  double to = 0;
+  double step_end = 0;  // on the same clock; past `to` if more ticks follow in this step
+  std::uint32_t round = 0;
+  bool spawning = true;     // false once the instance is stopped
+  double speed = 0;         // of the instance, m/s
+  double screen_share = 0;  // of the screen that a square metre at the instance covers
+};
+
+// Where the draw stream's results go. Exactly one of `records` and `observe` is set.
+struct DrawTarget {
+  std::array<double, 3> offset{};  // added to stored positions
+  RangeWriter* records = nullptr;
+  RecordKind kind = RecordKind::Billboard;
+  void (*observe)(void* user, const Particle& particle) = nullptr;
+  void* user = nullptr;
+};
+
+// One bit for each lane of a page.
+using LaneMask = std::array<std::uint16_t, kMaxPageLanes / kRowAlign>;
+
+struct Machine {
+  struct BankView {
+    float* first = nullptr;
+    std::uint32_t stride = 1;
+    std::uint32_t flag_stride = 0;   // 1 if each index has a flag of its own
+    std::uint8_t* varies = nullptr;  // the flags
+  };
+  std::array<BankView, kFloatBanks> banks;
+  std::uint32_t count = 0;  // lanes in use. Kernels may compute up to `pad_row(count)`.
+
+  const Program* program = nullptr;
+  std::uint16_t emitter = 0;
+  std::uint32_t key = 0;  // the emitter instance's random key
+  Counter* counters = nullptr;
+  ParticleCounts* counts = nullptr;  // one for each of the program's emitters
+  BirthLog* log = nullptr;
+
+  const Tick* tick = nullptr;
+  bool births_to_come = false;  // set by a Spawn or Burst that is not over
+
+  LaneMask dead{};  // no bit is set from `count` on
+  bool any_dead = false;
+
+  const DrawTarget* target = nullptr;
+
+  // The page that will run next, for kernels to prefetch as they go; else the current one.
+  Rows ahead;
+
+  [[nodiscard]] const BankView& bank(Bank which) const {
+    return banks[static_cast<std::size_t>(which)];
+  }
+  [[nodiscard]] float* address(Operand operand) const {
+    const BankView& view = bank(operand.bank);
+    return view.first + std::size_t{operand.index} * view.stride;
+  }
+  [[nodiscard]] std::uint8_t& flag(Operand operand) const {
+    const BankView& view = bank(operand.bank);
+    return view.varies[std::size_t{operand.index} * view.flag_stride];
+  }
+  [[nodiscard]] Lanes read(Operand operand) const { return {address(operand), flag(operand) != 0}; }
+
+  // The row to write a varying result to. Read the inputs first: an output may be one of them.
+  float* write_row(Operand operand) {
+    flag(operand) = 1;
+    return address(operand);
+  }
+
+  // Writes a result that all lanes share.
+  void write_shared(Operand operand, float value) {
+    if (operand.bank == Bank::Channel) {
+      std::fill_n(address(operand), pad_row(count), value);
+    } else {
+      *address(operand) = value;
+      flag(operand) = 0;
+    }
+  }
+
+  // Logs a batch, or counts its births as dropped and returns null.
+  Batch* log_births(const Batch& batch) {
+    Batch* logged = log->append(batch);
+    if (logged == nullptr) add_saturating(counts[batch.target].dropped, batch.count);
+    return logged;
+  }
+};
+
+}  // namespace mote::vm

@@ -1,0 +1,316 @@
+#include "vm/src/op_table.hpp"
+
+namespace mote::vm {
+namespace {
+
+using F = Field;
+using T = Type;
+
+constexpr Attribute per_instance(Attribute attribute) {
+  attribute.vary = Vary::Instance;
+  return attribute;
+}
+
+constexpr Attribute compile_time(Attribute attribute, Vary vary = Vary::Particle) {
+  attribute.use = Use::CompileTime;
+  attribute.vary = vary;
+  return attribute;
+}
+
+constexpr Attribute keyword(std::string_view name, std::string_view fallback,
+                            std::string_view keywords, std::string_view help) {
+  return {name, T::Keyword, fallback, "", help, Vary::Constant, Use::Operand, keywords};
+}
+
+constexpr OpInfo arithmetic(Op op, std::string_view name, std::string_view help, Attributes inputs,
+                            Field result = F::Result) {
+  return {op, name, Stage::Arithmetic, help, inputs, {}, {result}};
+}
+
+constexpr OpInfo shape(Op op, std::string_view name, std::string_view help, Attributes attributes) {
+  return {op,
+          name,
+          Stage::Shape,
+          help,
+          attributes,
+          {F::Key, F::Salt, F::Position},
+          {F::Position, F::Direction},
+          Suits::Moving};
+}
+
+constexpr OpInfo kill(Op op, std::string_view name, std::string_view help, Attributes attributes,
+                      List<Field, 8> reads, Suits suits = Suits::All) {
+  return {op, name, Stage::Kill, help, attributes, reads, {}, suits, Effect::Kills};
+}
+
+constexpr Attribute kA = {"a"};
+constexpr Attribute kB = {"b"};
+constexpr Attribute kC = {"c"};
+constexpr Attribute kCenter = {"center", T::Vec3, "0", "m", "Where the shape is"};
+constexpr Attribute kRotation = {"rotation", T::Euler, "0", "°", "About X, then Y, then Z"};
+constexpr Attribute kRadius = {"radius", T::Float, "1", "m", "Outer radius"};
+constexpr Attribute kInnerRadius = {"innerRadius", T::Float, "0", "m",
+                                    "Radius of the hollow; equal to `radius` for the edge alone"};
+constexpr Attribute kArc = {"arc", T::Float, "360", "°",
+                            "The part that is used, from +X anticlockwise seen from above"};
+constexpr Attribute kPoint = {"point", T::Point, "0", "m", "The centre"};
+constexpr Attribute kFalloff = {"radius", T::Float, kUnset, "m",
+                                "The force falls linearly to 0 at this distance"};
+constexpr Attribute kTarget = compile_time(
+    {"name", T::Text, kRequired, "",
+     "An `Attribute`, `position`, `velocity`, `size`, `color`, `rotation`, `spin` or `life`, whole "
+     "or in part, as in `color.a`"},
+    Vary::Constant);
+constexpr Attribute kValue = {"value", T::Float, kRequired, "", "Of the same type as `name`"};
+constexpr Attribute kTimeMultiplier = compile_time(
+    {"timeMultiplier", T::Float, kUnset, "1/s", "Makes a curve's input `age` × this, not `t`"});
+
+// clang-format off
+constexpr std::array<OpInfo, kOpCount> kTable = {{
+  {Op::Spawn, "Spawn", Stage::Births,
+   "A birth each time the integral of `rate` passes a whole number.",
+   {per_instance({"rate", T::Float, "10", "1/s", "Births for each unit of `per`"}),
+    per_instance({"start", T::Float, "0", "s", "When it begins"}),
+    per_instance({"duration", T::Float, kUnset, "s", "How long it lasts"}),
+    keyword("per", "second", "second|meter=metre|screenArea",
+            "`meter` counts the instance's travel. `screenArea` is births a second, scaled by the "
+            "share of the screen that the emitter covers"),
+    per_instance({"radius", T::Float, kUnset, "m",
+                  "The emitter's size for `screenArea`; by default its shape's, or 1"})},
+   {F::Salt, F::Counter}, {}, Suits::All, Effect::Counts},
+  {Op::Burst, "Burst", Stage::Births, "`count` births at once, `cycles` times.",
+   {per_instance({"count", T::Float, kRequired, "", "A fraction rounds at random"}),
+    per_instance({"time", T::Float, "0", "s", "When the first cycle fires"}),
+    per_instance({"cycles", T::Float, "1", "", "A number, or `forever`"}),
+    per_instance({"interval", T::Float, "1", "s", "From each cycle to the next"})},
+   {F::Salt, F::Counter}, {}, Suits::All, Effect::Counts},
+  {Op::BurstKey, "BurstKey", Stage::Inserted, "A random key for each of a Burst's coming cycles.",
+   {}, {F::Salt, F::Counter}, {F::Result}, Suits::All, Effect::Counts},
+  {Op::BurstTime, "BurstTime", Stage::Inserted, "The time of each of a Burst's coming cycles.",
+   {{"time"}, {"interval"}}, {F::Counter}, {F::Result}, Suits::All, Effect::Counts},
+
+  shape(Op::InitOBB, "InitOBB", "Uniform in an oriented box. Launches along its own up axis.",
+        {kCenter, {"size", T::Vec3, "1", "m", "Full extents"}, kRotation}),
+  shape(Op::InitSphere, "InitSphere", "Uniform by volume in a sphere. Launches outward.",
+        {kCenter, kRadius, kInnerRadius, kArc, kRotation}),
+  shape(Op::InitDisc, "InitDisc", "Uniform by area on a disc that faces up. Launches off its plane.",
+        {kCenter, kRadius, kInnerRadius, kArc, kRotation}),
+  shape(Op::InitRect, "InitRect", "Uniform on a rectangle that faces up. Launches off its plane.",
+        {kCenter, {"size", T::Vec2, "1", "m", "Full extents along X and the other level axis"},
+         kRotation}),
+  shape(Op::InitCone, "InitCone",
+        "Uniform by volume in a cone that opens upward. Launches away from its apex.",
+        {{"center", T::Vec3, "0", "m", "The middle of the narrow end"},
+         {"angle", T::Float, "25", "°", "Half-angle, from 0 to 89"},
+         {"height", T::Float, "1", "m", "From the narrow end to the wide one"},
+         {"radius", T::Float, "0", "m", "Radius of the narrow end"}, kRotation}),
+  shape(Op::InitLine, "InitLine", "Uniform along a line. Launches at right angles to it, any way round.",
+        {{"from", T::Vec3, "0", "m", "One end"}, {"to", T::Vec3, kRequired, "m", "The other end"}}),
+  shape(Op::InitMesh, "InitMesh",
+        "Uniform by area on a mesh's surface. Launches off the anticlockwise side of each triangle.",
+        {{"mesh", T::Mesh, kRequired, "", "An OBJ file, which is compiled in", Vary::Constant},
+         kCenter, {"scale", T::Float, "1", "", "Multiplies the mesh's size"}, kRotation}),
+
+  {Op::InitVelocity, "InitVelocity", Stage::Init, "Adds to the velocity at birth.",
+   {{"velocity", T::Vec3, "0", "m/s", "Instead of `speed`, `direction` and `spread`"},
+    {"speed", T::Float, kUnset, "m/s", "Along `direction`; 1 if only that or `spread` is given"},
+    {"direction", T::Vec3, kUnset, "", "By default the shape's own, or up"},
+    {"spread", T::Float, "0", "°", "Half-angle of a cone around `direction`, filled uniformly"},
+    {"inherit", T::Float, "0", "", "Share of the instance's velocity"}},
+   {F::Key, F::Salt, F::Carried, F::Velocity}, {F::Velocity}, Suits::Moving},
+  {Op::InitSize, "InitSize", Stage::Init, "Sets the size at birth.",
+   {{"size", T::Float, kRequired, "m", "Full width"}}, {}, {F::Size}},
+  {Op::InitColor, "InitColor", Stage::Init, "Sets the colour at birth.",
+   {{"color", T::Color, kRequired, "", "sRGB, straight alpha; above 1 is HDR"}}, {}, {F::Color}},
+  {Op::InitRotation, "InitRotation", Stage::Init, "Sets the rotation at birth, and its rate.",
+   {{"rotation", T::Float, "0", "°", "Anticlockwise on screen"},
+    {"spin", T::Float, "0", "°/s", "Added to the rotation as the particle ages"}},
+   {}, {F::Rotation, F::Spin}, Suits::Moving},
+  {Op::Init, "Init", Stage::Init, "Assigns any attribute at birth.",
+   {kTarget, kValue}, {}, {F::Result}},
+  {Op::FinalizeInit, "FinalizeInit", Stage::Inserted,
+   "Moves the newborn to where the instance or its parent was at its birth.",
+   {}, {F::Position, F::Birthplace}, {F::Position}},
+
+  {Op::ForceField, "ForceField", Stage::Force, "A force per unit mass, in the world's axes.",
+   {{"force", T::Vec3, kRequired, "m/s²", "The acceleration"}},
+   {F::Force}, {F::Force}, Suits::Moving},
+  {Op::Drag, "Drag", Stage::Force, "Linear drag: dv/dt = −`amount` × (v − `wind`).",
+   {{"amount", T::Float, kRequired, "1/s", "How fast the velocity nears the wind's"},
+    {"wind", T::Vec3, "0", "m/s", "The velocity of the air"}},
+   {F::Force, F::Drag}, {F::Force, F::Drag}, Suits::Moving},
+  {Op::AttractPoint, "AttractPoint", Stage::Force, "Acceleration towards a point.",
+   {kPoint, {"magnitude", T::Float, kRequired, "m/s²", "Negative repels"}, kFalloff},
+   {F::Position, F::Force}, {F::Force}, Suits::Moving},
+  {Op::Vortex, "Vortex", Stage::Force, "Acceleration around an axis.",
+   {kPoint, {"axis", T::Vec3, kUnset, "", "By default up"},
+    {"magnitude", T::Float, kRequired, "m/s²", "Anticlockwise seen from the axis's tip"},
+    {"pull", T::Float, "0", "m/s²", "Acceleration towards the axis"}, kFalloff},
+   {F::Position, F::Force}, {F::Force}, Suits::Moving},
+  {Op::Turbulence, "Turbulence", Stage::Force, "Acceleration by divergence-free curl noise.",
+   {{"magnitude", T::Float, kRequired, "m/s²", "Root mean square of the first octave"},
+    {"frequency", T::Float, "1", "1/m", "Eddies a metre"},
+    {"speed", T::Float, "0.25", "1/s", "Times a second that the field changes and comes round"},
+    {"octaves", T::Float, "1", "", "1 to 4, each twice as fine and half as strong", Vary::Constant}},
+   {F::Time, F::Position, F::Force}, {F::Force}, Suits::Moving},
+  {Op::Integrate, "Integrate", Stage::Inserted,
+   "Advances by the closed form for constant acceleration and linear drag.",
+   {}, {F::Force, F::Drag, F::Dt, F::Position, F::Velocity, F::Age},
+   {F::Position, F::Velocity, F::Age}},
+  {Op::LimitSpeed, "LimitSpeed", Stage::Limit,
+   "Caps the speed, and the distance moved in the step, after the forces.",
+   {{"speed", T::Float, kRequired, "m/s", "The limit"}},
+   {F::Dt, F::StartPosition, F::Position, F::Velocity}, {F::Position, F::Velocity}, Suits::Moving},
+
+  {Op::Set, "Set", Stage::Set, "Assigns any attribute each step.",
+   {kTarget, kValue}, {}, {F::Result}},
+  {Op::SizeRate, "SizeRate", Stage::Set, "Changes the size at a rate, down to 0.",
+   {{"rate", T::Float, kRequired, "m/s", "Negative shrinks"}}, {F::Dt, F::Size}, {F::Size}},
+  {Op::ColorRate, "ColorRate", Stage::Set, "Changes red, green and blue at a rate, down to 0.",
+   {{"rate", T::Vec3, kRequired, "1/s", "Negative darkens"}}, {F::Dt, F::Color}, {F::Color}},
+  {Op::AlphaRate, "AlphaRate", Stage::Set, "Changes the opacity at a rate, between 0 and 1.",
+   {{"rate", T::Float, kRequired, "1/s", "Negative fades"}}, {F::Dt, F::Color}, {F::Color}},
+
+  {Op::SizeAge, "SizeAge", Stage::Factor, "A factor on the stored size, which it leaves unchanged.",
+   {{"size", T::Float, kRequired, "", "Usually a curve"}, kTimeMultiplier}, {F::Size}, {F::Size}},
+  {Op::ColorAge, "ColorAge", Stage::Factor,
+   "A factor on the stored colour, which it leaves unchanged.",
+   {{"color", T::Color, kRequired, "", "Usually a gradient"}, kTimeMultiplier},
+   {F::Color}, {F::Color}},
+  {Op::AlphaAge, "AlphaAge", Stage::Factor,
+   "A factor on the stored opacity, which it leaves unchanged.",
+   {{"alpha", T::Float, kRequired, "", "Usually a curve"}, kTimeMultiplier},
+   {F::Color}, {F::Color}},
+
+  kill(Op::KillAge, "KillAge", "Sets `life` at birth. The particle dies when its age reaches it.",
+       {{"age", T::Float, kRequired, "s", "Of several, the least counts"}}, {F::Age}),
+  kill(Op::KillIf, "KillIf", "Kills at the end of a step in which a test holds.",
+       {{"test", T::Bool, kRequired, "", "Such as `position.y < 0`"}}, {}),
+  kill(Op::KillDistance, "KillDistance", "Kills beyond a distance from a point.",
+       {{"distance", T::Float, kRequired, "m", "The limit"}, kPoint}, {F::Position}, Suits::Moving),
+  kill(Op::KillFaint, "KillFaint",
+       "Kills a particle that has faded below a threshold; one that is fading in is spared.",
+       {{"below", T::Float, "0.004", "",
+         "Opacity; with additive blending, times the brightest of red, green and blue"}},
+       {F::Dt, F::FaintBefore, F::Faint}),
+  {Op::KillNonFinite, "KillNonFinite", Stage::Inserted,
+   "Kills and counts a particle whose operands are not all finite.",
+   {}, {}, {}, Suits::All, Effect::Kills, "values"},
+
+  {Op::Emit, "Emit", Stage::Emit, "Gives birth in another emitter, where and when it happens.",
+   {keyword("on", kRequired, "birth|alive|death", "`death` is of any kind"),
+    {"emitter", T::Emitter, kRequired, "", "The children's emitter", Vary::Constant},
+    {"count", T::Float, "1", "", "For `birth` and `death`. A fraction rounds at random"},
+    compile_time({"rate", T::Float, kUnset, "1/s", "For `alive`"}),
+    compile_time({"inherit", T::Float, "0", "", "Share of the parent's velocity"}),
+    compile_time({"maxDepth", T::Float, kUnset, "",
+                  "No child is born with a greater `depth`. A cycle of emitters needs one"},
+                 Vary::Constant)},
+   {F::Key, F::Salt, F::Remaining, F::Dt, F::EmittedBefore, F::Emitted}, {},
+   Suits::All, Effect::Emits, "inherited"},
+
+  {Op::Observe, "Observe", Stage::Inserted, "Hands the particles to the state hash and the CSV.",
+   {}, {F::Age, F::Position, F::Velocity, F::Size, F::Color}, {}, Suits::All, Effect::Draws},
+  {Op::Billboard, "Billboard", Stage::Draw, "Draws each particle as a square that faces the camera.",
+   {{"texture", T::Texture, "builtin:soft", "",
+     "An image's path, or `builtin:` and `soft`, `square`, `disc`, `spark` or `smoke`",
+     Vary::Constant},
+    keyword("blend", "alpha", "alpha=normal|additive|premultiplied|subtractive|multiply",
+            "How it combines with what is behind it")},
+   {F::Plain, F::Position, F::Size, F::Color, F::Rotation}, {}, Suits::All, Effect::Draws},
+
+  arithmetic(Op::Add, "Add", "a + b", {kA, kB}),
+  arithmetic(Op::Sub, "Sub", "a − b", {kA, kB}),
+  arithmetic(Op::Mul, "Mul", "a × b", {kA, kB}),
+  arithmetic(Op::Div, "Div", "a / b", {kA, kB}),
+  arithmetic(Op::MulAdd, "MulAdd", "a × b + c, rounded twice", {kA, kB, kC}),
+  arithmetic(Op::Mod, "Mod", "a − b × floor(a / b); 0 if b is 0", {kA, kB}),
+  arithmetic(Op::Min, "Min", "a if a < b, else b", {kA, kB}),
+  arithmetic(Op::Max, "Max", "a if a > b, else b", {kA, kB}),
+  arithmetic(Op::Mix, "Mix", "a + (b − a) × c", {kA, kB, kC}),
+  arithmetic(Op::Neg, "Neg", "−a", {kA}),
+  arithmetic(Op::Abs, "Abs", "a without its sign", {kA}),
+  arithmetic(Op::Sign, "Sign", "−1, 0 or 1", {kA}),
+  arithmetic(Op::Floor, "Floor", "The greatest whole number not above a", {kA}),
+  arithmetic(Op::Round, "Round", "The nearest whole number; halves go to the even one", {kA}),
+  arithmetic(Op::Sqrt, "Sqrt", "The square root; 0 if a is negative", {kA}),
+  arithmetic(Op::Sin, "Sin", "The sine of a radians", {kA}),
+  arithmetic(Op::Cos, "Cos", "The cosine of a radians", {kA}),
+  arithmetic(Op::Tan, "Tan", "The tangent of a radians", {kA}),
+  arithmetic(Op::Atan2, "Atan2", "The angle of the point (b, a), in radians", {kA, kB}),
+  arithmetic(Op::Exp, "Exp", "e to the power a", {kA}),
+  arithmetic(Op::Exp2, "Exp2", "2 to the power a", {kA}),
+  arithmetic(Op::Log, "Log", "The natural logarithm", {kA}),
+  arithmetic(Op::Log2, "Log2", "The logarithm to base 2", {kA}),
+  arithmetic(Op::Pow, "Pow", "a to the power b", {kA, kB}),
+  arithmetic(Op::Less, "Less", "1 if a < b, else 0", {kA, kB}),
+  arithmetic(Op::LessEqual, "LessEqual", "1 if a ≤ b, else 0", {kA, kB}),
+  arithmetic(Op::Equal, "Equal", "1 if a = b, else 0", {kA, kB}),
+  arithmetic(Op::Select, "Select", "b if a is not 0, else c", {kA, kB, kC}),
+  arithmetic(Op::Hash, "Hash", "A random key from the bits of key a and number b", {kA, kB}),
+  {Op::Random, "Random", Stage::Arithmetic, "Uniform from a up to b", {kA, kB},
+   {F::Key, F::Salt}, {F::Result}},
+  arithmetic(Op::Noise, "Noise", "Value noise at (a, b, c), from −1 to 1", {kA, kB, kC}),
+  arithmetic(Op::Curve, "Curve", "A curve's value at a", {{"curve", T::Curve}, kA}),
+  arithmetic(Op::Gradient, "Gradient", "A four-wide curve's value at a",
+             {{"curve", T::Gradient}, kA}, F::Result4),
+  {Op::LifeFraction, "LifeFraction", Stage::Arithmetic, "age / life, at most 1", {},
+   {F::Age, F::Life}, {F::Result}},
+  arithmetic(Op::Rotation, "Rotation", "The columns of the matrix that turns about X, Y, then Z",
+             {{"degrees", T::Vec3}}, F::Result9),
+  arithmetic(Op::ToWorld, "ToWorld", "A point of the instance, as positions are stored",
+             {{"point", T::Vec3}, {"origin", T::Vec3}}, F::Result3),
+  arithmetic(Op::ToInstance, "ToInstance", "A stored position, relative to the instance",
+             {{"point", T::Vec3}, {"origin", T::Vec3}}, F::Result3),
+}};
+
+constexpr std::array<FieldInfo, static_cast<std::size_t>(F::Result9) + 1> kFields = {{
+  {"position", T::Vec3}, {"velocity", T::Vec3}, {"size", T::Float}, {"color", T::Color},
+  {"rotation", T::Float}, {"spin", T::Float}, {"age", T::Float}, {"life", T::Float},
+  {"key", T::Float}, {"direction", T::Vec3}, {"birthplace", T::Vec3}, {"carried", T::Vec3},
+  {"forces", T::Vec3}, {"drag", T::Float}, {"start", T::Vec3}, {"dt", T::Float},
+  {"time", T::Float}, {"faintBefore", T::Float}, {"faint", T::Float},
+  {"emittedBefore", T::Float}, {"emitted", T::Float}, {"remaining", T::Float},
+  {"salt", T::Integer}, {"counter", T::Counter}, {"plain", T::Integer},
+  {"result", T::Float}, {"result", T::Vec3}, {"result", T::Color}, {"result", T::Euler},
+}};
+// clang-format on
+
+constexpr bool rows_follow_opcodes() {
+  for (std::size_t row = 0; row < kTable.size(); ++row) {
+    if (static_cast<std::size_t>(kTable[row].op) != row) return false;
+  }
+  return true;
+}
+static_assert(rows_follow_opcodes());
+
+}  // namespace
+
+std::span<const OpInfo> op_table() { return kTable; }
+
+FieldInfo field_info(Field field) { return kFields[static_cast<std::size_t>(field)]; }
+
+std::uint32_t input_count(const OpInfo& info) {
+  std::uint32_t count = 0;
+  for_each_input(info, [&](const Attribute& input) { count += operand_width(input.type); });
+  return count;
+}
+
+std::uint32_t output_count(const OpInfo& info) {
+  std::uint32_t count = 0;
+  for (const Field field : info.writes) count += operand_width(field_info(field).type);
+  return count;
+}
+
+bool allowed_in(const OpInfo& info, Stream stream) {
+  switch (info.effect) {
+    case Effect::None: return true;
+    case Effect::Counts: return stream == Stream::Tick;
+    case Effect::Kills: return stream == Stream::Update;
+    case Effect::Emits: return stream == Stream::Init || stream == Stream::Update;
+    case Effect::Draws: return stream == Stream::Draw;
+  }
+  return false;
+}
+
+}  // namespace mote::vm

@@ -1,0 +1,189 @@
+// The op table: everything that is known about an op, apart from its kernel. The compiler's checks
+// and lowering, the verifier, the disassembler, the XSD and the reference page all read it.
+//
+// An instruction's operands are single floats, in this order: its attributes, the fields that it
+// reads, any repeated operands, then the fields that it writes.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+#include <string_view>
+
+#include "vm/src/opcode.hpp"
+
+namespace mote::vm {
+
+enum class Stream : std::uint8_t { Setup, Tick, Init, Update, Draw };
+inline constexpr std::array kStreams = {Stream::Setup, Stream::Tick, Stream::Init, Stream::Update,
+                                        Stream::Draw};
+
+// Where the compiler puts an op. Ops of one stage run in written order.
+enum class Stage : std::uint8_t {
+  Births,
+  Shape,
+  Init,
+  Force,
+  Limit,
+  Set,
+  Factor,  // wherever size or colour is read
+  Kill,
+  Emit,
+  Draw,
+  Inserted,    // no element: the compiler adds it
+  Arithmetic,  // no element: expressions compile to it
+};
+
+enum class Type : std::uint8_t {
+  Float,
+  Bool,  // 0 or 1
+  Vec2,
+  Vec3,
+  Point,  // a Vec3 relative to the instance
+  Color,
+  Euler,  // three angles in the file; the nine entries of their matrix as operands
+  // The rest are immediates.
+  Keyword,  // an index into the attribute's `keywords`
+  Texture,  // an index into the program's strings
+  Mesh,
+  Curve,
+  Gradient,
+  Emitter,
+  Counter,
+  Integer,
+  // No operand at all.
+  Text,
+};
+
+// How far a value may vary.
+enum class Vary : std::uint8_t { Constant, Instance, Particle };
+
+enum class Use : std::uint8_t {
+  Operand,
+  CompileTime,  // steers the compiler, and is not in the instruction
+};
+
+// The default of an attribute that must be written.
+inline constexpr std::string_view kRequired = "required";
+// The default of an attribute whose absence means something that no value does.
+inline constexpr std::string_view kUnset = "unset";
+
+struct Attribute {
+  std::string_view name;
+  Type type = Type::Float;
+  std::string_view fallback = {};  // the default as a file would write it, kRequired or kUnset
+  std::string_view unit = {};
+  std::string_view help = {};
+  Vary vary = Vary::Particle;
+  Use use = Use::Operand;
+  // "a|b=c|d": three keywords, where c is another spelling of b.
+  std::string_view keywords = {};
+};
+
+// The operands that a file does not write: the particle's state and the compiler's plumbing.
+// clang-format off
+enum class Field : std::uint8_t {
+  Position, Velocity, Size, Color, Rotation, Spin, Age, Life, Key,
+  Direction,      // the launch direction that a shape gives
+  Birthplace,     // what FinalizeInit adds to the position
+  Carried,        // the instance's velocity, for InitVelocity to inherit
+  Force, Drag,    // summed by the forces for Integrate
+  StartPosition,  // the position before Integrate
+  Dt, Time,
+  FaintBefore, Faint,    // how visible the particle is at each end of the step
+  EmittedBefore, Emitted,  // the integral of an Emit's rate at each end of the step
+  Remaining,      // seconds from the start of the particle's step to the end of the world's
+  Salt,           // tells this op's random draws from every other's
+  Counter,        // the slot that holds a Spawn's or Burst's progress
+  Plain,          // 1 if the particles fit the smaller record
+  Result, Result3, Result4, Result9,
+};
+// clang-format on
+
+struct FieldInfo {
+  std::string_view name;
+  Type type;
+};
+FieldInfo field_info(Field field);
+
+// A short list that a constant expression can hold.
+template <class T, std::size_t Capacity>
+class List {
+ public:
+  constexpr List() = default;
+  constexpr List(std::initializer_list<T> items) {
+    for (const T& item : items) items_[size_++] = item;
+  }
+  [[nodiscard]] constexpr const T* begin() const { return items_.data(); }
+  [[nodiscard]] constexpr const T* end() const { return items_.data() + size_; }
+  [[nodiscard]] constexpr std::size_t size() const { return size_; }
+
+ private:
+  std::array<T, Capacity> items_{};
+  std::size_t size_ = 0;
+};
+
+using Attributes = List<Attribute, 8>;
+
+// Which emitters an op suits.
+enum class Suits : std::uint8_t {
+  All,
+  Moving,  // not beams, which have two ends and no velocity
+};
+
+// What an op does besides writing its outputs. An op with an effect is never moved or removed.
+enum class Effect : std::uint8_t { None, Counts, Kills, Emits, Draws };
+
+struct OpInfo {
+  Op op;
+  std::string_view name;
+  Stage stage;
+  std::string_view help;
+  Attributes attributes = {};
+  List<Field, 8> reads = {};
+  List<Field, 4> writes = {};
+  Suits suits = Suits::All;
+  Effect effect = Effect::None;
+  std::string_view repeated = {};  // the name of the operands that any number of may follow
+};
+
+std::span<const OpInfo> op_table();
+inline const OpInfo& op_info(Op op) { return op_table()[static_cast<std::size_t>(op)]; }
+
+constexpr bool is_immediate(Type type) { return type >= Type::Keyword && type != Type::Text; }
+
+// The operands that a value of this type takes.
+constexpr std::uint32_t operand_width(Type type) {
+  switch (type) {
+    case Type::Vec2: return 2;
+    case Type::Vec3:
+    case Type::Point: return 3;
+    case Type::Color: return 4;
+    case Type::Euler: return 9;
+    case Type::Text: return 0;
+    default: return 1;
+  }
+}
+
+// Calls `visit(const Attribute&)` for each input that the op always has, in operand order.
+template <class Visit>
+void for_each_input(const OpInfo& info, Visit visit) {
+  for (const Attribute& attribute : info.attributes) {
+    if (attribute.use == Use::Operand) visit(attribute);
+  }
+  for (const Field field : info.reads) {
+    visit(Attribute{field_info(field).name, field_info(field).type});
+  }
+}
+
+std::uint32_t input_count(const OpInfo& info);  // without the repeated operands
+std::uint32_t output_count(const OpInfo& info);
+bool allowed_in(const OpInfo& info, Stream stream);
+
+// The values of keyword attributes, in the order of their lists.
+enum class SpawnPer : std::uint8_t { Second, Meter, ScreenArea };
+enum class EmitOn : std::uint8_t { Birth, Alive, Death };
+
+}  // namespace mote::vm

@@ -1,0 +1,96 @@
+#include "vm/src/pages.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <new>
+
+namespace mote::vm {
+namespace {
+
+Grade grade_holding(std::uint64_t particles, std::uint32_t channels) {
+  for (const Grade grade : {Grade::Small, Grade::Medium}) {
+    if (particles <= page_capacity(grade, channels)) return grade;
+  }
+  return Grade::Large;
+}
+
+// Kernels compute the unused lanes of a row's last vector too, and stale bytes there could be
+// denormals, which are slow.
+Block allocate_zeroed(Pools& pools, Grade grade) {
+  const Block block = pools.allocate(grade);
+  if (block != Block::None) std::memset(pools.get<float>(block), 0, grade_bytes(grade));
+  return block;
+}
+
+// Moves `page` into a block that holds `particles`, if it needs one and one is free.
+void move_up(Pools& pools, Page& page, std::uint32_t channels, std::uint64_t particles) {
+  const Grade grade = grade_holding(particles, channels);
+  Page larger = page;
+  larger.capacity = page_capacity(grade, channels);
+  if (larger.capacity <= page.capacity) return;
+  larger.data = allocate_zeroed(pools, grade);
+  if (larger.data == Block::None) return;
+  for (std::uint32_t channel = 0; channel < channels; ++channel) {
+    std::memcpy(page_rows(pools, larger).row(channel), page_rows(pools, page).row(channel),
+                page.count * sizeof(float));
+  }
+  pools.release(page.data);
+  page = larger;
+}
+
+// Adds an empty page of the `preferred` grade or a smaller one. Returns its capacity, or 0.
+std::uint32_t append_page(Pools& pools, PageList& list, std::uint32_t channels, Grade preferred) {
+  const Block header = pools.allocate(Grade::Tiny);
+  if (header == Block::None) return 0;
+  for (const Grade grade : {Grade::Large, Grade::Medium, Grade::Small}) {
+    const std::uint32_t capacity = page_capacity(grade, channels);
+    if (grade > preferred || capacity == 0) continue;
+    const Block data = allocate_zeroed(pools, grade);
+    if (data == Block::None) continue;
+    new (pools.get<Page>(header)) Page{.data = data, .capacity = capacity};
+    (list.last == Block::None ? list.first : pools.get<Page>(list.last)->next) = header;
+    list.last = header;
+    return capacity;
+  }
+  pools.release(header);
+  return 0;
+}
+
+}  // namespace
+
+Grant grant(Pools& pools, PageList& list, std::uint32_t channels, std::uint64_t wanted) {
+  Grant room;
+  if (list.last != Block::None) {
+    Page& last = *pools.get<Page>(list.last);
+    if (list.first == list.last) {
+      move_up(pools, last, channels, last.count + std::min<std::uint64_t>(wanted, kSlabBytes));
+    }
+    if (last.count < last.capacity) room = {list.last, last.capacity - last.count};
+  }
+  while (room.count < wanted) {
+    const Grade grade = list.last == Block::None ? grade_holding(wanted, channels) : Grade::Large;
+    const std::uint32_t capacity = append_page(pools, list, channels, grade);
+    if (capacity == 0) break;
+    if (room.first_page == Block::None) room.first_page = list.last;
+    room.count += capacity;
+  }
+  room.count = std::min(room.count, wanted);
+  return room;
+}
+
+void remove_page(Pools& pools, PageList& list, Block previous) {
+  Block& link = previous == Block::None ? list.first : pools.get<Page>(previous)->next;
+  const Block header = link;
+  const Page page = *pools.get<Page>(header);
+  link = page.next;
+  if (list.last == header) list.last = previous;
+  pools.release(page.data);
+  pools.release(header);
+}
+
+void release_pages(Pools& pools, PageList& list) {
+  while (list.first != Block::None) remove_page(pools, list, Block::None);
+  list.live = 0;
+}
+
+}  // namespace mote::vm

@@ -1,0 +1,53 @@
+// Particle storage: lists of structure-of-arrays pages, oldest particles first.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "vm/src/pools.hpp"
+
+namespace mote::vm {
+
+// Rows of floats at a fixed distance: a page's channels, or the interpreter's scratch.
+struct Rows {
+  float* first = nullptr;    // on a cache line
+  std::uint32_t stride = 0;  // floats from one row to the next; a multiple of kRowAlign
+
+  [[nodiscard]] float* row(std::size_t index) const { return first + index * stride; }
+};
+
+// A page's header. It has a Tiny block to itself, so that particles fill theirs.
+struct Page {
+  Block data = Block::None;  // one row of `capacity` floats for each channel
+  Block next = Block::None;
+  std::uint32_t count = 0;
+  std::uint32_t capacity = 0;
+};
+static_assert(sizeof(Page) <= grade_bytes(Grade::Tiny));
+
+inline Rows page_rows(const Pools& pools, const Page& page) {
+  return {pools.get<float>(page.data), page.capacity};
+}
+
+struct PageList {
+  Block first = Block::None;
+  Block last = Block::None;
+  std::uint64_t live = 0;
+};
+
+// Room for new particles: the rest of `first_page`, then the empty pages after it.
+struct Grant {
+  Block first_page = Block::None;
+  std::uint64_t count = 0;
+};
+
+// Makes room at the end of `list` for up to `wanted` particles. A list of one small page moves up a
+// grade; where no large block is free, smaller pages stand in.
+Grant grant(Pools& pools, PageList& list, std::uint32_t channels, std::uint64_t wanted);
+
+// Releases the page that follows `previous`, or the first page if that is None.
+void remove_page(Pools& pools, PageList& list, Block previous);
+
+void release_pages(Pools& pools, PageList& list);
+
+}  // namespace mote::vm

@@ -1,0 +1,90 @@
+#include "vm/src/pools.hpp"
+
+#include <algorithm>
+
+namespace mote::vm {
+
+Pools::Pools(std::uint64_t limit_bytes, bool grow, const Allocator& allocator)
+    : region_(allocator) {
+  constexpr std::uint64_t kAddressableSlabs = kNoSlab / kUnitsPerSlab;
+  const auto slabs =
+      static_cast<std::uint32_t>(std::min(limit_bytes / kSlabCost, kAddressableSlabs));
+  slabs_ = region_.reserve<Slab>(slabs);
+  chunks_ = region_.make<std::byte*>((slabs + kSlabsPerChunk - 1) / kSlabsPerChunk);
+  using SlabBytes = std::array<std::byte, kSlabBytes>;
+  const std::span<SlabBytes> whole = region_.reserve<SlabBytes>(grow ? 0 : slabs);
+  if (region_.failed()) return;
+  for (std::size_t slab = 0; slab < whole.size(); slab += kSlabsPerChunk) {
+    chunks_[slab / kSlabsPerChunk] = whole[slab].data();
+  }
+  slab_limit_ = slabs;
+  ready_ = true;
+}
+
+std::uint32_t Pools::take_slab() {
+  if (free_slabs_ != kNoSlab) {
+    const std::uint32_t slab = free_slabs_;
+    free_slabs_ = slabs_[slab].next;
+    return slab;
+  }
+  if (touched_ == slab_limit_) return kNoSlab;
+  std::byte*& chunk = chunks_[touched_ / kSlabsPerChunk];
+  if (chunk == nullptr) {
+    const std::size_t slabs = std::min(kSlabsPerChunk, slab_limit_ - touched_);
+    chunk = region_.reserve<std::byte>(slabs * kSlabBytes).data();
+    if (chunk == nullptr) return kNoSlab;
+  }
+  return touched_++;
+}
+
+void Pools::link(std::uint32_t slab) {
+  std::uint32_t& head = with_room_[static_cast<std::size_t>(slabs_[slab].grade)];
+  slabs_[slab].previous = kNoSlab;
+  slabs_[slab].next = head;
+  if (head != kNoSlab) slabs_[head].previous = slab;
+  head = slab;
+}
+
+void Pools::unlink(std::uint32_t slab) {
+  const Slab& entry = slabs_[slab];
+  std::uint32_t& head = with_room_[static_cast<std::size_t>(entry.grade)];
+  (entry.previous == kNoSlab ? head : slabs_[entry.previous].next) = entry.next;
+  if (entry.next != kNoSlab) slabs_[entry.next].previous = entry.previous;
+}
+
+Block Pools::allocate(Grade grade) {
+  std::uint32_t index = with_room_[static_cast<std::size_t>(grade)];
+  if (index == kNoSlab) {
+    index = take_slab();
+    if (index == kNoSlab) return Block::None;
+    ++in_use_;
+    slabs_[index] = {kNoSlab, kNoSlab, Block::None, 0, 0, grade};
+    link(index);
+  }
+  Slab& slab = slabs_[index];
+  Block block = slab.released;
+  if (block != Block::None) {
+    slab.released = *get<Block>(block);
+  } else {
+    block = Block{index * kUnitsPerSlab + slab.cut++ * (grade_bytes(grade) / kUnitBytes)};
+  }
+  if (++slab.used * grade_bytes(grade) == kSlabBytes) unlink(index);
+  return block;
+}
+
+void Pools::release(Block block) {
+  const std::uint32_t index = static_cast<std::uint32_t>(block) / kUnitsPerSlab;
+  Slab& slab = slabs_[index];
+  if (slab.used * grade_bytes(slab.grade) == kSlabBytes) link(index);
+  if (--slab.used == 0) {
+    unlink(index);
+    slab.next = free_slabs_;
+    free_slabs_ = index;
+    --in_use_;
+    return;
+  }
+  *get<Block>(block) = slab.released;
+  slab.released = block;
+}
+
+}  // namespace mote::vm

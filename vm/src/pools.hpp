@@ -1,0 +1,76 @@
+// Graded pools of 64 B, 512 B, 2 KiB and 16 KiB blocks under one hard cap.
+//
+// Memory comes in 16 KiB slabs. A slab is cut into blocks of one grade, and becomes free for any
+// grade again when its last block is released.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "vm/src/footprint.hpp"
+#include "vm/src/memory.hpp"
+
+namespace mote::vm {
+
+// A block's place in the pools, in 64-byte units. Blocks refer to each other by these rather than
+// by pointers, so that they are the same size on every platform.
+enum class Block : std::uint32_t { None = 0xFFFFFFFF };
+
+class Pools {
+ public:
+  // With `grow`, takes memory from the allocator as it is needed; otherwise all of it now.
+  Pools(std::uint64_t limit_bytes, bool grow, const Allocator& allocator);
+
+  // False if the allocator refused the memory; the pools then hold nothing.
+  [[nodiscard]] bool ready() const { return ready_; }
+
+  // An uninitialised block, or None at the cap.
+  Block allocate(Grade grade);
+  void release(Block block);
+
+  template <class T>
+  [[nodiscard]] T* get(Block block) const {
+    const auto units = static_cast<std::uint32_t>(block);
+    return reinterpret_cast<T*>(chunks_[units / kUnitsPerChunk] +
+                                std::size_t{units % kUnitsPerChunk} * kUnitBytes);
+  }
+
+  [[nodiscard]] std::uint32_t slab_limit() const { return slab_limit_; }
+  [[nodiscard]] std::uint64_t bytes_in_use() const { return std::uint64_t{in_use_} * kSlabCost; }
+  [[nodiscard]] std::uint64_t peak_bytes() const { return std::uint64_t{touched_} * kSlabCost; }
+
+ private:
+  static constexpr std::uint32_t kUnitBytes = grade_bytes(Grade::Tiny);
+  static constexpr std::uint32_t kUnitsPerSlab = kSlabBytes / kUnitBytes;
+  static constexpr std::uint32_t kSlabsPerChunk = 16;  // the step in which the pools grow
+  static constexpr std::uint32_t kUnitsPerChunk = kUnitsPerSlab * kSlabsPerChunk;
+  static constexpr std::uint32_t kNoSlab = 0xFFFFFFFF;
+
+  struct Slab {
+    std::uint32_t previous;  // in the list of its grade's slabs that have room
+    std::uint32_t next;      // in that list, or in the list of free slabs
+    Block released;          // heads a list that runs through the released blocks themselves
+    std::uint16_t cut;       // blocks cut from it so far
+    std::uint16_t used;
+    Grade grade;
+  };
+  static_assert(sizeof(Slab) + sizeof(std::byte*) <= kSlabTableBytes);
+
+  std::uint32_t take_slab();
+  void link(std::uint32_t slab);
+  void unlink(std::uint32_t slab);
+
+  Region region_;
+  std::span<Slab> slabs_;
+  std::span<std::byte*> chunks_;
+  std::array<std::uint32_t, kGradeBytes.size()> with_room_{kNoSlab, kNoSlab, kNoSlab, kNoSlab};
+  std::uint32_t free_slabs_ = kNoSlab;
+  std::uint32_t slab_limit_ = 0;
+  std::uint32_t touched_ = 0;  // slabs that have ever been used; also the peak of `in_use_`
+  std::uint32_t in_use_ = 0;
+  bool ready_ = false;
+};
+
+}  // namespace mote::vm

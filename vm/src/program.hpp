@@ -1,0 +1,120 @@
+// A compiled effect in memory. bytecode.hpp gives its form in a file.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "vm/src/curve.hpp"
+#include "vm/src/memory.hpp"
+#include "vm/src/op_table.hpp"
+
+namespace mote::vm {
+
+// Where an operand's float lives. The numbers are part of the file format.
+enum class Bank : std::uint8_t {
+  Constant,   // the program's pool
+  Param,      // the instance's parameters
+  Uniform,    // the emitter instance's own data, written by Setup and Tick
+  Step,       // a StepValue
+  Channel,    // a row of the page
+  Input,      // an Input row, which the runtime fills before it runs a stream
+  Register,   // a temporary row
+  Immediate,  // no float: the index is the value
+};
+inline constexpr std::size_t kFloatBanks = static_cast<std::size_t>(Bank::Immediate);
+
+// What the runtime knows of an instance's latest step. Vectors are in the world's Y-up axes.
+// clang-format off
+enum class StepValue : std::uint8_t {
+  Time, Dt,                         // Time is at the step's end, and wraps in a loop
+  OriginX, OriginY, OriginZ,        // the instance's position at the end, from the anchor
+  TravelX, TravelY, TravelZ,        // its movement over the step, divided by Dt
+  VelocityX, VelocityY, VelocityZ,  // the velocity that particles inherit
+  StepKey, RoundKey,                // random keys that change each step, and each time round a loop
+};
+// clang-format on
+inline constexpr std::size_t kStepValues = static_cast<std::size_t>(StepValue::RoundKey) + 1;
+
+enum class Input : std::uint8_t {
+  Dt,         // Init, Update: seconds left to the step's end, from the step's start or the birth
+  Time,       // Init: the moment of birth. Tick: the middle of each cell of the rate grid
+  Source,     // Init: the random key of the Spawn, Burst or parent
+  Ordinal,    // Init: which of that source's births this is, as integer bits
+  Id,         // Init: which of the emitter's births this is
+  Inherited,  // Init: the first of the floats that come from the parent
+};
+
+struct Operand {
+  Bank bank = Bank::Constant;
+  std::uint16_t index = 0;
+};
+
+struct Instruction {
+  Op op = Op::Set;
+  std::uint16_t input_count = 0;
+  const Operand* operands = nullptr;  // the inputs, then the outputs
+
+  [[nodiscard]] const Operand* outputs() const { return operands + input_count; }
+};
+
+struct Param {
+  std::string_view name;
+  std::uint32_t first = 0;  // its first float in the Param bank
+  std::uint32_t width = 1;
+  bool boolean = false;
+  std::array<float, 4> value{};
+  std::array<float, 4> min{};
+  std::array<float, 4> max{};
+};
+
+// A triangle is three corners, then the share of the mesh's area up to and including it.
+inline constexpr std::size_t kTriangleFloats = 10;
+
+struct Mesh {
+  std::span<const float> triangles;
+};
+
+struct Emitter {
+  std::string_view name;
+  bool local = false;          // positions are relative to the instance, not to a fixed anchor
+  std::uint32_t capacity = 0;  // the most live particles
+  std::uint32_t level = 0;     // emitters give birth in order of level, so parents come first
+  std::uint32_t uniforms = 0;
+  std::uint32_t counters = 0;
+  std::uint32_t inherited = 0;
+  std::uint32_t registers = 0;
+  std::span<const std::string_view> channels;  // names, such as "position.x"
+  std::array<std::span<const Instruction>, kStreams.size()> streams;
+
+  [[nodiscard]] std::span<const Instruction> stream(Stream which) const {
+    return streams[static_cast<std::size_t>(which)];
+  }
+  [[nodiscard]] std::uint32_t channel_count() const {
+    return static_cast<std::uint32_t>(channels.size());
+  }
+  [[nodiscard]] std::uint32_t input_rows() const {
+    return static_cast<std::uint32_t>(Input::Inherited) + inherited;
+  }
+};
+
+inline constexpr std::uint32_t kNoCapacity = 0xFFFFFFFF;
+
+struct Program {
+  Region storage;  // owns what the spans below refer to
+  std::string_view name;
+  float duration = 0;  // seconds for which it gives birth; infinite if it has no end
+  bool loop = false;
+  float prewarm = 0;  // seconds
+  std::span<const std::string_view> strings;
+  std::span<const float> constants;
+  std::span<const Param> params;
+  std::uint32_t param_floats = 0;
+  std::span<const Curve> curves;
+  std::span<const Mesh> meshes;
+  std::span<const Emitter> emitters;
+};
+
+}  // namespace mote::vm

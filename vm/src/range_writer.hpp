@@ -1,0 +1,28 @@
+// The only way that Mote writes vertex data: in sequence, never reading, never past the end.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+namespace mote::vm {
+
+class RangeWriter {
+ public:
+  RangeWriter() = default;
+  explicit RangeWriter(std::span<std::byte> range) : rest_(range) {}
+
+  // The next `bytes` of the range, for the caller to fill; null if fewer remain.
+  std::byte* claim(std::size_t bytes) {
+    if (bytes > rest_.size()) return nullptr;
+    std::byte* claimed = rest_.data();
+    rest_ = rest_.subspan(bytes);
+    return claimed;
+  }
+
+  [[nodiscard]] std::size_t remaining() const { return rest_.size(); }
+
+ private:
+  std::span<std::byte> rest_;
+};
+
+}  // namespace mote::vm

@@ -1,0 +1,227 @@
+#include "vm/src/verifier.hpp"
+
+#include <algorithm>
+#include <bitset>
+#include <cmath>
+
+namespace mote::vm {
+namespace {
+
+// Each check returns the cause of the first fault, or null.
+using Fault = const char*;
+
+Status to_status(Fault fault) {
+  return fault == nullptr ? Status{} : Error{ErrorCode::BadBytecode, fault};
+}
+
+bool all_finite(std::span<const float> values) {
+  return std::ranges::all_of(values, [](float value) { return std::isfinite(value); });
+}
+
+class StreamVerifier {
+ public:
+  StreamVerifier(const Program& program, const Emitter& emitter, Stream stream)
+      : program_(program), emitter_(emitter), stream_(stream) {
+    if (stream != Stream::Init) channel_written_.set();
+  }
+
+  Fault run() {
+    std::size_t observers = 0;
+    std::size_t drawers = 0;
+    for (const Instruction& instruction : emitter_.stream(stream_)) {
+      if (const Fault fault = check(instruction)) return fault;
+      observers += instruction.op == Op::Observe ? 1 : 0;
+      drawers += op_info(instruction.op).stage == Stage::Draw ? 1 : 0;
+    }
+    if (stream_ == Stream::Init && channel_written_.count() != emitter_.channels.size()) {
+      return "the init stream leaves a channel unwritten";
+    }
+    if (stream_ == Stream::Draw && (observers != 1 || drawers > 1)) {
+      return "a draw stream needs one Observe and at most one drawing op";
+    }
+    return nullptr;
+  }
+
+ private:
+  [[nodiscard]] bool per_particle() const { return stream_ >= Stream::Init; }
+
+  [[nodiscard]] bool is_input(std::uint32_t index) const {
+    switch (stream_) {
+      case Stream::Tick: return index == static_cast<std::uint32_t>(Input::Time);
+      case Stream::Init: return index < emitter_.input_rows();
+      case Stream::Update: return index == static_cast<std::uint32_t>(Input::Dt);
+      default: return false;
+    }
+  }
+
+  [[nodiscard]] bool readable(Operand operand) const {
+    const std::uint32_t index = operand.index;
+    switch (operand.bank) {
+      case Bank::Constant: return index < program_.constants.size();
+      case Bank::Param: return index < program_.param_floats;
+      case Bank::Uniform: return index < emitter_.uniforms;
+      case Bank::Step: return stream_ != Stream::Setup && index < kStepValues;
+      case Bank::Channel:
+        return per_particle() && index < emitter_.channels.size() && channel_written_[index];
+      case Bank::Input: return is_input(index);
+      case Bank::Register: return index < emitter_.registers && register_written_[index];
+      default: return false;
+    }
+  }
+
+  [[nodiscard]] bool may_vary(Operand operand) const {
+    return operand.bank == Bank::Channel || operand.bank == Bank::Input ||
+           (operand.bank == Bank::Register && register_varies_[operand.index]);
+  }
+
+  [[nodiscard]] bool names_something(const Attribute& input, std::size_t index) const {
+    switch (input.type) {
+      case Type::Keyword:
+        return index <= static_cast<std::size_t>(std::ranges::count(input.keywords, '|'));
+      case Type::Texture: return index < program_.strings.size();
+      case Type::Mesh: return index < program_.meshes.size();
+      case Type::Curve: return index < program_.curves.size() && program_.curves[index].width == 1;
+      case Type::Gradient:
+        return index < program_.curves.size() && program_.curves[index].width == 4;
+      case Type::Emitter: return index < program_.emitters.size();
+      case Type::Counter: return index < emitter_.counters;
+      default: return true;
+    }
+  }
+
+  [[nodiscard]] Fault check_input(const Attribute& input, Operand operand) const {
+    if (is_immediate(input.type)) {
+      const bool valid = operand.bank == Bank::Immediate && names_something(input, operand.index);
+      return valid ? nullptr : "an instruction names something that the effect does not have";
+    }
+    if (!readable(operand)) return "an instruction reads a value that its stream does not have";
+    if (input.vary == Vary::Constant && operand.bank != Bank::Constant) {
+      return "an operand that must be constant is not";
+    }
+    return nullptr;
+  }
+
+  Fault check_output(Operand operand, bool varies) {
+    const std::uint32_t index = operand.index;
+    if (operand.bank == Bank::Register && index < emitter_.registers) {
+      register_written_[index] = true;
+      register_varies_[index] = varies;
+      return nullptr;
+    }
+    if (operand.bank == Bank::Channel && index < emitter_.channels.size() &&
+        (stream_ == Stream::Init || stream_ == Stream::Update)) {
+      channel_written_[index] = true;
+      return nullptr;
+    }
+    if (operand.bank == Bank::Uniform && index < emitter_.uniforms && !per_particle() && !varies) {
+      return nullptr;
+    }
+    return "an instruction writes where its stream may not";
+  }
+
+  // An Emit gives each inherited float twice: at the start of the step and at its end.
+  [[nodiscard]] Fault check_repeated(const Instruction& instruction, std::size_t count) const {
+    if (instruction.op == Op::Emit) {
+      const std::size_t inherited = program_.emitters[instruction.operands[1].index].inherited;
+      return count == 2 * inherited ? nullptr : "an Emit does not give what its children inherit";
+    }
+    const bool allowed = count == 0 || !op_info(instruction.op).repeated.empty();
+    return allowed ? nullptr : "an instruction has too many operands";
+  }
+
+  Fault check(const Instruction& instruction) {
+    const OpInfo& info = op_info(instruction.op);
+    if (!allowed_in(info, stream_)) return "an op is in a stream where it cannot run";
+    const std::uint32_t fixed = input_count(info);
+    if (instruction.input_count < fixed) return "an instruction has too few operands";
+
+    Fault fault = nullptr;
+    bool varies = info.effect != Effect::None;
+    const Operand* next = instruction.operands;
+    const auto check_next = [&](const Attribute& input) {
+      for (std::uint32_t i = 0; i < operand_width(input.type) && fault == nullptr; ++i, ++next) {
+        fault = check_input(input, *next);
+        varies = varies || (fault == nullptr && may_vary(*next));
+      }
+    };
+    for_each_input(info, check_next);
+    for (std::uint32_t i = fixed; i < instruction.input_count; ++i) check_next({info.repeated});
+    if (fault == nullptr) fault = check_repeated(instruction, instruction.input_count - fixed);
+    for (std::uint32_t i = 0; i < output_count(info) && fault == nullptr; ++i) {
+      fault = check_output(instruction.outputs()[i], varies);
+    }
+    return fault;
+  }
+
+  const Program& program_;
+  const Emitter& emitter_;
+  Stream stream_;
+  std::bitset<kMaxChannels> channel_written_;
+  std::bitset<kMaxRegisters> register_written_;
+  std::bitset<kMaxRegisters> register_varies_;
+};
+
+Fault check_emitter(const Program& program, const Emitter& emitter) {
+  if (emitter.channels.size() > kMaxChannels) return "an emitter has too many channels";
+  if (emitter.uniforms > kMaxUniforms) return "an emitter has too many uniforms";
+  if (emitter.counters > kMaxCounters) return "an emitter has too many counters";
+  if (emitter.inherited > kMaxInherited) return "an emitter inherits too many values";
+  if (emitter.registers > kMaxRegisters) return "an emitter has too many registers";
+  for (const Stream stream : kStreams) {
+    if (const Fault fault = StreamVerifier(program, emitter, stream).run()) return fault;
+  }
+  return nullptr;
+}
+
+Fault check_program(const Program& program) {
+  if (!(program.duration > 0)) return "the effect's duration is not positive";
+  if (program.loop && !(program.duration >= kMinLoopDuration && std::isfinite(program.duration))) {
+    return "the effect's loop is too short, or has no end";
+  }
+  if (!(program.prewarm >= 0 && program.prewarm <= kMaxPrewarm)) {
+    return "the effect's prewarm is out of range";
+  }
+  if (program.param_floats > kMaxParamFloats) return "the effect has too many parameters";
+  for (const Param& param : program.params) {
+    for (std::uint32_t i = 0; i < param.width; ++i) {
+      const float value = param.value[i];
+      if (!(std::isfinite(value) && param.min[i] <= value && value <= param.max[i])) {
+        return "a parameter's value is outside its limits";
+      }
+    }
+  }
+  for (const Mesh& mesh : program.meshes) {
+    if (mesh.triangles.empty() || mesh.triangles.size() > kMaxMeshTriangles * kTriangleFloats) {
+      return "a mesh has no triangles, or too many";
+    }
+    if (!all_finite(mesh.triangles)) return "a mesh has a corner that is not finite";
+  }
+  if (program.emitters.empty() || program.emitters.size() > kMaxEmitters) {
+    return "the effect has no emitters, or too many";
+  }
+  for (const Emitter& emitter : program.emitters) {
+    if (const Fault fault = check_emitter(program, emitter)) return fault;
+  }
+  return nullptr;
+}
+
+Fault check_curve(const Curve& curve) {
+  if (curve.interpolation > Interpolation::Smooth) return "a curve's interpolation is unknown";
+  if (curve.width != 1 && curve.width != 4) return "a curve is neither 1 nor 4 wide";
+  if (curve.keys.empty() || curve.key_count() > kMaxCurveKeys) {
+    return "a curve has no keys, or too many";
+  }
+  if (!all_finite(curve.keys)) return "a curve has a key that is not finite";
+  for (std::size_t key = 1; key < curve.key_count(); ++key) {
+    if (curve.input(key) < curve.input(key - 1)) return "a curve's keys are out of order";
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Status verify_curve(const Curve& curve) { return to_status(check_curve(curve)); }
+
+Status verify(const Program& program) { return to_status(check_program(program)); }
+
+}  // namespace mote::vm
