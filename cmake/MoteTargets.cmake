@@ -33,3 +33,9 @@ function(mote_use_highway target)
   target_compile_definitions(${target} PRIVATE HWY_COMPILE_ALL_ATTAINABLE
     "HWY_DISABLED_TARGETS=~(HWY_SCALAR|HWY_EMU128|HWY_SSE4|HWY_AVX2|HWY_AVX3|HWY_NEON|HWY_WASM)")
 endfunction()
+
+# For a target in which nothing is hot: -O3 would only make it slow to build.
+function(mote_build_quickly target)
+  target_compile_options(${target} PRIVATE
+    $<$<AND:$<CXX_COMPILER_ID:GNU,Clang>,$<CONFIG:Release>>:-O1>)
+endfunction()

@@ -120,7 +120,7 @@ bool Interpreter::tick(const Tick& tick) {
 
 // Returns the number of survivors.
 std::uint32_t Interpreter::run_update() {
-  if (machine_.any_dead) machine_.dead = {};
+  if (machine_.any_dead) machine_.dead = machine_.non_finite = {};
   machine_.any_dead = false;
   run(Stream::Update);
   if (!machine_.any_dead) return machine_.count;

@@ -16,6 +16,7 @@ inline constexpr std::uint32_t kMaxRegisters = 8192;
 inline constexpr std::uint32_t kMaxInstructions = 65535;  // per stream
 inline constexpr std::uint32_t kMaxCurveKeys = 256;
 inline constexpr std::uint32_t kMaxMeshTriangles = 1U << 20;
+inline constexpr std::uint32_t kMaxBeamSegments = 256;
 inline constexpr std::uint32_t kMaxDepth = 64;  // Emit's maxDepth
 
 // Seconds.

@@ -62,12 +62,21 @@ struct DrawTarget {
   std::array<double, 3> offset{};  // added to stored positions
   RangeWriter* records = nullptr;
   RecordKind kind = RecordKind::Billboard;
+  std::uint32_t records_each = 1;  // for one particle
   void (*observe)(void* user, const Particle& particle) = nullptr;
   void* user = nullptr;
 };
 
 // One bit for each lane of a page.
 using LaneMask = std::array<std::uint16_t, kMaxPageLanes / kRowAlign>;
+
+inline bool has_lane(const LaneMask& mask, std::uint32_t lane) {
+  return (mask[lane / kRowAlign] >> lane % kRowAlign & 1) != 0;
+}
+
+inline void add_lane(LaneMask& mask, std::uint32_t lane) {
+  mask[lane / kRowAlign] |= static_cast<std::uint16_t>(1U << lane % kRowAlign);
+}
 
 struct Machine {
   struct BankView {
@@ -89,7 +98,8 @@ struct Machine {
   const Tick* tick = nullptr;
   bool births_to_come = false;  // set by a Spawn or Burst that is not over
 
-  LaneMask dead{};  // no bit is set from `count` on
+  LaneMask dead{};        // no bit is set from `count` on
+  LaneMask non_finite{};  // those of the dead that have no place to emit from
   bool any_dead = false;
 
   const DrawTarget* target = nullptr;

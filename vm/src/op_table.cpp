@@ -64,6 +64,16 @@ constexpr Attribute kTarget = compile_time(
 constexpr Attribute kValue = {"value", T::Float, kRequired, "", "Of the same type as `name`"};
 constexpr Attribute kTimeMultiplier = compile_time(
     {"timeMultiplier", T::Float, kUnset, "1/s", "Makes a curve's input `age` × this, not `t`"});
+constexpr Attribute kTexture = {
+    "texture",
+    T::Texture,
+    "builtin:soft",
+    "",
+    "An image's path, or `builtin:` and `soft`, `square`, `disc`, `spark` or `smoke`",
+    Vary::Constant};
+constexpr Attribute kBlend =
+    keyword("blend", "alpha", "alpha=normal|additive|premultiplied|subtractive|multiply",
+            "How it combines with what is behind it");
 
 // clang-format off
 constexpr std::array<OpInfo, kOpCount> kTable = {{
@@ -76,7 +86,8 @@ constexpr std::array<OpInfo, kOpCount> kTable = {{
             "`meter` counts the instance's travel. `screenArea` is births a second, scaled by the "
             "share of the screen that the emitter covers"),
     per_instance({"radius", T::Float, kUnset, "m",
-                  "The emitter's size for `screenArea`; by default its shape's, or 1"})},
+                  "The emitter's size for `screenArea`; by default its sphere's, disc's, box's or "
+                  "rectangle's, or else 1"})},
    {F::Salt, F::Counter}, {}, Suits::All, Effect::Counts},
   {Op::Burst, "Burst", Stage::Births, "`count` births at once, `cycles` times.",
    {per_instance({"count", T::Float, kRequired, "", "A fraction rounds at random"}),
@@ -201,23 +212,25 @@ constexpr std::array<OpInfo, kOpCount> kTable = {{
    {keyword("on", kRequired, "birth|alive|death", "`death` is of any kind"),
     {"emitter", T::Emitter, kRequired, "", "The children's emitter", Vary::Constant},
     {"count", T::Float, "1", "", "For `birth` and `death`. A fraction rounds at random"},
-    compile_time({"rate", T::Float, kUnset, "1/s", "For `alive`"}),
+    {"rate", T::Float, kUnset, "1/s", "For `alive`"},
     compile_time({"inherit", T::Float, "0", "", "Share of the parent's velocity"}),
-    compile_time({"maxDepth", T::Float, kUnset, "",
-                  "No child is born with a greater `depth`. A cycle of emitters needs one"},
-                 Vary::Constant)},
-   {F::Key, F::Salt, F::Remaining, F::Dt, F::EmittedBefore, F::Emitted}, {},
+    {"maxDepth", T::Float, kUnset, "",
+     "No child is born with a greater `depth`. A cycle of emitters needs one", Vary::Constant}},
+   {F::Depth, F::Key, F::Salt, F::Remaining, F::Dt, F::EmittedBefore, F::Emitted}, {},
    Suits::All, Effect::Emits, "inherited"},
 
   {Op::Observe, "Observe", Stage::Inserted, "Hands the particles to the state hash and the CSV.",
    {}, {F::Age, F::Position, F::Velocity, F::Size, F::Color}, {}, Suits::All, Effect::Draws},
   {Op::Billboard, "Billboard", Stage::Draw, "Draws each particle as a square that faces the camera.",
-   {{"texture", T::Texture, "builtin:soft", "",
-     "An image's path, or `builtin:` and `soft`, `square`, `disc`, `spark` or `smoke`",
-     Vary::Constant},
-    keyword("blend", "alpha", "alpha=normal|additive|premultiplied|subtractive|multiply",
-            "How it combines with what is behind it")},
+   {kTexture, kBlend},
    {F::Plain, F::Position, F::Size, F::Color, F::Rotation}, {}, Suits::All, Effect::Draws},
+  {Op::Beam, "Beam", Stage::Draw, "Draws each particle as a bolt between two points.",
+   {kTexture, kBlend, {"from", T::Point, "0", "m", "One end"}, {"to", T::Point, kRequired, "m", "The other end"},
+    {"width", T::Float, kUnset, "m", "By default the particle's size"},
+    {"segments", T::Float, "1", "", "Straight pieces, from 1 to 256", Vary::Constant},
+    {"jitter", T::Float, "0", "m", "How far each joint may stray from the straight line"},
+    {"jitterRate", T::Float, "0", "1/s", "Times a second that the joints stray anew"}},
+   {F::Key, F::Salt, F::Age, F::Color}, {}, Suits::All, Effect::Draws},
 
   arithmetic(Op::Add, "Add", "a + b", {kA, kB}),
   arithmetic(Op::Sub, "Sub", "a − b", {kA, kB}),
@@ -267,7 +280,8 @@ constexpr std::array<OpInfo, kOpCount> kTable = {{
 constexpr std::array<FieldInfo, static_cast<std::size_t>(F::Result9) + 1> kFields = {{
   {"position", T::Vec3}, {"velocity", T::Vec3}, {"size", T::Float}, {"color", T::Color},
   {"rotation", T::Float}, {"spin", T::Float}, {"age", T::Float}, {"life", T::Float},
-  {"key", T::Float}, {"direction", T::Vec3}, {"birthplace", T::Vec3}, {"carried", T::Vec3},
+  {"key", T::Float}, {"id", T::Float}, {"depth", T::Float},
+  {"direction", T::Vec3}, {"birthplace", T::Vec3}, {"carried", T::Vec3},
   {"forces", T::Vec3}, {"drag", T::Float}, {"start", T::Vec3}, {"dt", T::Float},
   {"time", T::Float}, {"faintBefore", T::Float}, {"faint", T::Float},
   {"emittedBefore", T::Float}, {"emitted", T::Float}, {"remaining", T::Float},

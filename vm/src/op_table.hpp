@@ -85,7 +85,7 @@ struct Attribute {
 // The operands that a file does not write: the particle's state and the compiler's plumbing.
 // clang-format off
 enum class Field : std::uint8_t {
-  Position, Velocity, Size, Color, Rotation, Spin, Age, Life, Key,
+  Position, Velocity, Size, Color, Rotation, Spin, Age, Life, Key, Id, Depth,
   Direction,      // the launch direction that a shape gives
   Birthplace,     // what FinalizeInit adds to the position
   Carried,        // the instance's velocity, for InitVelocity to inherit

@@ -16,7 +16,7 @@ enum class Op : std::uint8_t {
   Set, SizeRate, ColorRate, AlphaRate,
   SizeAge, ColorAge, AlphaAge,
   KillAge, KillIf, KillDistance, KillFaint, KillNonFinite,
-  Emit, Observe, Billboard,
+  Emit, Observe, Billboard, Beam,
   Add, Sub, Mul, Div, MulAdd, Mod, Min, Max, Mix, Neg, Abs, Sign, Floor, Round, Sqrt,
   Sin, Cos, Tan, Atan2, Exp, Exp2, Log, Log2, Pow,
   Less, LessEqual, Equal, Select,

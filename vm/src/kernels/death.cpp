@@ -88,10 +88,9 @@ void kill_non_finite(Machine& machine, const Instruction& instruction) {
     for (std::size_t i = 0; i < instruction.input_count; ++i) {
       finite = finite && std::isfinite(machine.read(instruction.operands[i])[lane]);
     }
-    std::uint16_t& word = machine.dead[lane / kRowAlign];
-    const auto bit = static_cast<std::uint16_t>(1U << lane % kRowAlign);
-    if (finite || (word & bit) != 0) continue;
-    word |= bit;
+    if (finite || has_lane(machine.dead, lane)) continue;
+    add_lane(machine.dead, lane);
+    add_lane(machine.non_finite, lane);
     machine.any_dead = true;
     ++machine.counts[machine.emitter].non_finite;
   }

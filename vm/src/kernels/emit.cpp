@@ -16,15 +16,20 @@ class Emission {
       : machine_(machine),
         target_(instruction.operands[1].index),
         count_(machine.read(instruction.operands[2])),
-        key_(machine.read(instruction.operands[3])),
-        salt_(instruction.operands[4].index),
-        remaining_(machine.read(instruction.operands[5])),
-        dt_(machine.read(instruction.operands[6])),
-        emitted_before_(machine.read(instruction.operands[7])),
-        emitted_(machine.read(instruction.operands[8])),
+        rate_(machine.read(instruction.operands[3])),
+        max_depth_(machine.read(instruction.operands[4])[0]),
+        depth_(machine.read(instruction.operands[5])),
+        key_(machine.read(instruction.operands[6])),
+        salt_(instruction.operands[7].index),
+        remaining_(machine.read(instruction.operands[8])),
+        dt_(machine.read(instruction.operands[9])),
+        emitted_before_(machine.read(instruction.operands[10])),
+        emitted_(machine.read(instruction.operands[11])),
         inherited_(instruction.operands + kFixedOperands),
         inherited_count_(
             static_cast<std::uint16_t>((instruction.input_count - kFixedOperands) / 2)) {}
+
+  [[nodiscard]] bool too_deep(std::uint32_t lane) const { return depth_[lane] >= max_depth_; }
 
   // All of a particle's children at the end of its step.
   void at_once(std::uint32_t lane) const {
@@ -39,15 +44,14 @@ class Emission {
   // A child for each whole number that the integral of the rate has passed in this step.
   void along_the_way(std::uint32_t lane) const {
     const double before = emitted_before_[lane];
-    const double after = emitted_[lane];
     const std::uint64_t born_before = whole_births(before);
-    const std::uint64_t born_after = whole_births(after);
+    const std::uint64_t born_after = whole_births(emitted_[lane]);
     if (born_after <= born_before) return;
     const double dt = seconds(dt_[lane]);
     Batch batch = batch_from(lane);
     batch.count = born_after - born_before;
     batch.ordinal = static_cast<std::uint32_t>(born_before);
-    batch.spacing = seconds(dt / (after - before));
+    batch.spacing = seconds(1.0 / rate_[lane]);
     const double elapsed =
         std::min(seconds((static_cast<double>(born_before) + 1 - before) * batch.spacing), dt);
     batch.elapsed = static_cast<float>(elapsed);
@@ -63,7 +67,7 @@ class Emission {
   }
 
  private:
-  static constexpr std::size_t kFixedOperands = 9;
+  static constexpr std::size_t kFixedOperands = 12;
 
   // Never negative, infinite or NaN, whatever the operands held.
   static double seconds(double time) { return time > 0 ? std::min(time, 1e9) : 0; }
@@ -85,6 +89,9 @@ class Emission {
   Machine& machine_;
   std::uint16_t target_;
   Lanes count_;
+  Lanes rate_;
+  float max_depth_;
+  Lanes depth_;
   Lanes key_;
   std::uint32_t salt_;
   Lanes remaining_;
@@ -100,10 +107,12 @@ void emit(Machine& machine, const Instruction& instruction) {
   if (on == EmitOn::Death && !machine.any_dead) return;
   const Emission emission(machine, instruction);
   for (std::uint32_t lane = 0; lane < machine.count; ++lane) {
+    if (on == EmitOn::Death && !has_lane(machine.dead, lane)) continue;
+    if (on != EmitOn::Birth && has_lane(machine.non_finite, lane)) continue;
+    if (emission.too_deep(lane)) continue;
     if (on == EmitOn::Alive) {
       emission.along_the_way(lane);
-    } else if (on == EmitOn::Birth ||
-               (machine.dead[lane / kRowAlign] >> lane % kRowAlign & 1) != 0) {
+    } else {
       emission.at_once(lane);
     }
   }

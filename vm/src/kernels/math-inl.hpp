@@ -65,6 +65,13 @@ HWY_INLINE SinCos sin_cos_turns(Float turns) {
 
 HWY_INLINE SinCos sin_cos_degrees(Float degrees) { return sin_cos_turns(degrees / splat(360)); }
 
+// A unit vector at right angles to the unit vector `axis`.
+HWY_INLINE Float3 aside(const Float3& axis, Float turns) {
+  const Across sides = across(axis);
+  const SinCos angle = sin_cos_turns(turns);
+  return sides.first * angle.cos + sides.second * angle.sin;
+}
+
 // 2^whole × e^rest, where `whole` is at most 128 and `rest` is within ±ln(2)/2. Results that would
 // be denormal are 0.
 HWY_INLINE Float exp_reduced(Float whole, Float rest) {

@@ -76,13 +76,6 @@ HWY_INLINE Launch init_cone(const Float3& center, Float angle, Float height, Flo
           normalize(sideways * slope + rotation.y)};
 }
 
-// A unit vector at right angles to the unit vector `axis`.
-HWY_INLINE Float3 aside(const Float3& axis, Float turns) {
-  const Across sides = across(axis);
-  const SinCos angle = sin_cos_turns(turns);
-  return sides.first * angle.cos + sides.second * angle.sin;
-}
-
 HWY_INLINE Launch init_line(const Float3& from, const Float3& to, const Dice& dice,
                             const Float3& position) {
   return {position + from + (to - from) * dice.roll(0), aside(normalize(to - from), dice.roll(1))};

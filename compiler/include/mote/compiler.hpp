@@ -1,0 +1,88 @@
+// Turns XML effects into bytecode, and describes bytecode. For tools; a game need not link it.
+// Every function may be called from any thread.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "mote/result.hpp"
+
+namespace mote {
+
+enum class Severity : std::uint8_t { Error, Warning };
+
+struct Diagnostic {
+  Severity severity = Severity::Error;
+  std::string file;
+  std::uint32_t line = 0;    // from 1; 0 if it concerns the whole file
+  std::uint32_t column = 0;  // from 1, in characters
+  std::uint32_t length = 0;  // characters to underline
+  std::string message;
+  std::string source_line;
+};
+
+// "file:line:column: error: message", then the source line and a caret. Ends with a newline.
+std::string format_diagnostic(const Diagnostic& diagnostic);
+
+struct CompileOptions {
+  bool optimize = true;  // the particles are the same either way
+};
+
+struct Compilation {
+  std::vector<std::byte> bytecode;      // empty if there is any error
+  std::vector<Diagnostic> diagnostics;  // in source order
+
+  [[nodiscard]] bool ok() const { return !bytecode.empty(); }
+};
+
+// Compiles `source`. `path` names it in diagnostics, and includes, meshes and textures are found
+// relative to it; the file itself need not exist. The same sources give the same bytes.
+Compilation compile(std::string_view source, const std::filesystem::path& path,
+                    const CompileOptions& options = {});
+
+// The op streams, as text.
+Result<std::string> disassemble(std::span<const std::byte> bytecode);
+
+// A worst case, or the reason that there is none.
+struct Bound {
+  std::optional<std::uint64_t> value;
+  std::string unbounded_because;
+};
+
+struct EmitterCost {
+  struct StreamCost {
+    std::string name;
+    std::size_t ops = 0;
+  };
+
+  std::string name;
+  std::vector<std::string> channels;  // 4 bytes a particle each
+  std::vector<StreamCost> streams;
+  Bound particles;
+  Bound memory;  // bytes of blocks
+};
+
+// The most that one instance can use, for any seed and any parameters within their limits.
+// `memory` assumes steps of at most a quarter of a second.
+struct EffectCost {
+  std::string name;
+  std::vector<EmitterCost> emitters;
+  Bound particles;
+  Bound memory;  // a `WorldSettings::memory_limit` that it cannot fill
+};
+
+Result<EffectCost> effect_cost(std::span<const std::byte> bytecode);
+
+// An XSD of the language, for editors.
+std::string schema();
+
+// The reference page of elements and ops, in Markdown.
+std::string op_reference();
+
+}  // namespace mote

@@ -1,0 +1,248 @@
+// Each source of births is bounded by a Flow: how many it can give in any stretch of time. The live
+// are those born within one longest life, and each Emit turns its parents' flows into new ones.
+
+#include "compiler/src/analysis/population.hpp"
+
+#include <fmt/format.h>
+
+#include <limits>
+
+#include "compiler/src/analysis/ranges.hpp"
+
+namespace mote::compiler {
+namespace {
+
+constexpr double kUnbounded = std::numeric_limits<double>::infinity();
+
+// None of something unbounded is none.
+double times(double a, double b) { return a == 0 || b == 0 ? 0 : a * b; }
+
+struct Flow {
+  double at_once = 0;
+  double per_second = 0;
+  double total = kUnbounded;
+  double group = 1;  // the bound rises in steps of this many
+  std::string culprit = {};
+
+  [[nodiscard]] double within(double seconds) const {
+    const double births = std::min(total, at_once + times(per_second, seconds));
+    return std::isfinite(births) && group > 0 ? std::floor(births / group + 1e-6) * group : births;
+  }
+};
+using Flows = std::vector<Flow>;
+
+double births_within(const Flows& flows, double seconds) {
+  double births = 0;
+  for (const Flow& flow : flows) births += flow.within(seconds);
+  return births;
+}
+
+struct Lifespan {
+  double shortest = 0;
+  double longest = kUnbounded;
+  std::string culprit = "it has no KillAge";
+};
+
+// Of two bounds that both hold, the one that says more about particles with this life.
+Flow tighter(const Flow& a, const Flow& b, const Lifespan& life) {
+  return b.within(life.longest) < a.within(life.longest) ? b : a;
+}
+
+std::string blame(std::string_view what, const Interval& range) {
+  return fmt::format("{} depends on {}, which has no limit", what, range.culprit);
+}
+
+class Census {
+ public:
+  explicit Census(const Module& module)
+      : module_(module), ranges_(module, std::numeric_limits<float>::infinity()) {
+    for (std::size_t emitter = 0; emitter < module.emitters.size(); ++emitter) {
+      lives_.push_back(lifespan(emitter));
+    }
+  }
+
+  std::vector<Population> run() {
+    const std::size_t count = module_.emitters.size();
+    std::vector<Population> result(count);
+    std::vector<double> generations(count);
+    std::vector<Flows> flows(count);  // of the particles whose `depth` is the current one
+    for (std::size_t emitter = 0; emitter < count; ++emitter) flows[emitter] = own_flows(emitter);
+    const auto any_left = [&] { return !std::ranges::all_of(flows, &Flows::empty); };
+    for (std::uint32_t depth = 0; any_left(); ++depth) {
+      std::vector<Flows> next(count);
+      for (std::size_t emitter = 0; emitter < count; ++emitter) {
+        if (flows[emitter].empty()) continue;
+        if (depth > vm::kMaxDepth + vm::kMaxEmitters) {
+          flows[emitter] = {
+              {kUnbounded, 0, kUnbounded, 1, "its Emits form a cycle with no maxDepth"}};
+        } else {
+          add_children(emitter, depth, flows[emitter], next);
+        }
+        count_in(result[emitter], emitter, flows[emitter]);
+        ++generations[emitter];
+      }
+      flows = std::move(next);
+    }
+    for (std::size_t emitter = 0; emitter < count; ++emitter) {
+      Population& population = result[emitter];
+      population.live = std::min(population.live, capacity(emitter));
+      // Each generation may be granted the room that the one before left by dying at once.
+      population.granted =
+          std::min(population.granted, times(capacity(emitter), generations[emitter]));
+    }
+    return result;
+  }
+
+ private:
+  [[nodiscard]] double capacity(std::size_t emitter) const {
+    const std::uint32_t limit = module_.emitters[emitter].capacity;
+    return limit == vm::kNoCapacity ? kUnbounded : limit;
+  }
+
+  void count_in(Population& population, std::size_t emitter, const Flows& flows) const {
+    const Lifespan& life = lives_[emitter];
+    population.live += births_within(flows, life.longest);
+    population.granted += births_within(flows, std::max(life.longest, kLongestCostedStep));
+    for (const Flow& flow : flows) {
+      if (std::isfinite(flow.within(life.longest)) || !population.unbounded_because.empty())
+        continue;
+      population.unbounded_because = std::isfinite(flow.within(1)) ? life.culprit : flow.culprit;
+    }
+  }
+
+  [[nodiscard]] Lifespan lifespan(std::size_t emitter) const {
+    Lifespan life;
+    bool dies_early = false;
+    for (const Instruction& op : module_.emitters[emitter][Stream::Update].instructions) {
+      if (op.op == Op::KillAge) {
+        const Interval range = ranges_.of(emitter, Stream::Update, op, "age");
+        // An age is a float sum. At up to 1,000 steps a second, its rounding adds up to this share.
+        const double drift = 1e-6 + std::max(range.high, 0.0F) * 1000 * 0x1p-24;
+        life = {std::max(range.low * std::max(1 - drift, 0.0), 0.0),
+                std::max(range.high * (1 + drift), 0.0), blame("KillAge age", range)};
+      } else if (op.info().stage == vm::Stage::Kill) {
+        dies_early = true;
+      }
+    }
+    if (dies_early) life.shortest = 0;
+    return life;
+  }
+
+  [[nodiscard]] Flow spawn_flow(std::size_t emitter, const Instruction& op) const {
+    const auto range = [&](std::string_view name) {
+      return ranges_.of(emitter, Stream::Tick, op, name);
+    };
+    const double end =
+        std::min<double>(double{range("start").high} + range("duration").high, module_.duration);
+    const double window = std::max(end - std::max(range("start").low, 0.0F), 0.0);
+    Flow flow = {1.01, std::max(range("rate").high, 0.0F), kUnbounded, 1,
+                 blame("Spawn rate", range("rate"))};
+    if (op.input("per")[0] == immediate(vm::SpawnPer::Meter)) {
+      flow.per_second = times(flow.per_second, kUnbounded);
+      flow.culprit = "Spawn per=\"meter\" depends on the instance's speed, which has no limit";
+    }
+    const double each_round = times(flow.per_second, window);
+    if (!module_.loop) flow.total = each_round + 0.011;
+    if (!module_.loop) return flow;
+    return tighter(flow, {each_round + 1.01, each_round / module_.duration}, lives_[emitter]);
+  }
+
+  [[nodiscard]] Flow burst_flow(std::size_t emitter, const Instruction& op) const {
+    const auto range = [&](std::string_view name) {
+      return ranges_.of(emitter, Stream::Tick, op, name);
+    };
+    const double count = std::ceil(std::max(range("count").high, 0.0F));
+    const double gap = std::max(range("interval").low, 0.0F) * (1 - 1e-3);
+    const double cycles = std::floor(
+        std::min<double>(std::max(range("cycles").high, 0.0F), module_.duration / gap + 1));
+    const double each_round = times(count, cycles);
+    const std::string culprit = std::isfinite(count) ? blame("Burst interval", range("interval"))
+                                                     : blame("Burst count", range("count"));
+    if (!module_.loop)
+      return {gap > 0 ? count : each_round, gap > 0 ? count / gap : 0, each_round, count, culprit};
+    const bool regular =
+        range("time").low == range("time").high && range("interval").low == range("interval").high;
+    const double period = module_.duration * (1 - 1e-6);
+    const Flow by_round = {(regular ? 1 : 2) * each_round, each_round / period, kUnbounded,
+                           each_round, culprit};
+    if (gap == 0) return by_round;
+    return tighter(by_round, {2 * count, count / gap + count / period, kUnbounded, count},
+                   lives_[emitter]);
+  }
+
+  [[nodiscard]] Flows own_flows(std::size_t emitter) const {
+    Flows flows;
+    for (const Instruction& op : module_.emitters[emitter][Stream::Tick].instructions) {
+      if (op.op == Op::Spawn) flows.push_back(spawn_flow(emitter, op));
+      if (op.op == Op::Burst) flows.push_back(burst_flow(emitter, op));
+    }
+    // In the time of its shortest life, a full emitter can be refilled only once.
+    const Lifespan& life = lives_[emitter];
+    const Flow refills = {2 * capacity(emitter), 2 * capacity(emitter) / life.shortest};
+    if (refills.within(life.longest) < births_within(flows, life.longest)) return {refills};
+    return flows;
+  }
+
+  [[nodiscard]] Flow child_flow(std::size_t parent, Stream stream, const Instruction& op,
+                                const Flow& from) const {
+    const auto on = static_cast<vm::EmitOn>(op.input("on")[0].index);
+    const Lifespan& life = lives_[parent];
+    const std::string& name = module_.emitters[parent].name;
+    const Interval amount =
+        ranges_.of(parent, stream, op, on == vm::EmitOn::Alive ? "rate" : "count");
+    const double most = std::max(amount.high, 0.0F);
+    std::string culprit = from.culprit;
+    if (std::isfinite(from.within(1)))
+      culprit = fmt::format("in its parent '{}', {}", name, life.culprit);
+    if (std::isinf(most)) culprit = blame(fmt::format("the Emit in '{}'", name), amount);
+
+    // Each parent has `each` children, between its birth and `delay` later.
+    const auto delayed = [&](double each, double delay) -> Flow {
+      return {times(each, std::min(from.total, from.at_once + times(from.per_second, delay))),
+              times(each, from.per_second), times(each, from.total), each * from.group, culprit};
+    };
+    if (on == vm::EmitOn::Birth) return delayed(std::ceil(most), 0);
+    if (on == vm::EmitOn::Death) return delayed(std::ceil(most), life.longest - life.shortest);
+    const Flow by_life = delayed(std::floor(times(most, life.longest)), life.longest);
+    const double parents =
+        std::min(from.total, from.at_once + times(from.per_second, life.longest));
+    // A float integral gathers rounding too.
+    const Flow by_rate = {parents, times(most * 1.01, parents) + from.per_second, by_life.total, 1,
+                          culprit};
+    return tighter(by_life, by_rate, lives_[emit_target(op)]);
+  }
+
+  void add_children(std::size_t parent, std::uint32_t depth, const Flows& flows,
+                    std::vector<Flows>& next) const {
+    for (const Stream stream : {Stream::Init, Stream::Update}) {
+      for (const Instruction& op : module_.emitters[parent][stream].instructions) {
+        if (op.op != Op::Emit || static_cast<float>(depth) >= op.input("maxDepth")[0].number())
+          continue;
+        for (const Flow& flow : flows)
+          add(next[emit_target(op)], child_flow(parent, stream, op, flow));
+      }
+    }
+  }
+
+  // Flows are kept apart while they are few, which gives a closer bound than their sum.
+  static void add(Flows& flows, const Flow& flow) {
+    constexpr std::size_t kMostFlows = 16;
+    if (flows.size() < kMostFlows) {
+      flows.push_back(flow);
+      return;
+    }
+    Flow& last = flows.back();
+    last = {last.at_once + flow.at_once, last.per_second + flow.per_second, last.total + flow.total,
+            1, std::isfinite(last.within(1)) ? flow.culprit : last.culprit};
+  }
+
+  const Module& module_;
+  Ranges ranges_;
+  std::vector<Lifespan> lives_;
+};
+
+}  // namespace
+
+std::vector<Population> worst_populations(const Module& module) { return Census(module).run(); }
+
+}  // namespace mote::compiler

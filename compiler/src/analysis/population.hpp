@@ -1,0 +1,22 @@
+// The most particles that each emitter can hold.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiler/src/ir/ir.hpp"
+
+namespace mote::compiler {
+
+inline constexpr double kLongestCostedStep = 0.25;  // seconds
+
+struct Population {
+  double live = 0;     // after any step; may be infinite
+  double granted = 0;  // during a step, counting the newborn who die before it ends
+  std::string unbounded_because;
+};
+
+// For each emitter of one instance.
+std::vector<Population> worst_populations(const Module& module);
+
+}  // namespace mote::compiler

@@ -1,0 +1,156 @@
+#include "compiler/src/analysis/ranges.hpp"
+
+#include <fmt/format.h>
+
+#include <limits>
+#include <numeric>
+
+namespace mote::compiler {
+namespace {
+
+constexpr float kInfinite = std::numeric_limits<float>::infinity();
+
+void merge(std::map<Value, Interval>& slots, Value slot, const Interval& range) {
+  const auto [entry, is_new] = slots.try_emplace(slot, range);
+  if (!is_new) entry->second = hull(entry->second, range);
+}
+
+// Calls `visit(stream, emit)` for each Emit.
+template <class Visit>
+void for_each_emit(const EmitterIr& emitter, Visit visit) {
+  for (const Stream stream : {Stream::Init, Stream::Update}) {
+    for (const Instruction& instruction : emitter[stream].instructions) {
+      if (instruction.op == Op::Emit) visit(stream, instruction);
+    }
+  }
+}
+
+}  // namespace
+
+Ranges::Ranges(const Module& module, float unknown_limit)
+    : module_(module), unknown_(unknown_limit), emitters_(module.emitters.size()) {
+  for (const auto& [name, layout] : module.params) {
+    for (std::size_t i = 0; i < layout.width; ++i) {
+      Interval range = {std::isinf(layout.min[i]) ? -unknown_ : layout.min[i],
+                        std::isinf(layout.max[i]) ? unknown_ : layout.max[i]};
+      if (!range.finite()) {
+        range.culprit =
+            fmt::format("Param '{}' (give it a {})", name, std::isinf(range.high) ? "max" : "min");
+      }
+      params_.push_back(hull(range, {layout.value[i], layout.value[i]}));
+    }
+  }
+  std::vector<std::size_t> order(module.emitters.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {},
+                           [&](std::size_t each) { return module.emitters[each].level; });
+  // A child that comes no later than its parent may inherit anything, and one that also gives birth
+  // by itself may inherit zeros.
+  for (const std::size_t index : order) {
+    const EmitterIr& emitter = module.emitters[index];
+    const auto seed = [&](std::size_t child, const Interval& range) {
+      for (std::uint32_t i = 0; i < module.emitters[child].inherited; ++i) {
+        merge(emitters_[child].slots, in_bank(Bank::Input, vm::Input::Inherited, i), range);
+      }
+    };
+    if (emitter.counters != 0) seed(index, {0, 0});
+    for_each_emit(emitter, [&](Stream, const Instruction& emit) {
+      if (module.emitters[emit_target(emit)].level > emitter.level) return;
+      seed(emit_target(emit), {-kInfinite, kInfinite, "a value inherited round a cycle"});
+    });
+  }
+  for (const std::size_t index : order) analyse(index);
+}
+
+Interval Ranges::unknown(std::string culprit, bool may_be_negative) const {
+  return {may_be_negative ? -unknown_ : 0, unknown_, std::move(culprit)};
+}
+
+Interval Ranges::of(std::size_t emitter, Stream stream, Value value) const {
+  const auto time = [&] {
+    return module_.loop ? Interval{0, module_.duration} : unknown("'time'", false);
+  };
+  const Interval dt = {0, 3600};
+  switch (value.bank) {
+    case Bank::Constant:
+      if (std::isnan(value.number())) return {-kInfinite, kInfinite, "a NaN"};
+      return {value.number(), value.number()};
+    case Bank::Param: return params_[value.index];
+    case Bank::Register:
+      return emitters_[emitter].temps[static_cast<std::size_t>(stream)][value.index];
+    case Bank::Step:
+      if (value == in_bank(Bank::Step, vm::StepValue::Time)) return time();
+      return value == in_bank(Bank::Step, vm::StepValue::Dt)
+                 ? dt
+                 : unknown("the instance's motion", true);
+    default: break;
+  }
+  if (value == in_bank(Bank::Input, vm::Input::Dt)) return dt;
+  if (value == in_bank(Bank::Input, vm::Input::Time)) {
+    return hull(time(), {0, time().high + 0.01F});  // a cell's middle may be past a loop's end
+  }
+  if (value.bank == Bank::Input && value < in_bank(Bank::Input, vm::Input::Inherited)) {
+    return unknown("'id'", false);
+  }
+  const auto found = emitters_[emitter].slots.find(value);
+  return found != emitters_[emitter].slots.end() ? found->second : Interval{0, 0};
+}
+
+void Ranges::run(std::size_t emitter, Stream stream) {
+  const Code& code = module_.emitters[emitter][stream];
+  std::vector<Interval>& temps = emitters_[emitter].temps[static_cast<std::size_t>(stream)];
+  temps.resize(code.temps);
+  for (const Instruction& instruction : code.instructions) {
+    std::vector<Interval> inputs;
+    for (const Value input : instruction.inputs) inputs.push_back(of(emitter, stream, input));
+    std::ranges::move(output_ranges(module_, instruction, inputs, unknown_),
+                      temps.begin() + instruction.first_temp);
+  }
+}
+
+// Returns whether any range grew. With `widen`, one that grows goes all the way, so that the loop
+// ends.
+bool Ranges::merge_stores(std::size_t emitter, Stream stream, bool widen) {
+  const EmitterIr& ir = module_.emitters[emitter];
+  std::map<Value, Interval>& slots = emitters_[emitter].slots;
+  bool grew = false;
+  for (const Store& store : ir[stream].stores) {
+    Interval range = of(emitter, stream, store.value);
+    const auto old = slots.find(store.slot);
+    if (old != slots.end() && range.within(old->second.low, old->second.high)) continue;
+    grew = true;
+    if (widen && old != slots.end()) {
+      if (range.low < old->second.low) range.low = range.low >= 0 ? 0 : -kInfinite;
+      if (range.high > old->second.high) range.high = kInfinite;
+      range.culprit = fmt::format("'{}'", ir.channels[store.slot.index]);
+    }
+    merge(slots, store.slot, range);
+  }
+  return grew;
+}
+
+void Ranges::hand_down(std::size_t emitter) {
+  for_each_emit(module_.emitters[emitter], [&](Stream stream, const Instruction& emit) {
+    const std::span<const Value> ends = emit.input("inherited");
+    for (std::size_t i = 0; i < ends.size(); ++i) {
+      merge(emitters_[emit_target(emit)].slots, in_bank(Bank::Input, vm::Input::Inherited, i / 2),
+            of(emitter, stream, ends[i]));
+    }
+  });
+}
+
+void Ranges::analyse(std::size_t emitter) {
+  for (const Stream stream : {Stream::Setup, Stream::Tick, Stream::Init}) {
+    run(emitter, stream);
+    merge_stores(emitter, stream, false);
+  }
+  constexpr int kExactRounds = 2;
+  int round = 0;
+  do {
+    run(emitter, Stream::Update);
+  } while (merge_stores(emitter, Stream::Update, ++round > kExactRounds));
+  run(emitter, Stream::Draw);
+  hand_down(emitter);
+}
+
+}  // namespace mote::compiler

@@ -1,0 +1,42 @@
+// The range of every value in a module, over all seeds, times and parameter settings.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "compiler/src/analysis/interval.hpp"
+
+namespace mote::compiler {
+
+class Ranges {
+ public:
+  // Positions, times and Params without limits are taken to be within ±`unknown`.
+  Ranges(const Module& module, float unknown);
+
+  [[nodiscard]] Interval of(std::size_t emitter, Stream stream, Value value) const;
+
+  // Of one component of an instruction's attribute or field.
+  [[nodiscard]] Interval of(std::size_t emitter, Stream stream, const Instruction& instruction,
+                            std::string_view input, std::size_t component = 0) const {
+    return of(emitter, stream, instruction.input(input)[component]);
+  }
+
+ private:
+  struct EmitterRanges {
+    std::map<Value, Interval> slots;  // channels, uniforms and inherited inputs
+    std::array<std::vector<Interval>, vm::kStreams.size()> temps;
+  };
+
+  void analyse(std::size_t emitter);
+  void run(std::size_t emitter, Stream stream);
+  bool merge_stores(std::size_t emitter, Stream stream, bool widen);
+  void hand_down(std::size_t emitter);
+  [[nodiscard]] Interval unknown(std::string culprit, bool may_be_negative) const;
+
+  const Module& module_;
+  float unknown_;
+  std::vector<Interval> params_;
+  std::vector<EmitterRanges> emitters_;
+};
+
+}  // namespace mote::compiler

@@ -1,0 +1,195 @@
+#include "compiler/src/encode.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <map>
+
+#include "compiler/src/passes/allocate_registers.hpp"
+#include "compiler/src/syntax/diagnostics.hpp"
+#include "vm/src/bytecode.hpp"
+
+namespace mote::compiler {
+namespace {
+
+struct Bytes {
+  std::vector<std::byte> data;
+
+  void integer(std::size_t width, std::size_t value) {
+    for (std::size_t i = 0; i < width; ++i)
+      data.push_back(static_cast<std::byte>(value >> (8 * i)));
+  }
+  void flag(bool value) { integer(1, value ? 1 : 0); }
+  void real(float value) { integer(4, std::bit_cast<std::uint32_t>(value)); }
+  void append(std::span<const std::byte> more) {
+    data.insert(data.end(), more.begin(), more.end());
+  }
+};
+
+void check_limit(std::size_t count, std::size_t limit, std::string_view what, Location location) {
+  if (count <= limit) return;
+  throw SourceError(location, fmt::format("this needs {} {}; the limit is {}", count, what, limit));
+}
+
+// Numbers things in the order of their first use, so that the file holds only what is used.
+template <class T>
+class Pool {
+ public:
+  std::size_t index(const T& item) {
+    const auto [entry, is_new] = indices_.try_emplace(item, items_.size());
+    if (is_new) items_.push_back(item);
+    return entry->second;
+  }
+
+  template <class Write>
+  void write(Bytes& out, std::string_view what, Location location, Write write_item) const {
+    check_limit(items_.size(), vm::kMaxPoolEntries, what, location);
+    out.integer(2, items_.size());
+    std::ranges::for_each(items_, write_item);
+  }
+
+ private:
+  std::map<T, std::size_t> indices_;
+  std::vector<T> items_;
+};
+
+class Encoder {
+ public:
+  Encoder(const Module& module, bool reuse_registers) : module_(module), reuse_(reuse_registers) {}
+
+  // The pools come first in the file, but are known only once all that follows is written.
+  Bytes body() {
+    const std::size_t name = strings_.index(module_.name);
+    Bytes params;
+    params.integer(2, module_.params.size());
+    for (const ParamIr& param : module_.params) write_param(params, param);
+    Bytes emitters;
+    emitters.integer(2, module_.emitters.size());
+    for (const EmitterIr& emitter : module_.emitters) write_emitter(emitters, emitter);
+
+    Bytes out;
+    const Location where = module_.location;
+    strings_.write(out, "names", where, [&](const std::string& text) {
+      check_limit(text.size(), vm::kMaxPoolEntries, "bytes in a name", where);
+      out.integer(2, text.size());
+      out.append(std::as_bytes(std::span(text)));
+    });
+    out.integer(2, name);
+    out.real(module_.duration);
+    out.flag(module_.loop);
+    out.real(module_.prewarm);
+    constants_.write(out, "constants", where, [&](Value value) { out.real(value.number()); });
+    out.append(params.data);
+    curves_.write(out, "curves", where, [&](std::uint32_t index) {
+      const CurveIr& curve = module_.curves[index];
+      out.integer(1, static_cast<std::size_t>(curve.interpolation));
+      out.integer(1, curve.width);
+      out.integer(2, curve.view().key_count());
+      for (const float number : curve.keys) out.real(number);
+    });
+    meshes_.write(out, "meshes", where, [&](std::uint32_t index) {
+      out.integer(4, module_.meshes[index].size() / vm::kTriangleFloats);
+      for (const float number : module_.meshes[index]) out.real(number);
+    });
+    out.append(emitters.data);
+    return out;
+  }
+
+ private:
+  void write_param(Bytes& out, const ParamIr& param) {
+    out.integer(2, strings_.index(param.name));
+    out.integer(1, param.layout.width);
+    out.flag(param.layout.boolean);
+    for (std::uint32_t i = 0; i < param.layout.width; ++i) {
+      for (const auto& numbers : {param.layout.value, param.layout.min, param.layout.max}) {
+        out.real(numbers[i]);
+      }
+    }
+  }
+
+  void write_operand(Bytes& out, Value value, vm::Type type) {
+    std::size_t index = value.index;
+    // A NaN's bits depend on the CPU that folded it.
+    if (value.is_constant()) {
+      index =
+          constants_.index(std::isnan(value.number()) ? Value{Bank::Constant, 0x7FC00000} : value);
+    }
+    if (type == vm::Type::Texture) index = strings_.index(module_.textures[value.index]);
+    if (type == vm::Type::Curve || type == vm::Type::Gradient) index = curves_.index(value.index);
+    if (type == vm::Type::Mesh) index = meshes_.index(value.index);
+    out.integer(1, static_cast<std::size_t>(value.bank));
+    out.integer(2, index);
+  }
+
+  void write_stream(Bytes& out, const PlacedCode& code) {
+    std::size_t operands = 0;
+    for (const PlacedInstruction& each : code.instructions) {
+      operands += each.inputs.size() + each.outputs.size();
+    }
+    out.integer(4, operands);
+    for (const PlacedInstruction& each : code.instructions) {
+      std::vector<vm::Type> types;
+      vm::for_each_input(vm::op_info(each.op), [&](const vm::Attribute& input) {
+        types.insert(types.end(), vm::operand_width(input.type), input.type);
+      });
+      types.resize(each.inputs.size(), vm::Type::Float);
+      for (std::size_t i = 0; i < types.size(); ++i) write_operand(out, each.inputs[i], types[i]);
+      for (const Value output : each.outputs) write_operand(out, output, vm::Type::Float);
+    }
+    out.integer(2, code.instructions.size());
+    for (const PlacedInstruction& each : code.instructions) {
+      out.integer(1, static_cast<std::size_t>(each.op));
+      out.integer(2, each.inputs.size());
+    }
+  }
+
+  void write_emitter(Bytes& out, const EmitterIr& emitter) {
+    const Location where = emitter.location;
+    std::vector<PlacedCode> streams;
+    std::uint32_t registers = 0;
+    for (const Stream stream : vm::kStreams) {
+      const PlacedCode& code =
+          streams.emplace_back(allocate_registers(emitter[stream], stream, reuse_));
+      check_limit(code.instructions.size(), vm::kMaxInstructions, "ops in one stream", where);
+      registers = std::max(registers, code.registers);
+    }
+    check_limit(registers, vm::kMaxRegisters, "registers", where);
+    check_limit(emitter.channels.size(), vm::kMaxChannels, "floats a particle", where);
+    check_limit(emitter.counters, vm::kMaxCounters, "Spawn and Burst ops", where);
+    check_limit(emitter.inherited, vm::kMaxInherited, "floats from its parent", where);
+
+    out.integer(2, strings_.index(emitter.name));
+    out.flag(emitter.local);
+    out.integer(4, emitter.capacity);
+    out.integer(1, emitter.level);
+    for (const std::uint32_t count :
+         {emitter.uniforms, emitter.counters, emitter.inherited, registers}) {
+      out.integer(2, count);
+    }
+    out.integer(2, emitter.channels.size());
+    for (const std::string& channel : emitter.channels) out.integer(2, strings_.index(channel));
+    for (const PlacedCode& code : streams) write_stream(out, code);
+  }
+
+  const Module& module_;
+  bool reuse_;
+  Pool<std::string> strings_;
+  Pool<Value> constants_;
+  Pool<std::uint32_t> curves_;
+  Pool<std::uint32_t> meshes_;
+};
+
+}  // namespace
+
+std::vector<std::byte> encode(const Module& module, bool reuse_registers) {
+  const Bytes body = Encoder(module, reuse_registers).body();
+  Bytes file;
+  file.append(std::as_bytes(std::span(vm::kMagic)));
+  file.integer(4, vm::kFormatVersion);
+  file.integer(4, vm::kFileHeaderBytes + body.data.size());
+  file.integer(4, vm::checksum(body.data));
+  file.append(body.data);
+  return std::move(file.data);
+}
+
+}  // namespace mote::compiler

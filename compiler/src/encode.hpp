@@ -1,0 +1,14 @@
+// Writes a Module as a `.mote` file, in the format that vm/src/bytecode.cpp reads.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "compiler/src/ir/ir.hpp"
+
+namespace mote::compiler {
+
+// Throws SourceError if the module is past one of the VM's limits.
+std::vector<std::byte> encode(const Module& module, bool reuse_registers);
+
+}  // namespace mote::compiler

@@ -1,0 +1,65 @@
+#include "compiler/src/ir/ir.hpp"
+
+#include <stdexcept>
+
+namespace mote::compiler {
+namespace {
+
+struct Slice {
+  std::size_t first = 0;
+  std::size_t count = 0;
+};
+
+Slice find_input(const Instruction& instruction, std::string_view name) {
+  std::size_t next = 0;
+  std::optional<Slice> found;
+  vm::for_each_input(instruction.info(), [&](const vm::Attribute& input) {
+    if (input.name == name && !found) found = {next, vm::operand_width(input.type)};
+    next += vm::operand_width(input.type);
+  });
+  if (name == instruction.info().repeated) found = {next, instruction.inputs.size() - next};
+  if (!found) throw std::logic_error("an op has no input named " + std::string(name));
+  return *found;
+}
+
+}  // namespace
+
+Values Instruction::outputs() const {
+  Values values(vm::output_count(info()));
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = in_bank(Bank::Register, first_temp, i);
+  return values;
+}
+
+std::span<const Value> Instruction::input(std::string_view name) const {
+  const Slice slice = find_input(*this, name);
+  return std::span(inputs).subspan(slice.first, slice.count);
+}
+
+std::size_t Instruction::input_index(std::string_view name) const {
+  return find_input(*this, name).first;
+}
+
+Values Code::append(Op op, Values inputs, Location location) {
+  Values outputs =
+      instructions.emplace_back(Instruction{op, std::move(inputs), temps, location}).outputs();
+  temps += static_cast<std::uint32_t>(outputs.size());
+  return outputs;
+}
+
+void rewrite(Code& code, const std::function<Values(Code& out, const Instruction&)>& replace,
+             Code start) {
+  Values renamed(code.temps);
+  const auto rename = [&](Value& value) {
+    if (value.is_temp()) value = renamed[value.index];
+  };
+  for (Instruction& instruction : code.instructions) {
+    std::ranges::for_each(instruction.inputs, rename);
+    std::ranges::copy(replace(start, instruction), renamed.begin() + instruction.first_temp);
+  }
+  for (Store& store : code.stores) rename(store.value);
+  start.stores = std::move(code.stores);
+  code = std::move(start);
+}
+
+}  // namespace mote::compiler

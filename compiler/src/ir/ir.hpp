@@ -1,0 +1,147 @@
+// The compiler's form of a program: straight-line code in which each value is one float and is
+// assigned once.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/src/syntax/source.hpp"
+#include "vm/src/program.hpp"
+
+namespace mote::compiler {
+
+using vm::Bank;
+using vm::Op;
+using vm::Stream;
+
+// As a vm::Operand, except that a Constant's index is its bits, a Register's is the number of the
+// value (a temp), and a Channel is read as it was when the stream began.
+struct Value {
+  Bank bank = Bank::Constant;
+  std::uint32_t index = 0;
+
+  [[nodiscard]] bool is_temp() const { return bank == Bank::Register; }
+  [[nodiscard]] bool is_constant() const { return bank == Bank::Constant; }
+  [[nodiscard]] float number() const { return std::bit_cast<float>(index); }
+  auto operator<=>(const Value&) const = default;
+};
+using Values = std::vector<Value>;
+
+inline Value constant(float number) {
+  return {Bank::Constant, std::bit_cast<std::uint32_t>(number)};
+}
+
+template <class Index>
+Value in_bank(Bank bank, Index index, std::size_t offset = 0) {
+  return {bank, static_cast<std::uint32_t>(static_cast<std::size_t>(index) + offset)};
+}
+
+template <class Index>
+Value immediate(Index index) {
+  return in_bank(Bank::Immediate, index);
+}
+
+struct Instruction {
+  Op op = Op::Set;
+  Values inputs;
+  std::uint32_t first_temp = 0;  // its outputs are numbered from here
+  Location location;
+
+  [[nodiscard]] const vm::OpInfo& info() const { return vm::op_info(op); }
+  [[nodiscard]] bool has_effect() const { return info().effect != vm::Effect::None; }
+  [[nodiscard]] Values outputs() const;
+  // The operands of an attribute or field, by its name in the op table.
+  [[nodiscard]] std::span<const Value> input(std::string_view name) const;
+  [[nodiscard]] std::size_t input_index(std::string_view name) const;
+};
+
+// All of a stream's stores happen together, at its end.
+struct Store {
+  Value slot;  // a Channel or a Uniform
+  Value value;
+};
+
+struct Code {
+  std::vector<Instruction> instructions;
+  std::vector<Store> stores;
+  std::uint32_t temps = 0;
+
+  // Returns the outputs.
+  Values append(Op op, Values inputs, Location location);
+};
+
+struct EmitterIr {
+  std::string name;
+  Location location;
+  bool local = false;
+  std::uint32_t capacity = vm::kNoCapacity;
+  std::uint32_t level = 0;
+  std::uint32_t uniforms = 0;
+  std::uint32_t counters = 0;
+  std::uint32_t inherited = 0;
+  std::vector<std::string> channels;
+  std::array<Code, vm::kStreams.size()> streams;
+
+  Code& operator[](Stream stream) { return streams[static_cast<std::size_t>(stream)]; }
+  const Code& operator[](Stream stream) const { return streams[static_cast<std::size_t>(stream)]; }
+};
+
+struct ParamIr {
+  std::string name;
+  vm::Param layout;  // all but its name
+};
+
+struct CurveIr {
+  vm::Interpolation interpolation = vm::Interpolation::Linear;
+  std::uint32_t width = 1;
+  std::vector<float> keys;
+
+  [[nodiscard]] vm::Curve view() const { return {interpolation, width, keys, {}}; }
+  bool operator==(const CurveIr&) const = default;
+};
+
+struct Module {
+  std::string name;
+  Location location;
+  float duration = 0;
+  bool loop = false;
+  float prewarm = 0;
+  std::vector<std::string> textures;
+  std::vector<ParamIr> params;
+  std::vector<CurveIr> curves;
+  std::vector<std::vector<float>> meshes;  // as vm::Mesh::triangles
+  std::vector<EmitterIr> emitters;
+};
+
+// The index of `item` in `pool`, to which it is added if it is new.
+template <class T>
+std::size_t intern(std::vector<T>& pool, T item) {
+  const auto index = static_cast<std::size_t>(std::ranges::find(pool, item) - pool.begin());
+  if (index == pool.size()) pool.push_back(std::move(item));
+  return index;
+}
+
+// Calls `visit(Value&)` for every input and every stored value.
+template <class AnyCode, class Visit>
+void for_each_use(AnyCode& code, Visit visit) {
+  for (auto& instruction : code.instructions) {
+    for (auto& input : instruction.inputs) visit(input);
+  }
+  for (auto& store : code.stores) visit(store.value);
+}
+
+// Builds `code` anew. `replace(out, instruction)` gets each instruction with its inputs already
+// replaced, and returns what its outputs become; it appends to `out` whatever they need.
+void rewrite(Code& code, const std::function<Values(Code& out, const Instruction&)>& replace,
+             Code start = {});
+
+// The index of the emitter that an Emit gives birth in.
+inline std::uint32_t emit_target(const Instruction& emit) { return emit.input("emitter")[0].index; }
+
+}  // namespace mote::compiler

@@ -1,0 +1,46 @@
+#include "compiler/src/lower/builder.hpp"
+
+#include "compiler/src/ir/constants.hpp"
+#include "compiler/src/syntax/diagnostics.hpp"
+
+namespace mote::compiler {
+
+Values Builder::emit(Op op, Values inputs) {
+  if (code_.instructions.size() > 4 * std::size_t{vm::kMaxInstructions}) {
+    throw SourceError(module_.location,
+                      "the effect expands to far more ops than a stream can hold");
+  }
+  Values constants = inputs;
+  for (Value& input : constants) {
+    if (const std::optional<float> number = known(input)) input = constant(*number);
+  }
+  Values outputs = code_.append(op, std::move(inputs), location);
+  if (const std::optional<Values> results = evaluate(module_, op, constants)) {
+    for (std::size_t i = 0; i < outputs.size(); ++i) known_[outputs[i]] = (*results)[i];
+  }
+  return outputs;
+}
+
+Values Builder::each(Op op, std::initializer_list<Values> inputs) {
+  Values results(std::ranges::max(inputs, {}, &Values::size).size());
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    Values operands;
+    for (const Values& input : inputs) operands.push_back(input[input.size() == 1 ? 0 : i]);
+    results[i] = emit(op, std::move(operands))[0];
+  }
+  return results;
+}
+
+std::optional<float> Builder::known(Value value) const {
+  if (value.is_constant()) return value.number();
+  const auto found = known_.find(value);
+  return found != known_.end() ? std::optional(found->second.number()) : std::nullopt;
+}
+
+Values join(std::initializer_list<Values> parts) {
+  Values all;
+  for (const Values& part : parts) all.insert(all.end(), part.begin(), part.end());
+  return all;
+}
+
+}  // namespace mote::compiler

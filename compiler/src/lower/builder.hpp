@@ -1,0 +1,51 @@
+// Appends instructions to one stream, and remembers which of their results are constant.
+#pragma once
+
+#include <initializer_list>
+#include <limits>
+#include <map>
+#include <optional>
+#include <span>
+
+#include "compiler/src/ir/ir.hpp"
+
+namespace mote::compiler {
+
+inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
+
+class Builder {
+ public:
+  Builder(Module& module, Code& code) : module_(module), code_(code) {}
+
+  // Throws SourceError when the stream grows absurdly long.
+  Values emit(Op op, Values inputs);
+
+  // For an op with one output.
+  template <class... Inputs>
+  Value operator()(Op op, Inputs... inputs) {
+    return emit(op, {inputs...})[0];
+  }
+
+  // A one-output op on each component. An input of one component serves them all.
+  Values each(Op op, std::initializer_list<Values> inputs);
+
+  // The value, if it can be known now.
+  [[nodiscard]] std::optional<float> known(Value value) const;
+
+  [[nodiscard]] Module& module() const { return module_; }
+  [[nodiscard]] Code& code() const { return code_; }
+
+  Location location;  // given to the instructions that follow
+
+ private:
+  Module& module_;
+  Code& code_;
+  std::map<Value, Value> known_;
+};
+
+inline Values filled(std::size_t width, float number) { return Values(width, constant(number)); }
+
+// The parts, one after another.
+Values join(std::initializer_list<Values> parts);
+
+}  // namespace mote::compiler

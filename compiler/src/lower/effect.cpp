@@ -1,0 +1,186 @@
+#include "compiler/src/lower/effect.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "compiler/src/lower/expression.hpp"
+#include "compiler/src/lower/hierarchy.hpp"
+
+namespace mote::compiler {
+namespace {
+
+std::array<float, 4> known_numbers(const Builder& builder, const Typed& value, Location location) {
+  std::array<float, 4> numbers{};
+  for (std::size_t i = 0; i < value.parts.size(); ++i) {
+    numbers[i] = builder.known(value.parts[i]).value_or(kInfinity);
+    if (!std::isfinite(numbers[i])) throw SourceError(location, "the value is not finite");
+  }
+  return numbers;
+}
+
+Typed lower_param(Lowering& effect, const Node& node) {
+  Code unused;
+  Builder builder(effect.module, unused);
+  Environment constants(effect, builder);
+  const Text text = node.text("value");
+  Typed value = lower_value(constants, text, *node.scope, "", 1);
+  if (node.has("type"))
+    value = convert(value, Shape::of_keyword(node.keyword("type")), text.location);
+
+  const std::vector<ParamIr>& earlier = effect.module.params;
+  vm::Param layout = {
+      .first = earlier.empty() ? 0 : earlier.back().layout.first + earlier.back().layout.width,
+      .width = static_cast<std::uint32_t>(value.parts.size()),
+      .boolean = value.boolean,
+      .value = known_numbers(builder, value, text.location)};
+  if (layout.first + layout.width > vm::kMaxParamFloats) {
+    throw SourceError(node.location, fmt::format("an effect's Params hold at most {} floats",
+                                                 vm::kMaxParamFloats));
+  }
+  layout.min.fill(value.boolean ? 0 : -kInfinity);
+  layout.max.fill(value.boolean ? 1 : kInfinity);
+  for (const auto& [name, limit] : {std::pair{"min", &layout.min}, std::pair{"max", &layout.max}}) {
+    if (!node.has(name)) continue;
+    *limit = known_numbers(builder, read_attribute(constants, node, name, value.shape()),
+                           node.text(name).location);
+  }
+  for (std::uint32_t i = 0; i < layout.width; ++i) {
+    if (layout.value[i] < layout.min[i] || layout.value[i] > layout.max[i]) {
+      throw SourceError(text.location, fmt::format("{} is outside its min and max, {} to {}",
+                                                   layout.value[i], layout.min[i], layout.max[i]));
+    }
+    value.parts[i] = in_bank(Bank::Param, layout.first, i);
+  }
+  effect.module.params.push_back({node.word("name"), layout});
+  return value;
+}
+
+void lower_params(Lowering& effect) {
+  for (const Node& node : effect.document.params) {
+    try {
+      effect.params.emplace_back(lower_param(effect, node));
+    } catch (const SourceError& fault) {
+      effect.diagnostics.error(fault.location,
+                               fmt::format("Param {}: {}", node.word("name"), fault.what()));
+      effect.params.emplace_back(fault);
+    }
+  }
+}
+
+// A constant attribute that must lie within limits. After a fault it is `least`.
+float limited(Lowering& effect, const Node& node, std::string_view name, float least, float most) {
+  const float number = constant_attribute(effect, node, name).value_or(least);
+  if (number >= least && number <= most) return number;
+  const std::string range = most == kInfinity ? fmt::format("at least {}", least)
+                                              : fmt::format("from {} to {}", least, most);
+  effect.diagnostics.error(node.text(name).location,
+                           fmt::format("{}: it must be {}", node.context(name), range));
+  return least;
+}
+
+void lower_settings(Lowering& effect) {
+  const Node& node = effect.document.effect;
+  Module& module = effect.module;
+  module.name = node.word("name");
+  module.loop = constant_attribute(effect, node, "loop") == 1.0F;
+  module.duration =
+      limited(effect, node, "duration", module.loop ? vm::kMinLoopDuration : 1e-6F, kInfinity);
+  module.prewarm = limited(effect, node, "prewarm", 0, vm::kMaxPrewarm);
+  effect.z_up = keyword_attribute(effect, node, "up") == 1;
+  if (module.loop && !node.has("duration")) {
+    effect.diagnostics.error(
+        node.text("loop").location,
+        "Effect loop: a loop needs a duration; without either, a Spawn goes on for ever");
+  }
+}
+
+EmitterIr emitter_settings(Lowering& effect, const EmitterSource& source) {
+  EmitterIr ir = {.name = source.name,
+                  .location = source.node.location,
+                  .local = keyword_attribute(effect, source.node, "space") == 1};
+  if (source.node.has("capacity")) {
+    ir.capacity = static_cast<std::uint32_t>(limited(effect, source.node, "capacity", 0, 1e9F));
+  }
+  return ir;
+}
+
+void lower_emitters(Lowering& effect) {
+  for (const EmitterSource& source : effect.document.emitters) {
+    effect.module.emitters.push_back(emitter_settings(effect, source));
+  }
+  Family family;
+  std::vector<EmitterLowering*> parents_first;
+  for (std::size_t i = 0; i < effect.document.emitters.size(); ++i) {
+    parents_first.push_back(&family.emplace_back(effect, i));
+  }
+  link_family(family);
+  std::ranges::stable_sort(parents_first, {},
+                           [](const EmitterLowering* each) { return each->ir.level; });
+  for (EmitterLowering* emitter : parents_first) {
+    lower_tick(*emitter);
+    lower_init(*emitter, family);
+  }
+  for (EmitterLowering& emitter : family) {
+    lower_update(emitter, family);
+    lower_draw(emitter);
+  }
+}
+
+}  // namespace
+
+void add_default_ops(Document& document) {
+  std::set<std::string> children;
+  for (const EmitterSource& emitter : document.emitters) {
+    for (const Node* node : emitter.ops(Op::Emit)) {
+      if (node->has("emitter")) children.insert(node->word("emitter"));
+    }
+  }
+  for (EmitterSource& emitter : document.emitters) {
+    const auto add = [&](Op op) -> Node& {
+      return emitter.items.emplace_back(implicit_op(op, emitter.node));
+    };
+    if (emitter.in_stage(vm::Stage::Births).empty() && !children.contains(emitter.name))
+      add(Op::Spawn);
+    const bool assigns_life = emitter.assigns(Op::Init, "life") || emitter.assigns(Op::Set, "life");
+    if (emitter.in_stage(vm::Stage::Kill).empty() ||
+        (assigns_life && emitter.ops(Op::KillAge).empty())) {
+      add(Op::KillAge).written["age"] = {"1", emitter.node.location};
+    }
+    if (emitter.in_stage(vm::Stage::Draw).empty()) add(Op::Billboard);
+  }
+}
+
+std::vector<float> constant_value(std::string_view text) {
+  Document document;
+  const Scope& scope = document.scopes.emplace_back();
+  Diagnostics diagnostics;
+  Lowering effect = {document, diagnostics};
+  Code unused;
+  Builder builder(effect.module, unused);
+  Environment constants(effect, builder);
+  const Typed value = lower_value(constants, {std::string(text)}, scope, "", 1);
+  const std::array<float, 4> numbers = known_numbers(builder, value, {});
+  return {numbers.begin(), numbers.begin() + std::ssize(value.parts)};
+}
+
+Module lower_effect(const Document& document, Diagnostics& diagnostics) {
+  Lowering effect = {document, diagnostics};
+  effect.module.location = document.effect.location;
+  diagnostics.attempt("", [&] {
+    lower_params(effect);
+    lower_settings(effect);
+    lower_emitters(effect);
+  });
+  for (std::size_t i = 0; i < document.params.size() && !diagnostics.has_errors(); ++i) {
+    // An included file's Params are for whoever wants them.
+    const Node& node = document.params[i];
+    if (effect.used_params.contains(i) || node.location.file != document.effect.location.file)
+      continue;
+    diagnostics.warning(node.text("name").location,
+                        fmt::format("Param '{}' is never used", node.word("name")));
+  }
+  return std::move(effect.module);
+}
+
+}  // namespace mote::compiler

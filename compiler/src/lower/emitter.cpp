@@ -1,0 +1,37 @@
+#include "compiler/src/lower/emitter.hpp"
+
+#include <fmt/format.h>
+
+namespace mote::compiler {
+
+EmitterLowering::EmitterLowering(Lowering& lowering, std::size_t index)
+    : effect(lowering),
+      source(lowering.document.emitters[index]),
+      ir(lowering.module.emitters[index]),
+      init(lowering.module, ir[Stream::Init]),
+      has_life(!source.ops(Op::KillAge).empty()) {}
+
+Values EmitterLowering::add_channels(const std::string& name, const Values& value) {
+  const std::string_view letters = name == "color" ? "rgba" : "xyzw";
+  Values channels;
+  for (std::size_t i = 0; i < value.size(); ++i) {
+    channels.push_back(in_bank(Bank::Channel, ir.channels.size()));
+    ir.channels.push_back(value.size() == 1 ? name : fmt::format("{}.{}", name, letters[i]));
+    ir[Stream::Init].stores.push_back({channels.back(), value[i]});
+  }
+  return channels;
+}
+
+Values EmitterLowering::origin(Builder& builder) const {
+  return ir.local ? filled(3, 0) : step_vector(effect, builder, vm::StepValue::OriginX);
+}
+
+Values EmitterLowering::to_stored(Builder& builder, const Values& point) const {
+  return ir.local ? point : builder.emit(Op::ToWorld, join({point, origin(builder)}));
+}
+
+Values EmitterLowering::to_instance(Builder& builder, const Values& position) const {
+  return ir.local ? position : builder.emit(Op::ToInstance, join({position, origin(builder)}));
+}
+
+}  // namespace mote::compiler

@@ -1,0 +1,77 @@
+// What all the parts of lowering share: the effect so far, and where a value is being worked out.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <variant>
+
+#include "compiler/src/lower/builder.hpp"
+#include "compiler/src/lower/typed.hpp"
+#include "compiler/src/syntax/document.hpp"
+
+namespace mote::compiler {
+
+// A declaration's value, or the error that each use of it then repeats unseen.
+using Outcome = std::variant<Typed, SourceError>;
+
+inline const Typed& value_of(const Outcome& outcome) {
+  if (const auto* fault = std::get_if<SourceError>(&outcome)) throw *fault;
+  return std::get<Typed>(outcome);
+}
+
+struct Lowering {
+  const Document& document;
+  Diagnostics& diagnostics;
+  Module module;
+  bool z_up = false;
+  std::vector<Outcome> params;  // for each of the document's that has been lowered
+  std::set<std::size_t> used_params;
+  std::map<std::string, std::uint16_t> salts;
+  std::set<std::uint16_t> taken_salts;
+
+  // The salt of the random draws named `identity`: the same each time, and no other's.
+  Value salt(const std::string& identity);
+
+  // Between the world's Y-up axes and the file's.
+  Values from_world_axes(Builder& builder, const Values& vector) const;
+  Values to_world_axes(Builder& builder, const Values& vector) const;
+  [[nodiscard]] Values up() const;
+};
+
+// Gives meaning to the names that a file does not declare. This base knows none of them, which
+// suits a value that must be constant. Every function may throw SourceError.
+class Environment {
+ public:
+  Environment(Lowering& lowering, Builder& code) : effect(lowering), builder(code) {}
+  Environment(const Environment&) = delete;
+  Environment& operator=(const Environment&) = delete;
+  virtual ~Environment() = default;
+
+  // `name` is one of kBuiltins.
+  virtual Typed builtin(std::string_view name, Location location);
+  // Nothing if the emitter has no such Attribute.
+  virtual std::optional<Typed> attribute(const std::string& name, Location location);
+  virtual Typed parent(const std::string& name, Location location);
+  virtual Value curve_input(Location location);
+  // The key for `rand`, or for `randStep`.
+  virtual Value random_key(bool each_step, Location location);
+  // A point relative to the instance, as positions are stored.
+  virtual Values place(Values point) { return point; }
+  [[nodiscard]] virtual std::vector<std::string> attribute_names() const { return {}; }
+
+  Lowering& effect;
+  Builder& builder;
+};
+
+inline constexpr auto kBuiltins =
+    std::to_array<std::string_view>({"position", "velocity", "size", "color", "rotation", "spin",
+                                     "age", "life", "t", "id", "depth", "time", "dt"});
+
+inline Value step_value(vm::StepValue which) { return in_bank(Bank::Step, which); }
+
+// Three step values from `x` on, in the file's axes.
+Values step_vector(const Lowering& effect, Builder& builder, vm::StepValue x);
+
+}  // namespace mote::compiler

@@ -1,0 +1,13 @@
+// Meshes that an effect compiles in.
+#pragma once
+
+#include <vector>
+
+#include "compiler/src/syntax/source.hpp"
+
+namespace mote::compiler {
+
+// The OBJ file that `path` names, as vm::Mesh::triangles. Throws SourceError.
+std::vector<float> read_mesh(const Text& path);
+
+}  // namespace mote::compiler

@@ -1,0 +1,148 @@
+#include "compiler/src/lower/particle.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "compiler/src/syntax/names.hpp"
+
+namespace mote::compiler {
+namespace {
+
+constexpr std::array kAssignable = {Field::Position, Field::Velocity, Field::Size, Field::Color,
+                                    Field::Rotation, Field::Spin,     Field::Life};
+
+}  // namespace
+
+std::optional<Field> builtin_field(std::string_view name) {
+  for (const Field field : kAssignable) {
+    if (vm::field_info(field).name == name) return field;
+  }
+  for (const Field field : {Field::Age, Field::Id, Field::Depth}) {
+    if (vm::field_info(field).name == name) return field;
+  }
+  return std::nullopt;
+}
+
+Value positive_life(Builder& builder, Value life) {
+  return builder(Op::Max, life, constant(1e-9F));
+}
+
+ParticleEnvironment::ParticleEnvironment(EmitterLowering& owner, Builder& code,
+                                         ParticleState& particle)
+    : Environment(owner.effect, code), emitter(owner), state(particle) {}
+
+Values ParticleEnvironment::read(Field field) {
+  if (field == Field::Position) return emitter.to_instance(builder, state.fields.at(field));
+  const bool has_factors = field == Field::Size || field == Field::Color;
+  return has_factors && !in_factor_ && assigning_ != field ? with_factors().at(field)
+                                                           : state.fields.at(field);
+}
+
+Values ParticleEnvironment::to_field(Field field, Values written) {
+  return field == Field::Position ? place(written) : written;
+}
+
+Typed ParticleEnvironment::builtin(std::string_view name, Location location) {
+  if ((name == "life" || name == "t") && !emitter.has_life) {
+    throw SourceError(location,
+                      fmt::format("'{}' needs a KillAge, and emitter '{}' has only other kill ops",
+                                  name, emitter.source.name));
+  }
+  if (const std::optional<Field> field = builtin_field(name)) return {read(*field)};
+  if (name == "t")
+    return {builder.emit(Op::LifeFraction, join({read(Field::Age), read(Field::Life)}))};
+  return {{name == "time" ? time : dt}};
+}
+
+std::optional<Typed> ParticleEnvironment::attribute(const std::string& name,
+                                                    Location /*location*/) {
+  const auto found = state.attributes.find(name);
+  return found != state.attributes.end() ? std::optional(value_of(found->second)) : std::nullopt;
+}
+
+Value ParticleEnvironment::curve_input(Location location) {
+  if (age_input_) return *age_input_;
+  if (!emitter.has_life) {
+    throw SourceError(
+        location,
+        "a curve's input here is 't', which needs a KillAge; add one, or call a named "
+        "Curve on 'age'");
+  }
+  return builtin("t", location).parts[0];
+}
+
+Value ParticleEnvironment::random_key(bool each_step, Location /*location*/) {
+  const Value key = state.fields.at(Field::Key)[0];
+  return each_step ? builder(Op::Hash, key, step_value(vm::StepValue::StepKey)) : key;
+}
+
+std::vector<std::string> ParticleEnvironment::attribute_names() const {
+  return emitter.source.attribute_names();
+}
+
+Fields ParticleEnvironment::with_factors() {
+  const Location location = builder.location;
+  ParticleState shown = state;
+  for (const Node* node : emitter.source.in_stage(vm::Stage::Factor)) {
+    ParticleEnvironment environment(emitter, builder, shown);
+    environment.time = time;
+    environment.in_factor_ = true;
+    if (node->has("timeMultiplier")) {
+      environment.age_input_ = builder(Op::Mul, shown.fields.at(Field::Age)[0],
+                                       attribute_operands(environment, *node, "timeMultiplier")[0]);
+    }
+    apply_op(environment, *node, shown.fields);
+  }
+  builder.location = location;
+  return shown.fields;
+}
+
+void ParticleEnvironment::assign(const Node& node) {
+  effect.diagnostics.attempt(std::string(node.name), [&] { assign_or_throw(node); });
+  assigning_.reset();
+}
+
+void ParticleEnvironment::assign_or_throw(const Node& node) {
+  const std::string target = node.word("name");
+  const Location location = node.text("name").location;
+  const std::size_t dot = target.find('.');
+  const std::string name = target.substr(0, dot);
+  std::optional<Typed> whole = attribute(name, location);
+  if (!whole) {
+    assigning_ = builtin_field(lower_case(name));
+    if (std::ranges::count(kAssignable, assigning_) == 0) {
+      const std::vector<std::string> own = attribute_names();
+      std::vector<std::string_view> names(own.begin(), own.end());
+      for (const Field field : kAssignable) names.push_back(vm::field_info(field).name);
+      throw SourceError(location, fmt::format("'{}' is not an attribute that can be assigned{}",
+                                              name, nearest_or_all(name, names)));
+    }
+    whole = builtin(lower_case(name), location);
+    whole->color = assigning_ == Field::Color;
+  }
+
+  std::vector<std::size_t> components(whole->parts.size());
+  std::iota(components.begin(), components.end(), 0);
+  Shape shape = whole->shape();
+  if (dot != std::string::npos) {
+    components = swizzle(target.substr(dot + 1), shape, location);
+    shape = {components.size()};
+  }
+  Typed value = {filled(shape.width, 0)};
+  effect.diagnostics.attempt(node.context("value"),
+                             [&] { value = read_attribute(*this, node, "value", shape); });
+  for (std::size_t i = 0; i < components.size(); ++i) {
+    whole->parts[components[i]] = builder(node.op->op, value.parts[i]);
+  }
+  if (!assigning_) {
+    state.attributes.insert_or_assign(name, *whole);
+    return;
+  }
+  if (assigning_ == Field::Life) whole->parts[0] = positive_life(builder, whole->parts[0]);
+  // The other components keep their bits, which a trip to the instance's frame and back would not.
+  const Values converted = to_field(*assigning_, whole->parts);
+  for (const std::size_t i : components) state.fields.at(*assigning_)[i] = converted[i];
+}
+
+}  // namespace mote::compiler

@@ -1,0 +1,53 @@
+// What an expression sees of a particle, and how it assigns to one.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "compiler/src/lower/emitter.hpp"
+
+namespace mote::compiler {
+
+// The field that a built-in name reads, if it reads one.
+std::optional<Field> builtin_field(std::string_view name);
+
+// A living particle. `state` is read as it is at each moment.
+class ParticleEnvironment : public Environment {
+ public:
+  ParticleEnvironment(EmitterLowering& owner, Builder& code, ParticleState& particle);
+
+  Typed builtin(std::string_view name, Location location) override;
+  std::optional<Typed> attribute(const std::string& name, Location location) override;
+  Value curve_input(Location location) override;
+  Value random_key(bool each_step, Location location) override;
+  Values place(Values point) override { return emitter.to_stored(builder, point); }
+  [[nodiscard]] std::vector<std::string> attribute_names() const override;
+
+  // The fields with every SizeAge, ColorAge and AlphaAge applied.
+  Fields with_factors();
+
+  // Lowers an Init or a Set. A fault is reported.
+  void assign(const Node& node);
+
+  EmitterLowering& emitter;
+  ParticleState& state;
+  Value time = step_value(vm::StepValue::Time);
+  Value dt = step_value(vm::StepValue::Dt);
+
+ protected:
+  // A field as a file sees it, and back.
+  virtual Values read(Field field);
+  virtual Values to_field(Field field, Values written);
+
+ private:
+  void assign_or_throw(const Node& node);
+
+  std::optional<Field> assigning_;  // a Set reads its own target without the factors
+  bool in_factor_ = false;
+  std::optional<Value> age_input_;  // from timeMultiplier
+};
+
+// So that age / life is always defined.
+Value positive_life(Builder& builder, Value life);
+
+}  // namespace mote::compiler

@@ -1,0 +1,121 @@
+// The tick stream: Spawn and Burst.
+
+#include <fmt/format.h>
+
+#include "compiler/src/lower/emitter.hpp"
+#include "compiler/src/lower/functions.hpp"
+#include "compiler/src/syntax/names.hpp"
+
+namespace mote::compiler {
+namespace {
+
+// Where there is an instance but no particle.
+class InstanceEnvironment : public Environment {
+ public:
+  InstanceEnvironment(EmitterLowering& emitter, Builder& code, Value time, Value key)
+      : Environment(emitter.effect, code), source_(emitter.source), time_(time), key_(key) {}
+
+  Typed builtin(std::string_view name, Location location) override {
+    if (name == "time") return {{time_}};
+    if (name != "dt") fail_per_particle(name, location);
+    return {{step_value(vm::StepValue::Dt)}};
+  }
+
+  std::optional<Typed> attribute(const std::string& name, Location location) override {
+    if (source_.find_attribute(name) != nullptr) fail_per_particle(name, location);
+    return std::nullopt;
+  }
+
+  Value curve_input(Location /*location*/) override { return time_; }
+
+  Value random_key(bool each_step, Location /*location*/) override {
+    return each_step ? step_value(vm::StepValue::StepKey) : key_;
+  }
+
+ private:
+  [[noreturn]] static void fail_per_particle(std::string_view name, Location location) {
+    throw SourceError(location,
+                      fmt::format("'{}' belongs to a particle, but this is worked out once "
+                                  "for the instance, before any is born",
+                                  name));
+  }
+
+  const EmitterSource& source_;
+  Value time_;
+  Value key_;
+};
+
+// How far the emitter's shape reaches from its centre, if that is the same for every particle.
+Value shape_radius(const EmitterLowering& emitter, Environment& environment) {
+  Builder& builder = environment.builder;
+  for (const Node* shape : emitter.source.in_stage(vm::Stage::Shape)) {
+    try {
+      if (shape->is(Op::InitSphere) || shape->is(Op::InitDisc)) {
+        return read_attribute(environment, *shape, "radius", {1}).parts[0];
+      }
+      if (!shape->is(Op::InitOBB) && !shape->is(Op::InitRect)) continue;
+      const Typed size =
+          read_attribute(environment, *shape, "size", Shape::of(shape->attribute("size").type));
+      return builder(Op::Mul, lower_length(builder, size.parts), constant(0.5F));
+    } catch (const SourceError&) {
+      break;  // per particle; any real fault is reported with the init stream
+    }
+  }
+  return constant(1);
+}
+
+void lower_spawn(EmitterLowering& emitter, Environment& each_round, const Node& node,
+                 Fields& fields) {
+  InstanceEnvironment each_cell(emitter, each_round.builder, in_bank(Bank::Input, vm::Input::Time),
+                                step_value(vm::StepValue::StepKey));
+  Given given = {{"rate", attribute_operands(each_cell, node, "rate")}};
+  const auto per = static_cast<vm::SpawnPer>(keyword_attribute(emitter.effect, node, "per"));
+  if (per == vm::SpawnPer::ScreenArea && !node.has("radius")) {
+    given["radius"] = {shape_radius(emitter, each_round)};
+  }
+  if (per != vm::SpawnPer::ScreenArea && node.has("radius")) {
+    emitter.effect.diagnostics.error(node.text("radius").location,
+                                     "Spawn radius: this is only for per=\"screenArea\"");
+  }
+  apply_op(each_round, node, fields, given);
+}
+
+void lower_burst(EmitterLowering& emitter, Environment& each_round, const Node& node,
+                 Fields& fields) {
+  Builder& builder = each_round.builder;
+  const Value counter = fields.at(Field::Counter)[0];
+  const Value key = builder(Op::BurstKey, emitter.effect.salt(node.identity), counter);
+  InstanceEnvironment for_interval(emitter, builder, step_value(vm::StepValue::Time), key);
+  Given given = {{"time", attribute_operands(each_round, node, "time")},
+                 {"interval", attribute_operands(for_interval, node, "interval")}};
+  InstanceEnvironment for_count(
+      emitter, builder, builder(Op::BurstTime, given["time"][0], given["interval"][0], counter),
+      key);
+  given["count"] = attribute_operands(for_count, node, "count");
+
+  const bool forever = same_name(node.word("cycles"), "forever");
+  if (forever) given["cycles"] = {constant(kInfinity)};
+  const float interval = builder.known(given["interval"][0]).value_or(1);
+  if (interval < vm::kMinBurstInterval && (forever || interval != 0)) {
+    emitter.effect.diagnostics.error(
+        node.text("interval").location,
+        fmt::format("Burst interval: the least is {} s; for a steady stream use Spawn",
+                    vm::kMinBurstInterval));
+  }
+  apply_op(each_round, node, fields, given);
+}
+
+}  // namespace
+
+void lower_tick(EmitterLowering& emitter) {
+  Builder builder(emitter.effect.module, emitter.ir[Stream::Tick]);
+  // A schedule that was drawn afresh each step would never hold still.
+  InstanceEnvironment each_round(emitter, builder, step_value(vm::StepValue::Time),
+                                 step_value(vm::StepValue::RoundKey));
+  for (const Node* node : emitter.source.in_stage(vm::Stage::Births)) {
+    Fields fields = {{Field::Counter, {immediate(emitter.ir.counters++)}}};
+    (node->is(Op::Spawn) ? lower_spawn : lower_burst)(emitter, each_round, *node, fields);
+  }
+}
+
+}  // namespace mote::compiler

@@ -1,0 +1,54 @@
+#include "compiler/src/lower/typed.hpp"
+
+#include <fmt/format.h>
+
+#include "compiler/src/syntax/diagnostics.hpp"
+
+namespace mote::compiler {
+
+std::string Shape::name() const {
+  if (boolean) return "a bool";
+  if (color) return "a colour";
+  return width == 1 ? "a number" : fmt::format("a vec{}", width);
+}
+
+Shape Shape::of(vm::Type type) {
+  if (type == vm::Type::Euler) return {3};
+  return {vm::operand_width(type), type == vm::Type::Bool, type == vm::Type::Color};
+}
+
+Shape Shape::of_keyword(std::uint32_t keyword) {
+  constexpr std::array<Shape, 6> kShapes = {{{1}, {2}, {3}, {4}, {4, false, true}, {1, true}}};
+  return kShapes.at(keyword);
+}
+
+Typed convert(Typed value, Shape wanted, Location location) {
+  const Shape given = value.shape();
+  if (given.boolean == wanted.boolean) {
+    if (given.width == 1) value.parts.resize(wanted.width, value.parts[0]);
+    if (given.width == 3 && wanted.color) value.parts.push_back(constant(1));
+    value.color = wanted.color || value.color;
+    if (value.parts.size() == wanted.width) return value;
+  }
+  const char* hint = "";
+  if (given.boolean) hint = "; write test ? 1 : 0";
+  if (wanted.boolean) hint = "; write a comparison, true or false";
+  if (given.width == 2 && wanted.width == 1)
+    hint = "; a decimal is written with a point, as in 0.5";
+  throw SourceError(location,
+                    fmt::format("expected {}, not {}{}", wanted.name(), given.name(), hint));
+}
+
+std::vector<std::size_t> swizzle(std::string_view letters, Shape shape, Location location) {
+  for (const std::string_view set : {"xyzw", "rgba", "stpq"}) {
+    const std::string_view usable = set.substr(0, shape.boolean ? 0 : shape.width);
+    if (letters.empty() || letters.size() > 4) break;
+    if (letters.find_first_not_of(usable) != std::string_view::npos) continue;
+    std::vector<std::size_t> components;
+    for (const char letter : letters) components.push_back(usable.find(letter));
+    return components;
+  }
+  throw SourceError(location, fmt::format("{} has no component '{}'", shape.name(), letters));
+}
+
+}  // namespace mote::compiler

@@ -1,0 +1,185 @@
+// The update stream: forces, Integrate, limits, Sets, kills, then Emits.
+
+#include <utility>
+
+#include "compiler/src/lower/emit.hpp"
+#include "compiler/src/lower/particle.hpp"
+#include "mote/records.hpp"
+
+namespace mote::compiler {
+namespace {
+
+class UpdateLowering {
+ public:
+  explicit UpdateLowering(EmitterLowering& emitter)
+      : emitter_(emitter),
+        source_(emitter.source),
+        builder_(emitter.effect.module, emitter.ir[Stream::Update]),
+        start_(emitter.stored),
+        end_(emitter.stored),
+        environment_(emitter, builder_, end_) {}
+
+  void lower(const Family& family) {
+    builder_.location = emitter_.ir.location;
+    find_middle();
+    move();
+    assign();
+    kill();
+    store();
+    for (const Emission& emission : emitter_.children) {
+      if (emission.on == vm::EmitOn::Birth) continue;
+      lower_emit(emitter_, family, emission,
+                 {builder_, start_, middle_, integrated_, end_, middle_time_, remaining_, dt_});
+    }
+  }
+
+ private:
+  [[nodiscard]] Value at_start(Field field) const { return start_.fields.at(field)[0]; }
+
+  // Forces see the particle as it will be halfway through the step. That makes Integrate a leapfrog
+  // step, in which orbits and springs neither gain nor lose energy.
+  void find_middle() {
+    // Only a child can tell that the last step ends at the moment of death.
+    stops_at_death_ =
+        emitter_.has_life && std::ranges::any_of(emitter_.children, [](const Emission& each) {
+          return each.on != vm::EmitOn::Birth;
+        });
+    dt_ = remaining_;
+    if (stops_at_death_) {
+      const Value life_left = builder_(Op::Sub, at_start(Field::Life), at_start(Field::Age));
+      dt_ = builder_(Op::Min, builder_(Op::Max, life_left, constant(0)), remaining_);
+    }
+    environment_.dt = dt_;
+    end_.fields[Field::Dt] = {dt_};
+    const Value half = builder_(Op::Mul, dt_, constant(0.5F));
+    middle_ = end_;
+    middle_.fields[Field::Position] = builder_.each(
+        Op::MulAdd, {start_.fields[Field::Velocity], {half}, start_.fields[Field::Position]});
+    middle_.fields[Field::Age] = {builder_(Op::Add, at_start(Field::Age), half)};
+    const Value before_end = builder_(Op::Sub, remaining_, half);
+    middle_time_ = builder_(Op::Max, builder_(Op::Sub, environment_.time, before_end), constant(0));
+  }
+
+  void move() {
+    ParticleEnvironment halfway(emitter_, builder_, middle_);
+    halfway.time = middle_time_;
+    halfway.dt = dt_;
+    Fields& summed = middle_.fields;
+    summed.insert({{Field::Force, filled(3, 0)},
+                   {Field::Drag, {constant(0)}},
+                   {Field::Time, {middle_time_}}});
+    const std::vector<const Node*> forces = source_.in_stage(vm::Stage::Force);
+    for (const Node* node : forces) {
+      Given given;
+      if (node->is(Op::Vortex) && !node->has("axis")) given["axis"] = emitter_.effect.up();
+      if (node->is(Op::Turbulence)) check_whole_number(emitter_.effect, *node, "octaves", 4);
+      apply_op(halfway, *node, summed, given);
+    }
+
+    Fields& fields = end_.fields;
+    fields.insert({{Field::Force, summed[Field::Force]},
+                   {Field::Drag, summed[Field::Drag]},
+                   {Field::StartPosition, fields[Field::Position]}});
+    builder_.location = emitter_.ir.location;
+    apply_op(builder_, Op::Integrate, fields);
+    if (forces.empty()) fields[Field::Velocity] = start_.fields[Field::Velocity];
+    if (stops_at_death_) {
+      // age + (life − age) might fall a rounding short of life.
+      fields[Field::Age] = {builder_(Op::Min, builder_(Op::Add, at_start(Field::Age), remaining_),
+                                     at_start(Field::Life))};
+    }
+    integrated_ = fields;
+    for (const Node* node : source_.in_stage(vm::Stage::Limit))
+      apply_op(environment_, *node, fields);
+  }
+
+  void assign() {
+    Fields& fields = end_.fields;
+    if (source_.assigns(Op::Set, "spin") || source_.assigns(Op::Init, "spin") ||
+        std::ranges::any_of(source_.ops(Op::InitRotation),
+                            [](const Node* each) { return each->has("spin"); })) {
+      fields[Field::Rotation] = {
+          builder_(Op::MulAdd, at_start(Field::Spin), dt_, at_start(Field::Rotation))};
+    }
+    for (const Node* node : source_.in_stage(vm::Stage::Set)) {
+      node->is(Op::Set) ? environment_.assign(*node) : apply_op(environment_, *node, fields);
+    }
+  }
+
+  // An additive particle fades by going dark too.
+  Values faintness(ParticleEnvironment& environment) {
+    const Values color = environment.with_factors().at(Field::Color);
+    const auto adds = [&](const Node* node) {
+      return keyword_attribute(emitter_.effect, *node, "blend") ==
+             static_cast<std::uint32_t>(Blend::Additive);
+    };
+    if (std::ranges::none_of(source_.in_stage(vm::Stage::Draw), adds)) return {color[3]};
+    return {builder_(Op::Mul, color[3],
+                     builder_(Op::Max, builder_(Op::Max, color[0], color[1]), color[2]))};
+  }
+
+  void kill() {
+    Fields& fields = end_.fields;
+    const Fields shown = environment_.with_factors();
+    builder_.location = emitter_.ir.location;
+    apply_op(builder_, Op::KillNonFinite, fields,
+             {{"values", join({fields[Field::Position], fields[Field::Velocity],
+                               shown.at(Field::Size), shown.at(Field::Color)})}});
+    bool aged = false;
+    for (const Node* node : source_.in_stage(vm::Stage::Kill)) {
+      Given given;
+      if (node->is(Op::KillAge)) {
+        if (std::exchange(aged, true)) continue;  // `life` is the least of them all
+        given["age"] = fields[Field::Life];
+      } else if (node->is(Op::KillFaint)) {
+        ParticleEnvironment before(emitter_, builder_, start_);
+        before.time = builder_(Op::Sub, before.time, remaining_);
+        given = {{"faintBefore", faintness(before)}, {"faint", faintness(environment_)}};
+      }
+      apply_op(environment_, *node, fields, given);
+    }
+  }
+
+  void store(const Values& channels, const Values& values) {
+    for (std::size_t i = 0; i < channels.size(); ++i) {
+      if (values[i] != channels[i]) builder_.code().stores.push_back({channels[i], values[i]});
+    }
+  }
+
+  void store() {
+    for (const auto& [field, channels] : emitter_.stored.fields)
+      store(channels, end_.fields.at(field));
+    for (const auto& [name, outcome] : emitter_.stored.attributes) {
+      const auto* channels = std::get_if<Typed>(&outcome);
+      if (channels != nullptr) store(channels->parts, value_of(end_.attributes.at(name)).parts);
+    }
+  }
+
+  EmitterLowering& emitter_;
+  const EmitterSource& source_;
+  Builder builder_;
+  ParticleState start_;
+  ParticleState middle_;
+  Fields integrated_;
+  ParticleState end_;
+  ParticleEnvironment environment_;  // of `end_`
+  const Value remaining_ = in_bank(Bank::Input, vm::Input::Dt);
+  Value dt_;
+  Value middle_time_;
+  bool stops_at_death_ = false;
+};
+
+}  // namespace
+
+void lower_update(EmitterLowering& emitter, const Family& family) {
+  ParticleState& born = emitter.born;
+  for (const Emission& emission : emitter.children) {
+    if (emission.on != vm::EmitOn::Birth) continue;
+    lower_emit(emitter, family, emission,
+               {emitter.init, born, born, born.fields, born, in_bank(Bank::Input, vm::Input::Time),
+                in_bank(Bank::Input, vm::Input::Dt), constant(0)});
+  }
+  UpdateLowering(emitter).lower(family);
+}
+
+}  // namespace mote::compiler

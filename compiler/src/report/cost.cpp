@@ -1,0 +1,103 @@
+// Turns worst-case populations into bytes, by the rules of vm/src/pages.cpp and the pools.
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "compiler/src/analysis/population.hpp"
+#include "compiler/src/ir/lift.hpp"
+#include "compiler/src/report/stream_names.hpp"
+#include "mote/compiler.hpp"
+#include "vm/src/bytecode.hpp"
+#include "vm/src/counting.hpp"
+#include "vm/src/float_mode.hpp"
+#include "vm/src/footprint.hpp"
+
+namespace mote {
+namespace {
+
+using vm::Grade;
+
+struct Blocks {
+  std::array<double, vm::kGradeBytes.size()> counts{};
+
+  double& operator[](Grade grade) { return counts[static_cast<std::size_t>(grade)]; }
+
+  [[nodiscard]] double bytes() const {
+    double total = 0;
+    for (std::size_t grade = 0; grade < counts.size(); ++grade)
+      total += counts[grade] * vm::kGradeBytes[grade];
+    return total;
+  }
+
+  // A slab is cut for a grade only when that grade's others are full.
+  [[nodiscard]] double slab_bytes() const {
+    double slabs = 0;
+    for (std::size_t grade = 0; grade < counts.size(); ++grade) {
+      slabs += std::ceil(counts[grade] * vm::kGradeBytes[grade] / vm::kSlabBytes);
+    }
+    return slabs * vm::kSlabCost;
+  }
+};
+
+Blocks emitter_blocks(const vm::Emitter& emitter, double particles) {
+  Blocks blocks;
+  ++blocks[vm::grade_for(vm::emitter_bytes(emitter.counters, emitter.uniforms))];
+  // While a page moves up a grade, it holds both blocks.
+  double smaller = 0;
+  for (const Grade grade : {Grade::Small, Grade::Medium, Grade::Large}) {
+    if (particles > smaller) ++blocks[grade];
+    smaller = vm::page_capacity(grade, emitter.channel_count());
+  }
+  // Any two neighbours hold more than one page can, or they would have merged.
+  if (particles > smaller) blocks[Grade::Large] = std::floor(2 * particles / smaller) + 2;
+  blocks[Grade::Tiny] += std::max(blocks[Grade::Large], 1.0);
+  return blocks;
+}
+
+Bound bound(double value, const std::string& cause) {
+  if (std::isfinite(value)) return {vm::to_count(value), {}};
+  return {std::nullopt, cause};
+}
+
+}  // namespace
+
+Result<EffectCost> effect_cost(std::span<const std::byte> bytecode) {
+  const vm::IeeeMode mode;
+  const Result<vm::Program> program = vm::load_program(bytecode);
+  if (!program) return program.error();
+  const std::vector<compiler::Population> populations =
+      compiler::worst_populations(compiler::lift(*program));
+
+  EffectCost cost = {.name = std::string(program->name)};
+  Blocks all;
+  ++all[vm::grade_for(
+      vm::instance_bytes(static_cast<std::uint32_t>(populations.size()), program->param_floats))];
+  double particles = 0;
+  std::string cause;
+  for (std::size_t index = 0; index < populations.size(); ++index) {
+    const vm::Emitter& emitter = program->emitters[index];
+    const compiler::Population& population = populations[index];
+    const Blocks blocks = emitter_blocks(emitter, population.granted);
+    EmitterCost& row = cost.emitters.emplace_back(
+        EmitterCost{.name = std::string(emitter.name),
+                    .channels = {emitter.channels.begin(), emitter.channels.end()},
+                    .particles = bound(population.live, population.unbounded_because),
+                    .memory = bound(blocks.bytes(), population.unbounded_because)});
+    for (const vm::Stream stream : vm::kStreams) {
+      row.streams.push_back(
+          {std::string(compiler::stream_name(stream)), emitter.stream(stream).size()});
+    }
+    for (std::size_t grade = 0; grade < all.counts.size(); ++grade)
+      all.counts[grade] += blocks.counts[grade];
+    particles += population.live;
+    if (cause.empty() && !row.memory.value) {
+      cause = fmt::format("in '{}', {}", emitter.name, population.unbounded_because);
+    }
+  }
+  cost.particles = bound(particles, cause);
+  cost.memory = bound(all.slab_bytes(), cause);
+  return cost;
+}
+
+}  // namespace mote

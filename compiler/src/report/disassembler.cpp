@@ -1,0 +1,170 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "compiler/src/report/stream_names.hpp"
+#include "compiler/src/syntax/names.hpp"
+#include "mote/compiler.hpp"
+#include "vm/src/bytecode.hpp"
+
+namespace mote {
+namespace {
+
+using vm::Bank;
+using vm::Operand;
+using vm::Type;
+
+constexpr std::array<std::string_view, vm::kStepValues> kStepNames = {
+    "time",     "dt",         "origin.x",   "origin.y",   "origin.z", "travel.x", "travel.y",
+    "travel.z", "velocity.x", "velocity.y", "velocity.z", "key",      "roundKey"};
+constexpr std::array<std::string_view, 5> kInputNames = {"dt", "time", "source", "ordinal", "id"};
+constexpr std::array<std::string_view, 3> kInterpolations = {"linear", "step", "smooth"};
+
+// Joins "position.x", "position.y" and "position.z" into "position.xyz".
+std::string group(const std::vector<std::string>& names) {
+  if (names.size() == 1) return names[0];
+  std::vector<std::string> runs;
+  std::string stem;
+  for (const std::string& name : names) {
+    const bool is_component =
+        name.size() > 2 && name[name.size() - 2] == '.' && compiler::is_letter(name.back());
+    if (is_component && name.substr(0, name.size() - 1) == stem) {
+      runs.back() += name.back();
+    } else {
+      runs.push_back(name);
+      stem = is_component ? name.substr(0, name.size() - 1) : "";
+    }
+  }
+  return runs.size() == 1 ? runs[0] : fmt::format("({})", fmt::join(runs, " "));
+}
+
+class Disassembler {
+ public:
+  explicit Disassembler(const vm::Program& program) : program_(program) {}
+
+  std::string text() {
+    std::string head = fmt::format("effect {}", program_.name);
+    if (std::isfinite(program_.duration)) head += fmt::format(" duration={}", program_.duration);
+    if (program_.loop) head += " loop";
+    if (program_.prewarm > 0) head += fmt::format(" prewarm={}", program_.prewarm);
+    out_ = head + '\n';
+    for (const vm::Param& param : program_.params) write_param(param);
+    for (std::size_t i = 0; i < program_.curves.size(); ++i) write_curve(i);
+    for (std::size_t i = 0; i < program_.meshes.size(); ++i) {
+      out_ += fmt::format("mesh {}: {} triangles\n", i,
+                          program_.meshes[i].triangles.size() / vm::kTriangleFloats);
+    }
+    for (const vm::Emitter& emitter : program_.emitters) write_emitter(emitter);
+    return out_;
+  }
+
+ private:
+  void write_param(const vm::Param& param) {
+    const auto numbers = [&](const std::array<float, 4>& values) {
+      return fmt::format("{}", fmt::join(values.begin(), values.begin() + param.width, " "));
+    };
+    out_ += fmt::format("param {} = {}", param.name, numbers(param.value));
+    if (std::isfinite(param.min[0])) out_ += ", min " + numbers(param.min);
+    if (std::isfinite(param.max[0])) out_ += ", max " + numbers(param.max);
+    out_ += '\n';
+  }
+
+  void write_curve(std::size_t index) {
+    const vm::Curve& curve = program_.curves[index];
+    std::vector<std::string> keys;
+    for (std::size_t key = 0; key < curve.key_count(); ++key) {
+      const auto values = curve.keys.subspan(key * (curve.width + 1) + 1, curve.width);
+      keys.push_back(fmt::format("{}: {}", curve.input(key), fmt::join(values, " ")));
+    }
+    out_ += fmt::format("curve {} {} = {}\n", index,
+                        kInterpolations[static_cast<std::size_t>(curve.interpolation)],
+                        fmt::join(keys, "; "));
+  }
+
+  void write_emitter(const vm::Emitter& emitter) {
+    emitter_ = &emitter;
+    out_ += fmt::format("\nemitter {}{}", emitter.name, emitter.local ? " local" : "");
+    if (emitter.capacity != vm::kNoCapacity) out_ += fmt::format(" capacity={}", emitter.capacity);
+    out_ += fmt::format("\n  channels {}, {} bytes a particle\n",
+                        group({emitter.channels.begin(), emitter.channels.end()}),
+                        4 * emitter.channels.size());
+    for (const vm::Stream stream : vm::kStreams) {
+      if (!emitter.stream(stream).empty())
+        out_ += fmt::format("  {}:\n", compiler::stream_name(stream));
+      for (const vm::Instruction& instruction : emitter.stream(stream))
+        write_instruction(instruction);
+    }
+  }
+
+  void write_instruction(const vm::Instruction& instruction) {
+    const vm::OpInfo& info = vm::op_info(instruction.op);
+    std::string line = fmt::format("    {:<13}", info.name);
+    const Operand* next = instruction.operands;
+    vm::for_each_input(info, [&](const vm::Attribute& input) {
+      const std::uint32_t width = vm::operand_width(input.type);
+      line += input.name.size() == 1 ? " " : fmt::format(" {}=", input.name);
+      line += is_immediate(input.type) ? immediate(input, next->index) : operands({next, width});
+      next += width;
+    });
+    if (next != instruction.outputs()) {
+      line += fmt::format(" {}={}", info.repeated, operands({next, instruction.outputs()}));
+    }
+    if (const std::uint32_t outputs = vm::output_count(info); outputs != 0) {
+      line += " -> " + operands({instruction.outputs(), outputs});
+    }
+    out_ += line + '\n';
+  }
+
+  [[nodiscard]] std::string immediate(const vm::Attribute& input, std::size_t index) const {
+    switch (input.type) {
+      case Type::Keyword:
+        return std::string(compiler::split(compiler::split(input.keywords, '|')[index], '=')[0]);
+      case Type::Texture: return fmt::format("\"{}\"", program_.strings[index]);
+      case Type::Emitter: return std::string(program_.emitters[index].name);
+      default: return fmt::format("{}", index);
+    }
+  }
+
+  [[nodiscard]] std::string operands(std::span<const Operand> list) const {
+    std::vector<std::string> names;
+    for (const Operand each : list) names.push_back(operand(each));
+    return group(names);
+  }
+
+  [[nodiscard]] std::string operand(Operand operand) const {
+    const std::size_t index = operand.index;
+    switch (operand.bank) {
+      case Bank::Constant: return fmt::format("{}", program_.constants[index]);
+      case Bank::Uniform: return fmt::format("u{}", index);
+      case Bank::Step: return fmt::format("step.{}", kStepNames[index]);
+      case Bank::Channel: return std::string(emitter_->channels[index]);
+      case Bank::Input:
+        if (index < kInputNames.size()) return fmt::format("in.{}", kInputNames[index]);
+        return fmt::format("parent{}", index - kInputNames.size());
+      case Bank::Param: {
+        const vm::Param& param = *std::ranges::find_if(program_.params, [&](const vm::Param& each) {
+          return index < each.first + each.width;
+        });
+        if (param.width == 1) return fmt::format("${}", param.name);
+        return fmt::format("${}.{}", param.name, "xyzw"[index - param.first]);
+      }
+      default: return fmt::format("r{}", index);
+    }
+  }
+
+  const vm::Program& program_;
+  const vm::Emitter* emitter_ = nullptr;
+  std::string out_;
+};
+
+}  // namespace
+
+Result<std::string> disassemble(std::span<const std::byte> bytecode) {
+  const Result<vm::Program> program = vm::load_program(bytecode);
+  if (!program) return program.error();
+  return Disassembler(*program).text();
+}
+
+}  // namespace mote

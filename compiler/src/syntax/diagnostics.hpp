@@ -1,0 +1,65 @@
+// Collects errors and warnings, so that one run reports them all.
+#pragma once
+
+#include <deque>
+#include <set>
+#include <stdexcept>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "compiler/src/syntax/source.hpp"
+#include "mote/compiler.hpp"
+
+namespace mote::compiler {
+
+// Abandons one attribute or declaration. Whoever catches it reports it and carries on.
+struct SourceError : std::runtime_error {
+  SourceError(Location where, const std::string& message)
+      : runtime_error(message), location(where) {}
+  Location location;
+};
+
+class Diagnostics {
+ public:
+  // Keeps a file for as long as locations may refer to it.
+  const SourceFile& add_file(std::filesystem::path path, std::string_view bytes) {
+    return files_.emplace_back(std::move(path), bytes);
+  }
+
+  // A template or a Let is compiled once for each use, so a place reports only its first fault.
+  void error(Location location, std::string message);
+  void warning(Location location, std::string message);
+
+  // Runs `action`, and reports a SourceError from it after `context`. Returns whether it finished.
+  template <class Action>
+  bool attempt(const std::string& context, Action action) {
+    try {
+      action();
+      return true;
+    } catch (const SourceError& fault) {
+      error(fault.location, context.empty() ? fault.what() : context + ": " + fault.what());
+      return false;
+    }
+  }
+
+  [[nodiscard]] bool has_errors() const { return !error_places_.empty(); }
+  [[nodiscard]] std::vector<Diagnostic> in_source_order() const;
+
+ private:
+  struct Entry {
+    std::size_t file_number;
+    std::uint32_t offset;
+    std::string message;
+    Severity severity;
+    std::uint32_t length;
+    auto operator<=>(const Entry&) const = default;
+  };
+  void add(Severity severity, Location location, std::string message);
+
+  std::deque<SourceFile> files_;
+  std::set<Entry> entries_;
+  std::set<std::tuple<const SourceFile*, std::uint32_t, std::uint32_t>> error_places_;
+};
+
+}  // namespace mote::compiler

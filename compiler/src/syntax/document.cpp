@@ -1,0 +1,325 @@
+#include "compiler/src/syntax/document.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "compiler/src/syntax/names.hpp"
+#include "compiler/src/syntax/parser.hpp"
+
+namespace mote::compiler {
+namespace {
+
+constexpr std::size_t kMaxNesting = 32;       // of includes, and of templates
+constexpr std::size_t kMaxElements = 100000;  // once templates are expanded
+constexpr std::size_t kMaxNameBytes = 1024;
+
+const DeclarationInfo kFile = {"a file's top level", "", {}, "Effect|Library"};
+
+std::filesystem::path file_identity(const std::filesystem::path& path) {
+  std::error_code error;
+  std::filesystem::path canonical = std::filesystem::weakly_canonical(path, error);
+  return error ? path : canonical;
+}
+
+std::string declared_name(const Node& node) {
+  std::string name = node.word("name");
+  if (!is_identifier(name) || name.size() > kMaxNameBytes) {
+    throw SourceError(node.text("name").location,
+                      fmt::format("'{}' cannot be a name, which is letters, digits and '_', and "
+                                  "starts with no digit",
+                                  name));
+  }
+  return name;
+}
+
+void check_attribute(const EmitterSource& emitter, const Node& node) {
+  const std::string name = declared_name(node);
+  if (emitter.find_attribute(name) != nullptr) {
+    throw SourceError(node.text("name").location, fmt::format("'{}' is already declared", name));
+  }
+}
+
+class DocumentReader {
+ public:
+  explicit DocumentReader(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
+
+  std::optional<Document> read(const SourceFile& file) {
+    document_.scopes.emplace_back();
+    std::optional<Node> root = read_top_level(file);
+    if (!root) return std::nullopt;
+    if (root->name != "Effect") {
+      diagnostics_.error(root->location,
+                         "a Library is for including; compile an Effect that includes it");
+      return std::nullopt;
+    }
+    document_.effect = std::move(*root);
+    for (const auto& [node, element] : emitters_) {
+      diagnostics_.attempt("Emitter",
+                           [&, &node = node, element = element] { add_emitter(node, *element); });
+    }
+    if (emitters_.empty() && !diagnostics_.has_errors()) {
+      diagnostics_.error(document_.effect.location, "the effect has no Emitter");
+    }
+    return std::move(document_);
+  }
+
+ private:
+  Scope& effect_scope() { return document_.scopes.front(); }
+
+  std::optional<Node> read_top_level(const SourceFile& file) {
+    included_.insert(file_identity(file.path));
+    std::optional<XmlElement> parsed = read_xml(file, diagnostics_);
+    if (!parsed) return std::nullopt;
+    const XmlElement& root = roots_.emplace_back(std::move(*parsed));
+    std::optional<Node> root_node = check_element(root, kFile, effect_scope(), diagnostics_);
+    if (!root_node) return std::nullopt;
+    including_.push_back(file_identity(file.path));
+    for (const XmlElement& element : root.children) {
+      const std::optional<Node> node =
+          check_element(element, *find_declaration(root.name), effect_scope(), diagnostics_);
+      if (node)
+        diagnostics_.attempt(std::string(node->name), [&] { add_top_level(*node, element); });
+    }
+    including_.pop_back();
+    return root_node;
+  }
+
+  void add_top_level(const Node& node, const XmlElement& element) {
+    if (node.name == "Include") {
+      include(node.text("file"));
+    } else if (node.name == "Emitter") {
+      emitters_.emplace_back(node, &element);
+    } else if (node.name != "Template") {
+      declare(node, effect_scope(), "");
+    } else if (!templates_.emplace(declared_name(node), &element).second) {
+      throw SourceError(node.text("name").location, "there is already a Template of this name");
+    }
+  }
+
+  void include(const Text& written) {
+    const std::filesystem::path path = resolve_path(written);
+    const std::filesystem::path identity = file_identity(path);
+    if (std::ranges::count(including_, identity) != 0) {
+      throw SourceError(written.location, fmt::format("'{}' includes itself", path.string()));
+    }
+    if (included_.contains(identity)) return;
+    if (including_.size() == kMaxNesting) {
+      throw SourceError(written.location,
+                        fmt::format("includes go more than {} deep", kMaxNesting));
+    }
+    const FileContents contents = read_file(path);
+    if (!contents.bytes) {
+      throw SourceError(written.location,
+                        fmt::format("cannot read '{}': {}", path.string(), contents.failure));
+    }
+    read_top_level(diagnostics_.add_file(path, *contents.bytes));
+  }
+
+  static Declared& add_name(const Node& node, Scope& scope, const std::string& prefix) {
+    const std::string name = declared_name(node);
+    const auto [entry, added] = scope.names.try_emplace(name);
+    if (!added) {
+      throw SourceError(node.text("name").location, fmt::format("'{}' is already declared", name));
+    }
+    entry->second = {
+        .value = {{}, node.location}, .scope = &scope, .identity = prefix + '=' + name};
+    return entry->second;
+  }
+
+  // A Param, Let or Curve. Its name stands even if the rest is faulty, so that uses add no errors.
+  void declare(const Node& node, Scope& scope, const std::string& prefix) {
+    Declared& declared = add_name(node, scope, prefix);
+    if (node.name == "Param") {
+      declared.kind = Declared::Kind::Param;
+      declared.param = document_.params.size();
+      document_.params.push_back(node);
+      return;
+    }
+    const std::string_view attribute = node.name == "Curve" ? "keys" : "value";
+    if (node.name == "Curve") declared.kind = Declared::Kind::Curve;
+    diagnostics_.attempt(node.context(attribute), [&] {
+      declared.value = node.text(attribute);
+      const Expr value = parse_value(declared.value);
+      if (node.name != "Curve") return;
+      if (value.kind != Expr::Kind::Curve) {
+        throw SourceError(declared.value.location, "keys are written 'input: value; input: value'");
+      }
+      declared.interpolation = static_cast<vm::Interpolation>(node.keyword("interpolation"));
+    });
+  }
+
+  void add_emitter(const Node& node, const XmlElement& element) {
+    if (document_.emitters.size() == vm::kMaxEmitters) {
+      throw SourceError(node.location,
+                        fmt::format("an effect has at most {} emitters", vm::kMaxEmitters));
+    }
+    EmitterSource emitter = {node, node.has("name")
+                                       ? node.word("name")
+                                       : fmt::format("emitter{}", document_.emitters.size() + 1)};
+    const Location name_location = node.has("name") ? node.text("name").location : node.location;
+    if (emitter.name.empty() || emitter.name.size() > kMaxNameBytes) {
+      throw SourceError(name_location, fmt::format("a name has 1 to {} bytes", kMaxNameBytes));
+    }
+    if (std::ranges::count(document_.emitters, emitter.name, &EmitterSource::name) != 0) {
+      diagnostics_.error(name_location,
+                         fmt::format("there is already an Emitter named '{}'", emitter.name));
+    }
+    emitter.node.identity = emitter.name;
+    Scope& scope = document_.scopes.emplace_back(Scope{&effect_scope()});
+    add_contents(emitter, element, scope, emitter.name);
+    document_.emitters.push_back(std::move(emitter));
+  }
+
+  // Of an Emitter or a Template.
+  void add_contents(EmitterSource& emitter, const XmlElement& holder, Scope& scope,
+                    const std::string& prefix) {
+    std::map<std::string_view, int> seen;
+    for (const XmlElement& element : holder.children) {
+      if (++elements_ > kMaxElements) {
+        throw SourceError(emitter.node.location,
+                          fmt::format("the effect expands to more than {} elements", kMaxElements));
+      }
+      std::optional<Node> node =
+          check_element(element, *find_declaration(holder.name), scope, diagnostics_);
+      if (!node || node->name == "Arg") continue;
+      node->identity = fmt::format("{}/{}{}", prefix, node->name, seen[node->name]++);
+      diagnostics_.attempt(std::string(node->name), [&] {
+        if (node->name == "Use") {
+          expand(emitter, *node, element);
+        } else if (node->name == "Let" || node->name == "Curve") {
+          declare(*node, scope, prefix);
+        } else {
+          if (node->name == "Attribute") check_attribute(emitter, *node);
+          emitter.items.push_back(*node);
+        }
+      });
+    }
+  }
+
+  void expand(EmitterSource& emitter, const Node& use, const XmlElement& element) {
+    const std::string name = use.word("template");
+    const auto found = templates_.find(name);
+    if (found == templates_.end()) {
+      std::vector<std::string_view> names;
+      for (const auto& entry : templates_) names.push_back(entry.first);
+      throw SourceError(
+          use.text("template").location,
+          fmt::format("there is no Template named '{}'{}", name, did_you_mean(name, names)));
+    }
+    if (std::ranges::count(expanding_, name) != 0 || expanding_.size() == kMaxNesting) {
+      throw SourceError(
+          use.location,
+          fmt::format("'{}' uses itself, or templates go more than {} deep", name, kMaxNesting));
+    }
+    Scope& scope = document_.scopes.emplace_back(Scope{&effect_scope()});
+    bind_arguments(*found->second, use, element, scope);
+    expanding_.push_back(name);
+    diagnostics_.attempt("Use",
+                         [&] { add_contents(emitter, *found->second, scope, use.identity); });
+    expanding_.pop_back();
+  }
+
+  void bind_arguments(const XmlElement& templ, const Node& use, const XmlElement& use_element,
+                      Scope& scope) {
+    std::vector<const XmlAttribute*> unused;
+    for (const XmlAttribute& given : use_element.attributes) {
+      if (!same_name(given.name, "template")) unused.push_back(&given);
+    }
+    std::vector<std::string> missing;
+    for (const XmlElement& element : templ.children) {
+      if (!same_name(element.name, "Arg")) continue;
+      const std::optional<Node> arg =
+          check_element(element, *find_declaration("Template"), scope, diagnostics_);
+      if (!arg) continue;
+      Declared& declared = add_name(*arg, scope, use.identity);
+      declared.kind = Declared::Kind::Argument;
+      const std::string name = arg->word("name");
+      const auto given = std::ranges::find_if(
+          unused, [&](const XmlAttribute* attribute) { return same_name(attribute->name, name); });
+      if (given != unused.end()) {
+        declared.value = (*given)->text;
+        declared.scope = use.scope;
+        unused.erase(given);
+      } else if (!arg->has("value")) {
+        missing.push_back(name);
+      } else {
+        declared.value = arg->text("value");
+        // A text default is taken as it is, so that `$a` cannot lead back to itself.
+        if (trim(declared.value.value).starts_with('$')) declared.scope = scope.parent;
+      }
+    }
+    std::vector<std::string_view> names;
+    for (const auto& entry : scope.names) names.push_back(entry.first);
+    for (const XmlAttribute* extra : unused) {
+      diagnostics_.error(extra->location,
+                         fmt::format("Template '{}' has no Arg '{}'{}", use.word("template"),
+                                     extra->name, nearest_or_all(extra->name, names)));
+    }
+    if (!missing.empty()) {
+      throw SourceError(use.location, fmt::format("Template '{}' needs the argument '{}'",
+                                                  use.word("template"), missing.front()));
+    }
+  }
+
+  Diagnostics& diagnostics_;
+  Document document_;
+  std::deque<XmlElement> roots_;
+  std::set<std::filesystem::path> included_;
+  std::vector<std::filesystem::path> including_;
+  std::map<std::string, const XmlElement*> templates_;
+  std::vector<std::string> expanding_;
+  std::vector<std::pair<Node, const XmlElement*>> emitters_;  // expanded once all files are read
+  std::size_t elements_ = 0;
+};
+
+template <class Test>
+std::vector<const Node*> items_where(const EmitterSource& emitter, Test test) {
+  std::vector<const Node*> found;
+  for (const Node& node : emitter.items) {
+    if (test(node)) found.push_back(&node);
+  }
+  return found;
+}
+
+}  // namespace
+
+std::vector<const Node*> EmitterSource::in_stage(vm::Stage stage) const {
+  return items_where(*this, [&](const Node& item) { return item.in_stage(stage); });
+}
+
+std::vector<const Node*> EmitterSource::ops(vm::Op op) const {
+  return items_where(*this, [&](const Node& item) { return item.is(op); });
+}
+
+bool EmitterSource::assigns(vm::Op op, std::string_view target) const {
+  return std::ranges::any_of(ops(op), [&](const Node* each) { return assigns(*each, target); });
+}
+
+bool EmitterSource::assigns(const Node& assignment, std::string_view target) const {
+  std::string whole = assignment.has("name") ? assignment.word("name") : "";
+  whole = whole.substr(0, whole.find('.'));
+  return same_name(whole, target) && find_attribute(whole) == nullptr;
+}
+
+const Node* EmitterSource::find_attribute(std::string_view attribute_name) const {
+  const auto found = std::ranges::find_if(items, [&](const Node& item) {
+    return item.op == nullptr && item.word("name") == attribute_name;
+  });
+  return found != items.end() ? &*found : nullptr;
+}
+
+std::vector<std::string> EmitterSource::attribute_names() const {
+  std::vector<std::string> names;
+  for (const Node& item : items) {
+    if (item.op == nullptr) names.push_back(item.word("name"));
+  }
+  return names;
+}
+
+std::optional<Document> read_document(const SourceFile& file, Diagnostics& diagnostics) {
+  return DocumentReader(diagnostics).read(file);
+}
+
+}  // namespace mote::compiler

@@ -1,0 +1,28 @@
+// Matching names without regard to case or locale, and suggesting the nearest one.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mote::compiler {
+
+constexpr bool is_space(char c) { return c == ' ' || c == '\t' || c == '\n' || c == '\r'; }
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_letter(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+}
+
+bool is_identifier(std::string_view text);
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+bool same_name(std::string_view a, std::string_view b);
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+// "; did you mean 'x'?" for the candidate nearest to `name`, or nothing if none is near.
+std::string did_you_mean(std::string_view name, const std::vector<std::string_view>& candidates);
+
+// As `did_you_mean`, but lists the candidates if none is near.
+std::string nearest_or_all(std::string_view name, const std::vector<std::string_view>& candidates);
+
+}  // namespace mote::compiler

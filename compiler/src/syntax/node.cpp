@@ -1,0 +1,129 @@
+#include "compiler/src/syntax/node.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "compiler/src/syntax/document.hpp"
+#include "compiler/src/syntax/names.hpp"
+
+namespace mote::compiler {
+namespace {
+
+// Replaces `$name` by the template argument's text.
+Text with_argument(const Text& text, const Scope& scope) {
+  const std::string_view value = trim(text.value);
+  if (!value.starts_with('$')) return text;
+  const auto found = scope.names.find(value.substr(1));
+  if (found == scope.names.end() || found->second.kind != Declared::Kind::Argument) {
+    throw SourceError(text.location,
+                      fmt::format("there is no Arg named '{}' here", value.substr(1)));
+  }
+  return with_argument(found->second.value, *found->second.scope);
+}
+
+void add_attribute(Node& node, const XmlAttribute& written, bool takes_arguments,
+                   Diagnostics& diagnostics) {
+  std::vector<std::string_view> names;
+  for (const vm::Attribute& attribute : *node.attributes) {
+    names.push_back(attribute.name);
+    if (!same_name(attribute.name, written.name)) continue;
+    const bool is_text = attribute.type >= vm::Type::Keyword && node.name != "Arg";
+    node.written[attribute.name] = written.text;
+    diagnostics.attempt(node.context(attribute.name), [&] {
+      if (is_text) node.written[attribute.name] = with_argument(written.text, *node.scope);
+    });
+    return;
+  }
+  if (takes_arguments) return;
+  diagnostics.error(written.location,
+                    fmt::format("{} has no attribute '{}'{}", node.name, written.name,
+                                nearest_or_all(written.name, names)));
+  node.misspelt = written.location;
+}
+
+std::string misplaced(const XmlElement& element, const DeclarationInfo& parent) {
+  if (const vm::OpInfo* op = find_op_element(element.name)) {
+    return fmt::format("{} is an op, so it belongs inside an Emitter", op->name);
+  }
+  if (const DeclarationInfo* declaration = find_declaration(element.name)) {
+    return fmt::format("{} does not belong inside {}", declaration->name, parent.name);
+  }
+  return fmt::format("unknown element '{}'{}", element.name,
+                     did_you_mean(element.name, child_names(parent)));
+}
+
+}  // namespace
+
+const vm::Attribute& Node::attribute(std::string_view attribute_name) const {
+  return *std::ranges::find(*attributes, attribute_name, &vm::Attribute::name);
+}
+
+Text Node::text(std::string_view attribute_name) const {
+  if (has(attribute_name)) return written.at(attribute_name);
+  const std::string_view fallback = attribute(attribute_name).fallback;
+  if (fallback == vm::kRequired || fallback == vm::kUnset) {
+    // After a misspelling this is no news, so it goes where it will not be reported again.
+    throw SourceError(misspelt.value_or(location), "this attribute must be given");
+  }
+  return {std::string(fallback), location, {}};
+}
+
+std::string Node::word(std::string_view attribute_name) const {
+  return std::string(trim(text(attribute_name).value));
+}
+
+std::uint32_t Node::keyword(std::string_view attribute_name) const {
+  const vm::Attribute& info = attribute(attribute_name);
+  const std::string value = word(attribute_name);
+  std::uint32_t index = 0;
+  for (const std::string_view keyword : split(info.keywords, '|')) {
+    for (const std::string_view spelling : split(keyword, '=')) {
+      if (same_name(spelling, value)) return index;
+    }
+    ++index;
+  }
+  throw SourceError(
+      text(attribute_name).location,
+      fmt::format("unknown keyword '{}'{}", value, nearest_or_all(value, keyword_spellings(info))));
+}
+
+std::string Node::context(std::string_view attribute_name) const {
+  return fmt::format("{} {}", name, attribute_name);
+}
+
+std::optional<Node> check_element(const XmlElement& element, const DeclarationInfo& parent,
+                                  const Scope& scope, Diagnostics& diagnostics) {
+  const auto is_this = [&](std::string_view name) { return same_name(name, element.name); };
+  if (std::ranges::none_of(child_names(parent), is_this)) {
+    diagnostics.error(element.location, misplaced(element, parent));
+    return std::nullopt;
+  }
+  const DeclarationInfo* declaration = find_declaration(element.name);
+  const vm::OpInfo* op = find_op_element(element.name);
+  Node node = {.name = op != nullptr ? op->name : declaration->name,
+               .attributes = op != nullptr ? &op->attributes : &declaration->attributes,
+               .op = op,
+               .location = element.location,
+               .scope = &scope};
+  for (const XmlAttribute& attribute : element.attributes) {
+    add_attribute(node, attribute, op == nullptr && declaration->takes_arguments, diagnostics);
+  }
+  if (!element.children.empty() && (op != nullptr || declaration->children.empty())) {
+    diagnostics.error(element.children.front().location,
+                      fmt::format("{} holds no elements; end it with '/>'", node.name));
+  }
+  return node;
+}
+
+Node implicit_op(vm::Op op, const Node& emitter) {
+  const vm::OpInfo& info = vm::op_info(op);
+  return {.name = info.name,
+          .attributes = &info.attributes,
+          .op = &info,
+          .location = emitter.location,
+          .scope = emitter.scope,
+          .identity = fmt::format("{}/{}0", emitter.identity, info.name)};
+}
+
+}  // namespace mote::compiler

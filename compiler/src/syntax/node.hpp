@@ -1,0 +1,52 @@
+// An element whose name and attributes have been checked against the tables.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "compiler/src/syntax/declarations.hpp"
+#include "compiler/src/syntax/xml.hpp"
+
+namespace mote::compiler {
+
+struct Scope;
+
+struct Node {
+  std::string_view name;  // as the tables spell it, as are the keys of `written`
+  const vm::Attributes* attributes = nullptr;
+  const vm::OpInfo* op = nullptr;  // null for a declaration
+  Location location;
+  const Scope* scope = nullptr;  // where the names in its values are looked up
+  // Tells it from every other node, for its random draws. Adding an op of another kind leaves it
+  // as it is, so an edit reshuffles little.
+  std::string identity;
+  std::map<std::string_view, Text> written;
+  std::optional<Location> misspelt;  // an unknown attribute, which has been reported
+
+  [[nodiscard]] bool is(vm::Op which) const { return op != nullptr && op->op == which; }
+  [[nodiscard]] bool in_stage(vm::Stage stage) const { return op != nullptr && op->stage == stage; }
+  [[nodiscard]] bool has(std::string_view attribute) const { return written.contains(attribute); }
+  [[nodiscard]] const vm::Attribute& attribute(std::string_view attribute_name) const;
+
+  // As written, or else the default, placed at the element. Throws SourceError if it has neither.
+  [[nodiscard]] Text text(std::string_view attribute_name) const;
+  // The same, without the space around it.
+  [[nodiscard]] std::string word(std::string_view attribute_name) const;
+  // Its index among the attribute's keywords. Throws SourceError.
+  [[nodiscard]] std::uint32_t keyword(std::string_view attribute_name) const;
+
+  // "Spawn rate", to start a message about an attribute.
+  [[nodiscard]] std::string context(std::string_view attribute_name) const;
+};
+
+// Checks `element`, a child of `parent`. Unknown attributes are reported and left out; an element
+// that is unknown or misplaced is reported and gives nothing.
+std::optional<Node> check_element(const XmlElement& element, const DeclarationInfo& parent,
+                                  const Scope& scope, Diagnostics& diagnostics);
+
+// An op that a file leaves to its default.
+Node implicit_op(vm::Op op, const Node& emitter);
+
+}  // namespace mote::compiler

@@ -1,0 +1,40 @@
+// The syntax of values: numbers, vectors, colours, ranges, curves and expressions.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "compiler/src/syntax/source.hpp"
+
+namespace mote::compiler {
+
+inline constexpr int kMaxExpressionDepth = 256;
+
+struct Expr {
+  enum class Kind : std::uint8_t {
+    Numbers,      // one, or a spaced vector
+    Color,        // four `numbers`
+    Name,         // `name`
+    Member,       // operand.`name`
+    Call,         // `name`(operands)
+    Unary,        // `name` is the operator
+    Binary,       // likewise
+    Conditional,  // a ? b : c
+    Range,        // a .. b
+    Spread,       // a +- b
+    Curve,        // `numbers` are the keys' inputs, and `operands` their values
+  };
+
+  Kind kind = Kind::Numbers;
+  Location location;  // of the name or operator if it has one, else of all of it
+  std::string name;
+  std::vector<float> numbers;
+  std::vector<Expr> operands;
+  int depth = 1;
+};
+
+// Throws SourceError.
+Expr parse_value(const Text& text);
+
+}  // namespace mote::compiler

@@ -1,0 +1,10 @@
+mote_add_library(render_gl SHIPPED SOURCES
+  src/builtin_images.cpp
+  src/gl_api.cpp
+  src/host_state.cpp
+  src/quad_program.cpp
+  src/renderer.cpp
+  src/stream_buffer.cpp
+  src/textures.cpp)
+target_link_libraries(mote_render_gl PUBLIC mote::runtime)
+target_include_directories(mote_render_gl SYSTEM PRIVATE "${MOTE_GL_INCLUDE_DIR}")

@@ -1,0 +1,26 @@
+// A point of view.
+#pragma once
+
+#include <glm/mat3x3.hpp>
+#include <glm/mat4x4.hpp>
+#include <glm/vec3.hpp>
+
+namespace mote {
+
+struct Camera {
+  glm::dvec3 position{0};    // metres, in the world
+  glm::mat3 orientation{1};  // its columns are the camera's right, up and backward, of length 1
+  glm::mat4 projection{1};   // from the camera's own axes to clip space
+
+  struct Lens {
+    float fov = 60;            // vertical, degrees
+    float aspect = 1;          // width / height
+    float near_plane = 0.05F;  // metres
+    float far_plane = 5000;
+  };
+
+  // A perspective camera at `eye` that faces `target`, with +Y as near to up as it can be.
+  static Camera look_at(const glm::dvec3& eye, const glm::dvec3& target, const Lens& lens);
+};
+
+}  // namespace mote

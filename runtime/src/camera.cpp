@@ -1,0 +1,25 @@
+#include "mote/camera.hpp"
+
+#include <glm/ext/matrix_clip_space.hpp>
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
+
+namespace mote {
+namespace {
+
+glm::dvec3 unit_or(const glm::dvec3& vector, const glm::dvec3& fallback) {
+  return glm::length(vector) > 1e-12 ? glm::normalize(vector) : fallback;
+}
+
+}  // namespace
+
+Camera Camera::look_at(const glm::dvec3& eye, const glm::dvec3& target, const Lens& lens) {
+  const glm::dvec3 backward = unit_or(eye - target, {0, 0, 1});
+  const glm::dvec3 right = unit_or(glm::cross({0, 1, 0}, backward), {1, 0, 0});
+  return {.position = eye,
+          .orientation = glm::dmat3(right, glm::cross(backward, right), backward),
+          .projection = glm::perspectiveRH_NO(glm::radians(lens.fov), lens.aspect, lens.near_plane,
+                                              lens.far_plane)};
+}
+
+}  // namespace mote

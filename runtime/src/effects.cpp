@@ -1,0 +1,94 @@
+#include "runtime/src/effects.hpp"
+
+#include <algorithm>
+#include <new>
+#include <utility>
+
+#include "vm/src/counting.hpp"
+#include "vm/src/random.hpp"
+
+namespace mote {
+namespace {
+
+EmitterPlan make_plan(const vm::Program& program, const vm::Emitter& emitter) {
+  EmitterPlan plan = {.key = vm::derive_key(0, emitter.name)};
+  for (const vm::Instruction& instruction : emitter.stream(vm::Stream::Draw)) {
+    if (vm::op_info(instruction.op).stage != vm::Stage::Draw) continue;
+    plan.draws = true;
+    plan.texture_name = program.strings[instruction.operands[0].index];
+    plan.texture = texture_id(plan.texture_name);
+    plan.blend = static_cast<Blend>(instruction.operands[1].index);
+    if (instruction.op == vm::Op::Beam) {
+      const float segments = program.constants[instruction.operands[9].index];
+      plan.kind = RecordKind::Beam;
+      plan.records_each = static_cast<std::uint32_t>(
+          std::clamp<std::uint64_t>(vm::to_count(segments), 1, vm::kMaxBeamSegments));
+    } else {
+      const bool plain = instruction.operands[2].index != 0;
+      plan.kind = plain ? RecordKind::Billboard : RecordKind::FullBillboard;
+    }
+  }
+  return plan;
+}
+
+void add_counts(ParticleCounts& total, const Effect& effect) {
+  for (const ParticleCounts& counts : effect.counts) {
+    total.live += counts.live;
+    vm::add_saturating(total.born, counts.born);
+    vm::add_saturating(total.died, counts.died);
+    vm::add_saturating(total.dropped, counts.dropped);
+    vm::add_saturating(total.non_finite, counts.non_finite);
+  }
+}
+
+}  // namespace
+
+Effects::~Effects() {
+  for (std::uint32_t index = 0; index < slots_.size(); ++index) {
+    if (slots_[index].effect != nullptr) remove({index, slots_[index].generation});
+  }
+}
+
+bool Effects::grow() {
+  vm::Region storage(allocator_);
+  const std::span<Slot> slots = storage.make<Slot>(std::max<std::size_t>(16, 2 * slots_.size()));
+  if (storage.failed()) return false;
+  std::ranges::copy(slots_, slots.begin());
+  slot_storage_ = std::move(storage);
+  slots_ = slots;
+  return true;
+}
+
+Result<EffectId> Effects::add(vm::Program program) {
+  const auto plans = program.storage.make<EmitterPlan>(program.emitters.size());
+  const auto counts = program.storage.make<ParticleCounts>(program.emitters.size());
+  const auto index = static_cast<std::uint32_t>(std::ranges::find(slots_, nullptr, &Slot::effect) -
+                                                slots_.begin());
+  const bool has_room = !program.storage.failed() && (index < slots_.size() || grow());
+  void* block = has_room ? vm::allocate(allocator_, sizeof(Effect)) : nullptr;
+  if (block == nullptr) {
+    return Error{ErrorCode::OutOfMemory, "the allocator refused the effect's memory"};
+  }
+  for (std::size_t i = 0; i < plans.size(); ++i) plans[i] = make_plan(program, program.emitters[i]);
+  Slot& slot = slots_[index];
+  slot.effect = new (block) Effect{std::move(program), plans, counts};
+  slot.generation = std::max(slot.generation + 1, 1U);
+  return EffectId{index, slot.generation};
+}
+
+void Effects::remove(EffectId id) {
+  Effect* effect = std::exchange(slots_[id.index].effect, nullptr);
+  add_counts(unloaded_, *effect);
+  effect->~Effect();
+  vm::release(allocator_, effect, sizeof(Effect));
+}
+
+ParticleCounts Effects::total_counts() const {
+  ParticleCounts total = unloaded_;
+  for (const Slot& slot : slots_) {
+    if (slot.effect != nullptr) add_counts(total, *slot.effect);
+  }
+  return total;
+}
+
+}  // namespace mote

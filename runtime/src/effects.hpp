@@ -1,0 +1,66 @@
+// The effects that a world has loaded.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "mote/world.hpp"
+#include "vm/src/program.hpp"
+
+namespace mote {
+
+inline constexpr Error kStaleEffect = {ErrorCode::StaleHandle, "the effect is not loaded"};
+
+// What the runtime works out once about an emitter.
+struct EmitterPlan {
+  std::uint32_t key = 0;  // from its name, so that adding an emitter reshuffles no other
+  bool draws = false;
+  RecordKind kind = RecordKind::Billboard;
+  std::uint32_t records_each = 1;  // for one particle
+  Blend blend = Blend::Alpha;
+  std::string_view texture_name;
+  TextureId texture{};
+};
+
+struct Effect {
+  vm::Program program;  // its storage holds the two spans below as well
+  std::span<EmitterPlan> plans;
+  std::span<ParticleCounts> counts;  // for each emitter
+};
+
+class Effects {
+ public:
+  explicit Effects(const Allocator& allocator) : allocator_(allocator) {}
+  Effects(const Effects&) = delete;
+  Effects& operator=(const Effects&) = delete;
+  ~Effects();
+
+  Result<EffectId> add(vm::Program program);
+  // The effect must have no instances.
+  void remove(EffectId id);
+
+  // Null for a stale handle.
+  [[nodiscard]] Effect* find(EffectId id) const {
+    const bool current = id.index < slots_.size() && slots_[id.index].generation == id.generation;
+    return current ? slots_[id.index].effect : nullptr;
+  }
+  [[nodiscard]] Effect& at(std::uint32_t index) const { return *slots_[index].effect; }
+
+  // Over every effect that has ever been loaded.
+  [[nodiscard]] ParticleCounts total_counts() const;
+
+ private:
+  struct Slot {
+    Effect* effect = nullptr;
+    std::uint32_t generation = 0;
+  };
+  bool grow();
+
+  Allocator allocator_;
+  vm::Region slot_storage_;
+  std::span<Slot> slots_;
+  ParticleCounts unloaded_;
+};
+
+}  // namespace mote

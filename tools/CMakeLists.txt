@@ -1,0 +1,20 @@
+find_package(CLI11 CONFIG REQUIRED)
+
+# What the commands do, apart from their flags. The tests use it too.
+add_library(mote_tools STATIC files.cpp framing.cpp quoting.cpp simulation.cpp values.cpp)
+mote_configure(mote_tools)
+target_link_libraries(mote_tools PUBLIC mote::compiler mote::runtime fmt::fmt)
+if(MOTE_CAN_RENDER)
+  target_sources(mote_tools PRIVATE canvas.cpp picture.cpp)
+  target_link_libraries(mote_tools PUBLIC mote::render_gl OpenGL::EGL Stb::Stb)
+else()
+  target_sources(mote_tools PRIVATE picture_without_gl.cpp)
+endif()
+
+add_executable(mote
+  bench.cpp budget.cpp check.cpp compile.cpp disasm.cpp main.cpp options.cpp render.cpp schema.cpp
+  sim.cpp)
+mote_configure(mote)
+mote_build_quickly(mote)
+target_link_libraries(mote PRIVATE mote_tools CLI11::CLI11)
+target_compile_definitions(mote PRIVATE MOTE_VERSION="${PROJECT_VERSION}")

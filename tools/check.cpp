@@ -1,0 +1,60 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <memory>
+
+#include "tools/budget.hpp"
+#include "tools/command.hpp"
+#include "tools/files.hpp"
+
+namespace mote::tools {
+namespace {
+
+struct Options {
+  std::vector<std::string> files;
+  CompileOptions compile;
+  Budget budget;
+};
+
+std::string worst_case(const Bound& particles, const Bound& memory) {
+  if (!particles.value) return "unbounded: " + particles.unbounded_because;
+  if (!memory.value)
+    return fmt::format("{} live particles, memory unbounded: {}", *particles.value,
+                       memory.unbounded_because);
+  return fmt::format("{} live particles, {} bytes", *particles.value, *memory.value);
+}
+
+void print_cost(const std::filesystem::path& file, const EffectCost& cost) {
+  fmt::print("{}: effect {}\n", file.string(), cost.name);
+  for (const EmitterCost& emitter : cost.emitters) {
+    std::vector<std::string> streams;
+    for (const auto& [name, ops] : emitter.streams)
+      streams.push_back(fmt::format("{} {}", name, ops));
+    fmt::print(
+        "  emitter {}\n    channels    {}\n    size        {} bytes per particle\n"
+        "    ops         {}\n    worst case  {}\n",
+        emitter.name, fmt::join(emitter.channels, " "), 4 * emitter.channels.size(),
+        fmt::join(streams, ", "), worst_case(emitter.particles, emitter.memory));
+  }
+  fmt::print("  worst case for one instance: {}\n", worst_case(cost.particles, cost.memory));
+}
+
+}  // namespace
+
+void add_check(CLI::App& app) {
+  auto options = std::make_shared<Options>();
+  CLI::App& command =
+      *app.add_subcommand("check", "Prints diagnostics, and what each effect can cost.");
+  command.add_option("FILE", options->files, "The effects")->required();
+  add_compile_options(command, options->compile);
+  options->budget.add_options(command);
+  command.callback([options] {
+    for_each_file(options->files, [&](const std::filesystem::path& file) {
+      const EffectCost cost = required(effect_cost(read_effect(file, options->compile)));
+      print_cost(file, cost);
+      options->budget.enforce(file, cost);
+    });
+  });
+}
+
+}  // namespace mote::tools

@@ -1,0 +1,24 @@
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "tools/command.hpp"
+#include "tools/files.hpp"
+
+namespace mote::tools {
+
+void add_disasm(CLI::App& app) {
+  struct Options {
+    std::string file;
+    CompileOptions compile;
+  };
+  auto options = std::make_shared<Options>();
+  CLI::App& command = *app.add_subcommand("disasm", "Prints an effect's op streams.");
+  command.add_option("FILE", options->file, "The effect")->required();
+  add_compile_options(command, options->compile);
+  command.callback([options] {
+    fmt::print("{}", required(disassemble(read_effect(options->file, options->compile))));
+  });
+}
+
+}  // namespace mote::tools

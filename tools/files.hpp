@@ -1,0 +1,30 @@
+// Reading effects, and writing results.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "mote/compiler.hpp"
+
+namespace mote::tools {
+
+using Bytecode = std::vector<std::byte>;
+
+// Compiles an XML file, or reads and verifies a compiled one. Prints the diagnostics, and throws
+// BadInput if any is an error.
+Bytecode read_effect(const std::filesystem::path& path, const CompileOptions& options);
+
+// Calls `action` for each file, going on after one that is bad so that one run reports on them all.
+void for_each_file(const std::vector<std::string>& paths,
+                   const std::function<void(const std::filesystem::path&)>& action);
+
+// Writes the file whole, or throws BadInput and leaves what was there. It will not replace
+// `source`.
+void write_file(const std::filesystem::path& path, const std::filesystem::path& source,
+                const std::function<void(std::ostream&)>& write);
+
+}  // namespace mote::tools

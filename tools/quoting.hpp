@@ -1,0 +1,16 @@
+// Makes a user's text safe to put in another format.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace mote::tools {
+
+// With its quotes. Bytes that are not UTF-8 become U+FFFD.
+std::string json_string(std::string_view text);
+
+// Quoted where it must be. Text that a spreadsheet would run as a formula gets a leading
+// apostrophe.
+std::string csv_field(std::string_view text);
+
+}  // namespace mote::tools

@@ -1,0 +1,110 @@
+#include "tools/simulation.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "compiler/src/syntax/names.hpp"
+#include "tools/failure.hpp"
+#include "tools/files.hpp"
+#include "tools/values.hpp"
+
+namespace mote::tools {
+namespace {
+
+Isa parse_isa(const std::string& text) {
+  if (compiler::same_name(text, isa_name(Isa::Best))) return Isa::Best;
+  std::vector<std::string_view> available;
+  for (const Isa isa : kIsas) {
+    if (!isa_available(isa)) continue;
+    if (compiler::same_name(text, isa_name(isa))) return isa;
+    available.push_back(isa_name(isa));
+  }
+  throw BadUsage(fmt::format("--isa '{}': this machine has no such instruction set{}", text,
+                             compiler::nearest_or_all(text, available)));
+}
+
+WorldSettings world_settings(const SimulationOptions& options) {
+  if (!(options.fps >= 0.001 && options.fps <= 1e6))
+    throw BadUsage("--fps must be from 0.001 to 1,000,000");
+  if (!(options.time >= 0 && options.time * options.fps <= 1e9)) {
+    throw BadUsage("--time must be 0 or more, and at most 1,000,000,000 updates");
+  }
+  return {.memory_limit = parse_bytes("--memory", options.memory),
+          .seed = parse_whole("--seed", options.seed),
+          .isa = parse_isa(options.isa)};
+}
+
+}  // namespace
+
+Simulation::Simulation(const SimulationOptions& options, std::size_t instances)
+    : options_(options),
+      velocity_(parse_vec3("--velocity", options.velocity)),
+      world_(world_settings(options)) {
+  if (!world_.status()) {
+    throw BadInput(fmt::format("{}; try less than --memory {}", world_.status().error().message,
+                               options.memory));
+  }
+  effect_ = required(world_.load(read_effect(options.file, options.compile)));
+  while (instances_.size() < instances) {
+    if (!instances_.emplace_back(world_.play(effect_))) {
+      throw BadInput(fmt::format("--memory {} has no room for instance {}", options.memory,
+                                 instances_.size()));
+    }
+  }
+  for (const std::string& assignment : options.params) set_param(assignment);
+}
+
+void Simulation::set_param(const std::string& assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string::npos)
+    throw BadUsage(fmt::format("--set '{}': expected NAME=VALUE", assignment));
+  const std::string name(compiler::trim(std::string_view(assignment).substr(0, equals)));
+  std::vector<float> value = parse_constant("--set " + name, assignment.substr(equals + 1));
+  std::vector<std::string_view> names;
+  for (std::uint32_t index = 0; const Result<ParamInfo> param = world_.param_info(effect_, index);
+       ++index) {
+    names.push_back(param->name);
+    if (param->name != name) continue;
+    if (param->width == 4 && value.size() == 3) value.push_back(1);  // an opaque colour
+    if (param->width == 3 && value.size() == 4 && assignment.find('#') != std::string::npos)
+      value.pop_back();
+    if (value.size() != 1 && value.size() != param->width) {
+      throw BadInput(fmt::format("--set {}: it takes {} number{}, not {}", name, param->width,
+                                 param->width == 1 ? "" : "s", value.size()));
+    }
+    for (const InstanceId instance : instances_) require(world_.set(instance, name, value));
+    return;
+  }
+  throw BadInput(fmt::format("--set {}: the effect has no such Param{}", name,
+                             compiler::nearest_or_all(name, names)));
+}
+
+void Simulation::move_instances() {
+  ++steps_;
+  if (velocity_ == glm::dvec3(0)) return;
+  // One that has ended refuses, which is as it should be.
+  for (const InstanceId instance : instances_) {
+    world_.move(instance, velocity_ * (static_cast<double>(steps_) / options_.fps));
+  }
+}
+
+void Simulation::update() { require(world_.update(1 / options_.fps)); }
+
+void Simulation::run() {
+  for (auto steps = std::llround(options_.time * options_.fps); steps > 0; --steps) {
+    move_instances();
+    update();
+  }
+}
+
+std::vector<EmitterInfo> Simulation::emitters() const {
+  std::vector<EmitterInfo> all;
+  for (std::uint32_t index = 0;
+       const Result<EmitterInfo> info = world_.emitter_info(effect_, index); ++index) {
+    all.push_back(*info);
+  }
+  return all;
+}
+
+}  // namespace mote::tools

@@ -1,0 +1,51 @@
+// One effect playing in a world of its own, as `sim`, `render` and `bench` set it up.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "mote/compiler.hpp"
+#include "mote/world.hpp"
+
+namespace mote::tools {
+
+// As they were typed.
+struct SimulationOptions {
+  std::string file;
+  double time = 1;
+  double fps = 60;
+  std::string seed = "0";
+  std::vector<std::string> params;
+  std::string velocity = "0,0,0";
+  std::string memory = "256M";
+  std::string isa = "best";
+  CompileOptions compile;
+};
+
+class Simulation {
+ public:
+  // Loads the effect and plays it `instances` times. Throws BadInput or BadUsage.
+  explicit Simulation(const SimulationOptions& options, std::size_t instances = 1);
+
+  // Takes round(time × fps) steps.
+  void run();
+  // Moves the instances for the next step. Apart from `update`, so that a benchmark times that
+  // alone.
+  void move_instances();
+  void update();
+
+  World& world() { return world_; }
+  [[nodiscard]] std::vector<EmitterInfo> emitters() const;
+
+ private:
+  void set_param(const std::string& assignment);
+
+  SimulationOptions options_;
+  glm::dvec3 velocity_;
+  World world_;
+  EffectId effect_;
+  std::vector<InstanceId> instances_;
+  std::uint64_t steps_ = 0;
+};
+
+}  // namespace mote::tools

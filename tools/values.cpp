@@ -1,0 +1,61 @@
+#include "tools/values.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cmath>
+
+#include "compiler/src/lower/effect.hpp"
+#include "compiler/src/syntax/names.hpp"
+#include "tools/failure.hpp"
+
+namespace mote::tools {
+namespace {
+
+[[noreturn]] void refuse(std::string_view option, std::string_view text, std::string_view cause) {
+  throw BadUsage(fmt::format("{} '{}': {}", option, text, cause));
+}
+
+}  // namespace
+
+std::vector<float> parse_constant(std::string_view option, std::string_view text) {
+  try {
+    return compiler::constant_value(text);
+  } catch (const compiler::SourceError& error) {
+    refuse(option, text, error.what());
+  }
+}
+
+glm::dvec3 parse_vec3(std::string_view option, std::string_view text) {
+  const std::vector<float> numbers = parse_constant(option, text);
+  if (numbers.size() != 3) refuse(option, text, "expected three numbers, as in 0,1.5,-2");
+  return {numbers[0], numbers[1], numbers[2]};
+}
+
+std::uint64_t parse_whole(std::string_view option, std::string_view text) {
+  std::uint64_t number = 0;
+  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (fault != std::errc() || end != text.data() + text.size()) {
+    refuse(option, text, "expected a whole number from 0 to 18446744073709551615");
+  }
+  return number;
+}
+
+std::uint64_t parse_bytes(std::string_view option, std::string_view text) {
+  double number = -1;
+  const char* end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
+  std::string unit = compiler::lower_case(
+      compiler::trim(text.substr(static_cast<std::size_t>(end - text.data()))));
+  if (const std::size_t power =
+          unit.empty() ? std::string_view::npos : std::string_view("kmg").find(unit[0]);
+      power != std::string_view::npos) {
+    number = std::ldexp(number, 10 * static_cast<int>(power + 1));
+    unit.erase(0, unit.substr(1) == "ib" ? 2 : 1);
+  }
+  if (!(number >= 0 && number < 0x1p63) || !(unit.empty() || unit == "b")) {
+    refuse(option, text, "expected a size such as 65536, 512K, 256M or 1G");
+  }
+  return static_cast<std::uint64_t>(number);
+}
+
+}  // namespace mote::tools

@@ -1,0 +1,21 @@
+// Values on the command line. Each function throws BadUsage, naming `option`.
+#pragma once
+
+#include <cstdint>
+#include <glm/vec3.hpp>
+#include <string_view>
+#include <vector>
+
+namespace mote::tools {
+
+// A constant in the effect language: a number, a vector, a colour, true or false.
+std::vector<float> parse_constant(std::string_view option, std::string_view text);
+
+glm::dvec3 parse_vec3(std::string_view option, std::string_view text);
+
+std::uint64_t parse_whole(std::string_view option, std::string_view text);
+
+// Such as 4096, 64K, 1.5M or 2GiB.
+std::uint64_t parse_bytes(std::string_view option, std::string_view text);
+
+}  // namespace mote::tools
