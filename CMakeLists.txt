@@ -42,3 +42,12 @@ if(NOT MOTE_CAN_RENDER)
 endif()
 
 add_subdirectory(tools)
+
+if(MOTE_BUILD_BENCH)
+  find_package(benchmark CONFIG QUIET)
+  if(benchmark_FOUND)
+    add_subdirectory(bench)
+  else()
+    message(STATUS "Building without the benchmarks, which need Google Benchmark")
+  endif()
+endif()

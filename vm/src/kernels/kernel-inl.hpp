@@ -13,7 +13,6 @@
 #define MOTE_KERNEL_INL
 #endif
 
-#include <cstring>
 #include <type_traits>
 #include <utility>
 

@@ -1,0 +1,5 @@
+add_executable(mote_bench contenders.cpp fused_fountain.cpp main.cpp)
+mote_configure(mote_bench)
+mote_use_highway(mote_bench)
+target_link_libraries(mote_bench PRIVATE mote_tools benchmark::benchmark)
+target_compile_definitions(mote_bench PRIVATE MOTE_WORKLOADS="${CMAKE_CURRENT_SOURCE_DIR}/workloads")

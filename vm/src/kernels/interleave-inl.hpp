@@ -1,0 +1,85 @@
+// Turns rows of fields into records.
+#if defined(MOTE_INTERLEAVE_INL) == defined(HWY_TARGET_TOGGLE)  // once for each Highway target
+#ifdef MOTE_INTERLEAVE_INL
+#undef MOTE_INTERLEAVE_INL
+#else
+#define MOTE_INTERLEAVE_INL
+#endif
+
+#include <array>
+#include <cstddef>
+#include <cstring>
+#include <utility>
+
+#include "vm/src/kernels/vectors-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace mote::vm::HWY_NAMESPACE {
+
+// Writes records of `Words` 32-bit fields, given one vector for each field.
+//
+// `Words` is odd and the lane count a power of two, so the words of one field all land in
+// different lanes of the output vectors. One permute puts each in its lane, and blends do the rest.
+template <std::size_t Words>
+class Interleaver {
+ public:
+  static constexpr std::size_t kBytes = 4 * Words;
+
+  // Stores the first `count` records; more than kLanes means all of them.
+  template <class... Fields>
+  static HWY_INLINE void store(std::byte* records, std::size_t count, Fields... fields) {
+    static_assert(Words % 2 == 1 && sizeof...(Fields) == Words);
+    HWY_ALIGN std::array<float, Words * kLanes> tail;
+    const bool whole = count >= kLanes;
+    weave(whole ? reinterpret_cast<float*>(records) : tail.data(),
+          std::make_index_sequence<Words>{}, fields...);
+    if (HWY_UNLIKELY(!whole)) std::memcpy(records, tail.data(), count * kBytes);
+  }
+
+ private:
+  using Table = std::array<std::array<std::int32_t, kLanes>, Words>;
+
+  // [field][lane]: the record whose `field` lands in `lane`.
+  static constexpr Table kRecordIn = [] {
+    Table table{};
+    for (std::size_t word = 0; word < Words * kLanes; ++word) {
+      table[word % Words][word % kLanes] = static_cast<std::int32_t>(word / Words);
+    }
+    return table;
+  }();
+
+  // [n][lane]: all ones where the lane's number modulo Words is n.
+  static constexpr Table kEveryNth = [] {
+    Table table{};
+    for (std::size_t lane = 0; lane < kLanes; ++lane) table[lane % Words][lane] = -1;
+    return table;
+  }();
+
+  template <std::size_t... Field, class... Fields>
+  static HWY_INLINE void weave(float* words, std::index_sequence<Field...> each, Fields... fields) {
+    // NOLINTNEXTLINE(modernize-avoid-c-arrays): std::array lacks the target attribute
+    const Float placed[] = {
+        hn::TableLookupLanes(fields, hn::SetTableIndices(kFloats, kRecordIn[Field].data()))...};
+    (hn::StoreU(blend<Field>(placed, each), kFloats, words + Field * kLanes), ...);
+  }
+
+  template <std::size_t Output, std::size_t... N>
+  static HWY_INLINE Float blend(const Float* placed, std::index_sequence<N...> /*each*/) {
+    constexpr std::size_t kFirstWord = Output * kLanes;
+    Float result = placed[kFirstWord % Words];
+    ((result = N == 0 || N >= kLanes
+                   ? result
+                   : select(nth_lanes(N), placed[(kFirstWord + N) % Words], result)),
+     ...);
+    return result;
+  }
+
+  static HWY_INLINE Mask nth_lanes(std::size_t n) {
+    return hn::RebindMask(kFloats, hn::MaskFromVec(hn::LoadU(kInts, kEveryNth[n].data())));
+  }
+};
+
+}  // namespace mote::vm::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
