@@ -4,6 +4,7 @@ mote_add_library(vm SHIPPED SOURCES
   src/curve.cpp
   src/evaluate.cpp
   src/float_mode.cpp
+  src/fusion.cpp
   src/interpreter.cpp
   src/kernel_table.cpp
   src/memory.cpp
@@ -18,6 +19,7 @@ mote_add_library(vm SHIPPED SOURCES
   src/kernels/emit.cpp
   src/kernels/motion.cpp
   src/kernels/noise.cpp
+  src/kernels/non_finite.cpp
   src/kernels/observe.cpp
   src/kernels/shape.cpp
   src/kernels/spawn.cpp)

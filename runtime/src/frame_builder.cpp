@@ -59,7 +59,7 @@ void FrameBuilder::add_segment(WorldState& world, const EmitterPlan& plan, const
                             .records = &writer,
                             .kind = plan.kind,
                             .records_each = plan.records_each});
-    written = reserved - writer.remaining() / stride;
+    written = reserved - writer.rest().size() / stride;
     block->count += written * plan.records_each;
   }
   report.drawn += written;

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include "vm/src/fusion.hpp"
 #include "vm/src/verifier.hpp"
 
 namespace mote::vm {
@@ -145,6 +146,7 @@ class Decoder {
       return {static_cast<Op>(op), inputs, operands.data() + first};
     });
     require(used == operands.size(), "a stream has operands that no instruction uses");
+    if (status_) mark_fusions(code);
     return code;
   }
 
@@ -160,6 +162,14 @@ class Decoder {
     emitter.registers = integer(2);
     emitter.channels = list<std::string_view>(2, [&] { return string(); });
     for (auto& code : emitter.streams) code = stream();
+    for (const Instruction& instruction : emitter.stream(Stream::Draw)) {
+      for (const Operand input : std::span(instruction.operands, instruction.input_count)) {
+        const bool drawn = input.bank == Bank::Channel && instruction.op != Op::Observe;
+        if (drawn && input.index < kMaxChannels) emitter.drawn_channels[input.index] = true;
+      }
+    }
+    emitter.emits =
+        std::ranges::count(emitter.stream(Stream::Update), Op::Emit, &Instruction::op) != 0;
     return emitter;
   }
 

@@ -51,6 +51,9 @@ constexpr std::uint32_t emitter_bytes(std::uint32_t counters, std::uint32_t unif
 static_assert(instance_bytes(kMaxEmitters, kMaxParamFloats) <= kSlabBytes);
 static_assert(emitter_bytes(kMaxCounters, kMaxUniforms) <= kSlabBytes);
 
+// Pages are updated in runs of this many, which are independent: neighbours merge only within one.
+inline constexpr std::uint32_t kPagesInRun = 16;
+
 // Longer pages would push the registers out of the L1 cache.
 inline constexpr std::uint32_t kMaxPageLanes = 1024;
 

@@ -1,8 +1,11 @@
 #include "vm/src/interpreter.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 namespace mote::vm {
 namespace {
@@ -24,6 +27,16 @@ float clock_before(const Program& program, double end, double left) {
   double time = end - left;
   if (program.loop && time < 0) time -= std::floor(time / program.duration) * program.duration;
   return static_cast<float>(std::max(time, 0.0));
+}
+
+// The first page of the run that ends with `page`.
+Block start_of_run(const Pools& pools, Block page) {
+  for (std::uint32_t pages = 1; pages < kPagesInRun && page != Block::None; ++pages) {
+    const Block previous = pools.get<Page>(page)->previous;
+    if (previous == Block::None) break;
+    page = previous;
+  }
+  return page;
 }
 
 }  // namespace
@@ -76,8 +89,16 @@ void Interpreter::bind(const Binding& binding) {
 }
 
 void Interpreter::run(Stream stream) {
-  for (const Instruction& instruction : emitter_->stream(stream)) {
-    kernels_[instruction.op](machine_, instruction);
+  const std::span<const Instruction> code = emitter_->stream(stream);
+  for (std::size_t at = 0; at < code.size();) {
+    const Instruction& instruction = code[at];
+    if (instruction.starts != Fusion::None &&
+        kernels_[instruction.starts](machine_, &instruction)) {
+      at += kFusionLength;
+    } else {
+      kernels_[instruction.op](machine_, instruction);
+      ++at;
+    }
   }
 }
 
@@ -86,12 +107,22 @@ void Interpreter::bind_rows(Rows rows, std::uint32_t count) {
   view(machine_, Bank::Channel).first = rows.first;
   view(machine_, Bank::Channel).stride = rows.stride;
   machine_.count = count;
-  machine_.ahead = rows;
+  machine_.ahead.clear(rows.first);
 }
 
-Rows Interpreter::rows_ahead(const Pools& pools, const Page& page) const {
-  if (page.next == Block::None) return rows_;
-  return page_rows(pools, *pools.get<Page>(page.next));
+void Interpreter::look_ahead(const Pools& pools, Block page, Stream stream) {
+  if (page == Block::None) return;
+  const Page& header = *pools.get<Page>(page);
+  if (header.next != Block::None) hwy::Prefetch(pools.get<Page>(header.next));
+  const Rows next = page_rows(pools, header);
+  const std::size_t row_bytes = next.stride * sizeof(float);
+  if (stream != Stream::Draw) {
+    machine_.ahead.add(next.first, emitter_->channel_count() * row_bytes);
+    return;
+  }
+  for (std::uint32_t channel = 0; channel < emitter_->channel_count(); ++channel) {
+    if (emitter_->drawn_channels[channel]) machine_.ahead.add(next.row(channel), row_bytes);
+  }
 }
 
 float* Interpreter::input_row(Input input, std::uint32_t offset) {
@@ -139,30 +170,54 @@ void Interpreter::move_survivors(Rows to, std::uint32_t to_lane) {
   kernels_.compact({rows_, to, to_lane, machine_.count, emitter_->channel_count(), &machine_.dead});
 }
 
+// `before` is the page that its survivors may join, or None. Returns the same for the next page.
+Block Interpreter::update_page(Pools& pools, PageList& list, Block header, Block before,
+                               Block upcoming) {
+  Page& page = *pools.get<Page>(header);
+  bind_rows(page_rows(pools, page), page.count);
+  look_ahead(pools, upcoming, Stream::Update);
+  const std::uint32_t survivors = page.count == 0 ? 0 : run_update();
+  const bool has_deaths = survivors != page.count;
+  list.live -= page.count - survivors;
+  page.count = survivors;
+
+  // Survivors that must move anyway fill the page before, so dying particles stay tightly packed.
+  Page* older = before == Block::None ? nullptr : pools.get<Page>(before);
+  const std::uint32_t room = older == nullptr ? 0 : older->capacity - older->count;
+  if (survivors != 0 && room != 0 && (has_deaths || survivors <= room)) {
+    move_survivors(page_rows(pools, *older), older->count);
+    older->count += std::min(room, survivors);
+    page.count -= std::min(room, survivors);
+  } else if (survivors != 0 && has_deaths) {
+    move_survivors(rows_, 0);
+  }
+  if (page.count != 0) return header;
+  remove_page(pools, list, header);
+  return before;
+}
+
+// The pages from `first` up to `end`. The run that starts at `next_run` will follow.
+void Interpreter::update_run(Pools& pools, PageList& list, Block first, Block end, Block next_run) {
+  for (Block before = Block::None; first != end;) {
+    const Block page = std::exchange(first, pools.get<Page>(first)->next);
+    before = update_page(pools, list, page, before, first != end ? first : next_run);
+  }
+}
+
 void Interpreter::update(Pools& pools, PageList& list, float dt) {
   machine_.write_shared(input_operand(Input::Dt), dt);
-  Block previous = Block::None;
-  for (Block current = list.first; current != Block::None;) {
-    Page& page = *pools.get<Page>(current);
-    const Block next = page.next;
-    bind_rows(page_rows(pools, page), page.count);
-    machine_.ahead = rows_ahead(pools, page);
-    const std::uint32_t survivors = page.count == 0 ? 0 : run_update();
-    list.live -= page.count - survivors;
-
-    Page* before = previous == Block::None ? nullptr : pools.get<Page>(previous);
-    if (survivors == 0) {
-      remove_page(pools, list, previous);
-    } else if (before != nullptr && before->count + survivors <= before->capacity) {
-      move_survivors(page_rows(pools, *before), before->count);
-      before->count += survivors;
-      remove_page(pools, list, previous);
-    } else {
-      if (survivors != page.count) move_survivors(rows_, 0);
-      page.count = survivors;
-      previous = current;
-    }
-    current = next;
+  // Children are logged in their parents' order, whatever the size of a page.
+  if (emitter_->emits) {
+    update_run(pools, list, list.first, Block::None, Block::None);
+    return;
+  }
+  // The newest run first: drawing ended with it, and will start with the oldest, so both are
+  // cached.
+  for (Block last = list.last, first = start_of_run(pools, last); last != Block::None;) {
+    const Block end = pools.get<Page>(last)->next;
+    last = pools.get<Page>(first)->previous;
+    const Block next_run = start_of_run(pools, last);
+    update_run(pools, list, std::exchange(first, next_run), end, next_run);
   }
 }
 
@@ -237,7 +292,11 @@ void Interpreter::draw(const Pools& pools, const PageList& list, const DrawTarge
   for (Block current = list.first; current != Block::None;) {
     const Page& page = *pools.get<Page>(current);
     bind_rows(page_rows(pools, page), page.count);
-    machine_.ahead = rows_ahead(pools, page);
+    if (target.records !=
+        nullptr) {  // a prefetch is only a hint, which write-combined memory ignores
+      machine_.ahead.add(target.records->rest().data(), page.count * record_bytes(target.kind));
+    }
+    look_ahead(pools, page.next, Stream::Draw);
     if (page.count != 0) run(Stream::Draw);
     current = page.next;
   }

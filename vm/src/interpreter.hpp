@@ -57,8 +57,10 @@ class Interpreter {
  private:
   void run(Stream stream);
   void bind_rows(Rows rows, std::uint32_t count);
-  Rows rows_ahead(const Pools& pools, const Page& page) const;
+  void look_ahead(const Pools& pools, Block page, Stream stream);
   float* input_row(Input input, std::uint32_t offset = 0);
+  void update_run(Pools& pools, PageList& list, Block first, Block end, Block next_run);
+  Block update_page(Pools& pools, PageList& list, Block header, Block before, Block upcoming);
   std::uint32_t run_update();
   void move_survivors(Rows to, std::uint32_t to_lane);
   void stage_births(BirthQueue& queue, std::uint32_t count, const Nursery& nursery);

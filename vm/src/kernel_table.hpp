@@ -11,8 +11,13 @@ namespace mote::vm {
 
 using Kernel = void (*)(Machine& machine, const Instruction& instruction);
 
+// Runs the kFusionLength instructions from `first` on. Returns false, having done nothing, if the
+// operands are not of the forms that it is written for.
+using FusedKernel = bool (*)(Machine& machine, const Instruction* first);
+
 // Moves the lanes of `from` that are not `dead` to `to`, in order, starting at lane `to_lane`.
-// `to` may be `from`, with `to_lane` 0. Lanes of `to` past the last survivor may be overwritten.
+// Those for which `to` has no room close up at the start of `from`. `to` may be `from`, with
+// `to_lane` 0. Lanes past the last survivor may be overwritten.
 struct Compaction {
   Rows from;
   Rows to;
@@ -24,14 +29,19 @@ struct Compaction {
 
 struct KernelTable {
   std::array<Kernel, kOpCount> ops{};
+  std::array<FusedKernel, kFusions> fused{};
   void (*compact)(const Compaction& job) = nullptr;
 
   Kernel& operator[](Op op) { return ops[static_cast<std::size_t>(op)]; }
+  FusedKernel& operator[](Fusion run) { return fused[static_cast<std::size_t>(run)]; }
   Kernel operator[](Op op) const { return ops[static_cast<std::size_t>(op)]; }
 };
 
 // `isa` must be available, and not Best.
 KernelTable make_kernel_table(Isa isa);
+
+// For a kernel that has found that some operand of a KillNonFinite may not be finite.
+void kill_non_finite_lanes(Machine& machine, const Instruction& instruction);
 
 // Each file in kernels/ has one of these.
 void add_arithmetic_kernels(Isa isa, KernelTable& table);

@@ -16,6 +16,7 @@
 #include "mote/records.hpp"
 #include "vm/src/births.hpp"
 #include "vm/src/counting.hpp"
+#include "vm/src/lookahead.hpp"
 #include "vm/src/pages.hpp"
 #include "vm/src/program.hpp"
 #include "vm/src/range_writer.hpp"
@@ -104,8 +105,7 @@ struct Machine {
 
   const DrawTarget* target = nullptr;
 
-  // The page that will run next, for kernels to prefetch as they go; else the current one.
-  Rows ahead;
+  Lookahead ahead;
 
   [[nodiscard]] const BankView& bank(Bank which) const {
     return banks[static_cast<std::size_t>(which)];
@@ -134,6 +134,18 @@ struct Machine {
       *address(operand) = value;
       flag(operand) = 0;
     }
+  }
+
+  // Adds to the dead. Only the words of `lanes` that cover `count` need be set.
+  void kill(LaneMask& lanes) {
+    const std::uint32_t words = pad_row(count) / kRowAlign;
+    lanes[words - 1] &= static_cast<std::uint16_t>(0xFFFF >> (pad_row(count) - count));
+    std::uint16_t any = 0;
+    for (std::uint32_t word = 0; word < words; ++word) {
+      dead[word] |= lanes[word];
+      any |= lanes[word];
+    }
+    any_dead = any_dead || any != 0;
   }
 
   // Logs a batch, or counts its births as dropped and returns null.

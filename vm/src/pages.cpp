@@ -47,7 +47,7 @@ std::uint32_t append_page(Pools& pools, PageList& list, std::uint32_t channels, 
     if (grade > preferred || capacity == 0) continue;
     const Block data = allocate_zeroed(pools, grade);
     if (data == Block::None) continue;
-    new (pools.get<Page>(header)) Page{.data = data, .capacity = capacity};
+    new (pools.get<Page>(header)) Page{.data = data, .previous = list.last, .capacity = capacity};
     (list.last == Block::None ? list.first : pools.get<Page>(list.last)->next) = header;
     list.last = header;
     return capacity;
@@ -78,18 +78,16 @@ Grant grant(Pools& pools, PageList& list, std::uint32_t channels, std::uint64_t 
   return room;
 }
 
-void remove_page(Pools& pools, PageList& list, Block previous) {
-  Block& link = previous == Block::None ? list.first : pools.get<Page>(previous)->next;
-  const Block header = link;
+void remove_page(Pools& pools, PageList& list, Block header) {
   const Page page = *pools.get<Page>(header);
-  link = page.next;
-  if (list.last == header) list.last = previous;
+  (page.previous == Block::None ? list.first : pools.get<Page>(page.previous)->next) = page.next;
+  (page.next == Block::None ? list.last : pools.get<Page>(page.next)->previous) = page.previous;
   pools.release(page.data);
   pools.release(header);
 }
 
 void release_pages(Pools& pools, PageList& list) {
-  while (list.first != Block::None) remove_page(pools, list, Block::None);
+  while (list.first != Block::None) remove_page(pools, list, list.first);
   list.live = 0;
 }
 

@@ -19,6 +19,7 @@ struct Rows {
 // A page's header. It has a Tiny block to itself, so that particles fill theirs.
 struct Page {
   Block data = Block::None;  // one row of `capacity` floats for each channel
+  Block previous = Block::None;
   Block next = Block::None;
   std::uint32_t count = 0;
   std::uint32_t capacity = 0;
@@ -45,8 +46,7 @@ struct Grant {
 // grade; where no large block is free, smaller pages stand in.
 Grant grant(Pools& pools, PageList& list, std::uint32_t channels, std::uint64_t wanted);
 
-// Releases the page that follows `previous`, or the first page if that is None.
-void remove_page(Pools& pools, PageList& list, Block previous);
+void remove_page(Pools& pools, PageList& list, Block header);
 
 void release_pages(Pools& pools, PageList& list);
 

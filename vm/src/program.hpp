@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -50,12 +51,25 @@ enum class Input : std::uint8_t {
 struct Operand {
   Bank bank = Bank::Constant;
   std::uint16_t index = 0;
+
+  friend bool operator==(Operand, Operand) = default;
 };
+
+// A common run of instructions that one kernel can do in a single pass, with the same result.
+// fusion.cpp finds them at load; the bytecode knows nothing of them.
+enum class Fusion : std::uint8_t {
+  None,
+  IntegrateAndKill,  // Integrate, KillNonFinite of its results, KillAge of its age
+  ScaleByLife,       // LifeFraction, a Curve of it, SizeAge by that
+};
+inline constexpr std::size_t kFusions = 3;
+inline constexpr std::size_t kFusionLength = 3;
 
 struct Instruction {
   Op op = Op::Set;
   std::uint16_t input_count = 0;
   const Operand* operands = nullptr;  // the inputs, then the outputs
+  Fusion starts = Fusion::None;
 
   [[nodiscard]] const Operand* outputs() const { return operands + input_count; }
 };
@@ -88,6 +102,9 @@ struct Emitter {
   std::uint32_t registers = 0;
   std::span<const std::string_view> channels;  // names, such as "position.x"
   std::array<std::span<const Instruction>, kStreams.size()> streams;
+  // Worked out at load.
+  std::bitset<kMaxChannels> drawn_channels;  // those that drawing reads
+  bool emits = false;                        // from its update stream
 
   [[nodiscard]] std::span<const Instruction> stream(Stream which) const {
     return streams[static_cast<std::size_t>(which)];

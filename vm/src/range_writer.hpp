@@ -19,7 +19,7 @@ class RangeWriter {
     return claimed;
   }
 
-  [[nodiscard]] std::size_t remaining() const { return rest_.size(); }
+  [[nodiscard]] std::span<const std::byte> rest() const { return rest_; }
 
  private:
   std::span<std::byte> rest_;

@@ -9,8 +9,10 @@ namespace {
 
 void mark_plain(const Ranges& ranges, std::size_t emitter, Instruction& billboard) {
   bool plain = ranges.of(emitter, Stream::Draw, billboard, "rotation").within(0, 0);
-  for (std::size_t channel = 0; channel < 3; ++channel) {
-    plain = plain && ranges.of(emitter, Stream::Draw, billboard, "color", channel).high <= 1.001F;
+  for (std::size_t channel = 0; channel < 4; ++channel) {
+    constexpr float kRounding = 0.0005F;  // still rounds to a byte
+    plain = plain && ranges.of(emitter, Stream::Draw, billboard, "color", channel)
+                         .within(-kRounding, 1 + kRounding);
   }
   billboard.inputs[billboard.input_index("plain")] = immediate(plain);
 }

@@ -49,8 +49,12 @@ Blocks emitter_blocks(const vm::Emitter& emitter, double particles) {
     if (particles > smaller) ++blocks[grade];
     smaller = vm::page_capacity(grade, emitter.channel_count());
   }
-  // Any two neighbours hold more than one page can, or they would have merged.
-  if (particles > smaller) blocks[Grade::Large] = std::floor(2 * particles / smaller) + 2;
+  // Any two neighbours in a run hold more than one page can, or they would have merged. That leaves
+  // an odd page for each run, and one for the births.
+  if (particles > smaller) {
+    blocks[Grade::Large] =
+        std::floor((2 * particles / smaller + 2) * vm::kPagesInRun / (vm::kPagesInRun - 1));
+  }
   blocks[Grade::Tiny] += std::max(blocks[Grade::Large], 1.0);
   return blocks;
 }

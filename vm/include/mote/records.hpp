@@ -17,7 +17,7 @@ enum class Blend : std::uint8_t { Alpha, Additive, Premultiplied, Subtractive, M
 inline constexpr std::array<std::string_view, 5> kBuiltinTextures = {
     "builtin:soft", "builtin:square", "builtin:disc", "builtin:spark", "builtin:smoke"};
 
-// A camera-facing square that does not turn and whose colour never exceeds 1.
+// A camera-facing square that does not turn and whose colour is always from 0 to 1.
 struct BillboardRecord {
   std::array<float, 3> position;
   float size;  // full width

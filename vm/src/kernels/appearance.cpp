@@ -17,17 +17,15 @@ class ShortCurve {
  public:
   HWY_INLINE explicit ShortCurve(const Curve& curve)
       : inputs_(curve.table.data()), keys_(curve.key_count()) {
+    early_ = {input_or_nan(1), input_or_nan(2), input_or_nan(3)};
     for (std::size_t row = 0; row < kRows; ++row) {
       rows_[row] = hn::LoadU(kFloats, inputs_ + row * kRowAlign);
     }
   }
 
   [[nodiscard]] HWY_INLINE auto find(Float x) const {
-    Int key = hn::Zero(kInts);
-    for (std::uint32_t next = 1; next < keys_; ++next) {
-      key = hn::IfThenElse(hn::RebindMask(kInts, x >= splat(inputs_[next])),
-                           key + hn::Set(kInts, 1), key);
-    }
+    Int key = pass(pass(pass(hn::Zero(kInts), x, early_.x), x, early_.y), x, early_.z);
+    for (std::uint32_t next = 4; next < keys_; ++next) key = pass(key, x, splat(inputs_[next]));
     return hn::IndicesFromVec(kFloats, key);
   }
 
@@ -37,7 +35,16 @@ class ShortCurve {
   }
 
  private:
+  static HWY_INLINE Int pass(Int key, Float x, Float input) {
+    return hn::IfThenElse(hn::RebindMask(kInts, x >= input), key + hn::Set(kInts, 1), key);
+  }
+
+  [[nodiscard]] HWY_INLINE Float input_or_nan(std::uint32_t key) const {
+    return splat(key < keys_ ? inputs_[key] : std::numeric_limits<float>::quiet_NaN());
+  }
+
   static constexpr std::size_t kRows = 1 + Width * Terms;
+  Float3 early_;       // the inputs of keys 1 to 3, which are all that most curves have
   Float rows_[kRows];  // NOLINT(modernize-avoid-c-arrays): std::array lacks the target attribute
   const float* inputs_;
   std::uint32_t keys_;
@@ -82,7 +89,9 @@ void sample_with(Machine& machine, const Instruction& instruction, const Curve& 
   const float last = curve.input(curve.key_count() - 1);
   const Reader<Float> input(machine, instruction.operands + 1);
   const Writer<Result> writer(machine, instruction.outputs(), input.varies());
+  const Prefetcher<(std::is_same_v<Result, Float> ? 1 : 2)> prefetcher(machine, writer.lanes());
   for (std::size_t lane = 0; lane < writer.lanes(); lane += kLanes) {
+    prefetcher.at(lane);
     const Float x = input.at(lane);
     const auto key = table.find(x);
     const Float past = clamp(x, first, last) - table.entry(0, key);
@@ -116,6 +125,33 @@ void sample(Machine& machine, const Instruction& instruction) {
   }
 }
 
+HWY_INLINE Float life_fraction(Float age, Float life) { return min(age / life, one()); }
+
+bool scale_by_life(Machine& machine, const Instruction* first) {
+  const Curve& curve = machine.program->curves[first[1].operands[0].index];
+  const Reader<Float> ages(machine, first->operands);
+  if (curve.terms() != 2 || curve.key_count() > kLanes || !ages.varies()) return false;
+  const ShortCurve<1, 2> table(curve);
+  const float first_input = curve.input(0);
+  const float last_input = curve.input(curve.key_count() - 1);
+  const Reader<Float> lives(machine, first->operands + 1);
+  const Reader<Float> sizes(machine, first[2].operands + 1);
+  float* fractions = machine.write_row(*first->outputs());
+  float* scaled = machine.write_row(*first[2].outputs());
+  const std::size_t count = machine.count;
+  const Prefetcher<3> prefetcher(machine, count);
+  for (std::size_t lane = 0; lane < count; lane += kLanes) {
+    prefetcher.at(lane);
+    const Float t = life_fraction(as_rows(ages).at(lane), lives.at(lane));
+    const auto key = table.find(t);
+    const Float past = clamp(t, first_input, last_input) - table.entry(0, key);
+    const Float size = component<2>(table, 0, key, past) * sizes.at(lane);
+    hn::Store(t, kFloats, fractions + lane);
+    hn::Store(size, kFloats, scaled + lane);
+  }
+  return true;
+}
+
 HWY_INLINE Float4 init_color(const Float4& color) { return color; }
 
 struct Turning {
@@ -138,6 +174,18 @@ HWY_INLINE Float4 color_age(const Float4& factor, const Float4& color) {
   return {factor.r * color.r, factor.g * color.g, factor.b * color.b, factor.a * color.a};
 }
 
+// Most particles start white, and then a factor that is already in the output registers is the
+// result.
+void color_age_unless_white(Machine& machine, const Instruction& instruction) {
+  bool done = true;
+  for (std::size_t channel = 0; channel < 4 && done; ++channel) {
+    const Lanes stored = machine.read(instruction.operands[4 + channel]);
+    done = !stored.varies && stored[0] == 1 &&
+           instruction.operands[channel] == instruction.outputs()[channel];
+  }
+  if (!done) kernel<color_age>(machine, instruction);
+}
+
 HWY_INLINE Float4 alpha_age(Float factor, const Float4& color) {
   return {color.r, color.g, color.b, factor * color.a};
 }
@@ -145,12 +193,14 @@ HWY_INLINE Float4 alpha_age(Float factor, const Float4& color) {
 void add_kernels(KernelTable& table) {
   table[Op::Curve] = sample<Float>;
   table[Op::Gradient] = sample<Float4>;
+  table[Op::LifeFraction] = kernel<life_fraction>;
+  table[Fusion::ScaleByLife] = scale_by_life;
   table[Op::InitColor] = kernel<init_color>;
   table[Op::InitRotation] = kernel<init_rotation>;
   table[Op::SizeRate] = kernel<grown>;
   table[Op::ColorRate] = kernel<color_rate>;
   table[Op::AlphaRate] = kernel<alpha_rate>;
-  table[Op::ColorAge] = kernel<color_age>;
+  table[Op::ColorAge] = color_age_unless_white;
   table[Op::AlphaAge] = kernel<alpha_age>;
 }
 

@@ -39,7 +39,6 @@ HWY_INLINE Float hash(Float key, Float number) {
 HWY_INLINE Float random(Float low, Float high, const Dice& dice) {
   return mix(low, high, dice.roll(0));
 }
-HWY_INLINE Float life_fraction(Float age, Float life) { return min(age / life, one()); }
 
 HWY_INLINE Matrix rotation(const Float3& degrees) {
   const SinCos x = sin_cos_degrees(degrees.x);
@@ -87,7 +86,6 @@ void add_kernels(KernelTable& table) {
   table[Op::Select] = kernel<choose>;
   table[Op::Hash] = kernel<hash>;
   table[Op::Random] = kernel<random>;
-  table[Op::LifeFraction] = kernel<life_fraction>;
   table[Op::Rotation] = kernel<rotation>;
   table[Op::ToWorld] = table[Op::FinalizeInit] = kernel<to_world>;
   table[Op::ToInstance] = kernel<to_instance>;

@@ -1,7 +1,5 @@
 // The kill ops, which mark lanes, and the compaction that then removes them.
 
-#include <cmath>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "vm/src/kernels/death.cpp"
 #include <hwy/foreach_target.h>
@@ -17,17 +15,17 @@ namespace {
 template <auto Test, class... Readers>
 HWY_INLINE void kill_where(Machine& machine, const Readers&... readers) {
   const std::size_t count = machine.count;
-  std::uint32_t any = 0;
+  const Prefetcher<1> prefetcher(machine, count);
+  LaneMask lanes;
   for (std::size_t first = 0; first < count; first += kRowAlign) {
+    prefetcher.at(first);
     std::uint32_t bits = 0;
     for (std::size_t lane = 0; lane < kRowAlign; lane += kLanes) {
       bits |= mask_bits(Test(readers.at(first + lane)...)) << lane;
     }
-    if (count - first < kRowAlign) bits &= (1U << (count - first)) - 1;
-    machine.dead[first / kRowAlign] |= static_cast<std::uint16_t>(bits);
-    any |= bits;
+    lanes[first / kRowAlign] = static_cast<std::uint16_t>(bits);
   }
-  machine.any_dead = machine.any_dead || any != 0;
+  machine.kill(lanes);
 }
 
 HWY_INLINE Mask too_old(Float life, Float age) { return hn::Not(age < life); }
@@ -62,38 +60,37 @@ void kill_faint(Machine& machine, const Instruction& instruction) {
                         Reader<Float>(machine, operands + 3));
 }
 
-// False only if every lane of every operand is finite. A sum that is not finite stays so.
-bool any_suspect(const Machine& machine, const Instruction& instruction) {
+// Zero in each lane in which the sum of the three is finite throughout.
+template <class Values>
+HWY_INLINE Float flaws_in(Machine& machine, const Values& values) {
   const std::size_t count = machine.count;
-  const std::size_t last = instruction.input_count - 1U;
-  Float total = zero();
-  for (std::size_t first = 0; first < instruction.input_count; first += 3) {
-    const Reader<Float> a(machine, instruction.operands + first);
-    const Reader<Float> b(machine, instruction.operands + HWY_MIN(first + 1, last));
-    const Reader<Float> c(machine, instruction.operands + HWY_MIN(first + 2, last));
-    Float flaws = zero();
-    for (std::size_t lane = 0; lane < count; lane += kLanes) {
-      const Float sum = a.at(lane) + b.at(lane) + c.at(lane);
-      flaws = hn::Or(flaws, sum * zero());
-    }
-    total = total + flaws;
+  const Prefetcher<1> prefetcher(machine, count);
+  Float flaws = zero();
+  for (std::size_t lane = 0; lane < count; lane += kLanes) {
+    prefetcher.at(lane);
+    const Float3 three = values.at(lane);
+    flaws = hn::Or(flaws, (three.x + three.y + three.z) * zero());
   }
-  return !hn::AllTrue(kFloats, total == zero());
+  return flaws;
+}
+
+// False only if every lane of every operand is finite.
+bool any_suspect(Machine& machine, const Instruction& instruction) {
+  const std::size_t last = instruction.input_count - 1U;
+  const Operand* operands = instruction.operands;
+  Float flaws = zero();
+  for (std::size_t first = 0; first < instruction.input_count; first += 3) {
+    const std::array three = {operands[first], operands[HWY_MIN(first + 1, last)],
+                              operands[HWY_MIN(first + 2, last)]};
+    const Reader<Float3> values(machine, three.data());
+    flaws = hn::Or(
+        flaws, values.all_vary() ? flaws_in(machine, as_rows(values)) : flaws_in(machine, values));
+  }
+  return !hn::AllTrue(kFloats, flaws == zero());
 }
 
 void kill_non_finite(Machine& machine, const Instruction& instruction) {
-  if (!any_suspect(machine, instruction)) return;
-  for (std::uint32_t lane = 0; lane < machine.count; ++lane) {
-    bool finite = true;
-    for (std::size_t i = 0; i < instruction.input_count; ++i) {
-      finite = finite && std::isfinite(machine.read(instruction.operands[i])[lane]);
-    }
-    if (finite || has_lane(machine.dead, lane)) continue;
-    add_lane(machine.dead, lane);
-    add_lane(machine.non_finite, lane);
-    machine.any_dead = true;
-    ++machine.counts[machine.emitter].non_finite;
-  }
+  if (any_suspect(machine, instruction)) kill_non_finite_lanes(machine, instruction);
 }
 
 // A bit for each survivor of the vector that starts at `lane`.
@@ -102,8 +99,33 @@ HWY_INLINE std::uint32_t survivor_bits(const Compaction& job, std::size_t lane) 
   return ~dead & ((1U << HWY_MIN(kLanes, job.count - lane)) - 1);
 }
 
+// The survivors' lanes, in order. Masked, because Highway leaves the rest unspecified.
+HWY_INLINE Int survivor_lanes(std::uint32_t alive) {
+  const std::array<std::uint8_t, 8> bytes = {static_cast<std::uint8_t>(alive),
+                                             static_cast<std::uint8_t>(alive >> 8)};
+  return hn::Compress(hn::Iota(kInts, 0), hn::LoadMaskBits(kInts, bytes.data())) &
+         hn::Set(kInts, kLanes - 1);
+}
+
+// For a vector that would run past the end of `to`, whose last vector has `used` lanes in use.
+// Turned by that much, the survivors that fit are in place to join those, and any that do not have
+// come round to the front.
+void spill(const Compaction& job, std::size_t lane, Int survivors, std::size_t used,
+           bool overflows) {
+  const Int turn = hn::Iota(kInts, -static_cast<std::int32_t>(used)) & hn::Set(kInts, kLanes - 1);
+  const auto order =
+      hn::IndicesFromVec(kFloats, hn::TableLookupLanes(survivors, hn::IndicesFromVec(kInts, turn)));
+  for (std::size_t channel = 0; channel < job.channels; ++channel) {
+    const Float turned =
+        hn::TableLookupLanes(hn::Load(kFloats, job.from.row(channel) + lane), order);
+    float* last = job.to.row(channel + 1) - kLanes;
+    hn::Store(select(hn::FirstN(kFloats, used), hn::Load(kFloats, last), turned), kFloats, last);
+    if (overflows) hn::Store(turned, kFloats, job.from.row(channel));
+  }
+}
+
 void compact(const Compaction& borrowed) {
-  const Compaction job = borrowed;  // a copy, which the stores below cannot alias
+  Compaction job = borrowed;  // a copy, which the stores below cannot alias
   std::size_t lane = 0;
   std::size_t to_lane = job.to_lane;
   if (job.from.first == job.to.first) {
@@ -112,29 +134,23 @@ void compact(const Compaction& borrowed) {
   }
   for (; lane < job.count; lane += kLanes) {
     const std::uint32_t alive = survivor_bits(job, lane);
-    const float* from = job.from.first + lane;
-    float* to = job.to.first + to_lane;
-    if (to_lane + kLanes > job.to.stride) {  // a whole vector would run into the next channel
-      for (std::uint32_t rest = alive; rest != 0; rest &= rest - 1, ++to, ++to_lane) {
-        const std::size_t survivor = hwy::Num0BitsBelowLS1Bit_Nonzero32(rest);
-        for (std::size_t channel = 0; channel < job.channels; ++channel) {
-          to[channel * job.to.stride] = from[channel * job.from.stride + survivor];
-        }
-      }
+    const std::size_t end = to_lane + hwy::PopCount(alive);
+    if (to_lane + kLanes > job.to.stride) {
+      const bool overflows = end > job.to.stride;
+      spill(job, lane, survivor_lanes(alive), to_lane + kLanes - job.to.stride, overflows);
+      to_lane = overflows ? end - job.to.stride : end;
+      if (overflows) job.to = job.from;
       continue;
     }
-    const std::array<std::uint8_t, 8> bytes = {static_cast<std::uint8_t>(alive),
-                                               static_cast<std::uint8_t>(alive >> 8)};
-    const auto keep = hn::LoadMaskBits(kInts, bytes.data());
-    // Masked, because Highway leaves the lanes after the survivors unspecified.
-    const Int sources = hn::Compress(hn::Iota(kInts, 0), keep) & hn::Set(kInts, kLanes - 1);
-    const auto order = hn::IndicesFromVec(kFloats, sources);
+    const auto order = hn::IndicesFromVec(kFloats, survivor_lanes(alive));
+    const float* from = job.from.first + lane;
+    float* to = job.to.first + to_lane;
     for (std::size_t channel = 0; channel < job.channels; ++channel) {
       hn::StoreU(hn::TableLookupLanes(hn::Load(kFloats, from), order), kFloats, to);
       from += job.from.stride;
       to += job.to.stride;
     }
-    to_lane += hwy::PopCount(alive);
+    to_lane = end;
   }
 }
 

@@ -12,10 +12,8 @@ HWY_BEFORE_NAMESPACE();
 namespace mote::vm::HWY_NAMESPACE {
 namespace {
 
-// Adding 2^23 leaves the rounded value in the low bits.
-HWY_INLINE Bits to_byte(Float value) {
-  return to_bits(clamp(value, 0, 1) * splat(255) + splat(0x1p23F));
-}
+// Adding 2^23 leaves the rounded value in the low bits. A plain billboard's colour needs no clamp.
+HWY_INLINE Bits to_byte(Float value) { return to_bits(value * splat(255) + splat(0x1p23F)); }
 
 HWY_INLINE Float pack_bytes(const Float4& color) {
   return from_bits((to_byte(color.r) & splat_bits(0xFF)) | hn::ShiftLeft<8>(to_byte(color.g)) |
@@ -49,19 +47,22 @@ HWY_INLINE Float wrapped_radians(Float degrees) {
   return clamp(turns - round(turns), -0.5F, 0.5F) * splat(2 * kPi);
 }
 
-template <RecordKind Kind>
-void write_billboards(Machine& machine, const Operand* operands) {
+template <RecordKind Kind, class Positions, class Colors>
+HWY_INLINE void write_billboards(Machine& machine, const Operand* operands,
+                                 const Positions& positions, const Colors& colors) {
   constexpr std::size_t kBytes = record_bytes(Kind);
   const DrawTarget& target = *machine.target;
   const std::size_t count = machine.count;
   std::byte* records = target.records->claim(count * kBytes);
   if (records == nullptr) return;
-  const Reader<Float3> positions(machine, operands);
+  const Prefetcher<3> next_positions(machine, count);
+  const Prefetcher<2> next_ages(machine, count);
   const Reader<Float> sizes(machine, operands + 3);
-  const Reader<Float4> colors(machine, operands + 4);
   const Reader<Float> rotations(machine, operands + 8);
   const Float3 offset = camera_offset(target);
   for (std::size_t lane = 0; lane < count; lane += kLanes, records += kLanes * kBytes) {
+    next_positions.at(lane);
+    next_ages.at(lane);
     const Float3 position = positions.at(lane) + offset;
     const Float size = max(sizes.at(lane), zero());
     const Float4 color = colors.at(lane);
@@ -80,10 +81,14 @@ void write_billboards(Machine& machine, const Operand* operands) {
 void billboard(Machine& machine, const Instruction& instruction) {
   if (machine.target->records == nullptr) return;
   const Operand* particle = instruction.operands + 3;
-  if (machine.target->kind == RecordKind::Billboard) {
-    write_billboards<RecordKind::Billboard>(machine, particle);
+  const Reader<Float3> positions(machine, particle);
+  const Reader<Float4> colors(machine, particle + 4);
+  if (machine.target->kind != RecordKind::Billboard) {
+    write_billboards<RecordKind::FullBillboard>(machine, particle, positions, colors);
+  } else if (positions.all_vary() && colors.all_vary()) {
+    write_billboards<RecordKind::Billboard>(machine, particle, as_rows(positions), as_rows(colors));
   } else {
-    write_billboards<RecordKind::FullBillboard>(machine, particle);
+    write_billboards<RecordKind::Billboard>(machine, particle, positions, colors);
   }
 }
 

@@ -18,117 +18,10 @@
 
 #include "vm/src/kernel_table.hpp"
 #include "vm/src/kernels/dispatch.hpp"
-#include "vm/src/kernels/random-inl.hpp"
+#include "vm/src/kernels/reader-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mote::vm::HWY_NAMESPACE {
-
-// Reads one parameter's operands, a vector at a time.
-template <class T>
-class Reader;
-
-template <>
-class Reader<Float> {
- public:
-  static constexpr std::size_t kOperands = 1;
-  HWY_INLINE Reader(const Machine& machine, const Operand* operand) {
-    const Lanes lanes = machine.read(*operand);
-    row_ = lanes.varies ? lanes.data : nullptr;
-    shared_ = splat(*lanes.data);
-  }
-  [[nodiscard]] HWY_INLINE bool varies() const { return row_ != nullptr; }
-  [[nodiscard]] HWY_INLINE Float at(std::size_t lane) const {
-    return varies() ? hn::Load(kFloats, row_ + lane) : shared_;
-  }
-
- private:
-  Float shared_;
-  const float* row_;
-};
-
-// Three of Part make a Whole.
-template <class Whole, class Part>
-class TripleReader {
- public:
-  static constexpr std::size_t kOperands = 3 * Reader<Part>::kOperands;
-  HWY_INLINE TripleReader(const Machine& machine, const Operand* operands)
-      : x_(machine, operands),
-        y_(machine, operands + kOperands / 3),
-        z_(machine, operands + 2 * kOperands / 3) {}
-  [[nodiscard]] HWY_INLINE bool varies() const { return x_.varies() || y_.varies() || z_.varies(); }
-  [[nodiscard]] HWY_INLINE Whole at(std::size_t lane) const {
-    return {x_.at(lane), y_.at(lane), z_.at(lane)};
-  }
-
- private:
-  Reader<Part> x_, y_, z_;
-};
-
-template <>
-class Reader<Float3> : public TripleReader<Float3, Float> {
- public:
-  HWY_INLINE Reader(const Machine& machine, const Operand* operands)
-      : TripleReader(machine, operands) {}
-};
-
-template <>
-class Reader<Matrix> : public TripleReader<Matrix, Float3> {
- public:
-  HWY_INLINE Reader(const Machine& machine, const Operand* operands)
-      : TripleReader(machine, operands) {}
-};
-
-template <>
-class Reader<Float4> {
- public:
-  static constexpr std::size_t kOperands = 4;
-  HWY_INLINE Reader(const Machine& machine, const Operand* operands)
-      : rgb_(machine, operands), alpha_(machine, operands + 3) {}
-  [[nodiscard]] HWY_INLINE bool varies() const { return rgb_.varies() || alpha_.varies(); }
-  [[nodiscard]] HWY_INLINE Float4 at(std::size_t lane) const {
-    const Float3 rgb = rgb_.at(lane);
-    return {rgb.x, rgb.y, rgb.z, alpha_.at(lane)};
-  }
-
- private:
-  Reader<Float3> rgb_;
-  Reader<Float> alpha_;
-};
-
-template <>
-class Reader<Dice> {
- public:
-  static constexpr std::size_t kOperands = 2;
-  HWY_INLINE Reader(const Machine& machine, const Operand* operands)
-      : key_(machine, operands), salt_(operands[1].index) {}
-  [[nodiscard]] HWY_INLINE bool varies() const { return key_.varies(); }
-  [[nodiscard]] HWY_INLINE Dice at(std::size_t lane) const {
-    return {to_bits(key_.at(lane)), salt_};
-  }
-
- private:
-  Reader<Float> key_;
-  std::uint32_t salt_;
-};
-
-// An immediate that names one of the program's curves or meshes.
-template <class T>
-class Reader<const T*> {
- public:
-  static constexpr std::size_t kOperands = 1;
-  HWY_INLINE Reader(const Machine& machine, const Operand* operand) {
-    if constexpr (std::is_same_v<T, Curve>) {
-      named_ = &machine.program->curves[operand->index];
-    } else {
-      named_ = &machine.program->meshes[operand->index];
-    }
-  }
-  [[nodiscard]] HWY_INLINE bool varies() const { return false; }
-  [[nodiscard]] HWY_INLINE const T* at(std::size_t /*lane*/) const { return named_; }
-
- private:
-  const T* named_;
-};
 
 // Writes a struct of Floats to an instruction's outputs. Construct it after the Readers.
 template <class Result>
@@ -176,6 +69,9 @@ struct Lifted<Function> {
   template <class Parameter>
   using ReaderOf = Reader<std::remove_cvref_t<Parameter>>;
 
+  static constexpr bool kIsArithmetic =
+      sizeof...(Parameters) <= 3 && (std::is_same_v<ReaderOf<Parameters>, Reader<Float>> && ...);
+
   static constexpr std::size_t first_operand(std::size_t parameter) {
     constexpr std::array kWidths = {ReaderOf<Parameters>::kOperands...};
     std::size_t first = 0;
@@ -183,21 +79,37 @@ struct Lifted<Function> {
     return first;
   }
 
-  static HWY_INLINE void loop(Machine& machine, const Operand* outputs,
-                              const ReaderOf<Parameters>&... readers) {
+  template <class... Readers>
+  static HWY_INLINE void loop(Machine& machine, const Operand* outputs, const Readers&... readers) {
     const Writer<Result> writer(machine, outputs, (readers.varies() || ...));
+    const Prefetcher<(sizeof(Result) > sizeof(Float) ? 2 : 1)> prefetcher(machine, writer.lanes());
     for (std::size_t lane = 0; lane < writer.lanes(); lane += kLanes) {
+      prefetcher.at(lane);
       writer.store(lane, Function(readers.at(lane)...));
+    }
+  }
+
+  // Arithmetic is so cheap that a branch for each operand would show, so it gets a loop for each
+  // mix of rows and shared values. Each call settles the first reader and moves it to the end.
+  template <class First, class... Rest>
+  static HWY_INLINE void choose_loop(Machine& machine, const Operand* outputs, const First& first,
+                                     const Rest&... rest) {
+    if constexpr (!std::is_same_v<First, Reader<Float>> || !kIsArithmetic) {
+      loop(machine, outputs, first, rest...);
+    } else if (first.varies()) {
+      choose_loop(machine, outputs, rest..., as_rows(first));
+    } else {
+      choose_loop(machine, outputs, rest..., as_shared(first));
     }
   }
 
   template <std::size_t... I>
   static HWY_INLINE void run(Machine& machine, const Instruction& instruction,
                              std::index_sequence<I...> /*each*/) {
-    loop(machine, instruction.outputs(),
-         ReaderOf<Parameters>(
-             machine,
-             instruction.operands + std::integral_constant<std::size_t, first_operand(I)>())...);
+    choose_loop(machine, instruction.outputs(),
+                ReaderOf<Parameters>(
+                    machine, instruction.operands +
+                                 std::integral_constant<std::size_t, first_operand(I)>())...);
   }
 
   static void kernel(Machine& machine, const Instruction& instruction) {

@@ -77,6 +77,31 @@ struct Motion {
   Float age;
 };
 
+HWY_INLINE Motion advanced(const Motion& now, const Float3& force, const Weights& step, Float dt) {
+  const Float3 next = now.velocity * step.decay + force * step.first;
+  return {now.position + (now.velocity * step.first + force * step.second),
+          {settled(next.x), settled(next.y), settled(next.z)},
+          now.age + dt};
+}
+
+template <class Vectors, class Floats, class ForceReader, class StepReader>
+HWY_INLINE void advance(Machine& machine, const Instruction& instruction, const ForceReader& forces,
+                        const StepReader& drag_sum, const StepReader& dt, const Vectors& positions,
+                        const Vectors& velocities, const Floats& ages) {
+  const bool weights_vary = drag_sum.varies() || dt.varies();
+  const Writer<Motion> writer(machine, instruction.outputs(),
+                              weights_vary || forces.varies() || positions.varies() ||
+                                  velocities.varies() || ages.varies());
+  const Prefetcher<5> prefetcher(machine, writer.lanes());
+  Weights step = weights(drag_sum.at(0), dt.at(0));
+  for (std::size_t lane = 0; lane < writer.lanes(); lane += kLanes) {
+    prefetcher.at(lane);
+    if (weights_vary && lane != 0) step = weights(drag_sum.at(lane), dt.at(lane));
+    const Motion now = {positions.at(lane), velocities.at(lane), ages.at(lane)};
+    writer.store(lane, advanced(now, forces.at(lane), step, dt.at(lane)));
+  }
+}
+
 void integrate(Machine& machine, const Instruction& instruction) {
   const Operand* operands = instruction.operands;
   const Reader<Float3> forces(machine, operands);
@@ -85,20 +110,59 @@ void integrate(Machine& machine, const Instruction& instruction) {
   const Reader<Float3> positions(machine, operands + 5);
   const Reader<Float3> velocities(machine, operands + 8);
   const Reader<Float> ages(machine, operands + 11);
-  const bool weights_vary = drag_sum.varies() || dt.varies();
-  const Writer<Motion> writer(machine, instruction.outputs(),
-                              weights_vary || forces.varies() || positions.varies() ||
-                                  velocities.varies() || ages.varies());
-  Weights step = weights(drag_sum.at(0), dt.at(0));
-  for (std::size_t lane = 0; lane < writer.lanes(); lane += kLanes) {
-    if (weights_vary && lane != 0) step = weights(drag_sum.at(lane), dt.at(lane));
-    const Float3 force = forces.at(lane);
-    const Float3 velocity = velocities.at(lane);
-    const Float3 next = velocity * step.decay + force * step.first;
-    writer.store(lane, {positions.at(lane) + (velocity * step.first + force * step.second),
-                        {settled(next.x), settled(next.y), settled(next.z)},
-                        ages.at(lane) + dt.at(lane)});
+  const bool shared_step = !forces.varies() && !drag_sum.varies() && !dt.varies();
+  if (shared_step && positions.all_vary() && velocities.all_vary() && ages.varies()) {
+    advance(machine, instruction, as_shared(forces), as_shared(drag_sum), as_shared(dt),
+            as_rows(positions), as_rows(velocities), as_rows(ages));
+  } else {
+    advance(machine, instruction, forces, drag_sum, dt, positions, velocities, ages);
   }
+}
+
+HWY_INLINE Motion advance_in_place(Rows rows, std::size_t lane, const Float3& force,
+                                   const Weights& step, Float dt) {
+  Motion motion{};
+  auto* parts = reinterpret_cast<Float*>(&motion);
+  for (std::size_t i = 0; i < 7; ++i) parts[i] = hn::Load(kFloats, rows.row(i) + lane);
+  motion = advanced(motion, force, step, dt);
+  for (std::size_t i = 0; i < 7; ++i) hn::Store(parts[i], kFloats, rows.row(i) + lane);
+  return motion;
+}
+
+bool integrate_and_kill(Machine& machine, const Instruction* first) {
+  const Operand* operands = first->operands;
+  const Reader<Float3> forces(machine, operands);
+  const Reader<Float> drag_sum(machine, operands + 3);
+  const Reader<Float> dt(machine, operands + 4);
+  const Reader<Float> lives(machine, first[2].operands);
+  if (forces.varies() || drag_sum.varies() || dt.varies()) return false;
+  // As the compiler lays them out: position, velocity and age in seven channels in a row.
+  for (std::uint16_t i = 0; i < 7; ++i) {
+    if (operands[5 + i] != Operand{Bank::Channel, i}) return false;
+  }
+  const Rows rows = {machine.bank(Bank::Channel).first, machine.bank(Bank::Channel).stride};
+  const std::size_t count = machine.count;
+  const Float3 force = as_shared(forces).at(0);
+  const Float seconds = as_shared(dt).at(0);
+  const Weights step = weights(as_shared(drag_sum).at(0), seconds);
+  const Prefetcher<8> prefetcher(machine, count);
+  LaneMask too_old;
+  Float flaws = zero();
+  for (std::size_t word = 0; word * kRowAlign < count; ++word) {
+    prefetcher.at(word * kRowAlign);
+    std::uint32_t bits = 0;
+    for (std::size_t part = 0; part < kRowAlign; part += kLanes) {
+      const std::size_t lane = word * kRowAlign + part;
+      const Motion next = advance_in_place(rows, lane, force, step, seconds);
+      const Float3 sum = next.position + next.velocity;
+      flaws = hn::Or(flaws, (sum.x + sum.y + sum.z) * zero());
+      bits |= mask_bits(hn::Not(next.age < lives.at(lane))) << part;
+    }
+    too_old[word] = static_cast<std::uint16_t>(bits);
+  }
+  if (!hn::AllTrue(kFloats, flaws == zero())) kill_non_finite_lanes(machine, first[1]);
+  machine.kill(too_old);
+  return true;
 }
 
 struct Limited {
@@ -120,6 +184,7 @@ void add_kernels(KernelTable& table) {
   table[Op::AttractPoint] = kernel<attract_point>;
   table[Op::Vortex] = kernel<vortex>;
   table[Op::Integrate] = integrate;
+  table[Fusion::IntegrateAndKill] = integrate_and_kill;
   table[Op::LimitSpeed] = kernel<limit_speed>;
 }
 

@@ -86,7 +86,9 @@ HWY_INLINE Mask has_bit(Bits bits, std::uint32_t bit) {
 HWY_INLINE std::uint32_t mask_bits(Mask mask) {
   std::uint8_t bytes[8] = {};  // NOLINT(modernize-avoid-c-arrays): Highway writes up to 8
   hn::StoreMaskBits(kFloats, mask, bytes);
-  return kLanes <= 8 ? bytes[0] : bytes[0] | std::uint32_t{bytes[1]} << 8;
+  std::uint16_t bits = 0;
+  hwy::CopyBytes<2>(bytes, &bits);  // every target is little-endian
+  return bits;
 }
 
 struct Float3 {
