@@ -51,3 +51,8 @@ if(MOTE_BUILD_BENCH)
     message(STATUS "Building without the benchmarks, which need Google Benchmark")
   endif()
 endif()
+
+if(MOTE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

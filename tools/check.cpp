@@ -37,6 +37,7 @@ void print_cost(const std::filesystem::path& file, const EffectCost& cost) {
         fmt::join(streams, ", "), worst_case(emitter.particles, emitter.memory));
   }
   fmt::print("  worst case for one instance: {}\n", worst_case(cost.particles, cost.memory));
+  if (cost.memory.value) fmt::print("  (bytes are for updates of up to 0.25 s)\n");
 }
 
 }  // namespace

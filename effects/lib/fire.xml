@@ -1,5 +1,5 @@
 <!-- Flames and smoke that effects share. The emitter that uses one says when and where it is born. -->
-<Library>
+<Library up="y">
   <Curve name="fireColor" interpolation="smooth"
          keys="0: #ffb04000; 0.12: #ff902870; 0.45: #f0500c58; 0.75: #a0180428; 1: #40040000"/>
 

@@ -54,7 +54,7 @@ void FrameBuilder::add_segment(WorldState& world, const EmitterPlan& plan, const
   if (block != nullptr) {
     vm::RangeWriter writer(free.first(reserved * stride));
     const glm::dvec3 offset = segment.anchor - frame_.camera_.position;
-    world.interpreter.draw(world.pools, segment.pages,
+    world.interpreter.draw(world.pools, segment.pages, reserved,
                            {.offset = {offset.x, offset.y, offset.z},
                             .records = &writer,
                             .kind = plan.kind,

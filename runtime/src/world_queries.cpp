@@ -38,7 +38,7 @@ void World::visit_particles(void* user, ParticleVisitor visit) {
           visit(user, instance.id, emitter.index, particle);
         };
         const glm::dvec3& anchor = emitter.segment.anchor;
-        state_->interpreter.draw(state_->pools, emitter.segment.pages,
+        state_->interpreter.draw(state_->pools, emitter.segment.pages, emitter.segment.pages.live,
                                  {.offset = {anchor.x, anchor.y, anchor.z},
                                   .observe =
                                       [](void* context, const Particle& particle) {

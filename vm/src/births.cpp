@@ -9,9 +9,9 @@ namespace mote::vm {
 namespace {
 
 // Births at the same moment go in the order in which they were logged.
-bool sooner(const BirthLog& log, BatchRef a, BatchRef b) {
-  const double a_left = log.at(a).left;
-  const double b_left = log.at(b).left;
+bool sooner(const BirthLog& log, BatchRef a, BatchRef b, std::int32_t ahead_in_a = 0) {
+  const double a_left = log.at(a).left - log.at(a).delay(ahead_in_a);
+  const double b_left = log.at(b).left - log.at(b).delay();
   return a_left > b_left || (a_left == b_left && a < b);
 }
 
@@ -49,23 +49,17 @@ BirthQueue::Run BirthQueue::front(const BirthLog& log, std::uint32_t most) {
   Batch& batch = log.at(front_);
   root_ = meld(log, batch.heap_left, batch.heap_right);
   batch.heap_left = batch.heap_right = BatchRef::None;
-  std::uint64_t count = std::min<std::uint64_t>(batch.count, most);
-  if (root_ != BatchRef::None && batch.spacing > 0) {
-    count = std::min(count - 1, to_count((batch.left - log.at(root_).left) / batch.spacing)) + 1;
-  }
+  const auto limit =
+      static_cast<std::int32_t>(std::min<std::uint64_t>(batch.count - batch.made, most));
+  std::int32_t count = root_ == BatchRef::None || batch.spacing == 0 ? limit : 1;
+  while (count < limit && sooner(log, front_, root_, count)) ++count;
   return {&batch, static_cast<std::uint32_t>(count)};
 }
 
 void BirthQueue::pop(const BirthLog& log, Run run) {
-  Batch& batch = *run.batch;
   count_ -= run.count;
-  batch.count -= run.count;
-  if (batch.count == 0) return;
-  const double seconds = batch.spacing * run.count;
-  batch.left -= seconds;
-  batch.elapsed += static_cast<float>(seconds);
-  if (batch.clock >= 0) batch.clock += static_cast<float>(seconds);
-  batch.ordinal += run.count;
+  run.batch->made += run.count;
+  if (run.batch->made == run.batch->count) return;
   root_ = meld(log, root_, front_);
 }
 

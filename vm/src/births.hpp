@@ -16,18 +16,25 @@ enum class BatchRef : std::uint32_t { None = 0xFFFFFFFF };
 // Evenly spaced births from one source. Its inherited floats follow it in the log.
 struct Batch {
   std::uint64_t count = 0;
-  double left = 0;     // seconds from its next birth to the end of the step
-  double spacing = 0;  // seconds between births
+  std::uint64_t made = 0;  // the births that have been taken from it
+  double left = 0;         // seconds from its first birth to the end of the step
+  double spacing = 0;      // seconds between births
   // A child inherits `first + slope × (seconds since the parent's step began)`.
-  float elapsed = 0;          // that time, for the next birth
-  float clock = 0;            // the instance's time at the next birth; negative if not known
+  float elapsed = 0;          // that time, for the first birth
+  float clock = 0;            // the instance's time at the first birth; negative if not known
   std::uint32_t source = 0;   // a random key
-  std::uint32_t ordinal = 0;  // of the next birth, among its source's
+  std::uint32_t ordinal = 0;  // of the first birth, among its source's
   std::uint16_t target = 0;   // the emitter
   std::uint16_t inherited = 0;
   bool sloped = false;  // whether `inherited` slopes follow the `inherited` first values
   BatchRef heap_left = BatchRef::None;
   BatchRef heap_right = BatchRef::None;
+
+  // Seconds from the first birth to the one `ahead` of the next. A birth's values come from this
+  // alone, so they do not depend on where a page ends.
+  [[nodiscard]] double delay(std::int32_t ahead = 0) const {
+    return spacing * (static_cast<double>(made) + ahead);
+  }
 
   float* first_values() { return reinterpret_cast<float*>(this + 1); }
   float* slopes() { return first_values() + inherited; }
@@ -35,7 +42,7 @@ struct Batch {
     return (sizeof(Batch) + sizeof(float) * inherited * (sloped ? 2 : 1) + 7) / 8;
   }
 };
-static_assert(sizeof(Batch) == 56, "the log must fill at the same point on every platform");
+static_assert(sizeof(Batch) == 64, "the log must fill at the same point on every platform");
 
 class BirthLog {
  public:

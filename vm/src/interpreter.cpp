@@ -233,14 +233,12 @@ void Interpreter::stage_births(BirthQueue& queue, std::uint32_t count, const Nur
     const BirthQueue::Run run = queue.front(*machine_.log, count - lane);
     const Batch batch = *run.batch;
     const auto births = static_cast<std::int32_t>(run.count);
-    const auto left = static_cast<float>(batch.left);
-    const auto spacing = static_cast<float>(batch.spacing);
+    const auto ordinal = static_cast<std::uint32_t>(batch.ordinal + batch.made);
     for (std::int32_t i = 0; i < births; ++i) {
-      const float later = spacing * static_cast<float>(i);
-      (dts + lane)[i] = std::max(left - later, 0.0F);
-      (times + lane)[i] = batch.clock + later;
+      (dts + lane)[i] = std::max(static_cast<float>(batch.left - batch.delay(i)), 0.0F);
+      (times + lane)[i] = batch.clock + static_cast<float>(batch.delay(i));
       (sources + lane)[i] = std::bit_cast<float>(batch.source);
-      (ordinals + lane)[i] = std::bit_cast<float>(batch.ordinal + static_cast<std::uint32_t>(i));
+      (ordinals + lane)[i] = std::bit_cast<float>(ordinal + static_cast<std::uint32_t>(i));
       (ids + lane)[i] = static_cast<float>(first_id + lane + i);
     }
     if (batch.clock < 0) {
@@ -257,7 +255,7 @@ void Interpreter::stage_births(BirthQueue& queue, std::uint32_t count, const Nur
       }
       const float slope = run.batch->slopes()[value];
       for (std::int32_t i = 0; i < births; ++i) {
-        row[i] = first + slope * (batch.elapsed + spacing * static_cast<float>(i));
+        row[i] = first + slope * (batch.elapsed + static_cast<float>(batch.delay(i)));
       }
     }
     queue.pop(*machine_.log, run);
@@ -287,17 +285,20 @@ void Interpreter::give_birth(Pools& pools, PageList& list, Grant room, BirthQueu
   }
 }
 
-void Interpreter::draw(const Pools& pools, const PageList& list, const DrawTarget& target) {
+void Interpreter::draw(const Pools& pools, const PageList& list, std::uint64_t most,
+                       const DrawTarget& target) {
   machine_.target = &target;
   for (Block current = list.first; current != Block::None;) {
     const Page& page = *pools.get<Page>(current);
-    bind_rows(page_rows(pools, page), page.count);
+    const auto count = static_cast<std::uint32_t>(std::min<std::uint64_t>(page.count, most));
+    most -= count;
+    bind_rows(page_rows(pools, page), count);
     if (target.records !=
         nullptr) {  // a prefetch is only a hint, which write-combined memory ignores
-      machine_.ahead.add(target.records->rest().data(), page.count * record_bytes(target.kind));
+      machine_.ahead.add(target.records->rest().data(), count * record_bytes(target.kind));
     }
     look_ahead(pools, page.next, Stream::Draw);
-    if (page.count != 0) run(Stream::Draw);
+    if (count != 0) run(Stream::Draw);
     current = page.next;
   }
   machine_.target = nullptr;

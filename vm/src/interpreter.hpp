@@ -52,7 +52,8 @@ class Interpreter {
   // Makes the first `room.count` births of `queue`, and advances each to the end of the step.
   void give_birth(Pools& pools, PageList& list, Grant room, BirthQueue& queue, Nursery nursery);
 
-  void draw(const Pools& pools, const PageList& list, const DrawTarget& target);
+  // Runs the draw stream on the oldest `most` particles.
+  void draw(const Pools& pools, const PageList& list, std::uint64_t most, const DrawTarget& target);
 
  private:
   void run(Stream stream);

@@ -24,6 +24,10 @@ inline constexpr float kMinLoopDuration = 0.01F;
 inline constexpr float kMaxPrewarm = 600;
 inline constexpr float kMinBurstInterval = 0.001F;  // other than 0, which fires cycles together
 
+// An age is a float sum, so sixty steps of 1/60 s come to a hair under 1. A particle dies once its
+// age is this share of its life.
+inline constexpr float kFullLife = 1 - 0x1p-15F;
+
 // Rows of lanes are padded to the widest vector, so layout never depends on the CPU.
 inline constexpr std::uint32_t kRowAlign = 16;
 

@@ -209,7 +209,7 @@ constexpr std::array<OpInfo, kOpCount> kTable = {{
    {}, {}, {}, Suits::All, Effect::Kills, "values"},
 
   {Op::Emit, "Emit", Stage::Emit, "Gives birth in another emitter, where and when it happens.",
-   {keyword("on", kRequired, "birth|alive|death", "`death` is of any kind"),
+   {keyword("on", kRequired, "birth|alive|death", "`death` is of any kind but turning non-finite, which leaves no place to start from"),
     {"emitter", T::Emitter, kRequired, "", "The children's emitter", Vary::Constant},
     {"count", T::Float, "1", "", "For `birth` and `death`. A fraction rounds at random"},
     {"rate", T::Float, kUnset, "1/s", "For `alive`"},

@@ -49,7 +49,9 @@ Flow tighter(const Flow& a, const Flow& b, const Lifespan& life) {
 }
 
 std::string blame(std::string_view what, const Interval& range) {
-  return fmt::format("{} depends on {}, which has no limit", what, range.culprit);
+  const bool explained = range.culprit.find(", which") != std::string::npos;
+  return fmt::format("{} depends on {}{}", what, range.culprit,
+                     explained ? "" : ", which has no limit");
 }
 
 class Census {
@@ -118,7 +120,7 @@ class Census {
         const Interval range = ranges_.of(emitter, Stream::Update, op, "age");
         // An age is a float sum. At up to 1,000 steps a second, its rounding adds up to this share.
         const double drift = 1e-6 + std::max(range.high, 0.0F) * 1000 * 0x1p-24;
-        life = {std::max(range.low * std::max(1 - drift, 0.0), 0.0),
+        life = {std::max(range.low * std::max(vm::kFullLife - drift, 0.0), 0.0),
                 std::max(range.high * (1 + drift), 0.0), blame("KillAge age", range)};
       } else if (op.info().stage == vm::Stage::Kill) {
         dies_early = true;

@@ -34,8 +34,8 @@ Ranges::Ranges(const Module& module, float unknown_limit)
       Interval range = {std::isinf(layout.min[i]) ? -unknown_ : layout.min[i],
                         std::isinf(layout.max[i]) ? unknown_ : layout.max[i]};
       if (!range.finite()) {
-        range.culprit =
-            fmt::format("Param '{}' (give it a {})", name, std::isinf(range.high) ? "max" : "min");
+        range.culprit = fmt::format("Param '{}', which has no {}", name,
+                                    std::isinf(range.high) ? "max" : "min");
       }
       params_.push_back(hull(range, {layout.value[i], layout.value[i]}));
     }
@@ -87,7 +87,9 @@ Interval Ranges::of(std::size_t emitter, Stream stream, Value value) const {
   }
   if (value == in_bank(Bank::Input, vm::Input::Dt)) return dt;
   if (value == in_bank(Bank::Input, vm::Input::Time)) {
-    return hull(time(), {0, time().high + 0.01F});  // a cell's middle may be past a loop's end
+    // No rate counts past the duration, though the middle of its last cell may lie there.
+    const bool ends = stream == Stream::Tick && std::isfinite(module_.duration);
+    return ends ? Interval{0, module_.duration + 0.01F} : time();
   }
   if (value.bank == Bank::Input && value < in_bank(Bank::Input, vm::Input::Inherited)) {
     return unknown("'id'", false);

@@ -111,6 +111,11 @@ class TrapFinder {
     const auto none = [&](std::string_view name, std::size_t component) {
       return ranges_.of(emitter, Stream::Draw, op, name, component).high <= 0;
     };
+    for (const Instruction& kill : module_.emitters[emitter][Stream::Update].instructions) {
+      if (kill.op == Op::KillAge && ranges_.of(emitter, Stream::Update, kill, "age").high < 1e-6F) {
+        return "its particles die as they are born";
+      }
+    }
     if (none(op.op == Op::Beam ? "width" : "size", 0)) return "its size is never above 0";
     const auto blend = static_cast<Blend>(op.input("blend")[0].index);
     if ((blend == Blend::Alpha || blend == Blend::Additive) && none("color", 3)) {

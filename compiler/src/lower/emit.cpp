@@ -33,9 +33,7 @@ class EmitLowering {
         step_(step),
         builder_(step.builder),
         alive_(emission.on == EmitOn::Alive),
-        at_end_(parent, step.builder, step.end) {
-    if (emission.on == EmitOn::Birth) at_end_.time = step.middle_time;
-  }
+        at_end_(parent, step.builder, step.end) {}
 
   void lower(const EmitterLowering& child, std::size_t child_index) {
     check_attributes();
@@ -88,7 +86,6 @@ class EmitLowering {
   // A fixed rate needs no channel, and its integral gathers no rounding error of its own.
   void integrate_rate(Given& given) {
     ParticleEnvironment in_middle(parent_, builder_, step_.middle);
-    in_middle.time = step_.middle_time;
     const Value rate =
         builder_(Op::Max, attribute_operands(in_middle, node_, "rate")[0], constant(0));
     given["rate"] = {rate};
@@ -138,7 +135,6 @@ class EmitLowering {
     const Values last = read(at_end_);
     if (!alive_ || wanted.inputs.boolean) return {last};
     ParticleEnvironment at_start(parent_, builder_, step_.start);
-    at_start.time = builder_(Op::Sub, at_start.time, step_.remaining);
     return {read(at_start), last};
   }
 

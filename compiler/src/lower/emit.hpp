@@ -29,7 +29,6 @@ struct ParentStep {
   ParticleState& middle;
   const Fields& integrated;  // just after Integrate
   ParticleState& end;
-  Value middle_time;
   Value remaining;  // seconds from its start to the end of the world's step
   Value dt;         // its own length, which death may have cut short
 };

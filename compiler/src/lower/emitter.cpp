@@ -22,16 +22,4 @@ Values EmitterLowering::add_channels(const std::string& name, const Values& valu
   return channels;
 }
 
-Values EmitterLowering::origin(Builder& builder) const {
-  return ir.local ? filled(3, 0) : step_vector(effect, builder, vm::StepValue::OriginX);
-}
-
-Values EmitterLowering::to_stored(Builder& builder, const Values& point) const {
-  return ir.local ? point : builder.emit(Op::ToWorld, join({point, origin(builder)}));
-}
-
-Values EmitterLowering::to_instance(Builder& builder, const Values& position) const {
-  return ir.local ? position : builder.emit(Op::ToInstance, join({position, origin(builder)}));
-}
-
 }  // namespace mote::compiler

@@ -14,6 +14,8 @@ namespace mote::compiler {
 struct ParticleState {
   Fields fields;
   std::map<std::string, Outcome> attributes;  // the emitter's own
+  std::optional<Value> before_end;  // seconds from that point to the end of the step, if any
+  std::optional<Value> time;        // the instance's, where it is known directly
 };
 
 // One Emit op, as an edge between two emitters.
@@ -37,11 +39,6 @@ struct EmitterLowering {
 
   // Adds channels for `value`, which Init stores in them. Returns them.
   Values add_channels(const std::string& name, const Values& value);
-
-  // The instance's position at the end of the step, as positions are stored.
-  Values origin(Builder& builder) const;
-  Values to_stored(Builder& builder, const Values& point) const;
-  Values to_instance(Builder& builder, const Values& position) const;
 
   Lowering& effect;
   const EmitterSource& source;

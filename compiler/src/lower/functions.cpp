@@ -96,6 +96,26 @@ Term hyperbolic(const Term& x, Op combine) {
   return rising.with(combine, x.with(Op::Neg).with(Op::Exp)) * x.of(0.5);
 }
 
+Term truncated(const Terms& a) {
+  const Term sign = a[0].with(Op::Sign);
+  return sign * a[0].with(Op::Abs).with(Op::Floor);
+}
+
+// ln(x + √(x² + offset))
+Term inverse_hyperbolic(const Term& x, double offset) {
+  return (x + (x * x + x.of(offset)).with(Op::Sqrt)).with(Op::Log);
+}
+
+Term asinh(const Terms& a) {
+  const Term sign = a[0].with(Op::Sign);
+  return sign * inverse_hyperbolic(a[0].with(Op::Abs), 1);
+}
+
+Term atanh(const Terms& a) {
+  const Term above = (a[0].of(1) + a[0]).with(Op::Log);
+  return (above - (a[0].of(1) - a[0]).with(Op::Log)) * a[0].of(0.5);
+}
+
 Term noise(const Terms& a) {
   Values point = a[0].parts;
   point.resize(3, constant(0));
@@ -141,9 +161,10 @@ constexpr auto kFunctions = std::to_array<Function>({
   {"degrees", 1, [](const Terms& a) { return a[0] * a[0].of(180 / std::numbers::pi); }},
   {"inversesqrt", 1, [](const Terms& a) { return share_of(a[0].of(1), a[0].with(Op::Sqrt)); }},
   {"ceil", 1, [](const Terms& a) { return a[0].with(Op::Neg).with(Op::Floor).with(Op::Neg); }},
-  {"trunc", 1, [](const Terms& a) {
-     const Term sign = a[0].with(Op::Sign);
-     return sign * a[0].with(Op::Abs).with(Op::Floor); }},
+  {"trunc", 1, truncated}, {"int", 1, truncated}, {"roundeven", 1, unary<Op::Round>},
+  {"fma", 3, [](const Terms& a) { return a[0].with(Op::MulAdd, a[1], a[2]); }},
+  {"asinh", 1, asinh}, {"atanh", 1, atanh},
+  {"acosh", 1, [](const Terms& a) { return inverse_hyperbolic(a[0].with(Op::Max, a[0].of(1)), -1); }},
   {"fract", 1, [](const Terms& a) { return a[0].with(Op::Mod, a[0].of(1)); }},
   {"clamp", 3, [](const Terms& a) { return clamp(a[0], a[1], a[2]); }},
   {"saturate", 1, [](const Terms& a) { return saturate(a[0]); }},
@@ -197,6 +218,10 @@ std::vector<std::string_view> function_names() {
 Typed lower_function(Builder& builder, std::string_view name, const std::vector<Typed>& arguments,
                      Location location) {
   if (std::ranges::count(kConstructors, name) != 0) return construct(name, arguments, location);
+  if (name == "mix" && arguments.size() == 3 && arguments[2].boolean) {
+    return lower_operator(builder, {Expr::Kind::Conditional, location},
+                          {arguments[2], arguments[1], arguments[0]});
+  }
   const auto* function = std::ranges::find_if(kFunctions, [&](const Function& each) {
     return each.name == name && each.arguments == arguments.size();
   });

@@ -24,7 +24,7 @@ class BirthEnvironment : public ParticleEnvironment {
       : ParticleEnvironment(owner, owner.init, owner.born),
         family_(family),
         birthplace_(birthplace) {
-    time = in_bank(Bank::Input, vm::Input::Time);
+    state.time = in_bank(Bank::Input, vm::Input::Time);
   }
 
   Typed builtin(std::string_view name, Location location) override {
@@ -72,7 +72,7 @@ class BirthEnvironment : public ParticleEnvironment {
                                             did_you_mean(name, names)));
   }
 
-  Value curve_input(Location /*location*/) override { return time; }
+  Value curve_input(Location /*location*/) override { return time(); }
   Value random_key(bool /*each_step*/, Location /*location*/) override {
     return state.fields.at(Field::Key)[0];
   }

@@ -32,8 +32,33 @@ ParticleEnvironment::ParticleEnvironment(EmitterLowering& owner, Builder& code,
                                          ParticleState& particle)
     : Environment(owner.effect, code), emitter(owner), state(particle) {}
 
+Value ParticleEnvironment::time() {
+  if (state.time) return *state.time;
+  const Value at_end = step_value(vm::StepValue::Time);
+  if (!state.before_end) return at_end;
+  const Value earlier = builder(Op::Sub, at_end, *state.before_end);
+  if (!effect.module.loop) return builder(Op::Max, earlier, constant(0));
+  // A moment that is a rounding before the start of a round belongs to that round.
+  const Value wraps = builder(Op::Less, earlier, constant(-1e-6F));
+  const Value wrapped = builder(Op::Mod, earlier, constant(effect.module.duration));
+  return builder(Op::Select, wraps, wrapped, builder(Op::Max, earlier, constant(0)));
+}
+
+Values ParticleEnvironment::origin() {
+  Values at_end = step_vector(effect, builder, vm::StepValue::OriginX);
+  if (!state.before_end) return at_end;
+  const Values travel = step_vector(effect, builder, vm::StepValue::TravelX);
+  return builder.each(Op::Sub, {at_end, builder.each(Op::Mul, {travel, {*state.before_end}})});
+}
+
+Values ParticleEnvironment::place(Values point) {
+  return emitter.ir.local ? point : builder.emit(Op::ToWorld, join({point, origin()}));
+}
+
 Values ParticleEnvironment::read(Field field) {
-  if (field == Field::Position) return emitter.to_instance(builder, state.fields.at(field));
+  if (field == Field::Position && !emitter.ir.local) {
+    return builder.emit(Op::ToInstance, join({state.fields.at(field), origin()}));
+  }
   const bool has_factors = field == Field::Size || field == Field::Color;
   return has_factors && !in_factor_ && assigning_ != field ? with_factors().at(field)
                                                            : state.fields.at(field);
@@ -52,7 +77,7 @@ Typed ParticleEnvironment::builtin(std::string_view name, Location location) {
   if (const std::optional<Field> field = builtin_field(name)) return {read(*field)};
   if (name == "t")
     return {builder.emit(Op::LifeFraction, join({read(Field::Age), read(Field::Life)}))};
-  return {{name == "time" ? time : dt}};
+  return {{name == "time" ? time() : dt}};
 }
 
 std::optional<Typed> ParticleEnvironment::attribute(const std::string& name,
@@ -86,7 +111,6 @@ Fields ParticleEnvironment::with_factors() {
   ParticleState shown = state;
   for (const Node* node : emitter.source.in_stage(vm::Stage::Factor)) {
     ParticleEnvironment environment(emitter, builder, shown);
-    environment.time = time;
     environment.in_factor_ = true;
     if (node->has("timeMultiplier")) {
       environment.age_input_ = builder(Op::Mul, shown.fields.at(Field::Age)[0],
@@ -128,6 +152,9 @@ void ParticleEnvironment::assign_or_throw(const Node& node) {
   if (dot != std::string::npos) {
     components = swizzle(target.substr(dot + 1), shape, location);
     shape = {components.size()};
+    if (std::set(components.begin(), components.end()).size() != components.size()) {
+      throw SourceError(location, fmt::format("'{}' assigns to one component twice", target));
+    }
   }
   Typed value = {filled(shape.width, 0)};
   effect.diagnostics.attempt(node.context("value"),

@@ -20,8 +20,11 @@ class ParticleEnvironment : public Environment {
   std::optional<Typed> attribute(const std::string& name, Location location) override;
   Value curve_input(Location location) override;
   Value random_key(bool each_step, Location location) override;
-  Values place(Values point) override { return emitter.to_stored(builder, point); }
+  Values place(Values point) override;
   [[nodiscard]] std::vector<std::string> attribute_names() const override;
+
+  // The instance's, at the moment of `state`.
+  Value time();
 
   // The fields with every SizeAge, ColorAge and AlphaAge applied.
   Fields with_factors();
@@ -31,7 +34,6 @@ class ParticleEnvironment : public Environment {
 
   EmitterLowering& emitter;
   ParticleState& state;
-  Value time = step_value(vm::StepValue::Time);
   Value dt = step_value(vm::StepValue::Dt);
 
  protected:
@@ -40,6 +42,8 @@ class ParticleEnvironment : public Environment {
   virtual Values to_field(Field field, Values written);
 
  private:
+  // Where the instance is at that moment, as positions are stored.
+  Values origin();
   void assign_or_throw(const Node& node);
 
   std::optional<Field> assigning_;  // a Set reads its own target without the factors

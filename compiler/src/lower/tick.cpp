@@ -80,6 +80,17 @@ void lower_spawn(EmitterLowering& emitter, Environment& each_round, const Node& 
   apply_op(each_round, node, fields, given);
 }
 
+// Directly, or through a template's arguments.
+bool says_forever(std::string_view word, const Scope& scope) {
+  const auto found = scope.names.find(word);
+  if (found == scope.names.end()) return same_name(word, "forever");
+  const Declared& argument = found->second;
+  const std::string_view value = trim(argument.value.value);
+  return argument.kind == Declared::Kind::Argument &&
+         (argument.scope == &scope ? same_name(value, "forever")
+                                   : says_forever(value, *argument.scope));
+}
+
 void lower_burst(EmitterLowering& emitter, Environment& each_round, const Node& node,
                  Fields& fields) {
   Builder& builder = each_round.builder;
@@ -93,7 +104,7 @@ void lower_burst(EmitterLowering& emitter, Environment& each_round, const Node& 
       key);
   given["count"] = attribute_operands(for_count, node, "count");
 
-  const bool forever = same_name(node.word("cycles"), "forever");
+  const bool forever = says_forever(node.word("cycles"), *node.scope);
   if (forever) given["cycles"] = {constant(kInfinity)};
   const float interval = builder.known(given["interval"][0]).value_or(1);
   if (interval < vm::kMinBurstInterval && (forever || interval != 0)) {

@@ -29,7 +29,7 @@ class UpdateLowering {
     for (const Emission& emission : emitter_.children) {
       if (emission.on == vm::EmitOn::Birth) continue;
       lower_emit(emitter_, family, emission,
-                 {builder_, start_, middle_, integrated_, end_, middle_time_, remaining_, dt_});
+                 {builder_, start_, middle_, integrated_, end_, remaining_, dt_});
     }
   }
 
@@ -45,10 +45,7 @@ class UpdateLowering {
           return each.on != vm::EmitOn::Birth;
         });
     dt_ = remaining_;
-    if (stops_at_death_) {
-      const Value life_left = builder_(Op::Sub, at_start(Field::Life), at_start(Field::Age));
-      dt_ = builder_(Op::Min, builder_(Op::Max, life_left, constant(0)), remaining_);
-    }
+    if (stops_at_death_) stop_at_death();
     environment_.dt = dt_;
     end_.fields[Field::Dt] = {dt_};
     const Value half = builder_(Op::Mul, dt_, constant(0.5F));
@@ -56,18 +53,29 @@ class UpdateLowering {
     middle_.fields[Field::Position] = builder_.each(
         Op::MulAdd, {start_.fields[Field::Velocity], {half}, start_.fields[Field::Position]});
     middle_.fields[Field::Age] = {builder_(Op::Add, at_start(Field::Age), half)};
-    const Value before_end = builder_(Op::Sub, remaining_, half);
-    middle_time_ = builder_(Op::Max, builder_(Op::Sub, environment_.time, before_end), constant(0));
+    middle_.before_end = builder_(Op::Sub, remaining_, half);
+    start_.before_end = remaining_;
+  }
+
+  void stop_at_death() {
+    const Value life = at_start(Field::Life);
+    const Value aged = builder_(Op::Add, at_start(Field::Age), remaining_);
+    const Value lives_on =
+        builder_(Op::Less, aged, builder_(Op::Mul, life, constant(vm::kFullLife)));
+    const Value life_left =
+        builder_(Op::Max, builder_(Op::Sub, life, at_start(Field::Age)), constant(0));
+    dt_ = builder_(Op::Select, lives_on, remaining_, life_left);
+    final_age_ = builder_(Op::Select, lives_on, aged, life);
+    end_.before_end = builder_(Op::Max, builder_(Op::Sub, remaining_, dt_), constant(0));
   }
 
   void move() {
     ParticleEnvironment halfway(emitter_, builder_, middle_);
-    halfway.time = middle_time_;
     halfway.dt = dt_;
     Fields& summed = middle_.fields;
     summed.insert({{Field::Force, filled(3, 0)},
                    {Field::Drag, {constant(0)}},
-                   {Field::Time, {middle_time_}}});
+                   {Field::Time, {halfway.time()}}});
     const std::vector<const Node*> forces = source_.in_stage(vm::Stage::Force);
     for (const Node* node : forces) {
       Given given;
@@ -83,11 +91,7 @@ class UpdateLowering {
     builder_.location = emitter_.ir.location;
     apply_op(builder_, Op::Integrate, fields);
     if (forces.empty()) fields[Field::Velocity] = start_.fields[Field::Velocity];
-    if (stops_at_death_) {
-      // age + (life − age) might fall a rounding short of life.
-      fields[Field::Age] = {builder_(Op::Min, builder_(Op::Add, at_start(Field::Age), remaining_),
-                                     at_start(Field::Life))};
-    }
+    if (stops_at_death_) fields[Field::Age] = {final_age_};
     integrated_ = fields;
     for (const Node* node : source_.in_stage(vm::Stage::Limit))
       apply_op(environment_, *node, fields);
@@ -118,6 +122,19 @@ class UpdateLowering {
                      builder_(Op::Max, builder_(Op::Max, color[0], color[1]), color[2]))};
   }
 
+  // KillFaint takes only a particle that is fading. Under a curve or a Set one that holds steady
+  // may be waiting to fade in; with neither it never will, and counts as fading.
+  Given faint_operands() {
+    ParticleEnvironment at_start(emitter_, builder_, start_);
+    Value before = faintness(at_start)[0];
+    const Value now = faintness(environment_)[0];
+    if (source_.ops(Op::AlphaAge).empty() && source_.ops(Op::ColorAge).empty() &&
+        !source_.assigns(Op::Set, "color")) {
+      before = builder_(Op::Select, builder_(Op::Equal, now, before), constant(kInfinity), before);
+    }
+    return {{"faintBefore", {before}}, {"faint", {now}}};
+  }
+
   void kill() {
     Fields& fields = end_.fields;
     const Fields shown = environment_.with_factors();
@@ -132,9 +149,7 @@ class UpdateLowering {
         if (std::exchange(aged, true)) continue;  // `life` is the least of them all
         given["age"] = fields[Field::Life];
       } else if (node->is(Op::KillFaint)) {
-        ParticleEnvironment before(emitter_, builder_, start_);
-        before.time = builder_(Op::Sub, before.time, remaining_);
-        given = {{"faintBefore", faintness(before)}, {"faint", faintness(environment_)}};
+        given = faint_operands();
       }
       apply_op(environment_, *node, fields, given);
     }
@@ -165,7 +180,7 @@ class UpdateLowering {
   ParticleEnvironment environment_;  // of `end_`
   const Value remaining_ = in_bank(Bank::Input, vm::Input::Dt);
   Value dt_;
-  Value middle_time_;
+  Value final_age_;  // if it stops at death
   bool stops_at_death_ = false;
 };
 
@@ -176,8 +191,8 @@ void lower_update(EmitterLowering& emitter, const Family& family) {
   for (const Emission& emission : emitter.children) {
     if (emission.on != vm::EmitOn::Birth) continue;
     lower_emit(emitter, family, emission,
-               {emitter.init, born, born, born.fields, born, in_bank(Bank::Input, vm::Input::Time),
-                in_bank(Bank::Input, vm::Input::Dt), constant(0)});
+               {emitter.init, born, born, born.fields, born, in_bank(Bank::Input, vm::Input::Dt),
+                constant(0)});
   }
   UpdateLowering(emitter).lower(family);
 }

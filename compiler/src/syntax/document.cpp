@@ -59,6 +59,10 @@ class DocumentReader {
       diagnostics_.attempt("Emitter",
                            [&, &node = node, element = element] { add_emitter(node, *element); });
     }
+    check_axes();
+    for (const auto& [name, element] : templates_) {
+      if (!used_templates_.contains(name)) check_unused(*element);
+    }
     if (emitters_.empty() && !diagnostics_.has_errors()) {
       diagnostics_.error(document_.effect.location, "the effect has no Emitter");
     }
@@ -114,7 +118,40 @@ class DocumentReader {
       throw SourceError(written.location,
                         fmt::format("cannot read '{}': {}", path.string(), contents.failure));
     }
-    read_top_level(diagnostics_.add_file(path, *contents.bytes));
+    const std::optional<Node> root = read_top_level(diagnostics_.add_file(path, *contents.bytes));
+    if (root && (root->name == "Effect" || root->has("up")))
+      included_axes_.emplace_back(*root, written.location);
+  }
+
+  // Expressions name their axes, so one file's cannot be turned into another's.
+  void check_axes() {
+    for (const auto& [root, location] : included_axes_) {
+      diagnostics_.attempt("Include", [&, &root = root, location = location] {
+        if (root.keyword("up") == document_.effect.keyword("up")) return;
+        throw SourceError(location,
+                          fmt::format("that file's up axis is {}, and this effect's is {}",
+                                      root.word("up"), document_.effect.word("up")));
+      });
+    }
+  }
+
+  // The names and syntax in a template that nothing uses. Its values have no types until it is.
+  void check_unused(const XmlElement& templ) {
+    Scope scope = {&effect_scope()};
+    std::vector<XmlElement> args_first = templ.children;
+    std::ranges::stable_partition(
+        args_first, [](const XmlElement& each) { return same_name(each.name, "Arg"); });
+    for (const XmlElement& element : args_first) {
+      const std::optional<Node> node =
+          check_element(element, *find_declaration("Template"), scope, diagnostics_);
+      if (!node) continue;
+      diagnostics_.attempt(std::string(node->name), [&] {
+        if (node->name == "Arg") add_name(*node, scope, "").kind = Declared::Kind::Argument;
+        for (const auto& [name, text] : node->written) {
+          if (node->attribute(name).type < vm::Type::Keyword) parse_value(text);
+        }
+      });
+    }
   }
 
   static Declared& add_name(const Node& node, Scope& scope, const std::string& prefix) {
@@ -150,14 +187,21 @@ class DocumentReader {
     });
   }
 
+  [[nodiscard]] std::string unused_name() const {
+    std::string name = fmt::format("emitter{}", document_.emitters.size() + 1);
+    const auto has_it = [&](const auto& each) {
+      return each.first.has("name") && each.first.word("name") == name;
+    };
+    while (std::ranges::any_of(emitters_, has_it)) name += '_';
+    return name;
+  }
+
   void add_emitter(const Node& node, const XmlElement& element) {
     if (document_.emitters.size() == vm::kMaxEmitters) {
       throw SourceError(node.location,
                         fmt::format("an effect has at most {} emitters", vm::kMaxEmitters));
     }
-    EmitterSource emitter = {node, node.has("name")
-                                       ? node.word("name")
-                                       : fmt::format("emitter{}", document_.emitters.size() + 1)};
+    EmitterSource emitter = {node, node.has("name") ? node.word("name") : unused_name()};
     const Location name_location = node.has("name") ? node.text("name").location : node.location;
     if (emitter.name.empty() || emitter.name.size() > kMaxNameBytes) {
       throw SourceError(name_location, fmt::format("a name has 1 to {} bytes", kMaxNameBytes));
@@ -213,6 +257,7 @@ class DocumentReader {
           use.location,
           fmt::format("'{}' uses itself, or templates go more than {} deep", name, kMaxNesting));
     }
+    used_templates_.insert(name);
     Scope& scope = document_.scopes.emplace_back(Scope{&effect_scope()});
     bind_arguments(*found->second, use, element, scope);
     expanding_.push_back(name);
@@ -269,6 +314,8 @@ class DocumentReader {
   std::set<std::filesystem::path> included_;
   std::vector<std::filesystem::path> including_;
   std::map<std::string, const XmlElement*> templates_;
+  std::set<std::string> used_templates_;
+  std::vector<std::pair<Node, Location>> included_axes_;  // roots that have one, and their Includes
   std::vector<std::string> expanding_;
   std::vector<std::pair<Node, const XmlElement*>> emitters_;  // expanded once all files are read
   std::size_t elements_ = 0;

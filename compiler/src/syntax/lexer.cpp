@@ -105,6 +105,10 @@ class Lexer {
   }
 
   Token symbol() {
+    if (source_.substr(at_).starts_with("...")) {
+      at_ += 3;
+      fail("could be read two ways; a range has two dots, as in 1 .. 2 or 0 .. .5");
+    }
     for (const Spelling& spelling : kSymbols) {
       if (!source_.substr(at_).starts_with(spelling.written)) continue;
       at_ += spelling.written.size();

@@ -46,8 +46,8 @@ struct WorldSettings {
   // Takes that memory as it is needed, so `play` and `update` may allocate. It is kept until the
   // world is destroyed.
   bool grow_on_demand = false;
-  // Scratch bytes for one step's births before they are made: 56 for each Spawn or Burst that
-  // fires, and about 70 to 200 for each particle that emits. Births beyond it are dropped and
+  // Scratch bytes for one step's births before they are made: 64 for each Spawn or Burst that
+  // fires, and about 80 to 200 for each particle that emits. Births beyond it are dropped and
   // counted. 0 means a quarter of `memory_limit`, and 256 KiB at least.
   std::size_t birth_log_bytes = 0;
   std::uint64_t seed = 0;

@@ -28,14 +28,13 @@ HWY_INLINE void kill_where(Machine& machine, const Readers&... readers) {
   machine.kill(lanes);
 }
 
-HWY_INLINE Mask too_old(Float life, Float age) { return hn::Not(age < life); }
 HWY_INLINE Mask holds(Float test) { return hn::Not(test == zero()); }
 HWY_INLINE Mask too_far(Float distance, const Float3& point, const Float3& position) {
   return length(position - point) > distance;
 }
 // A step of no length cannot tell fading out from fading in.
 HWY_INLINE Mask too_faint(Float below, Float dt, Float before, Float now) {
-  return hn::And(hn::And(now < below, now <= before), dt > zero());
+  return hn::And(hn::And(now < below, now < before), dt > zero());
 }
 
 void kill_age(Machine& machine, const Instruction& instruction) {

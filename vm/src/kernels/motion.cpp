@@ -146,7 +146,7 @@ bool integrate_and_kill(Machine& machine, const Instruction* first) {
   const Float seconds = as_shared(dt).at(0);
   const Weights step = weights(as_shared(drag_sum).at(0), seconds);
   const Prefetcher<8> prefetcher(machine, count);
-  LaneMask too_old;
+  LaneMask aged;
   Float flaws = zero();
   for (std::size_t word = 0; word * kRowAlign < count; ++word) {
     prefetcher.at(word * kRowAlign);
@@ -156,12 +156,12 @@ bool integrate_and_kill(Machine& machine, const Instruction* first) {
       const Motion next = advance_in_place(rows, lane, force, step, seconds);
       const Float3 sum = next.position + next.velocity;
       flaws = hn::Or(flaws, (sum.x + sum.y + sum.z) * zero());
-      bits |= mask_bits(hn::Not(next.age < lives.at(lane))) << part;
+      bits |= mask_bits(too_old(lives.at(lane), next.age)) << part;
     }
-    too_old[word] = static_cast<std::uint16_t>(bits);
+    aged[word] = static_cast<std::uint16_t>(bits);
   }
   if (!hn::AllTrue(kFloats, flaws == zero())) kill_non_finite_lanes(machine, first[1]);
-  machine.kill(too_old);
+  machine.kill(aged);
   return true;
 }
 

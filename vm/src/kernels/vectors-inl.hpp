@@ -82,6 +82,8 @@ HWY_INLINE Mask has_bit(Bits bits, std::uint32_t bit) {
   return hn::RebindMask(kFloats, hn::TestBit(bits, splat_bits(bit)));
 }
 
+HWY_INLINE Mask too_old(Float life, Float age) { return hn::Not(age < life * splat(kFullLife)); }
+
 // One bit for each lane.
 HWY_INLINE std::uint32_t mask_bits(Mask mask) {
   std::uint8_t bytes[8] = {};  // NOLINT(modernize-avoid-c-arrays): Highway writes up to 8

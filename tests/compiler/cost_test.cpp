@@ -1,0 +1,63 @@
+// The cost report. optimizer_test.cpp checks it against random effects.
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include "tests/support/playback.hpp"
+
+namespace mote::test {
+namespace {
+
+Bound particles_of(const std::string& xml) { return effect_cost(bytecode(xml))->particles; }
+
+TEST(Cost, IsTightForPlainEmitters) {
+  const std::vector<std::pair<std::string, std::uint64_t>> table = {
+      {emitter("<Spawn rate='100'/><KillAge age='1 .. 2'/>"), 201},
+      {emitter("<Spawn rate='0: 10; 1: 300; 2: 0' duration='0.5'/>"), 150},
+      {emitter("<Spawn rate='50 * time'/>", "", "duration='2'"), 101},
+      {emitter("<Spawn rate='50 * gain'/>", "<Param name='gain' value='1' max='4'/>"), 201},
+      {emitter("<Burst count='30 +- 10'/><KillIf test='age > 1'/>"), 40},
+      {emitter("<Burst count='100' cycles='forever' interval='1'/><KillAge age='2.5'/>"), 300},
+      {emitter("<Burst count='100'/><KillAge age='0.5'/>", "", "duration='2' loop='true'"), 100},
+      {emitter("<Burst count='1'/><Emit on='birth' emitter='e' count='2' maxDepth='3'/>"), 15},
+      {"<Effect><Emitter capacity='64'><Spawn per='meter'/></Emitter></Effect>", 64},
+      {R"(<Effect><Emitter><Burst count="10"/><Emit on="alive" emitter="b" rate="20"/></Emitter>
+          <Emitter name="b"><Emit on="death" emitter="c" count="5"/></Emitter><Emitter name="c"/></Effect>)",
+       1210},
+  };
+  for (const auto& [xml, expected] : table) EXPECT_EQ(particles_of(xml).value, expected) << xml;
+}
+
+TEST(Cost, SaysWhichValuePreventsABound) {
+  const std::string param = "<Param name='p' value='1'/>";
+  const std::vector<std::pair<std::string, std::string>> table = {
+      {emitter("<Spawn rate='2 * p'/>", param), "Spawn rate depends on Param 'p'"},
+      {emitter("<Burst count='p'/>", param), "Burst count depends on Param 'p'"},
+      {emitter("<KillAge age='p'/>", param), "KillAge age depends on Param 'p'"},
+      {emitter("<Spawn rate='time'/>"), "depends on 'time'"},
+      {emitter("<Spawn per='meter'/>"), "the instance's speed"},
+      {emitter("<KillIf test='age > 1'/>"), "it has no KillAge"},
+      {emitter("<Burst count='1'/><Emit on='death' emitter='e' maxDepth='1' "
+               "count='length(position)'/>"),
+       "the Emit in 'e' depends on"},
+  };
+  for (const auto& [xml, cause] : table) {
+    const Bound bound = particles_of(xml);
+    EXPECT_FALSE(bound.value) << xml;
+    EXPECT_NE(bound.unbounded_because.find(cause), std::string::npos) << bound.unbounded_because;
+  }
+}
+
+TEST(Cost, ItsMemoryIsALimitUnderWhichNothingIsDropped) {
+  for (const char* name : {"effects/fountain.xml", "effects/fireworks.xml", "effects/flame.xml",
+                           "effects/sparks.xml"}) {
+    const std::vector<std::byte> bytes = project_effect(name);
+    Playback playback(bytes, {.memory_limit = effect_cost(bytes)->memory.value.value_or(0)});
+    const ParticleCounts counts = playback.run(4, 30).world.stats().particles;
+    EXPECT_GT(counts.live, 0U) << name;
+    EXPECT_EQ(counts.dropped, 0U) << name;
+  }
+}
+
+}  // namespace
+}  // namespace mote::test

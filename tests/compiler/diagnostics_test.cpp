@@ -1,0 +1,203 @@
+// Errors and warnings. In each case a '§' marks where the caret must point.
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include "tests/support/playback.hpp"
+
+namespace mote::test {
+namespace {
+
+struct Case {
+  std::string xml;
+  std::string message;  // a part of it
+};
+
+void expect_one(Case each, Severity severity) {
+  SCOPED_TRACE(each.xml);
+  const std::size_t mark = each.xml.find("§");
+  each.xml.erase(mark, std::string_view("§").size());
+  const Compilation result = compile(each.xml, "test.xml");
+  EXPECT_EQ(result.ok(), severity == Severity::Warning);
+  std::string all;
+  for (const Diagnostic& diagnostic : result.diagnostics) all += format_diagnostic(diagnostic);
+  ASSERT_EQ(result.diagnostics.size(), 1U) << all;
+  EXPECT_EQ(result.diagnostics[0].severity, severity);
+  EXPECT_EQ(result.diagnostics[0].column, mark + 1) << all;
+  EXPECT_NE(result.diagnostics[0].message.find(each.message), std::string::npos) << all;
+}
+
+void expect_errors(const std::vector<Case>& cases) {
+  for (const Case& each : cases) expect_one(each, Severity::Error);
+}
+
+TEST(Diagnostics, ShowThePlaceTheLineAndACaretInCharacters) {
+  const Compilation result = compile(
+      "<Effect>\r\n\t<Emitter name='é'><KillIf test='1 &lt; agee'/></Emitter></Effect>", "a.xml");
+  ASSERT_EQ(result.diagnostics.size(), 1U);
+  EXPECT_EQ(format_diagnostic(result.diagnostics[0]),
+            "a.xml:2:41: error: KillIf test: unknown name 'agee'; did you mean 'age'?\n"
+            "\t<Emitter name='é'><KillIf test='1 &lt; agee'/></Emitter></Effect>\n"
+            "\t                                       ^~~~\n");
+}
+
+TEST(Diagnostics, AllErrorsComeInOneRunInSourceOrder) {
+  const Compilation result = compile(R"(<Effect><Let name="a" value="1 +"/>
+      <Emitter><KillAge age="x"/>
+        <Spwan/>
+        <InitOBB center="1 2"
+                 size="a" sise="1"/></Emitter>
+      <Emitter><Billboard blend="add"/></Emitter></Effect>)",
+                                     "a.xml");
+  std::vector<std::uint32_t> lines;
+  for (const Diagnostic& diagnostic : result.diagnostics) lines.push_back(diagnostic.line);
+  EXPECT_EQ(lines, (std::vector<std::uint32_t>{1, 2, 3, 4, 5, 6}));
+}
+
+TEST(Diagnostics, MalformedXml) {
+  expect_errors({
+      {"§", "there is no <Effect>"},
+      {"<Effect><Emitter><Spawn rate='1'></§Emitter></Effect>", "<Spawn> is still open"},
+      {"<Effect><Emitter/>§", "<Effect> is still open"},
+      {"<Effect><Emitter name=§e/></Effect>", "straight quotes"},
+      {"<Effect><Emitter/></Effect><§Effect/>", "one root element"},
+      {emitter("§hello"), "text does not belong"},
+      {emitter("<Spawn rate='1' §Rate='2'/>"), "twice"},
+      {"<§Effect/>", "no Emitter"},
+      {"<§Library/>", "for including"},
+  });
+}
+
+TEST(Diagnostics, NamesOfferTheNearest) {
+  expect_errors({
+      {emitter("<§ForceFeild force='0'/>"), "did you mean 'ForceField'?"},
+      {emitter("<Drag §amonut='1'/>"), "Drag has no attribute 'amonut'; did you mean 'amount'?"},
+      {emitter("<Billboard blend='§aditive'/>"), "did you mean 'additive'?"},
+      {emitter("<Billboard texture='§builtin:smok'/>"), "did you mean 'builtin:smoke'?"},
+      {emitter("<InitSize size='2 * §haet'/>", "<Param name='heat' value='1'/>"),
+       "did you mean 'heat'?"},
+      {emitter("<InitSize size='§nosie(1)'/>"), "did you mean 'noise'?"},
+      {emitter("<Set name='§colour' value='1'/>"), "did you mean 'color'?"},
+      {emitter("<Use template='§smok'/>", "<Template name='smoke'/>"), "did you mean 'smoke'?"},
+      {emitter("<Use template='s' §widht='1'/>",
+               "<Template name='s'><Arg name='width' value='1'/></Template>"),
+       "did you mean 'width'?"},
+      {"<Effect><Emitter><Emit on='death' emitter='§stra'/></Emitter><Emitter "
+       "name='star'/></Effect>",
+       "did you mean 'star'?"},
+      {"<Effect><§Spawn/><Emitter/></Effect>", "belongs inside an Emitter"},
+  });
+}
+
+TEST(Diagnostics, ValuesAndTypes) {
+  expect_errors({
+      {emitter("<§Drag/>"), "Drag amount: this attribute must be given"},
+      {emitter("<InitSize size='§1 2 3'/>"), "InitSize size: expected a number, not a vec3"},
+      {emitter("<InitSize size='§0,5'/>"), "a decimal is written with a point"},
+      {emitter("<ForceField force='§0,5 1,5 0'/>"), "a decimal is written with a point"},
+      {emitter("<ForceField force='0 -age §0'/>"), "vec3(a, b, c)"},
+      {emitter("<KillAge age='§2s'/>"), "is not a number"},
+      {emitter("<KillAge age='§1e99'/>"), "out of a float's range"},
+      {emitter("<KillAge age='§1 / 0'/>"), "not finite"},
+      {emitter("<KillAge age='§'/>"), "empty"},
+      {emitter("<InitColor color='§#12345'/>"), "is not a colour"},
+      {emitter("<SizeAge size='0: 1; 1: 2; §0.5: 3'/>"), "keys must be in order"},
+      {emitter("<InitSize size='(1 + 2§'/>"), "expected ')'"},
+      {emitter("<KillIf test='§age'/>"), "expected a bool"},
+      {emitter("<KillIf test='age §= 1'/>"), "compare with '=='"},
+      {emitter("<InitSize size='1 §+ (age > 1)'/>"), "not a bool"},
+      {emitter("<InitColor color='position §+ color'/>"), "expected a vec4, not a vec3"},
+      {emitter("<InitSize size='position.§w'/>"), "no component 'w'"},
+      {emitter("<InitSize size='§mix(1, 2)'/>"), "takes 3 arguments, not 2"},
+      {emitter("<InitSize size='" + std::string(256, '(') + "§" + std::string(9999, '(') + "'/>"),
+       "nested more than 256 deep"},
+  });
+}
+
+TEST(Diagnostics, ValuesThatVaryTooMuchOrMeanNothingThere) {
+  expect_errors({
+      {emitter("<Spawn rate='2 * §age'/>"), "belongs to a particle"},
+      {emitter("<Turbulence magnitude='1' octaves='§p'/>", "<Param name='p' value='1'/>"),
+       "must be constant"},
+      {emitter("", "<Param name='p' value='1 §.. 2'/>"), "cannot be random"},
+      {emitter("", "<Param name='p' value='§5' max='4'/>"), "outside its min and max"},
+      {emitter("<KillIf test='§t > 0.5'/>"), "needs a KillAge"},
+      {emitter("<KillAge age='§life'/>"), "in terms of itself"},
+      {emitter("<InitSize size='a'/>", "<Let name='a' value='b'/><Let name='b' value='§a'/>"),
+       "in terms of itself"},
+      {emitter("", "<Let name='a' value='1'/><Param name='§a' value='1'/>"), "already declared"},
+      {emitter("<InitSize size='parent.§size'/>"), "has no parent"},
+      {emitter("<InitVelocity velocity='§1' speed='1'/>"), "give this, or speed"},
+      {emitter("<Burst count='1' cycles='forever' interval='§0'/>"), "use Spawn"},
+      {emitter("", "", "loop='§true'"), "needs a duration"},
+      {emitter("<Billboard/><§Billboard/>"), "drawn one way"},
+      {emitter("<InitMesh mesh='§none.obj'/>"), "cannot use 'none.obj'"},
+      {emitter("", "<Include file='§none.xml'/>"), "cannot read 'none.xml'"},
+      {emitter("", "<Include file='§test.xml'/>"), "includes itself"},
+      {emitter("<Use template='a'/>", "<Template name='a'><§Use template='a'/></Template>"),
+       "uses itself"},
+      {emitter("<§Use template='a'/>", "<Template name='a'><Arg name='x'/></Template>"),
+       "needs the argument 'x'"},
+  });
+}
+
+TEST(Diagnostics, OpsAreCheckedAgainstTheEmittersKindAndFamily) {
+  expect_errors({
+      {emitter("<§ForceField force='0 -9.8 0'/><Beam to='0 5 0'/>"),
+       "ForceField does not suit emitter 'e', which is a Beam: a bolt is held between 'from' and "
+       "'to'"},
+      {emitter("<Beam to='0 5 0'/><§Set name='position.x' value='1'/>"), "which is a Beam"},
+      {emitter("<Burst count='1'/><§Emit on='death' emitter='e'/>"), "cycle e -> e"},
+      {"<Effect><Emitter name='a'><Spawn/><Emit on='birth' emitter='b'/></Emitter>"
+       "<Emitter name='b'><§Emit on='death' emitter='a'/></Emitter></Effect>",
+       "cycle a -> b -> a, which would never end; give it a maxDepth"},
+      {emitter("<Spawn/><Emit on='death' emitter='e' maxDepth='§0.5'/>"), "whole number"},
+      {emitter("<Spawn/><Emit on='death' emitter='e' maxDepth='1' rate='§1'/>"),
+       "only for on=\"alive\""},
+  });
+}
+
+TEST(Diagnostics, WhatCouldBeMisreadOrGoUnchecked) {
+  expect_errors({
+      {emitter("<InitSize size='1§...2'/>"), "a range has two dots"},
+      {emitter("<Set name='§position.xx' value='1'/>"), "one component twice"},
+      {emitter("", "<Template name='a'><§Spwan/></Template>"), "did you mean 'Spawn'"},
+      {emitter("",
+               "<Template name='a'><Billboard blend='$b'/><Arg name='b'/><Spawn rate='1 "
+               "+§'/></Template>"),
+       "expected a value"},
+      {emitter("", "<Include file='§" + project_path("effects/lib/fire.xml").string() + "'/>",
+               "up='z'"),
+       "up axis is y"},
+  });
+  expect_one({"<Effect><§Emitter><KillAge age='0'/></Emitter></Effect>", "die as they are born"},
+             Severity::Warning);
+}
+
+TEST(Diagnostics, WarnOfTheUsualTraps) {
+  const auto trap = [](const std::string& ops, const std::string& settings = "") {
+    return "<Effect " + settings + "><§Emitter name='e'>" + ops + "</Emitter></Effect>";
+  };
+  for (const Case& each : std::vector<Case>{
+           {trap("<Spawn rate='0'/>"), "never spawns"},
+           {trap("<Spawn rate='0: 0; 1: -5'/>"), "never spawns"},
+           {trap("<Burst count='9' time='3'/>", "duration='2'"), "never spawns"},
+           {trap("<Emit on='death' emitter='e' maxDepth='3'/>"), "never spawns"},
+           {trap("<KillIf test='false'/>"), "never die"},
+           {trap("<KillIf test='age < -1'/>"), "never die"},
+           {trap("<KillFaint below='0.1'/>"), "never die"},
+           {trap("<KillDistance distance='5'/>"), "never die"},
+           {trap("<InitSize size='0'/>"), "always invisible: its size"},
+           {trap("<InitColor color='#fff0'/><AlphaAge alpha='0: 0; 1: 1'/>"),
+            "always invisible: its opacity"},
+           {trap("<InitColor color='#000'/><Billboard blend='additive'/>"),
+            "always invisible: it adds black"},
+           {emitter("", "<Param name='§spare' value='1'/>"), "Param 'spare' is never used"},
+           {emitter("<Billboard texture='§none.png'/>"), "there is no file 'none.png'"},
+       }) {
+    expect_one(each, Severity::Warning);
+  }
+}
+
+}  // namespace
+}  // namespace mote::test

@@ -1,0 +1,191 @@
+// The `mote` program, run as a user runs it.
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+#if MOTE_CAN_RENDER
+#include <stb_image.h>
+#endif
+
+#include <sys/wait.h>
+#include <cstdlib>
+
+#include "tests/support/playback.hpp"
+#include "tools/quoting.hpp"
+
+namespace mote::test {
+namespace {
+
+class CommandLine : public testing::Test {
+ protected:
+  CommandLine() {
+    folder.write("a.xml",
+                 emitter("<Spawn rate='rate'/>", "<Param name='rate' value='10' max='99'/>"));
+  }
+
+  // Runs it in the folder, and returns the exit status.
+  int shell(const std::string& command) {
+    const int status =
+        std::system(fmt::format("cd '{}' && {} >out 2>err", folder.path.string(), command).c_str());
+    out = file("out");
+    err = file("err");
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+  }
+  int mote(const std::string& arguments) { return shell("'" MOTE_PROGRAM "' " + arguments); }
+  [[nodiscard]] std::string file(const std::string& name) const {
+    return read_text(folder.path / name);
+  }
+
+  TempFolder folder;
+  std::string out;
+  std::string err;
+};
+
+#define EXPECT_HAS(text, part) EXPECT_NE((text).find(part), std::string::npos) << (text)
+
+TEST_F(CommandLine, EveryCommandHasHelp) {
+  for (const std::string command :
+       {"compile", "check", "disasm", "schema", "sim", "render", "bench"}) {
+    EXPECT_EQ(mote(command + " --help"), 0);
+    EXPECT_HAS(out, "Usage: mote " + command);
+  }
+}
+
+TEST_F(CommandLine, BadUsageIs2AndBadInputIs1) {
+  for (const char* usage :
+       {"", "frobnicate", "sim", "sim a.xml --fps 0", "sim a.xml --time -1", "sim a.xml --time nan",
+        "sim a.xml --seed -1", "sim a.xml --isa z80", "sim a.xml --memory lots",
+        "sim a.xml --set rate", "sim a.xml --velocity 1,2", "render a.xml",
+        "compile a.xml b.xml -o c.mote"}) {
+    EXPECT_EQ(mote(usage), 2) << usage;
+    EXPECT_NE(err, "") << usage;
+  }
+  for (const char* input :
+       {"sim none.xml", "disasm .", "sim a.xml --set rat=1", "sim a.xml --set rate=1,2,3",
+        "sim a.xml --memory 1K", "compile a.xml -o none/a.mote", "compile a.xml -o a.xml"}) {
+    EXPECT_EQ(mote(input), 1) << input;
+    EXPECT_HAS(err, "error: ");
+  }
+}
+
+TEST_F(CommandLine, CompiledAndXmlFilesAreInterchangeable) {
+  ASSERT_EQ(mote("compile a.xml"), 0);
+  ASSERT_EQ(mote("compile ./a.xml -o again.mote"), 0);
+  EXPECT_EQ(file("a.mote"), file("again.mote"));
+  for (const std::string command : {"sim", "disasm"}) {
+    EXPECT_EQ(mote(command + " a.xml"), 0);
+    const std::string from_xml = out;
+    EXPECT_EQ(mote(command + " a.mote"), 0);
+    EXPECT_EQ(out, from_xml);
+  }
+  folder.write("cut.mote", file("a.mote").substr(0, 3));
+  EXPECT_EQ(mote("check cut.mote"), 1);
+  EXPECT_HAS(err, "cut.mote: error: the file is truncated");
+}
+
+TEST_F(CommandLine, MalformedXmlGetsALocatedErrorAndLeavesTheOutputAsItWas) {
+  folder.write("bad.xml", "<Effect>\n  <Emitter>\n</Effect>\n");
+  folder.write("bad.mote", "precious");
+  EXPECT_EQ(mote("compile bad.xml a.xml"), 1);
+  EXPECT_EQ(err,
+            "bad.xml:3:3: error: malformed XML: <Emitter> is still open here; end it with '/>' or "
+            "</Emitter>\n</Effect>\n  ^\n");
+  EXPECT_EQ(file("bad.mote"), "precious");
+  EXPECT_TRUE(file("a.mote").starts_with("MOTE")) << "one bad file does not stop the rest";
+}
+
+TEST_F(CommandLine, SimPrintsCountsAndWritesEachParticle) {
+  ASSERT_EQ(mote("sim --set rate=2 a.xml --time 1.25 --fps 4 --velocity -4,0,0 --isa scalar "
+                 "--memory 1M --csv a.csv"),
+            0)
+      << err;
+  const std::string counts = R"("live": 2, "born": 2, "died": 0, "dropped": 0, "non_finite": 0)";
+  EXPECT_TRUE(out.starts_with("{" + counts + R"(, "hash": ")")) << out;
+  EXPECT_HAS(out, R"("isa": "scalar", "memory_peak": )");
+  EXPECT_TRUE(out.ends_with(R"("emitters": [{"name": "e", )" + counts + "}]}\n")) << out;
+  EXPECT_EQ(file("a.csv"),
+            "emitter,age,x,y,z,vx,vy,vz,size,r,g,b,a\ne,0.75,-2,0,0,0,0,0,0.1,1,1,1,1\ne,0.25,-4,0,"
+            "0,0,0,0,0.1,1,1,1,1\n");
+}
+
+TEST(Quoting, KeepsTextAsText) {
+  EXPECT_EQ(tools::json_string("a\"b\\\n é\xFF\xC0\x80"), R"("a\"b\\\u000a é\ufffd\ufffd\ufffd")");
+  EXPECT_EQ(tools::csv_field("plain é"), "plain é");
+  EXPECT_EQ(tools::csv_field("a,\"b\""), "\"a,\"\"b\"\"\"");
+  EXPECT_EQ(tools::csv_field("=1+1"), "'=1+1");
+}
+
+TEST_F(CommandLine, CheckReportsCostAndBudgetsFailTheBuild) {
+  EXPECT_EQ(mote("check a.xml --max-particles 100 --max-memory 1M"), 0);
+  EXPECT_HAS(out, "position.x position.y position.z age\n    size        16 bytes per particle");
+  EXPECT_HAS(out, "worst case for one instance: 100 live particles");
+  EXPECT_EQ(mote("check a.xml --max-particles 99"), 1);
+  EXPECT_HAS(err, "100 live particles, which is over --max-particles 99");
+  EXPECT_EQ(mote("compile a.xml --max-memory 4K"), 1);
+  EXPECT_FALSE(std::filesystem::exists(folder.path / "a.mote"));
+  folder.write("b.xml", emitter("<Spawn per='meter'/>"));
+  EXPECT_EQ(mote("check b.xml --max-particles 1000000"), 1);
+  EXPECT_HAS(err, "cannot be shown to hold");
+}
+
+TEST_F(CommandLine, BenchTimesEveryInstance) {
+  ASSERT_EQ(mote("bench a.xml --instances 7 --time 0.5 --frames 3"), 0);
+  EXPECT_TRUE(out.starts_with(R"({"live": 35, "update_ns": )")) << out;
+  EXPECT_HAS(out, R"("fill_ns": )");
+  EXPECT_HAS(out, R"("frame_ns": )");
+}
+
+TEST_F(CommandLine, TheSchemaAcceptsTheGalleryAndRejectsAMisspelling) {
+  if (shell("xmllint --version") != 0) GTEST_SKIP() << "xmllint is not installed";
+  ASSERT_EQ(mote("schema"), 0);
+  folder.write("mote.xsd", out);
+  EXPECT_EQ(shell(fmt::format("xmllint --noout --schema mote.xsd '{0}'/*.xml '{0}'/lib/*.xml",
+                              project_path("effects").string())),
+            0)
+      << err;
+  for (const char* ops : {"<Spawn rat='1'/>", "<Spwan/>", "<Billboard blend='add'/>", "<Drag/>"}) {
+    folder.write("b.xml", emitter(ops));
+    EXPECT_NE(shell("xmllint --noout --schema mote.xsd b.xml"), 0) << ops;
+  }
+}
+
+#if MOTE_CAN_RENDER
+TEST_F(CommandLine, RenderFramesTheEffectAndReadsTexturesBesideIt) {
+  const auto pixel = [&](const char* name, int x, int y) {
+    int width = 0;
+    int height = 0;
+    stbi_uc* pixels = stbi_load((folder.path / name).c_str(), &width, &height, nullptr, 3);
+    if (pixels == nullptr) return std::string("no picture");
+    const stbi_uc* at = pixels + std::ptrdiff_t{3} * (y * width + x);
+    std::string text = fmt::format("{}x{} {} {} {}", width, height, at[0], at[1], at[2]);
+    stbi_image_free(pixels);
+    return text;
+  };
+  folder.write(
+      "fx/b.xml",
+      emitter(
+          "<Burst count='1'/><InitOBB center='50 9 0' size='0'/><Billboard texture='green.png'/>"));
+  ASSERT_EQ(mote("render a.xml -o fx/green.png --time 0 --size 4x4 --background '#00c000'"), 0)
+      << err;
+  ASSERT_EQ(mote("render fx/b.xml -o b.png --time 0.5 --size 80x40 --background '0.2 0 1'"), 0)
+      << err;
+  EXPECT_EQ(pixel("b.png", 40, 20), "80x40 0 192 0");
+  EXPECT_EQ(pixel("b.png", 40, 4), "80x40 0 192 0");
+  EXPECT_EQ(pixel("b.png", 40, 0), "80x40 51 0 255");
+  // From 0.2 m with a view of 90°, the 0.1 m square is 10 of the 40 pixels high.
+  ASSERT_EQ(
+      mote(
+          "render fx/b.xml -o b.png --time 0.5 --size 80x40 --eye 50,9,0.2 --look 50,9,0 --fov 90"),
+      0)
+      << err;
+  EXPECT_EQ(pixel("b.png", 40, 15), "80x40 0 192 0");
+  EXPECT_EQ(pixel("b.png", 40, 14), "80x40 0 0 0");
+}
+#else
+TEST_F(CommandLine, RenderSaysThatItWasBuiltWithoutGl) {
+  EXPECT_EQ(mote("render a.xml -o a.png"), 1);
+  EXPECT_HAS(err, "built without OpenGL");
+}
+#endif
+
+}  // namespace
+}  // namespace mote::test
