@@ -6,6 +6,8 @@
 #include <map>
 #include <vector>
 
+#include "mote/compiler.hpp"
+
 namespace mote::test {
 namespace {
 
@@ -114,7 +116,12 @@ std::string random_effect() {
       "<Curve name='stairs' keys='-1: 3; 0: gain; 1: -1' interpolation='step'/>\n";
   const std::size_t count = 1 + below(3);
   for (std::size_t index = 0; index < count; ++index) text += random_emitter(index, count);
-  return text + "</Effect>\n";
+  text += "</Effect>\n";
+  // The grammar can write a constant such as 1 / 0, which the compiler rightly refuses.
+  for (const Diagnostic& diagnostic : compile(text, "random.xml").diagnostics) {
+    RC_PRE(!diagnostic.message.ends_with("is not finite"));
+  }
+  return text;
 }
 
 }  // namespace mote::test

@@ -172,7 +172,7 @@ TEST(RandomDraws, AreUniformAndIndependentOfEachOtherAndOfTheNextParticle) {
     draws.push_back(measure(particles, [=](const Particle& p) { return p.velocity[i]; }));
   }
   draws.push_back(draws[0]);
-  std::ranges::rotate(draws.back(), draws.back().begin() + 1);
+  std::rotate(draws.back().begin(), draws.back().begin() + 1, draws.back().end());
   expect_uniform_and_independent(draws);
 }
 

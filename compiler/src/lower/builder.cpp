@@ -22,7 +22,7 @@ Values Builder::emit(Op op, Values inputs) {
 }
 
 Values Builder::each(Op op, std::initializer_list<Values> inputs) {
-  Values results(std::ranges::max(inputs, {}, &Values::size).size());
+  Values results(std::ranges::max_element(inputs, {}, &Values::size)->size());
   for (std::size_t i = 0; i < results.size(); ++i) {
     Values operands;
     for (const Values& input : inputs) operands.push_back(input[input.size() == 1 ? 0 : i]);
