@@ -139,7 +139,8 @@ class DocumentReader {
   void check_unused(const XmlElement& templ) {
     Scope scope = {&effect_scope()};
     std::vector<XmlElement> args_first = templ.children;
-    std::stable_partition(args_first.begin(), args_first.end(), [](const XmlElement& each) { return same_name(each.name, "Arg"); });
+    std::stable_partition(args_first.begin(), args_first.end(),
+                          [](const XmlElement& each) { return same_name(each.name, "Arg"); });
     for (const XmlElement& element : args_first) {
       const std::optional<Node> node =
           check_element(element, *find_declaration("Template"), scope, diagnostics_);
