@@ -50,13 +50,12 @@ class Interpreted : public Contender {
       : world_({.memory_limit = 256 << 20, .isa = isa}),
         effect_(
             tools::required(world_.load(tools::read_effect(MOTE_WORKLOADS "/" + workload, {})))),
-        vertices_(rate) {
-    tools::require(world_.set(world_.play(effect_), "rate", rate));
+        vertices_(rate), frame_({.sort_bytes = 2 * vertices_.bytes().size()}) { tools::require(world_.set(world_.play(effect_), "rate", rate));
   }
 
   void update() override { world_.update(kFrameSeconds); }
   std::span<const BillboardRecord> fill() override {
-    return {vertices_.records(), world_.build({}, vertices_.bytes(), frame_).drawn};
+    return {vertices_.records(), world_.build(camera_, {vertices_.bytes()}, frame_, {.cull = false}).drawn};
   }
   [[nodiscard]] std::size_t particle_bytes() const override {
     return world_.emitter_info(effect_, 0)->particle_bytes;
@@ -67,6 +66,7 @@ class Interpreted : public Contender {
   EffectId effect_;
   VertexMemory vertices_;
   Frame frame_;
+  Camera camera_ = Camera::look_at({6, 0, 14}, {0, 1, 0}, {});  // level with the fused loop's
 };
 
 }  // namespace

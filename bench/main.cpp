@@ -36,6 +36,7 @@ Summary summarise(std::span<const BillboardRecord> records) {
 struct Entry {
   std::string group;
   std::string name;
+  std::string baseline;  // the entry of its group that it is compared with
   std::function<std::unique_ptr<Contender>()> make;
   std::unique_ptr<Contender> contender = nullptr;  // made at its first run
   Summary summary{};
@@ -97,19 +98,18 @@ class Medians : public benchmark::BenchmarkReporter {
   std::vector<Entry>& entries_;
 };
 
-// Each contender is compared with the one before it in its group. Returns whether all drew alike.
+// Returns whether all drew alike.
 bool print_table(const std::vector<Entry>& entries) {
   fmt::print("\n{:<16}{:<13}{:>9}{:>7}{:>9}{:>8}{:>8}  ratio\n", "ns a particle", "", "live",
              "bytes", "update", "fill", "frame");
   bool alike = true;
-  const Entry* before = nullptr;
   for (const Entry& entry : entries) {
     if (entry.contender == nullptr) continue;
     fmt::print("{:<16}{:<13}{:>9}{:>7}{:>9.2f}{:>8.2f}{:>8.2f}", entry.group, entry.name,
                entry.summary[0], entry.contender->particle_bytes(), entry.update_ns, entry.fill_ns,
                entry.frame_ns);
-    if (before != nullptr && before->group == entry.group) {
-      fmt::print("  {:.2f}× {}", entry.frame_ns / before->frame_ns, before->name);
+    const auto before = std::ranges::find_if(entries, [&](const Entry& each) { return each.group == entry.group && each.name == entry.baseline && each.contender != nullptr; });
+    if (before != entries.end()) { fmt::print("  {:.2f}× {} (fill {:.2f}×)", entry.frame_ns / before->frame_ns, before->name, entry.fill_ns / before->fill_ns);
       for (std::size_t i = 0; i < entry.summary.size(); ++i) {
         // The expressions take a simpler step, which lands a few percent higher.
         if (std::abs(entry.summary[i] / before->summary[i] - 1) <= (i == 1 ? 0.15 : 0.02)) continue;
@@ -118,7 +118,7 @@ bool print_table(const std::vector<Entry>& entries) {
       }
     }
     fmt::print("\n");
-    before = &entry;
+    
   }
   return alike;
 }
@@ -132,11 +132,11 @@ std::vector<Entry> make_entries() {
     const Isa isa = group.first;
     const float rate = std::round(static_cast<float>(group.second) / 1.5F);
     const std::string label = fmt::format("{}/{}", isa_name(isa), group.second);
-    entries.push_back({label, "fused", [=] { return make_fused(isa, rate); }});
+    entries.push_back({label, "fused", "", [=] { return make_fused(isa, rate); }});
     entries.push_back(
-        {label, "named", [=] { return make_interpreted(isa, rate, "fountain.xml"); }});
-    entries.push_back({label, "expressions",
-                       [=] { return make_interpreted(isa, rate, "fountain_expressions.xml"); }});
+        {label, "named", "fused", [=] { return make_interpreted(isa, rate, "fountain.xml"); }});
+    entries.push_back({label, "sorted", "named", [=] { return make_interpreted(isa, rate, "fountain_sorted.xml"); }});
+ entries.push_back({label, "expressions", "named", [=] { return make_interpreted(isa, rate, "fountain_expressions.xml"); }});
   }
   return entries;
 }

@@ -16,15 +16,21 @@ mote_add_library(compiler SOURCES
   src/lower/builder.cpp
   src/lower/curves.cpp
   src/lower/draw.cpp
+  src/lower/drawn_mesh.cpp
   src/lower/effect.cpp
   src/lower/emit.cpp
   src/lower/emitter.cpp
   src/lower/expression.cpp
+  src/lower/extent.cpp
+  src/lower/flipbook.cpp
   src/lower/functions.cpp
+  src/lower/geometry.cpp
   src/lower/hierarchy.cpp
   src/lower/init.cpp
+  src/lower/look.cpp
   src/lower/lowering.cpp
   src/lower/mesh.cpp
+  src/lower/obj.cpp
   src/lower/operands.cpp
   src/lower/operators.cpp
   src/lower/particle.cpp
@@ -49,6 +55,7 @@ mote_add_library(compiler SOURCES
   src/syntax/diagnostics.cpp
   src/syntax/document.cpp
   src/syntax/lexer.cpp
+  src/syntax/lists.cpp
   src/syntax/names.cpp
   src/syntax/node.cpp
   src/syntax/parser.cpp

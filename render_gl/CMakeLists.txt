@@ -1,9 +1,13 @@
 mote_add_library(render_gl SHIPPED SOURCES
+  src/block_program.cpp
   src/builtin_images.cpp
   src/gl_api.cpp
   src/host_state.cpp
-  src/quad_program.cpp
+  src/material_table.cpp
   src/renderer.cpp
+  src/scene.cpp
+  src/shaders.cpp
+  src/shadow_target.cpp
   src/stream_buffer.cpp
   src/textures.cpp)
 target_link_libraries(mote_render_gl PUBLIC mote::runtime)

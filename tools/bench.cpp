@@ -5,6 +5,8 @@
 #include <memory>
 
 #include "tools/command.hpp"
+#include "tools/framing.hpp"
+#include "tools/growing_frame.hpp"
 
 namespace mote::tools {
 namespace {
@@ -28,8 +30,8 @@ void run(const Options& options) {
   simulation.run();
   World& world = simulation.world();
   const std::uint64_t live = world.stats().particles.live;
-  Frame frame({.max_blocks = options.instances * simulation.emitters().size()});
-  std::vector<std::byte> vertices;
+  const Camera camera = frame_particles(world, {});
+  GrowingFrame frame;
   std::vector<double> update_ns;
   std::vector<double> fill_ns;
   std::vector<double> frame_ns;
@@ -43,10 +45,10 @@ void run(const Options& options) {
     const double update = timed([&] { simulation.update(); });
     const auto particles = static_cast<double>(world.stats().particles.live);
     if (particles == 0) continue;
-    double fill = timed([&] { world.build({}, vertices, frame); });
-    if (frame.report().skipped != 0) {
-      vertices.resize(frame.report().bytes_needed * 5 / 4);
-      fill = timed([&] { world.build({}, vertices, frame); });
+    double fill = 0;
+    for (bool fitted = false; !fitted;) {
+      fill = timed([&] { fitted = frame.try_build(world, camera, {.cull = false}); });
+      if (!fitted) frame.build(world, camera, {.cull = false});
     }
     update_ns.push_back(update / particles);
     fill_ns.push_back(fill / particles);

@@ -41,15 +41,16 @@ void attach_storage(GLenum attachment, GLenum format, int width, int height) {
 
 }  // namespace
 
-bool Canvas::open(void* display) {
+bool Canvas::open(void* display, bool es) {
   if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) == EGL_FALSE)
     return false;
   constexpr auto kCore33 = std::to_array<EGLint>(
       {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
        EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE});
-  eglBindAPI(EGL_OPENGL_API);
+  constexpr auto kEs30 = std::to_array<EGLint>({EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE});
+  eglBindAPI(es ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
   display_ = display;
-  context_ = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, kCore33.data());
+  context_ = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, es ? kEs30.data() : kCore33.data());
   if (context_ != EGL_NO_CONTEXT &&
       eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE) {
     return true;
@@ -58,8 +59,8 @@ bool Canvas::open(void* display) {
   return false;
 }
 
-Canvas::Canvas(int width, int height) : width_(width), height_(height) {
-  if (std::ranges::none_of(displays(), [&](EGLDisplay display) { return open(display); })) {
+Canvas::Canvas(int width, int height, const CanvasOptions& options) : width_(width), height_(height) {
+  if (std::ranges::none_of(displays(), [&](EGLDisplay display) { return open(display, options.es); })) {
     throw BadInput(
         "EGL offers no OpenGL 3.3 context; with no GPU, install Mesa (libgl1-mesa-dri and "
         "libegl-mesa0)");
@@ -67,7 +68,8 @@ Canvas::Canvas(int width, int height) : width_(width), height_(height) {
   GLuint framebuffer = 0;
   MOTE_GL(glGenFramebuffers)(1, &framebuffer);
   MOTE_GL(glBindFramebuffer)(GL_FRAMEBUFFER, framebuffer);
-  attach_storage(GL_COLOR_ATTACHMENT0, GL_RGBA8, width, height);
+  constexpr std::array<GLenum, 3> kFormats = {GL_RGBA8, GL_SRGB8_ALPHA8, GL_RGBA16F};  // by TargetKind
+  attach_storage(GL_COLOR_ATTACHMENT0, kFormats[static_cast<std::size_t>(options.target)], width, height);
   attach_storage(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, width, height);
   if (MOTE_GL(glCheckFramebufferStatus)(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
     eglTerminate(display_);
@@ -85,9 +87,8 @@ Canvas::~Canvas() {
 GlFunction Canvas::get_proc_address(const char* name) { return eglGetProcAddress(name); }
 
 void Canvas::clear(const glm::vec4& color, float depth) {
-  MOTE_GL(glClearColor)(color.r, color.g, color.b, color.a);
-  MOTE_GL(glClearDepth)(depth);
-  MOTE_GL(glClear)(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+  MOTE_GL(glClearBufferfv)(GL_COLOR, 0, &color.r);
+  MOTE_GL(glClearBufferfv)(GL_DEPTH, 0, &depth);
 }
 
 std::uint32_t Canvas::upload(const Image& image) {

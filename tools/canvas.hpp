@@ -1,4 +1,4 @@
-// An OpenGL 3.3 core context with no display, and a framebuffer to draw in.
+// An OpenGL context with no display, and a framebuffer to draw in.
 #pragma once
 
 #include <cstdint>
@@ -16,11 +16,16 @@ struct Image {
   std::vector<std::uint8_t> pixels;
 };
 
+struct CanvasOptions {
+  TargetKind target = TargetKind::Plain;
+  bool es = false;  // OpenGL ES 3.0, not OpenGL 3.3 core
+};
+
 class Canvas {
  public:
   // Makes the context current. Uses a GPU if there is one, and else Mesa's software renderer.
   // Throws BadInput if there is neither.
-  Canvas(int width, int height);
+  Canvas(int width, int height, const CanvasOptions& options = {});
   Canvas(const Canvas&) = delete;
   Canvas& operator=(const Canvas&) = delete;
   ~Canvas();
@@ -30,10 +35,11 @@ class Canvas {
   static void clear(const glm::vec4& color, float depth = 1);
   // A texture that lasts as long as the canvas.
   static std::uint32_t upload(const Image& image);
+  // Not for an HDR target.
   [[nodiscard]] Image read() const;
 
  private:
-  bool open(void* display);
+  bool open(void* display, bool es);
 
   int width_;
   int height_;

@@ -9,6 +9,8 @@
 #include <glm/trigonometric.hpp>
 #include <vector>
 
+#include "tools/growing_frame.hpp"
+
 namespace mote::tools {
 namespace {
 
@@ -17,36 +19,60 @@ struct Ball {
   double radius;
 };
 
+glm::dvec3 point(const std::array<float, 3>& floats) { return glm::make_vec3(floats.data()); }
+
+void add_meshes(const GrowingFrame& built, const HeaderBlock& block, std::vector<Ball>& balls) {
+  double radius = 0;
+  for (const MeshVertex& vertex : built.mesh(block)) radius = std::max(radius, glm::length(point(vertex.position)));
+  for (const MeshRecord& mesh : built.records<MeshRecord>(block)) {
+    const glm::dmat3 axes = glm::make_mat3(mesh.axes.data());
+    balls.push_back({point(mesh.position), radius * std::max({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])})});
+  }
+}
+
+void add_block(const GrowingFrame& built, const HeaderBlock& block, std::vector<Ball>& balls) {
+  if (block.kind == RecordKind::Billboard) {
+    for (const BillboardRecord& each : built.records<BillboardRecord>(block)) balls.push_back({point(each.position), each.size / 2});
+  } else if (block.kind == RecordKind::Quad) {
+    for (const QuadRecord& quad : built.records<QuadRecord>(block)) {
+      balls.push_back({point(quad.center), std::max(glm::length(point(quad.right)), glm::length(point(quad.up)))});
+    }
+  } else if (block.kind == RecordKind::Strip) {
+    for (const StripRecord& segment : built.records<StripRecord>(block)) {
+      for (const std::uint32_t index : segment.indices) balls.push_back({point(built.strip_vertex(index).position), 0});
+    }
+  } else {
+    add_meshes(built, block, balls);
+  }
+}
+
 // From the records rather than the particles, so that hidden emitters do not count and beams do.
 std::vector<Ball> drawn_balls(World& world) {
-  Frame frame;
-  std::vector<std::byte> vertices(world.build({}, {}, frame).bytes_needed);
-  world.build({}, vertices, frame);
+  GrowingFrame built;
+  built.build(world, {}, {.cull = false});
   std::vector<Ball> balls;
-  for (const HeaderBlock* block = frame.first(); block != nullptr; block = block->next) {
-    const std::size_t stride = record_bytes(block->kind);
-    for (std::size_t i = 0; i < block->count; ++i) {
-      BeamRecord record{};  // every kind starts with a position and a width
-      std::memcpy(&record, &vertices[block->offset + i * stride], stride);
-      balls.push_back({glm::make_vec3(record.from.data()), record.width / 2});
-      if (block->kind == RecordKind::Beam)
-        balls.push_back({glm::make_vec3(record.to.data()), record.width / 2});
-    }
-  }
+  for (const HeaderBlock* block = built.frame().first(); block != nullptr; block = block->next) add_block(built, *block, balls);
+  std::erase_if(balls, [](const Ball& ball) { return !std::isfinite(glm::length(ball.center) + ball.radius); });
   if (balls.empty()) balls.push_back({glm::dvec3(0), 1});
   return balls;
+}
+
+struct Box {
+  glm::dvec3 low;
+  glm::dvec3 high;
+};
+
+Box bounding_box(const std::vector<Ball>& balls) {
+  Box box = {balls[0].center, balls[0].center};
+  for (const auto& [center, radius] : balls) box = {glm::min(box.low, center - radius), glm::max(box.high, center + radius)};
+  return box;
 }
 
 }  // namespace
 
 Camera frame_particles(World& world, const Viewpoint& viewpoint) {
   const std::vector<Ball> balls = drawn_balls(world);
-  glm::dvec3 low = balls[0].center;
-  glm::dvec3 high = low;
-  for (const auto& [center, radius] : balls) {
-    low = glm::min(low, center - radius);
-    high = glm::max(high, center + radius);
-  }
+  const auto [low, high] = bounding_box(balls);
   const glm::dvec3 look = viewpoint.look.value_or((low + high) / 2.0);
 
   Camera::Lens lens = viewpoint.lens;
@@ -66,6 +92,12 @@ Camera frame_particles(World& world, const Viewpoint& viewpoint) {
   lens.far_plane = static_cast<float>(std::max(4 * farthest, 1e-2));
   lens.near_plane = lens.far_plane * 1e-5F;
   return Camera::look_at(eye, look, lens);
+}
+
+Camera frame_from_sun(World& world, const glm::vec3& direction) {
+  const Box box = bounding_box(drawn_balls(world));
+  const auto radius = static_cast<float>(glm::length(box.high - box.low) / 2);
+  return Camera::looking_along(direction, (box.low + box.high) / 2.0, std::max(radius, 1e-3F));
 }
 
 }  // namespace mote::tools

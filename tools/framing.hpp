@@ -17,4 +17,7 @@ struct Viewpoint {
 // a little above, and from just far enough to see it all.
 Camera frame_particles(World& world, const Viewpoint& viewpoint);
 
+// The sun's view of all that would be drawn.
+Camera frame_from_sun(World& world, const glm::vec3& direction);
+
 }  // namespace mote::tools

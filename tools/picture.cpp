@@ -6,12 +6,13 @@
 
 #include <memory>
 #include <optional>
-#include <set>
+
 
 #include "tools/canvas.hpp"
 #include "tools/failure.hpp"
 #include "tools/files.hpp"
 #include "tools/framing.hpp"
+#include "tools/growing_frame.hpp"
 #include "tools/values.hpp"
 
 namespace mote::tools {
@@ -46,13 +47,9 @@ std::optional<glm::dvec3> parse_point(std::string_view option, const std::string
 }
 
 void load_textures(const Simulation& simulation, const fs::path& folder, GlRenderer& renderer) {
-  std::set<std::string_view> names;
-  for (const EmitterInfo& emitter : simulation.emitters()) {
-    if (!emitter.texture.empty() && !emitter.texture.starts_with("builtin:"))
-      names.insert(emitter.texture);
-  }
-  for (const std::string_view name : names) {
-    const std::string path = (folder / name).string();
+  for (const std::string_view name : simulation.textures()) {
+ if (name.starts_with("builtin:")) continue;
+const std::string path = (folder / name).string();
     Image image;
     const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
         stbi_load(path.c_str(), &image.width, &image.height, nullptr, 4), stbi_image_free);
@@ -96,22 +93,25 @@ void render_picture(const PictureOptions& options) {
   if (viewpoint.eye) world.set_views(std::array{frame_particles(world, viewpoint)});
   simulation.run();
   const Camera camera = frame_particles(world, viewpoint);
-  Frame sizing;
-  const std::uint64_t vertex_bytes = world.build(camera, {}, sizing).bytes_needed;
-  if (vertex_bytes == 0) {
-    fmt::print(stderr, "{}: warning: there is nothing to draw at --time {}\n",
-               options.simulation.file, options.simulation.time);
+  GrowingFrame sizing;
+  const FrameReport needs = sizing.build(world, camera, {.cull = false}).frame().report();
+  if (needs.drawn == 0) {
+    fmt::print(stderr, "{}: warning: there is nothing to draw at --time {}\n", options.simulation.file, options.simulation.time);
   }
 
   const Canvas canvas(size.x, size.y);
   GlRenderer renderer({.get_proc_address = Canvas::get_proc_address,
-                       .vertex_bytes = std::max<std::size_t>(vertex_bytes, 1),
-                       .buffers = 1});
+                       // A view that culls or mingles differently may choose the larger record.
+   .vertex_bytes = needs.vertex_bytes / sizeof(BillboardRecord) * sizeof(QuadRecord) + sizeof(QuadRecord),
+   .index_bytes = needs.index_bytes, .buffers = 1, .frame = sizing.settings()});
   require(renderer.status());
   load_textures(simulation, fs::path(options.simulation.file).parent_path(), renderer);
   Canvas::clear(background);
-  require(renderer.draw(world, camera));
-  const Image image = canvas.read();
+  const GlView view = {.lighting = {.ambient = glm::vec3(0.45F), .sun_color = glm::vec3(0.7F), .sun_direction = {0.55F, -0.7F, -0.45F}, .shadows = true}};
+  require(renderer.draw_shadows(world, frame_from_sun(world, view.lighting.sun_direction)));
+  require(renderer.draw(world, camera, view));
+  Image image = canvas.read();
+  for (std::size_t alpha = 3; alpha < image.pixels.size(); alpha += 4) image.pixels[alpha] = 255;
   write_file(options.output, options.simulation.file,
              [&](std::ostream& out) { write_png(image, out); });
 }

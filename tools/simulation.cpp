@@ -98,6 +98,12 @@ void Simulation::run() {
   }
 }
 
+std::set<std::string_view> Simulation::textures() const {
+  std::set<std::string_view> names;
+  for (std::uint32_t index = 0; const Result<std::string_view> name = world_.texture_name(effect_, index); ++index) names.insert(*name);
+  return names;
+}
+
 std::vector<EmitterInfo> Simulation::emitters() const {
   std::vector<EmitterInfo> all;
   for (std::uint32_t index = 0;

@@ -1,6 +1,7 @@
 // One effect playing in a world of its own, as `sim`, `render` and `bench` set it up.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,7 @@ class Simulation {
 
   World& world() { return world_; }
   [[nodiscard]] std::vector<EmitterInfo> emitters() const;
+  [[nodiscard]] std::set<std::string_view> textures() const;
 
  private:
   void set_param(const std::string& assignment);

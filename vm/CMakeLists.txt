@@ -2,6 +2,7 @@ mote_add_library(vm SHIPPED SOURCES
   src/births.cpp
   src/bytecode.cpp
   src/curve.cpp
+  src/drawing.cpp
   src/evaluate.cpp
   src/float_mode.cpp
   src/fusion.cpp
@@ -11,11 +12,18 @@ mote_add_library(vm SHIPPED SOURCES
   src/op_table.cpp
   src/pages.cpp
   src/pools.cpp
+  src/strip_writer.cpp
   src/verifier.cpp
   src/kernels/appearance.cpp
   src/kernels/arithmetic.cpp
   src/kernels/death.cpp
-  src/kernels/draw.cpp
+  src/kernels/beam.cpp
+  src/kernels/billboards.cpp
+  src/kernels/extent.cpp
+  src/kernels/light.cpp
+  src/kernels/mesh.cpp
+  src/kernels/quads.cpp
+  src/kernels/ribbons.cpp
   src/kernels/emit.cpp
   src/kernels/motion.cpp
   src/kernels/noise.cpp
@@ -24,3 +32,4 @@ mote_add_library(vm SHIPPED SOURCES
   src/kernels/shape.cpp
   src/kernels/spawn.cpp)
 mote_use_highway(mote_vm)
+target_link_libraries(mote_vm PUBLIC glm::glm)

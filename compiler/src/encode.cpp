@@ -67,6 +67,9 @@ class Encoder {
     emitters.integer(2, module_.emitters.size());
     for (const EmitterIr& emitter : module_.emitters) write_emitter(emitters, emitter);
 
+    Bytes looks;
+    looks_.write(looks, "drawing ops", module_.location, [&](std::uint32_t index) { write_look(looks, module_.looks[index]); });
+
     Bytes out;
     const Location where = module_.location;
     strings_.write(out, "names", where, [&](const std::string& text) {
@@ -91,6 +94,11 @@ class Encoder {
       out.integer(4, module_.meshes[index].size() / vm::kTriangleFloats);
       for (const float number : module_.meshes[index]) out.real(number);
     });
+    tables_.write(out, "tables", where, [&](std::uint32_t index) {
+      out.integer(4, module_.tables[index].size());
+      for (const float number : module_.tables[index]) out.real(number);
+    });
+    out.append(looks.data);
     out.append(emitters.data);
     return out;
   }
@@ -107,6 +115,25 @@ class Encoder {
     }
   }
 
+  void write_look(Bytes& out, const LookIr& look) {
+    const vm::LookSettings& settings = look.settings;
+    out.integer(2, strings_.index(look.texture));
+    out.integer(1, static_cast<std::size_t>(settings.function.source));
+    out.integer(1, static_cast<std::size_t>(settings.function.destination));
+    for (const float channel : settings.function.constant) out.real(channel);
+    out.integer(1, static_cast<std::size_t>(settings.order));
+    out.flag(settings.casts_shadow);
+    out.flag(settings.two_sided);
+    out.integer(1, look.materials.size());
+    for (const Material& material : look.materials) {
+      for (const float coordinate : material.region.corners) out.real(coordinate);
+      out.integer(2, material.region.columns);
+      out.integer(2, material.region.rows);
+      out.real(material.softness);
+      out.integer(1, static_cast<std::size_t>(material.blend));
+    }
+  }
+
   void write_operand(Bytes& out, Value value, vm::Type type) {
     std::size_t index = value.index;
     // A NaN's bits depend on the CPU that folded it.
@@ -114,7 +141,8 @@ class Encoder {
       index =
           constants_.index(std::isnan(value.number()) ? Value{Bank::Constant, 0x7FC00000} : value);
     }
-    if (type == vm::Type::Texture) index = strings_.index(module_.textures[value.index]);
+    if (type == vm::Type::Look) index = looks_.index(value.index);
+ if (type == vm::Type::Table) index = tables_.index(value.index);
     if (type == vm::Type::Curve || type == vm::Type::Gradient) index = curves_.index(value.index);
     if (type == vm::Type::Mesh) index = meshes_.index(value.index);
     out.integer(1, static_cast<std::size_t>(value.bank));
@@ -177,6 +205,8 @@ class Encoder {
   Pool<Value> constants_;
   Pool<std::uint32_t> curves_;
   Pool<std::uint32_t> meshes_;
+  Pool<std::uint32_t> tables_;
+  Pool<std::uint32_t> looks_;
 };
 
 }  // namespace

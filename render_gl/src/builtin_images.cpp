@@ -7,7 +7,7 @@
 #include <glm/geometric.hpp>
 #include <glm/gtc/noise.hpp>
 
-#include "mote/records.hpp"
+#include "mote/material.hpp"
 
 namespace mote::gl {
 namespace {

@@ -10,31 +10,53 @@ namespace mote::gl {
 // clang-format off
 #define MOTE_GL_FUNCTIONS(X) \
   X(ACTIVETEXTURE, ActiveTexture) X(ATTACHSHADER, AttachShader) X(BINDBUFFER, BindBuffer) \
-  X(BINDSAMPLER, BindSampler) X(BINDTEXTURE, BindTexture) X(BINDVERTEXARRAY, BindVertexArray) \
+  X(BINDFRAMEBUFFER, BindFramebuffer) X(BINDSAMPLER, BindSampler) X(BINDTEXTURE, BindTexture) \
+  X(BINDVERTEXARRAY, BindVertexArray) X(BLENDCOLOR, BlendColor) \
   X(BLENDEQUATIONSEPARATE, BlendEquationSeparate) X(BLENDFUNCSEPARATE, BlendFuncSeparate) \
-  X(BUFFERDATA, BufferData) X(CLIENTWAITSYNC, ClientWaitSync) X(COMPILESHADER, CompileShader) \
-  X(CREATEPROGRAM, CreateProgram) X(CREATESHADER, CreateShader) X(DELETEBUFFERS, DeleteBuffers) \
-  X(DELETEPROGRAM, DeleteProgram) X(DELETESHADER, DeleteShader) X(DELETESYNC, DeleteSync) \
+  X(BUFFERDATA, BufferData) X(CHECKFRAMEBUFFERSTATUS, CheckFramebufferStatus) \
+  X(CLEARBUFFERFV, ClearBufferfv) X(CLIENTWAITSYNC, ClientWaitSync) X(COLORMASK, ColorMask) \
+  X(COMPILESHADER, CompileShader) X(CREATEPROGRAM, CreateProgram) X(CREATESHADER, CreateShader) \
+  X(CULLFACE, CullFace) X(DELETEBUFFERS, DeleteBuffers) \
+  X(DELETEFRAMEBUFFERS, DeleteFramebuffers) X(DELETEPROGRAM, DeleteProgram) \
+  X(DELETESAMPLERS, DeleteSamplers) X(DELETESHADER, DeleteShader) X(DELETESYNC, DeleteSync) \
   X(DELETETEXTURES, DeleteTextures) X(DELETEVERTEXARRAYS, DeleteVertexArrays) \
-  X(DEPTHMASK, DepthMask) X(DISABLE, Disable) X(DISABLEVERTEXATTRIBARRAY, DisableVertexAttribArray) \
-  X(DRAWARRAYSINSTANCED, DrawArraysInstanced) X(ENABLE, Enable) \
+  X(DEPTHFUNC, DepthFunc) X(DEPTHMASK, DepthMask) X(DISABLE, Disable) \
+  X(DRAWARRAYSINSTANCED, DrawArraysInstanced) X(DRAWELEMENTS, DrawElements) X(ENABLE, Enable) \
   X(ENABLEVERTEXATTRIBARRAY, EnableVertexAttribArray) X(FENCESYNC, FenceSync) \
-  X(FLUSHMAPPEDBUFFERRANGE, FlushMappedBufferRange) X(GENBUFFERS, GenBuffers) \
-  X(GENERATEMIPMAP, GenerateMipmap) X(GENTEXTURES, GenTextures) X(GENVERTEXARRAYS, GenVertexArrays) \
-  X(GETBUFFERPARAMETERI64V, GetBufferParameteri64v) X(GETINTEGERV, GetIntegerv) \
-  X(GETPROGRAMIV, GetProgramiv) X(GETSTRINGI, GetStringi) X(GETUNIFORMLOCATION, GetUniformLocation) \
-  X(ISENABLED, IsEnabled) X(LINKPROGRAM, LinkProgram) X(MAPBUFFERRANGE, MapBufferRange) \
-  X(PIXELSTOREI, PixelStorei) X(SHADERSOURCE, ShaderSource) X(TEXIMAGE2D, TexImage2D) \
-  X(TEXPARAMETERI, TexParameteri) X(UNIFORM1I, Uniform1i) X(UNIFORMMATRIX3FV, UniformMatrix3fv) \
-  X(UNIFORMMATRIX4FV, UniformMatrix4fv) X(UNMAPBUFFER, UnmapBuffer) X(USEPROGRAM, UseProgram) \
-  X(VERTEXATTRIBDIVISOR, VertexAttribDivisor) X(VERTEXATTRIBPOINTER, VertexAttribPointer)
+  X(FLUSHMAPPEDBUFFERRANGE, FlushMappedBufferRange) \
+  X(FRAMEBUFFERTEXTURE2D, FramebufferTexture2D) X(FRONTFACE, FrontFace) \
+  X(GENBUFFERS, GenBuffers) X(GENERATEMIPMAP, GenerateMipmap) \
+  X(GENFRAMEBUFFERS, GenFramebuffers) X(GENSAMPLERS, GenSamplers) X(GENTEXTURES, GenTextures) \
+  X(GENVERTEXARRAYS, GenVertexArrays) X(GETBOOLEANV, GetBooleanv) \
+  X(GETBUFFERPARAMETERI64V, GetBufferParameteri64v) X(GETFLOATV, GetFloatv) \
+  X(GETINTEGERV, GetIntegerv) X(GETPROGRAMIV, GetProgramiv) X(GETSTRING, GetString) \
+  X(GETSTRINGI, GetStringi) X(GETUNIFORMLOCATION, GetUniformLocation) X(ISENABLED, IsEnabled) \
+  X(ISPROGRAM, IsProgram) X(LINKPROGRAM, LinkProgram) X(MAPBUFFERRANGE, MapBufferRange) \
+  X(PIXELSTOREI, PixelStorei) X(SAMPLERPARAMETERI, SamplerParameteri) \
+  X(SHADERSOURCE, ShaderSource) X(TEXIMAGE2D, TexImage2D) X(TEXPARAMETERI, TexParameteri) \
+  X(TEXSUBIMAGE2D, TexSubImage2D) X(UNIFORM1I, Uniform1i) X(UNIFORM1IV, Uniform1iv) \
+  X(UNIFORM3FV, Uniform3fv) X(UNIFORM4FV, Uniform4fv) X(UNIFORMMATRIX4FV, UniformMatrix4fv) \
+  X(UNMAPBUFFER, UnmapBuffer) X(USEPROGRAM, UseProgram) \
+  X(VERTEXATTRIBDIVISOR, VertexAttribDivisor) X(VERTEXATTRIBIPOINTER, VertexAttribIPointer) \
+  X(VERTEXATTRIBPOINTER, VertexAttribPointer) X(VIEWPORT, Viewport)
+
+// Each of these is null unless the context offers it.
+#define MOTE_GL_OPTIONAL_FUNCTIONS(X) \
+  X(BLENDEQUATIONSEPARATEI, BlendEquationSeparatei) X(BLENDFUNCSEPARATEI, BlendFuncSeparatei) \
+  X(BUFFERSTORAGE, BufferStorage) X(COLORMASKI, ColorMaski) X(DISABLEI, Disablei) \
+  X(ENABLEI, Enablei) X(GETBOOLEANI_V, GetBooleani_v) X(POLYGONMODE, PolygonMode) \
+  X(PROVOKINGVERTEX, ProvokingVertex)
 // clang-format on
 
 struct Api {
 #define MOTE_GL_MEMBER(upper, name) PFNGL##upper##PROC name = nullptr;
   MOTE_GL_FUNCTIONS(MOTE_GL_MEMBER)
-  MOTE_GL_MEMBER(BUFFERSTORAGE, BufferStorage)  // null unless the context offers it
+  MOTE_GL_OPTIONAL_FUNCTIONS(MOTE_GL_MEMBER)
 #undef MOTE_GL_MEMBER
+
+  bool es = false;
+  bool has_clip_control = false;
+  GLuint draw_buffers = 1;  // that have colour masks of their own
 
   Status load(GlFunction (*get_proc_address)(const char*));
 

@@ -1,4 +1,4 @@
-// Keeps the game's GL state safe from the renderer.
+// Keeps the game's GL state safe from the renderer, and the renderer's pictures safe from that state.
 #pragma once
 
 #include <array>
@@ -7,8 +7,20 @@
 
 namespace mote::gl {
 
-// Records all the state that the renderer changes, and puts it back when it is destroyed. Leaves
-// texture unit 0 active meanwhile.
+// The units below kMaterialUnit hold a block's textures.
+inline constexpr GLuint kMaterialUnit = kMaxBlockTextures;
+inline constexpr GLuint kDepthUnit = kMaterialUnit + 1;
+inline constexpr GLuint kShadowUnit = kMaterialUnit + 2;
+inline constexpr GLuint kTextureUnits = kMaterialUnit + 3;
+
+// Those of the first draw buffer: source and destination, for colour and then for alpha.
+using BlendFactors = std::array<GLenum, 4>;
+void set_blend_factors(const Api& gl, const BlendFactors& factors);
+
+// Sets all that bears on drawing and on uploads, apart from what the view and each block decide.
+void set_neutral_state(const Api& gl, bool keep_scissor_and_stencil);
+
+// Records all the state that the renderer changes, and puts it back when it is destroyed.
 class HostState {
  public:
   explicit HostState(const Api& gl);
@@ -17,31 +29,39 @@ class HostState {
   ~HostState();
 
  private:
-  static constexpr std::array<GLenum, 3> kSwitches = {GL_BLEND, GL_DEPTH_TEST, GL_CULL_FACE};
+  struct Unit {
+    GLint texture;
+    GLint sampler;
+  };
+
+  void restore_blending() const;
 
   const Api& gl_;
-  std::array<GLboolean, kSwitches.size()> switches_{};
-  GLint program_, vertex_array_, array_buffer_, active_texture_, depth_mask_;
-  GLint source_rgb_, destination_rgb_, source_alpha_, destination_alpha_;
-  GLint equation_rgb_, equation_alpha_;
-  GLint texture_ = 0;
-  GLint sampler_ = 0;
+  std::uint32_t switches_ = 0;  // a bit for each
+  std::array<GLint, 5> unpacking_{};
+  std::array<Unit, kTextureUnits> units_{};
+  std::array<std::array<GLboolean, 4>, 8> color_masks_{};
+  std::array<GLfloat, 4> blend_color_{};
+  std::array<GLint, 2> polygon_mode_{};  // some drivers give the front's and the back's
+  GLint provoking_vertex_ = 0;
+  BlendFactors factors_;
+  GLint equation_rgb_, equation_alpha_, blending_;
+  GLint program_, vertex_array_, array_buffer_, unpack_buffer_, active_texture_;
+  GLint depth_mask_, depth_function_, cull_mode_, front_face_;
 };
 
-// The same for the state that an upload of pixels reads, which it sets to tightly packed memory.
-class PlainUnpacking {
+// The same for the framebuffer and the viewport, which are always put back.
+class HostTarget {
  public:
-  explicit PlainUnpacking(const Api& gl);
-  PlainUnpacking(const PlainUnpacking&) = delete;
-  PlainUnpacking& operator=(const PlainUnpacking&) = delete;
-  ~PlainUnpacking();
+  explicit HostTarget(const Api& gl);
+  HostTarget(const HostTarget&) = delete;
+  HostTarget& operator=(const HostTarget&) = delete;
+  ~HostTarget();
 
  private:
-  static constexpr std::array<GLenum, 4> kSettings = {GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH,
-                                                      GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS};
   const Api& gl_;
-  GLint buffer_;
-  std::array<GLint, kSettings.size()> settings_{};
+  GLint framebuffer_;
+  std::array<GLint, 4> viewport_{};
 };
 
 }  // namespace mote::gl

@@ -1,15 +1,36 @@
 #include "render_gl/src/stream_buffer.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace mote::gl {
 
-StreamBuffer::StreamBuffer(const Api& gl, std::size_t slot_bytes, std::uint32_t slots,
-                           bool persistent)
-    : gl_(gl),
-      slot_bytes_(slot_bytes),
-      slot_stride_((slot_bytes + 255) / 256 * 256),
-      fences_(slots) {
+FenceRing::~FenceRing() {
+  for (GLsync fence : fences_) gl_.DeleteSync(fence);
+}
+
+bool FenceRing::acquire() {
+  if (std::exchange(drawn_from_, false)) slot_ = (slot_ + 1) % fences_.size();
+  GLsync& fence = fences_[slot_];
+  if (fence == nullptr) return true;
+  GLenum state = gl_.ClientWaitSync(fence, 0, 0);
+  if (state == GL_TIMEOUT_EXPIRED) {
+    ++waits_;
+    constexpr GLuint64 kPatience = 60'000'000'000;  // ns; a software renderer can be that slow
+    state = gl_.ClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, kPatience);
+  }
+  if (state == GL_TIMEOUT_EXPIRED) return false;
+  gl_.DeleteSync(std::exchange(fence, nullptr));
+  return state != GL_WAIT_FAILED;
+}
+
+void FenceRing::fence() {
+  gl_.DeleteSync(std::exchange(fences_[slot_], gl_.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)));
+  drawn_from_ = true;
+}
+
+StreamBuffer::StreamBuffer(const Api& gl, std::size_t slot_bytes, std::uint32_t slots, bool persistent)
+    : gl_(gl), slot_bytes_(slot_bytes), slot_stride_((slot_bytes / 256 + 1) * 256) {
   const auto bytes = static_cast<GLsizeiptr>(slot_stride_ * slots);
   gl.GenBuffers(1, &buffer_);
   gl.BindBuffer(GL_ARRAY_BUFFER, buffer_);
@@ -26,53 +47,30 @@ StreamBuffer::StreamBuffer(const Api& gl, std::size_t slot_bytes, std::uint32_t 
 }
 
 StreamBuffer::~StreamBuffer() {
-  for (GLsync fence : fences_) gl_.DeleteSync(fence);
   gl_.DeleteBuffers(1, &buffer_);  // which unmaps it
 }
 
-std::span<std::byte> StreamBuffer::map() {
-  gl_.BindBuffer(GL_ARRAY_BUFFER, buffer_);
-  if (!mapped_.empty()) return mapped_;
-  if (GLsync fence = fences_[slot_]; fence != nullptr) {
-    GLenum state = gl_.ClientWaitSync(fence, 0, 0);
-    if (state == GL_TIMEOUT_EXPIRED) {
-      ++waits_;
-      constexpr GLuint64 kPatience = 60'000'000'000;  // ns; a software renderer can be that slow
-      state = gl_.ClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, kPatience);
-    }
-    if (state == GL_TIMEOUT_EXPIRED || state == GL_WAIT_FAILED) return {};
-    gl_.DeleteSync(std::exchange(fences_[slot_], nullptr));
+bool StreamBuffer::map(std::size_t slot) {
+  if (!mapped_.empty() || slot_bytes_ == 0) return true;
+  if (persistent()) {
+    mapped_ = {persistent_ + offset(slot), slot_bytes_};
+    return true;
   }
-  const std::size_t offset = slot_ * slot_stride_;
   // The fence has passed, so the driver need not synchronise.
   constexpr GLbitfield kAccess = GL_MAP_WRITE_BIT | GL_MAP_UNSYNCHRONIZED_BIT |
                                  GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_FLUSH_EXPLICIT_BIT;
-  void* memory = persistent() ? persistent_ + offset
-                              : gl_.MapBufferRange(GL_ARRAY_BUFFER, static_cast<GLintptr>(offset),
-                                                   static_cast<GLsizeiptr>(slot_bytes_), kAccess);
-  if (memory != nullptr) mapped_ = {static_cast<std::byte*>(memory), slot_bytes_};
-  return mapped_;
-}
-
-Result<std::size_t> StreamBuffer::finish(std::size_t written) {
   gl_.BindBuffer(GL_ARRAY_BUFFER, buffer_);
-  if (mapped_.empty() || written > mapped_.size()) {
-    return Error{ErrorCode::InvalidArgument,
-                 "the frame was not built into memory from the latest map"};
-  }
-  mapped_ = {};
-  if (!persistent()) {
-    gl_.FlushMappedBufferRange(GL_ARRAY_BUFFER, 0, static_cast<GLsizeiptr>(written));
-    if (gl_.UnmapBuffer(GL_ARRAY_BUFFER) == GL_FALSE) {
-      return Error{ErrorCode::Graphics, "GL lost the vertex buffer's contents"};
-    }
-  }
-  return slot_ * slot_stride_;
+  void* memory = gl_.MapBufferRange(GL_ARRAY_BUFFER, static_cast<GLintptr>(offset(slot)),
+                                    static_cast<GLsizeiptr>(slot_bytes_), kAccess);
+  if (memory != nullptr) mapped_ = {static_cast<std::byte*>(memory), slot_bytes_};
+  return memory != nullptr;
 }
 
-void StreamBuffer::fence() {
-  fences_[slot_] = gl_.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-  slot_ = (slot_ + 1) % fences_.size();
+bool StreamBuffer::unmap(std::size_t written) {
+  if (std::exchange(mapped_, {}).empty() || persistent()) return true;
+  gl_.BindBuffer(GL_ARRAY_BUFFER, buffer_);
+  gl_.FlushMappedBufferRange(GL_ARRAY_BUFFER, 0, static_cast<GLsizeiptr>(written));
+  return gl_.UnmapBuffer(GL_ARRAY_BUFFER) == GL_TRUE;
 }
 
 }  // namespace mote::gl

@@ -1,16 +1,36 @@
-// A fixed ring of write-only vertex memory. Each view fills the next slot while the GPU reads the
-// others, and a fence on each slot says when the GPU is done with it.
+// Fixed rings of write-only memory. Each view fills the next slot while the GPU reads the others,
+// and a fence on each slot says when the GPU is done with it.
 #pragma once
 
-#include <cstddef>
-#include <span>
 #include <vector>
 
 #include "render_gl/src/gl_api.hpp"
 
 namespace mote::gl {
 
-// Every call leaves the buffer bound to GL_ARRAY_BUFFER.
+class FenceRing {
+ public:
+  FenceRing(const Api& gl, std::uint32_t slots) : gl_(gl), fences_(slots) {}
+  FenceRing(const FenceRing&) = delete;
+  FenceRing& operator=(const FenceRing&) = delete;
+  ~FenceRing();
+
+  // Moves on if the slot has been drawn from, and waits until the new one is free. False if GL fails.
+  bool acquire();
+  // After draws that read the slot.
+  void fence();
+  [[nodiscard]] std::size_t slot() const { return slot_; }
+  [[nodiscard]] std::uint64_t waits() const { return waits_; }
+
+ private:
+  const Api& gl_;
+  std::vector<GLsync> fences_;
+  std::size_t slot_ = 0;
+  std::uint64_t waits_ = 0;
+  bool drawn_from_ = false;
+};
+
+// Every call but the accessors may bind it to GL_ARRAY_BUFFER.
 class StreamBuffer {
  public:
   StreamBuffer(const Api& gl, std::size_t slot_bytes, std::uint32_t slots, bool persistent);
@@ -20,25 +40,22 @@ class StreamBuffer {
 
   [[nodiscard]] bool ready() const { return ready_; }
   [[nodiscard]] bool persistent() const { return persistent_ != nullptr; }
-  [[nodiscard]] std::uint64_t waits() const { return waits_; }
+  [[nodiscard]] GLuint name() const { return buffer_; }
+  [[nodiscard]] std::size_t offset(std::size_t slot) const { return slot * slot_stride_; }
+  [[nodiscard]] std::span<std::byte> mapped() const { return mapped_; }
 
-  // The next slot, or the same one again if it has not been finished. Empty if GL refuses.
-  std::span<std::byte> map();
-  // Hands the slot's first `written` bytes to GL. Returns the slot's offset in the buffer.
-  Result<std::size_t> finish(std::size_t written);
-  // After the draws that read the slot.
-  void fence();
+  // Maps a slot that the GPU is done with, unless one is mapped already. False if GL refuses.
+  bool map(std::size_t slot);
+  // Hands the first `written` mapped bytes to GL. False if GL has lost them.
+  bool unmap(std::size_t written);
 
  private:
   const Api& gl_;
   GLuint buffer_ = 0;
   std::size_t slot_bytes_;
   std::size_t slot_stride_;
-  std::vector<GLsync> fences_;
-  std::size_t slot_ = 0;
   std::byte* persistent_ = nullptr;  // the whole ring, if it stays mapped
   std::span<std::byte> mapped_;
-  std::uint64_t waits_ = 0;
   bool ready_ = false;
 };
 

@@ -8,18 +8,26 @@
 
 namespace mote::gl {
 
+// Makes an RGBA texture with its edges clamped, and leaves it bound. `pixels` may be null.
+GLuint make_texture(const Api& gl, GLenum format, GLsizei width, GLsizei height, GLenum filter, const void* pixels);
+
+struct Texture {
+  GLuint name = 0;
+  TextureOptions options;
+};
+
 class Textures {
  public:
-  // Changes the binding of GL_TEXTURE_2D.
+  // Needs the neutral state.
   explicit Textures(const Api& gl);
   Textures(const Textures&) = delete;
   Textures& operator=(const Textures&) = delete;
   ~Textures();
 
-  // 0 forgets the game's texture, so that a built-in name has its own again.
-  void set(TextureId id, GLuint texture);
-  // 0 if there is none.
-  [[nodiscard]] GLuint find(TextureId id) const;
+  // A name of 0 forgets the game's texture, so that a built-in name has its own again.
+  void set(TextureId id, const Texture& texture);
+  // The placeholder if there is none.
+  [[nodiscard]] Texture find(TextureId id) const;
   [[nodiscard]] GLuint placeholder() const { return owned_.back(); }
 
  private:
@@ -27,7 +35,7 @@ class Textures {
 
   const Api& gl_;
   std::vector<GLuint> owned_;  // those of kBuiltinTextures, then the placeholder
-  std::map<TextureId, GLuint> supplied_;
+  std::map<TextureId, Texture> supplied_;
 };
 
 }  // namespace mote::gl

@@ -22,4 +22,11 @@ Camera Camera::look_at(const glm::dvec3& eye, const glm::dvec3& target, const Le
                                               lens.far_plane)};
 }
 
+Camera Camera::looking_along(const glm::vec3& direction, const glm::dvec3& target, float radius) {
+  Camera camera = look_at({}, direction, {});
+  camera.position = target + glm::dvec3(camera.orientation[2] * radius);
+  camera.projection = glm::orthoRH_NO(-radius, radius, -radius, radius, 0.0F, 2 * radius);
+  return camera;
+}
+
 }  // namespace mote

@@ -10,22 +10,21 @@
 namespace mote {
 namespace {
 
-EmitterPlan make_plan(const vm::Program& program, const vm::Emitter& emitter) {
-  EmitterPlan plan = {.key = vm::derive_key(0, emitter.name)};
-  for (const vm::Instruction& instruction : emitter.stream(vm::Stream::Draw)) {
-    if (vm::op_info(instruction.op).stage != vm::Stage::Draw) continue;
-    plan.draws = true;
-    plan.texture_name = program.strings[instruction.operands[0].index];
-    plan.texture = texture_id(plan.texture_name);
-    plan.blend = static_cast<Blend>(instruction.operands[1].index);
-    if (instruction.op == vm::Op::Beam) {
-      const float segments = program.constants[instruction.operands[9].index];
-      plan.kind = RecordKind::Beam;
-      plan.records_each = static_cast<std::uint32_t>(
-          std::clamp<std::uint64_t>(vm::to_count(segments), 1, vm::kMaxBeamSegments));
-    } else {
-      const bool plain = instruction.operands[2].index != 0;
-      plan.kind = plain ? RecordKind::Billboard : RecordKind::FullBillboard;
+EmitterPlan make_plan(vm::Program& program, const vm::Emitter& emitter) {
+  const std::span<const vm::Instruction> stream = emitter.stream(vm::Stream::Draw);
+  const auto lights = static_cast<std::size_t>(std::ranges::count(stream, vm::Op::Light, &vm::Instruction::op));
+  const auto all = static_cast<std::size_t>(std::ranges::count(stream, true, &vm::Instruction::draws));
+  const EmitterPlan plan = {vm::derive_key(0, emitter.name), program.storage.make<DrawPlan>(all - lights),
+                            program.storage.make<const vm::Instruction*>(lights)};
+  if (program.storage.failed()) return {};
+  auto drawing = plan.drawings.begin();
+  auto light = plan.lights.begin();
+  for (const vm::Instruction& instruction : stream) {
+    if (instruction.op == vm::Op::Light) {
+      *light++ = &instruction;
+    } else if (instruction.draws) {
+      const vm::Drawing shape = vm::describe_drawing(program, instruction);
+      *drawing++ = {shape, texture_id(shape.look->texture), vm::commutes(shape.look->materials[0].blend, shape.look->function)};
     }
   }
   return plan;
@@ -62,6 +61,7 @@ bool Effects::grow() {
 Result<EffectId> Effects::add(vm::Program program) {
   const auto plans = program.storage.make<EmitterPlan>(program.emitters.size());
   const auto counts = program.storage.make<ParticleCounts>(program.emitters.size());
+  for (std::size_t i = 0; i < plans.size(); ++i) plans[i] = make_plan(program, program.emitters[i]);
   const auto index = static_cast<std::uint32_t>(std::ranges::find(slots_, nullptr, &Slot::effect) -
                                                 slots_.begin());
   const bool has_room = !program.storage.failed() && (index < slots_.size() || grow());
@@ -69,7 +69,7 @@ Result<EffectId> Effects::add(vm::Program program) {
   if (block == nullptr) {
     return Error{ErrorCode::OutOfMemory, "the allocator refused the effect's memory"};
   }
-  for (std::size_t i = 0; i < plans.size(); ++i) plans[i] = make_plan(program, program.emitters[i]);
+  
   Slot& slot = slots_[index];
   slot.effect = new (block) Effect{std::move(program), plans, counts};
   slot.generation = std::max(slot.generation + 1, 1U);

@@ -6,21 +6,32 @@
 #include <string_view>
 
 #include "mote/world.hpp"
-#include "vm/src/program.hpp"
+#include "vm/src/drawing.hpp"
 
 namespace mote {
 
 inline constexpr Error kStaleEffect = {ErrorCode::StaleHandle, "the effect is not loaded"};
 
-// What the runtime works out once about an emitter.
+// What the runtime works out once about a drawing op.
+struct DrawPlan : vm::Drawing {
+  TextureId texture_id{};
+  bool commutes = false;  // its blend gives the same picture in any order
+
+  // Its place in the frame that was built last.
+  std::uint64_t build = 0;
+  std::uint16_t material = 0;
+  std::uint16_t texture = 0;
+  bool listed = false;  // false if the frame had no room for its materials
+  bool mesh_counted = false;
+  bool mesh_granted = false;
+  std::size_t mesh_offset = 0;
+};
+
+// The same about an emitter.
 struct EmitterPlan {
   std::uint32_t key = 0;  // from its name, so that adding an emitter reshuffles no other
-  bool draws = false;
-  RecordKind kind = RecordKind::Billboard;
-  std::uint32_t records_each = 1;  // for one particle
-  Blend blend = Blend::Alpha;
-  std::string_view texture_name;
-  TextureId texture{};
+  std::span<DrawPlan> drawings;
+  std::span<const vm::Instruction*> lights;
 };
 
 struct Effect {

@@ -15,6 +15,7 @@ namespace mote {
 struct Segment {
   vm::PageList pages;
   glm::dvec3 anchor{0};
+  vm::Bounds bounds;
 };
 
 struct EmitterState {
@@ -124,6 +125,7 @@ inline vm::Binding binding(Effect& effect, Instance& instance, EmitterState& emi
           .step = instance.step.data(),
           .uniforms = emitter.uniforms(effect.program.emitters[emitter.index]),
           .counters = emitter.counters(),
+ .bounds = &emitter.segment.bounds,
           .counts = effect.counts.data()};
 }
 

@@ -7,7 +7,7 @@
 #include <new>
 #include <utility>
 
-#include "runtime/src/frame_builder.hpp"
+#include "runtime/src/frame/builder.hpp"
 #include "runtime/src/step.hpp"
 #include "vm/src/bytecode.hpp"
 #include "vm/src/float_mode.hpp"
@@ -198,10 +198,10 @@ Status World::update(double dt) {
   return {};
 }
 
-const FrameReport& World::build(const Camera& camera, std::span<std::byte> vertices, Frame& frame) {
+const FrameReport& World::build(const Camera& camera, const FrameMemory& memory, Frame& frame, const BuildOptions& options) {
   const vm::IeeeMode mode;
-  FrameBuilder builder(frame, camera, vertices);
-  if (state_ != nullptr) builder.add_world(*state_);
+  FrameWriter writer(frame, camera, memory);
+  if (state_ != nullptr) build_frame(*state_, writer, options);
   return frame.report();
 }
 

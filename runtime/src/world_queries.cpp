@@ -33,18 +33,12 @@ void World::visit_particles(void* user, ParticleVisitor visit) {
   if (state_ == nullptr) return;
   const vm::IeeeMode mode;
   state_->for_each_live_emitter(
-      [&](const Effect&, const Instance& instance, const EmitterState& emitter) {
+      [&](const Effect&, const Instance& instance, EmitterState& emitter) {
         auto forward = [&](const Particle& particle) {
           visit(user, instance.id, emitter.index, particle);
         };
-        const glm::dvec3& anchor = emitter.segment.anchor;
-        state_->interpreter.draw(state_->pools, emitter.segment.pages, emitter.segment.pages.live,
-                                 {.offset = {anchor.x, anchor.y, anchor.z},
-                                  .observe =
-                                      [](void* context, const Particle& particle) {
-                                        (*static_cast<decltype(forward)*>(context))(particle);
-                                      },
-                                  .user = &forward});
+        vm::DrawTarget target = {.observe = [](void* context, const Particle& particle) { (*static_cast<decltype(forward)*>(context))(particle); }, .user = &forward};
+        state_->draw(emitter, emitter.segment.pages.live, {}, target);
       });
 }
 
@@ -83,6 +77,7 @@ Result<EffectInfo> World::effect_info(EffectId effect) const {
   return EffectInfo{.name = program.name,
                     .emitters = static_cast<std::uint32_t>(program.emitters.size()),
                     .params = static_cast<std::uint32_t>(program.params.size()),
+.textures = static_cast<std::uint32_t>(program.looks.size()),
                     .duration = program.duration,
                     .loop = program.loop};
 }
@@ -94,10 +89,20 @@ Result<EmitterInfo> World::emitter_info(EffectId effect, std::uint32_t index) co
     return Error{ErrorCode::InvalidArgument, "the effect has no emitter of that index"};
   }
   const vm::Emitter& emitter = loaded->program.emitters[index];
+  const std::span<const DrawPlan> drawings = loaded->plans[index].drawings;
   return EmitterInfo{.name = emitter.name,
-                     .texture = loaded->plans[index].texture_name,
+                     .texture = drawings.empty() ? "" : drawings[0].look->texture,
                      .particle_bytes = 4 * emitter.channel_count(),
                      .counts = loaded->counts[index]};
+}
+
+Result<std::string_view> World::texture_name(EffectId effect, std::uint32_t index) const {
+  const Effect* loaded = find(state_, effect);
+  if (loaded == nullptr) return kStaleEffect;
+  if (index >= loaded->program.looks.size()) {
+    return Error{ErrorCode::InvalidArgument, "the effect has no texture of that index"};
+  }
+  return loaded->program.looks[index].texture;
 }
 
 Result<ParamInfo> World::param_info(EffectId effect, std::uint32_t index) const {

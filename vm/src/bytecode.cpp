@@ -10,6 +10,22 @@
 namespace mote::vm {
 namespace {
 
+void find_drawn_channels(Emitter& emitter) {
+  std::array<bool, kMaxChannels> drawn{};
+  for (const Instruction& instruction : emitter.stream(Stream::Draw)) {
+    for (const Operand input : std::span(instruction.operands, instruction.input_count)) {
+      if (input.bank == Bank::Channel && instruction.op != Op::Observe && input.index < kMaxChannels) drawn[input.index] = true;
+    }
+  }
+  auto* run = emitter.drawn_channels.data();
+  for (std::uint8_t channel = 0; channel < kMaxChannels; ++channel) {
+    if (!drawn[channel]) continue;
+    if (run->count != 0 && run->first + run->count != channel && run != &emitter.drawn_channels.back()) ++run;
+    if (run->count == 0) run->first = channel;
+    run->count = static_cast<std::uint8_t>(channel + 1 - run->first);
+  }
+}
+
 // Reads fields in order. After the first fault every read gives zero, so callers check once.
 class Decoder {
  public:
@@ -35,6 +51,8 @@ class Decoder {
     program_.curves = list<Curve>(2, [&] { return curve(); });
     program_.meshes =
         list<Mesh>(2, [&] { return Mesh{reals(std::uint64_t{integer(4)} * kTriangleFloats)}; });
+    program_.tables = list<Table>(2, [&] { return Table{reals(integer(4))}; });
+    program_.looks = list<Look>(2, [&] { return look(); });
     program_.emitters = list<Emitter>(2, [&] { return emitter(); });
     require(bytes_.empty(), "the effect has bytes after its last emitter");
     return status_;
@@ -130,6 +148,29 @@ class Decoder {
     return curve;
   }
 
+  Material material() {
+    Material material;
+    for (float& coordinate : material.region.corners) coordinate = real();
+    material.region.columns = static_cast<std::uint16_t>(integer(2));
+    material.region.rows = static_cast<std::uint16_t>(integer(2));
+    material.softness = real();
+    material.blend = static_cast<Blend>(integer(1));
+    return material;
+  }
+
+  Look look() {
+    Look look;
+    look.texture = string();
+    look.function.source = static_cast<BlendFactor>(integer(1));
+    look.function.destination = static_cast<BlendFactor>(integer(1));
+    for (float& channel : look.function.constant) channel = real();
+    look.order = static_cast<Order>(integer(1));
+    look.casts_shadow = flag();
+    look.two_sided = flag();
+    look.materials = list<Material>(1, [&] { return material(); });
+    return look;
+  }
+
   std::span<const Instruction> stream() {
     const std::span<Operand> operands = list<Operand>(4, [&] {
       const auto bank = static_cast<Bank>(integer(1));
@@ -143,7 +184,9 @@ class Decoder {
       const std::size_t first = used;
       used += inputs + output_count(op_info(static_cast<Op>(op)));
       if (!require(used <= operands.size(), "a stream has too few operands")) return {};
-      return {static_cast<Op>(op), inputs, operands.data() + first};
+      const Stage stage = op_info(static_cast<Op>(op)).stage;
+      return {.op = static_cast<Op>(op), .input_count = inputs, .operands = operands.data() + first,
+              .draws = stage == Stage::Draw || stage == Stage::Light};
     });
     require(used == operands.size(), "a stream has operands that no instruction uses");
     if (status_) mark_fusions(code);
@@ -162,12 +205,7 @@ class Decoder {
     emitter.registers = integer(2);
     emitter.channels = list<std::string_view>(2, [&] { return string(); });
     for (auto& code : emitter.streams) code = stream();
-    for (const Instruction& instruction : emitter.stream(Stream::Draw)) {
-      for (const Operand input : std::span(instruction.operands, instruction.input_count)) {
-        const bool drawn = input.bank == Bank::Channel && instruction.op != Op::Observe;
-        if (drawn && input.index < kMaxChannels) emitter.drawn_channels[input.index] = true;
-      }
-    }
+    find_drawn_channels(emitter);
     emitter.emits =
         std::ranges::count(emitter.stream(Stream::Update), Op::Emit, &Instruction::op) != 0;
     return emitter;

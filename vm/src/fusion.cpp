@@ -1,5 +1,6 @@
 #include "vm/src/fusion.hpp"
 
+#include <utility>
 #include <algorithm>
 
 namespace mote::vm {
@@ -20,6 +21,11 @@ bool integrates_and_kills(const Instruction& integrate, const Instruction& check
          kill.operands[1] == motion[6] && std::ranges::count(motion, kill.operands[0]) == 0;
 }
 
+bool bounds_result(const Instruction& integrate, const Instruction& bounds) {
+  return bounds.op == Op::Bounds && bounds.input_count == 4 && bounds.operands[0].bank == Bank::Constant &&
+         std::equal(bounds.operands + 1, bounds.operands + 4, integrate.outputs());
+}
+
 // The factor is overwritten by the size, so it need never be stored.
 bool scales_by_life(const Instruction& fraction, const Instruction& curve,
                     const Instruction& scale) {
@@ -31,13 +37,62 @@ bool scales_by_life(const Instruction& fraction, const Instruction& curve,
          scale.operands[1] != t && scale.operands[1] != factor;
 }
 
+// Takes from the front of `rest` a curve of `t` and the op that has it as its factor, and returns
+// that op.
+const Instruction* take_factor(std::span<const Instruction>& rest, Op curve, Op factor, Operand t) {
+  if (rest.size() < 2 || !is(rest[0], curve) || !is(rest[1], factor)) return nullptr;
+  const std::span<const Operand> sampled(rest[0].outputs(), output_count(op_info(curve)));
+  const std::span<const Operand> stored(rest[1].operands + sampled.size(), rest[1].outputs());
+  const auto is_register = [](Operand operand) { return operand.bank == Bank::Register; };
+  if (rest[0].operands[1] != t || std::ranges::any_of(stored, is_register) ||
+      !std::ranges::equal(sampled, std::span(rest[1].operands, sampled.size()))) {
+    return nullptr;
+  }
+  return &std::exchange(rest, rest.subspan(2))[1];
+}
+
+// The kernel writes no register, so the run must be all that is left of the stream.
+bool draws_aged_billboards(std::span<const Instruction> rest) {
+  if (!is(rest.front(), Op::LifeFraction) || !is(rest.back(), Op::Billboard)) return false;
+  const Operand t = *rest.front().outputs();
+  const Operand* paint = rest.back().operands + input_offset(op_info(Op::Billboard), "color");
+  const auto in_register = [](Operand operand) { return operand.bank == Bank::Register; };
+  rest = rest.subspan(1);
+
+  const Instruction* size = take_factor(rest, Op::Curve, Op::SizeAge, t);
+  const Instruction* color = take_factor(rest, Op::Gradient, Op::ColorAge, t);
+  const Instruction* alpha = color ? nullptr : take_factor(rest, Op::Curve, Op::AlphaAge, t);
+  if (rest.size() != 2 || rest[0].op != Op::Observe) return false;
+  // The colour's ops must find `t` where it was put.
+  if (size != nullptr && (color != nullptr || alpha != nullptr)) {
+    const Operand scaled = *size->outputs();
+    if (scaled == t || size->operands[0] == t) return false;
+  }
+  if (size != nullptr ? paint[7] != *size->outputs() : in_register(paint[7])) return false;
+  for (std::size_t i = 0; i < 4; ++i) {
+    const Instruction* factor = color != nullptr || i < 3 ? color : alpha;
+    const bool passed_on = alpha != nullptr && paint[i] == alpha->outputs()[i];
+    if (factor != nullptr ? paint[i] != factor->outputs()[i]
+                          : in_register(paint[i]) && !passed_on) {
+      return false;
+    }
+  }
+  return std::none_of(paint + 4, paint + 7, in_register);
+}
+
 }  // namespace
 
 void mark_fusions(std::span<Instruction> stream) {
-  for (; stream.size() >= kFusionLength; stream = stream.subspan(1)) {
-    if (integrates_and_kills(stream[0], stream[1], stream[2]))
-      stream[0].starts = Fusion::IntegrateAndKill;
-    if (scales_by_life(stream[0], stream[1], stream[2])) stream[0].starts = Fusion::ScaleByLife;
+  for (; stream.size() >= 3; stream = stream.subspan(1)) {
+    const auto mark = [&](Fusion run, std::size_t length) {
+      stream[0].starts = run;
+      stream[0].fused = static_cast<std::uint8_t>(length);
+    };
+    if (integrates_and_kills(stream[0], stream[1], stream[2])) {
+      mark(Fusion::IntegrateAndKill, stream.size() > 3 && bounds_result(stream[0], stream[3]) ? 4 : 3);
+    }
+    if (scales_by_life(stream[0], stream[1], stream[2])) mark(Fusion::ScaleByLife, 3);
+    if (draws_aged_billboards(stream)) mark(Fusion::AgedBillboards, stream.size());
   }
 }
 

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <utility>
 
+#include "vm/src/page_walk.hpp"
+
 namespace mote::vm {
 namespace {
 
@@ -29,6 +31,13 @@ float clock_before(const Program& program, double end, double left) {
   return static_cast<float>(std::max(time, 0.0));
 }
 
+// std::popcount is a call to a library where the build cannot assume the instruction.
+std::uint32_t count_bits(std::uint64_t word) {
+  word -= word >> 1 & 0x5555555555555555;
+  word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
+  return static_cast<std::uint32_t>(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56);
+}
+
 // The first page of the run that ends with `page`.
 Block start_of_run(const Pools& pools, Block page) {
   for (std::uint32_t pages = 1; pages < kPagesInRun && page != Block::None; ++pages) {
@@ -46,6 +55,8 @@ Interpreter::Interpreter(Isa isa, const Allocator& allocator, BirthLog* log)
   machine_.log = log;
   for (Machine::BankView& bank : machine_.banks) bank.varies = &shared_flag_;
   view(machine_, Bank::Channel).varies = &varying_flag_;
+  for (auto& lanes : machine_.spread.low) lanes.fill(Bounds::kFar);
+  for (auto& lanes : machine_.spread.high) lanes.fill(-Bounds::kFar);
 }
 
 bool Interpreter::fit(const Program& program) {
@@ -85,6 +96,7 @@ void Interpreter::bind(const Binding& binding) {
   machine_.emitter = binding.emitter;
   machine_.key = binding.key;
   machine_.counters = binding.counters;
+  bounds_ = binding.bounds;
   machine_.counts = binding.counts;
 }
 
@@ -94,35 +106,36 @@ void Interpreter::run(Stream stream) {
     const Instruction& instruction = code[at];
     if (instruction.starts != Fusion::None &&
         kernels_[instruction.starts](machine_, &instruction)) {
-      at += kFusionLength;
+      at += instruction.fused;
     } else {
-      kernels_[instruction.op](machine_, instruction);
+      if (instruction.draws) {
+        run_drawing_op(instruction);
+      } else {
+        kernels_[instruction.op](machine_, instruction);
+      }
       ++at;
     }
   }
 }
 
-void Interpreter::bind_rows(Rows rows, std::uint32_t count) {
-  rows_ = rows;
-  view(machine_, Bank::Channel).first = rows.first;
-  view(machine_, Bank::Channel).stride = rows.stride;
-  machine_.count = count;
-  machine_.ahead.clear(rows.first);
+void Interpreter::run_drawing_op(const Instruction& instruction) {
+  const DrawTarget& target = *machine_.target;
+  if (target.op != &instruction) return;
+  const bool plain = instruction.op == Op::Billboard && target.kind == RecordKind::Billboard;
+  (plain ? kernels_.plain_billboards : kernels_[instruction.op])(machine_, instruction);
 }
 
-void Interpreter::look_ahead(const Pools& pools, Block page, Stream stream) {
+void Interpreter::bind_rows(Rows rows, std::uint32_t count) {
+  rows_ = rows;
+  machine_.bind_rows(rows, count);
+}
+
+void Interpreter::look_ahead(const Pools& pools, Block page) {
   if (page == Block::None) return;
   const Page& header = *pools.get<Page>(page);
   if (header.next != Block::None) hwy::Prefetch(pools.get<Page>(header.next));
   const Rows next = page_rows(pools, header);
-  const std::size_t row_bytes = next.stride * sizeof(float);
-  if (stream != Stream::Draw) {
-    machine_.ahead.add(next.first, emitter_->channel_count() * row_bytes);
-    return;
-  }
-  for (std::uint32_t channel = 0; channel < emitter_->channel_count(); ++channel) {
-    if (emitter_->drawn_channels[channel]) machine_.ahead.add(next.row(channel), row_bytes);
-  }
+  machine_.ahead.add(next.first, sizeof(float) * next.stride * emitter_->channel_count());
 }
 
 float* Interpreter::input_row(Input input, std::uint32_t offset) {
@@ -158,7 +171,7 @@ std::uint32_t Interpreter::run_update() {
   std::uint32_t deaths = 0;
   for (const std::uint64_t word :
        std::bit_cast<std::array<std::uint64_t, kMaxPageLanes / 64>>(machine_.dead)) {
-    if (word != 0) deaths += static_cast<std::uint32_t>(std::popcount(word));
+    if (word != 0) deaths += count_bits(word);
   }
   ParticleCounts& counts = machine_.counts[machine_.emitter];
   counts.live -= deaths;
@@ -175,7 +188,7 @@ Block Interpreter::update_page(Pools& pools, PageList& list, Block header, Block
                                Block upcoming) {
   Page& page = *pools.get<Page>(header);
   bind_rows(page_rows(pools, page), page.count);
-  look_ahead(pools, upcoming, Stream::Update);
+  look_ahead(pools, upcoming);
   const std::uint32_t survivors = page.count == 0 ? 0 : run_update();
   const bool has_deaths = survivors != page.count;
   list.live -= page.count - survivors;
@@ -206,6 +219,12 @@ void Interpreter::update_run(Pools& pools, PageList& list, Block first, Block en
 
 void Interpreter::update(Pools& pools, PageList& list, float dt) {
   machine_.write_shared(input_operand(Input::Dt), dt);
+  update_pages(pools, list);
+  *bounds_ = {};
+  kernels_.take_bounds(machine_, *bounds_);
+}
+
+void Interpreter::update_pages(Pools& pools, PageList& list) {
   // Children are logged in their parents' order, whatever the size of a page.
   if (emitter_->emits) {
     update_run(pools, list, list.first, Block::None, Block::None);
@@ -280,27 +299,17 @@ void Interpreter::give_birth(Pools& pools, PageList& list, Grant room, BirthQueu
     page.count += survivors;
     list.live += survivors;
     room.count -= births;
-    nursery.first_id += births;
-    current = page.next;
-  }
+    nursery.first_id += births; current = page.next; }
+  kernels_.take_bounds(machine_, *bounds_);
 }
 
 void Interpreter::draw(const Pools& pools, const PageList& list, std::uint64_t most,
                        const DrawTarget& target) {
   machine_.target = &target;
-  for (Block current = list.first; current != Block::None;) {
-    const Page& page = *pools.get<Page>(current);
-    const auto count = static_cast<std::uint32_t>(std::min<std::uint64_t>(page.count, most));
-    most -= count;
-    bind_rows(page_rows(pools, page), count);
-    if (target.records !=
-        nullptr) {  // a prefetch is only a hint, which write-combined memory ignores
-      machine_.ahead.add(target.records->rest().data(), count * record_bytes(target.kind));
-    }
-    look_ahead(pools, page.next, Stream::Draw);
-    if (count != 0) run(Stream::Draw);
-    current = page.next;
-  }
+  PageWalk walk(pools, list, *emitter_, most);
+  machine_.walk = &walk;
+  while (walk.advance(machine_)) run(Stream::Draw);
+  machine_.walk = nullptr;
   machine_.target = nullptr;
 }
 

@@ -18,6 +18,7 @@ struct Binding {
   const float* step = nullptr;  // kStepValues
   float* uniforms = nullptr;
   Counter* counters = nullptr;
+  Bounds* bounds = nullptr;
   ParticleCounts* counts = nullptr;  // one for each of the program's emitters
 };
 
@@ -57,9 +58,11 @@ class Interpreter {
 
  private:
   void run(Stream stream);
+  void run_drawing_op(const Instruction& instruction);
   void bind_rows(Rows rows, std::uint32_t count);
-  void look_ahead(const Pools& pools, Block page, Stream stream);
+  void look_ahead(const Pools& pools, Block page);
   float* input_row(Input input, std::uint32_t offset = 0);
+  void update_pages(Pools& pools, PageList& list);
   void update_run(Pools& pools, PageList& list, Block first, Block end, Block next_run);
   Block update_page(Pools& pools, PageList& list, Block header, Block before, Block upcoming);
   std::uint32_t run_update();
@@ -70,6 +73,7 @@ class Interpreter {
   Allocator allocator_;
   Machine machine_;
   const Emitter* emitter_ = nullptr;
+  Bounds* bounds_ = nullptr;
   Rows rows_;     // the channels that are bound
   Rows staging_;  // channels for the newborn, before they join a page
 

@@ -44,13 +44,19 @@ vm::KernelTable vm::make_kernel_table(Isa isa) {
   add_arithmetic_kernels(isa, table);
   add_appearance_kernels(isa, table);
   add_death_kernels(isa, table);
-  add_draw_kernels(isa, table);
+  add_billboard_kernels(isa, table);
+  add_extent_kernels(isa, table);
+  add_quad_kernels(isa, table);
   add_motion_kernels(isa, table);
   add_noise_kernels(isa, table);
   add_shape_kernels(isa, table);
   add_spawn_kernels(table);
   add_emit_kernel(table);
   add_observe_kernel(table);
+  add_beam_kernel(table);
+  add_light_kernel(table);
+  add_mesh_kernel(table);
+  add_ribbon_kernels(table);
   return table;
 }
 

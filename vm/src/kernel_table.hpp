@@ -11,7 +11,7 @@ namespace mote::vm {
 
 using Kernel = void (*)(Machine& machine, const Instruction& instruction);
 
-// Runs the kFusionLength instructions from `first` on. Returns false, having done nothing, if the
+// Runs the `first->fused` instructions from `first` on. Returns false, having done nothing, if the
 // operands are not of the forms that it is written for.
 using FusedKernel = bool (*)(Machine& machine, const Instruction* first);
 
@@ -30,6 +30,9 @@ struct Compaction {
 struct KernelTable {
   std::array<Kernel, kOpCount> ops{};
   std::array<FusedKernel, kFusions> fused{};
+  Kernel plain_billboards = nullptr;  // stands in for Billboard where the target takes that kind
+  // Adds Machine::spread to `box`, and empties it.
+  void (*take_bounds)(Machine& machine, Bounds& box) = nullptr;
   void (*compact)(const Compaction& job) = nullptr;
 
   Kernel& operator[](Op op) { return ops[static_cast<std::size_t>(op)]; }
@@ -47,7 +50,9 @@ void kill_non_finite_lanes(Machine& machine, const Instruction& instruction);
 void add_arithmetic_kernels(Isa isa, KernelTable& table);
 void add_appearance_kernels(Isa isa, KernelTable& table);
 void add_death_kernels(Isa isa, KernelTable& table);
-void add_draw_kernels(Isa isa, KernelTable& table);
+void add_billboard_kernels(Isa isa, KernelTable& table);
+void add_extent_kernels(Isa isa, KernelTable& table);
+void add_quad_kernels(Isa isa, KernelTable& table);
 void add_motion_kernels(Isa isa, KernelTable& table);
 void add_noise_kernels(Isa isa, KernelTable& table);
 void add_shape_kernels(Isa isa, KernelTable& table);
@@ -55,5 +60,9 @@ void add_shape_kernels(Isa isa, KernelTable& table);
 void add_spawn_kernels(KernelTable& table);
 void add_emit_kernel(KernelTable& table);
 void add_observe_kernel(KernelTable& table);
+void add_beam_kernel(KernelTable& table);
+void add_light_kernel(KernelTable& table);
+void add_mesh_kernel(KernelTable& table);
+void add_ribbon_kernels(KernelTable& table);
 
 }  // namespace mote::vm

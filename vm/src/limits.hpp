@@ -7,7 +7,7 @@ namespace mote::vm {
 
 inline constexpr std::uint32_t kMaxEmitters = 256;       // per effect
 inline constexpr std::uint32_t kMaxParamFloats = 1024;   // per effect
-inline constexpr std::uint32_t kMaxPoolEntries = 65535;  // constants, strings, curves or meshes
+inline constexpr std::uint32_t kMaxPoolEntries = 65535;  // constants, strings, curves and the like
 inline constexpr std::uint32_t kMaxChannels = 128;       // per emitter, as are the next four
 inline constexpr std::uint32_t kMaxUniforms = 1024;
 inline constexpr std::uint32_t kMaxCounters = 256;   // Spawn and Burst ops
@@ -16,7 +16,15 @@ inline constexpr std::uint32_t kMaxRegisters = 8192;
 inline constexpr std::uint32_t kMaxInstructions = 65535;  // per stream
 inline constexpr std::uint32_t kMaxCurveKeys = 256;
 inline constexpr std::uint32_t kMaxMeshTriangles = 1U << 20;
+inline constexpr std::uint32_t kMaxDrawingOps = 8;  // per emitter, lights included
+inline constexpr std::uint32_t kMaxVariants = 64;
+inline constexpr std::uint32_t kMaxTiles = 65536;  // and the frames in a list
+inline constexpr std::uint32_t kMaxDrawnTriangles = 16384;  // of a Mesh
+inline constexpr std::uint32_t kMaxTableFloats = 1U << 20;
+inline constexpr std::uint32_t kMaxTrailSegments = 32;
 inline constexpr std::uint32_t kMaxBeamSegments = 256;
+inline constexpr std::uint32_t kMaxBeamSheets = 8;
+inline constexpr std::uint32_t kMaxBeamForks = 16;
 inline constexpr std::uint32_t kMaxDepth = 64;  // Emit's maxDepth
 
 // Seconds.

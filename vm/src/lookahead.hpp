@@ -22,9 +22,7 @@ class Lookahead {
 
   void add(const void* memory, std::size_t bytes) {
     const auto begin = reinterpret_cast<std::uintptr_t>(memory);
-    if (count_ != 0 && ranges_[count_ - 1].end == begin) {
-      ranges_[count_ - 1].end += bytes;
-    } else if (count_ < ranges_.size()) {
+    if (bytes != 0 && count_ < ranges_.size()) {
       ranges_[count_++] = {begin, begin + bytes};
     }
   }

@@ -13,13 +13,14 @@
 #include <span>
 
 #include "mote/particle.hpp"
-#include "mote/records.hpp"
+#include "vm/src/bounds.hpp"
+#include "vm/src/draw_target.hpp"
 #include "vm/src/births.hpp"
 #include "vm/src/counting.hpp"
 #include "vm/src/lookahead.hpp"
 #include "vm/src/pages.hpp"
 #include "vm/src/program.hpp"
-#include "vm/src/range_writer.hpp"
+
 
 namespace mote::vm {
 
@@ -58,16 +59,6 @@ struct Tick {
   double screen_share = 0;  // of the screen that a square metre at the instance covers
 };
 
-// Where the draw stream's results go. Exactly one of `records` and `observe` is set.
-struct DrawTarget {
-  std::array<double, 3> offset{};  // added to stored positions
-  RangeWriter* records = nullptr;
-  RecordKind kind = RecordKind::Billboard;
-  std::uint32_t records_each = 1;  // for one particle
-  void (*observe)(void* user, const Particle& particle) = nullptr;
-  void* user = nullptr;
-};
-
 // One bit for each lane of a page.
 using LaneMask = std::array<std::uint16_t, kMaxPageLanes / kRowAlign>;
 
@@ -95,6 +86,7 @@ struct Machine {
   Counter* counters = nullptr;
   ParticleCounts* counts = nullptr;  // one for each of the program's emitters
   BirthLog* log = nullptr;
+  
 
   const Tick* tick = nullptr;
   bool births_to_come = false;  // set by a Spawn or Burst that is not over
@@ -103,9 +95,23 @@ struct Machine {
   LaneMask non_finite{};  // those of the dead that have no place to emit from
   bool any_dead = false;
 
+  // What Bounds ops have seen, lane by lane: x, y, z and the reach.
+  struct alignas(kCacheLine) {
+    std::array<std::array<float, kRowAlign>, 4> low, high;
+  } spread;
+
   const DrawTarget* target = nullptr;
+  class PageWalk* walk = nullptr;
 
   Lookahead ahead;
+
+  void bind_rows(Rows rows, std::uint32_t lanes) {
+    BankView& channels = banks[static_cast<std::size_t>(Bank::Channel)];
+    channels.first = rows.first;
+    channels.stride = rows.stride;
+    count = lanes;
+    ahead.clear(rows.first);
+  }
 
   [[nodiscard]] const BankView& bank(Bank which) const {
     return banks[static_cast<std::size_t>(which)];

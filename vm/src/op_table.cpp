@@ -39,7 +39,7 @@ constexpr OpInfo shape(Op op, std::string_view name, std::string_view help, Attr
 }
 
 constexpr OpInfo kill(Op op, std::string_view name, std::string_view help, Attributes attributes,
-                      List<Field, 8> reads, Suits suits = Suits::All) {
+                      List<Field, 9> reads, Suits suits = Suits::All) {
   return {op, name, Stage::Kill, help, attributes, reads, {}, suits, Effect::Kills};
 }
 
@@ -64,16 +64,14 @@ constexpr Attribute kTarget = compile_time(
 constexpr Attribute kValue = {"value", T::Float, kRequired, "", "Of the same type as `name`"};
 constexpr Attribute kTimeMultiplier = compile_time(
     {"timeMultiplier", T::Float, kUnset, "1/s", "Makes a curve's input `age` × this, not `t`"});
-constexpr Attribute kTexture = {
-    "texture",
-    T::Texture,
-    "builtin:soft",
-    "",
-    "An image's path, or `builtin:` and `soft`, `square`, `disc`, `spark` or `smoke`",
-    Vary::Constant};
-constexpr Attribute kBlend =
-    keyword("blend", "alpha", "alpha=normal|additive|premultiplied|subtractive|multiply",
-            "How it combines with what is behind it");
+constexpr Attribute kAspect = {"aspect", T::Float, "1", "", "Width / height; `size` is the width"};
+constexpr Attribute kPivot = {"pivot", T::Vec2, "0", "", "The point that is at the particle and that it turns about; `0 -0.5` is the bottom edge"};
+constexpr Attribute kWidth = {"width", T::Float, kUnset, "m", "By default the particle's size"};
+constexpr Attribute kRepeat = {"repeat", T::Float, kUnset, "", "Times that the image runs along it, left to right. 0 stretches its middle column. By default 1, or 0 for a built-in texture"};
+constexpr Attribute kScroll = {"scroll", T::Float, "0", "", "Added to the texture coordinate along it"};
+
+// The first fields of every drawing op: ten operands, which kernels/paint.hpp reads.
+#define MOTE_PAINT F::Look, F::Variant, F::Tile, F::Lit, F::Color
 
 // clang-format off
 constexpr std::array<OpInfo, kOpCount> kTable = {{
@@ -221,16 +219,61 @@ constexpr std::array<OpInfo, kOpCount> kTable = {{
 
   {Op::Observe, "Observe", Stage::Inserted, "Hands the particles to the state hash and the CSV.",
    {}, {F::Age, F::Position, F::Velocity, F::Size, F::Color}, {}, Suits::All, Effect::Draws},
-  {Op::Billboard, "Billboard", Stage::Draw, "Draws each particle as a square that faces the camera.",
-   {kTexture, kBlend},
-   {F::Plain, F::Position, F::Size, F::Color, F::Rotation}, {}, Suits::All, Effect::Draws},
-  {Op::Beam, "Beam", Stage::Draw, "Draws each particle as a bolt between two points.",
-   {kTexture, kBlend, {"from", T::Point, "0", "m", "One end"}, {"to", T::Point, kRequired, "m", "The other end"},
-    {"width", T::Float, kUnset, "m", "By default the particle's size"},
+  {Op::Billboard, "Billboard", Stage::Draw, "Draws each particle as a rectangle that faces the camera.",
+   {kAspect, kPivot},
+   {MOTE_PAINT, F::Position, F::Size, F::Rotation, F::Plain}, {}, Suits::Moving, Effect::Draws},
+  {Op::Sprite, "Sprite", Stage::Draw, "Draws each particle as a rectangle with a direction of its own.",
+   {kAspect, kPivot,
+    {"normal", T::Vec3, kUnset, "", "The way that it faces. By default up, or with `up` given, as nearly at the camera as it can"},
+    {"up", T::Vec3, kUnset, "", "Where the image's top points, before `rotation`"}},
+   {MOTE_PAINT, F::Position, F::Size, F::Rotation}, {}, Suits::Moving, Effect::Draws},
+  {Op::Streak, "Streak", Stage::Draw, "Draws each particle stretched back along its path, with the image's top at the head.",
+   {kAspect, kPivot,
+    {"stretch", T::Float, "0.05", "s", "It is longer by the distance covered in this time, or since birth"},
+    {"direction", T::Vec3, kUnset, "", "By default the velocity's"}},
+   {MOTE_PAINT, F::Position, F::Size, F::Velocity, F::Age}, {}, Suits::Moving, Effect::Draws},
+  {Op::Ribbon, "Ribbon", Stage::Draw, "Draws a strip through one instance's particles, in order of birth.",
+   {kWidth, kRepeat, kScroll,
+    {"strand", T::Float, "0", "", "The strip breaks between particles that differ in this"}},
+   {MOTE_PAINT, F::Position, F::Along}, {}, Suits::Moving, Effect::Draws},
+  {Op::Trail, "Trail", Stage::Draw, "Draws a strip along each particle's recent path.",
+   {kWidth, kRepeat, kScroll,
+    {"duration", T::Float, "0.5", "s", "How far back it goes", Vary::Constant},
+    compile_time({"segments", T::Float, "8", "", "From 1 to 32; each stores 12 bytes a particle"}, Vary::Constant),
+    {"taper", T::Float, "1", "", "The share of the width that is lost by the tail"},
+    {"tailColor", T::Color, "1 1 1 0", "", "A factor on the colour at the tail"}},
+   {MOTE_PAINT, F::Position, F::Age}, {}, Suits::Moving, Effect::Draws, "points"},
+  {Op::Mesh, "Mesh", Stage::Draw, "Draws each particle as a mesh, scaled by its size.",
+   {{"mesh", T::Table, kRequired, "", "An OBJ file, which is compiled in, or `builtin:` and `cube`, `sphere` or `rock`", Vary::Constant},
+    {"scale", T::Vec3, "1", "", "Along the mesh's own axes"},
+    {"orientation", T::Euler, "0", "°", "About X, then Y, then Z"},
+    {"axis", T::Vec3, kUnset, "", "What `rotation` then turns it about; by default up"},
+    {"direction", T::Vec3, kUnset, "", "Where up is then turned to, such as `velocity`"},
+    compile_time({"twoSided", T::Bool, "false", "", "Draws the triangles that face away too"}, Vary::Constant)},
+   {MOTE_PAINT, F::Position, F::Size, F::Rotation}, {}, Suits::Moving, Effect::Draws},
+  {Op::Beam, "Beam", Stage::Draw, "Draws each particle as a bolt between two points. An emitter's beams share their random path.",
+   {kWidth, kRepeat, kScroll,
+    {"from", T::Point, "0", "m", "One end"},
+    {"to", T::Point, kRequired, "m", "The other end"},
     {"segments", T::Float, "1", "", "Straight pieces, from 1 to 256", Vary::Constant},
+    {"sheets", T::Float, "1", "", "From 1 to 8, turned about its length. They sum to the particle's colour", Vary::Constant},
+    {"forks", T::Float, "0", "", "Branches, from 0 to 16", Vary::Constant},
     {"jitter", T::Float, "0", "m", "How far each joint may stray from the straight line"},
-    {"jitterRate", T::Float, "0", "1/s", "Times a second that the joints stray anew"}},
-   {F::Key, F::Salt, F::Age, F::Color}, {}, Suits::All, Effect::Draws},
+    {"jitterRate", T::Float, "0", "1/s", "Times a second that the joints and forks stray anew"},
+    {"taper", T::Float, "0", "", "The share of the width that is lost by `to`"},
+    {"forkLength", T::Float, "0.3", "", "The longest fork, as a share of the beam"}},
+   {MOTE_PAINT, F::Key, F::Salt, F::Age}, {}, Suits::All, Effect::Draws},
+  {Op::Light, "Light", Stage::Light, "Lists a point light at each particle, or at the middle of each bolt.",
+   {{"color", T::Color, kUnset, "", "By default the particle's"},
+    {"intensity", T::Float, "1", "", "Multiplied by the opacity of `color`"},
+    {"radius", T::Float, "5", "m", "Where it has fallen to nothing"}},
+   {F::Position}, {}, Suits::All, Effect::Draws},
+  {Op::Bounds, "Bounds", Stage::Inserted, "Grows the emitter's bounds to hold the points.",
+   {}, {F::Reach}, {}, Suits::All, Effect::Measures, "points"},
+  {Op::TrailPoint, "TrailPoint", Stage::Inserted,
+   "One slot of a ring that takes the position each time the age passes a multiple of the interval.",
+   {{"slot"}, {"slots"}, {"interval"}, {"point", T::Vec3}},
+   {F::AgeBefore, F::Age, F::StartPosition, F::Position}, {F::Result3}},
 
   arithmetic(Op::Add, "Add", "a + b", {kA, kB}),
   arithmetic(Op::Sub, "Sub", "a − b", {kA, kB}),
@@ -267,6 +310,7 @@ constexpr std::array<OpInfo, kOpCount> kTable = {{
   arithmetic(Op::Curve, "Curve", "A curve's value at a", {{"curve", T::Curve}, kA}),
   arithmetic(Op::Gradient, "Gradient", "A four-wide curve's value at a",
              {{"curve", T::Gradient}, kA}, F::Result4),
+  arithmetic(Op::Lookup, "Lookup", "The entry at floor(a), or the nearest one", {{"table", T::Table}, kA}),
   {Op::LifeFraction, "LifeFraction", Stage::Arithmetic, "age / life, at most 1", {},
    {F::Age, F::Life}, {F::Result}},
   arithmetic(Op::Rotation, "Rotation", "The columns of the matrix that turns about X, Y, then Z",
@@ -280,12 +324,14 @@ constexpr std::array<OpInfo, kOpCount> kTable = {{
 constexpr std::array<FieldInfo, static_cast<std::size_t>(F::Result9) + 1> kFields = {{
   {"position", T::Vec3}, {"velocity", T::Vec3}, {"size", T::Float}, {"color", T::Color},
   {"rotation", T::Float}, {"spin", T::Float}, {"age", T::Float}, {"life", T::Float},
-  {"key", T::Float}, {"id", T::Float}, {"depth", T::Float},
+  {"key", T::Float}, {"id", T::Float}, {"depth", T::Float}, {"variant", T::Float},
   {"direction", T::Vec3}, {"birthplace", T::Vec3}, {"carried", T::Vec3},
   {"forces", T::Vec3}, {"drag", T::Float}, {"start", T::Vec3}, {"dt", T::Float},
   {"time", T::Float}, {"faintBefore", T::Float}, {"faint", T::Float},
   {"emittedBefore", T::Float}, {"emitted", T::Float}, {"remaining", T::Float},
   {"salt", T::Integer}, {"counter", T::Counter}, {"plain", T::Integer},
+  {"look", T::Look}, {"tile", T::Vec3}, {"lit", T::Float}, 
+  {"along", T::Float}, {"reach", T::Float}, {"ageBefore", T::Float},
   {"result", T::Float}, {"result", T::Vec3}, {"result", T::Color}, {"result", T::Euler},
 }};
 // clang-format on
@@ -316,11 +362,22 @@ std::uint32_t output_count(const OpInfo& info) {
   return count;
 }
 
+std::uint32_t input_offset(const OpInfo& info, std::string_view name) {
+  std::uint32_t offset = 0;
+  bool found = false;
+  for_each_input(info, [&](const Attribute& input) {
+    found = found || input.name == name;
+    if (!found) offset += operand_width(input.type);
+  });
+  return offset;
+}
+
 bool allowed_in(const OpInfo& info, Stream stream) {
   switch (info.effect) {
     case Effect::None: return true;
     case Effect::Counts: return stream == Stream::Tick;
-    case Effect::Kills: return stream == Stream::Update;
+    case Effect::Measures:
+ case Effect::Kills: return stream == Stream::Update;
     case Effect::Emits: return stream == Stream::Init || stream == Stream::Update;
     case Effect::Draws: return stream == Stream::Draw;
   }

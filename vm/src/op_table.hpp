@@ -32,6 +32,7 @@ enum class Stage : std::uint8_t {
   Kill,
   Emit,
   Draw,
+  Light,
   Inserted,    // no element: the compiler adds it
   Arithmetic,  // no element: expressions compile to it
 };
@@ -46,7 +47,8 @@ enum class Type : std::uint8_t {
   Euler,  // three angles in the file; the nine entries of their matrix as operands
   // The rest are immediates.
   Keyword,  // an index into the attribute's `keywords`
-  Texture,  // an index into the program's strings
+  Look,
+  Table,
   Mesh,
   Curve,
   Gradient,
@@ -85,7 +87,7 @@ struct Attribute {
 // The operands that a file does not write: the particle's state and the compiler's plumbing.
 // clang-format off
 enum class Field : std::uint8_t {
-  Position, Velocity, Size, Color, Rotation, Spin, Age, Life, Key, Id, Depth,
+  Position, Velocity, Size, Color, Rotation, Spin, Age, Life, Key, Id, Depth, Variant,
   Direction,      // the launch direction that a shape gives
   Birthplace,     // what FinalizeInit adds to the position
   Carried,        // the instance's velocity, for InitVelocity to inherit
@@ -98,6 +100,12 @@ enum class Field : std::uint8_t {
   Salt,           // tells this op's random draws from every other's
   Counter,        // the slot that holds a Spawn's or Burst's progress
   Plain,          // 1 if the particles fit the smaller record
+  Look,
+  Tile,           // the tile, the next one, and how far the fade between them has gone
+  Lit,
+  Along,          // a ribbon's texture coordinate
+  Reach,          // how far from its points a particle is drawn
+  AgeBefore,      // the age at the start of the step
   Result, Result3, Result4, Result9,
 };
 // clang-format on
@@ -125,7 +133,7 @@ class List {
   std::size_t size_ = 0;
 };
 
-using Attributes = List<Attribute, 8>;
+using Attributes = List<Attribute, 12>;
 
 // Which emitters an op suits.
 enum class Suits : std::uint8_t {
@@ -134,7 +142,7 @@ enum class Suits : std::uint8_t {
 };
 
 // What an op does besides writing its outputs. An op with an effect is never moved or removed.
-enum class Effect : std::uint8_t { None, Counts, Kills, Emits, Draws };
+enum class Effect : std::uint8_t { None, Counts, Kills, Emits, Measures, Draws };
 
 struct OpInfo {
   Op op;
@@ -142,7 +150,7 @@ struct OpInfo {
   Stage stage;
   std::string_view help;
   Attributes attributes = {};
-  List<Field, 8> reads = {};
+  List<Field, 9> reads = {};
   List<Field, 4> writes = {};
   Suits suits = Suits::All;
   Effect effect = Effect::None;
@@ -180,6 +188,8 @@ void for_each_input(const OpInfo& info, Visit visit) {
 
 std::uint32_t input_count(const OpInfo& info);  // without the repeated operands
 std::uint32_t output_count(const OpInfo& info);
+// Where the attribute or field of this name starts among the operands. The op must have it.
+std::uint32_t input_offset(const OpInfo& info, std::string_view name);
 bool allowed_in(const OpInfo& info, Stream stream);
 
 // The values of keyword attributes, in the order of their lists.

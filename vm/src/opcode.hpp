@@ -16,11 +16,11 @@ enum class Op : std::uint8_t {
   Set, SizeRate, ColorRate, AlphaRate,
   SizeAge, ColorAge, AlphaAge,
   KillAge, KillIf, KillDistance, KillFaint, KillNonFinite,
-  Emit, Observe, Billboard, Beam,
+  Emit, Observe, Billboard, Sprite, Streak, Ribbon, Trail, Mesh, Beam, Light, Bounds, TrailPoint,
   Add, Sub, Mul, Div, MulAdd, Mod, Min, Max, Mix, Neg, Abs, Sign, Floor, Round, Sqrt,
   Sin, Cos, Tan, Atan2, Exp, Exp2, Log, Log2, Pow,
   Less, LessEqual, Equal, Select,
-  Hash, Random, Noise, Curve, Gradient, LifeFraction, Rotation, ToWorld, ToInstance,
+  Hash, Random, Noise, Curve, Gradient, Lookup, LifeFraction, Rotation, ToWorld, ToInstance,
 };
 // clang-format on
 

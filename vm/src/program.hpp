@@ -2,13 +2,14 @@
 #pragma once
 
 #include <array>
-#include <bitset>
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
 
 #include "vm/src/curve.hpp"
+#include "vm/src/look.hpp"
 #include "vm/src/memory.hpp"
 #include "vm/src/op_table.hpp"
 
@@ -59,17 +60,19 @@ struct Operand {
 // fusion.cpp finds them at load; the bytecode knows nothing of them.
 enum class Fusion : std::uint8_t {
   None,
-  IntegrateAndKill,  // Integrate, KillNonFinite of its results, KillAge of its age
+  IntegrateAndKill,  // Integrate, KillNonFinite of its results, KillAge of its age, perhaps Bounds
   ScaleByLife,       // LifeFraction, a Curve of it, SizeAge by that
+  AgedBillboards,    // a whole draw stream: size and colour by curves of LifeFraction, then Billboard
 };
-inline constexpr std::size_t kFusions = 3;
-inline constexpr std::size_t kFusionLength = 3;
+inline constexpr std::size_t kFusions = 4;
 
 struct Instruction {
   Op op = Op::Set;
   std::uint16_t input_count = 0;
   const Operand* operands = nullptr;  // the inputs, then the outputs
   Fusion starts = Fusion::None;
+  std::uint8_t fused = 0;  // the instructions in that run
+  bool draws = false;  // a drawing op or a Light, which acts only when the target names it
 
   [[nodiscard]] const Operand* outputs() const { return operands + input_count; }
 };
@@ -91,6 +94,16 @@ struct Mesh {
   std::span<const float> triangles;
 };
 
+// A frame list, or the MeshVertex floats of a mesh that is drawn.
+struct Table {
+  std::span<const float> floats;
+};
+
+struct ChannelRun {
+  std::uint8_t first = 0;
+  std::uint8_t count = 0;
+};
+
 struct Emitter {
   std::string_view name;
   bool local = false;          // positions are relative to the instance, not to a fixed anchor
@@ -103,7 +116,7 @@ struct Emitter {
   std::span<const std::string_view> channels;  // names, such as "position.x"
   std::array<std::span<const Instruction>, kStreams.size()> streams;
   // Worked out at load.
-  std::bitset<kMaxChannels> drawn_channels;  // those that drawing reads
+  std::array<ChannelRun, 3> drawn_channels;  // they hold all that drawing reads
   bool emits = false;                        // from its update stream
 
   [[nodiscard]] std::span<const Instruction> stream(Stream which) const {
@@ -131,6 +144,8 @@ struct Program {
   std::uint32_t param_floats = 0;
   std::span<const Curve> curves;
   std::span<const Mesh> meshes;
+  std::span<const Table> tables;
+  std::span<const Look> looks;
   std::span<const Emitter> emitters;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstring>
 #include <span>
 
 namespace mote::vm {
@@ -17,6 +18,12 @@ class RangeWriter {
     std::byte* claimed = rest_.data();
     rest_ = rest_.subspan(bytes);
     return claimed;
+  }
+
+  // Does nothing if it does not fit.
+  template <class Record>
+  void write(const Record& record) {
+    if (std::byte* place = claim(sizeof(Record))) std::memcpy(place, &record, sizeof(Record));
   }
 
   [[nodiscard]] std::span<const std::byte> rest() const { return rest_; }

@@ -31,13 +31,13 @@ class StreamVerifier {
     for (const Instruction& instruction : emitter_.stream(stream_)) {
       if (const Fault fault = check(instruction)) return fault;
       observers += instruction.op == Op::Observe ? 1 : 0;
-      drawers += op_info(instruction.op).stage == Stage::Draw ? 1 : 0;
+      drawers += op_info(instruction.op).effect == Effect::Draws ? 1 : 0;
     }
     if (stream_ == Stream::Init && channel_written_.count() != emitter_.channels.size()) {
       return "the init stream leaves a channel unwritten";
     }
-    if (stream_ == Stream::Draw && (observers != 1 || drawers > 1)) {
-      return "a draw stream needs one Observe and at most one drawing op";
+    if (stream_ == Stream::Draw && (observers != 1 || drawers > kMaxDrawingOps + 1)) {
+      return "a draw stream needs one Observe and few drawing ops";
     }
     return nullptr;
   }
@@ -78,7 +78,8 @@ class StreamVerifier {
     switch (input.type) {
       case Type::Keyword:
         return index <= static_cast<std::size_t>(std::ranges::count(input.keywords, '|'));
-      case Type::Texture: return index < program_.strings.size();
+      case Type::Look: return index < program_.looks.size();
+ case Type::Table: return index < program_.tables.size();
       case Type::Mesh: return index < program_.meshes.size();
       case Type::Curve: return index < program_.curves.size() && program_.curves[index].width == 1;
       case Type::Gradient:
@@ -124,6 +125,10 @@ class StreamVerifier {
     if (instruction.op == Op::Emit) {
       const std::size_t inherited = program_.emitters[instruction.operands[1].index].inherited;
       return count == 2 * inherited ? nullptr : "an Emit does not give what its children inherit";
+    }
+    if (op_info(instruction.op).repeated == "points") {
+      const std::size_t least = instruction.op == Op::Trail ? 2 : 1;
+      return count % 3 == 0 && count / 3 >= least ? nullptr : "an instruction lacks its points";
     }
     const bool allowed = count == 0 || !op_info(instruction.op).repeated.empty();
     return allowed ? nullptr : "an instruction has too many operands";
@@ -173,6 +178,28 @@ Fault check_emitter(const Program& program, const Emitter& emitter) {
   return nullptr;
 }
 
+Fault check_look(const Look& look) {
+  if (look.function.source > BlendFactor::SrcAlphaSaturate ||
+      look.function.destination >= BlendFactor::SrcAlphaSaturate ||
+      !all_finite(look.function.constant)) {
+    return "a blend function is not one of OpenGL's";
+  }
+  if (look.order > Order::NewestFirst) return "a draw order is unknown";
+  if (look.materials.empty() || look.materials.size() > kMaxVariants) {
+    return "a drawing op has no variants, or too many";
+  }
+  for (const Material& material : look.materials) {
+    const std::uint32_t tiles = std::uint32_t{material.region.columns} * material.region.rows;
+    if (tiles == 0 || tiles > kMaxTiles) return "a region has no tiles, or too many";
+    if (!all_finite(material.region.corners)) return "a region has a corner that is not finite";
+    if (!(material.softness >= 0 && std::isfinite(material.softness))) return "a softness is out of range";
+    if (material.blend > Blend::Custom || material.blend != look.materials[0].blend) {
+      return "a blend is unknown, or differs between variants";
+    }
+  }
+  return nullptr;
+}
+
 Fault check_program(const Program& program) {
   if (!(program.duration > 0)) return "the effect's duration is not positive";
   if (program.loop && !(program.duration >= kMinLoopDuration && std::isfinite(program.duration))) {
@@ -195,6 +222,13 @@ Fault check_program(const Program& program) {
       return "a mesh has no triangles, or too many";
     }
     if (!all_finite(mesh.triangles)) return "a mesh has a corner that is not finite";
+  }
+  for (const Table& table : program.tables) {
+    if (table.floats.empty() || table.floats.size() > kMaxTableFloats) return "a table is empty, or too long";
+    if (!all_finite(table.floats)) return "a table has an entry that is not finite";
+  }
+  for (const Look& look : program.looks) {
+    if (const Fault fault = check_look(look)) return fault;
   }
   if (program.emitters.empty() || program.emitters.size() > kMaxEmitters) {
     return "the effect has no emitters, or too many";

@@ -112,6 +112,10 @@ std::optional<Interval> arithmetic(const Module& module, const Instruction& inst
       return magnitude(in[0]).low > 0 ? in[1] : hull(in[1], in[2]);
     case Op::LifeFraction: return Interval{0, 1};
     case Op::Curve: return curve_range(module.curves[instruction.inputs[0].index].view(), 0);
+    case Op::Lookup: {
+      const std::vector<float>& table = module.tables[instruction.inputs[0].index];
+      return Interval{std::ranges::min(table), std::ranges::max(table)};
+    }
     case Op::BurstTime:
       return std::isfinite(module.duration) ? std::optional(Interval{0, module.duration})
                                             : std::nullopt;

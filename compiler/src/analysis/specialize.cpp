@@ -8,7 +8,11 @@ namespace mote::compiler {
 namespace {
 
 void mark_plain(const Ranges& ranges, std::size_t emitter, Instruction& billboard) {
-  bool plain = ranges.of(emitter, Stream::Draw, billboard, "rotation").within(0, 0);
+  const auto is = [&](std::string_view name, float number, std::size_t component = 0) {
+    return ranges.of(emitter, Stream::Draw, billboard, name, component).within(number, number);
+  };
+  bool plain = is("rotation", 0) && is("aspect", 1) && is("pivot", 0) && is("pivot", 0, 1) &&
+               is("variant", 0) && is("tile", 0) && is("tile", 0, 2) && is("lit", 0);
   for (std::size_t channel = 0; channel < 4; ++channel) {
     constexpr float kRounding = 0.0005F;  // still rounds to a byte
     plain = plain && ranges.of(emitter, Stream::Draw, billboard, "color", channel)
@@ -29,6 +33,11 @@ void specialize(Module& module) {
       if (instruction.op == Op::Billboard) mark_plain(ranges, emitter, instruction);
     }
     for (Instruction& instruction : module.emitters[emitter][Stream::Update].instructions) {
+      if (instruction.op == Op::Bounds) {
+        // A bound on the size saves working the size out in the update stream too.
+        const float reach = ranges.of(emitter, Stream::Update, instruction, "reach").high;
+        if (std::isfinite(reach)) instruction.inputs[0] = constant(reach * 1.0001F);
+      }
       if (instruction.op != Op::KillNonFinite) continue;
       constexpr int kMotionValues = 6;  // position and velocity are always checked
       const auto finite = [&](Value value) {

@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "compiler/src/analysis/ranges.hpp"
-#include "mote/records.hpp"
+
 
 namespace mote::compiler {
 namespace {
@@ -106,8 +106,16 @@ class TrapFinder {
   }
 
   [[nodiscard]] const char* invisibility(std::size_t emitter) const {
-    const Instruction& op = module_.emitters[emitter][Stream::Draw].instructions.back();
-    if (op.info().stage != vm::Stage::Draw) return nullptr;
+    const char* cause = nullptr;
+    for (const Instruction& op : module_.emitters[emitter][Stream::Draw].instructions) {
+      if (op.info().stage != vm::Stage::Draw) continue;
+      cause = invisibility(emitter, op);
+      if (cause == nullptr) break;
+    }
+    return cause;
+  }
+
+  [[nodiscard]] const char* invisibility(std::size_t emitter, const Instruction& op) const {
     const auto none = [&](std::string_view name, std::size_t component) {
       return ranges_.of(emitter, Stream::Draw, op, name, component).high <= 0;
     };
@@ -116,8 +124,9 @@ class TrapFinder {
         return "its particles die as they are born";
       }
     }
-    if (none(op.op == Op::Beam ? "width" : "size", 0)) return "its size is never above 0";
-    const auto blend = static_cast<Blend>(op.input("blend")[0].index);
+    const bool is_strip = op.op == Op::Beam || op.op == Op::Ribbon || op.op == Op::Trail;
+ if (none(is_strip ? "width" : "size", 0)) return "its size is never above 0";
+    const Blend blend = module_.looks[op.input("look")[0].index].materials[0].blend;
     if ((blend == Blend::Alpha || blend == Blend::Additive) && none("color", 3)) {
       return "its opacity is never above 0";
     }

@@ -31,6 +31,12 @@ std::optional<Values> evaluate(const Module& module, Op op, const Values& inputs
     program.curves = {&curve, 1};
     operands[0].index = 0;
   }
+  vm::Table looked_up;
+  if (op == Op::Lookup) {
+    looked_up = {module.tables[inputs[0].index]};
+    program.tables = {&looked_up, 1};
+    operands[0].index = 0;
+  }
   static const vm::Evaluator evaluator;
   std::vector<float> results(vm::output_count(info));
   evaluator.run(program, op, operands, results);

@@ -106,13 +106,22 @@ struct CurveIr {
   bool operator==(const CurveIr&) const = default;
 };
 
+struct LookIr {
+  vm::LookSettings settings;
+  std::string texture;
+  std::vector<Material> materials;
+
+  bool operator==(const LookIr&) const = default;
+};
+
 struct Module {
   std::string name;
   Location location;
   float duration = 0;
   bool loop = false;
   float prewarm = 0;
-  std::vector<std::string> textures;
+  std::vector<LookIr> looks;
+  std::vector<std::vector<float>> tables;
   std::vector<ParamIr> params;
   std::vector<CurveIr> curves;
   std::vector<std::vector<float>> meshes;  // as vm::Mesh::triangles

@@ -5,7 +5,7 @@
 
 namespace mote::compiler {
 
-// Textures and meshes are left out.
+// Looks and meshes are left out.
 Module lift(const vm::Program& program);
 
 }  // namespace mote::compiler

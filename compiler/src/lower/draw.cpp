@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "compiler/src/lower/particle.hpp"
+#include "compiler/src/lower/geometry.hpp"
+#include "compiler/src/lower/look.hpp"
 
 namespace mote::compiler {
 namespace {
@@ -21,45 +22,63 @@ void refuse_motion(const EmitterLowering& emitter) {
   }
 }
 
-Given beam_operands(ParticleEnvironment& environment, const Node& beam, const Fields& fields) {
-  refuse_motion(environment.emitter);
-  check_whole_number(environment.effect, beam, "segments", vm::kMaxBeamSegments);
-  Given given;
-  for (const char* end : {"from", "to"}) {
-    given[end] = environment.effect.to_world_axes(environment.builder,
-                                                  attribute_operands(environment, beam, end));
+void check_drawing_ops(const EmitterLowering& emitter) {
+  Lowering& effect = emitter.effect;
+  std::size_t count = 0;
+  for (const Node& node : emitter.source.items) {
+    if ((node.in_stage(vm::Stage::Draw) || node.is(Op::Light)) && ++count > vm::kMaxDrawingOps) {
+      effect.diagnostics.error(node.location, fmt::format("an emitter has at most {} drawing ops and lights", vm::kMaxDrawingOps));
+    }
   }
-  if (!beam.has("width")) given["width"] = fields.at(Field::Size);
+  if (const std::vector<const Node*> trails = emitter.source.ops(Op::Trail); trails.size() > 1) {
+    effect.diagnostics.error(trails[1]->location, "an emitter has at most one Trail");
+  }
+  for (const Node* beam : emitter.source.ops(Op::Beam)) {
+    refuse_motion(emitter);
+    check_whole_number(effect, *beam, "segments", vm::kMaxBeamSegments);
+    check_whole_number(effect, *beam, "sheets", vm::kMaxBeamSheets);
+    check_whole_number(effect, *beam, "forks", vm::kMaxBeamForks, 0);
+  }
+}
+
+Given drawing_operands(ParticleEnvironment& environment, const Node& node, const Fields& fields) {
+  EmitterLowering& emitter = environment.emitter;
+  Given given = geometry_operands(environment, node, fields);
+  given.merge(paint_operands(environment, node));
+  given["plain"] = {immediate(0)};
+  if (node.is(Op::Trail)) given["points"] = emitter.effect.to_world_axes(environment.builder, emitter.trail);
+  if (node.is(Op::Beam)) given["salt"] = {emitter.effect.salt(emitter.source.name + "/path")};
+  if (node.is(Op::Ribbon)) given["along"] = environment.builtin(emitter.has_life ? "t" : "age", node.location).parts;
   return given;
+}
+
+void lower_light(ParticleEnvironment& environment, const Node& node, Fields& fields) {
+  Given given;
+  if (!node.has("color")) given["color"] = fields.at(Field::Color);
+  if (const std::vector<const Node*> beams = environment.emitter.source.ops(Op::Beam); !beams.empty()) {
+    const Given ends = geometry_operands(environment, *beams[0], fields);
+    given["position"] = environment.builder.each(Op::Mix, {ends.at("from"), ends.at("to"), {constant(0.5F)}});
+  }
+  apply_op(environment, node, fields, given);
 }
 
 }  // namespace
 
 void lower_draw(EmitterLowering& emitter) {
   Lowering& effect = emitter.effect;
+  check_drawing_ops(emitter);
   Builder builder(effect.module, emitter.ir[Stream::Draw]);
   builder.location = emitter.ir.location;
   ParticleEnvironment environment(emitter, builder, emitter.stored);
-  Fields fields = environment.with_factors();
-  for (const Field field : {Field::Position, Field::Velocity}) {
-    fields[field] = effect.to_world_axes(builder, fields[field]);
-  }
+  Fields fields = drawn_fields(environment);
   apply_op(builder, Op::Observe, fields);
 
-  const std::vector<const Node*> drawers = emitter.source.in_stage(vm::Stage::Draw);
-  if (drawers.size() > 1) {
-    effect.diagnostics.error(
-        drawers[1]->location,
-        fmt::format("an emitter is drawn one way, and this one has a {} already",
-                    drawers[0]->name));
+  const bool hidden = constant_attribute(effect, emitter.source.node, "visible") == 0.0F;
+  for (const Node* node : emitter.source.in_stage(vm::Stage::Draw)) {
+    const Given given = drawing_operands(environment, *node, fields);
+    if (!hidden) apply_op(environment, *node, fields, given);
   }
-  fields[Field::Plain] = {immediate(0)};
-  const bool is_beam = drawers[0]->is(Op::Beam);
-  apply_op(environment, *drawers[0], fields,
-           is_beam ? beam_operands(environment, *drawers[0], fields) : Given());
-  if (constant_attribute(effect, emitter.source.node, "visible") == 0.0F) {
-    builder.code().instructions.pop_back();
-  }
+  for (const Node* node : emitter.source.ops(Op::Light)) lower_light(environment, *node, fields);
 }
 
 }  // namespace mote::compiler

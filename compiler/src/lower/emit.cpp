@@ -124,6 +124,10 @@ class EmitLowering {
   Ends attribute(const Inheritance& wanted) {
     const auto read = [&](ParticleEnvironment& environment) {
       std::optional<Typed> value = environment.attribute(wanted.name, wanted.location);
+      const std::vector<const Node*> beams = parent_.source.ops(Op::Beam);
+      if (!value && !beams.empty() && (wanted.name == "from" || wanted.name == "to")) {
+        value = read_attribute(environment, *beams[0], wanted.name, {3});
+      }
       if (!value && std::ranges::count(kBuiltins, wanted.name) == 0) {
         throw SourceError(wanted.location, fmt::format("parent '{}' has no attribute '{}'",
                                                        parent_.source.name, wanted.name));

@@ -47,6 +47,7 @@ struct EmitterLowering {
   bool has_life;
   ParticleState born;    // at the end of the init stream
   ParticleState stored;  // the channels
+  Values trail;          // the channels of a Trail's points
   std::vector<Emission> parents;
   std::vector<Emission> children;
   std::vector<Inheritance> inherited;

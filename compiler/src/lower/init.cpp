@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::array kStoredFields = {
     Field::Position, Field::Velocity, Field::Age, Field::Life, Field::Size, Field::Color,
-    Field::Rotation, Field::Spin,     Field::Key, Field::Id,   Field::Depth};
+    Field::Rotation, Field::Spin,     Field::Key, Field::Id, Field::Depth, Field::Variant};
 
 // A particle being born. Its position is an offset from its birthplace. Its life and Attributes are
 // worked out when they are first read, if that is before their turn.
@@ -61,6 +61,11 @@ class BirthEnvironment : public ParticleEnvironment {
     if (lower == "velocity") return {birthplace_.parent_velocity};
     if (lower == "position")
       return {builder.each(Op::Sub, {birthplace_.position, birthplace_.origin})};
+    if ((lower == "from" || lower == "to") && std::ranges::all_of(emitter.parents, [&](const Emission& each) {
+          return !family_[each.parent].source.ops(Op::Beam).empty(); })) {
+      return {builder.each(Op::Sub, {inherit(emitter, lower, {3}, location).parts,
+                                     builder.each(Op::Sub, {birthplace_.position, birthplace_.origin})})};
+    }
     if (const std::optional<Field> field = builtin_field(lower); field || lower == "t") {
       return inherit(emitter, lower, {field ? state.fields.at(*field).size() : 1}, location);
     }
@@ -96,12 +101,20 @@ class BirthEnvironment : public ParticleEnvironment {
   void settle_life() {
     if (life_ != Progress::NotStarted) return;
     life_ = Progress::Started;
-    std::optional<Value> least;
-    for (const Node* node : emitter.source.ops(Op::KillAge)) {
-      const Value age = attribute_operands(*this, *node, "age")[0];
-      least = least ? builder(Op::Min, *least, age) : age;
+    const std::vector<const Node*> kills = emitter.source.ops(Op::KillAge);
+    Values ages;
+    for (const Node* node : kills) ages.push_back(attribute_operands(*this, *node, "age")[0]);
+    // Variant by variant, so that the life has a bound whenever each of them has one.
+    Value& life = state.fields[Field::Life][0];
+    const std::size_t variants = std::max<std::size_t>(emitter.source.variants.size(), 1);
+    for (std::size_t variant = 0; variant < variants && !kills.empty(); ++variant) {
+      std::optional<Value> least;
+      for (std::size_t i = 0; i < kills.size(); ++i) {
+        if (kills[i]->variant.value_or(variant) != variant) continue;
+        least = least ? builder(Op::Min, *least, ages[i]) : ages[i];
+      }
+      life = from_variant_on(*this, variant, positive_life(builder, least.value_or(constant(kInfinity))), life);
     }
-    if (least) state.fields[Field::Life] = {positive_life(builder, *least)};
     life_ = Progress::Done;
   }
 
@@ -171,6 +184,30 @@ void lower_shape(BirthEnvironment& environment, const Node& node) {
   apply_op(environment, node, environment.state.fields, given);
 }
 
+// The number of running totals of the weights that a random share of their sum reaches.
+Value pick_variant(BirthEnvironment& environment) {
+  Builder& builder = environment.builder;
+  const EmitterSource& source = environment.emitter.source;
+  Values totals;
+  for (const Node& variant : source.variants) {
+    const Value weight = attribute_operands(environment, variant, "weight")[0];
+    if (builder.known(weight).value_or(0) < 0) {
+      environment.effect.diagnostics.error(variant.text("weight").location, "Variant weight: it must be at least 0");
+    }
+    totals.push_back(builder(Op::Add, totals.empty() ? constant(0) : totals.back(), builder(Op::Max, weight, constant(0))));
+  }
+  Value variant = constant(0);
+  if (totals.empty()) return variant;
+  if (builder.known(totals.back()) == 0.0F) {
+    environment.effect.diagnostics.error(source.variants[0].location, "Variant weight: at least one must be above 0");
+  }
+  const Value pick = builder(Op::Random, constant(0), totals.back(), environment.state.fields.at(Field::Key)[0],
+                             environment.effect.salt(source.name + "/variant"));
+  totals.pop_back();
+  for (const Value total : totals) variant = builder(Op::Add, variant, builder(Op::LessEqual, total, pick));
+  return variant;
+}
+
 void lower_items(BirthEnvironment& environment) {
   const std::vector<Node>& items = environment.emitter.source.items;
   const std::vector<const Node*> shapes = environment.emitter.source.in_stage(vm::Stage::Shape);
@@ -215,7 +252,7 @@ void lower_init(EmitterLowering& emitter, const Family& family) {
             {Field::Life, {constant(kInfinity)}},
             {Field::Key, {key}},
             {Field::Id, {in_bank(Bank::Input, vm::Input::Id)}},
-            {Field::Depth, {birthplace.depth}},
+            {Field::Depth, {birthplace.depth}}, {Field::Variant, {constant(0)}},
             {Field::Birthplace, birthplace.position},
             // Local particles have the instance's motion already.
             {Field::Carried, emitter.ir.local
@@ -223,8 +260,8 @@ void lower_init(EmitterLowering& emitter, const Family& family) {
                                  : step_vector(emitter.effect, builder, vm::StepValue::VelocityX)}};
 
   BirthEnvironment environment(emitter, family, birthplace);
-  lower_items(environment);
-  builder.location = emitter.ir.location;
+  fields[Field::Variant] = {pick_variant(environment)};
+  lower_items(environment); builder.location = emitter.ir.location;
   if (birthplace.inherit != constant(0)) {
     fields[Field::Velocity] = builder.each(
         Op::MulAdd, {birthplace.parent_velocity, {birthplace.inherit}, fields[Field::Velocity]});

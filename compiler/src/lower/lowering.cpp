@@ -26,7 +26,12 @@ Values Lowering::from_world_axes(Builder& builder, const Values& vector) const {
 }
 
 Values Lowering::to_world_axes(Builder& builder, const Values& vector) const {
-  return z_up ? Values{vector[0], vector[2], builder(Op::Neg, vector[1])} : vector;
+  Values turned = vector;
+  for (std::size_t x = 0; z_up && x < vector.size(); x += 3) {
+    turned[x + 1] = vector[x + 2];
+    turned[x + 2] = builder(Op::Neg, vector[x + 1]);
+  }
+  return turned;
 }
 
 Values Lowering::up() const {

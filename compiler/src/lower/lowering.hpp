@@ -34,7 +34,7 @@ struct Lowering {
   // The salt of the random draws named `identity`: the same each time, and no other's.
   Value salt(const std::string& identity);
 
-  // Between the world's Y-up axes and the file's.
+  // Between the world's Y-up axes and the file's. The second takes any number of vectors.
   Values from_world_axes(Builder& builder, const Values& vector) const;
   Values to_world_axes(Builder& builder, const Values& vector) const;
   [[nodiscard]] Values up() const;
@@ -59,6 +59,8 @@ class Environment {
   virtual Value random_key(bool each_step, Location location);
   // A point relative to the instance, as positions are stored.
   virtual Values place(Values point) { return point; }
+  // 1 for the particles that an op acts on and 0 for the rest; nothing if it acts on all.
+  virtual std::optional<Value> acts_on(const Node& /*node*/) { return std::nullopt; }
   [[nodiscard]] virtual std::vector<std::string> attribute_names() const { return {}; }
 
   Lowering& effect;
@@ -67,7 +69,7 @@ class Environment {
 
 inline constexpr auto kBuiltins =
     std::to_array<std::string_view>({"position", "velocity", "size", "color", "rotation", "spin",
-                                     "age", "life", "t", "id", "depth", "time", "dt"});
+                                     "age", "life", "t", "id", "depth", "variant", "time", "dt"});
 
 inline Value step_value(vm::StepValue which) { return in_bank(Bank::Step, which); }
 

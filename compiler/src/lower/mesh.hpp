@@ -1,4 +1,4 @@
-// Meshes that an effect compiles in.
+// The meshes that InitMesh gives birth on.
 #pragma once
 
 #include <vector>

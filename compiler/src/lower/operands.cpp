@@ -6,38 +6,20 @@
 
 #include "compiler/src/lower/expression.hpp"
 #include "compiler/src/lower/mesh.hpp"
-#include "compiler/src/syntax/names.hpp"
-#include "mote/records.hpp"
+
 
 namespace mote::compiler {
 namespace {
 
 using vm::Type;
 
-// A file's texture is named by its path from the effect's own file, wherever it was written.
-std::string texture_name(Lowering& effect, const Node& node, const Text& text) {
-  const std::string written(trim(text.value));
-  if (written.empty()) throw SourceError(text.location, "the value is empty");
-  if (lower_case(written).starts_with("builtin:")) {
-    const std::vector<std::string_view> names(kBuiltinTextures.begin(), kBuiltinTextures.end());
-    if (std::ranges::count(names, lower_case(written)) != 0) return lower_case(written);
-    throw SourceError(text.location,
-                      fmt::format("there is no '{}'{}", written, nearest_or_all(written, names)));
-  }
-  const std::filesystem::path path = resolve_path(text);
-  std::error_code error;
-  if (!std::filesystem::is_regular_file(path, error)) {
-    effect.diagnostics.warning(
-        text.location,
-        fmt::format("{}: there is no file '{}'; the game must supply a texture of this name",
-                    node.context("texture"), path.string()));
-  }
-  const std::filesystem::path folder =
-      effect.module.location.file->path.parent_path().lexically_normal();
-  const bool absolute = std::filesystem::path(written).is_absolute();
-  const std::u8string name =
-      (absolute ? path : path.lexically_proximate(folder)).generic_u8string();
-  return {name.begin(), name.end()};
+// The operand that makes an op with an effect do nothing, for the particles of other variants.
+std::optional<float> idle_value(const Node& node, std::string_view attribute) {
+  if (node.is(Op::KillDistance) && attribute == "distance") return kInfinity;
+  if (node.is(Op::KillFaint)) return -kInfinity;
+  const bool counts = node.is(Op::Emit) && (attribute == "count" || attribute == "rate");
+  const bool shines = node.is(Op::Light) && attribute == "intensity";
+  return node.is(Op::KillIf) || counts || shines ? std::optional(0.0F) : std::nullopt;
 }
 
 Values numeric_operands(Environment& environment, const Node& node,
@@ -74,9 +56,6 @@ Values operands_or_throw(Environment& environment, const Node& node,
     case Type::Keyword: return {immediate(node.keyword(attribute.name))};
     case Type::Mesh:
       return {immediate(intern(module.meshes, read_mesh(node.text(attribute.name))))};
-    case Type::Texture:
-      return {immediate(intern(module.textures,
-                               texture_name(environment.effect, node, node.text(attribute.name))))};
     default: return numeric_operands(environment, node, attribute);
   }
 }
@@ -117,7 +96,22 @@ Values attribute_operands(Environment& environment, const Node& node, std::strin
                                                  : filled(vm::operand_width(attribute.type), 0);
   environment.effect.diagnostics.attempt(
       node.context(name), [&] { operands = operands_or_throw(environment, node, attribute); });
-  return operands;
+  const std::optional<float> idle = idle_value(node, name);
+  return idle ? where_it_acts(environment, node, operands, {constant(*idle)}) : operands;
+}
+
+Values where_it_acts(Environment& environment, const Node& node, const Values& result, const Values& otherwise) {
+  const std::optional<Value> acts = environment.acts_on(node);
+  return acts ? environment.builder.each(Op::Select, {{*acts}, result, otherwise}) : result;
+}
+
+std::vector<float> constant_floats(Lowering& effect, const Node& node, std::string_view name) {
+  Code unused;
+  Builder builder(effect.module, unused);
+  Environment constants(effect, builder);
+  std::vector<float> numbers;
+  for (const Value part : attribute_operands(constants, node, name)) numbers.push_back(part.number());
+  return numbers;
 }
 
 std::optional<float> constant_attribute(Lowering& effect, const Node& node, std::string_view name) {
@@ -132,12 +126,12 @@ std::optional<float> constant_attribute(Lowering& effect, const Node& node, std:
 }
 
 void check_whole_number(Lowering& effect, const Node& node, std::string_view name,
-                        std::uint32_t most) {
+                        std::uint32_t most, std::uint32_t least) {
   const float number = node.has(name) ? constant_attribute(effect, node, name).value_or(1) : 1;
-  if (number >= 1 && number <= static_cast<float>(most) && number == std::floor(number)) return;
+  if (number >= static_cast<float>(least) && number <= static_cast<float>(most) && number == std::floor(number)) return;
   effect.diagnostics.error(
       node.text(name).location,
-      fmt::format("{}: give a whole number from 1 to {}", node.context(name), most));
+      fmt::format("{}: give a whole number from {} to {}", node.context(name), least, most));
 }
 
 std::uint32_t keyword_attribute(Lowering& effect, const Node& node, std::string_view name) {
@@ -156,10 +150,13 @@ void apply_op(Environment& environment, const Node& node, Fields& fields, const 
                                : attribute_operands(environment, node, attribute.name)});
   }
   if (std::ranges::count(node.op->reads, Field::Salt) != 0) {
-    fields[Field::Salt] = {environment.effect.salt(node.identity)};
-  }
+    fields[Field::Salt] = {environment.effect.salt(node.identity)}; }
   environment.builder.location = node.location;
+  const Fields before = node.variant ? fields : Fields();
   emit_op(environment.builder, *node.op, std::move(inputs), fields, given);
+  for (const Field field : node.op->writes) {
+    if (node.variant) fields[field] = where_it_acts(environment, node, fields[field], before.at(field));
+  }
 }
 
 void apply_op(Builder& builder, Op op, Fields& fields, const Given& given) {

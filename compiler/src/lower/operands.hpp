@@ -24,12 +24,18 @@ Values attribute_operands(Environment& environment, const Node& node, std::strin
 // An attribute that must be constant and one float wide. A fault is reported, and gives nothing.
 std::optional<float> constant_attribute(Lowering& effect, const Node& node, std::string_view name);
 
-// Reports a written constant attribute that is not a whole number from 1 to `most`.
+// Reports a written constant attribute that is not a whole number from `least` to `most`.
 void check_whole_number(Lowering& effect, const Node& node, std::string_view name,
-                        std::uint32_t most);
+                        std::uint32_t most, std::uint32_t least = 1);
 
 // A keyword's index. A fault is reported, and gives 0.
 std::uint32_t keyword_attribute(Lowering& effect, const Node& node, std::string_view name);
+
+// A constant attribute's floats. A fault is reported, and zeros stand in.
+std::vector<float> constant_floats(Lowering& effect, const Node& node, std::string_view name);
+
+// `result` for the particles that `node` acts on, and `otherwise` for those of other variants.
+Values where_it_acts(Environment& environment, const Node& node, const Values& result, const Values& otherwise);
 
 // Emits the op. It reads its fields from `fields`, and its outputs replace those that it writes.
 void apply_op(Environment& environment, const Node& node, Fields& fields, const Given& given = {});

@@ -21,6 +21,7 @@ class ParticleEnvironment : public Environment {
   Value curve_input(Location location) override;
   Value random_key(bool each_step, Location location) override;
   Values place(Values point) override;
+  std::optional<Value> acts_on(const Node& node) override;
   [[nodiscard]] std::vector<std::string> attribute_names() const override;
 
   // The instance's, at the moment of `state`.
@@ -50,6 +51,10 @@ class ParticleEnvironment : public Environment {
   bool in_factor_ = false;
   std::optional<Value> age_input_;  // from timeMultiplier
 };
+
+// `value` for the particles of `variant` and of later ones, and `earlier` for the rest. Called for
+// each variant in turn, it gives each its own.
+Value from_variant_on(ParticleEnvironment& environment, std::size_t variant, Value value, Value earlier);
 
 // So that age / life is always defined.
 Value positive_life(Builder& builder, Value life);

@@ -4,7 +4,7 @@
 
 #include "compiler/src/lower/emit.hpp"
 #include "compiler/src/lower/particle.hpp"
-#include "mote/records.hpp"
+#include "compiler/src/lower/extent.hpp"
 
 namespace mote::compiler {
 namespace {
@@ -25,6 +25,7 @@ class UpdateLowering {
     move();
     assign();
     kill();
+    lower_extent(emitter_, builder_, start_, end_);
     store();
     for (const Emission& emission : emitter_.children) {
       if (emission.on == vm::EmitOn::Birth) continue;
@@ -117,7 +118,7 @@ class UpdateLowering {
       return keyword_attribute(emitter_.effect, *node, "blend") ==
              static_cast<std::uint32_t>(Blend::Additive);
     };
-    if (std::ranges::none_of(source_.in_stage(vm::Stage::Draw), adds)) return {color[3]};
+    if (!std::ranges::all_of(source_.in_stage(vm::Stage::Draw), adds)) return {color[3]};
     return {builder_(Op::Mul, color[3],
                      builder_(Op::Max, builder_(Op::Max, color[0], color[1]), color[2]))};
   }

@@ -7,6 +7,7 @@
 #include "compiler/src/report/stream_names.hpp"
 #include "compiler/src/syntax/names.hpp"
 #include "mote/compiler.hpp"
+#include "vm/src/look_attributes.hpp"
 #include "vm/src/bytecode.hpp"
 
 namespace mote {
@@ -21,6 +22,8 @@ constexpr std::array<std::string_view, vm::kStepValues> kStepNames = {
     "travel.z", "velocity.x", "velocity.y", "velocity.z", "key",      "roundKey"};
 constexpr std::array<std::string_view, 5> kInputNames = {"dt", "time", "source", "ordinal", "id"};
 constexpr std::array<std::string_view, 3> kInterpolations = {"linear", "step", "smooth"};
+constexpr std::array<std::string_view, 5> kBlends = {"alpha", "additive", "premultiplied", "subtractive", "multiply"};
+constexpr std::array<std::string_view, 5> kOrders = {"any", "farthestFirst", "nearestFirst", "oldestFirst", "newestFirst"};
 
 // Joins "position.x", "position.y" and "position.z" into "position.xyz".
 std::string group(const std::vector<std::string>& names) {
@@ -56,6 +59,10 @@ class Disassembler {
       out_ += fmt::format("mesh {}: {} triangles\n", i,
                           program_.meshes[i].triangles.size() / vm::kTriangleFloats);
     }
+    for (std::size_t i = 0; i < program_.tables.size(); ++i) {
+      out_ += fmt::format("table {}: {} floats\n", i, program_.tables[i].floats.size());
+    }
+    for (std::size_t i = 0; i < program_.looks.size(); ++i) write_look(i);
     for (const vm::Emitter& emitter : program_.emitters) write_emitter(emitter);
     return out_;
   }
@@ -81,6 +88,20 @@ class Disassembler {
     out_ += fmt::format("curve {} {} = {}\n", index,
                         kInterpolations[static_cast<std::size_t>(curve.interpolation)],
                         fmt::join(keys, "; "));
+  }
+
+  void write_look(std::size_t index) {
+    const vm::Look& look = program_.looks[index];
+    const auto factor = [](BlendFactor which) { return compiler::split(vm::kBlendFactors, '|')[static_cast<std::size_t>(which)]; };
+    const Blend blend = look.materials[0].blend;
+    out_ += fmt::format("look {} texture=\"{}\" blend={} order={}{}\n", index, look.texture,
+        blend == Blend::Custom ? fmt::format("{},{}", factor(look.function.source), factor(look.function.destination))
+                               : std::string(kBlends[static_cast<std::size_t>(blend)]),
+        kOrders[static_cast<std::size_t>(look.order)], look.casts_shadow ? " shadow" : "");
+    for (const Material& material : look.materials) {
+      out_ += fmt::format("  uv=({}) tiles=({} {}) softness={}\n", fmt::join(material.region.corners, " "),
+                          material.region.columns, material.region.rows, material.softness);
+    }
   }
 
   void write_emitter(const vm::Emitter& emitter) {
@@ -121,7 +142,7 @@ class Disassembler {
     switch (input.type) {
       case Type::Keyword:
         return std::string(compiler::split(compiler::split(input.keywords, '|')[index], '=')[0]);
-      case Type::Texture: return fmt::format("\"{}\"", program_.strings[index]);
+      
       case Type::Emitter: return std::string(program_.emitters[index].name);
       default: return fmt::format("{}", index);
     }

@@ -29,10 +29,10 @@ std::string type_name(const vm::Attribute& attribute) {
   }
 }
 
-std::string entry(std::string_view name, std::string_view help, const vm::Attributes& attributes) {
+std::string entry(std::string_view name, std::string_view help, std::span<const vm::Attribute> attributes) {
   constexpr std::array<std::string_view, 3> kVaries = {"never", "per instance", "per particle"};
   std::string text = fmt::format("\n### {}\n\n{}\n", name, help);
-  if (attributes.size() == 0) return text;
+  if (attributes.empty()) return text;
   text += "\n| Attribute | Type | Default | Unit | Varies | Meaning |\n|---|---|---|---|---|---|\n";
   for (const vm::Attribute& attribute : attributes) {
     std::string fallback = fmt::format("`{}`", attribute.fallback);
@@ -87,6 +87,10 @@ std::string op_reference() {
       help += fmt::format(" It holds {}`{}`.", declaration.holds_ops ? "ops, " : "",
                           fmt::join(compiler::split(declaration.children, '|'), "`, `"));
     }
+    if (!declaration.shared.empty()) {
+      help += fmt::format(" It also takes [the drawing attributes](#every-drawing-op) from `{}` to `{}`, which "
+          "replace those of the emitter's first drawing op.", declaration.shared.front().name, declaration.shared.back().name);
+    }
     text += entry(declaration.name, help, declaration.attributes);
   }
   constexpr auto kSections =
@@ -99,9 +103,12 @@ std::string op_reference() {
                                                          {Stage::Factor, "Factors"},
                                                          {Stage::Kill, "Deaths"},
                                                          {Stage::Emit, "Children"},
-                                                         {Stage::Draw, "Drawing"}});
+                                                         {Stage::Draw, "Drawing"}, {Stage::Light, "Lights"}});
   for (const auto& [stage, title] : kSections) {
     text += fmt::format("\n## {}\n", title);
+    if (stage == Stage::Draw) {
+      text += entry("Every drawing op", "[Drawing](drawing.md) says how these work together.", vm::kLookAttributes);
+    }
     for (const vm::OpInfo& op : vm::op_table()) {
       const char* limit = op.suits == vm::Suits::Moving ? " Not for beams." : "";
       if (op.stage == stage) text += entry(op.name, std::string(op.help) + limit, op.attributes);

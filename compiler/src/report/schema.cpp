@@ -37,7 +37,7 @@ void add_keywords(pugi::xml_node declaration, const vm::Attribute& attribute) {
   add(restriction(), "xs:pattern", {{"value", "[$].+"}});  // a template's argument
 }
 
-void add_attributes(pugi::xml_node type, const vm::Attributes& attributes) {
+void add_attributes(pugi::xml_node type, std::span<const vm::Attribute> attributes) {
   for (const vm::Attribute& attribute : attributes) {
     pugi::xml_node declaration = add(type, "xs:attribute", {{"name", attribute.name}});
     std::string help(attribute.help);
@@ -77,11 +77,14 @@ std::string schema() {
         add(choice, "xs:element", {{"ref", child}});
     }
     add_attributes(type, declaration.attributes);
+ add_attributes(type, declaration.shared);
     if (declaration.takes_arguments) add(type, "xs:anyAttribute", {{"processContents", "skip"}});
   }
   for (const vm::OpInfo& op : vm::op_table()) {
-    if (compiler::is_element(op))
-      add_attributes(add_element(root, op.name, op.help), op.attributes);
+    if (!compiler::is_element(op)) continue;
+    const pugi::xml_node type = add_element(root, op.name, op.help);
+    add_attributes(type, op.attributes);
+    add_attributes(type, shared_attributes(op));
   }
   std::ostringstream text;
   xsd.save(text, "  ");

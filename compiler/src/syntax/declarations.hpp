@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "vm/src/op_table.hpp"
+#include "vm/src/look_attributes.hpp"
 
 namespace mote::compiler {
 
@@ -17,6 +17,7 @@ struct DeclarationInfo {
   std::string_view children = {};  // "A|B"
   bool holds_ops = false;
   bool takes_arguments = false;  // any other attribute is a template's argument
+  std::span<const vm::Attribute> shared = {};  // attributes that it has in common with ops
 };
 
 std::span<const DeclarationInfo> declaration_table();

@@ -41,6 +41,11 @@ void check_attribute(const EmitterSource& emitter, const Node& node) {
   }
 }
 
+void check_variant_item(const Node& node) {
+  if (!node.variant || !(node.in_stage(vm::Stage::Births) || node.in_stage(vm::Stage::Draw))) return;
+  throw SourceError(node.location, "an emitter's variants share this op, so it belongs outside them");
+}
+
 class DocumentReader {
  public:
   explicit DocumentReader(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
@@ -216,7 +221,19 @@ class DocumentReader {
     document_.emitters.push_back(std::move(emitter));
   }
 
-  // Of an Emitter or a Template.
+  void add_variant(EmitterSource& emitter, const Node& node, const XmlElement& element, const Scope& outer) {
+    if (variant_) throw SourceError(node.location, "one Variant cannot hold another");
+    if (emitter.variants.size() == vm::kMaxVariants) {
+      throw SourceError(node.location, fmt::format("an emitter has at most {} variants", vm::kMaxVariants));
+    }
+    variant_ = emitter.variants.size();
+    emitter.variants.push_back(node);
+    Scope& scope = document_.scopes.emplace_back(Scope{&outer});
+    diagnostics_.attempt("Variant", [&] { add_contents(emitter, element, scope, node.identity); });
+    variant_.reset();
+  }
+
+  // Of an Emitter, a Template or a Variant.
   void add_contents(EmitterSource& emitter, const XmlElement& holder, Scope& scope,
                     const std::string& prefix) {
     std::map<std::string_view, int> seen;
@@ -232,10 +249,12 @@ class DocumentReader {
       diagnostics_.attempt(std::string(node->name), [&] {
         if (node->name == "Use") {
           expand(emitter, *node, element);
-        } else if (node->name == "Let" || node->name == "Curve") {
-          declare(*node, scope, prefix);
-        } else {
+        } else if (node->name == "Variant") {
+          add_variant(emitter, *node, element, scope);
+        } else if (node->name == "Let" || node->name == "Curve") { declare(*node, scope, prefix); } else {
           if (node->name == "Attribute") check_attribute(emitter, *node);
+          node->variant = variant_;
+          check_variant_item(*node);
           emitter.items.push_back(*node);
         }
       });
@@ -319,6 +338,7 @@ class DocumentReader {
   std::vector<std::string> expanding_;
   std::vector<std::pair<Node, const XmlElement*>> emitters_;  // expanded once all files are read
   std::size_t elements_ = 0;
+  std::optional<std::size_t> variant_;  // the one being read
 };
 
 template <class Test>

@@ -33,6 +33,7 @@ struct EmitterSource {
   Node node;
   std::string name;
   std::vector<Node> items;  // ops and Attributes, in written order
+  std::vector<Node> variants;
 
   [[nodiscard]] std::vector<const Node*> in_stage(vm::Stage stage) const;
   [[nodiscard]] std::vector<const Node*> ops(vm::Op op) const;

@@ -25,7 +25,9 @@ Text with_argument(const Text& text, const Scope& scope) {
 void add_attribute(Node& node, const XmlAttribute& written, bool takes_arguments,
                    Diagnostics& diagnostics) {
   std::vector<std::string_view> names;
-  for (const vm::Attribute& attribute : *node.attributes) {
+  std::vector<vm::Attribute> known(node.attributes->begin(), node.attributes->end());
+  known.insert(known.end(), node.shared.begin(), node.shared.end());
+  for (const vm::Attribute& attribute : known) {
     names.push_back(attribute.name);
     if (!same_name(attribute.name, written.name)) continue;
     const bool is_text = attribute.type >= vm::Type::Keyword && node.name != "Arg";
@@ -42,6 +44,14 @@ void add_attribute(Node& node, const XmlAttribute& written, bool takes_arguments
   node.misspelt = written.location;
 }
 
+// So that SRC_ALPHA, GL_SRC_ALPHA and srcAlpha are one keyword.
+std::string bare_keyword(std::string_view spelling) {
+  std::string bare = lower_case(spelling);
+  if (bare.starts_with("gl_")) bare.erase(0, 3);
+  std::erase(bare, '_');
+  return bare;
+}
+
 std::string misplaced(const XmlElement& element, const DeclarationInfo& parent) {
   if (const vm::OpInfo* op = find_op_element(element.name)) {
     return fmt::format("{} is an op, so it belongs inside an Emitter", op->name);
@@ -56,7 +66,8 @@ std::string misplaced(const XmlElement& element, const DeclarationInfo& parent) 
 }  // namespace
 
 const vm::Attribute& Node::attribute(std::string_view attribute_name) const {
-  return *std::ranges::find(*attributes, attribute_name, &vm::Attribute::name);
+  const auto* own = std::ranges::find(*attributes, attribute_name, &vm::Attribute::name);
+  return own != attributes->end() ? *own : *std::ranges::find(shared, attribute_name, &vm::Attribute::name);
 }
 
 Text Node::text(std::string_view attribute_name) const {
@@ -79,7 +90,7 @@ std::uint32_t Node::keyword(std::string_view attribute_name) const {
   std::uint32_t index = 0;
   for (const std::string_view keyword : split(info.keywords, '|')) {
     for (const std::string_view spelling : split(keyword, '=')) {
-      if (same_name(spelling, value)) return index;
+      if (bare_keyword(spelling) == bare_keyword(value)) return index;
     }
     ++index;
   }
@@ -103,6 +114,7 @@ std::optional<Node> check_element(const XmlElement& element, const DeclarationIn
   const vm::OpInfo* op = find_op_element(element.name);
   Node node = {.name = op != nullptr ? op->name : declaration->name,
                .attributes = op != nullptr ? &op->attributes : &declaration->attributes,
+ .shared = op != nullptr ? shared_attributes(*op) : declaration->shared,
                .op = op,
                .location = element.location,
                .scope = &scope};
@@ -120,6 +132,7 @@ Node implicit_op(vm::Op op, const Node& emitter) {
   const vm::OpInfo& info = vm::op_info(op);
   return {.name = info.name,
           .attributes = &info.attributes,
+ .shared = shared_attributes(info),
           .op = &info,
           .location = emitter.location,
           .scope = emitter.scope,

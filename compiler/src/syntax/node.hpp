@@ -16,6 +16,7 @@ struct Scope;
 struct Node {
   std::string_view name;  // as the tables spell it, as are the keys of `written`
   const vm::Attributes* attributes = nullptr;
+  std::span<const vm::Attribute> shared;  // further attributes
   const vm::OpInfo* op = nullptr;  // null for a declaration
   Location location;
   const Scope* scope = nullptr;  // where the names in its values are looked up
@@ -24,6 +25,7 @@ struct Node {
   std::string identity;
   std::map<std::string_view, Text> written;
   std::optional<Location> misspelt;  // an unknown attribute, which has been reported
+  std::optional<std::size_t> variant;  // the one that it is inside
 
   [[nodiscard]] bool is(vm::Op which) const { return op != nullptr && op->op == which; }
   [[nodiscard]] bool in_stage(vm::Stage stage) const { return op != nullptr && op->stage == stage; }

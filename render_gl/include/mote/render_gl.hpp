@@ -1,15 +1,11 @@
-// Draws frames with OpenGL 3.3 core.
+// Draws frames with OpenGL 3.3 core or OpenGL ES 3.0.
 //
 // Every call but the accessors needs the renderer's GL context to be current, the destructor too.
 // It draws into whatever framebuffer and viewport are bound, with the depth test on and depth
-// writes off, and leaves the GL state as it found it.
+// writes off, so draw opaque geometry first. The projection tells it whether depth is reversed.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <memory>
-#include <span>
-#include <string_view>
 
 #include "mote/world.hpp"
 
@@ -20,45 +16,107 @@ using GlFunction = void (*)();
 struct GlSettings {
   // Such as glfwGetProcAddress or eglGetProcAddress. It must find core functions too.
   GlFunction (*get_proc_address)(const char* name) = nullptr;
-  // For one view; a billboard takes 20 or 28. What does not fit is left out and reported.
+  // For one view; <mote/records.hpp> gives the sizes. What does not fit is left out and reported.
   std::size_t vertex_bytes = 4 << 20;
-  // Views that the GPU may lag behind by. With three for each view in a frame, mapping never waits.
+  std::size_t index_bytes = 1 << 20;
+  // Views that the GPU may lag behind by. With three for each view in a frame, shadow maps
+  // included, mapping never waits.
   std::uint32_t buffers = 3;
   bool allow_persistent_mapping = true;
-  std::size_t max_blocks = 4096;  // of the Frame that `draw` uses
+  // Puts back all the GL state that drawing changes. A game that sets its own afterwards can save
+  // the queries; docs/drawing.md lists what changes.
+  bool restore_state = true;
+  std::uint32_t shadow_map_size = 256;  // texels each way; 0 for none
+  FrameSettings frame;                  // of the Frame that `draw` uses, and the most that `submit` takes
+};
+
+struct TextureOptions {
+  bool premultiplied = false;
+  bool linear = false;  // sampling gives linear light, as from GL_SRGB8_ALPHA8
+};
+
+enum class TargetKind : std::uint8_t {
+  Plain,  // values are blended as they are written
+  Srgb,   // an sRGB attachment, blended in linear light
+  Hdr,    // floats in linear light
+};
+
+// At distance d it gives `color` × (1 − (d / `radius`)²)².
+struct SceneLight {
+  glm::dvec3 position{0};
+  float radius = 1;
+  glm::vec3 color{1};
+};
+
+// For `lit` particles. Colours are in the target's terms: linear, unless it is Plain.
+struct Lighting {
+  static constexpr std::size_t kMaxPointLights = 8;
+
+  glm::vec3 ambient{1};
+  glm::vec3 sun_color{0};
+  glm::vec3 sun_direction{0, -1, 0};  // the way that its light travels
+  bool shadows = false;               // the latest shadow map dims the sun
+  std::span<const SceneLight> lights;
+  bool effect_lights = true;  // the frame's strongest take the places that `lights` leaves
+};
+
+struct GlView {
+  TargetKind target = TargetKind::Plain;
+  Lighting lighting;
+  // The opaque scene's depth, for `softness`: a GL_TEXTURE_2D of the framebuffer's size that is not
+  // attached to it. With 0, particles have hard edges.
+  std::uint32_t depth_texture = 0;
+  // Draws only particles from `nearest` up to `farthest`, and those parts of strips.
+  DepthRange depths;
+  bool keep_scissor_and_stencil = false;  // as the game has set them, for a mirror or a portal
+};
+
+// How much sunlight gets through the particles that cast shadows.
+struct ShadowMap {
+  // Owned by the renderer, and redrawn by the next shadow pass. Its alpha is the share that gets
+  // through them all; red, green and blue are the shares at a quarter, half and three quarters.
+  std::uint32_t texture = 0;
+  // Gives the texture coordinates in x and y. In z, the casters lie from 0 to 1.
+  glm::dmat4 world_to_map{1};
 };
 
 struct GlStats {
   bool persistent_mapping = false;
-  std::uint64_t draw_calls = 0;  // since the renderer was made, as are the next two
-  std::uint64_t waits = 0;       // times that `map` found the GPU still reading; raise `buffers`
-  std::uint64_t missing_textures = 0;  // draws that used the magenta placeholder
+  std::uint64_t draw_calls = 0;        // since the renderer was made, as are the next three
+  std::uint64_t waits = 0;             // times that `map` found the GPU still reading; raise `buffers`
+  std::uint64_t lost_frames = 0;       // to a failed map or unmap
+  std::uint64_t missing_textures = 0;  // times that a frame needed the magenta placeholder
+  std::string_view missing_texture;    // the latest one's name, until the next draw
 };
 
 class GlRenderer {
  public:
-  // Compiles the shaders and makes the buffers and built-in textures.
+  // Compiles all the shaders, and makes the buffers and built-in textures.
   explicit GlRenderer(const GlSettings& settings);
   GlRenderer(const GlRenderer&) = delete;
   GlRenderer& operator=(const GlRenderer&) = delete;
   ~GlRenderer();
 
-  // Fails if the context is not 3.3 or later, or refused something. Every other call then fails
-  // too.
+  // Fails if the context is too old, or refused something. Every other call then fails too.
   [[nodiscard]] Status status() const { return status_; }
 
   // Draws the texture that effects call `name` with the game's GL_TEXTURE_2D `texture`, which has
-  // straight alpha and the image's top row first. The game still owns it. 0 forgets the name.
-  // May allocate.
-  Status set_texture(std::string_view name, std::uint32_t texture);
+  // the image's top row first. The game still owns it. 0 forgets the name. May allocate.
+  Status set_texture(std::string_view name, std::uint32_t texture, const TextureOptions& options = {});
 
   // `map`, `world.build` and `submit`. Does not allocate.
-  Result<FrameReport> draw(World& world, const Camera& camera);
+  Result<FrameReport> draw(World& world, const Camera& camera, const GlView& view = {});
+  // The same for the shadow map. `sun` is orthographic, as from Camera::looking_along.
+  Result<ShadowMap> draw_shadows(World& world, const Camera& sun);
 
-  // The memory to build the next frame into. It is write-only, and any thread may fill it.
-  Result<std::span<std::byte>> map();
-  // Draws a frame that was built into the memory from the latest `map`, which that uses up.
-  Status submit(const Frame& frame);
+  // The memory to build the next frame into. It is write-only, and any thread may fill it. If GL
+  // refuses, this frame is lost and the next may succeed; the same goes for `submit`.
+  Result<FrameMemory> map();
+  // Draws a frame that was built into the memory from the latest `map`. Until the next `map` it may
+  // be submitted again, as for another range of depths.
+  Status submit(const Frame& frame, const GlView& view = {});
+  // For a frame that was built with `casters_only`.
+  Result<ShadowMap> submit_shadows(const Frame& frame);
 
   [[nodiscard]] GlStats stats() const;
 

@@ -21,6 +21,9 @@ struct Camera {
 
   // A perspective camera at `eye` that faces `target`, with +Y as near to up as it can be.
   static Camera look_at(const glm::dvec3& eye, const glm::dvec3& target, const Lens& lens);
+  // The same, but orthographic: it sees `radius` metres to each side of `target`, and as far before
+  // and behind it. It looks along `direction`, as the sun does.
+  static Camera looking_along(const glm::vec3& direction, const glm::dvec3& target, float radius);
 };
 
 }  // namespace mote

@@ -1,13 +1,15 @@
-// What one view draws: a list of header blocks, each describing a range of vertex memory.
-// A renderer for any graphics API needs only this and <mote/records.hpp>.
+// What one view draws: a list of header blocks, each describing a range of mapped memory.
+// A renderer for any graphics API needs only this and the headers that it includes.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "mote/allocator.hpp"
 #include "mote/camera.hpp"
+#include "mote/material.hpp"
 #include "mote/records.hpp"
 
 namespace mote {
@@ -21,50 +23,105 @@ constexpr TextureId texture_id(std::string_view name) {
   return TextureId{hash};
 }
 
-// One draw call.
-struct HeaderBlock {
-  const HeaderBlock* next = nullptr;  // to be drawn after this one
-  RecordKind kind = RecordKind::Billboard;
-  std::size_t offset = 0;  // bytes from the start of the vertex memory to the first record
-  std::size_t count = 0;   // records
-  TextureId texture{};
-  Blend blend = Blend::Alpha;
+struct FrameTexture {
+  TextureId id{};
+  std::string_view name;  // for messages; of a long one, the last 128 bytes
 };
 
-// How well a frame fitted its memory.
+// Where a frame is built. Both are written in sequence and never read, and must start on a 4-byte
+// boundary. Only ribbons, trails and beams need indices.
+struct FrameMemory {
+  std::span<std::byte> vertices;
+  std::span<std::byte> indices;
+};
+
+inline constexpr std::size_t kMaxBlockTextures = 8;
+
+// One draw call. Blocks are drawn in order, with the depth test on and depth writes off.
+struct HeaderBlock {
+  const HeaderBlock* next = nullptr;
+  RecordKind kind = RecordKind::Billboard;
+  std::size_t offset = 0;  // bytes to the first record: in the indices for Strip, else the vertices
+  std::size_t count = 0;   // records
+  BlendFunction blend;
+  // Those that its records' materials use, by their place in the frame's list.
+  std::array<std::uint16_t, kMaxBlockTextures> textures{};
+  std::uint8_t texture_count = 0;
+
+  std::uint16_t material = 0;       // Billboard: that of every record
+  std::size_t mesh_offset = 0;      // Mesh: bytes to the first MeshVertex in the vertices
+  std::uint32_t mesh_vertices = 0;  // Mesh
+  bool two_sided = true;            // if not, triangles that face away are left out
+};
+
+// How well a frame fitted its memory. It counts records: quads, meshes and segments of strips.
 struct FrameReport {
-  std::uint64_t drawn = 0;         // particles
-  std::uint64_t skipped = 0;       // particles left out for lack of vertex memory or header blocks
-  std::size_t vertex_bytes = 0;    // written
-  std::uint64_t bytes_needed = 0;  // what all the particles would have taken
+  std::uint64_t drawn = 0;
+  std::uint64_t culled = 0;    // out of view
+  std::uint64_t skipped = 0;   // left out for lack of memory or room in the frame; farthest first
+  std::uint64_t unsorted = 0;  // drawn oldest first, for lack of `sort_bytes`
+  std::uint64_t lights_skipped = 0;  // the weakest, beyond `max_lights`
   std::size_t blocks = 0;
+  std::size_t vertex_bytes = 0;  // used
+  std::size_t index_bytes = 0;
+  // What everything in view would take.
+  std::uint64_t vertex_bytes_needed = 0;
+  std::uint64_t index_bytes_needed = 0;
+  std::uint64_t sort_bytes_needed = 0;
+  std::uint64_t layers_needed = 0;
 };
 
 struct FrameSettings {
   std::size_t max_blocks = 4096;
+  std::size_t max_layers = 16384;    // in view; a layer is one drawing op of one playing emitter
+  std::size_t max_materials = 1024;  // at most 65,536
+  std::size_t max_lights = 256;
+  std::size_t sort_bytes = 8 << 20;  // a sorted record takes its own size and 12 more
   Allocator allocator;
 };
 
-// Owns its header blocks, which last until it is built again. It holds no reference to the world,
+struct BuildOptions {
+  bool cull = true;           // leaves out emitters and lights that are beside or behind the view
+  bool casters_only = false;  // for a shadow map: only what casts a shadow, in no order
+};
+
+// Metres along the camera's forward axis.
+struct DepthRange {
+  float nearest = -3e38F;
+  float farthest = 3e38F;
+};
+
+// Owns all that it lists, which lasts until it is built again. It holds no reference to the world,
 // so one thread can draw it while another updates.
 class Frame {
  public:
-  // Allocates the arena. If the allocator refuses, every particle is reported as skipped.
+  // Allocates the arena. If the allocator refuses, every record is reported as skipped.
   explicit Frame(const FrameSettings& settings = {});
   Frame(const Frame&) = delete;
   Frame& operator=(const Frame&) = delete;
   ~Frame();
 
-  [[nodiscard]] const HeaderBlock* first() const { return report_.blocks == 0 ? nullptr : blocks_; }
+  [[nodiscard]] const HeaderBlock* first() const { return first_; }
+  [[nodiscard]] std::span<const Material> materials() const { return materials_; }
+  [[nodiscard]] std::span<const FrameTexture> textures() const { return textures_; }
+  // Those that reach into the view, strongest at the camera first. Positions are from the camera.
+  [[nodiscard]] std::span<const PointLight> lights() const { return lights_; }
   [[nodiscard]] const Camera& camera() const { return camera_; }
+  // Holds all that is in view.
+  [[nodiscard]] DepthRange depths() const { return depths_; }
   [[nodiscard]] const FrameReport& report() const { return report_; }
 
  private:
-  friend class FrameBuilder;
+  friend class FrameWriter;
 
-  FrameSettings settings_;
-  HeaderBlock* blocks_ = nullptr;
+  struct FrameArena* arena_ = nullptr;
+  Allocator allocator_;
+  const HeaderBlock* first_ = nullptr;
+  std::span<Material> materials_;
+  std::span<FrameTexture> textures_;
+  std::span<PointLight> lights_;
   Camera camera_;
+  DepthRange depths_;
   FrameReport report_;
 };
 

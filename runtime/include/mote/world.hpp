@@ -73,7 +73,7 @@ struct WorldStats {
 // Names are borrowed from the effect, and last until it is unloaded.
 struct EmitterInfo {
   std::string_view name;
-  std::string_view texture;  // empty if it draws nothing
+  std::string_view texture;  // of its first drawing op; empty if it draws nothing
   std::uint32_t particle_bytes = 0;
   ParticleCounts counts;  // over all the effect's instances, since it was loaded
 };
@@ -90,6 +90,7 @@ struct EffectInfo {
   std::string_view name;
   std::uint32_t emitters = 0;
   std::uint32_t params = 0;
+  std::uint32_t textures = 0;  // one for each way that it draws, so a name may come twice
   float duration = 0;  // seconds; infinite if it states none
   bool loop = false;
 };
@@ -147,10 +148,9 @@ class World {
   // Advances every instance by `dt` seconds. Refuses a dt that is negative, NaN or over an hour.
   Status update(double dt);
 
-  // Writes every visible emitter's records into `vertices`, in sequence and without reading them,
-  // and lists the ranges in `frame`. What does not fit is left out and reported. It never
-  // simulates, so call it once for each view. `vertices` must start on a 4-byte boundary.
-  const FrameReport& build(const Camera& camera, std::span<std::byte> vertices, Frame& frame);
+  // Culls and sorts for one view, writes the records into `memory`, and lists the ranges in `frame`.
+  // What does not fit is left out and reported. It never simulates, so call it once for each view.
+  const FrameReport& build(const Camera& camera, const FrameMemory& memory, Frame& frame, const BuildOptions& options = {});
 
   // Calls `visit(instance, emitter index, particle)` for each live particle: by instance in order
   // of play, then by emitter, then in order of birth. `visit` must not call the world.
@@ -171,6 +171,7 @@ class World {
   Result<EffectInfo> effect_info(EffectId effect) const;
   Result<EmitterInfo> emitter_info(EffectId effect, std::uint32_t index) const;
   Result<ParamInfo> param_info(EffectId effect, std::uint32_t index) const;
+  Result<std::string_view> texture_name(EffectId effect, std::uint32_t index) const;
 
  private:
   using ParticleVisitor = void (*)(void*, InstanceId, std::uint32_t, const Particle&);

@@ -1,49 +1,79 @@
 // The vertex data that draw streams write. Positions are in metres from the camera, in the world's
-// axes. Colours are sRGB with straight alpha.
+// axes. Colours are sRGB with straight alpha, and above 1 they go on linearly.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <string_view>
 
 namespace mote {
 
-enum class RecordKind : std::uint8_t { Billboard, FullBillboard, Beam };
+enum class RecordKind : std::uint8_t { Billboard, Quad, Mesh, Strip };
 
-enum class Blend : std::uint8_t { Alpha, Additive, Premultiplied, Subtractive, Multiply };
-
-// The textures that an effect may name without a file. A renderer supplies them.
-inline constexpr std::array<std::string_view, 5> kBuiltinTextures = {
-    "builtin:soft", "builtin:square", "builtin:disc", "builtin:spark", "builtin:smoke"};
-
-// A camera-facing square that does not turn and whose colour is always from 0 to 1.
+// A camera-facing square that does not turn, is unlit and shows tile 0 of its block's material.
 struct BillboardRecord {
   std::array<float, 3> position;
   float size;  // full width
   std::array<std::uint8_t, 4> color;
 };
 
-// Any other camera-facing square.
-struct FullBillboardRecord {
-  std::array<float, 3> position;
-  float size;
+// What every other kind is painted with.
+struct Paint {
   std::array<std::uint16_t, 4> color;  // IEEE half floats
-  float rotation;                      // radians, anticlockwise on screen
+  std::uint16_t material;              // in the frame's list
+  std::uint8_t lit;                    // from 0, emissive, to 255
+  std::uint8_t fade;                   // from 0, all `tile`, to 255, all `next_tile`
+  std::uint16_t tile;
+  std::uint16_t next_tile;
 };
 
-// One straight piece of a beam: a strip that turns about its length to face the camera. Across it
-// runs the middle column of the texture.
-struct BeamRecord {
-  std::array<float, 3> from;
-  float width;
-  std::array<std::uint16_t, 4> color;  // IEEE half floats
-  std::array<float, 3> to;
+// Any other billboard, a sprite or a streak. Its corners are `center` ± `right` ± `up`.
+struct QuadRecord {
+  std::array<float, 3> center;
+  std::array<float, 3> right;
+  std::array<float, 3> up;
+  Paint paint;
+};
+
+// One instance of its block's mesh. A vertex goes to `position` + `axes` × its own position.
+struct MeshRecord {
+  std::array<float, 3> position;
+  std::array<float, 9> axes;  // by columns, which are at right angles
+  Paint paint;
+};
+
+// Three make a triangle, anticlockwise from the front.
+struct MeshVertex {
+  std::array<float, 3> position;
+  std::array<float, 3> normal;
+  std::array<float, 2> uv;  // in the tile
+};
+
+// A corner of a ribbon, a trail or a beam.
+struct StripVertex {
+  std::array<float, 3> position;
+  std::array<float, 2> uv;  // in the tile, which repeats along u
+  float weight;             // its share of the fragment's effect; a beam's sheets sum to 1
+  Paint paint;
+};
+
+// Two triangles of a strip. The indices count StripVertex from the start of the vertex memory.
+struct StripRecord {
+  std::array<std::uint32_t, 6> indices;
 };
 
 constexpr std::size_t record_bytes(RecordKind kind) {
-  if (kind == RecordKind::Beam) return sizeof(BeamRecord);
-  return kind == RecordKind::Billboard ? sizeof(BillboardRecord) : sizeof(FullBillboardRecord);
+  constexpr std::array kBytes = {sizeof(BillboardRecord), sizeof(QuadRecord), sizeof(MeshRecord),
+                                 sizeof(StripRecord)};
+  return kBytes[static_cast<std::size_t>(kind)];
 }
+
+// At distance d it gives `color` × `intensity` × (1 − (d / `radius`)²)².
+struct PointLight {
+  std::array<float, 3> position{};
+  float radius = 1;
+  std::array<float, 3> color{1, 1, 1};
+  float intensity = 1;
+};
 
 }  // namespace mote

@@ -4,83 +4,13 @@
 #define HWY_TARGET_INCLUDE "vm/src/kernels/appearance.cpp"
 #include <hwy/foreach_target.h>
 
+#include "vm/src/kernels/curve-inl.hpp"
 #include "vm/src/kernels/kernel-inl.hpp"
 #include "vm/src/kernels/math-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mote::vm::HWY_NAMESPACE {
 namespace {
-
-// A curve of so few keys that each row of its table fits one register.
-template <std::size_t Width, std::size_t Terms>
-class ShortCurve {
- public:
-  HWY_INLINE explicit ShortCurve(const Curve& curve)
-      : inputs_(curve.table.data()), keys_(curve.key_count()) {
-    early_ = {input_or_nan(1), input_or_nan(2), input_or_nan(3)};
-    for (std::size_t row = 0; row < kRows; ++row) {
-      rows_[row] = hn::LoadU(kFloats, inputs_ + row * kRowAlign);
-    }
-  }
-
-  [[nodiscard]] HWY_INLINE auto find(Float x) const {
-    Int key = pass(pass(pass(hn::Zero(kInts), x, early_.x), x, early_.y), x, early_.z);
-    for (std::uint32_t next = 4; next < keys_; ++next) key = pass(key, x, splat(inputs_[next]));
-    return hn::IndicesFromVec(kFloats, key);
-  }
-
-  template <class Indices>
-  [[nodiscard]] HWY_INLINE Float entry(std::size_t row, Indices key) const {
-    return hn::TableLookupLanes(rows_[row], key);
-  }
-
- private:
-  static HWY_INLINE Int pass(Int key, Float x, Float input) {
-    return hn::IfThenElse(hn::RebindMask(kInts, x >= input), key + hn::Set(kInts, 1), key);
-  }
-
-  [[nodiscard]] HWY_INLINE Float input_or_nan(std::uint32_t key) const {
-    return splat(key < keys_ ? inputs_[key] : std::numeric_limits<float>::quiet_NaN());
-  }
-
-  static constexpr std::size_t kRows = 1 + Width * Terms;
-  Float3 early_;       // the inputs of keys 1 to 3, which are all that most curves have
-  Float rows_[kRows];  // NOLINT(modernize-avoid-c-arrays): std::array lacks the target attribute
-  const float* inputs_;
-  std::uint32_t keys_;
-};
-
-class LongCurve {
- public:
-  HWY_INLINE explicit LongCurve(const Curve& curve)
-      : table_(curve.table.data()), keys_(curve.key_count()) {}
-
-  [[nodiscard]] HWY_INLINE Int find(Float x) const {
-    Int key = hn::Zero(kInts);
-    for (std::uint32_t span = keys_; span > 1; span -= span / 2) {
-      const Int middle = key + hn::Set(kInts, static_cast<std::int32_t>(span / 2));
-      key = hn::IfThenElse(hn::RebindMask(kInts, x >= entry(0, middle)), middle, key);
-    }
-    return key;
-  }
-
-  [[nodiscard]] HWY_INLINE Float entry(std::size_t row, Int key) const {
-    return hn::GatherIndex(kFloats, table_ + row * pad_row(keys_), key);
-  }
-
- private:
-  const float* table_;
-  std::uint32_t keys_;
-};
-
-template <std::size_t Terms, class Table, class Key>
-HWY_INLINE Float component(const Table& table, std::size_t index, Key key, Float past) {
-  const std::size_t row = 1 + index * Terms;
-  Float value = table.entry(row + Terms - 1, key);
-  for (std::size_t term = Terms - 1; term-- > 0;)
-    value = value * past + table.entry(row + term, key);
-  return value;
-}
 
 template <class Result, std::size_t Terms, class Table>
 void sample_with(Machine& machine, const Instruction& instruction, const Curve& curve) {
@@ -108,7 +38,7 @@ void sample_with(Machine& machine, const Instruction& instruction, const Curve& 
 template <class Result, std::size_t Terms>
 void sample_terms(Machine& machine, const Instruction& instruction, const Curve& curve) {
   if (curve.key_count() <= kLanes) {
-    using Table = ShortCurve<sizeof(Result) / sizeof(Float), Terms>;
+    using Table = ShortCurve<kFloatsIn<Result>, Terms>;
     sample_with<Result, Terms, Table>(machine, instruction, curve);
   } else {
     sample_with<Result, Terms, LongCurve>(machine, instruction, curve);
@@ -125,7 +55,10 @@ void sample(Machine& machine, const Instruction& instruction) {
   }
 }
 
-HWY_INLINE Float life_fraction(Float age, Float life) { return min(age / life, one()); }
+HWY_INLINE Float lookup(const Table* table, Float place) {
+  const Float last = splat(static_cast<float>(table->floats.size() - 1));
+  return hn::GatherIndex(kFloats, table->floats.data(), hn::ConvertTo(kInts, min(max(place, zero()), last)));
+}
 
 bool scale_by_life(Machine& machine, const Instruction* first) {
   const Curve& curve = machine.program->curves[first[1].operands[0].index];
@@ -193,6 +126,7 @@ HWY_INLINE Float4 alpha_age(Float factor, const Float4& color) {
 void add_kernels(KernelTable& table) {
   table[Op::Curve] = sample<Float>;
   table[Op::Gradient] = sample<Float4>;
+  table[Op::Lookup] = kernel<lookup>;
   table[Op::LifeFraction] = kernel<life_fraction>;
   table[Fusion::ScaleByLife] = scale_by_life;
   table[Op::InitColor] = kernel<init_color>;

@@ -23,6 +23,10 @@
 HWY_BEFORE_NAMESPACE();
 namespace mote::vm::HWY_NAMESPACE {
 
+inline constexpr std::size_t kVectorBytes = sizeof(Float);
+template <class Struct>
+inline constexpr std::size_t kFloatsIn = sizeof(Struct) / kVectorBytes;
+
 // Writes a struct of Floats to an instruction's outputs. Construct it after the Readers.
 template <class Result>
 class Writer {
@@ -42,7 +46,7 @@ class Writer {
   }
 
  private:
-  static constexpr std::size_t kWidth = sizeof(Result) / sizeof(Float);
+  static constexpr std::size_t kWidth = kFloatsIn<Result>;
 
   template <std::size_t... I>
   HWY_INLINE void store(std::size_t lane, const Float* parts,

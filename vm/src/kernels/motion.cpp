@@ -4,6 +4,7 @@
 #define HWY_TARGET_INCLUDE "vm/src/kernels/motion.cpp"
 #include <hwy/foreach_target.h>
 
+#include "vm/src/kernels/bounds-inl.hpp"
 #include "vm/src/kernels/kernel-inl.hpp"
 #include "vm/src/kernels/math-inl.hpp"
 
@@ -146,22 +147,43 @@ bool integrate_and_kill(Machine& machine, const Instruction* first) {
   const Float seconds = as_shared(dt).at(0);
   const Weights step = weights(as_shared(drag_sum).at(0), seconds);
   const Prefetcher<8> prefetcher(machine, count);
-  LaneMask aged;
+  Spread spread_x(machine, 0);
+  Spread spread_y(machine, 1);
+  Spread spread_z(machine, 2);
   Float flaws = zero();
-  for (std::size_t word = 0; word * kRowAlign < count; ++word) {
+  const auto advance_word = [&](std::size_t word, auto whole) HWY_ATTR {
     prefetcher.at(word * kRowAlign);
     std::uint32_t bits = 0;
     for (std::size_t part = 0; part < kRowAlign; part += kLanes) {
       const std::size_t lane = word * kRowAlign + part;
       const Motion next = advance_in_place(rows, lane, force, step, seconds);
       const Float3 sum = next.position + next.velocity;
-      flaws = hn::Or(flaws, (sum.x + sum.y + sum.z) * zero());
+      flaws = hn::MulAdd(sum.x + sum.y + sum.z, zero(), flaws);  // 0 or NaN, fused or not
       bits |= mask_bits(too_old(lives.at(lane), next.age)) << part;
+      const Mask used = hn::FirstN(kFloats, whole ? kLanes : count - HWY_MIN(lane, count));
+      whole ? spread_x.add(next.position.x) : spread_x.add(next.position.x, used);
+      whole ? spread_y.add(next.position.y) : spread_y.add(next.position.y, used);
+      whole ? spread_z.add(next.position.z) : spread_z.add(next.position.z, used);
     }
-    aged[word] = static_cast<std::uint16_t>(bits);
-  }
+    return bits;
+  };
+  std::uint32_t any = 0;
+  const auto mark = [&](std::size_t word, std::uint32_t bits) {
+    machine.dead[word] |= static_cast<std::uint16_t>(bits);
+    any |= bits;
+  };
+  const std::size_t words = count / kRowAlign;
+  for (std::size_t word = 0; word < words; ++word) mark(word, advance_word(word, std::true_type()));
+  if (count % kRowAlign != 0) mark(words, advance_word(words, std::false_type()) & ((1U << count % kRowAlign) - 1));
+  machine.any_dead = machine.any_dead || any != 0;
   if (!hn::AllTrue(kFloats, flaws == zero())) kill_non_finite_lanes(machine, first[1]);
-  machine.kill(aged);
+  if (first->fused == 4) {
+    spread_x.save(machine, 0);
+ spread_y.save(machine, 1);
+ spread_z.save(machine, 2);
+    float& reach = machine.spread.high[3][0];
+    reach = HWY_MAX(machine.read(first[3].operands[0])[0], reach);
+  }
   return true;
 }
 

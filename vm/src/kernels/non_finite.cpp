@@ -12,7 +12,7 @@ void kill_non_finite_lanes(Machine& machine, const Instruction& instruction) {
     for (std::size_t i = 0; i < instruction.input_count; ++i) {
       finite = finite && std::isfinite(machine.read(instruction.operands[i])[lane]);
     }
-    if (finite || has_lane(machine.dead, lane)) continue;
+    if (finite || has_lane(machine.non_finite, lane)) continue;
     add_lane(machine.dead, lane);
     add_lane(machine.non_finite, lane);
     machine.any_dead = true;

@@ -115,7 +115,7 @@ class Reader<Dice> {
   std::uint32_t salt_;
 };
 
-// An immediate that names one of the program's curves or meshes.
+// An immediate that names one of the program's curves, tables or meshes.
 template <class T>
 class Reader<const T*> {
  public:
@@ -123,8 +123,9 @@ class Reader<const T*> {
   HWY_INLINE Reader(const Machine& machine, const Operand* operand) {
     if constexpr (std::is_same_v<T, Curve>) {
       named_ = &machine.program->curves[operand->index];
-    } else {
-      named_ = &machine.program->meshes[operand->index];
+    } else if constexpr (std::is_same_v<T, Table>) {
+ named_ = &machine.program->tables[operand->index];
+ } else { named_ = &machine.program->meshes[operand->index];
     }
   }
   [[nodiscard]] HWY_INLINE bool varies() const { return false; }

@@ -1,0 +1,68 @@
+#include "render_gl/src/scene.hpp"
+
+#include <glm/gtc/color_space.hpp>
+#include <glm/gtc/matrix_transform.hpp>
+#include <glm/gtc/type_ptr.hpp>
+
+namespace mote::gl {
+namespace {
+
+Scene camera_scene(const Camera& camera, const DepthRange& depths, const ShadowMap& shadows) {
+  return {.axes = camera.orientation, .projection = camera.projection,
+          .to_shadow_map = glm::translate(shadows.world_to_map, camera.position),
+          .depths = {depths.nearest, depths.farthest, 0, 0}};
+}
+
+void add_light(Scene& scene, const glm::vec3& position, float radius, const glm::vec3& color) {
+  const auto index = static_cast<std::size_t>(scene.light_count);
+  if (index == Lighting::kMaxPointLights || !(radius > 0)) return;
+  scene.lights[2 * index] = {position, radius};
+  scene.lights[2 * index + 1] = {color, 0};
+  ++scene.light_count;
+}
+
+glm::vec3 to_linear(const glm::vec3& color) {
+  return glm::mix(glm::convertSRGBToLinear(glm::min(color, 1.0F)), color, glm::greaterThan(color, glm::vec3(1)));
+}
+
+}  // namespace
+
+bool Scene::reverses_depth() const {
+  return projection[2][3] * projection[3][2] < projection[2][2] * projection[3][3];
+}
+
+bool Scene::mirrors() const { return glm::determinant(axes) * glm::determinant(glm::mat2(projection)) < 0; }
+
+Scene view_scene(const Api& gl, const Frame& frame, const GlView& view, const ShadowMap& shadows) {
+  const Camera& camera = frame.camera();
+  Scene scene = camera_scene(camera, view.depths, shadows);
+  scene.linear_target = view.target != TargetKind::Plain;
+  if (view.depth_texture != 0) {
+    const bool from_zero = gl.has_clip_control && gl.integer(GL_CLIP_DEPTH_MODE) == GL_ZERO_TO_ONE;
+    scene.depth_mode = from_zero ? DepthMode::FromZero : DepthMode::FromMinusOne;
+    scene.unprojection = glm::inverse(glm::dmat4(camera.projection));
+  }
+
+  const Lighting& lighting = view.lighting;
+  if (lighting.shadows && shadows.texture != 0) scene.shadow_mode = ShadowMode::Read;
+  const float length = glm::length(lighting.sun_direction);
+  scene.sky = {lighting.ambient, lighting.sun_color, length > 0 ? lighting.sun_direction / -length : glm::vec3(0)};
+  for (const SceneLight& light : lighting.lights) add_light(scene, light.position - camera.position, light.radius, light.color);
+  const std::size_t from_effects = lighting.effect_lights ? std::min(frame.lights().size(), Lighting::kMaxPointLights) : 0;
+  for (const PointLight& light : frame.lights().first(from_effects)) {
+    const glm::vec3 color = glm::make_vec3(light.color.data());
+    add_light(scene, glm::make_vec3(light.position.data()), light.radius, (scene.linear_target ? to_linear(color) : color) * light.intensity);
+  }
+  return scene;
+}
+
+// Clip depth is flattened, so that every caster counts whichever convention the game has set.
+Scene shadow_scene(const Api& gl, const Frame& casters, const ShadowMap& shadows) {
+  Scene scene = camera_scene(casters.camera(), {}, shadows);
+  scene.shadow_mode = ShadowMode::Draw;
+  const bool upside_down = gl.has_clip_control && gl.integer(GL_CLIP_ORIGIN) == GL_UPPER_LEFT;
+  scene.projection = glm::scale(glm::mat4(1), {1, upside_down ? -1 : 1, 0}) * scene.projection;
+  return scene;
+}
+
+}  // namespace mote::gl

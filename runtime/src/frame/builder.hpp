@@ -1,0 +1,17 @@
+// Builds one view's frame.
+//
+// 1. The layers in view are listed, and granted mapped memory, the nearest first.
+// 2. Layers whose records must be sorted among each other's, and that can share a draw call, make a
+//    group. Their draw streams write to scratch, which is sorted.
+// 3. Every other layer goes as a whole, at the depth of its centre. Those layers and the groups'
+//    records are merged by depth, and written to mapped memory in that order.
+#pragma once
+
+#include "runtime/src/frame/writer.hpp"
+#include "runtime/src/world_state.hpp"
+
+namespace mote {
+
+void build_frame(WorldState& world, FrameWriter& writer, const BuildOptions& options);
+
+}  // namespace mote

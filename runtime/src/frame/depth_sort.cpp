@@ -1,0 +1,109 @@
+#include "runtime/src/frame/depth_sort.hpp"
+
+#include <hwy/cache_control.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <numeric>
+#include <utility>
+
+namespace mote {
+namespace {
+
+constexpr int kWidestDigit = 11;
+using Counts = std::array<std::uint32_t, 1 << kWidestDigit>;
+
+void counts_to_places(Counts& counts, std::uint32_t digits) {
+  std::exclusive_scan(counts.begin(), counts.begin() + digits, counts.begin(), 0U);
+}
+
+void sort_by_insertion(const SortJob& job) {
+  for (std::uint32_t index = 0; index < job.keys.size(); ++index) {
+    std::uint32_t place = index;
+    for (; place != 0 && job.keys[job.order[place - 1]] > job.keys[index]; --place) {
+      job.order[place] = job.order[place - 1];
+    }
+    job.order[place] = index;
+  }
+}
+
+// The high digit rides above the index, so the second pass reads nothing out of sequence.
+template <int Width>
+void sort_two_digits(const SortJob job) {
+ constexpr std::uint32_t kDigits = 1U << Width;
+ constexpr int kIndexBits = 32 - Width;
+  Counts low;
+  Counts high;
+  std::fill_n(low.begin(), kDigits, 0);
+  std::fill_n(high.begin(), kDigits, 0);
+  for (const std::uint32_t key : job.keys) {
+    ++low[(key - job.least) & (kDigits - 1)];
+    ++high[(key - job.least) >> Width];
+  }
+  counts_to_places(low, kDigits);
+  counts_to_places(high, kDigits);
+  for (std::uint32_t index = 0; index < job.keys.size(); ++index) {
+    const std::uint32_t key = job.keys[index] - job.least;
+    job.spare[low[key & (kDigits - 1)]++] = key >> Width << kIndexBits | index;
+  }
+  for (const std::uint32_t entry : std::span(job.spare, job.keys.size())) {
+    job.order[high[entry >> kIndexBits]++] = entry & ((1U << kIndexBits) - 1);
+  }
+}
+
+void sort_any_digits(const SortJob job, int width, int passes) {
+  const std::uint32_t digits = 1U << width;
+  std::uint32_t* from = passes % 2 == 0 ? job.order : job.spare;
+  std::uint32_t* to = passes % 2 == 0 ? job.spare : job.order;
+  std::iota(from, from + job.keys.size(), 0U);
+  for (int pass = 0; pass < passes; ++pass, std::swap(from, to)) {
+    const auto digit = [&](std::uint32_t key) { return (key - job.least) >> (pass * width) & (digits - 1); };
+    Counts places;
+    std::fill_n(places.begin(), digits, 0);
+    for (const std::uint32_t key : job.keys) ++places[digit(key)];
+    counts_to_places(places, digits);
+    for (const std::uint32_t index : std::span(from, job.keys.size())) to[places[digit(job.keys[index])]++] = index;
+  }
+}
+
+template <class Record>
+void gather(const std::byte* records, std::span<const std::uint32_t> order, std::byte* out) {
+  constexpr std::size_t kAhead = 24;
+  std::size_t i = 0;
+  for (; i + kAhead < order.size(); ++i) {
+    const std::byte* coming = records + sizeof(Record) * order[i + kAhead];
+    hwy::Prefetch(coming);
+    if (sizeof(Record) > 32) hwy::Prefetch(coming + sizeof(Record) - 1);
+    std::memcpy(out + sizeof(Record) * i, records + sizeof(Record) * order[i], sizeof(Record));
+  }
+  for (; i < order.size(); ++i) std::memcpy(out + sizeof(Record) * i, records + sizeof(Record) * order[i], sizeof(Record));
+}
+
+}  // namespace
+
+void sort_by_key(const SortJob& job) {
+  const std::size_t count = job.keys.size();
+  const auto bits = static_cast<int>(std::bit_width(job.most - job.least));
+  if (count <= 32 || bits == 0) return sort_by_insertion(job);
+  const int widest = count < 1024 ? 8 : kWidestDigit;  // few keys do not repay many counters
+  const int passes = (bits + widest - 1) / widest;
+  const int width = (bits + passes - 1) / passes;
+  if (passes == 2 && count <= std::size_t{1} << (32 - kWidestDigit)) {
+    constexpr std::array kByWidth = {sort_two_digits<8>, sort_two_digits<9>, sort_two_digits<10>, sort_two_digits<11>};
+    return kByWidth[std::max(width - 8, 0)](job);
+  }
+  sort_any_digits(job, width, passes);
+}
+
+void gather_records(RecordKind kind, const std::byte* records, std::span<const std::uint32_t> order, std::byte* out) {
+  switch (kind) {
+    case RecordKind::Billboard: return gather<BillboardRecord>(records, order, out);
+    case RecordKind::Quad: return gather<QuadRecord>(records, order, out);
+    case RecordKind::Mesh: return gather<MeshRecord>(records, order, out);
+    case RecordKind::Strip: return gather<StripRecord>(records, order, out);
+  }
+}
+
+}  // namespace mote

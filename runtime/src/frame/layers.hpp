@@ -1,0 +1,34 @@
+// The layers that a view sees, and how each is to be ordered.
+#pragma once
+
+#include "runtime/src/frame/view_volume.hpp"
+#include "runtime/src/instances.hpp"
+
+namespace mote {
+
+struct WorldState;
+class FrameWriter;
+
+// One drawing op of one playing emitter.
+struct Layer {
+  EmitterState* emitter = nullptr;
+  DrawPlan* plan = nullptr;
+  Extent extent;
+  std::uint64_t particles = 0;  // those to draw
+  RecordKind kind = RecordKind::Quad;
+  bool mingles = false;  // its records are to be sorted among other layers'
+  std::uint8_t group = 0;  // if it mingles
+  bool written = false;
+
+  [[nodiscard]] std::uint64_t records() const { return particles * plan->records_each; }
+};
+
+// Whether the two give the same picture whichever is drawn first.
+inline bool swappable(const DrawPlan& a, const DrawPlan& b) {
+  return a.commutes && b.commutes && a.look->function == b.look->function;
+}
+
+// Lists the lights and materials in the frame, and returns the layers in order of play.
+std::span<Layer> collect_layers(WorldState& world, const ViewVolume& volume, FrameWriter& writer, const BuildOptions& options);
+
+}  // namespace mote

@@ -1,0 +1,160 @@
+#include "runtime/src/frame/writer.hpp"
+
+#include <algorithm>
+#include <new>
+
+namespace mote {
+namespace {
+
+const FrameArena kNoArena;
+
+float strength(const PointLight& light) {
+  const auto& [x, y, z] = light.position;
+  const float reach = light.radius * light.radius;
+  const float share = 1 / (1 + (x * x + y * y + z * z) / reach);
+  return share > 0 ? light.intensity * std::ranges::max(light.color) * share : 0;
+}
+
+bool stronger(const PointLight& a, const PointLight& b) { return strength(a) > strength(b); }
+
+}  // namespace
+
+Frame::Frame(const FrameSettings& settings) : allocator_(settings.allocator) {
+  constexpr std::size_t kMostItems = std::size_t{1} << 28;
+  const std::size_t materials = std::min<std::size_t>(settings.max_materials, 65536);
+  const std::size_t layers = std::min(settings.max_layers, kMostItems);
+  FrameArena arena = {vm::Region(allocator_)};
+  arena.blocks = arena.storage.reserve<HeaderBlock>(std::min(settings.max_blocks, kMostItems));
+  arena.materials = arena.storage.reserve<Material>(materials);
+  arena.textures = arena.storage.reserve<FrameTexture>(materials);
+  arena.texture_names = arena.storage.reserve<std::array<char, kTextureNameBytes>>(materials);
+  arena.lights = arena.storage.reserve<PointLight>(std::min(settings.max_lights, kMostItems));
+  arena.layers = arena.storage.reserve<Layer>(layers);
+  arena.layer_sorting = arena.storage.reserve<std::uint32_t>(3 * layers);
+  arena.sorting = arena.storage.reserve<std::uint32_t>(std::min<std::size_t>(settings.sort_bytes / 4, 0xFFFFFFFF));
+  void* block = arena.storage.failed() ? nullptr : vm::allocate(allocator_, sizeof(FrameArena));
+  if (block != nullptr) arena_ = new (block) FrameArena(std::move(arena));
+}
+
+Frame::~Frame() {
+  if (arena_ == nullptr) return;
+  arena_->~FrameArena();
+  vm::release(allocator_, arena_, sizeof(FrameArena));
+}
+
+HeaderBlock block_for(const Layer& layer) {
+  const DrawPlan& plan = *layer.plan;
+  return {.kind = layer.kind, .blend = plan.look->function, .textures = {plan.texture}, .texture_count = 1,
+          .material = layer.kind == RecordKind::Billboard ? plan.material : std::uint16_t{0},
+          .mesh_offset = plan.mesh_offset,
+          .mesh_vertices = static_cast<std::uint32_t>(plan.mesh.size() / sizeof(MeshVertex)),
+          .two_sided = plan.look->two_sided};
+}
+
+bool join_block(HeaderBlock& block, const HeaderBlock& more) {
+  if (block.kind != more.kind || block.material != more.material || block.blend != more.blend ||
+      block.mesh_offset != more.mesh_offset || block.mesh_vertices != more.mesh_vertices || block.two_sided != more.two_sided) {
+    return false;
+  }
+  std::uint8_t count = block.texture_count;
+  for (const std::uint16_t texture : std::span(more.textures).first(more.texture_count)) {
+    if (std::count(block.textures.begin(), block.textures.begin() + count, texture) != 0) continue;
+    if (count == kMaxBlockTextures) return false;
+    block.textures[count++] = texture;
+  }
+  block.texture_count = count;
+  return true;
+}
+
+FrameWriter::FrameWriter(Frame& frame, const Camera& camera, const FrameMemory& memory)
+    : frame_(frame), arena_(frame.arena_ != nullptr ? *frame.arena_ : kNoArena), memory_(memory) {
+  frame.first_ = nullptr;
+  frame.materials_ = {};
+  frame.textures_ = {};
+  frame.lights_ = {};
+  frame.camera_ = camera;
+  frame.depths_ = {0, 0};
+  frame.report_ = {};
+}
+
+bool FrameWriter::list_materials(DrawPlan& plan) {
+  const std::span<const Material> own = plan.look->materials;
+  std::span<FrameTexture>& textures = frame_.textures_;
+  plan.texture = static_cast<std::uint16_t>(std::ranges::find(textures, plan.texture_id, &FrameTexture::id) - textures.begin());
+  const auto textured = [&](Material material) {
+    material.texture = plan.texture;
+    return material;
+  };
+  std::span<Material>& listed = frame_.materials_;
+  const auto same = std::search(listed.begin(), listed.end(), own.begin(), own.end(),
+                                [&](const Material& a, const Material& b) { return a == textured(b); });
+  plan.material = static_cast<std::uint16_t>(same - listed.begin());
+  if (same != listed.end()) return true;
+  if (own.size() > arena_.materials.size() - listed.size()) return false;
+  listed = arena_.materials.first(listed.size() + own.size());
+  std::ranges::transform(own, listed.begin() + plan.material, textured);
+  if (plan.texture < textures.size()) return true;
+
+  std::string_view name = plan.look->texture;
+  name.remove_prefix(name.size() - std::min(name.size(), kTextureNameBytes));
+  char* copy = arena_.texture_names[plan.texture].data();
+  textures = arena_.textures.first(textures.size() + 1);
+  textures.back() = {plan.texture_id, {copy, std::ranges::copy(name, copy).out}};
+  return true;
+}
+
+void FrameWriter::add_depths(const DepthRange& depths) {
+  frame_.depths_ = std::exchange(has_depths_, true) ? hull(frame_.depths_, depths) : depths;
+}
+
+// The lights are a heap, with the weakest on top, until they are finished.
+void FrameWriter::add_light(const PointLight& light) {
+  std::span<PointLight>& lights = frame_.lights_;
+  if (lights.size() < arena_.lights.size()) {
+    lights = arena_.lights.first(lights.size() + 1);
+  } else {
+    ++report().lights_skipped;
+    if (lights.empty() || !stronger(light, lights.front())) return;
+    std::pop_heap(lights.begin(), lights.end(), stronger);
+  }
+  lights.back() = light;
+  std::push_heap(lights.begin(), lights.end(), stronger);
+}
+
+void FrameWriter::finish_lights() { std::sort_heap(frame_.lights_.begin(), frame_.lights_.end(), stronger); }
+
+std::span<std::byte> FrameWriter::reserve_vertices(std::size_t bytes) {
+  std::size_t& used = report().vertex_bytes;
+  return memory_.vertices.subspan(std::exchange(used, used + bytes), bytes);
+}
+
+std::span<std::byte> FrameWriter::open(const HeaderBlock& wanted, std::uint64_t records) {
+  FrameReport& report = frame_.report_;
+  const bool indexed = wanted.kind == RecordKind::Strip;
+  const std::size_t used = indexed ? report.index_bytes : report.vertex_bytes;
+  HeaderBlock* latest = report.blocks == 0 ? nullptr : &arena_.blocks[report.blocks - 1];
+  if (latest == nullptr || !join_block(*latest, wanted)) {
+    if (report.blocks == arena_.blocks.size()) {
+      report.skipped += records;
+      return {};
+    }
+    auto* block = new (&arena_.blocks[report.blocks++]) HeaderBlock(wanted);
+    block->offset = used;
+    (latest != nullptr ? latest->next : frame_.first_) = block;
+  }
+  return (indexed ? memory_.indices : memory_.vertices).subspan(used, static_cast<std::size_t>(records) * record_bytes(wanted.kind));
+}
+
+void FrameWriter::commit(std::size_t records) {
+  FrameReport& report = frame_.report_;
+  HeaderBlock& block = arena_.blocks[report.blocks - 1];
+  if (block.count + records == 0) {
+    --report.blocks;
+    (report.blocks != 0 ? arena_.blocks[report.blocks - 1].next : frame_.first_) = nullptr;
+  }
+  block.count += records;
+  report.drawn += records;
+  (block.kind == RecordKind::Strip ? report.index_bytes : report.vertex_bytes) += records * record_bytes(block.kind);
+}
+
+}  // namespace mote

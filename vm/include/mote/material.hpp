@@ -1,0 +1,62 @@
+// How a surface is textured and blended.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace mote {
+
+// The textures that an effect may name without a file. A renderer supplies them.
+inline constexpr std::array<std::string_view, 5> kBuiltinTextures = {
+    "builtin:soft", "builtin:square", "builtin:disc", "builtin:spark", "builtin:smoke"};
+
+// What a fragment outputs, given the particle's colour c and a texel t, both with straight alpha.
+// The first three share one BlendFunction, so one draw call can mix them.
+enum class Blend : std::uint8_t {
+  Alpha,          // rgb = c.rgb t.rgb × a, where a = c.a t.a
+  Additive,       // the same rgb, with a = 0
+  Premultiplied,  // rgb = c.rgb t.rgb t.a, and a = c.a t.a
+  Subtractive,    // rgb = c.rgb t.rgb t.a
+  Multiply,       // rgb = mix(1, c.rgb t.rgb, t.a)
+  Custom,         // c × t
+};
+
+// OpenGL's, by the same names.
+// clang-format off
+enum class BlendFactor : std::uint8_t {
+  Zero, One,
+  SrcColor, OneMinusSrcColor, DstColor, OneMinusDstColor,
+  SrcAlpha, OneMinusSrcAlpha, DstAlpha, OneMinusDstAlpha,
+  ConstantColor, OneMinusConstantColor, ConstantAlpha, OneMinusConstantAlpha,
+  SrcAlphaSaturate,  // never a destination
+};
+// clang-format on
+
+// result = fragment × source + target × destination
+struct BlendFunction {
+  BlendFactor source = BlendFactor::One;
+  BlendFactor destination = BlendFactor::OneMinusSrcAlpha;
+  std::array<float, 4> constant{};
+  friend bool operator==(const BlendFunction&, const BlendFunction&) = default;
+};
+
+// A four-sided part of a texture, divided bilinearly into tiles. They count from 0, along rows
+// from the top left.
+struct TextureRegion {
+  // u and v of the top left, bottom left, bottom right and top right. The image's top is v = 0.
+  std::array<float, 8> corners = {0, 0, 0, 1, 1, 1, 1, 0};
+  std::uint16_t columns = 1;
+  std::uint16_t rows = 1;
+  friend bool operator==(const TextureRegion&, const TextureRegion&) = default;
+};
+
+struct Material {
+  TextureRegion region;
+  float softness = 0;         // metres over which it fades as it nears opaque geometry
+  std::uint16_t texture = 0;  // in the frame's list
+  Blend blend = Blend::Alpha;
+  friend bool operator==(const Material&, const Material&) = default;
+};
+
+}  // namespace mote

@@ -1,0 +1,64 @@
+// Where a draw stream's results go, and the view that they are for.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <glm/vec3.hpp>
+
+#include "mote/particle.hpp"
+#include "mote/records.hpp"
+#include "vm/src/program.hpp"
+#include "vm/src/range_writer.hpp"
+
+namespace mote::vm {
+
+// The camera is at the origin.
+struct View {
+  glm::vec3 right{1, 0, 0};
+  glm::vec3 up{0, 1, 0};
+  glm::vec3 forward{0, 0, -1};
+  bool perspective = true;
+};
+
+// A sort key keeps 18 bits of a depth's mantissa. The steps do not depend on what else is in view,
+// so two particles that are at rest never swap.
+inline constexpr int kDroppedDepthBits = 5;
+
+// Farther is smaller.
+constexpr std::uint32_t depth_key(float depth) {
+  const auto bits = std::bit_cast<std::uint32_t>(depth + 0.0F);
+  return (depth < 0 ? bits : bits ^ 0x7FFFFFFF) >> kDroppedDepthBits;
+}
+
+// Takes a key for each record.
+struct KeyWriter {
+  RangeWriter range;
+  float nearest = 0;  // depths are held within these
+  float farthest = 0;
+
+  void write(float depth) {
+    const std::uint32_t key = depth_key(depth > nearest ? std::min(depth, farthest) : nearest);
+    range.write(key);
+  }
+};
+
+class StripWriter;
+
+struct DrawTarget {
+  std::array<double, 3> offset{};  // added to stored positions
+  // The drawing op or Light that is to act; the stream's others do nothing. Null for Observe.
+  const Instruction* op = nullptr;
+  View view;
+
+  RecordKind kind = RecordKind::Billboard;
+  std::uint16_t material = 0;  // that of the first variant
+  RangeWriter* records = nullptr;
+  KeyWriter* keys = nullptr;      // null unless the records are to be sorted
+  StripWriter* strips = nullptr;  // for that kind; it writes the records and keys
+
+  void (*observe)(void* user, const Particle& particle) = nullptr;
+  void (*light)(void* user, const PointLight& light) = nullptr;
+  void* user = nullptr;
+};
+
+}  // namespace mote::vm

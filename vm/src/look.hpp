@@ -1,0 +1,46 @@
+// All that is constant about how a drawing op's particles are shown.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "mote/material.hpp"
+
+namespace mote::vm {
+
+// The numbers are part of the file format.
+enum class Order : std::uint8_t {
+  Any,  // its blend gives the same picture in any order
+  FarthestFirst,
+  NearestFirst,
+  OldestFirst,
+  NewestFirst,
+};
+
+struct LookSettings {
+  BlendFunction function;
+  Order order = Order::Any;
+  bool casts_shadow = false;
+  bool two_sided = true;
+  friend bool operator==(const LookSettings&, const LookSettings&) = default;
+};
+
+struct Look : LookSettings {
+  std::string_view texture;
+  std::span<const Material> materials;  // one for each variant; their `texture` is not set
+};
+
+// Whether fragments of this blend give the same picture in any order: they all add, or all multiply.
+constexpr bool commutes(Blend blend, const BlendFunction& function) {
+  using F = BlendFactor;
+  if (blend != Blend::Custom) return blend != Blend::Alpha && blend != Blend::Premultiplied;
+  const auto reads_target = [](F factor) {
+    return factor == F::DstColor || factor == F::OneMinusDstColor || factor == F::DstAlpha ||
+           factor == F::OneMinusDstAlpha || factor == F::SrcAlphaSaturate;
+  };
+  return (function.destination == F::One && !reads_target(function.source)) ||
+         (function.source == F::Zero && !reads_target(function.destination)) ||
+         (function.source == F::DstColor && function.destination == F::Zero);
+}
+
+}  // namespace mote::vm

@@ -1,0 +1,48 @@
+// Takes the draw stream through a list's pages, oldest first.
+#pragma once
+
+#include <hwy/cache_control.h>
+
+#include "vm/src/machine.hpp"
+
+namespace mote::vm {
+
+class PageWalk {
+ public:
+  PageWalk(const Pools& pools, const PageList& list, const Emitter& emitter, std::uint64_t most)
+      : pools_(pools), emitter_(emitter), next_(list.first), left_(most) {}
+
+  // Binds the machine to the next page that has particles. False at the end.
+  bool advance(Machine& machine) {
+    const Page* page = nullptr;
+    for (machine.count = 0; machine.count == 0; next_ = page->next) {
+      if (next_ == Block::None || left_ == 0) return false;
+      page = pools_.get<Page>(next_);
+      machine.bind_rows(page_rows(pools_, *page), static_cast<std::uint32_t>(std::min<std::uint64_t>(page->count, left_)));
+    }
+    left_ -= machine.count;
+    // A prefetch is only a hint, which write-combined memory ignores.
+    if (const DrawTarget& target = *machine.target; target.records != nullptr) {
+      machine.ahead.add(target.records->rest().data(), machine.count * record_bytes(target.kind));
+    }
+    if (next_ == Block::None) return true;
+    const Page& coming = *pools_.get<Page>(next_);
+    if (coming.next != Block::None) hwy::Prefetch(pools_.get<Page>(coming.next));
+    const Rows rows = page_rows(pools_, coming);
+    for (const ChannelRun run : emitter_.drawn_channels) {
+      machine.ahead.add(rows.row(run.first), sizeof(float) * rows.stride * run.count);
+    }
+    return true;
+  }
+
+  // Whether a kernel that runs from `first` to the end of the stream may go on to further pages.
+  [[nodiscard]] bool starts_at(const Instruction* first) const { return first == emitter_.stream(Stream::Draw).data(); }
+
+ private:
+  const Pools& pools_;
+  const Emitter& emitter_;
+  Block next_;
+  std::uint64_t left_;
+};
+
+}  // namespace mote::vm
