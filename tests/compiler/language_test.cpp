@@ -176,9 +176,10 @@ TEST(Language, TemplatesFromAnIncludedFileTakeArguments) {
   EXPECT_EQ(playback.only(1).size, 2 * 6 * 2);
   EXPECT_EQ(playback.world.emitter_info(playback.effect, 1)->texture, "lib/smoke.png");
   Frame frame;
-  std::vector<std::byte> vertices(64);
-  playback.world.build({}, vertices, frame);
-  EXPECT_EQ(frame.first()->next->blend, Blend::Additive);
+  std::vector<std::byte> vertices(256);
+  playback.world.build({}, {vertices}, frame, {.cull = false});
+  ASSERT_EQ(frame.materials().size(), 2U);
+  EXPECT_EQ(frame.materials()[1].blend, Blend::Additive);
 }
 
 TEST(Language, LetsThatEachUseTheLastTwiceCompileQuickly) {

@@ -46,6 +46,9 @@ const std::string kAtRest =
     "(position.xyz r0 r1 r2 age)\n"
     "KillNonFinite values=(position.xyz 0 0 0)\n";
 
+// The reach is half the diagonal of the largest billboard, and 0.01% more.
+const std::string kBounds = "Bounds reach=0.07071775 points=position.xyz\n";
+
 TEST(Optimizer, TheFountainStoresEightFloatsAndDrawsItsCurves) {
   const std::string xml = read_text(project_path("bench/workloads/fountain.xml"));
   EXPECT_EQ(channels_of(xml), "velocity.x velocity.y velocity.z age life ");
@@ -58,7 +61,8 @@ TEST(Optimizer, TheFountainStoresEightFloatsAndDrawsItsCurves) {
             "velocity=velocity.xyz age=age -> "
             "(position.xyz velocity.xyz age)\n"
             "KillNonFinite values=(position.xyz velocity.xyz)\n"
-            "KillAge age=life age=age\n");
+            "KillAge age=life age=age\n"
+            "Bounds reach=0.21215326 points=position.xyz\n");
   EXPECT_TRUE(
       stream_of(xml, "draw")
           .starts_with("LifeFraction age=age life=life -> r0\nCurve curve=0 r0 -> r1\n"
@@ -72,7 +76,8 @@ TEST(Optimizer, FoldsConstantsAndSharesSubexpressionsInFewRegisters) {
       stream_of(
           emitter("<KillIf test='sin(age * 1) * sin(age) + age > (true ? sqrt(4) * 3 : id)'/>"),
           "update"),
-      kAtRest + "Sin age -> r0\nMulAdd r0 r0 age -> r0\nLess 6 r0 -> r0\nKillIf test=r0\n");
+      kAtRest + "Sin age -> r0\nMulAdd r0 r0 age -> r0\nLess 6 r0 -> r0\nKillIf test=r0\n" +
+          kBounds);
 }
 
 TEST(Optimizer, HoistsWorkOnParamsToSetupAndWorkOnTimeToTick) {
@@ -80,14 +85,15 @@ TEST(Optimizer, HoistsWorkOnParamsToSetupAndWorkOnTimeToTick) {
       emitter("<KillIf test='age > exp(p) + cos(time)'/>", "<Param name='p' value='1'/>");
   EXPECT_EQ(stream_of(xml, "setup"), "Exp $p -> u0\n");
   EXPECT_TRUE(stream_of(xml, "tick").ends_with("Cos step.time -> r0\nAdd u0 r0 -> u1\n"));
-  EXPECT_EQ(stream_of(xml, "update"), kAtRest + "Less u1 age -> r0\nKillIf test=r0\n");
+  EXPECT_EQ(stream_of(xml, "update"), kAtRest + "Less u1 age -> r0\nKillIf test=r0\n" + kBounds);
 }
 
 TEST(Optimizer, SinksWhatOnlyDrawingReads) {
   const std::string xml =
       emitter("<Attribute name='a'/><Set name='a' value='sin(age)'/><Set name='size' value='a'/>");
   EXPECT_EQ(channels_of(xml), "age ");
-  EXPECT_EQ(stream_of(xml, "update"), kAtRest + "KillAge age=1 age=age\n");
+  EXPECT_EQ(stream_of(xml, "update"),
+            kAtRest + "KillAge age=1 age=age\nBounds reach=0.7071775 points=position.xyz\n");
   EXPECT_TRUE(stream_of(xml, "draw").starts_with("Sin age -> r0\n"));
 }
 

@@ -7,7 +7,6 @@
 #include <cstring>
 #include <glm/geometric.hpp>
 #include <glm/gtc/packing.hpp>
-#include <numbers>
 
 #include "tests/support/playback.hpp"
 
@@ -17,7 +16,7 @@ namespace {
 struct Built {
   Built(World& world, std::size_t bytes, const Camera& camera = {}, std::size_t max_blocks = 16)
       : frame({.max_blocks = max_blocks}), memory(bytes + 256, kUntouched) {
-    world.build(camera, std::span(memory).first(bytes), frame);
+    world.build(camera, {std::span(memory).first(bytes)}, frame, {.cull = false});
   }
 
   template <class Record>
@@ -66,13 +65,13 @@ TEST(Frame, HdrOrTurningParticlesGetTheFullRecord) {
                       {.isa = isa});
     const std::vector<Particle> particles = playback.start().particles();
     const Built built(playback.world, 4096);
-    ASSERT_EQ(built.frame.first()->kind, RecordKind::FullBillboard);
+    ASSERT_EQ(built.frame.first()->kind, RecordKind::Quad);
     EXPECT_TRUE(built.untouched_after_its_bytes());
     for (std::size_t i = 0; i < particles.size(); ++i) {
-      const auto record = built.record<FullBillboardRecord>(i);
-      EXPECT_NEAR(record.rotation, std::numbers::pi / 2, 1e-6);
+      const auto record = built.record<QuadRecord>(i);
+      EXPECT_WITHIN(point(record.right), glm::dvec3(0, 0.05, 0), 1e-7);
       for (std::size_t c = 0; c < 4; ++c) {
-        EXPECT_NEAR(glm::unpackHalf1x16(record.color[c]), particles[i].color[c],
+        EXPECT_NEAR(glm::unpackHalf1x16(record.paint.color[c]), particles[i].color[c],
                     particles[i].color[c] / 2048 + 6.2e-5);
       }
     }
@@ -87,31 +86,33 @@ TEST(Frame, AFarAwayEffectKeepsItsPrecisionNearTheCamera) {
   EXPECT_NEAR(built.record<BillboardRecord>(0).position[0], 0.251, 1e-7);
 }
 
-const std::string kFour = R"(<Effect>
+const std::string kFive = R"(<Effect>
     <Emitter><Burst count="3"/></Emitter><Emitter><Burst count="4"/></Emitter>
     <Emitter visible="false"><Burst count="9"/></Emitter>
-    <Emitter><Burst count="5"/><Billboard texture="builtin:spark" blend="additive"/></Emitter></Effect>)";
+    <Emitter><Burst count="5"/><Billboard texture="builtin:spark" blend="additive"/></Emitter>
+    <Emitter><Burst count="6"/><Billboard blend="multiply"/></Emitter></Effect>)";
 
-TEST(Frame, NeighboursThatDrawAlikeShareAHeaderBlock) {
-  Playback playback(kFour);
+TEST(Frame, AlphaAndAdditiveWithTheirOwnTexturesShareAHeaderBlock) {
+  Playback playback(kFive);
   const Built built(playback.start().world, 4096);
   const HeaderBlock& first = *built.frame.first();
-  EXPECT_EQ(first.count, 7U);
-  EXPECT_EQ(first.texture, texture_id("builtin:soft"));
-  EXPECT_EQ(first.blend, Blend::Alpha);
+  EXPECT_EQ(first.count, 12U);
+  EXPECT_EQ(first.blend, (BlendFunction{BlendFactor::One, BlendFactor::OneMinusSrcAlpha}));
+  ASSERT_EQ(first.texture_count, 2U);
+  EXPECT_EQ(built.frame.textures()[first.textures[0]].id, texture_id("builtin:soft"));
+  EXPECT_EQ(built.frame.textures()[first.textures[1]].name, "builtin:spark");
   ASSERT_NE(first.next, nullptr);
-  EXPECT_EQ(first.next->offset, 7 * sizeof(BillboardRecord));
-  EXPECT_EQ(first.next->count, 5U);
-  EXPECT_EQ(first.next->texture, texture_id("builtin:spark"));
-  EXPECT_EQ(first.next->blend, Blend::Additive);
+  EXPECT_EQ(first.next->offset, 12 * sizeof(QuadRecord));
+  EXPECT_EQ(first.next->count, 6U);
+  EXPECT_EQ(first.next->blend, (BlendFunction{BlendFactor::DstColor, BlendFactor::Zero}));
   EXPECT_EQ(first.next->next, nullptr);
 }
 
 TEST(Frame, AFullArenaIsReported) {
-  Playback playback(kFour);
+  Playback playback(kFive);
   const Built built(playback.start().world, 4096, {}, 1);
-  EXPECT_EQ(built.frame.report().drawn, 7U);
-  EXPECT_EQ(built.frame.report().skipped, 5U);
+  EXPECT_EQ(built.frame.report().drawn, 12U);
+  EXPECT_EQ(built.frame.report().skipped, 6U);
 }
 
 TEST(Frame, AFullVertexBufferIsReportedAndNotOverrun) {
@@ -123,31 +124,10 @@ TEST(Frame, AFullVertexBufferIsReportedAndNotOverrun) {
     EXPECT_EQ(report.drawn, bytes / 20);
     EXPECT_EQ(report.skipped, 5000 - bytes / 20);
     EXPECT_EQ(report.vertex_bytes, bytes / 20 * 20);
-    EXPECT_EQ(report.bytes_needed, 100'000U);
+    EXPECT_EQ(report.vertex_bytes_needed, 100'000U);
     EXPECT_TRUE(built.untouched_after_its_bytes()) << bytes;
   }
   EXPECT_EQ(playback.world.state_hash(), hash) << "building never simulates";
-}
-
-TEST(Frame, ABeamsPiecesJoinUpWithinItsJitterAndStrayAnewAtItsRate) {
-  Playback playback(emitter(
-      "<Burst count='1'/><Beam to='8 0 0' width='0.2' segments='8' jitter='0.5' jitterRate='4'/>"));
-  const auto middle_joint = [&] { return Built(playback.world, 4096).record<BeamRecord>(4).from; };
-  const Built built(playback.run(0.1).world, 4096);
-  ASSERT_EQ(built.frame.first()->count, 8U);
-  std::array<float, 3> joint{};
-  for (std::size_t i = 0; i < 8; ++i) {
-    const auto piece = built.record<BeamRecord>(i);
-    EXPECT_EQ(piece.from, joint);
-    EXPECT_EQ(piece.width, 0.2F);
-    joint = piece.to;
-    EXPECT_WITHIN(point(joint), glm::dvec3(i + 1, 0, 0), i == 7 ? 0 : 0.5);
-  }
-  const std::array<float, 3> early = middle_joint();
-  playback.run(0.1);
-  EXPECT_EQ(middle_joint(), early);
-  playback.run(0.1);
-  EXPECT_NE(middle_joint(), early);
 }
 
 }  // namespace

@@ -142,7 +142,7 @@ TEST(Memory, PlayUpdateAndBuildNeverTouchTheHeap) {
     const InstanceId instance = world.play(effects[step % 2]);
     world.set(instance, "heat", 2.0F);
     world.update(1.0 / 60);
-    world.build({}, vertices, frame);
+    world.build({}, {vertices}, frame, {.cull = false});
     if (step % 3 == 0) world.kill(instance);
     if (step % 3 == 1) world.stop(instance);
   }

@@ -14,7 +14,8 @@ namespace {
 // A grammar. Each capital letter after a '$' stands for one of its rules, of which the first has
 // no further expression in it, so that generation ends.
 //   N number, V vector, B test, C colour: per particle    R rate, L life: with bounds
-//   S births, I at birth, U each step, K kill, H from a parent, D drawing
+//   S births, I at birth, U each step, K kill, H from a parent, E an Emit's event
+//   D drawing, T trail, P paint, A variants
 // clang-format off
 const std::map<char, std::vector<std::string>> kRules = {
   {'N', {"0.5", "-2", "1", "0", "gain", "age", "t", "life", "time", "dt", "size", "heat", "id", "depth", "rotation",
@@ -52,7 +53,13 @@ const std::map<char, std::vector<std::string>> kRules = {
          "<InitVelocity velocity='parent.velocity - parent.position + parent.drift'/>", "<InitSize size='parent.size'/>"}},
   {'E', {"on='death' count='2'", "on='birth' count='0.6'", "on='alive' rate='7'", "on='alive' rate='0: 12; 1: 0'",
          "on='alive' rate='2 .. 9' inherit='0.5'", "on='death' count='gain' inherit='$N'"}},
-  {'D', {"", "<Billboard blend='additive'/>"}},
+  {'D', {"<Billboard $P/>", "<Billboard aspect='$N' pivot='$V.xy' $P/>", "<Sprite normal='$V' $P/>", "<Sprite up='$V' $P/>",
+         "<Streak stretch='$N' $P/>", "<Streak direction='$V' aspect='0.5' $P/>", "<Ribbon width='$N' strand='$N' $P/>",
+         "<Mesh mesh='builtin:cube' scale='$V' axis='$V' direction='$V' $P/>", "<Light radius='$N'/>"}},
+  {'T', {"", "", "", "<Trail $P/>", "<Trail width='$N' taper='$N' duration='0.2' segments='3' $P/>"}},
+  {'P', {"", "blend='additive'", "order='newestFirst' lit='$N'", "tiles='4 2' crossFade='true'",
+         "tiles='3 3' frames='0-2 11 8-5' fps='$N' randomStart='true'", "tiles='2 1' frameTime='0.1 0.2'"}},
+  {'A', {"", "", "<Variant weight='$L'>$I$U</Variant><Variant uv='0 0 0.5 1' lit='true'>$U$K</Variant>"}},
 };
 // clang-format on
 
@@ -92,7 +99,8 @@ std::string random_emitter(std::size_t index, std::size_t count) {
   text += several("$S", index == 0 || below(3) == 0 ? 1 : 0);
   text += several("$I", 4);
   text += several("$U", 5);
-  text += expand("$K<KillAge age='$L'/>$D\n");
+  text += expand("$A$K<KillAge age='$L'/>$T\n");
+  text += several("$D", 2);
   if (index + 1 < count) text += expand(fmt::format("<Emit $E emitter='e{}'/>\n", index + 1));
   if (below(5) == 0) {
     const std::size_t target = below(count);
@@ -116,6 +124,12 @@ std::string random_effect() {
       "<Curve name='stairs' keys='-1: 3; 0: gain; 1: -1' interpolation='step'/>\n";
   const std::size_t count = 1 + below(3);
   for (std::size_t index = 0; index < count; ++index) text += random_emitter(index, count);
+  if (below(5) == 0) {
+    text += expand(
+        "<Emitter name='bolts'>$S<KillAge age='$L'/><Beam from='-1 .. 1' to='aim' width='gain' "
+        "segments='5' sheets='3' forks='2' jitter='wobble' jitterRate='9' "
+        "taper='flicker'/></Emitter>\n");
+  }
   text += "</Effect>\n";
   // The grammar can write a constant such as 1 / 0, which the compiler rightly refuses.
   for (const Diagnostic& diagnostic : compile(text, "random.xml").diagnostics) {

@@ -90,7 +90,7 @@ TEST(Verifier, NamesEachKindOfBadOperand) {
       {Stream::Update, vm::Op::Integrate, 12, {Bank::Uniform, 0}, unwritable},
       {Stream::Draw, vm::Op::Curve, 2, {Bank::Channel, 0}, unwritable},
       {Stream::Draw, vm::Op::Curve, 0, {Bank::Immediate, 1}, unnamed},  // curve 1 is four wide
-      {Stream::Draw, vm::Op::Billboard, 1, {Bank::Immediate, 5}, unnamed},
+      {Stream::Draw, vm::Op::Billboard, 3, {Bank::Immediate, 5}, unnamed},
       {Stream::Tick, vm::Op::Spawn, 6, {Bank::Immediate, 1}, unnamed},
       {Stream::Init,
        vm::Op::FinalizeInit,
@@ -113,9 +113,11 @@ TEST(Verifier, NamesEachKindOfBadOperand) {
 TEST(Verifier, WhateverItAcceptsRunsWithItsCountsInOrder) {
   std::mt19937 random(3);
   std::vector<std::byte> vertices(1 << 16);
+  std::vector<std::byte> indices(1 << 14);
+  Frame frame;
   int accepted = 0;
-  for (const char* name :
-       {"effects/fireworks.xml", "effects/wall_of_fire.xml", "effects/flame.xml"}) {
+  for (const char* name : {"effects/fireworks.xml", "effects/wall_of_fire.xml", "effects/flame.xml",
+                           "docs/images/kinds.xml"}) {
     const Bytes original = project_effect(name);
     for (int trial = 0; trial < 700; ++trial) {
       Bytes bytes = original;
@@ -125,8 +127,7 @@ TEST(Verifier, WhateverItAcceptsRunsWithItsCountsInOrder) {
       if (!vm::load_program(bytes)) continue;
       ++accepted;
       Playback playback(bytes, {.memory_limit = 256 << 10});
-      Frame frame;
-      playback.run(1, 5).world.build({}, vertices, frame);
+      playback.run(1, 5).world.build({}, {vertices, indices}, frame, {.cull = false});
       const ParticleCounts counts = playback.world.stats().particles;
       ASSERT_EQ(counts.born, counts.live + counts.died);
       ASSERT_TRUE(effect_cost(bytes) && disassemble(bytes));
