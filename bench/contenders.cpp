@@ -50,12 +50,15 @@ class Interpreted : public Contender {
       : world_({.memory_limit = 256 << 20, .isa = isa}),
         effect_(
             tools::required(world_.load(tools::read_effect(MOTE_WORKLOADS "/" + workload, {})))),
-        vertices_(rate), frame_({.sort_bytes = 2 * vertices_.bytes().size()}) { tools::require(world_.set(world_.play(effect_), "rate", rate));
+        vertices_(rate),
+        frame_({.sort_bytes = 2 * vertices_.bytes().size()}) {
+    tools::require(world_.set(world_.play(effect_), "rate", rate));
   }
 
   void update() override { world_.update(kFrameSeconds); }
   std::span<const BillboardRecord> fill() override {
-    return {vertices_.records(), world_.build(camera_, {vertices_.bytes()}, frame_, {.cull = false}).drawn};
+    return {vertices_.records(),
+            world_.build(camera_, {vertices_.bytes()}, frame_, {.cull = false}).drawn};
   }
   [[nodiscard]] std::size_t particle_bytes() const override {
     return world_.emitter_info(effect_, 0)->particle_bytes;

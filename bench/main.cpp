@@ -108,8 +108,12 @@ bool print_table(const std::vector<Entry>& entries) {
     fmt::print("{:<16}{:<13}{:>9}{:>7}{:>9.2f}{:>8.2f}{:>8.2f}", entry.group, entry.name,
                entry.summary[0], entry.contender->particle_bytes(), entry.update_ns, entry.fill_ns,
                entry.frame_ns);
-    const auto before = std::ranges::find_if(entries, [&](const Entry& each) { return each.group == entry.group && each.name == entry.baseline && each.contender != nullptr; });
-    if (before != entries.end()) { fmt::print("  {:.2f}× {} (fill {:.2f}×)", entry.frame_ns / before->frame_ns, before->name, entry.fill_ns / before->fill_ns);
+    const auto before = std::ranges::find_if(entries, [&](const Entry& each) {
+      return each.group == entry.group && each.name == entry.baseline && each.contender != nullptr;
+    });
+    if (before != entries.end()) {
+      fmt::print("  {:.2f}× {} (fill {:.2f}×)", entry.frame_ns / before->frame_ns, before->name,
+                 entry.fill_ns / before->fill_ns);
       for (std::size_t i = 0; i < entry.summary.size(); ++i) {
         // The expressions take a simpler step, which lands a few percent higher.
         if (std::abs(entry.summary[i] / before->summary[i] - 1) <= (i == 1 ? 0.15 : 0.02)) continue;
@@ -118,7 +122,6 @@ bool print_table(const std::vector<Entry>& entries) {
       }
     }
     fmt::print("\n");
-    
   }
   return alike;
 }
@@ -135,8 +138,10 @@ std::vector<Entry> make_entries() {
     entries.push_back({label, "fused", "", [=] { return make_fused(isa, rate); }});
     entries.push_back(
         {label, "named", "fused", [=] { return make_interpreted(isa, rate, "fountain.xml"); }});
-    entries.push_back({label, "sorted", "named", [=] { return make_interpreted(isa, rate, "fountain_sorted.xml"); }});
- entries.push_back({label, "expressions", "named", [=] { return make_interpreted(isa, rate, "fountain_expressions.xml"); }});
+    entries.push_back({label, "sorted", "named",
+                       [=] { return make_interpreted(isa, rate, "fountain_sorted.xml"); }});
+    entries.push_back({label, "expressions", "named",
+                       [=] { return make_interpreted(isa, rate, "fountain_expressions.xml"); }});
   }
   return entries;
 }

@@ -50,7 +50,8 @@ bool Canvas::open(void* display, bool es) {
   constexpr auto kEs30 = std::to_array<EGLint>({EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE});
   eglBindAPI(es ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
   display_ = display;
-  context_ = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, es ? kEs30.data() : kCore33.data());
+  context_ = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT,
+                              es ? kEs30.data() : kCore33.data());
   if (context_ != EGL_NO_CONTEXT &&
       eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE) {
     return true;
@@ -59,8 +60,10 @@ bool Canvas::open(void* display, bool es) {
   return false;
 }
 
-Canvas::Canvas(int width, int height, const CanvasOptions& options) : width_(width), height_(height) {
-  if (std::ranges::none_of(displays(), [&](EGLDisplay display) { return open(display, options.es); })) {
+Canvas::Canvas(int width, int height, const CanvasOptions& options)
+    : width_(width), height_(height) {
+  if (std::ranges::none_of(displays(),
+                           [&](EGLDisplay display) { return open(display, options.es); })) {
     throw BadInput(
         "EGL offers no OpenGL 3.3 context; with no GPU, install Mesa (libgl1-mesa-dri and "
         "libegl-mesa0)");
@@ -68,8 +71,10 @@ Canvas::Canvas(int width, int height, const CanvasOptions& options) : width_(wid
   GLuint framebuffer = 0;
   MOTE_GL(glGenFramebuffers)(1, &framebuffer);
   MOTE_GL(glBindFramebuffer)(GL_FRAMEBUFFER, framebuffer);
-  constexpr std::array<GLenum, 3> kFormats = {GL_RGBA8, GL_SRGB8_ALPHA8, GL_RGBA16F};  // by TargetKind
-  attach_storage(GL_COLOR_ATTACHMENT0, kFormats[static_cast<std::size_t>(options.target)], width, height);
+  constexpr std::array<GLenum, 3> kFormats = {GL_RGBA8, GL_SRGB8_ALPHA8,
+                                              GL_RGBA16F};  // by TargetKind
+  attach_storage(GL_COLOR_ATTACHMENT0, kFormats[static_cast<std::size_t>(options.target)], width,
+                 height);
   attach_storage(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, width, height);
   if (MOTE_GL(glCheckFramebufferStatus)(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
     eglTerminate(display_);

@@ -23,23 +23,29 @@ glm::dvec3 point(const std::array<float, 3>& floats) { return glm::make_vec3(flo
 
 void add_meshes(const GrowingFrame& built, const HeaderBlock& block, std::vector<Ball>& balls) {
   double radius = 0;
-  for (const MeshVertex& vertex : built.mesh(block)) radius = std::max(radius, glm::length(point(vertex.position)));
+  for (const MeshVertex& vertex : built.mesh(block))
+    radius = std::max(radius, glm::length(point(vertex.position)));
   for (const MeshRecord& mesh : built.records<MeshRecord>(block)) {
     const glm::dmat3 axes = glm::make_mat3(mesh.axes.data());
-    balls.push_back({point(mesh.position), radius * std::max({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])})});
+    balls.push_back(
+        {point(mesh.position),
+         radius * std::max({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])})});
   }
 }
 
 void add_block(const GrowingFrame& built, const HeaderBlock& block, std::vector<Ball>& balls) {
   if (block.kind == RecordKind::Billboard) {
-    for (const BillboardRecord& each : built.records<BillboardRecord>(block)) balls.push_back({point(each.position), each.size / 2});
+    for (const BillboardRecord& each : built.records<BillboardRecord>(block))
+      balls.push_back({point(each.position), each.size / 2});
   } else if (block.kind == RecordKind::Quad) {
     for (const QuadRecord& quad : built.records<QuadRecord>(block)) {
-      balls.push_back({point(quad.center), std::max(glm::length(point(quad.right)), glm::length(point(quad.up)))});
+      balls.push_back({point(quad.center),
+                       std::max(glm::length(point(quad.right)), glm::length(point(quad.up)))});
     }
   } else if (block.kind == RecordKind::Strip) {
     for (const StripRecord& segment : built.records<StripRecord>(block)) {
-      for (const std::uint32_t index : segment.indices) balls.push_back({point(built.strip_vertex(index).position), 0});
+      for (const std::uint32_t index : segment.indices)
+        balls.push_back({point(built.strip_vertex(index).position), 0});
     }
   } else {
     add_meshes(built, block, balls);
@@ -51,8 +57,11 @@ std::vector<Ball> drawn_balls(World& world) {
   GrowingFrame built;
   built.build(world, {}, {.cull = false});
   std::vector<Ball> balls;
-  for (const HeaderBlock* block = built.frame().first(); block != nullptr; block = block->next) add_block(built, *block, balls);
-  std::erase_if(balls, [](const Ball& ball) { return !std::isfinite(glm::length(ball.center) + ball.radius); });
+  for (const HeaderBlock* block = built.frame().first(); block != nullptr; block = block->next)
+    add_block(built, *block, balls);
+  std::erase_if(balls, [](const Ball& ball) {
+    return !std::isfinite(glm::length(ball.center) + ball.radius);
+  });
   if (balls.empty()) balls.push_back({glm::dvec3(0), 1});
   return balls;
 }
@@ -64,7 +73,8 @@ struct Box {
 
 Box bounding_box(const std::vector<Ball>& balls) {
   Box box = {balls[0].center, balls[0].center};
-  for (const auto& [center, radius] : balls) box = {glm::min(box.low, center - radius), glm::max(box.high, center + radius)};
+  for (const auto& [center, radius] : balls)
+    box = {glm::min(box.low, center - radius), glm::max(box.high, center + radius)};
   return box;
 }
 

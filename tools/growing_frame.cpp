@@ -5,11 +5,16 @@
 namespace mote::tools {
 
 bool GrowingFrame::try_build(World& world, const Camera& camera, const BuildOptions& options) {
-  const FrameMemory memory = {std::as_writable_bytes(std::span(vertices_)), std::as_writable_bytes(std::span(indices_))};
+  const FrameMemory memory = {std::as_writable_bytes(std::span(vertices_)),
+                              std::as_writable_bytes(std::span(indices_))};
   const FrameReport report = world.build(camera, memory, *frame_, options);
-  if (report.skipped == 0 && report.unsorted == 0 && report.sort_bytes_needed <= settings_.sort_bytes) return true;
+  if (report.skipped == 0 && report.unsorted == 0 &&
+      report.sort_bytes_needed <= settings_.sort_bytes)
+    return true;
 
-  const auto ample = [](std::size_t have, std::uint64_t needed) { return needed > have ? static_cast<std::size_t>(needed + needed / 4) : have; };
+  const auto ample = [](std::size_t have, std::uint64_t needed) {
+    return needed > have ? static_cast<std::size_t>(needed + needed / 4) : have;
+  };
   vertices_.resize(ample(vertices_.size(), report.vertex_bytes_needed / sizeof(Line) + 1));
   indices_.resize(ample(indices_.size(), report.index_bytes_needed / sizeof(Line) + 1));
   settings_.sort_bytes = ample(settings_.sort_bytes, report.sort_bytes_needed);

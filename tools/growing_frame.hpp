@@ -20,7 +20,8 @@ class GrowingFrame {
   // All that the block holds. `Record` must suit its kind.
   template <class Record>
   [[nodiscard]] std::span<const Record> records(const HeaderBlock& block) const {
-    return at<Record>(block.kind == RecordKind::Strip ? indices_ : vertices_, block.offset, block.count);
+    return at<Record>(block.kind == RecordKind::Strip ? indices_ : vertices_, block.offset,
+                      block.count);
   }
   [[nodiscard]] const StripVertex& strip_vertex(std::uint32_t index) const {
     return at<StripVertex>(vertices_, index * sizeof(StripVertex), 1)[0];
@@ -36,8 +37,10 @@ class GrowingFrame {
   };
 
   template <class T>
-  static std::span<const T> at(const std::vector<Line>& memory, std::size_t offset, std::size_t count) {
-    return {reinterpret_cast<const T*>(reinterpret_cast<const std::byte*>(memory.data()) + offset), count};
+  static std::span<const T> at(const std::vector<Line>& memory, std::size_t offset,
+                               std::size_t count) {
+    return {reinterpret_cast<const T*>(reinterpret_cast<const std::byte*>(memory.data()) + offset),
+            count};
   }
 
   FrameSettings settings_;

@@ -7,7 +7,6 @@
 #include <memory>
 #include <optional>
 
-
 #include "tools/canvas.hpp"
 #include "tools/failure.hpp"
 #include "tools/files.hpp"
@@ -48,8 +47,8 @@ std::optional<glm::dvec3> parse_point(std::string_view option, const std::string
 
 void load_textures(const Simulation& simulation, const fs::path& folder, GlRenderer& renderer) {
   for (const std::string_view name : simulation.textures()) {
- if (name.starts_with("builtin:")) continue;
-const std::string path = (folder / name).string();
+    if (name.starts_with("builtin:")) continue;
+    const std::string path = (folder / name).string();
     Image image;
     const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
         stbi_load(path.c_str(), &image.width, &image.height, nullptr, 4), stbi_image_free);
@@ -96,18 +95,26 @@ void render_picture(const PictureOptions& options) {
   GrowingFrame sizing;
   const FrameReport needs = sizing.build(world, camera, {.cull = false}).frame().report();
   if (needs.drawn == 0) {
-    fmt::print(stderr, "{}: warning: there is nothing to draw at --time {}\n", options.simulation.file, options.simulation.time);
+    fmt::print(stderr, "{}: warning: there is nothing to draw at --time {}\n",
+               options.simulation.file, options.simulation.time);
   }
 
   const Canvas canvas(size.x, size.y);
-  GlRenderer renderer({.get_proc_address = Canvas::get_proc_address,
-                       // A view that culls or mingles differently may choose the larger record.
-   .vertex_bytes = needs.vertex_bytes / sizeof(BillboardRecord) * sizeof(QuadRecord) + sizeof(QuadRecord),
-   .index_bytes = needs.index_bytes, .buffers = 1, .frame = sizing.settings()});
+  GlRenderer renderer(
+      {.get_proc_address = Canvas::get_proc_address,
+       // A view that culls or mingles differently may choose the larger record.
+       .vertex_bytes =
+           needs.vertex_bytes / sizeof(BillboardRecord) * sizeof(QuadRecord) + sizeof(QuadRecord),
+       .index_bytes = needs.index_bytes,
+       .buffers = 1,
+       .frame = sizing.settings()});
   require(renderer.status());
   load_textures(simulation, fs::path(options.simulation.file).parent_path(), renderer);
   Canvas::clear(background);
-  const GlView view = {.lighting = {.ambient = glm::vec3(0.45F), .sun_color = glm::vec3(0.7F), .sun_direction = {0.55F, -0.7F, -0.45F}, .shadows = true}};
+  const GlView view = {.lighting = {.ambient = glm::vec3(0.45F),
+                                    .sun_color = glm::vec3(0.7F),
+                                    .sun_direction = {0.55F, -0.7F, -0.45F},
+                                    .shadows = true}};
   require(renderer.draw_shadows(world, frame_from_sun(world, view.lighting.sun_direction)));
   require(renderer.draw(world, camera, view));
   Image image = canvas.read();

@@ -100,7 +100,9 @@ void Simulation::run() {
 
 std::set<std::string_view> Simulation::textures() const {
   std::set<std::string_view> names;
-  for (std::uint32_t index = 0; const Result<std::string_view> name = world_.texture_name(effect_, index); ++index) names.insert(*name);
+  for (std::uint32_t index = 0;
+       const Result<std::string_view> name = world_.texture_name(effect_, index); ++index)
+    names.insert(*name);
   return names;
 }
 

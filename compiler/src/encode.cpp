@@ -68,7 +68,8 @@ class Encoder {
     for (const EmitterIr& emitter : module_.emitters) write_emitter(emitters, emitter);
 
     Bytes looks;
-    looks_.write(looks, "drawing ops", module_.location, [&](std::uint32_t index) { write_look(looks, module_.looks[index]); });
+    looks_.write(looks, "drawing ops", module_.location,
+                 [&](std::uint32_t index) { write_look(looks, module_.looks[index]); });
 
     Bytes out;
     const Location where = module_.location;
@@ -142,7 +143,7 @@ class Encoder {
           constants_.index(std::isnan(value.number()) ? Value{Bank::Constant, 0x7FC00000} : value);
     }
     if (type == vm::Type::Look) index = looks_.index(value.index);
- if (type == vm::Type::Table) index = tables_.index(value.index);
+    if (type == vm::Type::Table) index = tables_.index(value.index);
     if (type == vm::Type::Curve || type == vm::Type::Gradient) index = curves_.index(value.index);
     if (type == vm::Type::Mesh) index = meshes_.index(value.index);
     out.integer(1, static_cast<std::size_t>(value.bank));

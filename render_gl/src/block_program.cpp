@@ -32,25 +32,31 @@ struct VertexInput {
 };
 
 // Each list is in the order of the vertex shader's locations.
-constexpr auto kBillboardInputs = std::to_array<VertexInput>({{4, GL_FLOAT, 0}, {4, GL_UNSIGNED_BYTE, offsetof(BillboardRecord, color)}});
+constexpr auto kBillboardInputs = std::to_array<VertexInput>(
+    {{4, GL_FLOAT, 0}, {4, GL_UNSIGNED_BYTE, offsetof(BillboardRecord, color)}});
 
 // Then come as many groups of three floats as lie before the Paint.
 template <class Record>
 constexpr auto painted_inputs() {
   constexpr std::size_t kPaint = offsetof(Record, paint);
   std::array<VertexInput, 2 + kPaint / 12> inputs = {
-      {{3, GL_FLOAT, 0}, {4, GL_HALF_FLOAT, kPaint}, {4, GL_UNSIGNED_SHORT, kPaint + offsetof(Paint, material)}}};
+      {{3, GL_FLOAT, 0},
+       {4, GL_HALF_FLOAT, kPaint},
+       {4, GL_UNSIGNED_SHORT, kPaint + offsetof(Paint, material)}}};
   for (std::size_t i = 3; i < inputs.size(); ++i) inputs[i] = {3, GL_FLOAT, 12 * (i - 2)};
   return inputs;
 }
 constexpr auto kQuadInputs = painted_inputs<QuadRecord>();
 constexpr auto kMeshInputs = painted_inputs<MeshRecord>();
 constexpr auto kStripInputs = painted_inputs<StripVertex>();
-constexpr auto kMeshVertexInputs = std::to_array<VertexInput>(
-    {{3, GL_FLOAT, 0}, {3, GL_FLOAT, offsetof(MeshVertex, normal)}, {2, GL_FLOAT, offsetof(MeshVertex, uv)}});
+constexpr auto kMeshVertexInputs =
+    std::to_array<VertexInput>({{3, GL_FLOAT, 0},
+                                {3, GL_FLOAT, offsetof(MeshVertex, normal)},
+                                {2, GL_FLOAT, offsetof(MeshVertex, uv)}});
 
 std::span<const VertexInput> inputs_of(RecordKind kind) {
-  constexpr std::array<std::span<const VertexInput>, 4> kByKind = {kBillboardInputs, kQuadInputs, kMeshInputs, kStripInputs};
+  constexpr std::array<std::span<const VertexInput>, 4> kByKind = {kBillboardInputs, kQuadInputs,
+                                                                   kMeshInputs, kStripInputs};
   return kByKind[static_cast<std::size_t>(kind)];
 }
 
@@ -60,13 +66,16 @@ const void* as_pointer(std::size_t offset) {
 }
 
 // These versions of GL have no base instance, so the inputs are pointed at each block in turn.
-void point_inputs(const Api& gl, std::span<const VertexInput> inputs, GLuint location, std::size_t stride, std::size_t offset) {
+void point_inputs(const Api& gl, std::span<const VertexInput> inputs, GLuint location,
+                  std::size_t stride, std::size_t offset) {
   for (const VertexInput& input : inputs) {
     const auto step = static_cast<GLsizei>(stride);
     if (input.type == GL_UNSIGNED_SHORT) {
-      gl.VertexAttribIPointer(location++, input.components, input.type, step, as_pointer(offset + input.offset));
+      gl.VertexAttribIPointer(location++, input.components, input.type, step,
+                              as_pointer(offset + input.offset));
     } else {
-      gl.VertexAttribPointer(location++, input.components, input.type, input.type == GL_UNSIGNED_BYTE ? GL_TRUE : GL_FALSE, step,
+      gl.VertexAttribPointer(location++, input.components, input.type,
+                             input.type == GL_UNSIGNED_BYTE ? GL_TRUE : GL_FALSE, step,
                              as_pointer(offset + input.offset));
     }
   }
@@ -75,7 +84,8 @@ void point_inputs(const Api& gl, std::span<const VertexInput> inputs, GLuint loc
 void attach(const Api& gl, GLuint program, GLenum stage, RecordKind kind) {
   const bool is_vertex = stage == GL_VERTEX_SHADER;
   const std::string kind_line = "#define KIND " + std::to_string(static_cast<int>(kind)) + "\n";
-  const std::array sources = {gl.es ? "#version 300 es\n" : "#version 330 core\n", kind_line.c_str(),
+  const std::array sources = {gl.es ? "#version 300 es\n" : "#version 330 core\n",
+                              kind_line.c_str(),
                               is_vertex ? "#define LINK out\n" : "#define LINK in\n", kCommonShader,
                               is_vertex ? kVertexShader : kFragmentShader};
   const GLuint shader = gl.CreateShader(stage);
@@ -95,13 +105,16 @@ BlockProgram::BlockProgram(const Api& gl, RecordKind kind) : gl_(gl), program_(g
   gl.GetProgramiv(program_, GL_LINK_STATUS, &linked);
   if (linked != GL_TRUE) return;
   static_assert(kUniformNames.size() == std::tuple_size_v<decltype(locations_)>);
-  std::ranges::transform(kUniformNames, locations_.begin(), [&](const char* name) { return gl.GetUniformLocation(program_, name); });
+  std::ranges::transform(kUniformNames, locations_.begin(),
+                         [&](const char* name) { return gl.GetUniformLocation(program_, name); });
 
   gl.GenVertexArrays(1, &vertex_array_);
   use();
   bind_samplers();
   const std::size_t in_record = inputs_of(kind).size();
-  for (GLuint location = 0; location < in_record + (kind == RecordKind::Mesh ? kMeshVertexInputs.size() : 0); ++location) {
+  for (GLuint location = 0;
+       location < in_record + (kind == RecordKind::Mesh ? kMeshVertexInputs.size() : 0);
+       ++location) {
     gl.EnableVertexAttribArray(location);
     gl.VertexAttribDivisor(location, kind != RecordKind::Strip && location < in_record ? 1 : 0);
   }
@@ -116,7 +129,8 @@ void BlockProgram::bind_samplers() const {
   const auto bind = [&](const std::string& name, GLuint unit) {
     gl_.Uniform1i(gl_.GetUniformLocation(program_, name.c_str()), static_cast<GLint>(unit));
   };
-  for (GLuint unit = 0; unit < kMaxBlockTextures; ++unit) bind("images[" + std::to_string(unit) + "]", unit);
+  for (GLuint unit = 0; unit < kMaxBlockTextures; ++unit)
+    bind("images[" + std::to_string(unit) + "]", unit);
   bind("materials", kMaterialUnit);
   bind("scene_depth", kDepthUnit);
   bind("shadow_map", kShadowUnit);
@@ -143,7 +157,8 @@ void BlockProgram::set_scene(const Scene& scene) const {
 
 void BlockProgram::draw(const HeaderBlock& block, const FrameBuffers& buffers) const {
   std::array<GLint, kMaxBlockTextures> slots{};
-  for (std::size_t i = 0; i < slots.size(); ++i) slots[i] = i < block.texture_count ? block.textures[i] : -1;
+  for (std::size_t i = 0; i < slots.size(); ++i)
+    slots[i] = i < block.texture_count ? block.textures[i] : -1;
   gl_.Uniform1iv(at(Uniform::Slots), slots.size(), slots.data());
   gl_.Uniform1i(at(Uniform::BlockMaterial), block.material);
   gl_.Uniform1i(at(Uniform::FadesColor), block.blend.source != BlendFactor::SrcAlpha ? 1 : 0);
@@ -153,12 +168,15 @@ void BlockProgram::draw(const HeaderBlock& block, const FrameBuffers& buffers) c
   if (block.kind == RecordKind::Strip) {
     point_inputs(gl_, kStripInputs, 0, sizeof(StripVertex), buffers.vertex_offset);
     gl_.BindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers.indices);
-    gl_.DrawElements(GL_TRIANGLES, 6 * count, GL_UNSIGNED_INT, as_pointer(buffers.index_offset + block.offset));
+    gl_.DrawElements(GL_TRIANGLES, 6 * count, GL_UNSIGNED_INT,
+                     as_pointer(buffers.index_offset + block.offset));
     return;
   }
-  point_inputs(gl_, inputs_of(block.kind), 0, record_bytes(block.kind), buffers.vertex_offset + block.offset);
+  point_inputs(gl_, inputs_of(block.kind), 0, record_bytes(block.kind),
+               buffers.vertex_offset + block.offset);
   if (block.kind == RecordKind::Mesh) {
-    point_inputs(gl_, kMeshVertexInputs, kMeshInputs.size(), sizeof(MeshVertex), buffers.vertex_offset + block.mesh_offset);
+    point_inputs(gl_, kMeshVertexInputs, kMeshInputs.size(), sizeof(MeshVertex),
+                 buffers.vertex_offset + block.mesh_offset);
     gl_.DrawArraysInstanced(GL_TRIANGLES, 0, static_cast<GLsizei>(block.mesh_vertices), count);
   } else {
     gl_.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);

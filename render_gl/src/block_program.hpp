@@ -29,7 +29,9 @@ class BlockProgram {
 
  private:
   enum class Uniform : std::uint8_t;
-  [[nodiscard]] GLint at(Uniform uniform) const { return locations_[static_cast<std::size_t>(uniform)]; }
+  [[nodiscard]] GLint at(Uniform uniform) const {
+    return locations_[static_cast<std::size_t>(uniform)];
+  }
   void bind_samplers() const;
 
   const Api& gl_;

@@ -28,15 +28,19 @@ Status Api::load(GlFunction (*get_proc_address)(const char*)) {
 #define MOTE_GL_FIND(upper, name) find(name, "gl" #name);
   MOTE_GL_FUNCTIONS(MOTE_GL_FIND)
 #undef MOTE_GL_FIND
-  const auto* description = complete ? reinterpret_cast<const char*>(GetString(GL_VERSION)) : nullptr;
+  const auto* description =
+      complete ? reinterpret_cast<const char*>(GetString(GL_VERSION)) : nullptr;
   es = description != nullptr && std::string_view(description).starts_with("OpenGL ES");
-  const GLint version = description != nullptr ? 10 * integer(GL_MAJOR_VERSION) + integer(GL_MINOR_VERSION) : 0;
+  const GLint version =
+      description != nullptr ? 10 * integer(GL_MAJOR_VERSION) + integer(GL_MINOR_VERSION) : 0;
   if (version < (es ? 30 : 33)) {
-    return Error{ErrorCode::Unsupported, "no context of OpenGL 3.3, OpenGL ES 3.0 or later is current"};
+    return Error{ErrorCode::Unsupported,
+                 "no context of OpenGL 3.3, OpenGL ES 3.0 or later is current"};
   }
 
   // A loader may return an address for a function that the context does not have.
-  if (es ? has_extension(*this, "GL_EXT_buffer_storage") : version >= 44 || has_extension(*this, "GL_ARB_buffer_storage")) {
+  if (es ? has_extension(*this, "GL_EXT_buffer_storage")
+         : version >= 44 || has_extension(*this, "GL_ARB_buffer_storage")) {
     find(BufferStorage, es ? "glBufferStorageEXT" : "glBufferStorage");
   }
   if (version >= (es ? 32 : 40)) {
@@ -54,8 +58,10 @@ Status Api::load(GlFunction (*get_proc_address)(const char*)) {
     find(PolygonMode, "glPolygonMode");
     find(ProvokingVertex, "glProvokingVertex");
   }
-  has_clip_control = es ? has_extension(*this, "GL_EXT_clip_control") : version >= 45 || has_extension(*this, "GL_ARB_clip_control");
-  if (!complete) return Error{ErrorCode::Unsupported, "get_proc_address lacks a function that the context has"};
+  has_clip_control = es ? has_extension(*this, "GL_EXT_clip_control")
+                        : version >= 45 || has_extension(*this, "GL_ARB_clip_control");
+  if (!complete)
+    return Error{ErrorCode::Unsupported, "get_proc_address lacks a function that the context has"};
   return {};
 }
 

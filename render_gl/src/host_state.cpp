@@ -5,19 +5,25 @@ namespace {
 
 // The renderer draws with all of these off, but for those that it then turns on.
 constexpr auto kSwitches = std::to_array<GLenum>(
-    {GL_SCISSOR_TEST, GL_STENCIL_TEST, GL_DEPTH_TEST, GL_CULL_FACE, GL_DITHER, GL_POLYGON_OFFSET_FILL,
-     GL_RASTERIZER_DISCARD, GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE,
+    {GL_SCISSOR_TEST, GL_STENCIL_TEST, GL_DEPTH_TEST, GL_CULL_FACE, GL_DITHER,
+     GL_POLYGON_OFFSET_FILL, GL_RASTERIZER_DISCARD, GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE,
      // OpenGL ES 3.0 has none of the rest.
-     GL_FRAMEBUFFER_SRGB, GL_COLOR_LOGIC_OP, GL_DEPTH_CLAMP, GL_POLYGON_SMOOTH, GL_PRIMITIVE_RESTART,
-     GL_SAMPLE_ALPHA_TO_ONE, GL_SAMPLE_MASK, GL_CLIP_DISTANCE0, GL_CLIP_DISTANCE1, GL_CLIP_DISTANCE2,
-     GL_CLIP_DISTANCE3, GL_CLIP_DISTANCE4, GL_CLIP_DISTANCE5, GL_CLIP_DISTANCE6, GL_CLIP_DISTANCE7});
+     GL_FRAMEBUFFER_SRGB, GL_COLOR_LOGIC_OP, GL_DEPTH_CLAMP, GL_POLYGON_SMOOTH,
+     GL_PRIMITIVE_RESTART, GL_SAMPLE_ALPHA_TO_ONE, GL_SAMPLE_MASK, GL_CLIP_DISTANCE0,
+     GL_CLIP_DISTANCE1, GL_CLIP_DISTANCE2, GL_CLIP_DISTANCE3, GL_CLIP_DISTANCE4, GL_CLIP_DISTANCE5,
+     GL_CLIP_DISTANCE6, GL_CLIP_DISTANCE7});
 
-std::span<const GLenum> switches(const Api& gl) { return std::span(kSwitches).first(gl.es ? 9 : kSwitches.size()); }
+std::span<const GLenum> switches(const Api& gl) {
+  return std::span(kSwitches).first(gl.es ? 9 : kSwitches.size());
+}
 
-constexpr auto kUnpacking = std::to_array<GLenum>(
-    {GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SWAP_BYTES});
+constexpr auto kUnpacking =
+    std::to_array<GLenum>({GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_ROWS,
+                           GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SWAP_BYTES});
 
-std::span<const GLenum> unpacking(const Api& gl) { return std::span(kUnpacking).first(gl.es ? 4 : 5); }
+std::span<const GLenum> unpacking(const Api& gl) {
+  return std::span(kUnpacking).first(gl.es ? 4 : 5);
+}
 
 // Where GL allows, the other draw buffers keep their own settings.
 void set_blending(const Api& gl, bool on, GLenum equation_rgb, GLenum equation_alpha) {
@@ -72,8 +78,10 @@ void set_neutral_state(const Api& gl, bool keep_scissor_and_stencil) {
 
 HostState::HostState(const Api& gl)
     : gl_(gl),
-      factors_{static_cast<GLenum>(gl.integer(GL_BLEND_SRC_RGB)), static_cast<GLenum>(gl.integer(GL_BLEND_DST_RGB)),
-               static_cast<GLenum>(gl.integer(GL_BLEND_SRC_ALPHA)), static_cast<GLenum>(gl.integer(GL_BLEND_DST_ALPHA))},
+      factors_{static_cast<GLenum>(gl.integer(GL_BLEND_SRC_RGB)),
+               static_cast<GLenum>(gl.integer(GL_BLEND_DST_RGB)),
+               static_cast<GLenum>(gl.integer(GL_BLEND_SRC_ALPHA)),
+               static_cast<GLenum>(gl.integer(GL_BLEND_DST_ALPHA))},
       equation_rgb_(gl.integer(GL_BLEND_EQUATION_RGB)),
       equation_alpha_(gl.integer(GL_BLEND_EQUATION_ALPHA)),
       blending_(gl.integer(GL_BLEND)),
@@ -86,14 +94,16 @@ HostState::HostState(const Api& gl)
       depth_function_(gl.integer(GL_DEPTH_FUNC)),
       cull_mode_(gl.integer(GL_CULL_FACE_MODE)),
       front_face_(gl.integer(GL_FRONT_FACE)) {
-  for (std::size_t i = 0; i < switches(gl).size(); ++i) switches_ |= std::uint32_t{gl.IsEnabled(kSwitches[i])} << i;
+  for (std::size_t i = 0; i < switches(gl).size(); ++i)
+    switches_ |= std::uint32_t{gl.IsEnabled(kSwitches[i])} << i;
   for (std::size_t i = 0; i < unpacking(gl).size(); ++i) unpacking_[i] = gl.integer(kUnpacking[i]);
   for (GLuint unit = 0; unit < kTextureUnits; ++unit) {
     gl.ActiveTexture(GL_TEXTURE0 + unit);
     units_[unit] = {gl.integer(GL_TEXTURE_BINDING_2D), gl.integer(GL_SAMPLER_BINDING)};
   }
   gl.GetBooleanv(GL_COLOR_WRITEMASK, color_masks_[0].data());
-  for (GLuint buffer = 1; buffer < gl.draw_buffers; ++buffer) gl.GetBooleani_v(GL_COLOR_WRITEMASK, buffer, color_masks_[buffer].data());
+  for (GLuint buffer = 1; buffer < gl.draw_buffers; ++buffer)
+    gl.GetBooleani_v(GL_COLOR_WRITEMASK, buffer, color_masks_[buffer].data());
   gl.GetFloatv(GL_BLEND_COLOR, blend_color_.data());
   if (gl.es) return;
   gl.GetIntegerv(GL_POLYGON_MODE, polygon_mode_.data());
@@ -104,12 +114,15 @@ void HostState::restore_blending() const {
   set_blending(gl_, blending_ != 0, equation_rgb_, equation_alpha_);
   set_blend_factors(gl_, factors_);
   gl_.BlendColor(blend_color_[0], blend_color_[1], blend_color_[2], blend_color_[3]);
-  for (GLuint buffer = 0; buffer < gl_.draw_buffers; ++buffer) set_color_mask(gl_, buffer, color_masks_[buffer]);
+  for (GLuint buffer = 0; buffer < gl_.draw_buffers; ++buffer)
+    set_color_mask(gl_, buffer, color_masks_[buffer]);
 }
 
 HostState::~HostState() {
-  for (std::size_t i = 0; i < switches(gl_).size(); ++i) ((switches_ >> i & 1) != 0 ? gl_.Enable : gl_.Disable)(kSwitches[i]);
-  for (std::size_t i = 0; i < unpacking(gl_).size(); ++i) gl_.PixelStorei(kUnpacking[i], unpacking_[i]);
+  for (std::size_t i = 0; i < switches(gl_).size(); ++i)
+    ((switches_ >> i & 1) != 0 ? gl_.Enable : gl_.Disable)(kSwitches[i]);
+  for (std::size_t i = 0; i < unpacking(gl_).size(); ++i)
+    gl_.PixelStorei(kUnpacking[i], unpacking_[i]);
   for (GLuint unit = 0; unit < kTextureUnits; ++unit) {
     gl_.ActiveTexture(GL_TEXTURE0 + unit);
     gl_.BindTexture(GL_TEXTURE_2D, units_[unit].texture);
@@ -131,7 +144,8 @@ HostState::~HostState() {
   gl_.ProvokingVertex(provoking_vertex_);
 }
 
-HostTarget::HostTarget(const Api& gl) : gl_(gl), framebuffer_(gl.integer(GL_DRAW_FRAMEBUFFER_BINDING)) {
+HostTarget::HostTarget(const Api& gl)
+    : gl_(gl), framebuffer_(gl.integer(GL_DRAW_FRAMEBUFFER_BINDING)) {
   gl.GetIntegerv(GL_VIEWPORT, viewport_.data());
 }
 

@@ -1,4 +1,5 @@
-// Keeps the game's GL state safe from the renderer, and the renderer's pictures safe from that state.
+// Keeps the game's GL state safe from the renderer, and the renderer's pictures safe from that
+// state.
 #pragma once
 
 #include <array>

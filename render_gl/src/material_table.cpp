@@ -4,17 +4,22 @@
 
 namespace mote::gl {
 
-MaterialTable::MaterialTable(const Api& gl, std::size_t capacity, std::uint32_t slots) : gl_(gl), textures_(slots) {
+MaterialTable::MaterialTable(const Api& gl, std::size_t capacity, std::uint32_t slots)
+    : gl_(gl), textures_(slots) {
   const std::size_t rows = (std::clamp<std::size_t>(capacity, 1, 65536) + kInRow - 1) / kInRow;
   texels_.resize(rows * kInRow * kTexelsEach, glm::vec4(0));
   for (GLuint& texture : textures_) {
-    texture = make_texture(gl, GL_RGBA32F, kInRow * kTexelsEach, static_cast<GLsizei>(rows), GL_NEAREST, nullptr);
+    texture = make_texture(gl, GL_RGBA32F, kInRow * kTexelsEach, static_cast<GLsizei>(rows),
+                           GL_NEAREST, nullptr);
   }
 }
 
-MaterialTable::~MaterialTable() { gl_.DeleteTextures(static_cast<GLsizei>(textures_.size()), textures_.data()); }
+MaterialTable::~MaterialTable() {
+  gl_.DeleteTextures(static_cast<GLsizei>(textures_.size()), textures_.data());
+}
 
-void MaterialTable::upload(std::size_t slot, std::span<const Material> materials, std::span<const Texture> textures) {
+void MaterialTable::upload(std::size_t slot, std::span<const Material> materials,
+                           std::span<const Texture> textures) {
   auto texel = texels_.begin();
   for (const Material& material : materials) {
     const std::array<float, 8>& uv = material.region.corners;
@@ -25,8 +30,10 @@ void MaterialTable::upload(std::size_t slot, std::span<const Material> materials
     *texel++ = {static_cast<int>(material.blend), options.premultiplied, options.linear, 0};
   }
   gl_.BindTexture(GL_TEXTURE_2D, textures_[slot]);
-  gl_.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, static_cast<GLsizei>(std::min(materials.size(), kInRow) * kTexelsEach),
-                    static_cast<GLsizei>((materials.size() + kInRow - 1) / kInRow), GL_RGBA, GL_FLOAT, texels_.data());
+  gl_.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0,
+                    static_cast<GLsizei>(std::min(materials.size(), kInRow) * kTexelsEach),
+                    static_cast<GLsizei>((materials.size() + kInRow - 1) / kInRow), GL_RGBA,
+                    GL_FLOAT, texels_.data());
 }
 
 }  // namespace mote::gl

@@ -18,7 +18,8 @@ class MaterialTable {
 
   [[nodiscard]] std::size_t capacity() const { return texels_.size() / kTexelsEach; }
   // `textures` are those of the frame's list.
-  void upload(std::size_t slot, std::span<const Material> materials, std::span<const Texture> textures);
+  void upload(std::size_t slot, std::span<const Material> materials,
+              std::span<const Texture> textures);
   [[nodiscard]] GLuint texture(std::size_t slot) const { return textures_[slot]; }
 
  private:

@@ -14,16 +14,19 @@ namespace {
 
 // By BlendFactor.
 constexpr auto kGlFactors = std::to_array<GLenum>(
-    {GL_ZERO, GL_ONE, GL_SRC_COLOR, GL_ONE_MINUS_SRC_COLOR, GL_DST_COLOR, GL_ONE_MINUS_DST_COLOR, GL_SRC_ALPHA,
-     GL_ONE_MINUS_SRC_ALPHA, GL_DST_ALPHA, GL_ONE_MINUS_DST_ALPHA, GL_CONSTANT_COLOR, GL_ONE_MINUS_CONSTANT_COLOR,
-     GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA, GL_SRC_ALPHA_SATURATE});
+    {GL_ZERO, GL_ONE, GL_SRC_COLOR, GL_ONE_MINUS_SRC_COLOR, GL_DST_COLOR, GL_ONE_MINUS_DST_COLOR,
+     GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_DST_ALPHA, GL_ONE_MINUS_DST_ALPHA, GL_CONSTANT_COLOR,
+     GL_ONE_MINUS_CONSTANT_COLOR, GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA,
+     GL_SRC_ALPHA_SATURATE});
 
 void set_blend(const gl::Api& gl, const BlendFunction& blend) {
   const GLenum source = kGlFactors[static_cast<std::size_t>(blend.source)];
   const GLenum destination = kGlFactors[static_cast<std::size_t>(blend.destination)];
   // Darkening what is behind does not make it any less opaque.
-  const bool darkens = (source == GL_ZERO && destination == GL_ONE_MINUS_SRC_COLOR) || (source == GL_DST_COLOR && destination == GL_ZERO);
-  gl::set_blend_factors(gl, {source, destination, darkens ? GL_ZERO : source, darkens ? GL_ONE : destination});
+  const bool darkens = (source == GL_ZERO && destination == GL_ONE_MINUS_SRC_COLOR) ||
+                       (source == GL_DST_COLOR && destination == GL_ZERO);
+  gl::set_blend_factors(
+      gl, {source, destination, darkens ? GL_ZERO : source, darkens ? GL_ONE : destination});
   gl.BlendColor(blend.constant[0], blend.constant[1], blend.constant[2], blend.constant[3]);
 }
 
@@ -40,7 +43,10 @@ struct GlRenderer::State {
         materials(api, settings.frame.max_materials, settings.buffers),
         frame_textures(materials.capacity()),
         shadows(api, settings.shadow_map_size),
-        programs{{{api, RecordKind::Billboard}, {api, RecordKind::Quad}, {api, RecordKind::Mesh}, {api, RecordKind::Strip}}},
+        programs{{{api, RecordKind::Billboard},
+                  {api, RecordKind::Quad},
+                  {api, RecordKind::Mesh},
+                  {api, RecordKind::Strip}}},
         own_frame(settings.frame) {
     // The game's depth texture may be set up for comparisons, or for filtering that it cannot have.
     api.GenSamplers(1, &depth_sampler);
@@ -64,16 +70,21 @@ struct GlRenderer::State {
   Status hand_over(const Frame& frame) {
     if (&frame == handed_over) return {};
     const FrameReport& report = frame.report();
-    if (!mapped || report.vertex_bytes > vertices.mapped().size() || report.index_bytes > indices.mapped().size()) {
-      return Error{ErrorCode::InvalidArgument, "the frame was not built into memory from the latest map"};
+    if (!mapped || report.vertex_bytes > vertices.mapped().size() ||
+        report.index_bytes > indices.mapped().size()) {
+      return Error{ErrorCode::InvalidArgument,
+                   "the frame was not built into memory from the latest map"};
     }
     if (frame.materials().size() > materials.capacity()) {
-      return Error{ErrorCode::InvalidArgument, "the frame has more materials than GlSettings::frame allows"};
+      return Error{ErrorCode::InvalidArgument,
+                   "the frame has more materials than GlSettings::frame allows"};
     }
     mapped = false;
     const bool kept_vertices = vertices.unmap(report.vertex_bytes);
-    if (!indices.unmap(report.index_bytes) || !kept_vertices) return lose_frame("GL lost a buffer's contents");
-    std::ranges::transform(frame.textures(), frame_textures.begin(), [&](const FrameTexture& each) { return find_texture(each); });
+    if (!indices.unmap(report.index_bytes) || !kept_vertices)
+      return lose_frame("GL lost a buffer's contents");
+    std::ranges::transform(frame.textures(), frame_textures.begin(),
+                           [&](const FrameTexture& each) { return find_texture(each); });
     materials.upload(ring.slot(), frame.materials(), frame_textures);
     handed_over = &frame;
     return {};
@@ -83,7 +94,8 @@ struct GlRenderer::State {
     const gl::Texture found = textures.find(wanted.id);
     if (found.name == textures.placeholder()) {
       ++stats.missing_textures;
-      stats.missing_texture = {missing_name.data(), wanted.name.copy(missing_name.data(), missing_name.size())};
+      stats.missing_texture = {missing_name.data(),
+                               wanted.name.copy(missing_name.data(), missing_name.size())};
     }
     return found;
   }
@@ -102,13 +114,15 @@ struct GlRenderer::State {
     api.BindSampler(gl::kDepthUnit, depth_sampler);
     api.FrontFace(scene.mirrors() ? GL_CW : GL_CCW);
 
-    const gl::FrameBuffers buffers = {vertices.name(), vertices.offset(ring.slot()), indices.name(), indices.offset(ring.slot())};
+    const gl::FrameBuffers buffers = {vertices.name(), vertices.offset(ring.slot()), indices.name(),
+                                      indices.offset(ring.slot())};
     std::array<bool, 4> has_scene{};
     for (const HeaderBlock* block = frame.first(); block != nullptr; block = block->next) {
       const auto kind = static_cast<std::size_t>(block->kind);
       programs[kind].use();
       if (!std::exchange(has_scene[kind], true)) programs[kind].set_scene(scene);
-      for (GLuint unit = 0; unit < block->texture_count; ++unit) bind(unit, frame_textures[block->textures[unit]].name);
+      for (GLuint unit = 0; unit < block->texture_count; ++unit)
+        bind(unit, frame_textures[block->textures[unit]].name);
       if (scene.shadow_mode != gl::ShadowMode::Draw) set_blend(api, block->blend);
       (block->two_sided ? api.Disable : api.Enable)(GL_CULL_FACE);
       programs[kind].draw(*block, buffers);
@@ -139,7 +153,8 @@ GlRenderer::GlRenderer(const GlSettings& settings) {
   constexpr std::size_t kMostBytes = std::size_t{1} << 31;
   if (settings.vertex_bytes == 0 || settings.buffers == 0 ||
       std::max(settings.vertex_bytes, settings.index_bytes) >= kMostBytes / settings.buffers) {
-    status_ = Error{ErrorCode::InvalidArgument, "a buffer's bytes × buffers must be above 0 and under 2 GiB"};
+    status_ = Error{ErrorCode::InvalidArgument,
+                    "a buffer's bytes × buffers must be above 0 and under 2 GiB"};
     return;
   }
   gl::Api api;
@@ -149,15 +164,19 @@ GlRenderer::GlRenderer(const GlSettings& settings) {
   const gl::HostTarget target(api);
   gl::set_neutral_state(api, false);
   state_ = std::make_unique<State>(api, settings);
-  if (!state_->vertices.ready() || !state_->indices.ready()) status_ = Error{ErrorCode::OutOfMemory, "GL refused the vertex or index buffer"};
-  if (settings.shadow_map_size != 0 && !state_->shadows.ready()) status_ = Error{ErrorCode::Graphics, "GL refused the shadow map"};
-  if (!std::ranges::all_of(state_->programs, &gl::BlockProgram::ready)) status_ = Error{ErrorCode::Graphics, "GL refused the shaders"};
+  if (!state_->vertices.ready() || !state_->indices.ready())
+    status_ = Error{ErrorCode::OutOfMemory, "GL refused the vertex or index buffer"};
+  if (settings.shadow_map_size != 0 && !state_->shadows.ready())
+    status_ = Error{ErrorCode::Graphics, "GL refused the shadow map"};
+  if (!std::ranges::all_of(state_->programs, &gl::BlockProgram::ready))
+    status_ = Error{ErrorCode::Graphics, "GL refused the shaders"};
   if (!status_) state_.reset();
 }
 
 GlRenderer::~GlRenderer() = default;
 
-Status GlRenderer::set_texture(std::string_view name, std::uint32_t texture, const TextureOptions& options) {
+Status GlRenderer::set_texture(std::string_view name, std::uint32_t texture,
+                               const TextureOptions& options) {
   if (state_ != nullptr) state_->textures.set(texture_id(name), {texture, options});
   return status_;
 }
@@ -182,7 +201,8 @@ Result<FrameMemory> GlRenderer::map() {
   State& state = *state_;
   const GLint host_buffer = state.restores ? state.api.integer(GL_ARRAY_BUFFER_BINDING) : 0;
   state.handed_over = nullptr;
-  state.mapped = state.ring.acquire() && state.vertices.map(state.ring.slot()) && state.indices.map(state.ring.slot());
+  state.mapped = state.ring.acquire() && state.vertices.map(state.ring.slot()) &&
+                 state.indices.map(state.ring.slot());
   state.api.BindBuffer(GL_ARRAY_BUFFER, host_buffer);
   if (!state.mapped) return state.lose_frame("GL could not map a buffer");
   return FrameMemory{state.vertices.mapped(), state.indices.mapped()};

@@ -8,7 +8,8 @@ namespace mote::gl {
 namespace {
 
 Scene camera_scene(const Camera& camera, const DepthRange& depths, const ShadowMap& shadows) {
-  return {.axes = camera.orientation, .projection = camera.projection,
+  return {.axes = camera.orientation,
+          .projection = camera.projection,
           .to_shadow_map = glm::translate(shadows.world_to_map, camera.position),
           .depths = {depths.nearest, depths.farthest, 0, 0}};
 }
@@ -22,7 +23,8 @@ void add_light(Scene& scene, const glm::vec3& position, float radius, const glm:
 }
 
 glm::vec3 to_linear(const glm::vec3& color) {
-  return glm::mix(glm::convertSRGBToLinear(glm::min(color, 1.0F)), color, glm::greaterThan(color, glm::vec3(1)));
+  return glm::mix(glm::convertSRGBToLinear(glm::min(color, 1.0F)), color,
+                  glm::greaterThan(color, glm::vec3(1)));
 }
 
 }  // namespace
@@ -31,7 +33,9 @@ bool Scene::reverses_depth() const {
   return projection[2][3] * projection[3][2] < projection[2][2] * projection[3][3];
 }
 
-bool Scene::mirrors() const { return glm::determinant(axes) * glm::determinant(glm::mat2(projection)) < 0; }
+bool Scene::mirrors() const {
+  return glm::determinant(axes) * glm::determinant(glm::mat2(projection)) < 0;
+}
 
 Scene view_scene(const Api& gl, const Frame& frame, const GlView& view, const ShadowMap& shadows) {
   const Camera& camera = frame.camera();
@@ -46,12 +50,16 @@ Scene view_scene(const Api& gl, const Frame& frame, const GlView& view, const Sh
   const Lighting& lighting = view.lighting;
   if (lighting.shadows && shadows.texture != 0) scene.shadow_mode = ShadowMode::Read;
   const float length = glm::length(lighting.sun_direction);
-  scene.sky = {lighting.ambient, lighting.sun_color, length > 0 ? lighting.sun_direction / -length : glm::vec3(0)};
-  for (const SceneLight& light : lighting.lights) add_light(scene, light.position - camera.position, light.radius, light.color);
-  const std::size_t from_effects = lighting.effect_lights ? std::min(frame.lights().size(), Lighting::kMaxPointLights) : 0;
+  scene.sky = {lighting.ambient, lighting.sun_color,
+               length > 0 ? lighting.sun_direction / -length : glm::vec3(0)};
+  for (const SceneLight& light : lighting.lights)
+    add_light(scene, light.position - camera.position, light.radius, light.color);
+  const std::size_t from_effects =
+      lighting.effect_lights ? std::min(frame.lights().size(), Lighting::kMaxPointLights) : 0;
   for (const PointLight& light : frame.lights().first(from_effects)) {
     const glm::vec3 color = glm::make_vec3(light.color.data());
-    add_light(scene, glm::make_vec3(light.position.data()), light.radius, (scene.linear_target ? to_linear(color) : color) * light.intensity);
+    add_light(scene, glm::make_vec3(light.position.data()), light.radius,
+              (scene.linear_target ? to_linear(color) : color) * light.intensity);
   }
   return scene;
 }

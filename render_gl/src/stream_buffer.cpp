@@ -29,7 +29,8 @@ void FenceRing::fence() {
   drawn_from_ = true;
 }
 
-StreamBuffer::StreamBuffer(const Api& gl, std::size_t slot_bytes, std::uint32_t slots, bool persistent)
+StreamBuffer::StreamBuffer(const Api& gl, std::size_t slot_bytes, std::uint32_t slots,
+                           bool persistent)
     : gl_(gl), slot_bytes_(slot_bytes), slot_stride_((slot_bytes / 256 + 1) * 256) {
   const auto bytes = static_cast<GLsizeiptr>(slot_stride_ * slots);
   gl.GenBuffers(1, &buffer_);

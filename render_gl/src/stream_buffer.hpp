@@ -15,7 +15,8 @@ class FenceRing {
   FenceRing& operator=(const FenceRing&) = delete;
   ~FenceRing();
 
-  // Moves on if the slot has been drawn from, and waits until the new one is free. False if GL fails.
+  // Moves on if the slot has been drawn from, and waits until the new one is free. False if GL
+  // fails.
   bool acquire();
   // After draws that read the slot.
   void fence();

@@ -4,28 +4,32 @@
 
 namespace mote::gl {
 
-GLuint make_texture(const Api& gl, GLenum format, GLsizei width, GLsizei height, GLenum filter, const void* pixels) {
+GLuint make_texture(const Api& gl, GLenum format, GLsizei width, GLsizei height, GLenum filter,
+                    const void* pixels) {
   GLuint texture = 0;
   gl.GenTextures(1, &texture);
   gl.BindTexture(GL_TEXTURE_2D, texture);
   gl.TexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(format), width, height, 0, GL_RGBA,
                 format == GL_RGBA8 ? GL_UNSIGNED_BYTE : GL_FLOAT, pixels);
   gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, static_cast<GLint>(filter));
-  gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter == GL_NEAREST ? GL_NEAREST : GL_LINEAR);
+  gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER,
+                   filter == GL_NEAREST ? GL_NEAREST : GL_LINEAR);
   gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
   gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
   return texture;
 }
 
 Textures::Textures(const Api& gl) : gl_(gl) {
-  for (std::size_t index = 0; index < kBuiltinTextures.size(); ++index) upload(builtin_image(index));
+  for (std::size_t index = 0; index < kBuiltinTextures.size(); ++index)
+    upload(builtin_image(index));
   upload(placeholder_image());
 }
 
 Textures::~Textures() { gl_.DeleteTextures(static_cast<GLsizei>(owned_.size()), owned_.data()); }
 
 void Textures::upload(const std::vector<std::uint8_t>& pixels) {
-  owned_.push_back(make_texture(gl_, GL_RGBA8, kImageSize, kImageSize, GL_LINEAR_MIPMAP_LINEAR, pixels.data()));
+  owned_.push_back(
+      make_texture(gl_, GL_RGBA8, kImageSize, kImageSize, GL_LINEAR_MIPMAP_LINEAR, pixels.data()));
   gl_.GenerateMipmap(GL_TEXTURE_2D);
 }
 

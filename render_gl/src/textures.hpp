@@ -9,7 +9,8 @@
 namespace mote::gl {
 
 // Makes an RGBA texture with its edges clamped, and leaves it bound. `pixels` may be null.
-GLuint make_texture(const Api& gl, GLenum format, GLsizei width, GLsizei height, GLenum filter, const void* pixels);
+GLuint make_texture(const Api& gl, GLenum format, GLsizei width, GLsizei height, GLenum filter,
+                    const void* pixels);
 
 struct Texture {
   GLuint name = 0;

@@ -12,9 +12,12 @@ namespace {
 
 EmitterPlan make_plan(vm::Program& program, const vm::Emitter& emitter) {
   const std::span<const vm::Instruction> stream = emitter.stream(vm::Stream::Draw);
-  const auto lights = static_cast<std::size_t>(std::ranges::count(stream, vm::Op::Light, &vm::Instruction::op));
-  const auto all = static_cast<std::size_t>(std::ranges::count(stream, true, &vm::Instruction::draws));
-  const EmitterPlan plan = {vm::derive_key(0, emitter.name), program.storage.make<DrawPlan>(all - lights),
+  const auto lights =
+      static_cast<std::size_t>(std::ranges::count(stream, vm::Op::Light, &vm::Instruction::op));
+  const auto all =
+      static_cast<std::size_t>(std::ranges::count(stream, true, &vm::Instruction::draws));
+  const EmitterPlan plan = {vm::derive_key(0, emitter.name),
+                            program.storage.make<DrawPlan>(all - lights),
                             program.storage.make<const vm::Instruction*>(lights)};
   if (program.storage.failed()) return {};
   auto drawing = plan.drawings.begin();
@@ -24,7 +27,8 @@ EmitterPlan make_plan(vm::Program& program, const vm::Emitter& emitter) {
       *light++ = &instruction;
     } else if (instruction.draws) {
       const vm::Drawing shape = vm::describe_drawing(program, instruction);
-      *drawing++ = {shape, texture_id(shape.look->texture), vm::commutes(shape.look->materials[0].blend, shape.look->function)};
+      *drawing++ = {shape, texture_id(shape.look->texture),
+                    vm::commutes(shape.look->materials[0].blend, shape.look->function)};
     }
   }
   return plan;
@@ -69,7 +73,7 @@ Result<EffectId> Effects::add(vm::Program program) {
   if (block == nullptr) {
     return Error{ErrorCode::OutOfMemory, "the allocator refused the effect's memory"};
   }
-  
+
   Slot& slot = slots_[index];
   slot.effect = new (block) Effect{std::move(program), plans, counts};
   slot.generation = std::max(slot.generation + 1, 1U);

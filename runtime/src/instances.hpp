@@ -125,7 +125,7 @@ inline vm::Binding binding(Effect& effect, Instance& instance, EmitterState& emi
           .step = instance.step.data(),
           .uniforms = emitter.uniforms(effect.program.emitters[emitter.index]),
           .counters = emitter.counters(),
- .bounds = &emitter.segment.bounds,
+          .bounds = &emitter.segment.bounds,
           .counts = effect.counts.data()};
 }
 

@@ -198,7 +198,8 @@ Status World::update(double dt) {
   return {};
 }
 
-const FrameReport& World::build(const Camera& camera, const FrameMemory& memory, Frame& frame, const BuildOptions& options) {
+const FrameReport& World::build(const Camera& camera, const FrameMemory& memory, Frame& frame,
+                                const BuildOptions& options) {
   const vm::IeeeMode mode;
   FrameWriter writer(frame, camera, memory);
   if (state_ != nullptr) build_frame(*state_, writer, options);

@@ -37,7 +37,11 @@ void World::visit_particles(void* user, ParticleVisitor visit) {
         auto forward = [&](const Particle& particle) {
           visit(user, instance.id, emitter.index, particle);
         };
-        vm::DrawTarget target = {.observe = [](void* context, const Particle& particle) { (*static_cast<decltype(forward)*>(context))(particle); }, .user = &forward};
+        vm::DrawTarget target = {.observe =
+                                     [](void* context, const Particle& particle) {
+                                       (*static_cast<decltype(forward)*>(context))(particle);
+                                     },
+                                 .user = &forward};
         state_->draw(emitter, emitter.segment.pages.live, {}, target);
       });
 }
@@ -77,7 +81,7 @@ Result<EffectInfo> World::effect_info(EffectId effect) const {
   return EffectInfo{.name = program.name,
                     .emitters = static_cast<std::uint32_t>(program.emitters.size()),
                     .params = static_cast<std::uint32_t>(program.params.size()),
-.textures = static_cast<std::uint32_t>(program.looks.size()),
+                    .textures = static_cast<std::uint32_t>(program.looks.size()),
                     .duration = program.duration,
                     .loop = program.loop};
 }

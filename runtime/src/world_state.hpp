@@ -17,7 +17,8 @@ struct WorldState {
   }
 
   // Runs the emitter's draw stream on its oldest `most` particles, with positions from `origin`.
-  void draw(EmitterState& emitter, std::uint64_t most, const glm::dvec3& origin, vm::DrawTarget& target) {
+  void draw(EmitterState& emitter, std::uint64_t most, const glm::dvec3& origin,
+            vm::DrawTarget& target) {
     Instance& instance = *pools.get<Instance>(emitter.instance);
     const glm::dvec3 offset = emitter.segment.anchor - origin;
     target.offset = {offset.x, offset.y, offset.z};

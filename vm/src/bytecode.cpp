@@ -14,13 +14,17 @@ void find_drawn_channels(Emitter& emitter) {
   std::array<bool, kMaxChannels> drawn{};
   for (const Instruction& instruction : emitter.stream(Stream::Draw)) {
     for (const Operand input : std::span(instruction.operands, instruction.input_count)) {
-      if (input.bank == Bank::Channel && instruction.op != Op::Observe && input.index < kMaxChannels) drawn[input.index] = true;
+      if (input.bank == Bank::Channel && instruction.op != Op::Observe &&
+          input.index < kMaxChannels)
+        drawn[input.index] = true;
     }
   }
   auto* run = emitter.drawn_channels.data();
   for (std::uint8_t channel = 0; channel < kMaxChannels; ++channel) {
     if (!drawn[channel]) continue;
-    if (run->count != 0 && run->first + run->count != channel && run != &emitter.drawn_channels.back()) ++run;
+    if (run->count != 0 && run->first + run->count != channel &&
+        run != &emitter.drawn_channels.back())
+      ++run;
     if (run->count == 0) run->first = channel;
     run->count = static_cast<std::uint8_t>(channel + 1 - run->first);
   }
@@ -185,7 +189,9 @@ class Decoder {
       used += inputs + output_count(op_info(static_cast<Op>(op)));
       if (!require(used <= operands.size(), "a stream has too few operands")) return {};
       const Stage stage = op_info(static_cast<Op>(op)).stage;
-      return {.op = static_cast<Op>(op), .input_count = inputs, .operands = operands.data() + first,
+      return {.op = static_cast<Op>(op),
+              .input_count = inputs,
+              .operands = operands.data() + first,
               .draws = stage == Stage::Draw || stage == Stage::Light};
     });
     require(used == operands.size(), "a stream has operands that no instruction uses");

@@ -16,7 +16,9 @@ BeamShape beam_shape(float segments, float sheets, float forks) {
 
 Drawing describe_drawing(const Program& program, const Instruction& op) {
   const OpInfo& info = op_info(op.op);
-  const auto index = [&](std::string_view name) { return op.operands[input_offset(info, name)].index; };
+  const auto index = [&](std::string_view name) {
+    return op.operands[input_offset(info, name)].index;
+  };
   Drawing drawing = {.op = &op, .look = &program.looks[index("look")]};
   const auto add_strips = [&](std::uint32_t count, std::uint32_t segments) {
     drawing.records_each += count * segments;
@@ -38,8 +40,9 @@ Drawing describe_drawing(const Program& program, const Instruction& op) {
   } else if (op.op == Op::Trail) {
     add_strips(1, (op.input_count - input_count(info)) / 3);
   } else {
-    const BeamShape shape = beam_shape(program.constants[index("segments")],
-                                       program.constants[index("sheets")], program.constants[index("forks")]);
+    const BeamShape shape =
+        beam_shape(program.constants[index("segments")], program.constants[index("sheets")],
+                   program.constants[index("forks")]);
     add_strips(shape.sheets, shape.segments);
     add_strips(shape.sheets * shape.forks, shape.fork_segments);
   }

@@ -1,7 +1,7 @@
 #include "vm/src/fusion.hpp"
 
-#include <utility>
 #include <algorithm>
+#include <utility>
 
 namespace mote::vm {
 namespace {
@@ -22,7 +22,8 @@ bool integrates_and_kills(const Instruction& integrate, const Instruction& check
 }
 
 bool bounds_result(const Instruction& integrate, const Instruction& bounds) {
-  return bounds.op == Op::Bounds && bounds.input_count == 4 && bounds.operands[0].bank == Bank::Constant &&
+  return bounds.op == Op::Bounds && bounds.input_count == 4 &&
+         bounds.operands[0].bank == Bank::Constant &&
          std::equal(bounds.operands + 1, bounds.operands + 4, integrate.outputs());
 }
 
@@ -89,7 +90,8 @@ void mark_fusions(std::span<Instruction> stream) {
       stream[0].fused = static_cast<std::uint8_t>(length);
     };
     if (integrates_and_kills(stream[0], stream[1], stream[2])) {
-      mark(Fusion::IntegrateAndKill, stream.size() > 3 && bounds_result(stream[0], stream[3]) ? 4 : 3);
+      mark(Fusion::IntegrateAndKill,
+           stream.size() > 3 && bounds_result(stream[0], stream[3]) ? 4 : 3);
     }
     if (scales_by_life(stream[0], stream[1], stream[2])) mark(Fusion::ScaleByLife, 3);
     if (draws_aged_billboards(stream)) mark(Fusion::AgedBillboards, stream.size());

@@ -35,7 +35,8 @@ float clock_before(const Program& program, double end, double left) {
 std::uint32_t count_bits(std::uint64_t word) {
   word -= word >> 1 & 0x5555555555555555;
   word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
-  return static_cast<std::uint32_t>(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56);
+  return static_cast<std::uint32_t>(
+      ((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56);
 }
 
 // The first page of the run that ends with `page`.
@@ -299,7 +300,9 @@ void Interpreter::give_birth(Pools& pools, PageList& list, Grant room, BirthQueu
     page.count += survivors;
     list.live += survivors;
     room.count -= births;
-    nursery.first_id += births; current = page.next; }
+    nursery.first_id += births;
+    current = page.next;
+  }
   kernels_.take_bounds(machine_, *bounds_);
 }
 

@@ -30,7 +30,8 @@ struct Look : LookSettings {
   std::span<const Material> materials;  // one for each variant; their `texture` is not set
 };
 
-// Whether fragments of this blend give the same picture in any order: they all add, or all multiply.
+// Whether fragments of this blend give the same picture in any order: they all add, or all
+// multiply.
 constexpr bool commutes(Blend blend, const BlendFunction& function) {
   using F = BlendFactor;
   if (blend != Blend::Custom) return blend != Blend::Alpha && blend != Blend::Premultiplied;

@@ -13,14 +13,13 @@
 #include <span>
 
 #include "mote/particle.hpp"
-#include "vm/src/bounds.hpp"
-#include "vm/src/draw_target.hpp"
 #include "vm/src/births.hpp"
+#include "vm/src/bounds.hpp"
 #include "vm/src/counting.hpp"
+#include "vm/src/draw_target.hpp"
 #include "vm/src/lookahead.hpp"
 #include "vm/src/pages.hpp"
 #include "vm/src/program.hpp"
-
 
 namespace mote::vm {
 
@@ -86,7 +85,6 @@ struct Machine {
   Counter* counters = nullptr;
   ParticleCounts* counts = nullptr;  // one for each of the program's emitters
   BirthLog* log = nullptr;
-  
 
   const Tick* tick = nullptr;
   bool births_to_come = false;  // set by a Spawn or Burst that is not over

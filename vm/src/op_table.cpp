@@ -65,10 +65,15 @@ constexpr Attribute kValue = {"value", T::Float, kRequired, "", "Of the same typ
 constexpr Attribute kTimeMultiplier = compile_time(
     {"timeMultiplier", T::Float, kUnset, "1/s", "Makes a curve's input `age` × this, not `t`"});
 constexpr Attribute kAspect = {"aspect", T::Float, "1", "", "Width / height; `size` is the width"};
-constexpr Attribute kPivot = {"pivot", T::Vec2, "0", "", "The point that is at the particle and that it turns about; `0 -0.5` is the bottom edge"};
+constexpr Attribute kPivot = {
+    "pivot", T::Vec2, "0", "",
+    "The point that is at the particle and that it turns about; `0 -0.5` is the bottom edge"};
 constexpr Attribute kWidth = {"width", T::Float, kUnset, "m", "By default the particle's size"};
-constexpr Attribute kRepeat = {"repeat", T::Float, kUnset, "", "Times that the image runs along it, left to right. 0 stretches its middle column. By default 1, or 0 for a built-in texture"};
-constexpr Attribute kScroll = {"scroll", T::Float, "0", "", "Added to the texture coordinate along it"};
+constexpr Attribute kRepeat = {"repeat", T::Float, kUnset, "",
+                               "Times that the image runs along it, left to right. 0 stretches its "
+                               "middle column. By default 1, or 0 for a built-in texture"};
+constexpr Attribute kScroll = {"scroll", T::Float, "0", "",
+                               "Added to the texture coordinate along it"};
 
 // The first fields of every drawing op: ten operands, which kernels/paint.hpp reads.
 #define MOTE_PAINT F::Look, F::Variant, F::Tile, F::Lit, F::Color
@@ -377,7 +382,7 @@ bool allowed_in(const OpInfo& info, Stream stream) {
     case Effect::None: return true;
     case Effect::Counts: return stream == Stream::Tick;
     case Effect::Measures:
- case Effect::Kills: return stream == Stream::Update;
+    case Effect::Kills: return stream == Stream::Update;
     case Effect::Emits: return stream == Stream::Init || stream == Stream::Update;
     case Effect::Draws: return stream == Stream::Draw;
   }

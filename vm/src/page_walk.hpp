@@ -18,7 +18,8 @@ class PageWalk {
     for (machine.count = 0; machine.count == 0; next_ = page->next) {
       if (next_ == Block::None || left_ == 0) return false;
       page = pools_.get<Page>(next_);
-      machine.bind_rows(page_rows(pools_, *page), static_cast<std::uint32_t>(std::min<std::uint64_t>(page->count, left_)));
+      machine.bind_rows(page_rows(pools_, *page),
+                        static_cast<std::uint32_t>(std::min<std::uint64_t>(page->count, left_)));
     }
     left_ -= machine.count;
     // A prefetch is only a hint, which write-combined memory ignores.
@@ -36,7 +37,9 @@ class PageWalk {
   }
 
   // Whether a kernel that runs from `first` to the end of the stream may go on to further pages.
-  [[nodiscard]] bool starts_at(const Instruction* first) const { return first == emitter_.stream(Stream::Draw).data(); }
+  [[nodiscard]] bool starts_at(const Instruction* first) const {
+    return first == emitter_.stream(Stream::Draw).data();
+  }
 
  private:
   const Pools& pools_;

@@ -62,7 +62,7 @@ enum class Fusion : std::uint8_t {
   None,
   IntegrateAndKill,  // Integrate, KillNonFinite of its results, KillAge of its age, perhaps Bounds
   ScaleByLife,       // LifeFraction, a Curve of it, SizeAge by that
-  AgedBillboards,    // a whole draw stream: size and colour by curves of LifeFraction, then Billboard
+  AgedBillboards,  // a whole draw stream: size and colour by curves of LifeFraction, then Billboard
 };
 inline constexpr std::size_t kFusions = 4;
 
@@ -72,7 +72,7 @@ struct Instruction {
   const Operand* operands = nullptr;  // the inputs, then the outputs
   Fusion starts = Fusion::None;
   std::uint8_t fused = 0;  // the instructions in that run
-  bool draws = false;  // a drawing op or a Light, which acts only when the target names it
+  bool draws = false;      // a drawing op or a Light, which acts only when the target names it
 
   [[nodiscard]] const Operand* outputs() const { return operands + input_count; }
 };

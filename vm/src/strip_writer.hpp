@@ -30,9 +30,9 @@ class StripWriter {
   // A strip of one point draws nothing.
   void end();
 
-  Sheet sheet;       // change it only between strips
+  Sheet sheet;        // change it only between strips
   glm::vec3 bias{0};  // added to each joint's direction, so that a crooked strip does not fold
-  float strand = 0;  // of a ribbon's latest point, which the next page needs
+  float strand = 0;   // of a ribbon's latest point, which the next page needs
 
  private:
   void write_joint(const glm::vec3& next);

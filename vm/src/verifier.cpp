@@ -79,7 +79,7 @@ class StreamVerifier {
       case Type::Keyword:
         return index <= static_cast<std::size_t>(std::ranges::count(input.keywords, '|'));
       case Type::Look: return index < program_.looks.size();
- case Type::Table: return index < program_.tables.size();
+      case Type::Table: return index < program_.tables.size();
       case Type::Mesh: return index < program_.meshes.size();
       case Type::Curve: return index < program_.curves.size() && program_.curves[index].width == 1;
       case Type::Gradient:
@@ -192,7 +192,8 @@ Fault check_look(const Look& look) {
     const std::uint32_t tiles = std::uint32_t{material.region.columns} * material.region.rows;
     if (tiles == 0 || tiles > kMaxTiles) return "a region has no tiles, or too many";
     if (!all_finite(material.region.corners)) return "a region has a corner that is not finite";
-    if (!(material.softness >= 0 && std::isfinite(material.softness))) return "a softness is out of range";
+    if (!(material.softness >= 0 && std::isfinite(material.softness)))
+      return "a softness is out of range";
     if (material.blend > Blend::Custom || material.blend != look.materials[0].blend) {
       return "a blend is unknown, or differs between variants";
     }
@@ -224,7 +225,8 @@ Fault check_program(const Program& program) {
     if (!all_finite(mesh.triangles)) return "a mesh has a corner that is not finite";
   }
   for (const Table& table : program.tables) {
-    if (table.floats.empty() || table.floats.size() > kMaxTableFloats) return "a table is empty, or too long";
+    if (table.floats.empty() || table.floats.size() > kMaxTableFloats)
+      return "a table is empty, or too long";
     if (!all_finite(table.floats)) return "a table has an entry that is not finite";
   }
   for (const Look& look : program.looks) {

@@ -44,8 +44,8 @@ Module lift(const vm::Program& program) {
         {curve.interpolation, curve.width, {curve.keys.begin(), curve.keys.end()}});
   }
   for (const vm::Table& table : program.tables) {
- module.tables.emplace_back(table.floats.begin(), table.floats.end());
-}
+    module.tables.emplace_back(table.floats.begin(), table.floats.end());
+  }
   for (const vm::Emitter& emitter : program.emitters) {
     EmitterIr& ir = module.emitters.emplace_back(
         EmitterIr{.name = std::string(emitter.name),

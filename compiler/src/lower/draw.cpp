@@ -27,7 +27,9 @@ void check_drawing_ops(const EmitterLowering& emitter) {
   std::size_t count = 0;
   for (const Node& node : emitter.source.items) {
     if ((node.in_stage(vm::Stage::Draw) || node.is(Op::Light)) && ++count > vm::kMaxDrawingOps) {
-      effect.diagnostics.error(node.location, fmt::format("an emitter has at most {} drawing ops and lights", vm::kMaxDrawingOps));
+      effect.diagnostics.error(
+          node.location,
+          fmt::format("an emitter has at most {} drawing ops and lights", vm::kMaxDrawingOps));
     }
   }
   if (const std::vector<const Node*> trails = emitter.source.ops(Op::Trail); trails.size() > 1) {
@@ -46,18 +48,22 @@ Given drawing_operands(ParticleEnvironment& environment, const Node& node, const
   Given given = geometry_operands(environment, node, fields);
   given.merge(paint_operands(environment, node));
   given["plain"] = {immediate(0)};
-  if (node.is(Op::Trail)) given["points"] = emitter.effect.to_world_axes(environment.builder, emitter.trail);
+  if (node.is(Op::Trail))
+    given["points"] = emitter.effect.to_world_axes(environment.builder, emitter.trail);
   if (node.is(Op::Beam)) given["salt"] = {emitter.effect.salt(emitter.source.name + "/path")};
-  if (node.is(Op::Ribbon)) given["along"] = environment.builtin(emitter.has_life ? "t" : "age", node.location).parts;
+  if (node.is(Op::Ribbon))
+    given["along"] = environment.builtin(emitter.has_life ? "t" : "age", node.location).parts;
   return given;
 }
 
 void lower_light(ParticleEnvironment& environment, const Node& node, Fields& fields) {
   Given given;
   if (!node.has("color")) given["color"] = fields.at(Field::Color);
-  if (const std::vector<const Node*> beams = environment.emitter.source.ops(Op::Beam); !beams.empty()) {
+  if (const std::vector<const Node*> beams = environment.emitter.source.ops(Op::Beam);
+      !beams.empty()) {
     const Given ends = geometry_operands(environment, *beams[0], fields);
-    given["position"] = environment.builder.each(Op::Mix, {ends.at("from"), ends.at("to"), {constant(0.5F)}});
+    given["position"] =
+        environment.builder.each(Op::Mix, {ends.at("from"), ends.at("to"), {constant(0.5F)}});
   }
   apply_op(environment, node, fields, given);
 }

@@ -20,7 +20,9 @@ using Shaper = ObjCorner (*)(const glm::vec3& point);
 
 ObjCorner cube(const glm::vec3& point) { return {point / 2.0F}; }
 
-ObjCorner sphere(const glm::vec3& point) { return {glm::normalize(point) / 2.0F, glm::normalize(point)}; }
+ObjCorner sphere(const glm::vec3& point) {
+  return {glm::normalize(point) / 2.0F, glm::normalize(point)};
+}
 
 ObjCorner rock(const glm::vec3& point) {
   const auto place = static_cast<std::uint32_t>(glm::dot(point + 1.0F, glm::vec3(1, 3, 9)));
@@ -30,7 +32,8 @@ ObjCorner rock(const glm::vec3& point) {
 // Each face of a cube, cut into `cuts` squares each way, shows the whole image.
 std::vector<ObjTriangle> shaped_cube(Shaper shape, int cuts) {
   std::vector<ObjTriangle> triangles;
-  for (const glm::vec3 out : {glm::vec3(1, 0, 0), {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}}) {
+  for (const glm::vec3 out :
+       {glm::vec3(1, 0, 0), {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}}) {
     const glm::vec3 up = out.y == 0 ? glm::vec3(0, 1, 0) : glm::vec3(0, 0, -out.y);
     const auto corner = [&](int column, int row) {
       const glm::vec2 uv = glm::vec2(column, row) / static_cast<float>(cuts);
@@ -54,8 +57,10 @@ std::vector<ObjTriangle> named_triangles(const Text& name) {
   if (word == "builtin:cube") return shaped_cube(cube, 1);
   if (word == "builtin:sphere") return shaped_cube(sphere, 6);
   if (word == "builtin:rock") return shaped_cube(rock, 2);
-  throw SourceError(name.location, fmt::format("there is no '{}'{}", word,
-                    nearest_or_all(word, {"builtin:cube", "builtin:sphere", "builtin:rock"})));
+  throw SourceError(
+      name.location,
+      fmt::format("there is no '{}'{}", word,
+                  nearest_or_all(word, {"builtin:cube", "builtin:sphere", "builtin:rock"})));
 }
 
 }  // namespace
@@ -67,7 +72,8 @@ std::vector<float> read_drawn_mesh(const Text& name) {
     if (glm::length(area) == 0) continue;
     for (const auto& [position, given, uv] : triangle) {
       const glm::vec3 normal = glm::normalize(given == glm::vec3(0) ? area : glm::dvec3(given));
-      floats.insert(floats.end(), {position.x, position.y, position.z, normal.x, normal.y, normal.z, uv.x, uv.y});
+      floats.insert(floats.end(),
+                    {position.x, position.y, position.z, normal.x, normal.y, normal.z, uv.x, uv.y});
     }
   }
   return floats;

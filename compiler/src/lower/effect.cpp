@@ -148,7 +148,9 @@ void add_default_ops(Document& document) {
       add(Op::KillAge).written["age"] = {"1", emitter.node.location};
     }
     for (std::size_t variant = 0; variant < emitter.variants.size(); ++variant) {
-      const auto kills = [&](const Node* node) { return node->variant.value_or(variant) == variant; };
+      const auto kills = [&](const Node* node) {
+        return node->variant.value_or(variant) == variant;
+      };
       if (std::ranges::any_of(emitter.in_stage(vm::Stage::Kill), kills)) continue;
       Node& kill = add(Op::KillAge);
       kill.written["age"] = {"1", emitter.node.location};

@@ -10,21 +10,29 @@ namespace mote::compiler {
 namespace {
 
 // Returns the points as they are after the step.
-Values record_trail(EmitterLowering& emitter, Builder& builder, const Node& trail, const Fields& start, const Fields& end) {
+Values record_trail(EmitterLowering& emitter, Builder& builder, const Node& trail,
+                    const Fields& start, const Fields& end) {
   Lowering& effect = emitter.effect;
   check_whole_number(effect, trail, "segments", vm::kMaxTrailSegments);
-  const float segments = std::floor(std::clamp<float>(constant_floats(effect, trail, "segments")[0], 1, vm::kMaxTrailSegments));
+  const float segments = std::floor(
+      std::clamp<float>(constant_floats(effect, trail, "segments")[0], 1, vm::kMaxTrailSegments));
   const float duration = constant_attribute(effect, trail, "duration").value_or(1);
-  if (!(duration >= 1e-3F)) effect.diagnostics.error(trail.text("duration").location, "Trail duration: it must be at least 0.001");
+  if (!(duration >= 1e-3F))
+    effect.diagnostics.error(trail.text("duration").location,
+                             "Trail duration: it must be at least 0.001");
 
   builder.location = trail.location;
   Values points;
   for (int slot = 0; slot <= static_cast<int>(segments); ++slot) {
-    const Values channels = emitter.add_channels(fmt::format("trail{}", slot), emitter.born.fields.at(Field::Position));
-    const Values ring = {constant(static_cast<float>(slot)), constant(segments + 1), constant(duration / segments)};
-    const Values point = builder.emit(Op::TrailPoint, join({ring, channels, start.at(Field::Age), end.at(Field::Age),
-                                                            start.at(Field::Position), end.at(Field::Position)}));
-    for (std::size_t axis = 0; axis < 3; ++axis) builder.code().stores.push_back({channels[axis], point[axis]});
+    const Values channels =
+        emitter.add_channels(fmt::format("trail{}", slot), emitter.born.fields.at(Field::Position));
+    const Values ring = {constant(static_cast<float>(slot)), constant(segments + 1),
+                         constant(duration / segments)};
+    const Values point =
+        builder.emit(Op::TrailPoint, join({ring, channels, start.at(Field::Age), end.at(Field::Age),
+                                           start.at(Field::Position), end.at(Field::Position)}));
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      builder.code().stores.push_back({channels[axis], point[axis]});
     emitter.trail = join({emitter.trail, channels});
     points = join({points, effect.to_world_axes(builder, point)});
   }
@@ -33,7 +41,8 @@ Values record_trail(EmitterLowering& emitter, Builder& builder, const Node& trai
 
 }  // namespace
 
-void lower_extent(EmitterLowering& emitter, Builder& builder, const ParticleState& start, const ParticleState& end) {
+void lower_extent(EmitterLowering& emitter, Builder& builder, const ParticleState& start,
+                  const ParticleState& end) {
   // As the draw stream will see it.
   ParticleState shown = {end.fields, end.attributes};
   ParticleEnvironment environment(emitter, builder, shown);

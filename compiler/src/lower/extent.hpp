@@ -6,6 +6,7 @@
 namespace mote::compiler {
 
 // Records the points of a Trail, and emits Bounds.
-void lower_extent(EmitterLowering& emitter, Builder& builder, const ParticleState& start, const ParticleState& end);
+void lower_extent(EmitterLowering& emitter, Builder& builder, const ParticleState& start,
+                  const ParticleState& end);
 
 }  // namespace mote::compiler

@@ -10,7 +10,9 @@ struct Style {
   const Node& drawer;
   const Node& variant;
 
-  [[nodiscard]] const Node& source(std::string_view attribute) const { return variant.has(attribute) ? variant : drawer; }
+  [[nodiscard]] const Node& source(std::string_view attribute) const {
+    return variant.has(attribute) ? variant : drawer;
+  }
 };
 
 // The tile, the next one, and the fade between them. A fault is reported.

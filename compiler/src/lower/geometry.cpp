@@ -15,14 +15,17 @@ Values implied_operands(const Node& node, std::string_view name, const Fields& f
   return {constant(0), constant(1), constant(0)};
 }
 
-Values operands_of(ParticleEnvironment& environment, const Node& node, const vm::Attribute& attribute, const Fields& fields) {
+Values operands_of(ParticleEnvironment& environment, const Node& node,
+                   const vm::Attribute& attribute, const Fields& fields) {
   Lowering& effect = environment.effect;
   if (attribute.type == vm::Type::Table) {
     std::vector<float> vertices;
-    effect.diagnostics.attempt(node.context("mesh"), [&] { vertices = read_drawn_mesh(node.text("mesh")); });
+    effect.diagnostics.attempt(node.context("mesh"),
+                               [&] { vertices = read_drawn_mesh(node.text("mesh")); });
     return {immediate(intern(effect.module.tables, std::move(vertices)))};
   }
-  if (attribute.fallback == vm::kUnset && !node.has(attribute.name)) return implied_operands(node, attribute.name, fields);
+  if (attribute.fallback == vm::kUnset && !node.has(attribute.name))
+    return implied_operands(node, attribute.name, fields);
   Values written = attribute_operands(environment, node, attribute.name);
   const bool has_axes = attribute.type == vm::Type::Point || attribute.type == vm::Type::Euler ||
                         (attribute.type == vm::Type::Vec3 && attribute.name != "scale");
@@ -40,19 +43,25 @@ Value length(Builder& builder, const Values& vector) {
 
 // The corner that is furthest from the pivot, for a size of 1.
 Value quad_radius(Builder& builder, const Given& operands) {
-  Values corner = builder.each(Op::Add, {builder.each(Op::Abs, {operands.at("pivot")}), {constant(0.5F)}});
-  corner[1] = builder(Op::Div, corner[1], builder(Op::Max, operands.at("aspect")[0], constant(1e-9F)));
+  Values corner =
+      builder.each(Op::Add, {builder.each(Op::Abs, {operands.at("pivot")}), {constant(0.5F)}});
+  corner[1] =
+      builder(Op::Div, corner[1], builder(Op::Max, operands.at("aspect")[0], constant(1e-9F)));
   return length(builder, corner);
 }
 
 Value mesh_radius(Builder& builder, const Given& operands) {
   const Values& scale = operands.at("scale");
-  return builder(Op::Mul, constant(drawn_mesh_radius(builder.module().tables[operands.at("mesh")[0].index])),
-                 builder(Op::Max, builder(Op::Max, builder(Op::Abs, scale[0]), builder(Op::Abs, scale[1])), builder(Op::Abs, scale[2])));
+  return builder(
+      Op::Mul, constant(drawn_mesh_radius(builder.module().tables[operands.at("mesh")[0].index])),
+      builder(Op::Max, builder(Op::Max, builder(Op::Abs, scale[0]), builder(Op::Abs, scale[1])),
+              builder(Op::Abs, scale[2])));
 }
 
 Value strip_reach(Builder& builder, const Node& node, const Given& operands) {
-  const auto size_of = [&](std::string_view name) { return builder(Op::Abs, operands.at(name)[0]); };
+  const auto size_of = [&](std::string_view name) {
+    return builder(Op::Abs, operands.at(name)[0]);
+  };
   Value half_width = builder(Op::Mul, size_of("width"), constant(0.5F));
   if (node.is(Op::Ribbon)) return half_width;
   const Value at_end = builder(Op::Abs, builder(Op::Sub, constant(1), operands.at("taper")[0]));
@@ -60,8 +69,10 @@ Value strip_reach(Builder& builder, const Node& node, const Given& operands) {
   if (node.is(Op::Trail)) return half_width;
   const Value trunk = builder(Op::Add, half_width, size_of("jitter"));
   if (operands.at("forks")[0] == constant(0)) return trunk;
-  const Value span = length(builder, builder.each(Op::Sub, {operands.at("to"), operands.at("from")}));
-  return builder(Op::Add, builder(Op::Add, trunk, size_of("jitter")), builder(Op::Mul, span, size_of("forkLength")));
+  const Value span =
+      length(builder, builder.each(Op::Sub, {operands.at("to"), operands.at("from")}));
+  return builder(Op::Add, builder(Op::Add, trunk, size_of("jitter")),
+                 builder(Op::Mul, span, size_of("forkLength")));
 }
 
 }  // namespace
@@ -77,18 +88,22 @@ Fields drawn_fields(ParticleEnvironment& environment) {
 Given geometry_operands(ParticleEnvironment& environment, const Node& node, const Fields& fields) {
   Given operands;
   for (const vm::Attribute& attribute : node.op->attributes) {
-    if (attribute.use == vm::Use::Operand) operands[attribute.name] = operands_of(environment, node, attribute, fields);
+    if (attribute.use == vm::Use::Operand)
+      operands[attribute.name] = operands_of(environment, node, attribute, fields);
   }
   return operands;
 }
 
-Value geometry_reach(Builder& builder, const Node& node, const Given& operands, const Fields& fields) {
+Value geometry_reach(Builder& builder, const Node& node, const Given& operands,
+                     const Fields& fields) {
   builder.location = node.location;
   if (operands.contains("width")) return strip_reach(builder, node, operands);
-  const Value radius = node.is(Op::Mesh) ? mesh_radius(builder, operands) : quad_radius(builder, operands);
+  const Value radius =
+      node.is(Op::Mesh) ? mesh_radius(builder, operands) : quad_radius(builder, operands);
   const Value reach = builder(Op::Mul, builder(Op::Abs, fields.at(Field::Size)[0]), radius);
   if (!node.is(Op::Streak)) return reach;
-  const Value tail = builder(Op::Mul, length(builder, fields.at(Field::Velocity)), builder(Op::Abs, operands.at("stretch")[0]));
+  const Value tail = builder(Op::Mul, length(builder, fields.at(Field::Velocity)),
+                             builder(Op::Abs, operands.at("stretch")[0]));
   return builder(Op::Add, reach, tail);
 }
 

@@ -13,6 +13,7 @@ Fields drawn_fields(ParticleEnvironment& environment);
 Given geometry_operands(ParticleEnvironment& environment, const Node& node, const Fields& fields);
 
 // How far from its position, or from its trail or the line between its ends, the op can draw.
-Value geometry_reach(Builder& builder, const Node& node, const Given& operands, const Fields& fields);
+Value geometry_reach(Builder& builder, const Node& node, const Given& operands,
+                     const Fields& fields);
 
 }  // namespace mote::compiler

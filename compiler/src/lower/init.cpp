@@ -13,8 +13,8 @@ namespace mote::compiler {
 namespace {
 
 constexpr std::array kStoredFields = {
-    Field::Position, Field::Velocity, Field::Age, Field::Life, Field::Size, Field::Color,
-    Field::Rotation, Field::Spin,     Field::Key, Field::Id, Field::Depth, Field::Variant};
+    Field::Position, Field::Velocity, Field::Age, Field::Life, Field::Size,  Field::Color,
+    Field::Rotation, Field::Spin,     Field::Key, Field::Id,   Field::Depth, Field::Variant};
 
 // A particle being born. Its position is an offset from its birthplace. Its life and Attributes are
 // worked out when they are first read, if that is before their turn.
@@ -61,10 +61,13 @@ class BirthEnvironment : public ParticleEnvironment {
     if (lower == "velocity") return {birthplace_.parent_velocity};
     if (lower == "position")
       return {builder.each(Op::Sub, {birthplace_.position, birthplace_.origin})};
-    if ((lower == "from" || lower == "to") && std::ranges::all_of(emitter.parents, [&](const Emission& each) {
-          return !family_[each.parent].source.ops(Op::Beam).empty(); })) {
-      return {builder.each(Op::Sub, {inherit(emitter, lower, {3}, location).parts,
-                                     builder.each(Op::Sub, {birthplace_.position, birthplace_.origin})})};
+    if ((lower == "from" || lower == "to") &&
+        std::ranges::all_of(emitter.parents, [&](const Emission& each) {
+          return !family_[each.parent].source.ops(Op::Beam).empty();
+        })) {
+      return {builder.each(Op::Sub,
+                           {inherit(emitter, lower, {3}, location).parts,
+                            builder.each(Op::Sub, {birthplace_.position, birthplace_.origin})})};
     }
     if (const std::optional<Field> field = builtin_field(lower); field || lower == "t") {
       return inherit(emitter, lower, {field ? state.fields.at(*field).size() : 1}, location);
@@ -113,7 +116,8 @@ class BirthEnvironment : public ParticleEnvironment {
         if (kills[i]->variant.value_or(variant) != variant) continue;
         least = least ? builder(Op::Min, *least, ages[i]) : ages[i];
       }
-      life = from_variant_on(*this, variant, positive_life(builder, least.value_or(constant(kInfinity))), life);
+      life = from_variant_on(*this, variant,
+                             positive_life(builder, least.value_or(constant(kInfinity))), life);
     }
     life_ = Progress::Done;
   }
@@ -192,19 +196,24 @@ Value pick_variant(BirthEnvironment& environment) {
   for (const Node& variant : source.variants) {
     const Value weight = attribute_operands(environment, variant, "weight")[0];
     if (builder.known(weight).value_or(0) < 0) {
-      environment.effect.diagnostics.error(variant.text("weight").location, "Variant weight: it must be at least 0");
+      environment.effect.diagnostics.error(variant.text("weight").location,
+                                           "Variant weight: it must be at least 0");
     }
-    totals.push_back(builder(Op::Add, totals.empty() ? constant(0) : totals.back(), builder(Op::Max, weight, constant(0))));
+    totals.push_back(builder(Op::Add, totals.empty() ? constant(0) : totals.back(),
+                             builder(Op::Max, weight, constant(0))));
   }
   Value variant = constant(0);
   if (totals.empty()) return variant;
   if (builder.known(totals.back()) == 0.0F) {
-    environment.effect.diagnostics.error(source.variants[0].location, "Variant weight: at least one must be above 0");
+    environment.effect.diagnostics.error(source.variants[0].location,
+                                         "Variant weight: at least one must be above 0");
   }
-  const Value pick = builder(Op::Random, constant(0), totals.back(), environment.state.fields.at(Field::Key)[0],
-                             environment.effect.salt(source.name + "/variant"));
+  const Value pick =
+      builder(Op::Random, constant(0), totals.back(), environment.state.fields.at(Field::Key)[0],
+              environment.effect.salt(source.name + "/variant"));
   totals.pop_back();
-  for (const Value total : totals) variant = builder(Op::Add, variant, builder(Op::LessEqual, total, pick));
+  for (const Value total : totals)
+    variant = builder(Op::Add, variant, builder(Op::LessEqual, total, pick));
   return variant;
 }
 
@@ -252,7 +261,8 @@ void lower_init(EmitterLowering& emitter, const Family& family) {
             {Field::Life, {constant(kInfinity)}},
             {Field::Key, {key}},
             {Field::Id, {in_bank(Bank::Input, vm::Input::Id)}},
-            {Field::Depth, {birthplace.depth}}, {Field::Variant, {constant(0)}},
+            {Field::Depth, {birthplace.depth}},
+            {Field::Variant, {constant(0)}},
             {Field::Birthplace, birthplace.position},
             // Local particles have the instance's motion already.
             {Field::Carried, emitter.ir.local
@@ -261,7 +271,8 @@ void lower_init(EmitterLowering& emitter, const Family& family) {
 
   BirthEnvironment environment(emitter, family, birthplace);
   fields[Field::Variant] = {pick_variant(environment)};
-  lower_items(environment); builder.location = emitter.ir.location;
+  lower_items(environment);
+  builder.location = emitter.ir.location;
   if (birthplace.inherit != constant(0)) {
     fields[Field::Velocity] = builder.each(
         Op::MulAdd, {birthplace.parent_velocity, {birthplace.inherit}, fields[Field::Velocity]});

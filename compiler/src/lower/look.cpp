@@ -21,17 +21,22 @@ std::string texture_name(Lowering& effect, const Node& node) {
   if (has_builtin_texture(node)) {
     const std::vector<std::string_view> names(kBuiltinTextures.begin(), kBuiltinTextures.end());
     if (std::ranges::count(names, lower_case(written)) != 0) return lower_case(written);
-    throw SourceError(text.location, fmt::format("there is no '{}'{}", written, nearest_or_all(written, names)));
+    throw SourceError(text.location,
+                      fmt::format("there is no '{}'{}", written, nearest_or_all(written, names)));
   }
   const std::filesystem::path path = resolve_path(text);
   std::error_code error;
   if (!std::filesystem::is_regular_file(path, error)) {
-    effect.diagnostics.warning(text.location,
-        fmt::format("{}: there is no file '{}'; the game must supply a texture of this name", node.context("texture"), path.string()));
+    effect.diagnostics.warning(
+        text.location,
+        fmt::format("{}: there is no file '{}'; the game must supply a texture of this name",
+                    node.context("texture"), path.string()));
   }
-  const std::filesystem::path folder = effect.module.location.file->path.parent_path().lexically_normal();
+  const std::filesystem::path folder =
+      effect.module.location.file->path.parent_path().lexically_normal();
   const bool absolute = std::filesystem::path(written).is_absolute();
-  const std::u8string name = (absolute ? path : path.lexically_proximate(folder)).generic_u8string();
+  const std::u8string name =
+      (absolute ? path : path.lexically_proximate(folder)).generic_u8string();
   return {name.begin(), name.end()};
 }
 
@@ -45,12 +50,14 @@ Blend read_preset(Lowering& effect, const Node& node, BlendFunction& function) {
 Blend read_blend(Lowering& effect, const Node& node, BlendFunction& function) {
   if (!node.has("srcBlend") && !node.has("dstBlend")) return read_preset(effect, node, function);
   const auto fail = [&](std::string_view name, std::string_view cause) {
-    effect.diagnostics.error(node.has(name) ? node.text(name).location : node.location, fmt::format("{}: {}", node.context(name), cause));
+    effect.diagnostics.error(node.has(name) ? node.text(name).location : node.location,
+                             fmt::format("{}: {}", node.context(name), cause));
   };
   if (node.has("blend")) fail("blend", "give this, or srcBlend and dstBlend");
   const auto source = static_cast<Factor>(keyword_attribute(effect, node, "srcBlend"));
   const auto destination = static_cast<Factor>(keyword_attribute(effect, node, "dstBlend"));
-  if (destination == Factor::SrcAlphaSaturate) fail("dstBlend", "SRC_ALPHA_SATURATE is a source factor only");
+  if (destination == Factor::SrcAlphaSaturate)
+    fail("dstBlend", "SRC_ALPHA_SATURATE is a source factor only");
   // These two can share draw calls with the presets that they equal.
   if (source == Factor::SrcAlpha && destination == Factor::OneMinusSrcAlpha) return Blend::Alpha;
   if (source == Factor::SrcAlpha && destination == Factor::One) return Blend::Additive;
@@ -72,7 +79,9 @@ std::array<float, 8> read_corners(const Text& text) {
   const std::vector<float> uv = parse_numbers(text);
   if (uv.size() == 4) return {uv[0], uv[1], uv[0], uv[3], uv[2], uv[3], uv[2], uv[1]};
   if (uv.size() != 8) {
-    throw SourceError(text.location, fmt::format("expected 4 numbers for a rectangle or 8 for its corners, not {}", uv.size()));
+    throw SourceError(
+        text.location,
+        fmt::format("expected 4 numbers for a rectangle or 8 for its corners, not {}", uv.size()));
   }
   return {uv[0], uv[1], uv[2], uv[3], uv[4], uv[5], uv[6], uv[7]};
 }
@@ -80,23 +89,29 @@ std::array<float, 8> read_corners(const Text& text) {
 Material read_material(Lowering& effect, const Style& style, Blend blend) {
   Material material = {.blend = blend};
   const Node& uv = style.source("uv");
-  effect.diagnostics.attempt(uv.context("uv"), [&] { material.region.corners = read_corners(uv.text("uv")); });
+  effect.diagnostics.attempt(uv.context("uv"),
+                             [&] { material.region.corners = read_corners(uv.text("uv")); });
 
   const Node& divided = style.source("tiles");
   const std::vector<float> tiles = constant_floats(effect, divided, "tiles");
-  const auto is_count = [](float number) { return number >= 1 && number < vm::kMaxTiles && number == std::floor(number); };
+  const auto is_count = [](float number) {
+    return number >= 1 && number < vm::kMaxTiles && number == std::floor(number);
+  };
   if (std::ranges::all_of(tiles, is_count) && tiles[0] * tiles[1] <= vm::kMaxTiles) {
     material.region.columns = static_cast<std::uint16_t>(tiles[0]);
     material.region.rows = static_cast<std::uint16_t>(tiles[1]);
   } else if (divided.has("tiles")) {
-    effect.diagnostics.error(divided.text("tiles").location,
-        fmt::format("{}: give whole numbers of columns and rows, as in '4 2', for 1 to {} tiles", divided.context("tiles"), vm::kMaxTiles));
+    effect.diagnostics.error(
+        divided.text("tiles").location,
+        fmt::format("{}: give whole numbers of columns and rows, as in '4 2', for 1 to {} tiles",
+                    divided.context("tiles"), vm::kMaxTiles));
   }
 
   const Node& softened = style.source("softness");
   material.softness = constant_floats(effect, softened, "softness")[0];
   if (material.softness < 0) {
-    effect.diagnostics.error(softened.text("softness").location, softened.context("softness") + ": it must be at least 0");
+    effect.diagnostics.error(softened.text("softness").location,
+                             softened.context("softness") + ": it must be at least 0");
   }
   return material;
 }
@@ -115,17 +130,21 @@ Value read_lit(ParticleEnvironment& environment, const Node& node) {
 
 }  // namespace
 
-bool has_builtin_texture(const Node& drawer) { return lower_case(drawer.word("texture")).starts_with("builtin:"); }
+bool has_builtin_texture(const Node& drawer) {
+  return lower_case(drawer.word("texture")).starts_with("builtin:");
+}
 
 Given paint_operands(ParticleEnvironment& environment, const Node& drawer) {
   Lowering& effect = environment.effect;
   const EmitterSource& emitter = environment.emitter.source;
   LookIr look;
-  effect.diagnostics.attempt(drawer.context("texture"), [&] { look.texture = texture_name(effect, drawer); });
+  effect.diagnostics.attempt(drawer.context("texture"),
+                             [&] { look.texture = texture_name(effect, drawer); });
   const Blend blend = read_blend(effect, drawer, look.settings.function);
   look.settings.order = read_order(effect, drawer, !vm::commutes(blend, look.settings.function));
   look.settings.casts_shadow = constant_attribute(effect, drawer, "shadow") == 1.0F;
-  look.settings.two_sided = !drawer.is(Op::Mesh) || constant_attribute(effect, drawer, "twoSided") == 1.0F;
+  look.settings.two_sided =
+      !drawer.is(Op::Mesh) || constant_attribute(effect, drawer, "twoSided") == 1.0F;
 
   std::vector<Style> styles;
   if (&drawer == emitter.in_stage(vm::Stage::Draw)[0]) {
@@ -135,13 +154,17 @@ Given paint_operands(ParticleEnvironment& environment, const Node& drawer) {
   Values chosen(4);  // tile and lit
   for (std::size_t variant = 0; variant < styles.size(); ++variant) {
     const Style& style = styles[variant];
-    const TextureRegion& region = look.materials.emplace_back(read_material(effect, style, blend)).region;
-    const Values own = join({lower_flipbook(environment, style, std::uint32_t{region.columns} * region.rows),
-                             {read_lit(environment, style.source("lit"))}});
-    for (std::size_t i = 0; i < own.size(); ++i) chosen[i] = from_variant_on(environment, variant, own[i], chosen[i]);
+    const TextureRegion& region =
+        look.materials.emplace_back(read_material(effect, style, blend)).region;
+    const Values own =
+        join({lower_flipbook(environment, style, std::uint32_t{region.columns} * region.rows),
+              {read_lit(environment, style.source("lit"))}});
+    for (std::size_t i = 0; i < own.size(); ++i)
+      chosen[i] = from_variant_on(environment, variant, own[i], chosen[i]);
   }
   // Variants that differ only in their ops need no more than one material.
-  const bool alike = std::ranges::count(look.materials, look.materials[0]) == std::ssize(look.materials);
+  const bool alike =
+      std::ranges::count(look.materials, look.materials[0]) == std::ssize(look.materials);
   if (alike) look.materials.resize(1);
   return {{"look", {immediate(intern(effect.module.looks, std::move(look)))}},
           {"variant", alike ? filled(1, 0) : environment.state.fields.at(Field::Variant)},

@@ -4,9 +4,9 @@
 #include <tiny_obj_loader.h>
 
 #include <algorithm>
-#include <span>
 #include <glm/geometric.hpp>
 #include <glm/gtc/type_ptr.hpp>
+#include <span>
 
 #include "compiler/src/syntax/diagnostics.hpp"
 #include "compiler/src/syntax/names.hpp"
@@ -15,12 +15,14 @@ namespace mote::compiler {
 
 glm::dvec3 area_vector(const ObjTriangle& triangle) {
   const glm::dvec3 first = triangle[0].position;
-  return glm::cross(glm::dvec3(triangle[1].position) - first, glm::dvec3(triangle[2].position) - first);
+  return glm::cross(glm::dvec3(triangle[1].position) - first,
+                    glm::dvec3(triangle[2].position) - first);
 }
 
 std::vector<ObjTriangle> read_obj(const Text& path, std::size_t most) {
   const auto fail = [&](std::string_view cause) {
-    throw SourceError(path.location, fmt::format("cannot use '{}': {}", resolve_path(path).string(), trim(cause)));
+    throw SourceError(path.location,
+                      fmt::format("cannot use '{}': {}", resolve_path(path).string(), trim(cause)));
   };
   const FileContents contents = read_file(resolve_path(path));
   if (!contents.bytes) fail(contents.failure);
@@ -28,9 +30,11 @@ std::vector<ObjTriangle> read_obj(const Text& path, std::size_t most) {
   if (!reader.ParseFromString(contents.bytes.value_or(""), "")) fail(reader.Error());
 
   const auto entry = [&](const std::vector<float>& list, int index, std::size_t width) {
-    if (static_cast<std::size_t>(index) >= list.size() / width) fail("a face names a vertex that the file does not have");
+    if (static_cast<std::size_t>(index) >= list.size() / width)
+      fail("a face names a vertex that the file does not have");
     const std::span<const float> floats(&list[width * index], width);
-    if (!std::ranges::all_of(floats, [](float number) { return std::isfinite(number); })) fail("a vertex is not finite");
+    if (!std::ranges::all_of(floats, [](float number) { return std::isfinite(number); }))
+      fail("a vertex is not finite");
     return floats.data();
   };
   const tinyobj::attrib_t& lists = reader.GetAttrib();
@@ -40,13 +44,15 @@ std::vector<ObjTriangle> read_obj(const Text& path, std::size_t most) {
       const tinyobj::index_t& index = shape.mesh.indices[i];
       ObjCorner& corner = (i % 3 == 0 ? triangles.emplace_back() : triangles.back())[i % 3];
       corner.position = glm::make_vec3(entry(lists.vertices, index.vertex_index, 3));
-      if (index.normal_index >= 0) corner.normal = glm::make_vec3(entry(lists.normals, index.normal_index, 3));
+      if (index.normal_index >= 0)
+        corner.normal = glm::make_vec3(entry(lists.normals, index.normal_index, 3));
       if (index.texcoord_index < 0) continue;
       const float* uv = entry(lists.texcoords, index.texcoord_index, 2);
       corner.uv = {uv[0], 1 - uv[1]};
     }
   }
-  if (std::ranges::all_of(triangles, [](const ObjTriangle& each) { return glm::length(area_vector(each)) == 0; })) {
+  if (std::ranges::all_of(
+          triangles, [](const ObjTriangle& each) { return glm::length(area_vector(each)) == 0; })) {
     fail("it has no faces with any area; is it an OBJ file?");
   }
   if (triangles.size() > most) fail(fmt::format("it has more than {} triangles", most));

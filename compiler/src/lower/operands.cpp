@@ -7,7 +7,6 @@
 #include "compiler/src/lower/expression.hpp"
 #include "compiler/src/lower/mesh.hpp"
 
-
 namespace mote::compiler {
 namespace {
 
@@ -100,7 +99,8 @@ Values attribute_operands(Environment& environment, const Node& node, std::strin
   return idle ? where_it_acts(environment, node, operands, {constant(*idle)}) : operands;
 }
 
-Values where_it_acts(Environment& environment, const Node& node, const Values& result, const Values& otherwise) {
+Values where_it_acts(Environment& environment, const Node& node, const Values& result,
+                     const Values& otherwise) {
   const std::optional<Value> acts = environment.acts_on(node);
   return acts ? environment.builder.each(Op::Select, {{*acts}, result, otherwise}) : result;
 }
@@ -110,7 +110,8 @@ std::vector<float> constant_floats(Lowering& effect, const Node& node, std::stri
   Builder builder(effect.module, unused);
   Environment constants(effect, builder);
   std::vector<float> numbers;
-  for (const Value part : attribute_operands(constants, node, name)) numbers.push_back(part.number());
+  for (const Value part : attribute_operands(constants, node, name))
+    numbers.push_back(part.number());
   return numbers;
 }
 
@@ -128,7 +129,9 @@ std::optional<float> constant_attribute(Lowering& effect, const Node& node, std:
 void check_whole_number(Lowering& effect, const Node& node, std::string_view name,
                         std::uint32_t most, std::uint32_t least) {
   const float number = node.has(name) ? constant_attribute(effect, node, name).value_or(1) : 1;
-  if (number >= static_cast<float>(least) && number <= static_cast<float>(most) && number == std::floor(number)) return;
+  if (number >= static_cast<float>(least) && number <= static_cast<float>(most) &&
+      number == std::floor(number))
+    return;
   effect.diagnostics.error(
       node.text(name).location,
       fmt::format("{}: give a whole number from {} to {}", node.context(name), least, most));
@@ -150,12 +153,14 @@ void apply_op(Environment& environment, const Node& node, Fields& fields, const 
                                : attribute_operands(environment, node, attribute.name)});
   }
   if (std::ranges::count(node.op->reads, Field::Salt) != 0) {
-    fields[Field::Salt] = {environment.effect.salt(node.identity)}; }
+    fields[Field::Salt] = {environment.effect.salt(node.identity)};
+  }
   environment.builder.location = node.location;
   const Fields before = node.variant ? fields : Fields();
   emit_op(environment.builder, *node.op, std::move(inputs), fields, given);
   for (const Field field : node.op->writes) {
-    if (node.variant) fields[field] = where_it_acts(environment, node, fields[field], before.at(field));
+    if (node.variant)
+      fields[field] = where_it_acts(environment, node, fields[field], before.at(field));
   }
 }
 

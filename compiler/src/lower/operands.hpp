@@ -35,7 +35,8 @@ std::uint32_t keyword_attribute(Lowering& effect, const Node& node, std::string_
 std::vector<float> constant_floats(Lowering& effect, const Node& node, std::string_view name);
 
 // `result` for the particles that `node` acts on, and `otherwise` for those of other variants.
-Values where_it_acts(Environment& environment, const Node& node, const Values& result, const Values& otherwise);
+Values where_it_acts(Environment& environment, const Node& node, const Values& result,
+                     const Values& otherwise);
 
 // Emits the op. It reads its fields from `fields`, and its outputs replace those that it writes.
 void apply_op(Environment& environment, const Node& node, Fields& fields, const Given& given = {});

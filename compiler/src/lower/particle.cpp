@@ -24,11 +24,13 @@ std::optional<Field> builtin_field(std::string_view name) {
   return std::nullopt;
 }
 
-Value from_variant_on(ParticleEnvironment& environment, std::size_t variant, Value value, Value earlier) {
+Value from_variant_on(ParticleEnvironment& environment, std::size_t variant, Value value,
+                      Value earlier) {
   if (variant == 0 || value == earlier) return value;
   Builder& builder = environment.builder;
   const Value own = environment.state.fields.at(Field::Variant)[0];
-  return builder(Op::Select, builder(Op::Less, own, constant(static_cast<float>(variant))), earlier, value);
+  return builder(Op::Select, builder(Op::Less, own, constant(static_cast<float>(variant))), earlier,
+                 value);
 }
 
 Value positive_life(Builder& builder, Value life) {
@@ -64,7 +66,8 @@ Values ParticleEnvironment::place(Values point) {
 
 std::optional<Value> ParticleEnvironment::acts_on(const Node& node) {
   if (!node.variant) return std::nullopt;
-  return builder(Op::Equal, state.fields.at(Field::Variant)[0], constant(static_cast<float>(*node.variant)));
+  return builder(Op::Equal, state.fields.at(Field::Variant)[0],
+                 constant(static_cast<float>(*node.variant)));
 }
 
 Values ParticleEnvironment::read(Field field) {
@@ -175,13 +178,15 @@ void ParticleEnvironment::assign_or_throw(const Node& node) {
     whole->parts[components[i]] = builder(node.op->op, value.parts[i]);
   }
   if (!assigning_) {
-    whole->parts = where_it_acts(*this, node, whole->parts, value_of(state.attributes.at(name)).parts);
+    whole->parts =
+        where_it_acts(*this, node, whole->parts, value_of(state.attributes.at(name)).parts);
     state.attributes.insert_or_assign(name, *whole);
     return;
   }
   if (assigning_ == Field::Life) whole->parts[0] = positive_life(builder, whole->parts[0]);
   // The other components keep their bits, which a trip to the instance's frame and back would not.
-  const Values converted = where_it_acts(*this, node, to_field(*assigning_, whole->parts), state.fields.at(*assigning_));
+  const Values converted =
+      where_it_acts(*this, node, to_field(*assigning_, whole->parts), state.fields.at(*assigning_));
   for (const std::size_t i : components) state.fields.at(*assigning_)[i] = converted[i];
 }
 

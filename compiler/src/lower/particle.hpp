@@ -54,7 +54,8 @@ class ParticleEnvironment : public Environment {
 
 // `value` for the particles of `variant` and of later ones, and `earlier` for the rest. Called for
 // each variant in turn, it gives each its own.
-Value from_variant_on(ParticleEnvironment& environment, std::size_t variant, Value value, Value earlier);
+Value from_variant_on(ParticleEnvironment& environment, std::size_t variant, Value value,
+                      Value earlier);
 
 // So that age / life is always defined.
 Value positive_life(Builder& builder, Value life);

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "compiler/src/lower/emit.hpp"
-#include "compiler/src/lower/particle.hpp"
 #include "compiler/src/lower/extent.hpp"
+#include "compiler/src/lower/particle.hpp"
 
 namespace mote::compiler {
 namespace {

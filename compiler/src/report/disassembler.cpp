@@ -7,8 +7,8 @@
 #include "compiler/src/report/stream_names.hpp"
 #include "compiler/src/syntax/names.hpp"
 #include "mote/compiler.hpp"
-#include "vm/src/look_attributes.hpp"
 #include "vm/src/bytecode.hpp"
+#include "vm/src/look_attributes.hpp"
 
 namespace mote {
 namespace {
@@ -22,8 +22,10 @@ constexpr std::array<std::string_view, vm::kStepValues> kStepNames = {
     "travel.z", "velocity.x", "velocity.y", "velocity.z", "key",      "roundKey"};
 constexpr std::array<std::string_view, 5> kInputNames = {"dt", "time", "source", "ordinal", "id"};
 constexpr std::array<std::string_view, 3> kInterpolations = {"linear", "step", "smooth"};
-constexpr std::array<std::string_view, 5> kBlends = {"alpha", "additive", "premultiplied", "subtractive", "multiply"};
-constexpr std::array<std::string_view, 5> kOrders = {"any", "farthestFirst", "nearestFirst", "oldestFirst", "newestFirst"};
+constexpr std::array<std::string_view, 5> kBlends = {"alpha", "additive", "premultiplied",
+                                                     "subtractive", "multiply"};
+constexpr std::array<std::string_view, 5> kOrders = {"any", "farthestFirst", "nearestFirst",
+                                                     "oldestFirst", "newestFirst"};
 
 // Joins "position.x", "position.y" and "position.z" into "position.xyz".
 std::string group(const std::vector<std::string>& names) {
@@ -92,15 +94,20 @@ class Disassembler {
 
   void write_look(std::size_t index) {
     const vm::Look& look = program_.looks[index];
-    const auto factor = [](BlendFactor which) { return compiler::split(vm::kBlendFactors, '|')[static_cast<std::size_t>(which)]; };
+    const auto factor = [](BlendFactor which) {
+      return compiler::split(vm::kBlendFactors, '|')[static_cast<std::size_t>(which)];
+    };
     const Blend blend = look.materials[0].blend;
-    out_ += fmt::format("look {} texture=\"{}\" blend={} order={}{}\n", index, look.texture,
-        blend == Blend::Custom ? fmt::format("{},{}", factor(look.function.source), factor(look.function.destination))
-                               : std::string(kBlends[static_cast<std::size_t>(blend)]),
+    out_ += fmt::format(
+        "look {} texture=\"{}\" blend={} order={}{}\n", index, look.texture,
+        blend == Blend::Custom
+            ? fmt::format("{},{}", factor(look.function.source), factor(look.function.destination))
+            : std::string(kBlends[static_cast<std::size_t>(blend)]),
         kOrders[static_cast<std::size_t>(look.order)], look.casts_shadow ? " shadow" : "");
     for (const Material& material : look.materials) {
-      out_ += fmt::format("  uv=({}) tiles=({} {}) softness={}\n", fmt::join(material.region.corners, " "),
-                          material.region.columns, material.region.rows, material.softness);
+      out_ += fmt::format("  uv=({}) tiles=({} {}) softness={}\n",
+                          fmt::join(material.region.corners, " "), material.region.columns,
+                          material.region.rows, material.softness);
     }
   }
 
@@ -142,7 +149,7 @@ class Disassembler {
     switch (input.type) {
       case Type::Keyword:
         return std::string(compiler::split(compiler::split(input.keywords, '|')[index], '=')[0]);
-      
+
       case Type::Emitter: return std::string(program_.emitters[index].name);
       default: return fmt::format("{}", index);
     }

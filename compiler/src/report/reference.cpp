@@ -29,7 +29,8 @@ std::string type_name(const vm::Attribute& attribute) {
   }
 }
 
-std::string entry(std::string_view name, std::string_view help, std::span<const vm::Attribute> attributes) {
+std::string entry(std::string_view name, std::string_view help,
+                  std::span<const vm::Attribute> attributes) {
   constexpr std::array<std::string_view, 3> kVaries = {"never", "per instance", "per particle"};
   std::string text = fmt::format("\n### {}\n\n{}\n", name, help);
   if (attributes.empty()) return text;
@@ -88,8 +89,10 @@ std::string op_reference() {
                           fmt::join(compiler::split(declaration.children, '|'), "`, `"));
     }
     if (!declaration.shared.empty()) {
-      help += fmt::format(" It also takes [the drawing attributes](#every-drawing-op) from `{}` to `{}`, which "
-          "replace those of the emitter's first drawing op.", declaration.shared.front().name, declaration.shared.back().name);
+      help += fmt::format(
+          " It also takes [the drawing attributes](#every-drawing-op) from `{}` to `{}`, which "
+          "replace those of the emitter's first drawing op.",
+          declaration.shared.front().name, declaration.shared.back().name);
     }
     text += entry(declaration.name, help, declaration.attributes);
   }
@@ -103,11 +106,13 @@ std::string op_reference() {
                                                          {Stage::Factor, "Factors"},
                                                          {Stage::Kill, "Deaths"},
                                                          {Stage::Emit, "Children"},
-                                                         {Stage::Draw, "Drawing"}, {Stage::Light, "Lights"}});
+                                                         {Stage::Draw, "Drawing"},
+                                                         {Stage::Light, "Lights"}});
   for (const auto& [stage, title] : kSections) {
     text += fmt::format("\n## {}\n", title);
     if (stage == Stage::Draw) {
-      text += entry("Every drawing op", "[Drawing](drawing.md) says how these work together.", vm::kLookAttributes);
+      text += entry("Every drawing op", "[Drawing](drawing.md) says how these work together.",
+                    vm::kLookAttributes);
     }
     for (const vm::OpInfo& op : vm::op_table()) {
       const char* limit = op.suits == vm::Suits::Moving ? " Not for beams." : "";

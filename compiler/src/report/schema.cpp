@@ -77,7 +77,7 @@ std::string schema() {
         add(choice, "xs:element", {{"ref", child}});
     }
     add_attributes(type, declaration.attributes);
- add_attributes(type, declaration.shared);
+    add_attributes(type, declaration.shared);
     if (declaration.takes_arguments) add(type, "xs:anyAttribute", {{"processContents", "skip"}});
   }
   for (const vm::OpInfo& op : vm::op_table()) {

@@ -16,7 +16,7 @@ struct DeclarationInfo {
   vm::Attributes attributes = {};
   std::string_view children = {};  // "A|B"
   bool holds_ops = false;
-  bool takes_arguments = false;  // any other attribute is a template's argument
+  bool takes_arguments = false;                // any other attribute is a template's argument
   std::span<const vm::Attribute> shared = {};  // attributes that it has in common with ops
 };
 

@@ -42,8 +42,10 @@ void check_attribute(const EmitterSource& emitter, const Node& node) {
 }
 
 void check_variant_item(const Node& node) {
-  if (!node.variant || !(node.in_stage(vm::Stage::Births) || node.in_stage(vm::Stage::Draw))) return;
-  throw SourceError(node.location, "an emitter's variants share this op, so it belongs outside them");
+  if (!node.variant || !(node.in_stage(vm::Stage::Births) || node.in_stage(vm::Stage::Draw)))
+    return;
+  throw SourceError(node.location,
+                    "an emitter's variants share this op, so it belongs outside them");
 }
 
 class DocumentReader {
@@ -221,10 +223,12 @@ class DocumentReader {
     document_.emitters.push_back(std::move(emitter));
   }
 
-  void add_variant(EmitterSource& emitter, const Node& node, const XmlElement& element, const Scope& outer) {
+  void add_variant(EmitterSource& emitter, const Node& node, const XmlElement& element,
+                   const Scope& outer) {
     if (variant_) throw SourceError(node.location, "one Variant cannot hold another");
     if (emitter.variants.size() == vm::kMaxVariants) {
-      throw SourceError(node.location, fmt::format("an emitter has at most {} variants", vm::kMaxVariants));
+      throw SourceError(node.location,
+                        fmt::format("an emitter has at most {} variants", vm::kMaxVariants));
     }
     variant_ = emitter.variants.size();
     emitter.variants.push_back(node);
@@ -251,7 +255,9 @@ class DocumentReader {
           expand(emitter, *node, element);
         } else if (node->name == "Variant") {
           add_variant(emitter, *node, element, scope);
-        } else if (node->name == "Let" || node->name == "Curve") { declare(*node, scope, prefix); } else {
+        } else if (node->name == "Let" || node->name == "Curve") {
+          declare(*node, scope, prefix);
+        } else {
           if (node->name == "Attribute") check_attribute(emitter, *node);
           node->variant = variant_;
           check_variant_item(*node);

@@ -20,7 +20,8 @@ class ListReader {
   }
 
   bool more() {
-    while (at_ < text_.value.size() && (is_space(text_.value[at_]) || text_.value[at_] == ',')) ++at_;
+    while (at_ < text_.value.size() && (is_space(text_.value[at_]) || text_.value[at_] == ','))
+      ++at_;
     return at_ < text_.value.size();
   }
 
@@ -36,9 +37,11 @@ class ListReader {
     const std::string& all = text_.value;
     Number value{};
     const auto [end, error] = std::from_chars(all.data() + at_, all.data() + all.size(), value);
-    const bool ends = *end == '\0' || *end == ',' || is_space(*end) || (*end == '-' && std::is_integral_v<Number>);
+    const bool ends = *end == '\0' || *end == ',' || is_space(*end) ||
+                      (*end == '-' && std::is_integral_v<Number>);
     if (error != std::errc() || !ends || !std::isfinite(static_cast<double>(value))) {
-      throw SourceError(text_.at(at_, std::min(all.find_first_of(" ,\t\n", at_), all.size())), fmt::format("expected {}", expected));
+      throw SourceError(text_.at(at_, std::min(all.find_first_of(" ,\t\n", at_), all.size())),
+                        fmt::format("expected {}", expected));
     }
     at_ = static_cast<std::size_t>(end - all.data());
     return value;
@@ -64,7 +67,9 @@ std::vector<std::uint32_t> parse_frames(const Text& text) {
     const auto first = list.number<std::uint32_t>(kExpected);
     const std::uint32_t last = list.take('-') ? list.number<std::uint32_t>(kExpected) : first;
     for (std::uint32_t frame = first;; frame = first < last ? frame + 1 : frame - 1) {
-      if (frames.size() == vm::kMaxTiles) throw SourceError(text.location, fmt::format("a list has at most {} frames", vm::kMaxTiles));
+      if (frames.size() == vm::kMaxTiles)
+        throw SourceError(text.location,
+                          fmt::format("a list has at most {} frames", vm::kMaxTiles));
       frames.push_back(frame);
       if (frame == last) break;
     }

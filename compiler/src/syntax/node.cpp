@@ -67,7 +67,9 @@ std::string misplaced(const XmlElement& element, const DeclarationInfo& parent) 
 
 const vm::Attribute& Node::attribute(std::string_view attribute_name) const {
   const auto* own = std::ranges::find(*attributes, attribute_name, &vm::Attribute::name);
-  return own != attributes->end() ? *own : *std::ranges::find(shared, attribute_name, &vm::Attribute::name);
+  return own != attributes->end()
+             ? *own
+             : *std::ranges::find(shared, attribute_name, &vm::Attribute::name);
 }
 
 Text Node::text(std::string_view attribute_name) const {
@@ -114,7 +116,7 @@ std::optional<Node> check_element(const XmlElement& element, const DeclarationIn
   const vm::OpInfo* op = find_op_element(element.name);
   Node node = {.name = op != nullptr ? op->name : declaration->name,
                .attributes = op != nullptr ? &op->attributes : &declaration->attributes,
- .shared = op != nullptr ? shared_attributes(*op) : declaration->shared,
+               .shared = op != nullptr ? shared_attributes(*op) : declaration->shared,
                .op = op,
                .location = element.location,
                .scope = &scope};
@@ -132,7 +134,7 @@ Node implicit_op(vm::Op op, const Node& emitter) {
   const vm::OpInfo& info = vm::op_info(op);
   return {.name = info.name,
           .attributes = &info.attributes,
- .shared = shared_attributes(info),
+          .shared = shared_attributes(info),
           .op = &info,
           .location = emitter.location,
           .scope = emitter.scope,

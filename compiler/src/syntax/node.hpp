@@ -17,14 +17,14 @@ struct Node {
   std::string_view name;  // as the tables spell it, as are the keys of `written`
   const vm::Attributes* attributes = nullptr;
   std::span<const vm::Attribute> shared;  // further attributes
-  const vm::OpInfo* op = nullptr;  // null for a declaration
+  const vm::OpInfo* op = nullptr;         // null for a declaration
   Location location;
   const Scope* scope = nullptr;  // where the names in its values are looked up
   // Tells it from every other node, for its random draws. Adding an op of another kind leaves it
   // as it is, so an edit reshuffles little.
   std::string identity;
   std::map<std::string_view, Text> written;
-  std::optional<Location> misspelt;  // an unknown attribute, which has been reported
+  std::optional<Location> misspelt;    // an unknown attribute, which has been reported
   std::optional<std::size_t> variant;  // the one that it is inside
 
   [[nodiscard]] bool is(vm::Op which) const { return op != nullptr && op->op == which; }

@@ -27,7 +27,7 @@ struct GlSettings {
   // the queries; docs/drawing.md lists what changes.
   bool restore_state = true;
   std::uint32_t shadow_map_size = 256;  // texels each way; 0 for none
-  FrameSettings frame;                  // of the Frame that `draw` uses, and the most that `submit` takes
+  FrameSettings frame;  // of the Frame that `draw` uses, and the most that `submit` takes
 };
 
 struct TextureOptions {
@@ -82,9 +82,9 @@ struct ShadowMap {
 
 struct GlStats {
   bool persistent_mapping = false;
-  std::uint64_t draw_calls = 0;        // since the renderer was made, as are the next three
-  std::uint64_t waits = 0;             // times that `map` found the GPU still reading; raise `buffers`
-  std::uint64_t lost_frames = 0;       // to a failed map or unmap
+  std::uint64_t draw_calls = 0;   // since the renderer was made, as are the next three
+  std::uint64_t waits = 0;        // times that `map` found the GPU still reading; raise `buffers`
+  std::uint64_t lost_frames = 0;  // to a failed map or unmap
   std::uint64_t missing_textures = 0;  // times that a frame needed the magenta placeholder
   std::string_view missing_texture;    // the latest one's name, until the next draw
 };
@@ -102,7 +102,8 @@ class GlRenderer {
 
   // Draws the texture that effects call `name` with the game's GL_TEXTURE_2D `texture`, which has
   // the image's top row first. The game still owns it. 0 forgets the name. May allocate.
-  Status set_texture(std::string_view name, std::uint32_t texture, const TextureOptions& options = {});
+  Status set_texture(std::string_view name, std::uint32_t texture,
+                     const TextureOptions& options = {});
 
   // `map`, `world.build` and `submit`. Does not allocate.
   Result<FrameReport> draw(World& world, const Camera& camera, const GlView& view = {});

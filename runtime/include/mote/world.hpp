@@ -91,7 +91,7 @@ struct EffectInfo {
   std::uint32_t emitters = 0;
   std::uint32_t params = 0;
   std::uint32_t textures = 0;  // one for each way that it draws, so a name may come twice
-  float duration = 0;  // seconds; infinite if it states none
+  float duration = 0;          // seconds; infinite if it states none
   bool loop = false;
 };
 
@@ -148,9 +148,11 @@ class World {
   // Advances every instance by `dt` seconds. Refuses a dt that is negative, NaN or over an hour.
   Status update(double dt);
 
-  // Culls and sorts for one view, writes the records into `memory`, and lists the ranges in `frame`.
-  // What does not fit is left out and reported. It never simulates, so call it once for each view.
-  const FrameReport& build(const Camera& camera, const FrameMemory& memory, Frame& frame, const BuildOptions& options = {});
+  // Culls and sorts for one view, writes the records into `memory`, and lists the ranges in
+  // `frame`. What does not fit is left out and reported. It never simulates, so call it once for
+  // each view.
+  const FrameReport& build(const Camera& camera, const FrameMemory& memory, Frame& frame,
+                           const BuildOptions& options = {});
 
   // Calls `visit(instance, emitter index, particle)` for each live particle: by instance in order
   // of play, then by emitter, then in order of birth. `visit` must not call the world.

@@ -19,7 +19,9 @@ constexpr std::size_t kRoughStretches = 32;
 // Perspective depths nearer than this count as equal, which keeps the keys short.
 constexpr float kNearestSorted = 1.0F / 64;
 
-constexpr std::uint64_t scratch_words(RecordKind kind, std::uint64_t records) { return records * (record_bytes(kind) / 4 + 3); }
+constexpr std::uint64_t scratch_words(RecordKind kind, std::uint64_t records) {
+  return records * (record_bytes(kind) / 4 + 3);
+}
 
 // Records in scratch, with their keys and order.
 struct Group {
@@ -31,19 +33,30 @@ struct Group {
   std::size_t count = 0;
 
   [[nodiscard]] std::byte* records() const { return reinterpret_cast<std::byte*>(scratch); }
-  [[nodiscard]] std::uint32_t* keys() const { return scratch + capacity * (record_bytes(block.kind) / 4); }
+  [[nodiscard]] std::uint32_t* keys() const {
+    return scratch + capacity * (record_bytes(block.kind) / 4);
+  }
   [[nodiscard]] std::span<std::uint32_t> order() const { return {keys() + capacity, count}; }
 
   void sort() const {
-    sort_by_key({{keys(), count}, vm::depth_key(depths.farthest), vm::depth_key(depths.nearest), order().data(), keys() + 2 * capacity});
+    sort_by_key({{keys(), count},
+                 vm::depth_key(depths.farthest),
+                 vm::depth_key(depths.nearest),
+                 order().data(),
+                 keys() + 2 * capacity});
   }
 };
 
 class Builder {
  public:
   Builder(WorldState& world, FrameWriter& writer, const BuildOptions& options)
-      : world_(world), writer_(writer), report_(writer.report()), volume_(writer.camera()), in_any_order_(options.casters_only),
-        layers_(collect_layers(world, volume_, writer, options)), scratch_(writer.arena().sorting) {}
+      : world_(world),
+        writer_(writer),
+        report_(writer.report()),
+        volume_(writer.camera()),
+        in_any_order_(options.casters_only),
+        layers_(collect_layers(world, volume_, writer, options)),
+        scratch_(writer.arena().sorting) {}
 
   void build() {
     std::span<std::uint32_t> by_depth = sort_layers();
@@ -51,14 +64,17 @@ class Builder {
     for (Layer& layer : layers_) place_mesh(layer);
     sort_groups();
 
-    const auto end = std::remove_if(by_depth.begin(), by_depth.end(), [&](std::uint32_t index) { return layers_[index].written; });
+    const auto end = std::remove_if(by_depth.begin(), by_depth.end(),
+                                    [&](std::uint32_t index) { return layers_[index].written; });
     std::array<Sequence, kMaxSequences> storage;
-    for (std::size_t i = 0; i < group_count_; ++i) storage[i] = {groups_[i].keys(), groups_[i].order(), groups_[i].rank};
+    for (std::size_t i = 0; i < group_count_; ++i)
+      storage[i] = {groups_[i].keys(), groups_[i].order(), groups_[i].rank};
     storage[group_count_] = {writer_.arena().layer_sorting.data(), {by_depth.begin(), end}};
     const std::span<const Sequence> sequences(storage.data(), group_count_ + 1);
     Interleaving merged(sequences, takes_few_calls(sequences) ? 0 : kRoughStretches);
     for (auto stretch = merged.next(); !stretch.order.empty(); stretch = merged.next()) {
-      stretch.sequence == group_count_ ? write_layers(stretch.order) : write_records(groups_[stretch.sequence], stretch.order);
+      stretch.sequence == group_count_ ? write_layers(stretch.order)
+                                       : write_records(groups_[stretch.sequence], stretch.order);
     }
   }
 
@@ -67,7 +83,8 @@ class Builder {
     const std::size_t count = layers_.size();
     const std::span<std::uint32_t> keys = writer_.arena().layer_sorting.first(count);
     if (count == 0) return {};
-    std::ranges::transform(layers_, keys.begin(), [](const Layer& layer) { return vm::depth_key(layer.extent.middle); });
+    std::ranges::transform(layers_, keys.begin(),
+                           [](const Layer& layer) { return vm::depth_key(layer.extent.middle); });
     const auto [least, most] = std::ranges::minmax(keys);
     sort_by_key({keys, least, most, keys.data() + count, keys.data() + 2 * count});
     return {keys.data() + count, count};
@@ -75,7 +92,8 @@ class Builder {
 
   // Afterwards every write fits. The vertices of strips come first, where indices can count them.
   void grant_memory(std::span<const std::uint32_t> by_depth) {
-    std::uint64_t vertex_room = std::min<std::uint64_t>(writer_.memory().vertices.size(), 0xFFFFFFFF * sizeof(StripVertex));
+    std::uint64_t vertex_room =
+        std::min<std::uint64_t>(writer_.memory().vertices.size(), 0xFFFFFFFF * sizeof(StripVertex));
     std::uint64_t index_room = writer_.memory().indices.size();
     std::uint64_t strip_bytes = 0;
     for (auto index = by_depth.rbegin(); index != by_depth.rend(); ++index) {
@@ -83,15 +101,20 @@ class Builder {
       DrawPlan& plan = *layer.plan;
       const std::uint64_t for_records = std::uint64_t{plan.records_each} * record_bytes(layer.kind);
       const std::uint64_t indices_each = layer.kind == RecordKind::Strip ? for_records : 0;
-      const std::uint64_t vertices_each = for_records - indices_each + plan.vertices_each * sizeof(StripVertex);
+      const std::uint64_t vertices_each =
+          for_records - indices_each + plan.vertices_each * sizeof(StripVertex);
       const std::uint64_t mesh = plan.mesh_granted ? 0 : plan.mesh.size();
-      report_.vertex_bytes_needed += layer.particles * vertices_each + (std::exchange(plan.mesh_counted, true) ? 0 : plan.mesh.size());
+      report_.vertex_bytes_needed +=
+          layer.particles * vertices_each +
+          (std::exchange(plan.mesh_counted, true) ? 0 : plan.mesh.size());
       report_.index_bytes_needed += layer.particles * indices_each;
       if (layer.mingles) shared_words_needed_ += scratch_words(layer.kind, layer.records());
-      if (needs_own_scratch(layer)) own_words_needed_ = std::max(own_words_needed_, scratch_words(layer.kind, layer.records()));
+      if (needs_own_scratch(layer))
+        own_words_needed_ = std::max(own_words_needed_, scratch_words(layer.kind, layer.records()));
 
       std::uint64_t fits = layer.particles;
-      if (mesh + fits * vertices_each > vertex_room) fits = (vertex_room - std::min(mesh, vertex_room)) / vertices_each;
+      if (mesh + fits * vertices_each > vertex_room)
+        fits = (vertex_room - std::min(mesh, vertex_room)) / vertices_each;
       if (fits * indices_each > index_room) fits = index_room / indices_each;
       report_.skipped += (layer.particles - fits) * plan.records_each;
       layer.particles = fits;
@@ -110,12 +133,14 @@ class Builder {
     DrawPlan& plan = *layer.plan;
     if (plan.mesh.empty() || !std::exchange(plan.mesh_granted, false)) return;
     plan.mesh_offset = report_.vertex_bytes;
-    std::memcpy(writer_.reserve_vertices(plan.mesh.size()).data(), plan.mesh.data(), plan.mesh.size());
+    std::memcpy(writer_.reserve_vertices(plan.mesh.size()).data(), plan.mesh.data(),
+                plan.mesh.size());
   }
 
   [[nodiscard]] bool needs_own_scratch(const Layer& layer) const {
     const vm::Order order = layer.plan->look->order;
-    return !in_any_order_ && !layer.mingles && order != vm::Order::Any && order != vm::Order::OldestFirst;
+    return !in_any_order_ && !layer.mingles && order != vm::Order::Any &&
+           order != vm::Order::OldestFirst;
   }
 
   [[nodiscard]] DepthRange sorted_depths(DepthRange depths) const {
@@ -143,7 +168,8 @@ class Builder {
       Layer& layer = layers_[index];
       if (!layer.mingles || layer.written) continue;
       const std::uint64_t words = scratch_words(layer.kind, layer.records());
-      const std::optional<std::uint8_t> group = words <= room ? join_group(layer, index) : std::nullopt;
+      const std::optional<std::uint8_t> group =
+          words <= room ? join_group(layer, index) : std::nullopt;
       layer.mingles = group.has_value();
       layer.group = group.value_or(0);
       if (group) room -= words;
@@ -151,7 +177,8 @@ class Builder {
     const std::span<Group> groups(groups_.data(), group_count_);
     for (Group& group : groups) {
       group.scratch = scratch_.data();
-      scratch_ = scratch_.subspan(static_cast<std::size_t>(scratch_words(group.block.kind, group.capacity)));
+      scratch_ = scratch_.subspan(
+          static_cast<std::size_t>(scratch_words(group.block.kind, group.capacity)));
     }
     for (Layer& layer : layers_) {
       if (layer.mingles && !layer.written) fill_group(layer, groups[layer.group]);
@@ -162,10 +189,16 @@ class Builder {
   // Runs the draw stream, and returns the number of records that it wrote.
   std::size_t fill(Layer& layer, std::span<std::byte> range, vm::KeyWriter* keys) {
     vm::RangeWriter records(range);
-    vm::DrawTarget target = {.op = layer.plan->op, .view = volume_.view(), .kind = layer.kind,
-                             .material = layer.plan->material, .records = &records, .keys = keys};
+    vm::DrawTarget target = {.op = layer.plan->op,
+                             .view = volume_.view(),
+                             .kind = layer.kind,
+                             .material = layer.plan->material,
+                             .records = &records,
+                             .keys = keys};
     const auto vertices = static_cast<std::size_t>(layer.particles * layer.plan->vertices_each);
-    vm::StripWriter strips(target, strip_vertices_.subspan(strip_vertices_used_ * sizeof(StripVertex), vertices * sizeof(StripVertex)),
+    vm::StripWriter strips(target,
+                           strip_vertices_.subspan(strip_vertices_used_ * sizeof(StripVertex),
+                                                   vertices * sizeof(StripVertex)),
                            static_cast<std::uint32_t>(strip_vertices_used_));
     strip_vertices_used_ += vertices;
     target.strips = &strips;
@@ -178,8 +211,9 @@ class Builder {
   void fill_group(Layer& layer, Group& group) {
     const std::size_t bytes = record_bytes(layer.kind);
     const auto most = static_cast<std::size_t>(layer.records());
-    vm::KeyWriter keys = {vm::RangeWriter(std::as_writable_bytes(std::span(group.keys() + group.count, most))),
-                          group.depths.nearest, group.depths.farthest};
+    vm::KeyWriter keys = {
+        vm::RangeWriter(std::as_writable_bytes(std::span(group.keys() + group.count, most))),
+        group.depths.nearest, group.depths.farthest};
     group.count += fill(layer, {group.records() + group.count * bytes, most * bytes}, &keys);
   }
 
@@ -187,8 +221,11 @@ class Builder {
     std::size_t calls = 0;
     HeaderBlock latest = {.two_sided = false};  // like no other
     Interleaving merged(sequences);
-    for (auto stretch = merged.next(); group_count_ != 0 && !stretch.order.empty(); stretch = merged.next()) {
-      const HeaderBlock block = stretch.sequence == group_count_ ? block_for(layers_[stretch.order[0]]) : groups_[stretch.sequence].block;
+    for (auto stretch = merged.next(); group_count_ != 0 && !stretch.order.empty();
+         stretch = merged.next()) {
+      const HeaderBlock block = stretch.sequence == group_count_
+                                    ? block_for(layers_[stretch.order[0]])
+                                    : groups_[stretch.sequence].block;
       if (join_block(latest, block)) continue;
       latest = block;
       if (++calls > kExactCalls) return false;
@@ -220,7 +257,8 @@ class Builder {
 
   void write_layer(Layer& layer) {
     if (needs_own_scratch(layer)) {
-      if (scratch_words(layer.kind, layer.records()) <= scratch_.size()) return write_reordered(layer);
+      if (scratch_words(layer.kind, layer.records()) <= scratch_.size())
+        return write_reordered(layer);
       report_.unsorted += layer.records();
     }
     layer.written = true;
@@ -229,8 +267,10 @@ class Builder {
   }
 
   void write_reordered(Layer& layer) {
-    Group own = {.block = block_for(layer), .depths = sorted_depths(layer.extent.depths),
-                 .capacity = static_cast<std::size_t>(layer.records()), .scratch = scratch_.data()};
+    Group own = {.block = block_for(layer),
+                 .depths = sorted_depths(layer.extent.depths),
+                 .capacity = static_cast<std::size_t>(layer.records()),
+                 .scratch = scratch_.data()};
     fill_group(layer, own);
     const vm::Order wanted = layer.plan->look->order;
     const std::span<std::uint32_t> order = own.order();

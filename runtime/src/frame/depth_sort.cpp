@@ -32,8 +32,8 @@ void sort_by_insertion(const SortJob& job) {
 // The high digit rides above the index, so the second pass reads nothing out of sequence.
 template <int Width>
 void sort_two_digits(const SortJob job) {
- constexpr std::uint32_t kDigits = 1U << Width;
- constexpr int kIndexBits = 32 - Width;
+  constexpr std::uint32_t kDigits = 1U << Width;
+  constexpr int kIndexBits = 32 - Width;
   Counts low;
   Counts high;
   std::fill_n(low.begin(), kDigits, 0);
@@ -59,12 +59,15 @@ void sort_any_digits(const SortJob job, int width, int passes) {
   std::uint32_t* to = passes % 2 == 0 ? job.spare : job.order;
   std::iota(from, from + job.keys.size(), 0U);
   for (int pass = 0; pass < passes; ++pass, std::swap(from, to)) {
-    const auto digit = [&](std::uint32_t key) { return (key - job.least) >> (pass * width) & (digits - 1); };
+    const auto digit = [&](std::uint32_t key) {
+      return (key - job.least) >> (pass * width) & (digits - 1);
+    };
     Counts places;
     std::fill_n(places.begin(), digits, 0);
     for (const std::uint32_t key : job.keys) ++places[digit(key)];
     counts_to_places(places, digits);
-    for (const std::uint32_t index : std::span(from, job.keys.size())) to[places[digit(job.keys[index])]++] = index;
+    for (const std::uint32_t index : std::span(from, job.keys.size()))
+      to[places[digit(job.keys[index])]++] = index;
   }
 }
 
@@ -78,7 +81,8 @@ void gather(const std::byte* records, std::span<const std::uint32_t> order, std:
     if (sizeof(Record) > 32) hwy::Prefetch(coming + sizeof(Record) - 1);
     std::memcpy(out + sizeof(Record) * i, records + sizeof(Record) * order[i], sizeof(Record));
   }
-  for (; i < order.size(); ++i) std::memcpy(out + sizeof(Record) * i, records + sizeof(Record) * order[i], sizeof(Record));
+  for (; i < order.size(); ++i)
+    std::memcpy(out + sizeof(Record) * i, records + sizeof(Record) * order[i], sizeof(Record));
 }
 
 }  // namespace
@@ -91,13 +95,15 @@ void sort_by_key(const SortJob& job) {
   const int passes = (bits + widest - 1) / widest;
   const int width = (bits + passes - 1) / passes;
   if (passes == 2 && count <= std::size_t{1} << (32 - kWidestDigit)) {
-    constexpr std::array kByWidth = {sort_two_digits<8>, sort_two_digits<9>, sort_two_digits<10>, sort_two_digits<11>};
+    constexpr std::array kByWidth = {sort_two_digits<8>, sort_two_digits<9>, sort_two_digits<10>,
+                                     sort_two_digits<11>};
     return kByWidth[std::max(width - 8, 0)](job);
   }
   sort_any_digits(job, width, passes);
 }
 
-void gather_records(RecordKind kind, const std::byte* records, std::span<const std::uint32_t> order, std::byte* out) {
+void gather_records(RecordKind kind, const std::byte* records, std::span<const std::uint32_t> order,
+                    std::byte* out) {
   switch (kind) {
     case RecordKind::Billboard: return gather<BillboardRecord>(records, order, out);
     case RecordKind::Quad: return gather<QuadRecord>(records, order, out);

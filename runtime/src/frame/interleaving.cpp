@@ -9,7 +9,8 @@ namespace {
 constexpr std::uint64_t kLast = ~std::uint64_t{0};
 
 std::uint64_t priority(const Sequence& sequence, std::uint32_t index) {
-  return std::uint64_t{sequence.keys[index]} << 32 | (sequence.rank == Sequence::kOwnRanks ? index : sequence.rank);
+  return std::uint64_t{sequence.keys[index]} << 32 |
+         (sequence.rank == Sequence::kOwnRanks ? index : sequence.rank);
 }
 
 }  // namespace
@@ -34,9 +35,13 @@ Interleaving::Stretch Interleaving::next() {
 
   const Sequence& sequence = sequences_[chosen];
   const std::span<const std::uint32_t> rest = sequence.order.subspan(taken_[chosen]);
-  const auto end = std::partition_point(rest.begin(), rest.end(), [&](std::uint32_t index) { return priority(sequence, index) <= second; });
-  const std::size_t least = most_stretches_ == 0 ? 1 : (sequence.order.size() - 1) / most_stretches_ + 1;
-  const std::size_t count = std::min(std::max(static_cast<std::size_t>(end - rest.begin()), least), rest.size());
+  const auto end = std::partition_point(rest.begin(), rest.end(), [&](std::uint32_t index) {
+    return priority(sequence, index) <= second;
+  });
+  const std::size_t least =
+      most_stretches_ == 0 ? 1 : (sequence.order.size() - 1) / most_stretches_ + 1;
+  const std::size_t count =
+      std::min(std::max(static_cast<std::size_t>(end - rest.begin()), least), rest.size());
   taken_[chosen] += count;
   return {chosen, rest.first(count)};
 }

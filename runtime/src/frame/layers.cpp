@@ -11,8 +11,13 @@ namespace {
 
 class Collector {
  public:
-  Collector(WorldState& world, const ViewVolume& volume, FrameWriter& writer, const BuildOptions& options)
-      : world_(world), volume_(volume), writer_(writer), options_(options), room_(writer.arena().layers) {}
+  Collector(WorldState& world, const ViewVolume& volume, FrameWriter& writer,
+            const BuildOptions& options)
+      : world_(world),
+        volume_(volume),
+        writer_(writer),
+        options_(options),
+        room_(writer.arena().layers) {}
 
   void add(const EmitterPlan& plan, EmitterState& emitter) {
     if (!options_.casters_only) {
@@ -34,13 +39,18 @@ class Collector {
 
  private:
   void add_lights(const vm::Instruction& op, EmitterState& emitter) {
-    vm::DrawTarget target = {.op = &op, .light = [](void* user, const PointLight& light) { static_cast<Collector*>(user)->add_light(light); }, .user = this};
+    vm::DrawTarget target = {
+        .op = &op,
+        .light = [](void* user,
+                    const PointLight& light) { static_cast<Collector*>(user)->add_light(light); },
+        .user = this};
     world_.draw(emitter, emitter.segment.pages.live, writer_.camera().position, target);
   }
 
   void add_light(const PointLight& light) {
     const glm::vec3 position = glm::make_vec3(light.position.data());
-    if (!options_.cull || volume_.measure(position, {}, light.radius).cells != 0) writer_.add_light(light);
+    if (!options_.cull || volume_.measure(position, {}, light.radius).cells != 0)
+      writer_.add_light(light);
   }
 
   void add_layer(Layer layer) {
@@ -67,8 +77,11 @@ class Collector {
   // The centres of two layers of one effect that overlap would change places from frame to frame.
   // If neither is sorted, the later takes the earlier's depth, and so follows it.
   void keep_written_order(Layer& layer) const {
-    const auto is_sorted = [](const Layer& each) { return each.plan->look->order == vm::Order::FarthestFirst; };
-    for (std::size_t i = count_; i-- > 0 && room_[i].emitter->instance == layer.emitter->instance;) {
+    const auto is_sorted = [](const Layer& each) {
+      return each.plan->look->order == vm::Order::FarthestFirst;
+    };
+    for (std::size_t i = count_;
+         i-- > 0 && room_[i].emitter->instance == layer.emitter->instance;) {
       const Layer& earlier = room_[i];
       if (is_sorted(layer) || is_sorted(earlier) || swappable(*earlier.plan, *layer.plan)) continue;
       if (!earlier.extent.overlaps(layer.extent)) continue;
@@ -91,15 +104,18 @@ void choose_mingling(std::span<Layer> layers) {
   std::uint64_t sorted_cells = 0;
   for (Layer& layer : layers) {
     layer.mingles = layer.plan->look->order == vm::Order::FarthestFirst;
-    for (std::uint64_t cells = layer.mingles ? layer.extent.cells : 0; cells != 0; cells &= cells - 1) {
+    for (std::uint64_t cells = layer.mingles ? layer.extent.cells : 0; cells != 0;
+         cells &= cells - 1) {
       const int cell = std::countr_zero(cells);
-      sorted[cell] = (sorted_cells >> cell & 1) != 0 ? hull(sorted[cell], layer.extent.depths) : layer.extent.depths;
+      sorted[cell] = (sorted_cells >> cell & 1) != 0 ? hull(sorted[cell], layer.extent.depths)
+                                                     : layer.extent.depths;
       sorted_cells |= std::uint64_t{1} << cell;
     }
   }
   for (Layer& layer : layers) {
     if (layer.plan->look->order != vm::Order::Any) continue;
-    for (std::uint64_t cells = layer.extent.cells & sorted_cells; cells != 0 && !layer.mingles; cells &= cells - 1) {
+    for (std::uint64_t cells = layer.extent.cells & sorted_cells; cells != 0 && !layer.mingles;
+         cells &= cells - 1) {
       layer.mingles = layer.extent.overlaps({sorted[std::countr_zero(cells)], 0, cells});
     }
   }
@@ -114,7 +130,8 @@ void choose_kinds(std::span<Layer> layers) {
   for (const Layer& layer : layers) {
     if (layer.kind != RecordKind::Billboard && layer.kind != RecordKind::Quad) continue;
     if (first == nullptr) first = layer.plan;
-    all_alike = all_alike && layer.kind == RecordKind::Billboard && layer.plan->material == first->material;
+    all_alike =
+        all_alike && layer.kind == RecordKind::Billboard && layer.plan->material == first->material;
   }
   for (Layer& layer : layers) {
     const bool small = all_alike || (!layer.mingles && layer.particles >= kWorthACall);
@@ -124,7 +141,8 @@ void choose_kinds(std::span<Layer> layers) {
 
 }  // namespace
 
-std::span<Layer> collect_layers(WorldState& world, const ViewVolume& volume, FrameWriter& writer, const BuildOptions& options) {
+std::span<Layer> collect_layers(WorldState& world, const ViewVolume& volume, FrameWriter& writer,
+                                const BuildOptions& options) {
   ++world.builds;
   Collector collector(world, volume, writer, options);
   world.for_each_live_emitter([&](const Effect& effect, const Instance&, EmitterState& emitter) {

@@ -16,7 +16,7 @@ struct Layer {
   Extent extent;
   std::uint64_t particles = 0;  // those to draw
   RecordKind kind = RecordKind::Quad;
-  bool mingles = false;  // its records are to be sorted among other layers'
+  bool mingles = false;    // its records are to be sorted among other layers'
   std::uint8_t group = 0;  // if it mingles
   bool written = false;
 
@@ -29,6 +29,7 @@ inline bool swappable(const DrawPlan& a, const DrawPlan& b) {
 }
 
 // Lists the lights and materials in the frame, and returns the layers in order of play.
-std::span<Layer> collect_layers(WorldState& world, const ViewVolume& volume, FrameWriter& writer, const BuildOptions& options);
+std::span<Layer> collect_layers(WorldState& world, const ViewVolume& volume, FrameWriter& writer,
+                                const BuildOptions& options);
 
 }  // namespace mote

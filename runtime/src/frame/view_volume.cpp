@@ -24,7 +24,8 @@ Span over_box(const glm::vec4& plane, const glm::vec3& center, const glm::vec3& 
 // A bit for each of the cells that `clip` / `w` may fall in along one axis, `stride` bits apart.
 std::uint64_t cells_along(Span clip, Span w, int stride) {
   const auto cell = [](float place) {
-    return static_cast<int>(std::clamp((place + 1) * (kScreenCells / 2.0F), 0.0F, kScreenCells - 1.0F));
+    return static_cast<int>(
+        std::clamp((place + 1) * (kScreenCells / 2.0F), 0.0F, kScreenCells - 1.0F));
   };
   const bool in_front = w.low > 1e-6F;
   const int first = in_front ? cell(clip.low / (clip.low < 0 ? w.low : w.high)) : 0;
@@ -36,8 +37,10 @@ std::uint64_t cells_along(Span clip, Span w, int stride) {
 }  // namespace
 
 ViewVolume::ViewVolume(const Camera& camera)
-    : view_{camera.orientation[0], camera.orientation[1], -camera.orientation[2], camera.projection[2][3] != 0} {
-  const glm::mat4 rows = glm::transpose(camera.projection * glm::mat4(glm::transpose(camera.orientation)));
+    : view_{camera.orientation[0], camera.orientation[1], -camera.orientation[2],
+            camera.projection[2][3] != 0} {
+  const glm::mat4 rows =
+      glm::transpose(camera.projection * glm::mat4(glm::transpose(camera.orientation)));
   clip_rows_ = {rows[0], rows[1], rows[3]};
 }
 
@@ -49,8 +52,8 @@ Extent ViewVolume::measure(const glm::vec3& center, const glm::vec3& half, float
   const Span clip_x = across(x);
   const Span clip_y = across(y);
   const Span clip_w = across(w);
-  if (!std::isfinite((depths.high - depths.low) + (clip_x.high - clip_x.low) + (clip_y.high - clip_y.low) +
-                     (clip_w.high - clip_w.low))) {
+  if (!std::isfinite((depths.high - depths.low) + (clip_x.high - clip_x.low) +
+                     (clip_y.high - clip_y.low) + (clip_w.high - clip_w.low))) {
     return {.cells = ~std::uint64_t{0}};
   }
   Extent extent = {{depths.low, depths.high}, glm::dot(center, view_.forward)};

@@ -31,7 +31,8 @@ Frame::Frame(const FrameSettings& settings) : allocator_(settings.allocator) {
   arena.lights = arena.storage.reserve<PointLight>(std::min(settings.max_lights, kMostItems));
   arena.layers = arena.storage.reserve<Layer>(layers);
   arena.layer_sorting = arena.storage.reserve<std::uint32_t>(3 * layers);
-  arena.sorting = arena.storage.reserve<std::uint32_t>(std::min<std::size_t>(settings.sort_bytes / 4, 0xFFFFFFFF));
+  arena.sorting = arena.storage.reserve<std::uint32_t>(
+      std::min<std::size_t>(settings.sort_bytes / 4, 0xFFFFFFFF));
   void* block = arena.storage.failed() ? nullptr : vm::allocate(allocator_, sizeof(FrameArena));
   if (block != nullptr) arena_ = new (block) FrameArena(std::move(arena));
 }
@@ -44,7 +45,10 @@ Frame::~Frame() {
 
 HeaderBlock block_for(const Layer& layer) {
   const DrawPlan& plan = *layer.plan;
-  return {.kind = layer.kind, .blend = plan.look->function, .textures = {plan.texture}, .texture_count = 1,
+  return {.kind = layer.kind,
+          .blend = plan.look->function,
+          .textures = {plan.texture},
+          .texture_count = 1,
           .material = layer.kind == RecordKind::Billboard ? plan.material : std::uint16_t{0},
           .mesh_offset = plan.mesh_offset,
           .mesh_vertices = static_cast<std::uint32_t>(plan.mesh.size() / sizeof(MeshVertex)),
@@ -53,7 +57,8 @@ HeaderBlock block_for(const Layer& layer) {
 
 bool join_block(HeaderBlock& block, const HeaderBlock& more) {
   if (block.kind != more.kind || block.material != more.material || block.blend != more.blend ||
-      block.mesh_offset != more.mesh_offset || block.mesh_vertices != more.mesh_vertices || block.two_sided != more.two_sided) {
+      block.mesh_offset != more.mesh_offset || block.mesh_vertices != more.mesh_vertices ||
+      block.two_sided != more.two_sided) {
     return false;
   }
   std::uint8_t count = block.texture_count;
@@ -80,14 +85,16 @@ FrameWriter::FrameWriter(Frame& frame, const Camera& camera, const FrameMemory& 
 bool FrameWriter::list_materials(DrawPlan& plan) {
   const std::span<const Material> own = plan.look->materials;
   std::span<FrameTexture>& textures = frame_.textures_;
-  plan.texture = static_cast<std::uint16_t>(std::ranges::find(textures, plan.texture_id, &FrameTexture::id) - textures.begin());
+  plan.texture = static_cast<std::uint16_t>(
+      std::ranges::find(textures, plan.texture_id, &FrameTexture::id) - textures.begin());
   const auto textured = [&](Material material) {
     material.texture = plan.texture;
     return material;
   };
   std::span<Material>& listed = frame_.materials_;
-  const auto same = std::search(listed.begin(), listed.end(), own.begin(), own.end(),
-                                [&](const Material& a, const Material& b) { return a == textured(b); });
+  const auto same =
+      std::search(listed.begin(), listed.end(), own.begin(), own.end(),
+                  [&](const Material& a, const Material& b) { return a == textured(b); });
   plan.material = static_cast<std::uint16_t>(same - listed.begin());
   if (same != listed.end()) return true;
   if (own.size() > arena_.materials.size() - listed.size()) return false;
@@ -121,7 +128,9 @@ void FrameWriter::add_light(const PointLight& light) {
   std::push_heap(lights.begin(), lights.end(), stronger);
 }
 
-void FrameWriter::finish_lights() { std::sort_heap(frame_.lights_.begin(), frame_.lights_.end(), stronger); }
+void FrameWriter::finish_lights() {
+  std::sort_heap(frame_.lights_.begin(), frame_.lights_.end(), stronger);
+}
 
 std::span<std::byte> FrameWriter::reserve_vertices(std::size_t bytes) {
   std::size_t& used = report().vertex_bytes;
@@ -142,7 +151,8 @@ std::span<std::byte> FrameWriter::open(const HeaderBlock& wanted, std::uint64_t 
     block->offset = used;
     (latest != nullptr ? latest->next : frame_.first_) = block;
   }
-  return (indexed ? memory_.indices : memory_.vertices).subspan(used, static_cast<std::size_t>(records) * record_bytes(wanted.kind));
+  return (indexed ? memory_.indices : memory_.vertices)
+      .subspan(used, static_cast<std::size_t>(records) * record_bytes(wanted.kind));
 }
 
 void FrameWriter::commit(std::size_t records) {
@@ -154,7 +164,8 @@ void FrameWriter::commit(std::size_t records) {
   }
   block.count += records;
   report.drawn += records;
-  (block.kind == RecordKind::Strip ? report.index_bytes : report.vertex_bytes) += records * record_bytes(block.kind);
+  (block.kind == RecordKind::Strip ? report.index_bytes : report.vertex_bytes) +=
+      records * record_bytes(block.kind);
 }
 
 }  // namespace mote

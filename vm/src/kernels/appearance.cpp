@@ -57,7 +57,8 @@ void sample(Machine& machine, const Instruction& instruction) {
 
 HWY_INLINE Float lookup(const Table* table, Float place) {
   const Float last = splat(static_cast<float>(table->floats.size() - 1));
-  return hn::GatherIndex(kFloats, table->floats.data(), hn::ConvertTo(kInts, min(max(place, zero()), last)));
+  return hn::GatherIndex(kFloats, table->floats.data(),
+                         hn::ConvertTo(kInts, min(max(place, zero()), last)));
 }
 
 bool scale_by_life(Machine& machine, const Instruction* first) {

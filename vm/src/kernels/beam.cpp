@@ -12,14 +12,17 @@ namespace {
 
 using Joints = std::array<glm::vec3, kMaxBeamSegments + 1>;
 
-float roll(std::uint32_t key, std::uint32_t draw) { return random_fraction(key, use_bits(0, draw)); }
+float roll(std::uint32_t key, std::uint32_t draw) {
+  return random_fraction(key, use_bits(0, draw));
+}
 
 // Uniform on the unit disc at right angles to the unit vector `axis`.
 glm::vec3 stray(const glm::vec3& axis, std::uint32_t key) {
   const glm::vec3 other = std::abs(axis.y) < 0.9F ? glm::vec3(0, 1, 0) : glm::vec3(1, 0, 0);
   const glm::vec3 first = unit_or(glm::cross(axis, other), {0, 0, 1});
   const float angle = 2 * std::numbers::pi_v<float> * roll(key, 0);
-  return (first * std::cos(angle) + glm::cross(axis, first) * std::sin(angle)) * std::sqrt(roll(key, 1));
+  return (first * std::cos(angle) + glm::cross(axis, first) * std::sin(angle)) *
+         std::sqrt(roll(key, 1));
 }
 
 // Lightning bends at every scale. Each octave is a line through every `stride`th joint; their
@@ -36,7 +39,8 @@ void find_joints(const glm::vec3& from, const glm::vec3& to, std::uint32_t segme
   const std::uint32_t coarsest = std::max(segments / 3, 1U);
   float total = 0;
   float share = 1;
-  for (std::uint32_t stride = 1; stride <= coarsest; stride *= kCoarser, share *= kLarger) total += share;
+  for (std::uint32_t stride = 1; stride <= coarsest; stride *= kCoarser, share *= kLarger)
+    total += share;
 
   const glm::vec3 axis = unit_or(to - from, {0, 1, 0});
   share = jitter / total;
@@ -44,9 +48,12 @@ void find_joints(const glm::vec3& from, const glm::vec3& to, std::uint32_t segme
     glm::vec3 before(0);
     for (std::uint32_t first = 0; first < segments; first += stride) {
       const std::uint32_t last = std::min(first + stride, segments);
-      const glm::vec3 after = last == segments ? glm::vec3(0) : stray(axis, derive_key(key, stride << 16 | last)) * share;
+      const glm::vec3 after = last == segments
+                                  ? glm::vec3(0)
+                                  : stray(axis, derive_key(key, stride << 16 | last)) * share;
       for (std::uint32_t i = first; i < last; ++i) {
-        joints[i] += glm::mix(before, after, static_cast<float>(i - first) / static_cast<float>(last - first));
+        joints[i] += glm::mix(before, after,
+                              static_cast<float>(i - first) / static_cast<float>(last - first));
       }
       before = after;
     }
@@ -59,7 +66,8 @@ std::span<const Sheet> make_sheets(std::uint32_t count, std::array<Sheet, kMaxBe
   std::size_t seen = 0;
   for (std::uint32_t i = 0; i < count; ++i) {
     if (2 * i == count) continue;
-    const float angle = std::numbers::pi_v<float> * static_cast<float>(i) / static_cast<float>(count);
+    const float angle =
+        std::numbers::pi_v<float> * static_cast<float>(i) / static_cast<float>(count);
     const float facing = std::cos(angle);
     const float total = count == 1 ? 1 : static_cast<float>(count) / 2;
     sheets[seen++] = {facing, std::sin(angle), facing * facing / total};
@@ -70,15 +78,25 @@ std::span<const Sheet> make_sheets(std::uint32_t count, std::array<Sheet, kMaxBe
 class Bolts {
  public:
   Bolts(const Machine& machine, OperandCursor cursor)
-      : target_(*machine.target), style_(cursor), froms_(cursor.vector()), tos_(cursor.vector()),
-        shape_(read_shape(cursor)), jitters_(cursor.real()), rates_(cursor.real()),
-        tapers_(cursor.real()), fork_lengths_(cursor.real()), paints_(machine, cursor),
-        keys_(cursor.real()), salt_(cursor.immediate()), ages_(cursor.real()),
+      : target_(*machine.target),
+        style_(cursor),
+        froms_(cursor.vector()),
+        tos_(cursor.vector()),
+        shape_(read_shape(cursor)),
+        jitters_(cursor.real()),
+        rates_(cursor.real()),
+        tapers_(cursor.real()),
+        fork_lengths_(cursor.real()),
+        paints_(machine, cursor),
+        keys_(cursor.real()),
+        salt_(cursor.immediate()),
+        ages_(cursor.real()),
         sheets_(make_sheets(shape_.sheets, sheet_storage_)) {}
 
   void draw(std::size_t lane) {
     const auto rolls = static_cast<std::uint32_t>(held(ages_[lane] * rates_[lane], 0, 0x1p31F));
-    const std::uint32_t key = derive_key(derive_key(std::bit_cast<std::uint32_t>(keys_[lane]), salt_), rolls);
+    const std::uint32_t key =
+        derive_key(derive_key(std::bit_cast<std::uint32_t>(keys_[lane]), salt_), rolls);
     const glm::vec3 from = froms_[lane] + camera_offset(target_);
     const glm::vec3 span = tos_[lane] - froms_[lane];
     find_joints(from, from + span, shape_.segments, jitters_[lane], key, trunk_);
@@ -104,11 +122,14 @@ class Bolts {
     const glm::vec3 aside = unit_or(stray(axis, key), axis) * (0.45F + 0.55F * roll(key, 3));
     const float reach = fork_lengths_[lane] * (0.5F + 0.5F * roll(key, 4));
     find_joints(root, root + unit_or(axis + aside, axis) * (glm::length(span) * reach),
-                shape_.fork_segments, jitters_[lane] * std::min(std::abs(reach) * 1.5F, 1.0F), key, fork_);
-    write(lane, fork_, shape_.fork_segments, 0.6F * style_.width(lane) * (1 - tapers_[lane] * share), 1);
+                shape_.fork_segments, jitters_[lane] * std::min(std::abs(reach) * 1.5F, 1.0F), key,
+                fork_);
+    write(lane, fork_, shape_.fork_segments,
+          0.6F * style_.width(lane) * (1 - tapers_[lane] * share), 1);
   }
 
-  void write(std::size_t lane, const Joints& joints, std::uint32_t segments, float width, float taper) const {
+  void write(std::size_t lane, const Joints& joints, std::uint32_t segments, float width,
+             float taper) const {
     StripWriter& strips = *target_.strips;
     const Paint paint = paints_[lane];
     strips.bias = unit_or(joints[segments] - joints[0], {}) * (4 * std::abs(width));

@@ -3,7 +3,6 @@
 #define HWY_TARGET_INCLUDE "vm/src/kernels/billboards.cpp"
 #include <hwy/foreach_target.h>
 
-
 #include "vm/src/kernels/curve-inl.hpp"
 #include "vm/src/kernels/kernel-inl.hpp"
 #include "vm/src/kernels/paint-inl.hpp"
@@ -13,28 +12,31 @@ HWY_BEFORE_NAMESPACE();
 namespace mote::vm::HWY_NAMESPACE {
 namespace {
 
-
 // Of a Billboard instruction.
 constexpr std::size_t kColorOperand = 9;
 constexpr std::size_t kPositionOperand = 13;
 constexpr std::size_t kSizeOperand = 16;
 
-HWY_INLINE std::size_t last_vector(const Machine& machine) { return (machine.count - 1) / kLanes * kLanes; }
+HWY_INLINE std::size_t last_vector(const Machine& machine) {
+  return (machine.count - 1) / kLanes * kLanes;
+}
 
 // Each is from 0 to 255, as a plain billboard's always are. Adding 2^23 leaves the rounded value in
 // the low bits.
 HWY_INLINE Float pack_bytes(Float red, Float green, Float blue, Float alpha) {
   const Float magic = splat(0x1p23F);
-  return from_bits(((to_bits(red + magic) & splat_bits(0xFF)) | hn::ShiftLeft<8>(to_bits(green + magic))) |
-                   (hn::ShiftLeft<16>(to_bits(blue + magic)) | hn::ShiftLeft<24>(to_bits(alpha + magic))));
+  return from_bits(
+      ((to_bits(red + magic) & splat_bits(0xFF)) | hn::ShiftLeft<8>(to_bits(green + magic))) |
+      (hn::ShiftLeft<16>(to_bits(blue + magic)) | hn::ShiftLeft<24>(to_bits(alpha + magic))));
 }
 
 HWY_INLINE Float of_255(Float share) { return share * splat(255); }
 
-// `Rows` is the kernel's share of the prefetching. Each appearance is worked out a turn before it is
-// stored, so that the CPU has independent work in hand and does not wait on one long chain.
+// `Rows` is the kernel's share of the prefetching. Each appearance is worked out a turn before it
+// is stored, so that the CPU has independent work in hand and does not wait on one long chain.
 template <std::size_t Rows, bool MayBeSorted = true, class Positions, class Appearances>
-HWY_INLINE void write_records(Machine& machine, const Positions& positions, Appearances& appearances) {
+HWY_INLINE void write_records(Machine& machine, const Positions& positions,
+                              Appearances& appearances) {
   constexpr std::size_t kBytes = sizeof(BillboardRecord);
   const std::size_t count = machine.count;
   std::byte* records = machine.target->records->claim(count * kBytes);
@@ -48,7 +50,8 @@ HWY_INLINE void write_records(Machine& machine, const Positions& positions, Appe
   Float color;
   const auto store = [&](std::size_t lane, std::size_t left) HWY_ATTR {
     const Float3 position = positions.at(lane) + offset;
-    Interleaver<kBytes / 4>::store(records + lane * kBytes, left, position.x, position.y, position.z, size, color);
+    Interleaver<kBytes / 4>::store(records + lane * kBytes, left, position.x, position.y,
+                                   position.z, size, color);
     if constexpr (MayBeSorted) keys.store(lane, position);
   };
   appearances.find(0, size, color);
@@ -82,10 +85,10 @@ void plain_billboards(Machine& machine, const Instruction& instruction) {
   if (positions.all_vary() && colors.all_vary()) {
     const auto rows = as_rows(colors);
     const GivenAppearances<decltype(rows)> given = {sizes, rows};
- write_records<5>(machine, as_rows(positions), given);
+    write_records<5>(machine, as_rows(positions), given);
   } else {
     const GivenAppearances<Reader<Float4>> given = {sizes, colors};
- write_records<5>(machine, positions, given);
+    write_records<5>(machine, positions, given);
   }
 }
 
@@ -101,10 +104,13 @@ template <std::size_t Width>
 class Ramp {
  public:
   // With no curve it is the scale throughout.
-  HWY_INLINE Ramp(const Curve* curve, float scale) : inputs_(curve != nullptr ? curve->table.data() : kLevel.data()), keys_(curve != nullptr ? curve->key_count() : 1) {
+  HWY_INLINE Ramp(const Curve* curve, float scale)
+      : inputs_(curve != nullptr ? curve->table.data() : kLevel.data()),
+        keys_(curve != nullptr ? curve->key_count() : 1) {
     while (keys_ > 1 && inputs_[keys_ - 1] >= 1) --keys_;
     for (std::size_t row = 0; row < 2 * Width; ++row) {
-      hn::Store(hn::Load(kFloats, inputs_ + (1 + row) * kRowAlign) * splat(scale), kFloats, &rows_[row * kLanes]);
+      hn::Store(hn::Load(kFloats, inputs_ + (1 + row) * kRowAlign) * splat(scale), kFloats,
+                &rows_[row * kLanes]);
     }
     second_ = splat(keys_ > 1 ? inputs_[1] : 2);
     third_ = splat(keys_ > 2 ? inputs_[2] : 2);
@@ -116,12 +122,17 @@ class Ramp {
   template <bool Short>
   HWY_INLINE void find(Float t, Int& key, Float& past) const {
     key = pass_key(pass_key(hn::Zero(kInts), t, second_), t, third_);
-    for (std::size_t next = 3; !Short && next < keys_; ++next) key = pass_key(key, t, splat(inputs_[next]));
+    for (std::size_t next = 3; !Short && next < keys_; ++next)
+      key = pass_key(key, t, splat(inputs_[next]));
     past = max(t - entry(inputs_, key), zero());
   }
 
-  [[nodiscard]] HWY_INLINE Float start(std::size_t component, Int key) const { return entry(&rows_[2 * component * kLanes], key); }
-  [[nodiscard]] HWY_INLINE Float slope(std::size_t component, Int key) const { return entry(&rows_[(2 * component + 1) * kLanes], key); }
+  [[nodiscard]] HWY_INLINE Float start(std::size_t component, Int key) const {
+    return entry(&rows_[2 * component * kLanes], key);
+  }
+  [[nodiscard]] HWY_INLINE Float slope(std::size_t component, Int key) const {
+    return entry(&rows_[(2 * component + 1) * kLanes], key);
+  }
 
  private:
   static HWY_INLINE Float entry(const float* row, Int key) {
@@ -158,7 +169,8 @@ struct Ramps {
 template <std::size_t ColorWidth, bool Tinted, bool Usual>
 class AgedAppearances {
  public:
-  HWY_INLINE AgedAppearances(const Machine& machine, const AgedRun& run, const Ramps<ColorWidth>& ramps)
+  HWY_INLINE AgedAppearances(const Machine& machine, const AgedRun& run,
+                             const Ramps<ColorWidth>& ramps)
       : ramps_(ramps),
         ages_(machine, run.age_and_life),
         lives_(machine, run.age_and_life + 1),
@@ -170,8 +182,9 @@ class AgedAppearances {
   }
 
   HWY_INLINE void find(std::size_t lane, Float& size, Float& color) {
-    const Float scale = ramps_.size.slope(0, size_key_) * size_past_ + ramps_.size.start(0, size_key_);
-    size = max(scale * sizes_.template at<Usual ? Form::Shared : Form::Any>(lane), zero());
+    const Float scale =
+        ramps_.size.slope(0, size_key_) * size_past_ + ramps_.size.start(0, size_key_);
+    size = max(scale * sizes_.template at < Usual ? Form::Shared : Form::Any > (lane), zero());
     if constexpr (!Tinted) {
       color = pack_bytes(factor(0), factor(1), factor(2), factor(3));
     } else if constexpr (ColorWidth == 1) {
@@ -179,7 +192,8 @@ class AgedAppearances {
       color = pack_bytes(of_255(own.r), of_255(own.g), of_255(own.b), factor(0) * own.a);
     } else {
       const Float4 own = colors_.at(lane);
-      color = pack_bytes(factor(0) * own.r, factor(1) * own.g, factor(2) * own.b, factor(3) * own.a);
+      color =
+          pack_bytes(factor(0) * own.r, factor(1) * own.g, factor(2) * own.b, factor(3) * own.a);
     }
     look_ahead(lane + kLanes);
   }
@@ -187,12 +201,14 @@ class AgedAppearances {
  private:
   // It is only rounded to a byte, and is no part of the state, so it may be fused.
   [[nodiscard]] HWY_INLINE Float factor(std::size_t component) const {
-    return hn::MulAdd(ramps_.color.slope(component, color_key_), color_past_, ramps_.color.start(component, color_key_));
+    return hn::MulAdd(ramps_.color.slope(component, color_key_), color_past_,
+                      ramps_.color.start(component, color_key_));
   }
 
   [[nodiscard]] HWY_INLINE Float t_at(std::size_t lane) const {
     const std::size_t held = HWY_MIN(lane, last_);
-    return ages_.template at<Form::Rows>(held) / lives_.template at<Usual ? Form::Rows : Form::Any>(held);
+    return ages_.template at<Form::Rows>(held) / lives_.template at < Usual ? Form::Rows
+                                                                            : Form::Any > (held);
   }
 
   HWY_INLINE void look_ahead(std::size_t lane) {
@@ -215,7 +231,8 @@ class AgedAppearances {
 };
 
 template <std::size_t ColorWidth, bool Tinted, bool Usual, bool Sorted = true>
-HWY_INLINE void write_aged_pages(Machine& machine, const AgedRun& run, const Ramps<ColorWidth>& ramps) {
+HWY_INLINE void write_aged_pages(Machine& machine, const AgedRun& run,
+                                 const Ramps<ColorWidth>& ramps) {
   do {
     const Reader<Float3> positions(machine, run.position);
     AgedAppearances<ColorWidth, Tinted, Usual> appearances(machine, run, ramps);
@@ -226,7 +243,8 @@ HWY_INLINE void write_aged_pages(Machine& machine, const AgedRun& run, const Ram
 template <std::size_t ColorWidth, bool Tinted>
 void write_aged(Machine& machine, const AgedRun& run) {
   const Ramps<ColorWidth> ramps = {{run.size_curve, 1}, {run.color_curve, 255}};
-  if (!ramps.size.is_short() || !ramps.color.is_short() || !machine.read(run.age_and_life[1]).varies || machine.read(*run.size).varies) {
+  if (!ramps.size.is_short() || !ramps.color.is_short() ||
+      !machine.read(run.age_and_life[1]).varies || machine.read(*run.size).varies) {
     write_aged_pages<ColorWidth, Tinted, false>(machine, run, ramps);
   } else if (machine.target->keys != nullptr) {
     write_aged_pages<ColorWidth, Tinted, true>(machine, run, ramps);
@@ -244,8 +262,10 @@ bool is_white(const Machine& machine, const Operand* color) {
 
 bool aged_billboards(Machine& machine, const Instruction* first) {
   const Instruction& billboard = first[first->fused - 1];
-  if (machine.target->op != &billboard || machine.target->kind != RecordKind::Billboard) return false;
-  AgedRun run = {first->operands, billboard.operands + kPositionOperand, machine.walk->starts_at(first), billboard.operands + kSizeOperand};
+  if (machine.target->op != &billboard || machine.target->kind != RecordKind::Billboard)
+    return false;
+  AgedRun run = {first->operands, billboard.operands + kPositionOperand,
+                 machine.walk->starts_at(first), billboard.operands + kSizeOperand};
   for (const Instruction* pair = first + 1; pair->op != Op::Observe; pair += 2) {
     const Curve& curve = machine.program->curves[pair->operands[0].index];
     if (curve.terms() != 2 || curve.key_count() > kLanes) return false;
@@ -253,8 +273,9 @@ bool aged_billboards(Machine& machine, const Instruction* first) {
     (is_size ? run.size_curve : run.color_curve) = &curve;
     (is_size ? run.size : run.color) = pair[1].operands + curve.width;
   }
-  
-  if (run.color_curve == nullptr || !Reader<Float3>(machine, run.position).all_vary() || !machine.read(*first->operands).varies) {
+
+  if (run.color_curve == nullptr || !Reader<Float3>(machine, run.position).all_vary() ||
+      !machine.read(*first->operands).varies) {
     return false;
   }
   if (run.color_curve->width == 1) {

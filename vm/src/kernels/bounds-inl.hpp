@@ -12,12 +12,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace mote::vm::HWY_NAMESPACE {
 
-
 // One axis of Machine::spread, held in registers.
 class Spread {
  public:
   HWY_INLINE Spread(Machine& machine, std::size_t axis)
-      : low_(hn::Load(kFloats, machine.spread.low[axis].data())), high_(hn::Load(kFloats, machine.spread.high[axis].data())) {}
+      : low_(hn::Load(kFloats, machine.spread.low[axis].data())),
+        high_(hn::Load(kFloats, machine.spread.high[axis].data())) {}
 
   // A NaN is passed over.
   HWY_INLINE void add(Float values) {
@@ -35,8 +35,12 @@ class Spread {
     hn::Store(high_, kFloats, machine.spread.high[axis].data());
   }
 
-  [[nodiscard]] HWY_INLINE float least() const { return hn::GetLane(hn::MinOfLanes(kFloats, low_)); }
-  [[nodiscard]] HWY_INLINE float most() const { return hn::GetLane(hn::MaxOfLanes(kFloats, high_)); }
+  [[nodiscard]] HWY_INLINE float least() const {
+    return hn::GetLane(hn::MinOfLanes(kFloats, low_));
+  }
+  [[nodiscard]] HWY_INLINE float most() const {
+    return hn::GetLane(hn::MaxOfLanes(kFloats, high_));
+  }
 
  private:
   Float low_;

@@ -16,13 +16,13 @@ namespace mote::vm::HWY_NAMESPACE {
 
 // Counts a key if `x` has reached its input.
 HWY_INLINE Int pass_key(Int key, Float x, Float input) {
-    const auto passed = hn::RebindMask(kInts, x >= input);
-    // Without mask registers a mask is already a vector of −1.
-    if constexpr (kLanes < 16) return key - hn::VecFromMask(kInts, passed);
-    return hn::IfThenElse(passed, key + hn::Set(kInts, 1), key);
-  }
+  const auto passed = hn::RebindMask(kInts, x >= input);
+  // Without mask registers a mask is already a vector of −1.
+  if constexpr (kLanes < 16) return key - hn::VecFromMask(kInts, passed);
+  return hn::IfThenElse(passed, key + hn::Set(kInts, 1), key);
+}
 
-  // A curve of so few keys that each row of its table fits one register.
+// A curve of so few keys that each row of its table fits one register.
 template <std::size_t Width, std::size_t Terms>
 class ShortCurve {
  public:

@@ -3,14 +3,12 @@
 #define HWY_TARGET_INCLUDE "vm/src/kernels/extent.cpp"
 #include <hwy/foreach_target.h>
 
-
 #include "vm/src/kernels/bounds-inl.hpp"
 #include "vm/src/kernels/kernel-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mote::vm::HWY_NAMESPACE {
 namespace {
-
 
 void widen(Machine& machine, Operand operand, std::size_t axis) {
   const Reader<Float> values(machine, &operand);
@@ -24,7 +22,8 @@ void widen(Machine& machine, Operand operand, std::size_t axis) {
 
 void bounds(Machine& machine, const Instruction& instruction) {
   widen(machine, instruction.operands[0], 3);
-  for (std::size_t i = 1; i < instruction.input_count; ++i) widen(machine, instruction.operands[i], (i - 1) % 3);
+  for (std::size_t i = 1; i < instruction.input_count; ++i)
+    widen(machine, instruction.operands[i], (i - 1) % 3);
 }
 
 void take_bounds(Machine& machine, Bounds& box) {

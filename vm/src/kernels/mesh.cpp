@@ -29,8 +29,9 @@ void mesh(Machine& machine, const Instruction& instruction) {
   const DrawTarget& target = *machine.target;
 
   for (std::size_t lane = 0; lane < machine.count; ++lane) {
-    const glm::mat3 turn = glm::mat3_cast(tilt(unit_or(directions[lane], kUp)) *
-        glm::angleAxis(glm::radians(rotations[lane]), unit_or(axes[lane], kUp)));
+    const glm::mat3 turn =
+        glm::mat3_cast(tilt(unit_or(directions[lane], kUp)) *
+                       glm::angleAxis(glm::radians(rotations[lane]), unit_or(axes[lane], kUp)));
     const glm::vec3 scale = glm::max(scales[lane] * sizes[lane], 0.0F);
     const glm::vec3 position = positions[lane] + camera_offset(target);
     MeshRecord record = {floats(position), {}, paints[lane]};

@@ -174,13 +174,14 @@ bool integrate_and_kill(Machine& machine, const Instruction* first) {
   };
   const std::size_t words = count / kRowAlign;
   for (std::size_t word = 0; word < words; ++word) mark(word, advance_word(word, std::true_type()));
-  if (count % kRowAlign != 0) mark(words, advance_word(words, std::false_type()) & ((1U << count % kRowAlign) - 1));
+  if (count % kRowAlign != 0)
+    mark(words, advance_word(words, std::false_type()) & ((1U << count % kRowAlign) - 1));
   machine.any_dead = machine.any_dead || any != 0;
   if (!hn::AllTrue(kFloats, flaws == zero())) kill_non_finite_lanes(machine, first[1]);
   if (first->fused == 4) {
     spread_x.save(machine, 0);
- spread_y.save(machine, 1);
- spread_z.save(machine, 2);
+    spread_y.save(machine, 1);
+    spread_z.save(machine, 2);
     float& reach = machine.spread.high[3][0];
     reach = HWY_MAX(machine.read(first[3].operands[0])[0], reach);
   }

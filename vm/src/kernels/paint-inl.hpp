@@ -13,7 +13,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace mote::vm::HWY_NAMESPACE {
 
-
 HWY_INLINE Float3 splat3(const glm::vec3& vector) {
   return {splat(vector.x), splat(vector.y), splat(vector.z)};
 }
@@ -30,7 +29,8 @@ class PaintWordReader {
         tiles_(machine, operands + 2),
         lit_(machine, operands + 5),
         colors_(machine, operands + 6),
-        last_variant_(static_cast<float>(machine.program->looks[operands->index].materials.size() - 1)),
+        last_variant_(
+            static_cast<float>(machine.program->looks[operands->index].materials.size() - 1)),
         material_(machine.target->material),
         surface_varies_(variants_.varies() || tiles_.varies() || lit_.varies()) {
     first_ = surface(0);
@@ -55,7 +55,8 @@ class PaintWordReader {
 
   static HWY_INLINE Bits half(Float value, float most) {
     const Float held = clamp(value, 0, most);
-    const Bits bits = hn::ShiftRight<13>(to_bits(held) + splat_bits(0x1000)) - splat_bits(112 << 10);
+    const Bits bits =
+        hn::ShiftRight<13>(to_bits(held) + splat_bits(0x1000)) - splat_bits(112 << 10);
     return hn::IfThenElseZero(hn::RebindMask(kBits, held >= splat(0x1p-14F)), bits);
   }
 
@@ -92,7 +93,8 @@ class KeyStore {
   HWY_INLINE void store(std::size_t lane, const Float3& position) const {
     if (keys_ == nullptr) return;
     const Float depth = clamp(dot(position, splat3(forward_)), nearest_, farthest_) + zero();
-    const Float flipped = select(depth < zero(), depth, from_bits(to_bits(depth) ^ splat_bits(0x7FFFFFFF)));
+    const Float flipped =
+        select(depth < zero(), depth, from_bits(to_bits(depth) ^ splat_bits(0x7FFFFFFF)));
     Interleaver<1>::store(keys_ + 4 * lane, count_ - lane,
                           from_bits(hn::ShiftRight<kDroppedDepthBits>(to_bits(flipped))));
   }

@@ -46,7 +46,8 @@ class PaintReader {
   // Values that would be denormal are 0.
   static std::uint16_t half(float value, float most) {
     const auto bits = std::bit_cast<std::uint32_t>(held(value, 0, most));
-    return value >= 0x1p-14F ? static_cast<std::uint16_t>(((bits + 0x1000) >> 13) - (112 << 10)) : 0;
+    return value >= 0x1p-14F ? static_cast<std::uint16_t>(((bits + 0x1000) >> 13) - (112 << 10))
+                             : 0;
   }
 
   std::size_t last_variant_;

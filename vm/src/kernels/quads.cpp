@@ -3,7 +3,6 @@
 #define HWY_TARGET_INCLUDE "vm/src/kernels/quads.cpp"
 #include <hwy/foreach_target.h>
 
-
 #include "vm/src/kernels/kernel-inl.hpp"
 #include "vm/src/kernels/math-inl.hpp"
 #include "vm/src/kernels/paint-inl.hpp"
@@ -11,7 +10,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace mote::vm::HWY_NAMESPACE {
 namespace {
-
 
 // A rectangle's directions, of length 1.
 struct Axes {
@@ -56,8 +54,11 @@ struct BillboardPoses {
 struct SpritePoses {
   static constexpr std::size_t kOwnOperands = 6;
   HWY_INLINE SpritePoses(const Machine& machine, const Operand* own, const Operand* particle)
-      : normals(machine, own), ups(machine, own + 3), rotations(machine, particle),
-        view(machine.target->view), faces_camera(std::isinf(machine.read(*own)[0]) && !normals.varies()) {}
+      : normals(machine, own),
+        ups(machine, own + 3),
+        rotations(machine, particle),
+        view(machine.target->view),
+        faces_camera(std::isinf(machine.read(*own)[0]) && !normals.varies()) {}
 
   [[nodiscard]] HWY_INLINE Pose at(std::size_t lane, const Float3& position) const {
     const Float3 level = {one(), zero(), zero()};
@@ -84,8 +85,11 @@ struct SpritePoses {
 struct StreakPoses {
   static constexpr std::size_t kOwnOperands = 4;
   HWY_INLINE StreakPoses(const Machine& machine, const Operand* own, const Operand* particle)
-      : stretches(machine, own), ages(machine, particle + 3), directions(machine, own + 1),
-        velocities(machine, particle), view(machine.target->view) {}
+      : stretches(machine, own),
+        ages(machine, particle + 3),
+        directions(machine, own + 1),
+        velocities(machine, particle),
+        view(machine.target->view) {}
 
   [[nodiscard]] HWY_INLINE Pose at(std::size_t lane, const Float3& position) const {
     const Float3 direction = unit_or(directions.at(lane), splat3(view.up));

@@ -124,8 +124,9 @@ class Reader<const T*> {
     if constexpr (std::is_same_v<T, Curve>) {
       named_ = &machine.program->curves[operand->index];
     } else if constexpr (std::is_same_v<T, Table>) {
- named_ = &machine.program->tables[operand->index];
- } else { named_ = &machine.program->meshes[operand->index];
+      named_ = &machine.program->tables[operand->index];
+    } else {
+      named_ = &machine.program->meshes[operand->index];
     }
   }
   [[nodiscard]] HWY_INLINE bool varies() const { return false; }

@@ -20,7 +20,8 @@ void ribbon(Machine& machine, const Instruction& instruction) {
   for (std::size_t lane = 0; lane < machine.count; ++lane) {
     if (strands[lane] != strips.strand) strips.end();
     strips.strand = strands[lane];
-    strips.add({positions[lane] + offset, style.width(lane), style.u(lane, along[lane]), paints[lane]});
+    strips.add(
+        {positions[lane] + offset, style.width(lane), style.u(lane, along[lane]), paints[lane]});
   }
 }
 
@@ -65,7 +66,8 @@ void trail(Machine& machine, const Instruction& instruction) {
                          machine.read(point[2])[lane]);
       const float behind = age - static_cast<float>(newest - back) * interval;
       if (behind <= 0) continue;
-      if (behind > span) position = glm::mix(later, position, (span - later_by) / (behind - later_by));
+      if (behind > span)
+        position = glm::mix(later, position, (span - later_by) / (behind - later_by));
       later = position;
       later_by = std::min(behind, span);
       add(position, later_by / span);

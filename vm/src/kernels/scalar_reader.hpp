@@ -51,7 +51,9 @@ inline glm::vec3 unit_or(const glm::vec3& vector, const glm::vec3& fallback) {
   return squared > 1e-30F && squared < 1e38F ? vector / std::sqrt(squared) : fallback;
 }
 
-inline std::array<float, 3> floats(const glm::vec3& vector) { return {vector.x, vector.y, vector.z}; }
+inline std::array<float, 3> floats(const glm::vec3& vector) {
+  return {vector.x, vector.y, vector.z};
+}
 
 inline glm::vec3 camera_offset(const DrawTarget& target) {
   return {target.offset[0], target.offset[1], target.offset[2]};
