@@ -27,7 +27,6 @@ constexpr std::uint64_t scratch_words(RecordKind kind, std::uint64_t records) {
 struct Group {
   HeaderBlock block;
   DepthRange depths;
-  std::uint32_t rank = 0;  // its first layer's index
   std::size_t capacity = 0;
   std::uint32_t* scratch = nullptr;  // the records, keys, order and spare
   std::size_t count = 0;
@@ -38,6 +37,8 @@ struct Group {
   }
   [[nodiscard]] std::span<std::uint32_t> order() const { return {keys() + capacity, count}; }
 
+  // Each record's layer. They take the place of the spare once the sort is done.
+  [[nodiscard]] std::uint32_t* ranks() const { return keys() + 2 * capacity; }
   void sort() const {
     sort_by_key({{keys(), count},
                  vm::depth_key(depths.farthest),
@@ -68,7 +69,7 @@ class Builder {
                                     [&](std::uint32_t index) { return layers_[index].written; });
     std::array<Sequence, kMaxSequences> storage;
     for (std::size_t i = 0; i < group_count_; ++i)
-      storage[i] = {groups_[i].keys(), groups_[i].order(), groups_[i].rank};
+      storage[i] = {groups_[i].keys(), groups_[i].order(), groups_[i].ranks()};
     storage[group_count_] = {writer_.arena().layer_sorting.data(), {by_depth.begin(), end}};
     const std::span<const Sequence> sequences(storage.data(), group_count_ + 1);
     Interleaving merged(sequences, takes_few_calls(sequences) ? 0 : kRoughStretches);
@@ -149,13 +150,13 @@ class Builder {
   }
 
   // The index of the group that takes the layer, if one has room.
-  std::optional<std::uint8_t> join_group(const Layer& layer, std::uint32_t index) {
+  std::optional<std::uint8_t> join_group(const Layer& layer) {
     const HeaderBlock block = block_for(layer);
     std::size_t found = 0;
     while (found < group_count_ && !join_block(groups_[found].block, block)) ++found;
     if (found == groups_.size()) return std::nullopt;
     const DepthRange depths = sorted_depths(layer.extent.depths);
-    if (found == group_count_) groups_[group_count_++] = {block, depths, index};
+    if (found == group_count_) groups_[group_count_++] = {block, depths};
     groups_[found].depths = hull(groups_[found].depths, depths);
     groups_[found].capacity += static_cast<std::size_t>(layer.records());
     return static_cast<std::uint8_t>(found);
@@ -164,12 +165,10 @@ class Builder {
   // Layers fill their groups in order of play, which the stable sort keeps among equal depths.
   void sort_groups() {
     std::uint64_t room = scratch_.size();
-    for (std::uint32_t index = 0; index < layers_.size(); ++index) {
-      Layer& layer = layers_[index];
+    for (Layer& layer : layers_) {
       if (!layer.mingles || layer.written) continue;
       const std::uint64_t words = scratch_words(layer.kind, layer.records());
-      const std::optional<std::uint8_t> group =
-          words <= room ? join_group(layer, index) : std::nullopt;
+      const std::optional<std::uint8_t> group = words <= room ? join_group(layer) : std::nullopt;
       layer.mingles = group.has_value();
       layer.group = group.value_or(0);
       if (group) room -= words;
@@ -184,6 +183,11 @@ class Builder {
       if (layer.mingles && !layer.written) fill_group(layer, groups[layer.group]);
     }
     for (const Group& group : groups) group.sort();
+    for (std::uint32_t index = 0; index < layers_.size(); ++index) {
+      const Layer& layer = layers_[index];
+      if (layer.mingles)
+        std::fill_n(groups_[layer.group].ranks() + layer.first, layer.filled, index);
+    }
   }
 
   // Runs the draw stream, and returns the number of records that it wrote.
@@ -214,7 +218,9 @@ class Builder {
     vm::KeyWriter keys = {
         vm::RangeWriter(std::as_writable_bytes(std::span(group.keys() + group.count, most))),
         group.depths.nearest, group.depths.farthest};
-    group.count += fill(layer, {group.records() + group.count * bytes, most * bytes}, &keys);
+    layer.first = group.count;
+    layer.filled = fill(layer, {group.records() + group.count * bytes, most * bytes}, &keys);
+    group.count += layer.filled;
   }
 
   [[nodiscard]] bool takes_few_calls(std::span<const Sequence> sequences) const {

@@ -10,7 +10,7 @@ constexpr std::uint64_t kLast = ~std::uint64_t{0};
 
 std::uint64_t priority(const Sequence& sequence, std::uint32_t index) {
   return std::uint64_t{sequence.keys[index]} << 32 |
-         (sequence.rank == Sequence::kOwnRanks ? index : sequence.rank);
+         (sequence.ranks == nullptr ? index : sequence.ranks[index]);
 }
 
 }  // namespace

@@ -13,10 +13,9 @@ inline constexpr std::size_t kMaxSequences = 33;
 struct Sequence {
   const std::uint32_t* keys = nullptr;
   std::span<const std::uint32_t> order;  // indices of `keys`
-  // Of equal keys in two sequences, the lower rank goes first. Each item's own index is its rank,
-  // unless the sequence has one for them all.
-  std::uint32_t rank = kOwnRanks;
-  static constexpr std::uint32_t kOwnRanks = 0xFFFFFFFF;
+  // Of equal keys in two sequences, the lower rank goes first. With null, each item's index is its
+  // rank.
+  const std::uint32_t* ranks = nullptr;
 };
 
 class Interleaving {

@@ -19,6 +19,8 @@ struct Layer {
   bool mingles = false;    // its records are to be sorted among other layers'
   std::uint8_t group = 0;  // if it mingles
   bool written = false;
+  std::size_t first = 0;  // its records' place in the group
+  std::size_t filled = 0;
 
   [[nodiscard]] std::uint64_t records() const { return particles * plan->records_each; }
 };
