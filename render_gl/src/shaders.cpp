@@ -211,10 +211,21 @@ float softening() {
   return clamp((seen.z - scene.z / max(abs(scene.w), 1e-20)) / fade_softness.y, 0.0, 1.0);
 }
 
+// A beam's sheets each multiply what is behind them, and together they must give `factor`.
+vec3 of_one_sheet(vec3 factor) {
+#if KIND == STRIP
+  return pow(max(factor, 0.0), vec3(share));
+#else
+  return factor;
+#endif
+}
+
 // `amount` fades the fragment towards having no effect.
 vec4 blended(vec3 color, float texel_alpha, float amount) {
   float alpha = tint.a * texel_alpha * amount;
   int blend = modes.y;
+  if (blend == kSubtractive) return vec4(1.0 - of_one_sheet(1.0 - min(color, 1.0) * amount), alpha);
+  if (blend == kMultiply) return vec4(of_one_sheet(1.0 + (color - texel_alpha) * amount), alpha);
 #if KIND == STRIP
   // A beam's sheets, one over another, cover as much as one alone.
   bool covers = (blend == kAlpha || blend == kPremultiplied) && alpha > 1e-3;
@@ -225,8 +236,6 @@ vec4 blended(vec3 color, float texel_alpha, float amount) {
   if (blend == kAlpha) return vec4(color * (tint.a * amount), alpha);
   if (blend == kAdditive) return vec4(color * (tint.a * amount), 0.0);
   if (blend == kPremultiplied) return vec4(color * amount, alpha);
-  if (blend == kSubtractive) return vec4(min(color, 1.0) * amount, alpha);
-  if (blend == kMultiply) return vec4(1.0 + (color - texel_alpha) * amount, alpha);
   return vec4(fades_color != 0 ? color * amount : color, alpha);
 }
 
