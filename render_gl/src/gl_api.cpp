@@ -44,6 +44,7 @@ Status Api::load(GlFunction (*get_proc_address)(const char*)) {
     find(BufferStorage, es ? "glBufferStorageEXT" : "glBufferStorage");
   }
   if (version >= (es ? 32 : 40)) {
+    find(BlendEquationi, "glBlendEquationi");
     find(BlendEquationSeparatei, "glBlendEquationSeparatei");
     find(BlendFuncSeparatei, "glBlendFuncSeparatei");
   }

@@ -11,7 +11,7 @@ namespace mote::gl {
 #define MOTE_GL_FUNCTIONS(X) \
   X(ACTIVETEXTURE, ActiveTexture) X(ATTACHSHADER, AttachShader) X(BINDBUFFER, BindBuffer) \
   X(BINDFRAMEBUFFER, BindFramebuffer) X(BINDSAMPLER, BindSampler) X(BINDTEXTURE, BindTexture) \
-  X(BINDVERTEXARRAY, BindVertexArray) X(BLENDCOLOR, BlendColor) \
+  X(BINDVERTEXARRAY, BindVertexArray) X(BLENDCOLOR, BlendColor) X(BLENDEQUATION, BlendEquation) \
   X(BLENDEQUATIONSEPARATE, BlendEquationSeparate) X(BLENDFUNCSEPARATE, BlendFuncSeparate) \
   X(BUFFERDATA, BufferData) X(CHECKFRAMEBUFFERSTATUS, CheckFramebufferStatus) \
   X(CLEARBUFFERFV, ClearBufferfv) X(CLIENTWAITSYNC, ClientWaitSync) X(COLORMASK, ColorMask) \
@@ -42,6 +42,7 @@ namespace mote::gl {
 
 // Each of these is null unless the context offers it.
 #define MOTE_GL_OPTIONAL_FUNCTIONS(X) \
+  X(BLENDEQUATIONI, BlendEquationi) \
   X(BLENDEQUATIONSEPARATEI, BlendEquationSeparatei) X(BLENDFUNCSEPARATEI, BlendFuncSeparatei) \
   X(BUFFERSTORAGE, BufferStorage) X(COLORMASKI, ColorMaski) X(DISABLEI, Disablei) \
   X(ENABLEI, Enablei) X(GETBOOLEANI_V, GetBooleani_v) X(POLYGONMODE, PolygonMode) \

@@ -32,7 +32,11 @@ void set_blending(const Api& gl, bool on, GLenum equation_rgb, GLenum equation_a
   } else {
     (on ? gl.Enable : gl.Disable)(GL_BLEND);
   }
-  if (gl.BlendEquationSeparatei != nullptr) {
+  // The separate forms refuse the equations of KHR_blend_equation_advanced.
+  if (equation_rgb == equation_alpha) {
+    gl.BlendEquationi != nullptr ? gl.BlendEquationi(0, equation_rgb)
+                                 : gl.BlendEquation(equation_rgb);
+  } else if (gl.BlendEquationSeparatei != nullptr) {
     gl.BlendEquationSeparatei(0, equation_rgb, equation_alpha);
   } else {
     gl.BlendEquationSeparate(equation_rgb, equation_alpha);
