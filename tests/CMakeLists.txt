@@ -12,10 +12,16 @@ add_executable(mote_tests
   compiler/optimizer_test.cpp
   effects/gallery_test.cpp
   runtime/births_test.cpp
+  runtime/flipbook_test.cpp
   runtime/frame_test.cpp
   runtime/hierarchy_test.cpp
+  runtime/kinds_test.cpp
   runtime/moments_test.cpp
+  runtime/random_frames_test.cpp
+  runtime/sorting_test.cpp
+  runtime/strips_test.cpp
   runtime/world_test.cpp
+  support/drawn.cpp
   support/heap.cpp
   support/main.cpp
   support/playback.cpp
@@ -27,7 +33,16 @@ add_executable(mote_tests
   vm/pools_test.cpp
   vm/shapes_test.cpp)
 if(MOTE_CAN_RENDER)
-  target_sources(mote_tests PRIVATE render_gl/pixels_test.cpp)
+  target_sources(mote_tests PRIVATE
+    render_gl/atlas_test.cpp
+    render_gl/blending_test.cpp
+    render_gl/host_state_test.cpp
+    render_gl/lighting_test.cpp
+    render_gl/pixels_test.cpp
+    render_gl/streaming_test.cpp
+    render_gl/transparency_test.cpp
+    render_gl/views_test.cpp
+    support/studio.cpp)
 endif()
 mote_configure(mote_tests)
 target_compile_options(mote_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)  # quick to build
@@ -40,3 +55,14 @@ add_dependencies(mote_tests mote)
 
 include(GoogleTest)
 gtest_discover_tests(mote_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+
+if(MOTE_CAN_RENDER)
+  # Mesa gives its newest version whichever is asked for. This holds it to the oldest that Mote
+  # supports, without the extensions that the renderer would use.
+  add_test(NAME OldestGl COMMAND mote_tests
+    --gtest_filter=HostState.*:Shadows.*:Softness.Fades*:SrgbTarget.*:Streaming.*:Blending.EachPreset*)
+  set(without ARB_buffer_storage EXT_buffer_storage ARB_clip_control EXT_clip_control)
+  list(JOIN without " -GL_" without)
+  set_tests_properties(OldestGl PROPERTIES TIMEOUT 600 ENVIRONMENT
+    "MESA_GL_VERSION_OVERRIDE=3.3;MESA_GLES_VERSION_OVERRIDE=3.0;MESA_EXTENSION_OVERRIDE=-GL_${without}")
+endif()

@@ -54,6 +54,32 @@ TEST(Diagnostics, AllErrorsComeInOneRunInSourceOrder) {
   EXPECT_EQ(lines, (std::vector<std::uint32_t>{1, 2, 3, 4, 5, 6}));
 }
 
+TEST(Diagnostics, Drawing) {
+  expect_errors({
+      {emitter("<Billboard srcBlend='ONE' dstBlend='§SRC_ALPHA_SATURATE'/>"),
+       "a source factor only"},
+      {emitter("<Billboard srcBlend='§SRC_COLOUR' dstBlend='ONE'/>"), "did you mean 'SRC_COLOR'"},
+      {emitter("<§Billboard srcBlend='ONE'/>"), "dstBlend"},
+      {emitter("<Billboard blend='§alpha' srcBlend='ONE' dstBlend='ONE'/>"),
+       "give this, or srcBlend"},
+      {emitter("<Billboard uv='§0 0 1'/>"), "4 numbers for a rectangle or 8"},
+      {emitter("<Billboard tiles='§2.5 2'/>"), "whole numbers of columns and rows"},
+      {emitter("<Billboard tiles='§257 256'/>"), "1 to 65536 tiles"},
+      {emitter("<Billboard tiles='2 2' frames='0 §x'/>"), "a tile's number"},
+      {emitter("<Billboard tiles='2 2' frames='§0-99999'/>"), "at most 65536 frames"},
+      {emitter("<Billboard tiles='2 2' fps='1' frameTime='§1'/>"), "not both"},
+      {emitter("<Billboard tiles='2 2' frameTime='§1 2'/>"), "each of the 4 frames"},
+      {emitter("<KillIf test='age > 1'/><§Billboard tiles='2 2'/>"), "needs a KillAge"},
+      {emitter("<Billboard softness='§-1'/>"), "at least 0"},
+      {emitter("<Mesh mesh='§builtin:cub'/>"), "did you mean 'builtin:cube'"},
+      {emitter("<Trail segments='§33'/>"), "32"},
+      {emitter("<Trail duration='§0'/>"), "at least 0.001"},
+      {emitter("<Beam to='1' sheets='§9'/>"), "8"},
+      {emitter("<§Variant weight='0'/>"), "at least one must be above 0"},
+      {emitter("<Variant><§Billboard/></Variant>"), "belongs outside"},
+  });
+}
+
 TEST(Diagnostics, MalformedXml) {
   expect_errors({
       {"§", "there is no <Effect>"},

@@ -77,7 +77,7 @@ TEST(Docs, TheOpReferenceIsUpToDate) {
 
 TEST(Docs, EveryXmlExampleCompilesWithoutAWarning) {
   int examples = 0;
-  for (const char* page : {"README.md", "docs/language.md"}) {
+  for (const char* page : {"README.md", "docs/language.md", "docs/drawing.md"}) {
     const std::string text = read_text(project_path(page));
     for (std::size_t at = text.find("```xml\n"); at != std::string::npos;
          at = text.find("```xml\n", at), ++examples) {

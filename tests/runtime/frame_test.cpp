@@ -1,6 +1,5 @@
 // Building frames: the records, the header blocks and their limits.
 
-#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -8,7 +7,7 @@
 #include <glm/geometric.hpp>
 #include <glm/gtc/packing.hpp>
 
-#include "tests/support/playback.hpp"
+#include "tests/support/drawn.hpp"
 
 namespace mote::test {
 namespace {
@@ -35,8 +34,6 @@ struct Built {
   Frame frame;
   std::vector<std::byte> memory;
 };
-
-glm::dvec3 point(const std::array<float, 3>& floats) { return {floats[0], floats[1], floats[2]}; }
 
 TEST(Frame, RecordsAreTheParticlesRelativeToTheCameraOnEveryInstructionSet) {
   for (const Isa isa : available_isas()) {
