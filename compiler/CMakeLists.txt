@@ -14,6 +14,7 @@ mote_add_library(compiler SOURCES
   src/ir/lift.cpp
   src/ir/transplant.cpp
   src/lower/builder.cpp
+  src/lower/collide.cpp
   src/lower/curves.cpp
   src/lower/draw.cpp
   src/lower/drawn_mesh.cpp
@@ -34,6 +35,7 @@ mote_add_library(compiler SOURCES
   src/lower/operands.cpp
   src/lower/operators.cpp
   src/lower/particle.cpp
+  src/lower/placement.cpp
   src/lower/tick.cpp
   src/lower/typed.cpp
   src/lower/update.cpp
@@ -41,6 +43,7 @@ mote_add_library(compiler SOURCES
   src/passes/fold_constants.cpp
   src/passes/hoist_uniform_work.cpp
   src/passes/join_multiply_adds.cpp
+  src/passes/keep_time_precise.cpp
   src/passes/optimize.cpp
   src/passes/remove_dead_channels.cpp
   src/passes/remove_dead_ops.cpp

@@ -1,17 +1,31 @@
 mote_add_library(runtime SHIPPED SOURCES
+  src/admission.cpp
   src/camera.cpp
   src/effects.cpp
   src/frame/builder.cpp
   src/frame/depth_sort.cpp
+  src/frame/draw_stream.cpp
   src/frame/interleaving.cpp
   src/frame/layers.cpp
   src/frame/view_volume.cpp
   src/frame/writer.cpp
   src/instances.cpp
+  src/poses.cpp
+  src/scenery/border.cpp
+  src/scenery/colliders.cpp
+  src/scenery/rooms.cpp
+  src/scenery/views.cpp
+  src/segments.cpp
+  src/sleep.cpp
+  src/snapshot/restore.cpp
+  src/snapshot/save.cpp
   src/step.cpp
   src/step_clock.cpp
+  src/timeline.cpp
   src/world.cpp
-  src/world_queries.cpp)
+  src/world_instances.cpp
+  src/world_queries.cpp
+  src/world_scenery.cpp)
 target_link_libraries(mote_runtime PUBLIC mote::vm glm::glm)
 target_link_libraries(mote_runtime PRIVATE hwy::hwy)
 set_source_files_properties(src/frame/depth_sort.cpp PROPERTIES

@@ -2,7 +2,7 @@ find_package(CLI11 CONFIG REQUIRED)
 
 # What the commands do, apart from their flags. The tests use it too.
 add_library(mote_tools STATIC files.cpp framing.cpp growing_frame.cpp
-  quoting.cpp simulation.cpp values.cpp)
+  quoting.cpp scene.cpp simulation.cpp values.cpp)
 mote_configure(mote_tools)
 target_link_libraries(mote_tools PUBLIC mote::compiler mote::runtime fmt::fmt)
 if(MOTE_CAN_RENDER)

@@ -24,6 +24,8 @@ void add_simulation_options(CLI::App& command, SimulationOptions& options) {
       ->allow_extra_args(false);
   command.add_option("--velocity", options.velocity, "Moves the instance from the origin, in m/s")
       ->type_name("x,y,z");
+  command.add_option("--scene", options.scene, "A mesh for CollideWorld to hit")
+      ->type_name("FILE.obj");
   command
       .add_option("--memory", options.memory,
                   "The world's memory limit; K, M and G count in 1,024s")

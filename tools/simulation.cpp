@@ -7,6 +7,7 @@
 #include "compiler/src/syntax/names.hpp"
 #include "tools/failure.hpp"
 #include "tools/files.hpp"
+#include "tools/scene.hpp"
 #include "tools/values.hpp"
 
 namespace mote::tools {
@@ -32,7 +33,10 @@ WorldSettings world_settings(const SimulationOptions& options) {
   }
   return {.memory_limit = parse_bytes("--memory", options.memory),
           .seed = parse_whole("--seed", options.seed),
-          .isa = parse_isa(options.isa)};
+          .isa = parse_isa(options.isa),
+          // Each update is one step, however slow the frame rate.
+          .longest_step = 3600,
+          .longest_update = 3600};
 }
 
 }  // namespace
@@ -46,6 +50,7 @@ Simulation::Simulation(const SimulationOptions& options, std::size_t instances)
                                options.memory));
   }
   effect_ = required(world_.load(read_effect(options.file, options.compile)));
+  if (!options.scene.empty()) required(world_.add_mesh({.vertices = read_scene(options.scene)}));
   while (instances_.size() < instances) {
     if (!instances_.emplace_back(world_.play(effect_))) {
       throw BadInput(fmt::format("--memory {} has no room for instance {}", options.memory,

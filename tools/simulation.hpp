@@ -18,6 +18,7 @@ struct SimulationOptions {
   std::string seed = "0";
   std::vector<std::string> params;
   std::string velocity = "0,0,0";
+  std::string scene;
   std::string memory = "256M";
   std::string isa = "best";
   CompileOptions compile;

@@ -1,6 +1,8 @@
 mote_add_library(vm SHIPPED SOURCES
   src/births.cpp
   src/bytecode.cpp
+  src/collision/scene.cpp
+  src/collision/triangle_tree.cpp
   src/curve.cpp
   src/drawing.cpp
   src/evaluate.cpp
@@ -13,9 +15,11 @@ mote_add_library(vm SHIPPED SOURCES
   src/pages.cpp
   src/pools.cpp
   src/strip_writer.cpp
+  src/survey.cpp
   src/verifier.cpp
   src/kernels/appearance.cpp
   src/kernels/arithmetic.cpp
+  src/kernels/collide.cpp
   src/kernels/death.cpp
   src/kernels/beam.cpp
   src/kernels/billboards.cpp
@@ -24,12 +28,15 @@ mote_add_library(vm SHIPPED SOURCES
   src/kernels/mesh.cpp
   src/kernels/quads.cpp
   src/kernels/ribbons.cpp
+  src/kernels/digest.cpp
   src/kernels/emit.cpp
   src/kernels/motion.cpp
   src/kernels/noise.cpp
   src/kernels/non_finite.cpp
   src/kernels/observe.cpp
   src/kernels/shape.cpp
-  src/kernels/spawn.cpp)
+  src/kernels/placement.cpp
+  src/kernels/spawn.cpp
+  src/kernels/surfaces.cpp)
 mote_use_highway(mote_vm)
 target_link_libraries(mote_vm PUBLIC glm::glm)

@@ -1,5 +1,6 @@
 // XML → located tree → document → IR → passes → bytecode.
 
+#include "compiler/src/analysis/population.hpp"
 #include "compiler/src/analysis/specialize.hpp"
 #include "compiler/src/analysis/warnings.hpp"
 #include "compiler/src/encode.hpp"
@@ -22,7 +23,9 @@ std::vector<std::byte> translate(const SourceFile& file, const CompileOptions& o
   Module module = lower_effect(*document, diagnostics);
   if (diagnostics.has_errors()) return {};
   warn_of_traps(*document, module, diagnostics);
+  module.linger = static_cast<float>(longest_lingering(module));
   specialize(module);
+  keep_time_precise(module);
   if (options.optimize) optimize(module);
   std::vector<std::byte> bytecode = encode(module, options.optimize);
   if (const Result<vm::Program> loaded = vm::load_program(bytecode); !loaded) {

@@ -71,6 +71,13 @@ class Encoder {
     looks_.write(looks, "drawing ops", module_.location,
                  [&](std::uint32_t index) { write_look(looks, module_.looks[index]); });
 
+    Bytes points;
+    points.integer(1, module_.attach_points.size());
+    for (const AttachPointIr& point : module_.attach_points) {
+      points.integer(2, strings_.index(point.name));
+      for (const float coordinate : point.position) points.real(coordinate);
+    }
+
     Bytes out;
     const Location where = module_.location;
     strings_.write(out, "names", where, [&](const std::string& text) {
@@ -82,6 +89,8 @@ class Encoder {
     out.real(module_.duration);
     out.flag(module_.loop);
     out.real(module_.prewarm);
+    out.real(module_.linger);
+    out.flag(module_.z_up);
     constants_.write(out, "constants", where, [&](Value value) { out.real(value.number()); });
     out.append(params.data);
     curves_.write(out, "curves", where, [&](std::uint32_t index) {
@@ -100,6 +109,7 @@ class Encoder {
       for (const float number : module_.tables[index]) out.real(number);
     });
     out.append(looks.data);
+    out.append(points.data);
     out.append(emitters.data);
     return out;
   }
@@ -189,6 +199,7 @@ class Encoder {
 
     out.integer(2, strings_.index(emitter.name));
     out.flag(emitter.local);
+    out.integer(1, emitter.pose);
     out.integer(4, emitter.capacity);
     out.integer(1, emitter.level);
     for (const std::uint32_t count :

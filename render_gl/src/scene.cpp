@@ -7,10 +7,13 @@
 namespace mote::gl {
 namespace {
 
-Scene camera_scene(const Camera& camera, const DepthRange& depths, const ShadowMap& shadows) {
-  return {.axes = camera.orientation,
+// The shaders work in the records' axes.
+Scene camera_scene(const Frame& frame, const DepthRange& depths, const ShadowMap& shadows) {
+  const Camera& camera = frame.camera();
+  return {.axes = glm::transpose(frame.axes()) * camera.orientation,
           .projection = camera.projection,
-          .to_shadow_map = glm::translate(shadows.world_to_map, camera.position),
+          .to_shadow_map = glm::translate(shadows.world_to_map, camera.position) *
+                           glm::dmat4(glm::dmat3(frame.axes())),
           .depths = {depths.nearest, depths.farthest, 0, 0}};
 }
 
@@ -39,7 +42,7 @@ bool Scene::mirrors() const {
 
 Scene view_scene(const Api& gl, const Frame& frame, const GlView& view, const ShadowMap& shadows) {
   const Camera& camera = frame.camera();
-  Scene scene = camera_scene(camera, view.depths, shadows);
+  Scene scene = camera_scene(frame, view.depths, shadows);
   scene.linear_target = view.target != TargetKind::Plain;
   if (view.depth_texture != 0) {
     const bool from_zero = gl.has_clip_control && gl.integer(GL_CLIP_DEPTH_MODE) == GL_ZERO_TO_ONE;
@@ -51,14 +54,15 @@ Scene view_scene(const Api& gl, const Frame& frame, const GlView& view, const Sh
   if (lighting.shadows && shadows.texture != 0) scene.shadow_mode = ShadowMode::Read;
   const float length = glm::length(lighting.sun_direction);
   scene.sky = {lighting.ambient, lighting.sun_color,
-               length > 0 ? lighting.sun_direction / -length : glm::vec3(0)};
+               length > 0 ? lighting.sun_direction * frame.axes() / -length : glm::vec3(0)};
   for (const SceneLight& light : lighting.lights)
-    add_light(scene, light.position - camera.position, light.radius, light.color);
+    add_light(scene, glm::vec3(light.position - camera.position) * frame.axes(), light.radius,
+              light.color);
   const std::size_t from_effects =
       lighting.effect_lights ? std::min(frame.lights().size(), Lighting::kMaxPointLights) : 0;
   for (const PointLight& light : frame.lights().first(from_effects)) {
     const glm::vec3 color = glm::make_vec3(light.color.data());
-    add_light(scene, glm::make_vec3(light.position.data()), light.radius,
+    add_light(scene, glm::make_vec3(light.position.data()) * frame.axes(), light.radius,
               (scene.linear_target ? to_linear(color) : color) * light.intensity);
   }
   return scene;
@@ -66,7 +70,7 @@ Scene view_scene(const Api& gl, const Frame& frame, const GlView& view, const Sh
 
 // Clip depth is flattened, so that every caster counts whichever convention the game has set.
 Scene shadow_scene(const Api& gl, const Frame& casters, const ShadowMap& shadows) {
-  Scene scene = camera_scene(casters.camera(), {}, shadows);
+  Scene scene = camera_scene(casters, {}, shadows);
   scene.shadow_mode = ShadowMode::Draw;
   const bool upside_down = gl.has_clip_control && gl.integer(GL_CLIP_ORIGIN) == GL_UPPER_LEFT;
   scene.projection = glm::scale(glm::mat4(1), {1, upside_down ? -1 : 1, 0}) * scene.projection;

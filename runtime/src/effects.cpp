@@ -34,17 +34,15 @@ EmitterPlan make_plan(vm::Program& program, const vm::Emitter& emitter) {
   return plan;
 }
 
+}  // namespace
+
 void add_counts(ParticleCounts& total, const Effect& effect) {
   for (const ParticleCounts& counts : effect.counts) {
-    total.live += counts.live;
-    vm::add_saturating(total.born, counts.born);
-    vm::add_saturating(total.died, counts.died);
-    vm::add_saturating(total.dropped, counts.dropped);
-    vm::add_saturating(total.non_finite, counts.non_finite);
+    for (const auto count : kCounts) vm::add_saturating(total.*count, counts.*count);
+    for (std::size_t cause = 0; cause < total.by_cause.size(); ++cause)
+      vm::add_saturating(total.by_cause[cause], counts.by_cause[cause]);
   }
 }
-
-}  // namespace
 
 Effects::~Effects() {
   for (std::uint32_t index = 0; index < slots_.size(); ++index) {

@@ -5,7 +5,10 @@
 #include <span>
 #include <string_view>
 
-#include "mote/world.hpp"
+#include "mote/frame.hpp"
+#include "mote/handles.hpp"
+#include "mote/particle.hpp"
+#include "mote/result.hpp"
 #include "vm/src/drawing.hpp"
 
 namespace mote {
@@ -40,6 +43,13 @@ struct Effect {
   std::span<ParticleCounts> counts;  // for each emitter
 };
 
+inline constexpr std::array kCounts = {&ParticleCounts::live,       &ParticleCounts::born,
+                                       &ParticleCounts::died,       &ParticleCounts::dropped,
+                                       &ParticleCounts::non_finite, &ParticleCounts::evicted,
+                                       &ParticleCounts::roomless};
+
+void add_counts(ParticleCounts& total, const Effect& effect);
+
 class Effects {
  public:
   explicit Effects(const Allocator& allocator) : allocator_(allocator) {}
@@ -57,6 +67,15 @@ class Effects {
     return current ? slots_[id.index].effect : nullptr;
   }
   [[nodiscard]] Effect& at(std::uint32_t index) const { return *slots_[index].effect; }
+
+  // For snapshots: an index may have no effect.
+  [[nodiscard]] std::uint32_t slot_count() const {
+    return static_cast<std::uint32_t>(slots_.size());
+  }
+  [[nodiscard]] Effect* in_slot(std::uint32_t index) const {
+    return index < slots_.size() ? slots_[index].effect : nullptr;
+  }
+  ParticleCounts& unloaded_counts() { return unloaded_; }
 
   // Over every effect that has ever been loaded.
   [[nodiscard]] ParticleCounts total_counts() const;

@@ -3,68 +3,72 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <glm/geometric.hpp>
-#include <limits>
 
+#include "runtime/src/poses.hpp"
 #include "vm/src/random.hpp"
 
 namespace mote {
-namespace {
 
-// The greatest share of a view's screen that a square metre at `position` covers. It goes by
-// distance rather than depth, so that turning the camera changes nothing.
-double screen_share(const glm::dvec3& position, std::span<const Camera> views) {
-  double greatest = views.empty() ? std::numeric_limits<double>::infinity() : 0;
-  for (const Camera& view : views) {
-    const glm::dmat4 projection = view.projection;
-    const glm::dvec3 offset = position - view.position;
-    const bool perspective = projection[2][3] != 0;
-    const double clip_area = std::abs(projection[0][0] * projection[1][1]);  // the screen's is 4
-    greatest = std::max(greatest, clip_area / 4 / (perspective ? glm::dot(offset, offset) : 1));
-  }
-  return greatest;
+double clock_at(const Instance& instance, const vm::Program& program, double time) {
+  const double clock = instance.clock + (time - instance.source_time);
+  return clock_wraps(instance, program)
+             ? clock - std::floor(clock / program.duration) * program.duration
+             : std::max(clock, 0.0);
 }
 
-}  // namespace
-
 StepClock::StepClock(Instance& instance, const vm::Program& program, double dt,
-                     std::span<const Camera> views)
-    : instance_(instance), program_(program), remaining_(dt) {
-  const glm::dvec3 travel =
-      dt > 0 ? (instance.destination - instance.position) / dt : glm::dvec3(0);
-  instance.position = instance.destination;
-  speed_ = glm::length(travel);
-  screen_share_ = screen_share(instance.position, views);
-  for (glm::length_t axis = 0; axis < 3; ++axis) {
-    set(vm::StepValue::OriginX, static_cast<float>(instance.position[axis] - instance.start[axis]),
-        axis);
-    set(vm::StepValue::TravelX, static_cast<float>(travel[axis]), axis);
-    set(vm::StepValue::VelocityX, static_cast<float>(travel[axis]), axis);
-  }
+                     std::optional<double> source_dt)
+    : instance_(instance), program_(program), remaining_(source_dt) {
   set(vm::StepValue::Dt, static_cast<float>(dt));
+  set(vm::StepValue::ViewDistance, instance.view_distance);
   set(vm::StepValue::StepKey, std::bit_cast<float>(vm::derive_key(instance.key, instance.steps++)));
 }
 
+void StepClock::set(vm::StepValue value, float number) {
+  for (std::size_t pose = 0; pose < instance_.pose_count; ++pose)
+    step_value(instance_.step_values(pose), value) = number;
+}
+
+void StepClock::set_time(double clock) {
+  for (std::size_t pose = 0; pose < instance_.pose_count; ++pose)
+    set_step_time(instance_.step_values(pose), clock);
+  set(vm::StepValue::RoundKey,
+      std::bit_cast<float>(vm::derive_key(~instance_.key, instance_.round)));
+}
+
 vm::Tick StepClock::next_tick() {
+  if (!remaining_) {
+    const double clock = clock_at(instance_, program_, instance_.stepped_to);
+    set_time(clock);
+    finished_ = true;
+    return {
+        .from = clock, .to = clock, .step_end = clock, .round = instance_.round, .spawning = false};
+  }
   // Sixty steps of 1/60 s may add up to a hair under 1.
   constexpr double kSlack = 1e-9;
   const double from = instance_.clock;
-  double length = std::min(remaining_, vm::kMaxTickSeconds);
-  const bool wraps = program_.loop && from + length >= program_.duration - kSlack;
-  if (wraps) length = std::min(length, program_.duration - from);
+  double length = std::min(*remaining_, vm::kMaxTickSeconds);
+  // It may have been stopped while it slept.
+  const double until_stop = instance_.stop_time - instance_.source_time;
+  const bool spawning = until_stop > kSlack;
+  if (spawning) length = std::min(length, until_stop);
+  const bool wraps =
+      clock_wraps(instance_, program_) && from + length >= program_.duration - kSlack;
+  if (wraps) length = std::clamp(program_.duration - from, 0.0, length);
   const vm::Tick tick = {.from = from,
                          .to = from + length,
-                         .step_end = from + remaining_,
+                         .step_end = from + *remaining_,
                          .round = instance_.round,
-                         .spawning = !instance_.stopped,
-                         .speed = speed_,
-                         .screen_share = screen_share_};
-  set(vm::StepValue::Time, static_cast<float>(tick.to));
-  set(vm::StepValue::RoundKey, std::bit_cast<float>(vm::derive_key(~instance_.key, tick.round)));
-  remaining_ -= length;
+                         .spawning = spawning};
+  set_time(tick.to);
+
+  *remaining_ -= length;
+  finished_ = !wraps && *remaining_ <= 0;
+  instance_.source_time = finished_ ? instance_.stepped_to : instance_.source_time + length;
   instance_.clock = wraps ? 0 : tick.to;
   instance_.round += wraps ? 1 : 0;
-  finished_ = !wraps && remaining_ <= 0;
+  if (wraps && !instance_.looping)
+    instance_.stop_time = std::min(instance_.stop_time, instance_.source_time);
   return tick;
 }
 

@@ -1,32 +1,37 @@
-// Moves one instance through a step: cuts the step into ticks that are short and lie within one
-// round of a loop, and keeps the instance's step values up to date.
+// Moves an instance's source through a step: cuts the step into ticks that are short and lie within
+// one round of a loop, and keeps the times among its step values up to date.
 #pragma once
 
-#include <span>
-
-#include "runtime/src/instances.hpp"
+#include "runtime/src/instance.hpp"
 
 namespace mote {
 
+// Whether its clock starts again at the effect's duration.
+inline bool clock_wraps(const Instance& instance, const vm::Program& program) {
+  return program.loop || (instance.looping && program.duration >= vm::kMinLoopDuration &&
+                          program.duration < kEndless);
+}
+
+// What its clock shows at `time`, which may be before or after the source's own.
+double clock_at(const Instance& instance, const vm::Program& program, double time);
+
 class StepClock {
  public:
+  // The step ends at `instance.stepped_to`. The source takes the last `source_dt` of it, if any.
   StepClock(Instance& instance, const vm::Program& program, double dt,
-            std::span<const Camera> views);
+            std::optional<double> source_dt);
 
-  // Advances the instance's clock. Even a step of no length has one tick.
+  // Even a step of no length has one tick, and so has one that the source sits out.
   vm::Tick next_tick();
   [[nodiscard]] bool finished() const { return finished_; }
 
  private:
-  void set(vm::StepValue value, float number, std::size_t offset = 0) {
-    instance_.step[static_cast<std::size_t>(value) + offset] = number;
-  }
+  void set(vm::StepValue value, float number);
+  void set_time(double clock);
 
   Instance& instance_;
   const vm::Program& program_;
-  double remaining_;
-  double speed_ = 0;
-  double screen_share_ = 0;
+  std::optional<double> remaining_;
   bool finished_ = false;
 };
 

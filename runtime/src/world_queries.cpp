@@ -1,8 +1,15 @@
 // The calls that look at a world and change nothing that can be observed.
 
+#include <algorithm>
 #include <bit>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "runtime/src/fingerprint.hpp"
+#include "runtime/src/frame/draw_stream.hpp"
+#include "runtime/src/frame/view_volume.hpp"
+#include "runtime/src/poses.hpp"
+#include "runtime/src/sleep.hpp"
+#include "runtime/src/step.hpp"
 #include "runtime/src/world_state.hpp"
 #include "vm/src/float_mode.hpp"
 
@@ -13,59 +20,108 @@ const Effect* find(const WorldState* world, EffectId id) {
   return world != nullptr ? world->effects.find(id) : nullptr;
 }
 
-// Every step is one to one in both the state and the word, so changing one word changes the hash.
-class StateHasher {
- public:
-  void add(std::uint64_t word) {
-    state_ = (state_ ^ word) * 0x9E3779B97F4A7C15;
-    state_ ^= state_ >> 29;
-  }
-  void add(double value) { add(std::bit_cast<std::uint64_t>(value)); }
-  [[nodiscard]] std::uint64_t value() const { return state_; }
+// In the runtime's own coordinates.
+template <class Visit>
+void observe(WorldState& world, Visit visit) {
+  const vm::IeeeMode mode;
+  world.for_each_instance([&](Instance& instance) {
+    world.for_each_segment(instance, [&](EmitterState& emitter, const Segment& segment) {
+      auto forward = [&](const Particle& particle) { visit(instance.id, emitter.index, particle); };
+      vm::DrawTarget target = {.observe =
+                                   [](void* context, const Particle& particle) {
+                                     (*static_cast<decltype(forward)*>(context))(particle);
+                                   },
+                               .user = &forward};
+      run_draw_stream(world, emitter, segment, segment.pages.live, {}, target);
+    });
+  });
+}
 
- private:
-  std::uint64_t state_ = 0x6D6F7465;
-};
+Visibility without_particles(const WorldState& world, const Instance& instance,
+                             const RoomSet& rooms) {
+  if (!rooms.has(instance.room) || !world.views.seen.has(instance.room))
+    return Visibility::InHiddenRoom;
+  if (instance.asleep) return Visibility::Asleep;
+  if (detail_share(instance) == 0) return Visibility::TooFar;
+  if (instance.last_drop == Instance::kNone) return Visibility::NoParticles;
+  return instance.last_drop <= static_cast<std::uint8_t>(DropCause::BirthLog)
+             ? Visibility::OutOfMemory
+             : Visibility::OverBudget;
+}
 
 }  // namespace
 
 void World::visit_particles(void* user, ParticleVisitor visit) {
   if (state_ == nullptr) return;
-  const vm::IeeeMode mode;
-  state_->for_each_live_emitter(
-      [&](const Effect&, const Instance& instance, EmitterState& emitter) {
-        auto forward = [&](const Particle& particle) {
-          visit(user, instance.id, emitter.index, particle);
-        };
-        vm::DrawTarget target = {.observe =
-                                     [](void* context, const Particle& particle) {
-                                       (*static_cast<decltype(forward)*>(context))(particle);
-                                     },
-                                 .user = &forward};
-        state_->draw(emitter, emitter.segment.pages.live, {}, target);
-      });
+  const Coordinates& coordinates = state_->coordinates;
+  observe(*state_, [&](InstanceId instance, std::uint32_t emitter, Particle particle) {
+    const glm::dvec3 position = coordinates.game_point(glm::make_vec3(particle.position.data()));
+    const glm::vec3 velocity = coordinates.game_vector(glm::make_vec3(particle.velocity.data()));
+    particle.position = {position.x, position.y, position.z};
+    particle.velocity = {velocity.x, velocity.y, velocity.z};
+    particle.size *= static_cast<float>(coordinates.units);
+    visit(user, instance, emitter, particle);
+  });
 }
 
 std::uint64_t World::state_hash() {
-  StateHasher hasher;
-  for_each_particle([&](InstanceId, std::uint32_t emitter, const Particle& particle) {
-    hasher.add(std::uint64_t{emitter});
-    hasher.add(particle.age);
-    for (const double coordinate : particle.position) hasher.add(coordinate);
-    for (const float speed : particle.velocity) hasher.add(speed);
-    hasher.add(particle.size);
-    for (const float channel : particle.color) hasher.add(channel);
+  Fingerprint hash;
+  if (state_ == nullptr) return hash.value();
+  observe(*state_, [&](InstanceId, std::uint32_t emitter, const Particle& particle) {
+    hash.add(std::uint64_t{emitter});
+    hash.add(particle.age);
+    for (const double coordinate : particle.position) hash.add(coordinate);
+    for (const float speed : particle.velocity) hash.add(speed);
+    hash.add(particle.size);
+    for (const float channel : particle.color) hash.add(channel);
   });
-  return hasher.value();
+  return hash.value();
+}
+
+Visibility World::visibility(InstanceId instance, const View& view) const {
+  Instance* playing = find_instance(state_, instance);
+  if (playing == nullptr) return Visibility::Finished;
+  if (!playing->started) return Visibility::NotStarted;
+  const WorldState& world = *state_;
+  const Effect& effect = world.effect_of(*playing);
+  const RoomSet rooms = room_set(view.rooms);
+  const ViewVolume volume(world.coordinates.own_camera(view.camera));
+  // Of all its segments, the one that comes nearest to being drawn decides.
+  constexpr std::array kByNearness = {Visibility::DrawsNothing, Visibility::InHiddenRoom,
+                                      Visibility::Asleep, Visibility::Culled, Visibility::Visible};
+  std::optional<std::size_t> nearest;
+  world.for_each_segment(*playing, [&](const EmitterState& emitter, const Segment& segment) {
+    if (segment.pages.live == 0) return;
+    const vm::Emitter& code = effect.program.emitters[emitter.index];
+    const Reach reach = world_reach(*playing, code, segment);
+    const std::array passed = {
+        !effect.plans[emitter.index].drawings.empty(),
+        is_seen(world, rooms, *playing, code, segment) && (segment.awake || !playing->in_sight),
+        segment.awake, volume.measure(reach.box, reach.margin, world.coordinates.units).cells != 0};
+    nearest = std::max<std::size_t>(nearest.value_or(0),
+                                    std::ranges::find(passed, false) - passed.begin());
+  });
+  return nearest ? kByNearness[*nearest] : without_particles(world, *playing, rooms);
 }
 
 WorldStats World::stats() const {
   if (state_ == nullptr) return {};
-  return {.particles = state_->effects.total_counts(),
-          .instances = state_->instances.count(),
-          .plays_refused = state_->plays_refused,
-          .memory_used = state_->pools.bytes_in_use(),
-          .memory_peak = state_->pools.peak_bytes()};
+  WorldStats stats = state_->stats;
+  const vm::Pools& pools = state_->pools;
+  stats.particles = state_->effects.total_counts();
+  stats.instances = state_->instances.count();
+  stats.memory_used = pools.bytes_in_use();
+  stats.memory_peak = pools.peak_bytes();
+  for (std::size_t grade = 0; grade < stats.pools.size(); ++grade)
+    stats.pools[grade] = {vm::kGradeBytes[grade], pools.usage()[grade].blocks,
+                          pools.usage()[grade].refused};
+  return stats;
+}
+
+Result<std::uint64_t> World::particles_in(RoomId room) const {
+  if (state_ == nullptr || room >= state_->rooms.count())
+    return Error{ErrorCode::InvalidArgument, "the world has no such room"};
+  return std::uint64_t{state_->rooms.live(room)};
 }
 
 Error World::last_play_error() const {
@@ -78,12 +134,15 @@ Result<EffectInfo> World::effect_info(EffectId effect) const {
   const Effect* loaded = find(state_, effect);
   if (loaded == nullptr) return kStaleEffect;
   const vm::Program& program = loaded->program;
+  ParticleCounts counts;
+  add_counts(counts, *loaded);
   return EffectInfo{.name = program.name,
                     .emitters = static_cast<std::uint32_t>(program.emitters.size()),
                     .params = static_cast<std::uint32_t>(program.params.size()),
                     .textures = static_cast<std::uint32_t>(program.looks.size()),
                     .duration = program.duration,
-                    .loop = program.loop};
+                    .loop = program.loop,
+                    .counts = counts};
 }
 
 Result<EmitterInfo> World::emitter_info(EffectId effect, std::uint32_t index) const {

@@ -1,13 +1,30 @@
 // Everything that a World owns.
 #pragma once
 
-#include <array>
-#include <cstddef>
-
-#include "runtime/src/effects.hpp"
+#include <utility>
+#include "mote/world.hpp"
 #include "runtime/src/instances.hpp"
+#include "runtime/src/scenery/colliders.hpp"
+#include "runtime/src/scenery/views.hpp"
 
 namespace mote {
+
+inline constexpr Error kStaleInstance = {ErrorCode::StaleHandle, "the instance has ended"};
+
+// A list of one update's events.
+template <class Event>
+struct EventList {
+  std::span<Event> room;
+  std::size_t count = 0;
+
+  // False if it is full.
+  bool add(const Event& event) {
+    if (count == room.size()) return false;
+    room[count++] = event;
+    return true;
+  }
+  [[nodiscard]] std::span<Event> all() const { return room.first(count); }
+};
 
 struct WorldState {
   explicit WorldState(const WorldSettings& wanted);
@@ -15,45 +32,61 @@ struct WorldState {
   [[nodiscard]] EmitterState& emitter(vm::Block block) const {
     return *pools.get<EmitterState>(block);
   }
-
-  // Runs the emitter's draw stream on its oldest `most` particles, with positions from `origin`.
-  void draw(EmitterState& emitter, std::uint64_t most, const glm::dvec3& origin,
-            vm::DrawTarget& target) {
-    Instance& instance = *pools.get<Instance>(emitter.instance);
-    const glm::dvec3 offset = emitter.segment.anchor - origin;
-    target.offset = {offset.x, offset.y, offset.z};
-    interpreter.bind(binding(effects.at(instance.effect), instance, emitter));
-    interpreter.draw(pools, emitter.segment.pages, most, target);
+  [[nodiscard]] Instance& instance_of(const EmitterState& emitter) const {
+    return *pools.get<Instance>(emitter.instance);
+  }
+  [[nodiscard]] Effect& effect_of(const Instance& instance) const {
+    return effects.at(instance.effect);
+  }
+  [[nodiscard]] Segment* next(const Segment& segment) const {
+    return segment.next == vm::Block::None ? nullptr : pools.get<Segment>(segment.next);
   }
 
-  // Calls `visit(effect, instance, emitter)` for each emitter that has live particles, in order of
-  // play.
+  // Calls `visit(emitter, segment)` for each of the instance's.
   template <class Visit>
-  void for_each_live_emitter(Visit visit) {
-    for (Instance* instance = instances.first(); instance != nullptr;
-         instance = instances.next(*instance)) {
-      Effect& effect = effects.at(instance->effect);
-      for (const vm::Block block : instance->emitters()) {
-        EmitterState& state = emitter(block);
-        if (state.segment.pages.live != 0) visit(effect, *instance, state);
-      }
+  void for_each_segment(Instance& instance, Visit visit) const {
+    for (const vm::Block block : instance.emitters()) {
+      EmitterState& state = emitter(block);
+      for (Segment* segment = &state.segment; segment != nullptr; segment = next(*segment))
+        visit(state, *segment);
     }
   }
 
+  // Calls `visit(instance)` for each, in order of play. It may destroy that one.
+  template <class Visit>
+  void for_each_instance(Visit visit) const {
+    for (Instance* coming = instances.first(); coming != nullptr;)
+      visit(*std::exchange(coming, instances.next(*coming)));
+  }
+
   WorldSettings settings;  // with `isa` and `birth_log_bytes` resolved
+  Coordinates coordinates;
   vm::Pools pools;
-  vm::Region log_storage;
+  vm::Region scratch;
   vm::BirthLog log;
   vm::Interpreter interpreter;
   Effects effects;
   Instances instances;
+  Colliders colliders;
+  Rooms rooms;
+  Views views;
 
-  std::array<Camera, World::kMaxViews> views;
-  std::size_t view_count = 0;
+  EventList<InstanceId> finished;
+  EventList<Hit> hits;
+  // A heap with the instance that matters least on top, made when it is first needed in a step.
+  std::span<vm::Block> ranking;
+  std::optional<std::size_t> ranked;
+
+  double pending = 0;  // seconds in hand towards the next fixed tick
+  std::uint64_t live = 0;
   std::uint64_t plays = 0;
   std::uint64_t builds = 0;
-  std::uint64_t plays_refused = 0;
+  WorldStats stats;  // but for the parts that are worked out when they are asked for
   Error last_play_error;
 };
+
+inline Instance* find_instance(const WorldState* world, InstanceId id) {
+  return world != nullptr ? world->instances.find(id) : nullptr;
+}
 
 }  // namespace mote

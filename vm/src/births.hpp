@@ -13,6 +13,13 @@ namespace mote::vm {
 // A batch's place in the log, in 8-byte words.
 enum class BatchRef : std::uint32_t { None = 0xFFFFFFFF };
 
+// The log holds all that must be put in order once the pages have been updated.
+enum class BatchKind : std::uint8_t {
+  Births,
+  Hit,      // `source` is the surface's tag, and HitValues follow
+  Migrant,  // a particle that leaves its segment: `source` is where for, and its values follow
+};
+
 // Evenly spaced births from one source. Its inherited floats follow it in the log.
 struct Batch {
   std::uint64_t count = 0;
@@ -27,6 +34,7 @@ struct Batch {
   std::uint16_t target = 0;   // the emitter
   std::uint16_t inherited = 0;
   bool sloped = false;  // whether `inherited` slopes follow the `inherited` first values
+  BatchKind kind = BatchKind::Births;
   BatchRef heap_left = BatchRef::None;
   BatchRef heap_right = BatchRef::None;
 

@@ -5,30 +5,11 @@
 #include <cstring>
 
 #include "vm/src/fusion.hpp"
+#include "vm/src/survey.hpp"
 #include "vm/src/verifier.hpp"
 
 namespace mote::vm {
 namespace {
-
-void find_drawn_channels(Emitter& emitter) {
-  std::array<bool, kMaxChannels> drawn{};
-  for (const Instruction& instruction : emitter.stream(Stream::Draw)) {
-    for (const Operand input : std::span(instruction.operands, instruction.input_count)) {
-      if (input.bank == Bank::Channel && instruction.op != Op::Observe &&
-          input.index < kMaxChannels)
-        drawn[input.index] = true;
-    }
-  }
-  auto* run = emitter.drawn_channels.data();
-  for (std::uint8_t channel = 0; channel < kMaxChannels; ++channel) {
-    if (!drawn[channel]) continue;
-    if (run->count != 0 && run->first + run->count != channel &&
-        run != &emitter.drawn_channels.back())
-      ++run;
-    if (run->count == 0) run->first = channel;
-    run->count = static_cast<std::uint8_t>(channel + 1 - run->first);
-  }
-}
 
 // Reads fields in order. After the first fault every read gives zero, so callers check once.
 class Decoder {
@@ -50,6 +31,8 @@ class Decoder {
     program_.duration = real();
     program_.loop = flag();
     program_.prewarm = real();
+    program_.linger = real();
+    program_.z_up = flag();
     program_.constants = reals(integer(2));
     program_.params = list<Param>(2, [&] { return param(); });
     program_.curves = list<Curve>(2, [&] { return curve(); });
@@ -57,6 +40,9 @@ class Decoder {
         list<Mesh>(2, [&] { return Mesh{reals(std::uint64_t{integer(4)} * kTriangleFloats)}; });
     program_.tables = list<Table>(2, [&] { return Table{reals(integer(4))}; });
     program_.looks = list<Look>(2, [&] { return look(); });
+    program_.attach_points = list<AttachPoint>(1, [&] {
+      return AttachPoint{string(), {real(), real(), real()}};
+    });
     program_.emitters = list<Emitter>(2, [&] { return emitter(); });
     require(bytes_.empty(), "the effect has bytes after its last emitter");
     return status_;
@@ -203,6 +189,7 @@ class Decoder {
     Emitter emitter;
     emitter.name = string();
     emitter.local = flag();
+    emitter.pose = integer(1);
     emitter.capacity = integer(4);
     emitter.level = integer(1);
     emitter.uniforms = integer(2);
@@ -211,9 +198,7 @@ class Decoder {
     emitter.registers = integer(2);
     emitter.channels = list<std::string_view>(2, [&] { return string(); });
     for (auto& code : emitter.streams) code = stream();
-    find_drawn_channels(emitter);
-    emitter.emits =
-        std::ranges::count(emitter.stream(Stream::Update), Op::Emit, &Instruction::op) != 0;
+    survey(emitter);
     return emitter;
   }
 
@@ -263,7 +248,8 @@ Result<Program> load_program(std::span<const std::byte> bytes, const Allocator& 
   if (version == 0) return bad("the file's format version is 0");
   if (bytes.size() < size) return bad("the file is truncated: its header gives a greater size");
   if (bytes.size() > size) return bad("the file is longer than its header says");
-  if (decoder.integer(4) != checksum(bytes.subspan(kFileHeaderBytes))) {
+  program.checksum = decoder.integer(4);
+  if (program.checksum != checksum(bytes.subspan(kFileHeaderBytes))) {
     return bad("the file is damaged: its checksum does not match");
   }
   Status status = decoder.body();

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <limits>
+#include "mote/particle.hpp"
 
 namespace mote::vm {
 
@@ -10,6 +11,22 @@ inline constexpr std::uint64_t kCountLimit = std::numeric_limits<std::uint64_t>:
 
 constexpr void add_saturating(std::uint64_t& total, std::uint64_t more) {
   total = more > kCountLimit - total ? kCountLimit : total + more;
+}
+
+constexpr void count_dropped(ParticleCounts& counts, DropCause cause, std::uint64_t births) {
+  add_saturating(counts.dropped, births);
+  add_saturating(counts.by_cause[static_cast<std::size_t>(cause)], births);
+}
+
+constexpr void count_deaths(ParticleCounts& counts, std::uint64_t deaths) {
+  counts.live -= deaths;
+  counts.died += deaths;
+}
+
+constexpr void count_evicted(ParticleCounts& counts, DropCause cause, std::uint64_t particles) {
+  count_deaths(counts, particles);
+  counts.evicted += particles;
+  add_saturating(counts.by_cause[static_cast<std::size_t>(cause)], particles);
 }
 
 // Rounds down. NaN and negative amounts count as 0.

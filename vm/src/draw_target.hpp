@@ -45,7 +45,9 @@ struct KeyWriter {
 class StripWriter;
 
 struct DrawTarget {
-  std::array<double, 3> offset{};  // added to stored positions
+  std::array<double, 3> offset{};  // added to stored positions, once they are scaled
+  float scale = 1;                 // of all lengths
+  float lag = 0;                   // seconds before the end of the latest step
   // The drawing op or Light that is to act; the stream's others do nothing. Null for Observe.
   const Instruction* op = nullptr;
   View view;

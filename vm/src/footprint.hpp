@@ -8,6 +8,7 @@
 #include <cstdint>
 
 #include "vm/src/limits.hpp"
+#include "vm/src/program.hpp"
 
 namespace mote::vm {
 
@@ -34,11 +35,15 @@ inline constexpr std::uint32_t kHandleBytes = 8;
 inline constexpr std::uint32_t kSlabCost =
     kSlabBytes + kSlabTableBytes + kHandlesPerSlab * kHandleBytes;
 
-// An instance is a header, a reference to each emitter, and its parameters twice: as the game last
-// set them and as the last step saw them.
-inline constexpr std::uint32_t kInstanceHeaderBytes = 192;
-constexpr std::uint32_t instance_bytes(std::uint32_t emitters, std::uint32_t param_floats) {
-  return kInstanceHeaderBytes + 4 * (emitters + 2 * param_floats);
+// An instance is a header; a pose and step values for itself and each attach point; a reference to
+// each emitter; and its parameters twice: as the game last set them and as the last step saw them.
+inline constexpr std::uint32_t kInstanceHeaderBytes = 240;
+inline constexpr std::uint32_t kPoseBytes = 96;
+constexpr std::uint32_t instance_bytes(std::size_t emitters, std::size_t param_floats,
+                                       std::size_t attach_points) {
+  return static_cast<std::uint32_t>(
+      kInstanceHeaderBytes + (1 + attach_points) * (kPoseBytes + 4 * step_floats(attach_points)) +
+      4 * (emitters + 2 * param_floats));
 }
 
 // An emitter is a header, its counters and its uniforms.
@@ -48,7 +53,7 @@ constexpr std::uint32_t emitter_bytes(std::uint32_t counters, std::uint32_t unif
   return kEmitterHeaderBytes + kCounterBytes * counters + 4 * uniforms;
 }
 
-static_assert(instance_bytes(kMaxEmitters, kMaxParamFloats) <= kSlabBytes);
+static_assert(instance_bytes(kMaxEmitters, kMaxParamFloats, kMaxAttachPoints) <= kSlabBytes);
 static_assert(emitter_bytes(kMaxCounters, kMaxUniforms) <= kSlabBytes);
 
 // Pages are updated in runs of this many, which are independent: neighbours merge only within one.

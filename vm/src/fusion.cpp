@@ -10,21 +10,55 @@ bool is(const Instruction& instruction, Op op) {
   return instruction.op == op && instruction.input_count == input_count(op_info(op));
 }
 
-// In place, so that what the kills read afterwards is just what Integrate has computed.
-bool integrates_and_kills(const Instruction& integrate, const Instruction& check,
-                          const Instruction& kill) {
-  if (!is(integrate, Op::Integrate) || !is(kill, Op::KillAge)) return false;
-  if (check.op != Op::KillNonFinite || check.input_count != 6) return false;
-  const std::span<const Operand> motion(integrate.outputs(), 7);
+// `motion` is position, velocity and age. In place, so that the kills read just what was computed.
+bool kills_moved(std::span<const Operand> motion, const Instruction& integrate,
+                 const Instruction& check, const Instruction& kill) {
+  if (!is(kill, Op::KillAge) || check.op != Op::KillNonFinite || check.input_count != 6)
+    return false;
   return std::ranges::equal(motion, std::span(integrate.operands + 5, 7)) &&
          std::ranges::equal(motion.first(6), std::span(check.operands, 6)) &&
          kill.operands[1] == motion[6] && std::ranges::count(motion, kill.operands[0]) == 0;
 }
 
+bool integrates_and_kills(std::span<const Instruction> run) {
+  return is(run[0], Op::Integrate) && kills_moved({run[0].outputs(), 7}, run[0], run[1], run[2]);
+}
+
+// Integrate's position and velocity go to Collide alone, so they need never be stored.
+bool integrates_collides_and_kills(std::span<const Instruction> run) {
+  constexpr std::size_t kStart = 4;  // of Collide's operands
+  if (run.size() < 4 || !is(run[0], Op::Integrate) || run[1].op != Op::Collide ||
+      run[1].input_count < input_count(op_info(Op::Collide)))
+    return false;
+  const Instruction& collide = run[1];
+  const std::span<const Operand> moved(run[0].outputs(), 6);
+  std::array<Operand, 7> motion;
+  std::copy_n(collide.outputs(), 6, motion.begin());
+  motion[6] = run[0].outputs()[6];
+  const auto reads_moved = [&](const Operand* first, const Operand* end) {
+    return std::find_first_of(first, end, moved.begin(), moved.end()) != end;
+  };
+  // A later op may read one of those registers only once it has been written anew.
+  for (const Operand value : moved) {
+    for (const Instruction& later : run.subspan(2)) {
+      if (std::count(later.operands, later.outputs(), value) != 0) return false;
+      if (std::count(later.outputs(), later.outputs() + output_count(op_info(later.op)), value) !=
+          0)
+        break;
+    }
+  }
+  return std::ranges::all_of(moved, [](Operand each) { return each.bank == Bank::Register; }) &&
+         std::ranges::equal(std::span(motion).first(6), std::span(collide.operands + kStart, 6)) &&
+         std::ranges::equal(moved, std::span(collide.operands + kStart + 6, 6)) &&
+         !reads_moved(collide.operands, collide.operands + kStart) &&
+         !reads_moved(collide.operands + kStart + 12, collide.outputs()) &&
+         kills_moved(motion, run[0], run[2], run[3]);
+}
+
 bool bounds_result(const Instruction& integrate, const Instruction& bounds) {
   return bounds.op == Op::Bounds && bounds.input_count == 4 &&
          bounds.operands[0].bank == Bank::Constant &&
-         std::equal(bounds.operands + 1, bounds.operands + 4, integrate.outputs());
+         std::equal(bounds.operands + 1, bounds.operands + 4, integrate.operands + 5);
 }
 
 // The factor is overwritten by the size, so it need never be stored.
@@ -89,7 +123,11 @@ void mark_fusions(std::span<Instruction> stream) {
       stream[0].starts = run;
       stream[0].fused = static_cast<std::uint8_t>(length);
     };
-    if (integrates_and_kills(stream[0], stream[1], stream[2])) {
+    if (integrates_collides_and_kills(stream)) {
+      mark(Fusion::IntegrateCollideAndKill,
+           stream.size() > 4 && bounds_result(stream[0], stream[4]) ? 5 : 4);
+    }
+    if (integrates_and_kills(stream)) {
       mark(Fusion::IntegrateAndKill,
            stream.size() > 3 && bounds_result(stream[0], stream[3]) ? 4 : 3);
     }

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "vm/src/collision/surfaces.hpp"
 #include "vm/src/page_walk.hpp"
 
 namespace mote::vm {
@@ -25,9 +26,9 @@ Operand input_operand(Input input, std::uint32_t offset = 0) {
 }
 
 // The instance's time `left` seconds before the step's end.
-float clock_before(const Program& program, double end, double left) {
-  double time = end - left;
-  if (program.loop && time < 0) time -= std::floor(time / program.duration) * program.duration;
+float clock_before(const Program& program, const Nursery& nursery, double left) {
+  double time = nursery.clock - left;
+  if (nursery.wraps && time < 0) time -= std::floor(time / program.duration) * program.duration;
   return static_cast<float>(std::max(time, 0.0));
 }
 
@@ -52,7 +53,7 @@ Block start_of_run(const Pools& pools, Block page) {
 }  // namespace
 
 Interpreter::Interpreter(Isa isa, const Allocator& allocator, BirthLog* log)
-    : kernels_(make_kernel_table(isa)), allocator_(allocator) {
+    : kernels_(make_kernel_table(isa)), allocator_(allocator), surface_storage_(allocator) {
   machine_.log = log;
   for (Machine::BankView& bank : machine_.banks) bank.varies = &shared_flag_;
   view(machine_, Bank::Channel).varies = &varying_flag_;
@@ -65,7 +66,10 @@ bool Interpreter::fit(const Program& program) {
   std::size_t flags = scratch_flags_.size();
   for (const Emitter& emitter : program.emitters) {
     const std::size_t rows = emitter.input_rows() + emitter.registers;
-    floats = std::max(floats, (rows + emitter.channel_count()) * scratch_stride(emitter));
+    floats = std::max(floats, (rows + emitter.channel_count() + 3) * scratch_stride(emitter));
+    if (emitter.collides && machine_.surfaces == nullptr)
+      machine_.surfaces = surface_storage_.make<Surfaces>(1).data();
+    if (emitter.collides && machine_.surfaces == nullptr) return false;
     flags = std::max(flags, rows);
   }
   if (floats == scratch_rows_.size() && flags == scratch_flags_.size()) return true;
@@ -97,7 +101,7 @@ void Interpreter::bind(const Binding& binding) {
   machine_.emitter = binding.emitter;
   machine_.key = binding.key;
   machine_.counters = binding.counters;
-  bounds_ = binding.bounds;
+  machine_.space = binding.space;
   machine_.counts = binding.counts;
 }
 
@@ -153,8 +157,11 @@ bool Interpreter::tick(const Tick& tick) {
   const double cells = std::floor(tick.to * kCellsPerSecond) - first_cell + 1;
   bind_rows(staging_, static_cast<std::uint32_t>(std::clamp<double>(cells, 1, kTickLanes)));
   float* middles = input_row(Input::Time);
+  float* lefts = input_row(Input::Dt);
   for (std::uint32_t cell = 0; cell < machine_.count; ++cell) {
-    middles[cell] = static_cast<float>((first_cell + cell + 0.5) / kCellsPerSecond);
+    const double middle = (first_cell + cell + 0.5) / kCellsPerSecond;
+    middles[cell] = static_cast<float>(middle);
+    lefts[cell] = static_cast<float>(tick.to - middle);
   }
   machine_.tick = &tick;
   machine_.births_to_come = false;
@@ -163,21 +170,51 @@ bool Interpreter::tick(const Tick& tick) {
   return machine_.births_to_come;
 }
 
+void Interpreter::save_previous() {
+  machine_.previous = {};
+  if (emitter_->saved_channels != 0) {
+    machine_.previous = {rows_.row(emitter_->channels.size()), rows_.stride};
+  } else if (machine_.surroundings->inspect != nullptr) {
+    machine_.previous = {staging_.row(emitter_->channel_count()), staging_.stride};
+  } else {
+    return;
+  }
+  for (std::uint32_t saved = 0; saved < std::max(emitter_->saved_channels, 3U); ++saved) {
+    std::copy_n(rows_.row(saved < 3 ? saved : emitter_->known.rotation), pad_row(machine_.count),
+                machine_.previous.row(saved));
+  }
+}
+
+std::uint32_t Interpreter::inspect() {
+  Bounds page;
+  kernels_.take_bounds(machine_, page);
+  inspected_.add(page);
+  return machine_.surroundings->inspect(machine_.surroundings->user, machine_, page);
+}
+
+void Interpreter::take_bounds(Bounds& bounds) {
+  kernels_.take_bounds(machine_, bounds);
+  if (machine_.surroundings->inspect != nullptr) bounds.add(std::exchange(inspected_, {}));
+}
+
 // Returns the number of survivors.
 std::uint32_t Interpreter::run_update() {
   if (machine_.any_dead) machine_.dead = machine_.non_finite = {};
   machine_.any_dead = false;
+  machine_.surface_count = 0;
+  save_previous();
   run(Stream::Update);
-  if (!machine_.any_dead) return machine_.count;
-  std::uint32_t deaths = 0;
-  for (const std::uint64_t word :
-       std::bit_cast<std::array<std::uint64_t, kMaxPageLanes / 64>>(machine_.dead)) {
-    if (word != 0) deaths += count_bits(word);
+  if (machine_.previous.first != nullptr) kernels_.measure(machine_, machine_.previous);
+  std::uint32_t gone = 0;
+  if (machine_.any_dead) {
+    for (const std::uint64_t word :
+         std::bit_cast<std::array<std::uint64_t, kMaxPageLanes / 64>>(machine_.dead)) {
+      if (word != 0) gone += count_bits(word);
+    }
+    count_deaths(machine_.counts[machine_.emitter], gone);
   }
-  ParticleCounts& counts = machine_.counts[machine_.emitter];
-  counts.live -= deaths;
-  counts.died += deaths;
-  return machine_.count - deaths;
+  if (machine_.surroundings->inspect != nullptr) gone += inspect();
+  return machine_.count - gone;
 }
 
 void Interpreter::move_survivors(Rows to, std::uint32_t to_lane) {
@@ -218,11 +255,13 @@ void Interpreter::update_run(Pools& pools, PageList& list, Block first, Block en
   }
 }
 
-void Interpreter::update(Pools& pools, PageList& list, float dt) {
+Bounds Interpreter::update(Pools& pools, PageList& list, float dt, const Surroundings& around) {
+  machine_.surroundings = &around;
   machine_.write_shared(input_operand(Input::Dt), dt);
   update_pages(pools, list);
-  *bounds_ = {};
-  kernels_.take_bounds(machine_, *bounds_);
+  Bounds bounds;
+  take_bounds(bounds);
+  return bounds;
 }
 
 void Interpreter::update_pages(Pools& pools, PageList& list) {
@@ -263,7 +302,7 @@ void Interpreter::stage_births(BirthQueue& queue, std::uint32_t count, const Nur
     }
     if (batch.clock < 0) {
       for (std::uint32_t i = lane; i < lane + run.count; ++i) {
-        times[i] = clock_before(*machine_.program, nursery.clock, dts[i]);
+        times[i] = clock_before(*machine_.program, nursery, dts[i]);
       }
     }
     for (std::uint32_t value = 0; value < emitter_->inherited; ++value) {
@@ -284,7 +323,8 @@ void Interpreter::stage_births(BirthQueue& queue, std::uint32_t count, const Nur
 }
 
 void Interpreter::give_birth(Pools& pools, PageList& list, Grant room, BirthQueue& queue,
-                             Nursery nursery) {
+                             Nursery nursery, const Surroundings& around, Bounds& bounds) {
+  machine_.surroundings = &around;
   ParticleCounts& counts = machine_.counts[machine_.emitter];
   counts.born += room.count;
   counts.live += room.count;
@@ -303,13 +343,13 @@ void Interpreter::give_birth(Pools& pools, PageList& list, Grant room, BirthQueu
     nursery.first_id += births;
     current = page.next;
   }
-  kernels_.take_bounds(machine_, *bounds_);
+  take_bounds(bounds);
 }
 
 void Interpreter::draw(const Pools& pools, const PageList& list, std::uint64_t most,
                        const DrawTarget& target) {
   machine_.target = &target;
-  PageWalk walk(pools, list, *emitter_, most);
+  PageWalk walk(pools, list, *emitter_, most, kernels_, staging_);
   machine_.walk = &walk;
   while (walk.advance(machine_)) run(Stream::Draw);
   machine_.walk = nullptr;

@@ -57,6 +57,10 @@ vm::KernelTable vm::make_kernel_table(Isa isa) {
   add_light_kernel(table);
   add_mesh_kernel(table);
   add_ribbon_kernels(table);
+  add_collision_kernels(isa, table);
+  add_placement_kernels(isa, table);
+  add_surface_kernels(table);
+  add_digest_kernel(isa, table);
   return table;
 }
 

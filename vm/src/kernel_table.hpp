@@ -27,6 +27,10 @@ struct Compaction {
   const LaneMask* dead;
 };
 
+// Word i of the bytes, padded with zeros, goes to sum i modulo 64. Each step is one to one.
+inline constexpr std::size_t kDigestWords = 64;
+using Digest = std::array<std::uint32_t, kDigestWords>;
+
 struct KernelTable {
   std::array<Kernel, kOpCount> ops{};
   std::array<FusedKernel, kFusions> fused{};
@@ -34,6 +38,12 @@ struct KernelTable {
   // Adds Machine::spread to `box`, and empties it.
   void (*take_bounds)(Machine& machine, Bounds& box) = nullptr;
   void (*compact)(const Compaction& job) = nullptr;
+  // Adds the points in three rows to Machine::spread.
+  void (*measure)(Machine& machine, Rows points) = nullptr;
+  // Writes the page as it was `lag` seconds before the end of a step of `dt`.
+  void (*look_back)(const Emitter& emitter, Rows page, std::uint32_t count, float lag, float dt,
+                    Rows to) = nullptr;
+  Digest (*digest)(std::span<const std::byte> bytes) = nullptr;
 
   Kernel& operator[](Op op) { return ops[static_cast<std::size_t>(op)]; }
   FusedKernel& operator[](Fusion run) { return fused[static_cast<std::size_t>(run)]; }
@@ -56,6 +66,9 @@ void add_quad_kernels(Isa isa, KernelTable& table);
 void add_motion_kernels(Isa isa, KernelTable& table);
 void add_noise_kernels(Isa isa, KernelTable& table);
 void add_shape_kernels(Isa isa, KernelTable& table);
+void add_collision_kernels(Isa isa, KernelTable& table);
+void add_placement_kernels(Isa isa, KernelTable& table);
+void add_digest_kernel(Isa isa, KernelTable& table);
 // These handle single events, and are the same for every instruction set.
 void add_spawn_kernels(KernelTable& table);
 void add_emit_kernel(KernelTable& table);
@@ -64,5 +77,6 @@ void add_beam_kernel(KernelTable& table);
 void add_light_kernel(KernelTable& table);
 void add_mesh_kernel(KernelTable& table);
 void add_ribbon_kernels(KernelTable& table);
+void add_surface_kernels(KernelTable& table);
 
 }  // namespace mote::vm

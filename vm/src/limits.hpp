@@ -25,12 +25,17 @@ inline constexpr std::uint32_t kMaxTrailSegments = 32;
 inline constexpr std::uint32_t kMaxBeamSegments = 256;
 inline constexpr std::uint32_t kMaxBeamSheets = 8;
 inline constexpr std::uint32_t kMaxBeamForks = 16;
-inline constexpr std::uint32_t kMaxDepth = 64;  // Emit's maxDepth
+inline constexpr std::uint32_t kMaxSurfaces = 16;     // collision ops in an emitter
+inline constexpr std::uint32_t kMaxAttachPoints = 8;  // per effect
+inline constexpr std::uint32_t kMaxDepth = 64;        // Emit's maxDepth
 
 // Seconds.
 inline constexpr float kMinLoopDuration = 0.01F;
 inline constexpr float kMaxPrewarm = 600;
 inline constexpr float kMinBurstInterval = 0.001F;  // other than 0, which fires cycles together
+
+// `noise` repeats after this many cells, so that a time of any size can be brought into range.
+inline constexpr std::uint32_t kNoisePeriod = 4096;
 
 // An age is a float sum, so sixty steps of 1/60 s come to a hair under 1. A particle dies once its
 // age is this share of its life.

@@ -56,6 +56,7 @@ struct Tick {
   bool spawning = true;     // false once the instance is stopped
   double speed = 0;         // of the instance, m/s
   double screen_share = 0;  // of the screen that a square metre at the instance covers
+  double detail = 1;        // the share of its births that the instance gives
 };
 
 // One bit for each lane of a page.
@@ -68,6 +69,22 @@ inline bool has_lane(const LaneMask& mask, std::uint32_t lane) {
 inline void add_lane(LaneMask& mask, std::uint32_t lane) {
   mask[lane / kRowAlign] |= static_cast<std::uint16_t>(1U << lane % kRowAlign);
 }
+
+struct Machine;
+struct Scene;
+struct Space;
+struct Surfaces;
+
+// What lies outside the instance whose pages are being updated.
+struct Surroundings {
+  const Scene* scene = nullptr;
+  bool catching_up = false;  // after sleep: the scene holds still, and may have changed anywhere
+  bool reports_hits = false;
+  // If set, sees each page once it has been updated and its dead are marked. It may mark more
+  // lanes, which it must count itself, and returns how many.
+  std::uint32_t (*inspect)(void* user, Machine& machine, const Bounds& page) = nullptr;
+  void* user = nullptr;
+};
 
 struct Machine {
   struct BankView {
@@ -98,6 +115,12 @@ struct Machine {
     std::array<std::array<float, kRowAlign>, 4> low, high;
   } spread;
 
+  const Space* space = nullptr;
+  const Surroundings* surroundings = nullptr;
+  Rows previous;  // the position at the start of the step, if anything needs it
+  Surfaces* surfaces = nullptr;
+  std::size_t surface_count = 0;
+
   const DrawTarget* target = nullptr;
   class PageWalk* walk = nullptr;
 
@@ -114,6 +137,10 @@ struct Machine {
   [[nodiscard]] const BankView& bank(Bank which) const {
     return banks[static_cast<std::size_t>(which)];
   }
+  [[nodiscard]] float step_value(StepValue which) const {
+    return bank(Bank::Step).first[static_cast<std::size_t>(which)];
+  }
+
   [[nodiscard]] float* address(Operand operand) const {
     const BankView& view = bank(operand.bank);
     return view.first + std::size_t{operand.index} * view.stride;
@@ -155,7 +182,7 @@ struct Machine {
   // Logs a batch, or counts its births as dropped and returns null.
   Batch* log_births(const Batch& batch) {
     Batch* logged = log->append(batch);
-    if (logged == nullptr) add_saturating(counts[batch.target].dropped, batch.count);
+    if (logged == nullptr) count_dropped(counts[batch.target], DropCause::BirthLog, batch.count);
     return logged;
   }
 };

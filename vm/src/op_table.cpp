@@ -43,6 +43,12 @@ constexpr OpInfo kill(Op op, std::string_view name, std::string_view help, Attri
   return {op, name, Stage::Kill, help, attributes, reads, {}, suits, Effect::Kills};
 }
 
+constexpr OpInfo surface(Op op, std::string_view name, std::string_view help,
+                         Attributes attributes) {
+  return {op, name,          Stage::Collide,  help, attributes, {F::Travel},
+          {}, Suits::Moving, Effect::Collides};
+}
+
 constexpr Attribute kA = {"a"};
 constexpr Attribute kB = {"b"};
 constexpr Attribute kC = {"c"};
@@ -74,6 +80,21 @@ constexpr Attribute kRepeat = {"repeat", T::Float, kUnset, "",
                                "middle column. By default 1, or 0 for a built-in texture"};
 constexpr Attribute kScroll = {"scroll", T::Float, "0", "",
                                "Added to the texture coordinate along it"};
+
+constexpr Attributes kTurning = {
+    {"vector", T::Vec3}, {"turn", T::Color}, {"spin", T::Color}, {"before"}};
+constexpr Attribute kSolidCenter = per_instance({"center", T::Point, "0", "m", "Where it is"});
+
+// The last attributes of every collision op. They are operands of Collide.
+constexpr std::array kMaterial = {
+    compile_time({"radius", T::Float, "0", "m",
+                  "Of the particle, such as `size / 2`. With a negative one it passes through"}),
+    compile_time({"bounce", T::Float, "0.5", "",
+                  "The share of its speed towards the surface that it leaves with"}),
+    compile_time({"friction", T::Float, "0.2", "",
+                  "Coulomb's coefficient: it rests on a slope that is less steep than this"}),
+    compile_time({"kill", T::Bool, "false", "", "It dies where and when it touches"})};
+#define MOTE_MATERIAL kMaterial[0], kMaterial[1], kMaterial[2], kMaterial[3]
 
 // The first fields of every drawing op: ten operands, which kernels/paint.hpp reads.
 #define MOTE_PAINT F::Look, F::Variant, F::Tile, F::Lit, F::Color
@@ -164,9 +185,9 @@ constexpr std::array<OpInfo, kOpCount> kTable = {{
   {Op::Turbulence, "Turbulence", Stage::Force, "Acceleration by divergence-free curl noise.",
    {{"magnitude", T::Float, kRequired, "m/s²", "Root mean square of the first octave"},
     {"frequency", T::Float, "1", "1/m", "Eddies a metre"},
-    {"speed", T::Float, "0.25", "1/s", "Times a second that the field changes and comes round"},
+    compile_time({"speed", T::Float, "0.25", "1/s", "Times a second that the field changes and comes round"}),
     {"octaves", T::Float, "1", "", "1 to 4, each twice as fine and half as strong", Vary::Constant}},
-   {F::Time, F::Position, F::Force}, {F::Force}, Suits::Moving},
+   {F::Phase, F::Drift, F::Position, F::Force}, {F::Force}, Suits::Moving},
   {Op::Integrate, "Integrate", Stage::Inserted,
    "Advances by the closed form for constant acceleration and linear drag.",
    {}, {F::Force, F::Drag, F::Dt, F::Position, F::Velocity, F::Age},
@@ -184,6 +205,31 @@ constexpr std::array<OpInfo, kOpCount> kTable = {{
    {{"rate", T::Vec3, kRequired, "1/s", "Negative darkens"}}, {F::Dt, F::Color}, {F::Color}},
   {Op::AlphaRate, "AlphaRate", Stage::Set, "Changes the opacity at a rate, between 0 and 1.",
    {{"rate", T::Float, kRequired, "1/s", "Negative fades"}}, {F::Dt, F::Color}, {F::Color}},
+
+  surface(Op::CollidePlane, "CollidePlane", "Collides with a plane, behind which all is solid.",
+   {per_instance({"normal", T::Vec3, kUnset, "", "Out of it; by default up"}),
+    per_instance({"point", T::Point, "0", "m", "Any point on it"}), MOTE_MATERIAL}),
+  surface(Op::CollideSphere, "CollideSphere", "Collides with a solid sphere.",
+   {kSolidCenter, per_instance({"size", T::Float, "1", "m", "Its full width"}), MOTE_MATERIAL}),
+  surface(Op::CollideCapsule, "CollideCapsule", "Collides with a solid capsule.",
+   {per_instance({"from", T::Point, "0", "m", "The centre of one cap"}),
+    per_instance({"to", T::Point, kRequired, "m", "The centre of the other"}),
+    per_instance({"width", T::Float, "1", "m", "Its full width"}), MOTE_MATERIAL}),
+  surface(Op::CollideBox, "CollideBox", "Collides with a solid box.",
+   {kSolidCenter, per_instance({"size", T::Vec3, "1", "m", "Full extents"}), per_instance(kRotation),
+    MOTE_MATERIAL}),
+  {Op::CollideWorld, "CollideWorld", Stage::Collide, "Collides with the game's geometry.",
+   {MOTE_MATERIAL}, {}, {}, Suits::Moving, Effect::Collides},
+  {Op::Collide, "Collide", Stage::Inserted,
+   "Sweeps the step against the surfaces of the collision ops before it, each with four `materials`.", {},
+   {F::Noted, F::Stamp, F::Remaining, F::Dt, F::StartPosition, F::StartVelocity, F::Position,
+    F::Velocity, F::Rest},
+   {F::Position, F::Velocity, F::Rest, F::Hit}, Suits::All, Effect::Collides, "materials"},
+  {Op::Wrap, "Wrap", Stage::Wrap,
+   "Keeps particles in a box about the instance: one that leaves comes back in on the other side.",
+   {{"size", T::Vec3, kRequired, "m", "Full extents; along an axis where it is 0, nothing wraps"},
+    {"center", T::Point, "0", "m", "Where the box is"}},
+   {F::Position}, {F::Position}, Suits::Moving, Effect::Measures},
 
   {Op::SizeAge, "SizeAge", Stage::Factor, "A factor on the stored size, which it leaves unchanged.",
    {{"size", T::Float, kRequired, "", "Usually a curve"}, kTimeMultiplier}, {F::Size}, {F::Size}},
@@ -212,9 +258,9 @@ constexpr std::array<OpInfo, kOpCount> kTable = {{
    {}, {}, {}, Suits::All, Effect::Kills, "values"},
 
   {Op::Emit, "Emit", Stage::Emit, "Gives birth in another emitter, where and when it happens.",
-   {keyword("on", kRequired, "birth|alive|death", "`death` is of any kind but turning non-finite, which leaves no place to start from"),
+   {keyword("on", kRequired, "birth|alive|death|collide", "`death` is of any kind but turning non-finite, which leaves no place to start from"),
     {"emitter", T::Emitter, kRequired, "", "The children's emitter", Vary::Constant},
-    {"count", T::Float, "1", "", "For `birth` and `death`. A fraction rounds at random"},
+    {"count", T::Float, "1", "", "For all but `alive`. A fraction rounds at random"},
     {"rate", T::Float, kUnset, "1/s", "For `alive`"},
     compile_time({"inherit", T::Float, "0", "", "Share of the parent's velocity"}),
     {"maxDepth", T::Float, kUnset, "",
@@ -239,7 +285,7 @@ constexpr std::array<OpInfo, kOpCount> kTable = {{
    {MOTE_PAINT, F::Position, F::Size, F::Velocity, F::Age}, {}, Suits::Moving, Effect::Draws},
   {Op::Ribbon, "Ribbon", Stage::Draw, "Draws a strip through one instance's particles, in order of birth.",
    {kWidth, kRepeat, kScroll,
-    {"strand", T::Float, "0", "", "The strip breaks between particles that differ in this"}},
+    {"strand", T::Float, "0", "", "The strip breaks between particles that differ in this, and at a teleport"}},
    {MOTE_PAINT, F::Position, F::Along}, {}, Suits::Moving, Effect::Draws},
   {Op::Trail, "Trail", Stage::Draw, "Draws a strip along each particle's recent path.",
    {kWidth, kRepeat, kScroll,
@@ -320,6 +366,11 @@ constexpr std::array<OpInfo, kOpCount> kTable = {{
    {F::Age, F::Life}, {F::Result}},
   arithmetic(Op::Rotation, "Rotation", "The columns of the matrix that turns about X, Y, then Z",
              {{"degrees", T::Vec3}}, F::Result9),
+  arithmetic(Op::Earlier, "Earlier", "time − before, but at least 0", {{"time"}, {"before"}}),
+  arithmetic(Op::Cycle, "Cycle", "rate × (time + low), less the nearest multiple of period, with no loss of precision",
+   {{"rate"}, {"period"}, {"time"}, {"low"}}),
+  arithmetic(Op::Turn, "Turn", "The vector, turned by the quaternion turn − spin × before", kTurning, F::Result3),
+  arithmetic(Op::TurnBack, "TurnBack", "The same, the other way", kTurning, F::Result3),
   arithmetic(Op::ToWorld, "ToWorld", "A point of the instance, as positions are stored",
              {{"point", T::Vec3}, {"origin", T::Vec3}}, F::Result3),
   arithmetic(Op::ToInstance, "ToInstance", "A stored position, relative to the instance",
@@ -330,9 +381,11 @@ constexpr std::array<FieldInfo, static_cast<std::size_t>(F::Result9) + 1> kField
   {"position", T::Vec3}, {"velocity", T::Vec3}, {"size", T::Float}, {"color", T::Color},
   {"rotation", T::Float}, {"spin", T::Float}, {"age", T::Float}, {"life", T::Float},
   {"key", T::Float}, {"id", T::Float}, {"depth", T::Float}, {"variant", T::Float},
+  {"strand", T::Float}, {"rest", T::Float},
   {"direction", T::Vec3}, {"birthplace", T::Vec3}, {"carried", T::Vec3},
-  {"forces", T::Vec3}, {"drag", T::Float}, {"start", T::Vec3}, {"dt", T::Float},
-  {"time", T::Float}, {"faintBefore", T::Float}, {"faint", T::Float},
+  {"forces", T::Vec3}, {"drag", T::Float}, {"start", T::Vec3}, {"startVelocity", T::Vec3}, {"dt", T::Float},
+  {"phase", T::Float}, {"drift", T::Vec3}, {"travel", T::Vec3}, {"noted", T::Integer},
+  {"stamp", T::Float}, {"hit", T::Hit}, {"faintBefore", T::Float}, {"faint", T::Float},
   {"emittedBefore", T::Float}, {"emitted", T::Float}, {"remaining", T::Float},
   {"salt", T::Integer}, {"counter", T::Counter}, {"plain", T::Integer},
   {"look", T::Look}, {"tile", T::Vec3}, {"lit", T::Float}, 
@@ -381,6 +434,7 @@ bool allowed_in(const OpInfo& info, Stream stream) {
   switch (info.effect) {
     case Effect::None: return true;
     case Effect::Counts: return stream == Stream::Tick;
+    case Effect::Collides:
     case Effect::Measures:
     case Effect::Kills: return stream == Stream::Update;
     case Effect::Emits: return stream == Stream::Init || stream == Stream::Update;

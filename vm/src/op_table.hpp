@@ -28,6 +28,8 @@ enum class Stage : std::uint8_t {
   Force,
   Limit,
   Set,
+  Collide,
+  Wrap,
   Factor,  // wherever size or colour is read
   Kill,
   Emit,
@@ -44,8 +46,9 @@ enum class Type : std::uint8_t {
   Vec3,
   Point,  // a Vec3 relative to the instance
   Color,
+  Hit,    // the eleven floats of Field::Hit
   Euler,  // three angles in the file; the nine entries of their matrix as operands
-  // The rest are immediates.
+          // The rest are immediates.
   Keyword,  // an index into the attribute's `keywords`
   Look,
   Table,
@@ -88,12 +91,20 @@ struct Attribute {
 // clang-format off
 enum class Field : std::uint8_t {
   Position, Velocity, Size, Color, Rotation, Spin, Age, Life, Key, Id, Depth, Variant,
+  Strand,         // the instance's teleports before its birth
+  Rest,           // 0, or the stamp under which it came to rest
   Direction,      // the launch direction that a shape gives
   Birthplace,     // what FinalizeInit adds to the position
   Carried,        // the instance's velocity, for InitVelocity to inherit
   Force, Drag,    // summed by the forces for Integrate
   StartPosition,  // the position before Integrate
-  Dt, Time,
+  StartVelocity,
+  Dt,
+  Phase, Drift,   // Turbulence's turns so far, and the anchor's place in its field
+  Travel,         // the velocity of a surface
+  Noted,          // 1 if anything reads the hit
+  Stamp,          // a hash of all that a particle rests under
+  Hit,            // its time in the step, or −1; 1 if it killed; its point, normal and velocity
   FaintBefore, Faint,    // how visible the particle is at each end of the step
   EmittedBefore, Emitted,  // the integral of an Emit's rate at each end of the step
   Remaining,      // seconds from the start of the particle's step to the end of the world's
@@ -142,7 +153,7 @@ enum class Suits : std::uint8_t {
 };
 
 // What an op does besides writing its outputs. An op with an effect is never moved or removed.
-enum class Effect : std::uint8_t { None, Counts, Kills, Emits, Measures, Draws };
+enum class Effect : std::uint8_t { None, Counts, Kills, Collides, Emits, Measures, Draws };
 
 struct OpInfo {
   Op op;
@@ -170,6 +181,7 @@ constexpr std::uint32_t operand_width(Type type) {
     case Type::Point: return 3;
     case Type::Color: return 4;
     case Type::Euler: return 9;
+    case Type::Hit: return 11;
     case Type::Text: return 0;
     default: return 1;
   }
@@ -194,6 +206,6 @@ bool allowed_in(const OpInfo& info, Stream stream);
 
 // The values of keyword attributes, in the order of their lists.
 enum class SpawnPer : std::uint8_t { Second, Meter, ScreenArea };
-enum class EmitOn : std::uint8_t { Birth, Alive, Death };
+enum class EmitOn : std::uint8_t { Birth, Alive, Death, Collide };
 
 }  // namespace mote::vm

@@ -14,13 +14,16 @@ enum class Op : std::uint8_t {
   InitVelocity, InitSize, InitColor, InitRotation, Init, FinalizeInit,
   ForceField, Drag, AttractPoint, Vortex, Turbulence, Integrate, LimitSpeed,
   Set, SizeRate, ColorRate, AlphaRate,
+  CollidePlane, CollideSphere, CollideCapsule, CollideBox, CollideWorld, Collide, Wrap,
   SizeAge, ColorAge, AlphaAge,
   KillAge, KillIf, KillDistance, KillFaint, KillNonFinite,
   Emit, Observe, Billboard, Sprite, Streak, Ribbon, Trail, Mesh, Beam, Light, Bounds, TrailPoint,
   Add, Sub, Mul, Div, MulAdd, Mod, Min, Max, Mix, Neg, Abs, Sign, Floor, Round, Sqrt,
   Sin, Cos, Tan, Atan2, Exp, Exp2, Log, Log2, Pow,
   Less, LessEqual, Equal, Select,
-  Hash, Random, Noise, Curve, Gradient, Lookup, LifeFraction, Rotation, ToWorld, ToInstance,
+  Hash, Random, Noise, Curve, Gradient, Lookup, LifeFraction, Rotation, Earlier,
+  Cycle,
+  Turn, TurnBack, ToWorld, ToInstance,
 };
 // clang-format on
 

@@ -3,14 +3,21 @@
 
 #include <hwy/cache_control.h>
 
+#include "vm/src/kernel_table.hpp"
 #include "vm/src/machine.hpp"
 
 namespace mote::vm {
 
 class PageWalk {
  public:
-  PageWalk(const Pools& pools, const PageList& list, const Emitter& emitter, std::uint64_t most)
-      : pools_(pools), emitter_(emitter), next_(list.first), left_(most) {}
+  PageWalk(const Pools& pools, const PageList& list, const Emitter& emitter, std::uint64_t most,
+           const KernelTable& kernels, Rows staging)
+      : pools_(pools),
+        emitter_(emitter),
+        kernels_(kernels),
+        staging_(staging),
+        next_(list.first),
+        left_(most) {}
 
   // Binds the machine to the next page that has particles. False at the end.
   bool advance(Machine& machine) {
@@ -22,6 +29,11 @@ class PageWalk {
                         static_cast<std::uint32_t>(std::min<std::uint64_t>(page->count, left_)));
     }
     left_ -= machine.count;
+    if (const float lag = machine.target->lag; lag > 0 && emitter_.saved_channels != 0) {
+      kernels_.look_back(emitter_, page_rows(pools_, *page), machine.count, lag,
+                         machine.step_value(StepValue::Dt), staging_);
+      machine.bind_rows(staging_, machine.count);
+    }
     // A prefetch is only a hint, which write-combined memory ignores.
     if (const DrawTarget& target = *machine.target; target.records != nullptr) {
       machine.ahead.add(target.records->rest().data(), machine.count * record_bytes(target.kind));
@@ -44,6 +56,8 @@ class PageWalk {
  private:
   const Pools& pools_;
   const Emitter& emitter_;
+  const KernelTable& kernels_;
+  Rows staging_;
   Block next_;
   std::uint64_t left_;
 };

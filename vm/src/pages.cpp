@@ -47,9 +47,8 @@ std::uint32_t append_page(Pools& pools, PageList& list, std::uint32_t channels, 
     if (grade > preferred || capacity == 0) continue;
     const Block data = allocate_zeroed(pools, grade);
     if (data == Block::None) continue;
-    new (pools.get<Page>(header)) Page{.data = data, .previous = list.last, .capacity = capacity};
-    (list.last == Block::None ? list.first : pools.get<Page>(list.last)->next) = header;
-    list.last = header;
+    new (pools.get<Page>(header)) Page{.data = data, .capacity = capacity};
+    link_page(pools, list, header);
     return capacity;
   }
   pools.release(header);
@@ -84,6 +83,42 @@ void remove_page(Pools& pools, PageList& list, Block header) {
   (page.next == Block::None ? list.last : pools.get<Page>(page.next)->previous) = page.previous;
   pools.release(page.data);
   pools.release(header);
+}
+
+void link_page(Pools& pools, PageList& list, Block header) {
+  PageList one = {header, header, pools.get<Page>(header)->count};
+  splice_pages(pools, list, one);
+}
+
+void splice_pages(Pools& pools, PageList& list, PageList& later) {
+  if (later.first == Block::None) return;
+  pools.get<Page>(later.first)->previous = list.last;
+  (list.last == Block::None ? list.first : pools.get<Page>(list.last)->next) = later.first;
+  list.last = later.last;
+  list.live += later.live;
+  later = {};
+}
+
+bool append_particle(Pools& pools, PageList& list, std::span<const float> channels) {
+  const Grant room = grant(pools, list, static_cast<std::uint32_t>(channels.size()), 1);
+  if (room.count == 0) return false;
+  Page& page = *pools.get<Page>(room.first_page);
+  for (std::size_t channel = 0; channel < channels.size(); ++channel)
+    page_rows(pools, page).row(channel)[page.count] = channels[channel];
+  ++page.count;
+  ++list.live;
+  return true;
+}
+
+void remove_oldest(Pools& pools, PageList& list, std::uint32_t channels, std::uint32_t count) {
+  Page& page = *pools.get<Page>(list.first);
+  page.count -= count;
+  list.live -= count;
+  if (page.count == 0) return remove_page(pools, list, list.first);
+  for (std::uint32_t channel = 0; channel < channels; ++channel) {
+    float* row = page_rows(pools, page).row(channel);
+    std::memmove(row, row + count, page.count * sizeof(float));
+  }
 }
 
 void release_pages(Pools& pools, PageList& list) {

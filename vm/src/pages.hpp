@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "vm/src/pools.hpp"
 
@@ -49,5 +50,14 @@ Grant grant(Pools& pools, PageList& list, std::uint32_t channels, std::uint64_t 
 void remove_page(Pools& pools, PageList& list, Block header);
 
 void release_pages(Pools& pools, PageList& list);
+
+// Moves all of `later` to the end of `list`.
+void splice_pages(Pools& pools, PageList& list, PageList& later);
+// False if there is no memory for it.
+bool append_particle(Pools& pools, PageList& list, std::span<const float> channels);
+// `count` is at most those of the first page.
+void remove_oldest(Pools& pools, PageList& list, std::uint32_t channels, std::uint32_t count);
+// Links a page that has been filled in to the end of `list`.
+void link_page(Pools& pools, PageList& list, Block header);
 
 }  // namespace mote::vm

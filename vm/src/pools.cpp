@@ -1,6 +1,7 @@
 #include "vm/src/pools.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace mote::vm {
 
@@ -27,14 +28,18 @@ std::uint32_t Pools::take_slab() {
     free_slabs_ = slabs_[slab].next;
     return slab;
   }
-  if (touched_ == slab_limit_) return kNoSlab;
-  std::byte*& chunk = chunks_[touched_ / kSlabsPerChunk];
+  return touched_ != slab_limit_ && back(touched_) ? touched_++ : kNoSlab;
+}
+
+// Makes sure that the slab has memory.
+bool Pools::back(std::uint32_t slab) {
+  std::byte*& chunk = chunks_[slab / kSlabsPerChunk];
   if (chunk == nullptr) {
-    const std::size_t slabs = std::min(kSlabsPerChunk, slab_limit_ - touched_);
+    const std::size_t slabs =
+        std::min(kSlabsPerChunk, slab_limit_ - slab / kSlabsPerChunk * kSlabsPerChunk);
     chunk = region_.reserve<std::byte>(slabs * kSlabBytes).data();
-    if (chunk == nullptr) return kNoSlab;
   }
-  return touched_++;
+  return chunk != nullptr;
 }
 
 void Pools::link(std::uint32_t slab) {
@@ -56,7 +61,10 @@ Block Pools::allocate(Grade grade) {
   std::uint32_t index = with_room_[static_cast<std::size_t>(grade)];
   if (index == kNoSlab) {
     index = take_slab();
-    if (index == kNoSlab) return Block::None;
+    if (index == kNoSlab) {
+      ++usage_[static_cast<std::size_t>(grade)].refused;
+      return Block::None;
+    }
     ++in_use_;
     slabs_[index] = {kNoSlab, kNoSlab, Block::None, 0, 0, grade};
     link(index);
@@ -68,6 +76,7 @@ Block Pools::allocate(Grade grade) {
   } else {
     block = Block{index * kUnitsPerSlab + slab.cut++ * (grade_bytes(grade) / kUnitBytes)};
   }
+  ++usage_[static_cast<std::size_t>(grade)].blocks;
   if (++slab.used * grade_bytes(grade) == kSlabBytes) unlink(index);
   return block;
 }
@@ -75,6 +84,7 @@ Block Pools::allocate(Grade grade) {
 void Pools::release(Block block) {
   const std::uint32_t index = static_cast<std::uint32_t>(block) / kUnitsPerSlab;
   Slab& slab = slabs_[index];
+  --usage_[static_cast<std::size_t>(slab.grade)].blocks;
   if (slab.used * grade_bytes(slab.grade) == kSlabBytes) link(index);
   if (--slab.used == 0) {
     unlink(index);
@@ -85,6 +95,57 @@ void Pools::release(Block block) {
   }
   *get<Block>(block) = slab.released;
   slab.released = block;
+}
+
+bool Pools::begin_rehearsal(std::uint32_t slabs) {
+  rehearsed_slabs_ = 0;
+  if (slabs > slab_limit_) return false;
+  for (; rehearsed_slabs_ < slabs; ++rehearsed_slabs_) {
+    if (!back(rehearsed_slabs_)) return false;
+    slabs_[rehearsed_slabs_].rehearsed = 0;
+  }
+  return true;
+}
+
+bool Pools::rehearse_claim(std::uint32_t slab, Grade grade) {
+  if (slab >= rehearsed_slabs_) return false;
+  Slab& entry = slabs_[slab];
+  if (entry.rehearsed == 0) entry.rehearsed_grade = grade;
+  return entry.rehearsed_grade == grade && ++entry.rehearsed * grade_bytes(grade) <= kSlabBytes;
+}
+
+void Pools::begin_restore() {
+  touched_ = std::max(touched_, rehearsed_slabs_);
+  std::fill_n(slabs_.begin(), touched_, Slab{kNoSlab, kNoSlab, Block::None});
+  with_room_.fill(kNoSlab);
+  free_slabs_ = kNoSlab;
+  in_use_ = 0;
+  for (Usage& grade : usage_) grade.blocks = 0;
+}
+
+Block Pools::claim(std::uint32_t slab, Grade grade) {
+  Slab& entry = slabs_[slab];
+  entry.grade = grade;
+  ++entry.used;
+  ++usage_[static_cast<std::size_t>(grade)].blocks;
+  return Block{slab * kUnitsPerSlab + entry.cut++ * (grade_bytes(grade) / kUnitBytes)};
+}
+
+void Pools::end_restore() {
+  for (std::uint32_t slab = touched_; slab-- > 0;) {
+    if (has_room(slab)) link(slab);
+    if (slabs_[slab].used != 0) {
+      ++in_use_;
+    } else {
+      slabs_[slab].next = std::exchange(free_slabs_, slab);
+    }
+  }
+}
+
+void Pools::prefer(std::uint32_t slab) {
+  if (slab >= touched_ || !has_room(slab)) return;
+  unlink(slab);
+  link(slab);
 }
 
 }  // namespace mote::vm

@@ -37,9 +37,44 @@ class Pools {
                                 std::size_t{units % kUnitsPerChunk} * kUnitBytes);
   }
 
+  struct Usage {
+    std::uint64_t blocks = 0;
+    std::uint64_t refused = 0;
+  };
+  [[nodiscard]] const std::array<Usage, kGradeBytes.size()>& usage() const { return usage_; }
+  [[nodiscard]] std::uint32_t free_slabs() const { return slab_limit_ - in_use_; }
   [[nodiscard]] std::uint32_t slab_limit() const { return slab_limit_; }
   [[nodiscard]] std::uint64_t bytes_in_use() const { return std::uint64_t{in_use_} * kSlabCost; }
   [[nodiscard]] std::uint64_t peak_bytes() const { return std::uint64_t{touched_} * kSlabCost; }
+
+  // What is allocated next depends on which blocks share a slab, and on the order of the slabs that
+  // have room. A snapshot keeps both, so that a restored world runs out of memory just as it would
+  // have.
+
+  static std::uint32_t slab_of(Block block) {
+    return static_cast<std::uint32_t>(block) / kUnitsPerSlab;
+  }
+  [[nodiscard]] Grade grade_of(Block block) const { return slabs_[slab_of(block)].grade; }
+  [[nodiscard]] std::uint32_t slabs_touched() const { return touched_; }
+  // Calls `visit(slab)` for each that has room, the one that is used last first.
+  template <class Visit>
+  void for_each_with_room(Visit visit) const {
+    for (std::uint32_t slab : with_room_) {
+      while (slab != kNoSlab && slabs_[slab].next != kNoSlab) slab = slabs_[slab].next;
+      for (; slab != kNoSlab; slab = slabs_[slab].previous) visit(slab);
+    }
+  }
+
+  // A rehearsal changes no block. It fails if the first `slabs` cannot be had, or if a claim does
+  // not fit with those before it.
+  bool begin_rehearsal(std::uint32_t slabs);
+  bool rehearse_claim(std::uint32_t slab, Grade grade);
+  // Frees every block. Then come the claims as they were rehearsed, `end_restore`, and `prefer`.
+  void begin_restore();
+  Block claim(std::uint32_t slab, Grade grade);
+  void end_restore();
+  // If the slab has room, it is the next to be used.
+  void prefer(std::uint32_t slab);
 
  private:
   static constexpr std::uint32_t kUnitBytes = grade_bytes(Grade::Tiny);
@@ -55,9 +90,16 @@ class Pools {
     std::uint16_t cut;       // blocks cut from it so far
     std::uint16_t used;
     Grade grade;
+    Grade rehearsed_grade;
+    std::uint16_t rehearsed;
   };
   static_assert(sizeof(Slab) + sizeof(std::byte*) <= kSlabTableBytes);
 
+  bool back(std::uint32_t slab);
+  [[nodiscard]] bool has_room(std::uint32_t slab) const {
+    return slabs_[slab].used != 0 &&
+           slabs_[slab].used * grade_bytes(slabs_[slab].grade) != kSlabBytes;
+  }
   std::uint32_t take_slab();
   void link(std::uint32_t slab);
   void unlink(std::uint32_t slab);
@@ -70,6 +112,8 @@ class Pools {
   std::uint32_t slab_limit_ = 0;
   std::uint32_t touched_ = 0;  // slabs that have ever been used; also the peak of `in_use_`
   std::uint32_t in_use_ = 0;
+  std::uint32_t rehearsed_slabs_ = 0;
+  std::array<Usage, kGradeBytes.size()> usage_{};
   bool ready_ = false;
 };
 

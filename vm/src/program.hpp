@@ -28,20 +28,34 @@ enum class Bank : std::uint8_t {
 };
 inline constexpr std::size_t kFloatBanks = static_cast<std::size_t>(Bank::Immediate);
 
-// What the runtime knows of an instance's latest step. Vectors are in the world's Y-up axes.
+// What the runtime knows of the latest step of an instance, or of the attach point that an emitter
+// follows. Vectors are in the world's Y-up axes, and in metres times the instance's scale.
 // clang-format off
 enum class StepValue : std::uint8_t {
-  Time, Dt,                         // Time is at the step's end, and wraps in a loop
-  OriginX, OriginY, OriginZ,        // the instance's position at the end, from the anchor
+  Time, TimeLow,                    // at the step's end, as a float and the rest; it wraps in a loop
+  Dt,
+  OriginX, OriginY, OriginZ,        // its position at the end, from the anchor
   TravelX, TravelY, TravelZ,        // its movement over the step, divided by Dt
   VelocityX, VelocityY, VelocityZ,  // the velocity that particles inherit
+  TurnX, TurnY, TurnZ, TurnW,       // its rotation at the end, as a quaternion
+  SpinX, SpinY, SpinZ, SpinW,       // the change in that, divided by Dt
+  DriftX, DriftY, DriftZ,           // the anchor, from where the instance was played
+  ViewDistance,                     // metres to the nearest view
+  Strand,                           // teleports so far
   StepKey, RoundKey,                // random keys that change each step, and each time round a loop
 };
 // clang-format on
 inline constexpr std::size_t kStepValues = static_cast<std::size_t>(StepValue::RoundKey) + 1;
 
+// After those, for each attach point: where it is, as a point of the instance, and how fast that
+// changes.
+inline constexpr std::size_t kAttachValues = 6;
+constexpr std::size_t step_floats(std::size_t attach_points) {
+  return kStepValues + kAttachValues * attach_points;
+}
+
 enum class Input : std::uint8_t {
-  Dt,         // Init, Update: seconds left to the step's end, from the step's start or the birth
+  Dt,         // seconds left to the step's end: from its start, from the birth, or from Tick's Time
   Time,       // Init: the moment of birth. Tick: the middle of each cell of the rate grid
   Source,     // Init: the random key of the Spawn, Burst or parent
   Ordinal,    // Init: which of that source's births this is, as integer bits
@@ -61,10 +75,11 @@ struct Operand {
 enum class Fusion : std::uint8_t {
   None,
   IntegrateAndKill,  // Integrate, KillNonFinite of its results, KillAge of its age, perhaps Bounds
-  ScaleByLife,       // LifeFraction, a Curve of it, SizeAge by that
+  IntegrateCollideAndKill,  // the same, with a Collide after Integrate
+  ScaleByLife,              // LifeFraction, a Curve of it, SizeAge by that
   AgedBillboards,  // a whole draw stream: size and colour by curves of LifeFraction, then Billboard
 };
-inline constexpr std::size_t kFusions = 4;
+inline constexpr std::size_t kFusions = 5;
 
 struct Instruction {
   Op op = Op::Set;
@@ -99,6 +114,22 @@ struct Table {
   std::span<const float> floats;
 };
 
+struct AttachPoint {
+  std::string_view name;
+  std::array<float, 3> position{};  // from the instance, Y up, until the game places it
+};
+
+// The channels that the runtime must know, which it finds by their names.
+struct KnownChannels {
+  static constexpr std::uint8_t kNone = 0xFF;
+
+  bool position = false;  // the first three
+  std::uint8_t age = kNone;
+  std::uint8_t rotation = kNone;
+  std::uint8_t first_trail = 0;  // further points, each of three channels
+  std::uint8_t trail_points = 0;
+};
+
 struct ChannelRun {
   std::uint8_t first = 0;
   std::uint8_t count = 0;
@@ -108,7 +139,8 @@ struct Emitter {
   std::string_view name;
   bool local = false;          // positions are relative to the instance, not to a fixed anchor
   std::uint32_t capacity = 0;  // the most live particles
-  std::uint32_t level = 0;     // emitters give birth in order of level, so parents come first
+  std::uint32_t pose = 0;   // 0 for the instance's, or 1 more than the attach point that it follows
+  std::uint32_t level = 0;  // emitters give birth in order of level, so parents come first
   std::uint32_t uniforms = 0;
   std::uint32_t counters = 0;
   std::uint32_t inherited = 0;
@@ -118,12 +150,18 @@ struct Emitter {
   // Worked out at load.
   std::array<ChannelRun, 3> drawn_channels;  // they hold all that drawing reads
   bool emits = false;                        // from its update stream
+  bool collides = false;
+  bool whole = false;  // it is local, a ribbon or a beam, so its particles stay together
+  KnownChannels known;
+  // Channels after the named ones, for a world that interpolates: the position and any rotation at
+  // the start of the step.
+  std::uint32_t saved_channels = 0;
 
   [[nodiscard]] std::span<const Instruction> stream(Stream which) const {
     return streams[static_cast<std::size_t>(which)];
   }
   [[nodiscard]] std::uint32_t channel_count() const {
-    return static_cast<std::uint32_t>(channels.size());
+    return static_cast<std::uint32_t>(channels.size()) + saved_channels;
   }
   [[nodiscard]] std::uint32_t input_rows() const {
     return static_cast<std::uint32_t>(Input::Inherited) + inherited;
@@ -138,6 +176,10 @@ struct Program {
   float duration = 0;  // seconds for which it gives birth; infinite if it has no end
   bool loop = false;
   float prewarm = 0;  // seconds
+  float linger =
+      0;  // the most seconds from a birth to the death of its last descendant, or infinite
+  bool z_up = false;           // the axes that positions are stored in
+  std::uint32_t checksum = 0;  // of the file
   std::span<const std::string_view> strings;
   std::span<const float> constants;
   std::span<const Param> params;
@@ -146,7 +188,8 @@ struct Program {
   std::span<const Mesh> meshes;
   std::span<const Table> tables;
   std::span<const Look> looks;
-  std::span<const Emitter> emitters;
+  std::span<const AttachPoint> attach_points;
+  std::span<Emitter> emitters;
 };
 
 }  // namespace mote::vm

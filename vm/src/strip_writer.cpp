@@ -7,7 +7,9 @@
 
 namespace mote::vm {
 
-void StripWriter::add(const StripPoint& point) {
+void StripWriter::add(StripPoint point) {
+  point.position = drawn_position(target_, point.position);
+  point.width *= target_.scale;
   if (points_ == 0) {
     previous_ = point.position;
     side_ = target_.view.up;

@@ -6,7 +6,7 @@
 namespace mote::vm {
 
 struct StripPoint {
-  glm::vec3 position{0};  // from the camera
+  glm::vec3 position{0};  // as stored
   float width = 0;
   float u = 0;
   Paint paint{};
@@ -26,7 +26,7 @@ class StripWriter {
       : target_(target), vertices_(vertices), next_index_(first_index) {}
 
   // Continues the strip, or starts one. A point is written once the next is known.
-  void add(const StripPoint& point);
+  void add(StripPoint point);
   // A strip of one point draws nothing.
   void end();
 

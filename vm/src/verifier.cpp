@@ -47,7 +47,7 @@ class StreamVerifier {
 
   [[nodiscard]] bool is_input(std::uint32_t index) const {
     switch (stream_) {
-      case Stream::Tick: return index == static_cast<std::uint32_t>(Input::Time);
+      case Stream::Tick: return index <= static_cast<std::uint32_t>(Input::Time);
       case Stream::Init: return index < emitter_.input_rows();
       case Stream::Update: return index == static_cast<std::uint32_t>(Input::Dt);
       default: return false;
@@ -60,7 +60,8 @@ class StreamVerifier {
       case Bank::Constant: return index < program_.constants.size();
       case Bank::Param: return index < program_.param_floats;
       case Bank::Uniform: return index < emitter_.uniforms;
-      case Bank::Step: return stream_ != Stream::Setup && index < kStepValues;
+      case Bank::Step:
+        return stream_ != Stream::Setup && index < step_floats(program_.attach_points.size());
       case Bank::Channel:
         return per_particle() && index < emitter_.channels.size() && channel_written_[index];
       case Bank::Input: return is_input(index);
@@ -167,6 +168,8 @@ class StreamVerifier {
 };
 
 Fault check_emitter(const Program& program, const Emitter& emitter) {
+  if (emitter.pose > program.attach_points.size())
+    return "an emitter follows an attach point that the effect does not have";
   if (emitter.channels.size() > kMaxChannels) return "an emitter has too many channels";
   if (emitter.uniforms > kMaxUniforms) return "an emitter has too many uniforms";
   if (emitter.counters > kMaxCounters) return "an emitter has too many counters";
@@ -208,6 +211,12 @@ Fault check_program(const Program& program) {
   }
   if (!(program.prewarm >= 0 && program.prewarm <= kMaxPrewarm)) {
     return "the effect's prewarm is out of range";
+  }
+  if (!(program.linger >= 0)) return "the effect's lingering time is out of range";
+  if (program.attach_points.size() > kMaxAttachPoints)
+    return "the effect has too many attach points";
+  for (const AttachPoint& point : program.attach_points) {
+    if (!all_finite(point.position)) return "an attach point is not finite";
   }
   if (program.param_floats > kMaxParamFloats) return "the effect has too many parameters";
   for (const Param& param : program.params) {

@@ -76,6 +76,8 @@ std::optional<Interval> arithmetic(const Module& module, const Instruction& inst
   switch (op) {
     case Op::Add: return in[0] + in[1];
     case Op::Sub: return in[0] - in[1];
+    case Op::Earlier: return greater(in[0] - in[1], {0, 0});
+    case Op::Cycle: return hull(in[1], Interval{0, 0} - in[1]);
     case Op::SizeAge:
     case Op::Mul: return in[0] * in[1];
     case Op::MulAdd: return in[0] * in[1] + in[2];

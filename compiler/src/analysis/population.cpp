@@ -95,6 +95,27 @@ class Census {
     return result;
   }
 
+  // Generation by generation, the latest that each emitter's particles can be born after the first.
+  [[nodiscard]] double linger() const {
+    std::vector<double> latest(module_.emitters.size(), 0);
+    double longest = 0;
+    for (std::uint32_t depth = 0; std::ranges::max(latest) >= 0; ++depth) {
+      if (depth > vm::kMaxDepth + vm::kMaxEmitters) return kUnbounded;
+      std::vector<double> next(latest.size(), -1);
+      for (std::size_t emitter = 0; emitter < latest.size(); ++emitter) {
+        if (latest[emitter] < 0) continue;
+        const double death = latest[emitter] + lives_[emitter].longest;
+        longest = std::max(longest, death);
+        for_each_emit(emitter, depth, [&](Stream stream, const Instruction& op) {
+          next[emit_target(op)] =
+              std::max(next[emit_target(op)], stream == Stream::Init ? latest[emitter] : death);
+        });
+      }
+      latest = std::move(next);
+    }
+    return longest;
+  }
+
  private:
   [[nodiscard]] double capacity(std::size_t emitter) const {
     const std::uint32_t limit = module_.emitters[emitter].capacity;
@@ -122,7 +143,7 @@ class Census {
         const double drift = 1e-6 + std::max(range.high, 0.0F) * 1000 * 0x1p-24;
         life = {std::max(range.low * std::max(vm::kFullLife - drift, 0.0), 0.0),
                 std::max(range.high * (1 + drift), 0.0), blame("KillAge age", range)};
-      } else if (op.info().stage == vm::Stage::Kill) {
+      } else if (op.info().stage == vm::Stage::Kill || op.op == Op::Collide) {
         dies_early = true;
       }
     }
@@ -205,6 +226,10 @@ class Census {
     };
     if (on == vm::EmitOn::Birth) return delayed(std::ceil(most), 0);
     if (on == vm::EmitOn::Death) return delayed(std::ceil(most), life.longest - life.shortest);
+    if (on == vm::EmitOn::Collide) {
+      culprit = fmt::format("its parent '{}' may collide in every step", name);
+      return delayed(times(most, kUnbounded), life.longest);
+    }
     const Flow by_life = delayed(std::floor(times(most, life.longest)), life.longest);
     const double parents =
         std::min(from.total, from.at_once + times(from.per_second, life.longest));
@@ -214,16 +239,23 @@ class Census {
     return tighter(by_life, by_rate, lives_[emit_target(op)]);
   }
 
-  void add_children(std::size_t parent, std::uint32_t depth, const Flows& flows,
-                    std::vector<Flows>& next) const {
+  // Calls `visit(stream, emit)` for each Emit by which a particle of this depth can have children.
+  template <class Visit>
+  void for_each_emit(std::size_t parent, std::uint32_t depth, Visit visit) const {
     for (const Stream stream : {Stream::Init, Stream::Update}) {
       for (const Instruction& op : module_.emitters[parent][stream].instructions) {
-        if (op.op != Op::Emit || static_cast<float>(depth) >= op.input("maxDepth")[0].number())
-          continue;
-        for (const Flow& flow : flows)
-          add(next[emit_target(op)], child_flow(parent, stream, op, flow));
+        if (op.op == Op::Emit && static_cast<float>(depth) < op.input("maxDepth")[0].number())
+          visit(stream, op);
       }
     }
+  }
+
+  void add_children(std::size_t parent, std::uint32_t depth, const Flows& flows,
+                    std::vector<Flows>& next) const {
+    for_each_emit(parent, depth, [&](Stream stream, const Instruction& op) {
+      for (const Flow& flow : flows)
+        add(next[emit_target(op)], child_flow(parent, stream, op, flow));
+    });
   }
 
   // Flows are kept apart while they are few, which gives a closer bound than their sum.
@@ -246,5 +278,7 @@ class Census {
 }  // namespace
 
 std::vector<Population> worst_populations(const Module& module) { return Census(module).run(); }
+
+double longest_lingering(const Module& module) { return Census(module).linger(); }
 
 }  // namespace mote::compiler

@@ -19,4 +19,7 @@ struct Population {
 // For each emitter of one instance.
 std::vector<Population> worst_populations(const Module& module);
 
+// As vm::Program::linger.
+double longest_lingering(const Module& module);
+
 }  // namespace mote::compiler

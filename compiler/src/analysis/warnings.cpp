@@ -87,21 +87,23 @@ class TrapFinder {
   }
 
   [[nodiscard]] bool can_die(std::size_t emitter) const {
-    return std::ranges::any_of(module_.emitters[emitter][Stream::Update].instructions,
-                               [&](const Instruction& op) {
-                                 const auto range = [&](std::string_view name) {
-                                   return ranges_.of(emitter, Stream::Update, op, name);
-                                 };
-                                 switch (op.op) {
-                                   // A float age stops growing long before this.
-                                   case Op::KillAge: return range("age").low < 1e7F;
-                                   case Op::KillIf: return range("test").high > 0;
-                                   case Op::KillFaint:
-                                     return range("faint").low < range("below").high;
-                                   case Op::KillDistance: return can_move(emitter);
-                                   default: return false;
-                                 }
-                               });
+    return std::ranges::any_of(
+        module_.emitters[emitter][Stream::Update].instructions, [&](const Instruction& op) {
+          const auto range = [&](std::string_view name) {
+            return ranges_.of(emitter, Stream::Update, op, name);
+          };
+          switch (op.op) {
+            // A float age stops growing long before this.
+            case Op::KillAge: return range("age").low < 1e7F;
+            case Op::KillIf: return range("test").high > 0;
+            case Op::KillFaint: return range("faint").low < range("below").high;
+            case Op::KillDistance: return can_move(emitter);
+            case Op::Collide:
+              return std::ranges::any_of(document_.emitters[emitter].in_stage(vm::Stage::Collide),
+                                         [](const Node* each) { return each->has("kill"); });
+            default: return false;
+          }
+        });
   }
 
   [[nodiscard]] const char* invisibility(std::size_t emitter) const {

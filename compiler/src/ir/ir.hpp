@@ -80,6 +80,7 @@ struct EmitterIr {
   std::string name;
   Location location;
   bool local = false;
+  std::uint32_t pose = 0;
   std::uint32_t capacity = vm::kNoCapacity;
   std::uint32_t level = 0;
   std::uint32_t uniforms = 0;
@@ -114,12 +115,20 @@ struct LookIr {
   bool operator==(const LookIr&) const = default;
 };
 
+struct AttachPointIr {
+  std::string name;
+  std::array<float, 3> position{};
+};
+
 struct Module {
   std::string name;
   Location location;
   float duration = 0;
   bool loop = false;
   float prewarm = 0;
+  float linger = 0;
+  bool z_up = false;
+  std::vector<AttachPointIr> attach_points;
   std::vector<LookIr> looks;
   std::vector<std::vector<float>> tables;
   std::vector<ParamIr> params;

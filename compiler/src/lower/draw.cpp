@@ -48,8 +48,7 @@ Given drawing_operands(ParticleEnvironment& environment, const Node& node, const
   Given given = geometry_operands(environment, node, fields);
   given.merge(paint_operands(environment, node));
   given["plain"] = {immediate(0)};
-  if (node.is(Op::Trail))
-    given["points"] = emitter.effect.to_world_axes(environment.builder, emitter.trail);
+  if (node.is(Op::Trail)) given["points"] = drawn_vectors(environment, emitter.trail);
   if (node.is(Op::Beam)) given["salt"] = {emitter.effect.salt(emitter.source.name + "/path")};
   if (node.is(Op::Ribbon))
     given["along"] = environment.builtin(emitter.has_life ? "t" : "age", node.location).parts;

@@ -53,7 +53,8 @@ std::vector<ObjTriangle> shaped_cube(Shaper shape, int cuts) {
 
 std::vector<ObjTriangle> named_triangles(const Text& name) {
   const std::string word = lower_case(trim(name.value));
-  if (!word.starts_with("builtin:")) return read_obj(name, vm::kMaxDrawnTriangles);
+  if (!word.starts_with("builtin:"))
+    return read_obj(resolve_path(name), name.location, vm::kMaxDrawnTriangles);
   if (word == "builtin:cube") return shaped_cube(cube, 1);
   if (word == "builtin:sphere") return shaped_cube(sphere, 6);
   if (word == "builtin:rock") return shaped_cube(rock, 2);

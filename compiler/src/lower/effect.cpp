@@ -6,6 +6,7 @@
 
 #include "compiler/src/lower/expression.hpp"
 #include "compiler/src/lower/hierarchy.hpp"
+#include "compiler/src/syntax/names.hpp"
 
 namespace mote::compiler {
 namespace {
@@ -87,7 +88,7 @@ void lower_settings(Lowering& effect) {
   module.duration =
       limited(effect, node, "duration", module.loop ? vm::kMinLoopDuration : 1e-6F, kInfinity);
   module.prewarm = limited(effect, node, "prewarm", 0, vm::kMaxPrewarm);
-  effect.z_up = keyword_attribute(effect, node, "up") == 1;
+  module.z_up = effect.z_up = keyword_attribute(effect, node, "up") == 1;
   if (module.loop && !node.has("duration")) {
     effect.diagnostics.error(
         node.text("loop").location,
@@ -95,10 +96,38 @@ void lower_settings(Lowering& effect) {
   }
 }
 
+void lower_attach_points(Lowering& effect) {
+  for (const Node& node : effect.document.attach_points) {
+    if (effect.module.attach_points.size() == vm::kMaxAttachPoints) {
+      throw SourceError(node.location, fmt::format("an effect has at most {} attach points",
+                                                   vm::kMaxAttachPoints));
+    }
+    const std::vector<float> at = constant_floats(effect, node, "position");
+    effect.module.attach_points.push_back(
+        {node.word("name"),
+         effect.z_up ? std::array{at[0], at[2], -at[1]} : std::array{at[0], at[1], at[2]}});
+  }
+}
+
+std::uint32_t followed_pose(const Module& module, const Node& emitter) {
+  const std::string name = emitter.word("attach");
+  std::vector<std::string_view> names;
+  for (const AttachPointIr& point : module.attach_points) {
+    names.push_back(point.name);
+    if (point.name == name) return static_cast<std::uint32_t>(names.size());
+  }
+  throw SourceError(
+      emitter.text("attach").location,
+      fmt::format("there is no AttachPoint named '{}'{}", name, did_you_mean(name, names)));
+}
+
 EmitterIr emitter_settings(Lowering& effect, const EmitterSource& source) {
   EmitterIr ir = {.name = source.name,
                   .location = source.node.location,
                   .local = keyword_attribute(effect, source.node, "space") == 1};
+  if (source.node.has("attach"))
+    effect.diagnostics.attempt("Emitter attach",
+                               [&] { ir.pose = followed_pose(effect.module, source.node); });
   if (source.node.has("capacity")) {
     ir.capacity = static_cast<std::uint32_t>(limited(effect, source.node, "capacity", 0, 1e9F));
   }
@@ -179,6 +208,7 @@ Module lower_effect(const Document& document, Diagnostics& diagnostics) {
   diagnostics.attempt("", [&] {
     lower_params(effect);
     lower_settings(effect);
+    lower_attach_points(effect);
     lower_emitters(effect);
   });
   for (std::size_t i = 0; i < document.params.size() && !diagnostics.has_errors(); ++i) {

@@ -45,6 +45,9 @@ class EmitLowering {
                    {"emitted", {constant(0)}},
                    {"inherited", {}}};
     if (!node_.has("maxDepth")) given["depth"] = {constant(0)};
+    if (step_.happened)
+      given["count"] = {builder_(Op::Select, *step_.happened,
+                                 attribute_operands(at_end_, node_, "count")[0], constant(0))};
     if (alive_ && node_.has("rate")) integrate_rate(given);
     for (const Inheritance& wanted : child.inherited) {
       Ends ends = {filled(wanted.inputs.parts.size(), 0)};
@@ -106,6 +109,7 @@ class EmitLowering {
     if (name == "@depth")
       return {{builder_(Op::Add, step_.end.fields.at(Field::Depth)[0], constant(1))}};
     if (name == "@anchored") return {{constant(parent_.ir.local ? 0 : 1)}};
+    if (name == "@normal") return {at_end_.placement().own_vector(step_.hit_normal)};
     if (name[0] != '@') return attribute(wanted);
 
     const Fields& from = alive_ ? step_.start.fields : step_.end.fields;
@@ -171,10 +175,8 @@ Typed inherit(EmitterLowering& child, const std::string& name, Shape shape, Loca
 Birthplace lower_birthplace(EmitterLowering& emitter) {
   Builder& builder = emitter.init;
   const Lowering& effect = emitter.effect;
-  const Values travel = step_vector(effect, builder, vm::StepValue::TravelX);
-  const Values since_birth = builder.each(Op::Mul, {travel, {in_bank(Bank::Input, vm::Input::Dt)}});
-  const Values instance =
-      builder.each(Op::Sub, {step_vector(effect, builder, vm::StepValue::OriginX), since_birth});
+  const Placement placement(effect, builder, emitter.ir.local, in_bank(Bank::Input, vm::Input::Dt));
+  const Values instance = placement.origin();
   const Values origin = emitter.ir.local ? filled(3, 0) : instance;
   if (emitter.parents.empty()) return {origin, origin, filled(3, 0), constant(0), constant(0)};
 
@@ -197,12 +199,23 @@ Birthplace lower_birthplace(EmitterLowering& emitter) {
                        return effect.module.emitters[each.parent].local != emitter.ir.local;
                      });
   if (mixed) {
-    const Values shift = {
-        builder(Op::Sub, constant(emitter.ir.local ? 0 : 1), take("@anchored", 1)[0])};
-    path[Field::Position] = builder.each(Op::MulAdd, {instance, shift, path[Field::Position]});
-    const Value has_parent = builder(Op::Min, take("@depth", 1)[0], constant(1));
-    path[Field::Velocity] = builder.each(
-        Op::MulAdd, {travel, {builder(Op::Mul, shift[0], has_parent)}, path[Field::Velocity]});
+    const Value anchored = take("@anchored", 1)[0];
+    const Values travel =
+        builder.each(Op::Mul, {step_vector(effect, builder, vm::StepValue::TravelX),
+                               {builder(Op::Min, take("@depth", 1)[0], constant(1))}});
+    for (const auto& [field, carried] :
+         {std::pair(Field::Position, instance), std::pair(Field::Velocity, travel)}) {
+      Values& vector = path[field];
+      vector = emitter.ir.local
+                   ? builder.each(Op::Select,
+                                  {{anchored},
+                                   placement.turned_back(builder.each(Op::Sub, {vector, carried})),
+                                   vector})
+                   : builder.each(Op::Select,
+                                  {{anchored},
+                                   vector,
+                                   builder.each(Op::Add, {placement.turned(vector), carried})});
+    }
   }
   const bool inherits =
       any_parent(emitter, [](const Emission& each) { return each.node->has("inherit"); });

@@ -31,6 +31,8 @@ struct ParentStep {
   ParticleState& end;
   Value remaining;  // seconds from its start to the end of the world's step
   Value dt;         // its own length, which death may have cut short
+  Values hit_normal = filled(3, 0);
+  std::optional<Value> happened = std::nullopt;  // 0 for the particles that are not to emit
 };
 
 // In the update stream, after the stores of `step.end` have been made.

@@ -145,6 +145,8 @@ class ExpressionLowering {
       effect.used_params.insert(declared.param);
       return value_of(effect.params[declared.param]);
     }
+    if (declared.kind == Declared::Kind::AttachPoint)
+      return {environment_.attach_point(declared.param, expr.location)};
     if (declared.kind == Declared::Kind::Curve) {
       return call_curve(declared, expr, environment_.curve_input(expr.location));
     }
@@ -168,7 +170,8 @@ class ExpressionLowering {
     const auto fail = [&] {
       throw SourceError(use.location, fmt::format("'{}' is not a curve", use.name));
     };
-    if (declared.kind == Declared::Kind::Param) fail();
+    if (declared.kind == Declared::Kind::Param || declared.kind == Declared::Kind::AttachPoint)
+      fail();
     const auto known = curve_calls_.find({&declared, input});
     if (known != curve_calls_.end()) return known->second;
     const Typed result = expand(declared, use, [&](const Expr& value) {

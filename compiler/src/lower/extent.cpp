@@ -24,8 +24,8 @@ Values record_trail(EmitterLowering& emitter, Builder& builder, const Node& trai
   builder.location = trail.location;
   Values points;
   for (int slot = 0; slot <= static_cast<int>(segments); ++slot) {
-    const Values channels =
-        emitter.add_channels(fmt::format("trail{}", slot), emitter.born.fields.at(Field::Position));
+    const Values channels = emitter.add_channels(fmt::format("trail.{}", slot),
+                                                 emitter.born.fields.at(Field::Position));
     const Values ring = {constant(static_cast<float>(slot)), constant(segments + 1),
                          constant(duration / segments)};
     const Values point =
@@ -34,7 +34,7 @@ Values record_trail(EmitterLowering& emitter, Builder& builder, const Node& trai
     for (std::size_t axis = 0; axis < 3; ++axis)
       builder.code().stores.push_back({channels[axis], point[axis]});
     emitter.trail = join({emitter.trail, channels});
-    points = join({points, effect.to_world_axes(builder, point)});
+    points = join({points, point});
   }
   return points;
 }
@@ -47,11 +47,13 @@ void lower_extent(EmitterLowering& emitter, Builder& builder, const ParticleStat
   ParticleState shown = {end.fields, end.attributes};
   ParticleEnvironment environment(emitter, builder, shown);
   const Fields fields = drawn_fields(environment);
-  Values points = emitter.source.ops(Op::Beam).empty() ? fields.at(Field::Position) : Values();
+  Values points = emitter.source.ops(Op::Beam).empty() ? end.fields.at(Field::Position) : Values();
   Value reach = constant(0);
   for (const Node* node : emitter.source.in_stage(vm::Stage::Draw)) {
     const Given operands = geometry_operands(environment, *node, fields);
-    if (node->is(Op::Beam)) points = join({points, operands.at("from"), operands.at("to")});
+    if (node->is(Op::Beam))
+      points = join({points, attribute_operands(environment, *node, "from"),
+                     attribute_operands(environment, *node, "to")});
     if (node->is(Op::Trail) && emitter.trail.empty()) {
       points = join({points, record_trail(emitter, builder, *node, start.fields, end.fields)});
     }

@@ -6,13 +6,29 @@
 namespace mote::compiler {
 namespace {
 
+// Any number of vectors, from the instance's axes.
+Values drawn_directions(ParticleEnvironment& environment, const Values& own) {
+  Values turned;
+  for (auto x = own.begin(); x != own.end(); x += 3)
+    turned = join({turned, environment.placement().turned({x, x + 3})});
+  return environment.effect.to_world_axes(environment.builder, turned);
+}
+
 // For an attribute that is unset by default and not written.
-Values implied_operands(const Node& node, std::string_view name, const Fields& fields) {
+Values implied_operands(ParticleEnvironment& environment, const Node& node, std::string_view name,
+                        const Fields& fields) {
   if (name == "width") return fields.at(Field::Size);
   if (name == "repeat") return {constant(has_builtin_texture(node) ? 0 : 1)};
   if (node.is(Op::Streak)) return fields.at(Field::Velocity);
   if (name == "normal" && node.has("up")) return filled(3, kInfinity);
-  return {constant(0), constant(1), constant(0)};
+  // A mesh has been turned with the instance by then.
+  if (name == "direction" || (name == "axis" && node.has("direction")))
+    return {constant(0), constant(1), constant(0)};
+  if (name == "up" && node.is(Op::Sprite) && !node.has("normal"))
+    return drawn_directions(
+        environment, environment.effect.from_world_axes(environment.builder,
+                                                        {constant(0), constant(0), constant(-1)}));
+  return drawn_directions(environment, environment.effect.up());
 }
 
 Values operands_of(ParticleEnvironment& environment, const Node& node,
@@ -25,11 +41,20 @@ Values operands_of(ParticleEnvironment& environment, const Node& node,
     return {immediate(intern(effect.module.tables, std::move(vertices)))};
   }
   if (attribute.fallback == vm::kUnset && !node.has(attribute.name))
-    return implied_operands(node, attribute.name, fields);
+    return implied_operands(environment, node, attribute.name, fields);
   Values written = attribute_operands(environment, node, attribute.name);
-  const bool has_axes = attribute.type == vm::Type::Point || attribute.type == vm::Type::Euler ||
-                        (attribute.type == vm::Type::Vec3 && attribute.name != "scale");
-  return has_axes ? effect.to_world_axes(environment.builder, written) : written;
+  if (attribute.type == vm::Type::Point) return drawn_vectors(environment, written);
+  // A number of teleports that no written strand is likely to make up for.
+  if (attribute.name == "strand")
+    return {environment.builder(Op::MulAdd, fields.at(Field::Strand)[0], constant(-1021.5F),
+                                written[0])};
+  if (attribute.type != vm::Type::Euler &&
+      (attribute.type != vm::Type::Vec3 || attribute.name == "scale"))
+    return written;
+  const bool turned_later =
+      node.is(Op::Mesh) && node.has("direction") && attribute.name != "direction";
+  return turned_later ? effect.to_world_axes(environment.builder, written)
+                      : drawn_directions(environment, written);
 }
 
 Value length(Builder& builder, const Values& vector) {
@@ -77,10 +102,16 @@ Value strip_reach(Builder& builder, const Node& node, const Given& operands) {
 
 }  // namespace
 
+Values drawn_vectors(ParticleEnvironment& environment, const Values& stored) {
+  return environment.emitter.ir.local
+             ? drawn_directions(environment, stored)
+             : environment.effect.to_world_axes(environment.builder, stored);
+}
+
 Fields drawn_fields(ParticleEnvironment& environment) {
   Fields fields = environment.with_factors();
   for (const Field field : {Field::Position, Field::Velocity}) {
-    fields[field] = environment.effect.to_world_axes(environment.builder, fields[field]);
+    fields[field] = drawn_vectors(environment, fields[field]);
   }
   return fields;
 }

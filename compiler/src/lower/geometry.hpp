@@ -6,6 +6,9 @@
 
 namespace mote::compiler {
 
+// Any number of stored vectors, in the world's axes.
+Values drawn_vectors(ParticleEnvironment& environment, const Values& stored);
+
 // The particle with its factors applied, in the world's axes.
 Fields drawn_fields(ParticleEnvironment& environment);
 

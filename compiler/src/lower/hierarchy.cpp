@@ -18,6 +18,22 @@ std::size_t find_child(const Family& family, const Node& node) {
                                                                name, did_you_mean(name, names)));
 }
 
+void check_link(const Family& family, const Emission& emission) {
+  const EmitterLowering& parent = family[emission.parent];
+  const EmitterIr& child = family[emission.child].ir;
+  if (emission.on == vm::EmitOn::Collide && parent.source.in_stage(vm::Stage::Collide).empty()) {
+    parent.effect.diagnostics.error(
+        emission.node->text("on").location,
+        "Emit on: the emitter has no collision op, such as CollidePlane or CollideWorld");
+  }
+  if (parent.ir.local && parent.ir.pose != child.pose) {
+    parent.effect.diagnostics.error(
+        emission.node->text("emitter").location,
+        fmt::format("Emit emitter: '{}' is local, so '{}' needs the same attach as it has",
+                    parent.ir.name, child.name));
+  }
+}
+
 // Walks depth first along the Emits that `follow` allows.
 struct Walk {
   const Family& family;
@@ -75,6 +91,7 @@ void link_family(Family& family) {
         const auto guess = node->has("rate") ? vm::EmitOn::Alive : vm::EmitOn::Death;
         const Emission emission = {node, parent, find_child(family, *node),
                                    on ? static_cast<vm::EmitOn>(*on) : guess};
+        check_link(family, emission);
         family[parent].children.push_back(emission);
         family[emission.child].parents.push_back(emission);
       });

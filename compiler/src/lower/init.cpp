@@ -13,8 +13,9 @@ namespace mote::compiler {
 namespace {
 
 constexpr std::array kStoredFields = {
-    Field::Position, Field::Velocity, Field::Age, Field::Life, Field::Size,  Field::Color,
-    Field::Rotation, Field::Spin,     Field::Key, Field::Id,   Field::Depth, Field::Variant};
+    Field::Position, Field::Velocity, Field::Age,    Field::Life, Field::Size,
+    Field::Color,    Field::Rotation, Field::Spin,   Field::Key,  Field::Id,
+    Field::Depth,    Field::Variant,  Field::Strand, Field::Rest};
 
 // A particle being born. Its position is an offset from its birthplace. Its life and Attributes are
 // worked out when they are first read, if that is before their turn.
@@ -25,6 +26,7 @@ class BirthEnvironment : public ParticleEnvironment {
         family_(family),
         birthplace_(birthplace) {
     state.time = in_bank(Bank::Input, vm::Input::Time);
+    state.before_end = in_bank(Bank::Input, vm::Input::Dt);
   }
 
   Typed builtin(std::string_view name, Location location) override {
@@ -58,16 +60,18 @@ class BirthEnvironment : public ParticleEnvironment {
       return inherit(emitter, name, *shape, location);
     }
     const std::string lower = lower_case(name);
-    if (lower == "velocity") return {birthplace_.parent_velocity};
-    if (lower == "position")
-      return {builder.each(Op::Sub, {birthplace_.position, birthplace_.origin})};
+    const auto position = [&] {
+      return placement().own_vector(
+          builder.each(Op::Sub, {birthplace_.position, birthplace_.origin}));
+    };
+    if (lower == "velocity") return {placement().own_vector(birthplace_.parent_velocity)};
+    if (lower == "position") return {position()};
+    if (lower == "hitnormal") return inherit_hit_normal(location);
     if ((lower == "from" || lower == "to") &&
         std::ranges::all_of(emitter.parents, [&](const Emission& each) {
           return !family_[each.parent].source.ops(Op::Beam).empty();
         })) {
-      return {builder.each(Op::Sub,
-                           {inherit(emitter, lower, {3}, location).parts,
-                            builder.each(Op::Sub, {birthplace_.position, birthplace_.origin})})};
+      return {builder.each(Op::Sub, {inherit(emitter, lower, {3}, location).parts, position()})};
     }
     if (const std::optional<Field> field = builtin_field(lower); field || lower == "t") {
       return inherit(emitter, lower, {field ? state.fields.at(*field).size() : 1}, location);
@@ -76,6 +80,7 @@ class BirthEnvironment : public ParticleEnvironment {
         family_[emitter.parents[0].parent].source.attribute_names();
     std::vector<std::string_view> names(own.begin(), own.end());
     names.insert(names.end(), kBuiltins.begin(), std::ranges::find(kBuiltins, "time"));
+    names.emplace_back("hitNormal");
     throw SourceError(location, fmt::format("the parent has no attribute '{}'{}", name,
                                             did_you_mean(name, names)));
   }
@@ -135,6 +140,19 @@ class BirthEnvironment : public ParticleEnvironment {
     return {filled(shape.width, 0), shape.boolean, shape.color};
   }
 
+  Typed inherit_hit_normal(Location location) {
+    const auto hits = [&](const Emission& each) {
+      return (each.on == vm::EmitOn::Collide || each.on == vm::EmitOn::Death) &&
+             !family_[each.parent].source.in_stage(vm::Stage::Collide).empty();
+    };
+    if (std::ranges::none_of(emitter.parents, hits)) {
+      throw SourceError(location,
+                        "'parent.hitNormal' needs a parent that collides, and emits on=\"collide\" "
+                        "or on=\"death\"");
+    }
+    return inherit(emitter, "@normal", {3}, location);
+  }
+
   // Nothing if no parent declares it.
   std::optional<Shape> parent_attribute(const std::string& name, Location location) const {
     bool declared = false;
@@ -172,6 +190,12 @@ void lower_velocity(BirthEnvironment& environment, const Node& node) {
                                          "and spread; two InitVelocity ops add up");
   }
   Given given;
+  // Local particles have the instance's motion already.
+  const bool inherits = node.has("inherit") && !environment.emitter.ir.local;
+  given["carried"] = inherits
+                         ? environment.placement().turned_back(step_vector(
+                               environment.effect, environment.builder, vm::StepValue::VelocityX))
+                         : filled(3, 0);
   if (!node.has("speed")) given["speed"] = {constant(is_aimed(node) ? 1 : 0)};
   if (!node.has("direction")) {
     given["direction"] = is_aimed(node) ? fields.at(Field::Direction) : environment.effect.up();
@@ -264,15 +288,14 @@ void lower_init(EmitterLowering& emitter, const Family& family) {
             {Field::Depth, {birthplace.depth}},
             {Field::Variant, {constant(0)}},
             {Field::Birthplace, birthplace.position},
-            // Local particles have the instance's motion already.
-            {Field::Carried, emitter.ir.local
-                                 ? filled(3, 0)
-                                 : step_vector(emitter.effect, builder, vm::StepValue::VelocityX)}};
-
+            {Field::Strand, {emitter.ir.local ? constant(0) : step_value(vm::StepValue::Strand)}},
+            {Field::Rest, {constant(0)}}};
   BirthEnvironment environment(emitter, family, birthplace);
   fields[Field::Variant] = {pick_variant(environment)};
   lower_items(environment);
   builder.location = emitter.ir.location;
+  for (const Field field : {Field::Position, Field::Velocity})
+    fields[field] = environment.placement().stored_vector(fields[field]);
   if (birthplace.inherit != constant(0)) {
     fields[Field::Velocity] = builder.each(
         Op::MulAdd, {birthplace.parent_velocity, {birthplace.inherit}, fields[Field::Velocity]});

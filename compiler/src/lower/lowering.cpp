@@ -38,9 +38,14 @@ Values Lowering::up() const {
   return {constant(0), constant(z_up ? 0 : 1), constant(z_up ? 1 : 0)};
 }
 
-Values step_vector(const Lowering& effect, Builder& builder, vm::StepValue x) {
-  return effect.from_world_axes(
-      builder, {in_bank(Bank::Step, x), in_bank(Bank::Step, x, 1), in_bank(Bank::Step, x, 2)});
+Values step_vector(const Lowering& effect, Builder& builder, vm::StepValue x, std::size_t offset) {
+  return effect.from_world_axes(builder,
+                                {in_bank(Bank::Step, x, offset), in_bank(Bank::Step, x, offset + 1),
+                                 in_bank(Bank::Step, x, offset + 2)});
+}
+
+Values Environment::attach_point(std::size_t /*index*/, Location location) {
+  throw SourceError(location, "this must be constant, so it cannot read an AttachPoint");
 }
 
 Typed Environment::builtin(std::string_view name, Location location) {

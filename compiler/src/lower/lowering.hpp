@@ -57,6 +57,8 @@ class Environment {
   virtual Value curve_input(Location location);
   // The key for `rand`, or for `randStep`.
   virtual Value random_key(bool each_step, Location location);
+  // Where the attach point of this index is, as a point of the instance.
+  virtual Values attach_point(std::size_t index, Location location);
   // A point relative to the instance, as positions are stored.
   virtual Values place(Values point) { return point; }
   // 1 for the particles that an op acts on and 0 for the rest; nothing if it acts on all.
@@ -67,13 +69,14 @@ class Environment {
   Builder& builder;
 };
 
-inline constexpr auto kBuiltins =
-    std::to_array<std::string_view>({"position", "velocity", "size", "color", "rotation", "spin",
-                                     "age", "life", "t", "id", "depth", "variant", "time", "dt"});
+inline constexpr auto kBuiltins = std::to_array<std::string_view>(
+    {"position", "velocity", "size", "color", "rotation", "spin", "age", "life", "t", "id", "depth",
+     "variant", "time", "dt", "viewdistance"});
 
 inline Value step_value(vm::StepValue which) { return in_bank(Bank::Step, which); }
 
-// Three step values from `x` on, in the file's axes.
-Values step_vector(const Lowering& effect, Builder& builder, vm::StepValue x);
+// Three step values from `offset` past `x` on, in the file's axes.
+Values step_vector(const Lowering& effect, Builder& builder, vm::StepValue x,
+                   std::size_t offset = 0);
 
 }  // namespace mote::compiler

@@ -8,7 +8,8 @@
 namespace mote::compiler {
 
 std::vector<float> read_mesh(const Text& path) {
-  const std::vector<ObjTriangle> triangles = read_obj(path, vm::kMaxMeshTriangles);
+  const std::vector<ObjTriangle> triangles =
+      read_obj(resolve_path(path), path.location, vm::kMaxMeshTriangles);
   double total = 0;
   for (const ObjTriangle& triangle : triangles) total += glm::length(area_vector(triangle));
   std::vector<float> floats;

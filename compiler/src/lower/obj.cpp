@@ -19,12 +19,12 @@ glm::dvec3 area_vector(const ObjTriangle& triangle) {
                     glm::dvec3(triangle[2].position) - first);
 }
 
-std::vector<ObjTriangle> read_obj(const Text& path, std::size_t most) {
+std::vector<ObjTriangle> read_obj(const std::filesystem::path& path, Location named_at,
+                                  std::size_t most) {
   const auto fail = [&](std::string_view cause) {
-    throw SourceError(path.location,
-                      fmt::format("cannot use '{}': {}", resolve_path(path).string(), trim(cause)));
+    throw SourceError(named_at, fmt::format("cannot use '{}': {}", path.string(), trim(cause)));
   };
-  const FileContents contents = read_file(resolve_path(path));
+  const FileContents contents = read_file(path);
   if (!contents.bytes) fail(contents.failure);
   tinyobj::ObjReader reader;
   if (!reader.ParseFromString(contents.bytes.value_or(""), "")) fail(reader.Error());

@@ -20,6 +20,7 @@ using ObjTriangle = std::array<ObjCorner, 3>;
 glm::dvec3 area_vector(const ObjTriangle& triangle);
 
 // From 1 to `most` finite triangles, with some area. Throws SourceError.
-std::vector<ObjTriangle> read_obj(const Text& path, std::size_t most);
+std::vector<ObjTriangle> read_obj(const std::filesystem::path& path, Location named_at,
+                                  std::size_t most);
 
 }  // namespace mote::compiler

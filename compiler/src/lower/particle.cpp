@@ -45,23 +45,19 @@ Value ParticleEnvironment::time() {
   if (state.time) return *state.time;
   const Value at_end = step_value(vm::StepValue::Time);
   if (!state.before_end) return at_end;
+  if (!effect.module.loop) return builder(Op::Earlier, at_end, *state.before_end);
   const Value earlier = builder(Op::Sub, at_end, *state.before_end);
-  if (!effect.module.loop) return builder(Op::Max, earlier, constant(0));
   // A moment that is a rounding before the start of a round belongs to that round.
   const Value wraps = builder(Op::Less, earlier, constant(-1e-6F));
   const Value wrapped = builder(Op::Mod, earlier, constant(effect.module.duration));
   return builder(Op::Select, wraps, wrapped, builder(Op::Max, earlier, constant(0)));
 }
 
-Values ParticleEnvironment::origin() {
-  Values at_end = step_vector(effect, builder, vm::StepValue::OriginX);
-  if (!state.before_end) return at_end;
-  const Values travel = step_vector(effect, builder, vm::StepValue::TravelX);
-  return builder.each(Op::Sub, {at_end, builder.each(Op::Mul, {travel, {*state.before_end}})});
-}
+Values ParticleEnvironment::place(Values point) { return placement().stored_point(point); }
 
-Values ParticleEnvironment::place(Values point) {
-  return emitter.ir.local ? point : builder.emit(Op::ToWorld, join({point, origin()}));
+Values ParticleEnvironment::attach_point(std::size_t index, Location /*location*/) {
+  const Values own = placement().attach_point(index);
+  return in_world_axes ? placement().turned(own) : own;
 }
 
 std::optional<Value> ParticleEnvironment::acts_on(const Node& node) {
@@ -71,8 +67,10 @@ std::optional<Value> ParticleEnvironment::acts_on(const Node& node) {
 }
 
 Values ParticleEnvironment::read(Field field) {
-  if (field == Field::Position && !emitter.ir.local) {
-    return builder.emit(Op::ToInstance, join({state.fields.at(field), origin()}));
+  if (field == Field::Position || field == Field::Velocity) {
+    const Values& stored = state.fields.at(field);
+    const Values vector = field == Field::Position ? placement().offset(stored) : stored;
+    return in_world_axes ? placement().world_vector(vector) : placement().own_vector(vector);
   }
   const bool has_factors = field == Field::Size || field == Field::Color;
   return has_factors && !in_factor_ && assigning_ != field ? with_factors().at(field)
@@ -80,6 +78,7 @@ Values ParticleEnvironment::read(Field field) {
 }
 
 Values ParticleEnvironment::to_field(Field field, Values written) {
+  if (field == Field::Velocity) return placement().stored_vector(written);
   return field == Field::Position ? place(written) : written;
 }
 
@@ -92,6 +91,7 @@ Typed ParticleEnvironment::builtin(std::string_view name, Location location) {
   if (const std::optional<Field> field = builtin_field(name)) return {read(*field)};
   if (name == "t")
     return {builder.emit(Op::LifeFraction, join({read(Field::Age), read(Field::Life)}))};
+  if (name == "viewdistance") return {{step_value(vm::StepValue::ViewDistance)}};
   return {{name == "time" ? time() : dt}};
 }
 
@@ -184,10 +184,16 @@ void ParticleEnvironment::assign_or_throw(const Node& node) {
     return;
   }
   if (assigning_ == Field::Life) whole->parts[0] = positive_life(builder, whole->parts[0]);
-  // The other components keep their bits, which a trip to the instance's frame and back would not.
-  const Values converted =
-      where_it_acts(*this, node, to_field(*assigning_, whole->parts), state.fields.at(*assigning_));
-  for (const std::size_t i : components) state.fields.at(*assigning_)[i] = converted[i];
+  Values& stored = state.fields.at(*assigning_);
+  Values converted = to_field(*assigning_, whole->parts);
+  for (std::size_t i = 0; i < stored.size() && assigning_ == Field::Position; ++i) {
+    if (std::ranges::count(components, i) != 0 || converted[i] == stored[i]) continue;
+    // Unless the instance is turned, it keeps its bits, which a trip to that frame and back would
+    // not.
+    const Value upright = builder(Op::Equal, step_value(vm::StepValue::TurnW), constant(1));
+    converted[i] = builder(Op::Select, upright, stored[i], converted[i]);
+  }
+  stored = where_it_acts(*this, node, converted, stored);
 }
 
 }  // namespace mote::compiler

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "compiler/src/lower/emitter.hpp"
+#include "compiler/src/lower/placement.hpp"
 
 namespace mote::compiler {
 
@@ -21,11 +22,15 @@ class ParticleEnvironment : public Environment {
   Value curve_input(Location location) override;
   Value random_key(bool each_step, Location location) override;
   Values place(Values point) override;
+  Values attach_point(std::size_t index, Location location) override;
   std::optional<Value> acts_on(const Node& node) override;
   [[nodiscard]] std::vector<std::string> attribute_names() const override;
 
   // The instance's, at the moment of `state`.
   Value time();
+  [[nodiscard]] Placement placement() const {
+    return {effect, builder, emitter.ir.local, state.before_end};
+  }
 
   // The fields with every SizeAge, ColorAge and AlphaAge applied.
   Fields with_factors();
@@ -36,6 +41,7 @@ class ParticleEnvironment : public Environment {
   EmitterLowering& emitter;
   ParticleState& state;
   Value dt = step_value(vm::StepValue::Dt);
+  bool in_world_axes = false;  // how it reads position and velocity, as a force must
 
  protected:
   // A field as a file sees it, and back.
@@ -43,8 +49,6 @@ class ParticleEnvironment : public Environment {
   virtual Values to_field(Field field, Values written);
 
  private:
-  // Where the instance is at that moment, as positions are stored.
-  Values origin();
   void assign_or_throw(const Node& node);
 
   std::optional<Field> assigning_;  // a Set reads its own target without the factors

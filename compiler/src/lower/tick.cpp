@@ -4,46 +4,11 @@
 
 #include "compiler/src/lower/emitter.hpp"
 #include "compiler/src/lower/functions.hpp"
+#include "compiler/src/lower/instance.hpp"
 #include "compiler/src/syntax/names.hpp"
 
 namespace mote::compiler {
 namespace {
-
-// Where there is an instance but no particle.
-class InstanceEnvironment : public Environment {
- public:
-  InstanceEnvironment(EmitterLowering& emitter, Builder& code, Value time, Value key)
-      : Environment(emitter.effect, code), source_(emitter.source), time_(time), key_(key) {}
-
-  Typed builtin(std::string_view name, Location location) override {
-    if (name == "time") return {{time_}};
-    if (name != "dt") fail_per_particle(name, location);
-    return {{step_value(vm::StepValue::Dt)}};
-  }
-
-  std::optional<Typed> attribute(const std::string& name, Location location) override {
-    if (source_.find_attribute(name) != nullptr) fail_per_particle(name, location);
-    return std::nullopt;
-  }
-
-  Value curve_input(Location /*location*/) override { return time_; }
-
-  Value random_key(bool each_step, Location /*location*/) override {
-    return each_step ? step_value(vm::StepValue::StepKey) : key_;
-  }
-
- private:
-  [[noreturn]] static void fail_per_particle(std::string_view name, Location location) {
-    throw SourceError(location,
-                      fmt::format("'{}' belongs to a particle, but this is worked out once "
-                                  "for the instance, before any is born",
-                                  name));
-  }
-
-  const EmitterSource& source_;
-  Value time_;
-  Value key_;
-};
 
 // How far the emitter's shape reaches from its centre, if that is the same for every particle.
 Value shape_radius(const EmitterLowering& emitter, Environment& environment) {

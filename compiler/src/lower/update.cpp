@@ -1,7 +1,8 @@
-// The update stream: forces, Integrate, limits, Sets, kills, then Emits.
+// The update stream: forces, Integrate, limits, Sets, collisions, Wrap, kills, then Emits.
 
 #include <utility>
 
+#include "compiler/src/lower/collide.hpp"
 #include "compiler/src/lower/emit.hpp"
 #include "compiler/src/lower/extent.hpp"
 #include "compiler/src/lower/particle.hpp"
@@ -21,16 +22,17 @@ class UpdateLowering {
 
   void lower(const Family& family) {
     builder_.location = emitter_.ir.location;
+    surfaces_ = lower_surfaces(emitter_, builder_);
     find_middle();
     move();
     assign();
+    collide();
+    wrap();
     kill();
     lower_extent(emitter_, builder_, start_, end_);
     store();
     for (const Emission& emission : emitter_.children) {
-      if (emission.on == vm::EmitOn::Birth) continue;
-      lower_emit(emitter_, family, emission,
-                 {builder_, start_, middle_, integrated_, end_, remaining_, dt_});
+      if (emission.on != vm::EmitOn::Birth) emit(family, emission);
     }
   }
 
@@ -70,20 +72,36 @@ class UpdateLowering {
     end_.before_end = builder_(Op::Max, builder_(Op::Sub, remaining_, dt_), constant(0));
   }
 
+  Given force_operands(ParticleEnvironment& halfway, const Node& node) {
+    Lowering& effect = emitter_.effect;
+    const Placement placement = halfway.placement();
+    if (node.is(Op::ForceField) || node.is(Op::Drag)) {
+      const std::string_view name = node.is(Op::Drag) ? "wind" : "force";
+      halfway.in_world_axes = true;
+      const Values vector = attribute_operands(halfway, node, name);
+      halfway.in_world_axes = false;
+      return {{name, placement.stored_world_vector(vector)}};
+    }
+    if (node.is(Op::Vortex))
+      return {{"axis",
+               placement.stored_vector(node.has("axis") ? attribute_operands(halfway, node, "axis")
+                                                        : effect.up())}};
+    if (!node.is(Op::Turbulence)) return {};
+    check_whole_number(effect, node, "octaves", 4);
+    return {{"phase",
+             {builder_(Op::Mul, attribute_operands(halfway, node, "speed")[0], halfway.time())}},
+            {"drift", emitter_.ir.local ? filled(3, 0)
+                                        : step_vector(effect, builder_, vm::StepValue::DriftX)}};
+  }
+
   void move() {
     ParticleEnvironment halfway(emitter_, builder_, middle_);
     halfway.dt = dt_;
     Fields& summed = middle_.fields;
-    summed.insert({{Field::Force, filled(3, 0)},
-                   {Field::Drag, {constant(0)}},
-                   {Field::Time, {halfway.time()}}});
+    summed.insert({{Field::Force, filled(3, 0)}, {Field::Drag, {constant(0)}}});
     const std::vector<const Node*> forces = source_.in_stage(vm::Stage::Force);
-    for (const Node* node : forces) {
-      Given given;
-      if (node->is(Op::Vortex) && !node->has("axis")) given["axis"] = emitter_.effect.up();
-      if (node->is(Op::Turbulence)) check_whole_number(emitter_.effect, *node, "octaves", 4);
-      apply_op(halfway, *node, summed, given);
-    }
+    for (const Node* node : forces)
+      apply_op(halfway, *node, summed, force_operands(halfway, *node));
 
     Fields& fields = end_.fields;
     fields.insert({{Field::Force, summed[Field::Force]},
@@ -91,7 +109,8 @@ class UpdateLowering {
                    {Field::StartPosition, fields[Field::Position]}});
     builder_.location = emitter_.ir.location;
     apply_op(builder_, Op::Integrate, fields);
-    if (forces.empty()) fields[Field::Velocity] = start_.fields[Field::Velocity];
+    if (forces.empty() && source_.in_stage(vm::Stage::Collide).empty())
+      fields[Field::Velocity] = start_.fields[Field::Velocity];
     if (stops_at_death_) fields[Field::Age] = {final_age_};
     integrated_ = fields;
     for (const Node* node : source_.in_stage(vm::Stage::Limit))
@@ -109,6 +128,51 @@ class UpdateLowering {
     for (const Node* node : source_.in_stage(vm::Stage::Set)) {
       node->is(Op::Set) ? environment_.assign(*node) : apply_op(environment_, *node, fields);
     }
+  }
+
+  void collide() {
+    if (source_.in_stage(vm::Stage::Collide).empty()) return;
+    Values causes = integrated_.at(Field::Force);
+    for (const Field field : {Field::Position, Field::Velocity}) {
+      if (end_.fields.at(field) != integrated_.at(field))
+        causes =
+            join({causes, builder_.each(Op::Sub, {end_.fields.at(field), integrated_.at(field)})});
+    }
+    hit_ = lower_collide(environment_, start_.fields, surfaces_, causes);
+  }
+
+  void wrap() {
+    for (const Node* node : source_.in_stage(vm::Stage::Wrap)) {
+      if (!source_.ops(Op::Trail).empty() || !source_.ops(Op::Ribbon).empty()) {
+        emitter_.effect.diagnostics.error(
+            node->location, "Wrap would stretch a Trail or Ribbon across its box; use a Streak");
+      }
+      apply_op(environment_, *node, end_.fields);
+    }
+  }
+
+  // For a hit, and for the death that one causes, the step ends at the hit.
+  void emit(const Family& family, const Emission& emission) {
+    if (!hit_)
+      return lower_emit(emitter_, family, emission,
+                        {builder_, start_, middle_, integrated_, end_, remaining_, dt_});
+    const bool on_hit = emission.on == vm::EmitOn::Collide;
+    const Value cut_short =
+        on_hit ? builder_(Op::LessEqual, constant(0), hit_->time) : hit_->killed;
+    const auto at_hit = [&](const Values& value, const Values& otherwise) {
+      return on_hit ? value : builder_.each(Op::Select, {{cut_short}, value, otherwise});
+    };
+    const Value dt = at_hit({hit_->time}, {dt_})[0];
+    ParticleState end = end_;
+    end.fields[Field::Position] = at_hit(hit_->point, end.fields.at(Field::Position));
+    end.fields[Field::Velocity] = at_hit(hit_->velocity, end.fields.at(Field::Velocity));
+    end.fields[Field::Age] =
+        at_hit({builder_(Op::Add, at_start(Field::Age), dt)}, end.fields.at(Field::Age));
+    end.before_end = builder_(Op::Max, builder_(Op::Sub, remaining_, dt), constant(0));
+    lower_emit(
+        emitter_, family, emission,
+        {builder_, start_, middle_, integrated_, end, remaining_, dt,
+         at_hit(hit_->normal, filled(3, 0)), on_hit ? std::optional(cut_short) : std::nullopt});
   }
 
   // An additive particle fades by going dark too.
@@ -183,6 +247,8 @@ class UpdateLowering {
   Value dt_;
   Value final_age_;  // if it stops at death
   bool stops_at_death_ = false;
+  Values surfaces_;
+  std::optional<Hit> hit_;
 };
 
 }  // namespace

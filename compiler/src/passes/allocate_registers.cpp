@@ -54,9 +54,11 @@ PlacedCode allocate_registers(Code code, Stream stream, bool reuse) {
   for (std::size_t at = 0; at < code.instructions.size(); ++at) {
     const Instruction& instruction = code.instructions[at];
     PlacedInstruction& result = placed.instructions.emplace_back(PlacedInstruction{instruction.op});
+    const bool overwrites =
+        instruction.op != Op::Collide;  // any other kernel may write over its inputs
     for (const Value input : instruction.inputs) {
       result.inputs.push_back(input.is_temp() ? homes.at(input) : input);
-      release_if_dead(input, at);  // a kernel may write over its inputs
+      if (overwrites) release_if_dead(input, at);
     }
     for (const Value output : instruction.outputs()) {
       if (!homes.contains(output)) {
@@ -65,6 +67,7 @@ PlacedCode allocate_registers(Code code, Stream stream, bool reuse) {
       }
       result.outputs.push_back(homes.at(output));
     }
+    for (const Value input : overwrites ? Values() : instruction.inputs) release_if_dead(input, at);
     for (const Value output : instruction.outputs()) release_if_dead(output, at);
   }
   return placed;

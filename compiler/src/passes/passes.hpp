@@ -33,4 +33,8 @@ void hoist_uniform_work(EmitterIr& emitter);
 // Joins a Mul and the Add that alone uses it into one instruction, which saves a pass over a row.
 void join_multiply_adds(Code& code);
 
+// Not an optimisation, so it runs at -O0 too. A float `time` is coarse after some hours; where a
+// multiple of it goes to something that repeats, whole periods are taken out exactly beforehand.
+void keep_time_precise(Module& module);
+
 }  // namespace mote::compiler

@@ -75,8 +75,8 @@ Result<EffectCost> effect_cost(std::span<const std::byte> bytecode) {
 
   EffectCost cost = {.name = std::string(program->name)};
   Blocks all;
-  ++all[vm::grade_for(
-      vm::instance_bytes(static_cast<std::uint32_t>(populations.size()), program->param_floats))];
+  ++all[vm::grade_for(vm::instance_bytes(populations.size(), program->param_floats,
+                                         program->attach_points.size()))];
   double particles = 0;
   std::string cause;
   for (std::size_t index = 0; index < populations.size(); ++index) {

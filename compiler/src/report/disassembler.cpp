@@ -17,9 +17,13 @@ using vm::Bank;
 using vm::Operand;
 using vm::Type;
 
+// clang-format off
 constexpr std::array<std::string_view, vm::kStepValues> kStepNames = {
-    "time",     "dt",         "origin.x",   "origin.y",   "origin.z", "travel.x", "travel.y",
-    "travel.z", "velocity.x", "velocity.y", "velocity.z", "key",      "roundKey"};
+    "time", "timeLow", "dt", "origin.x", "origin.y", "origin.z", "travel.x", "travel.y", "travel.z",
+    "velocity.x", "velocity.y", "velocity.z", "turn.x", "turn.y", "turn.z", "turn.w",
+    "spin.x", "spin.y", "spin.z", "spin.w", "drift.x", "drift.y", "drift.z",
+    "viewDistance", "strand", "key", "roundKey"};
+// clang-format on
 constexpr std::array<std::string_view, 5> kInputNames = {"dt", "time", "source", "ordinal", "id"};
 constexpr std::array<std::string_view, 3> kInterpolations = {"linear", "step", "smooth"};
 constexpr std::array<std::string_view, 5> kBlends = {"alpha", "additive", "premultiplied",
@@ -56,6 +60,8 @@ class Disassembler {
     if (program_.prewarm > 0) head += fmt::format(" prewarm={}", program_.prewarm);
     out_ = head + '\n';
     for (const vm::Param& param : program_.params) write_param(param);
+    for (const vm::AttachPoint& point : program_.attach_points)
+      out_ += fmt::format("attach point {} = {}\n", point.name, fmt::join(point.position, " "));
     for (std::size_t i = 0; i < program_.curves.size(); ++i) write_curve(i);
     for (std::size_t i = 0; i < program_.meshes.size(); ++i) {
       out_ += fmt::format("mesh {}: {} triangles\n", i,
@@ -114,6 +120,8 @@ class Disassembler {
   void write_emitter(const vm::Emitter& emitter) {
     emitter_ = &emitter;
     out_ += fmt::format("\nemitter {}{}", emitter.name, emitter.local ? " local" : "");
+    if (emitter.pose != 0)
+      out_ += fmt::format(" attach={}", program_.attach_points[emitter.pose - 1].name);
     if (emitter.capacity != vm::kNoCapacity) out_ += fmt::format(" capacity={}", emitter.capacity);
     out_ += fmt::format("\n  channels {}, {} bytes a particle\n",
                         group({emitter.channels.begin(), emitter.channels.end()}),
@@ -161,12 +169,20 @@ class Disassembler {
     return group(names);
   }
 
+  [[nodiscard]] std::string step_name(std::size_t index) const {
+    if (index < vm::kStepValues) return fmt::format("step.{}", kStepNames[index]);
+    const std::size_t part = (index - vm::kStepValues) % vm::kAttachValues;
+    return fmt::format("{}{}.{}",
+                       program_.attach_points[(index - vm::kStepValues) / vm::kAttachValues].name,
+                       part < 3 ? "" : ".travel", "xyz"[part % 3]);
+  }
+
   [[nodiscard]] std::string operand(Operand operand) const {
     const std::size_t index = operand.index;
     switch (operand.bank) {
       case Bank::Constant: return fmt::format("{}", program_.constants[index]);
       case Bank::Uniform: return fmt::format("u{}", index);
-      case Bank::Step: return fmt::format("step.{}", kStepNames[index]);
+      case Bank::Step: return step_name(index);
       case Bank::Channel: return std::string(emitter_->channels[index]);
       case Bank::Input:
         if (index < kInputNames.size()) return fmt::format("in.{}", kInputNames[index]);

@@ -103,6 +103,8 @@ std::string op_reference() {
                                                          {Stage::Force, "Forces"},
                                                          {Stage::Limit, "Limits"},
                                                          {Stage::Set, "Changes each step"},
+                                                         {Stage::Collide, "Collisions"},
+                                                         {Stage::Wrap, "Weather"},
                                                          {Stage::Factor, "Factors"},
                                                          {Stage::Kill, "Deaths"},
                                                          {Stage::Emit, "Children"},

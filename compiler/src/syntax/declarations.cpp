@@ -20,7 +20,7 @@ constexpr vm::Attribute fixed(std::string_view name, T type, std::string_view fa
 constexpr vm::Attribute kName = fixed("name", T::Text, kRequired, "", "Letters, digits and `_`");
 constexpr vm::Attribute kType = fixed("type", T::Keyword, kUnset, "", "By default that of `value`",
                                       "float|vec2|vec3|vec4|color|bool");
-constexpr std::string_view kTopLevel = "Include|Param|Let|Curve|Template|Emitter";
+constexpr std::string_view kTopLevel = "Include|Param|AttachPoint|Let|Curve|Template|Emitter";
 
 // clang-format off
 constexpr auto kTable = std::to_array<DeclarationInfo>({
@@ -40,6 +40,8 @@ constexpr auto kTable = std::to_array<DeclarationInfo>({
    {kName, fixed("value", T::Float, kRequired, "", "The default, of any type"), kType,
     fixed("min", T::Float, kUnset, "", "What the game sets is held at or above this"),
     fixed("max", T::Float, kUnset, "", "What the game sets is held at or below this")}},
+  {"AttachPoint", "A place that the game can move apart from the instance. Its name reads where it is, as a point of the instance.",
+   {kName, fixed("position", T::Vec3, "0", "m", "Where it is until the game places it")}},
   {"Let", "A named value, worked out where it is used. All uses share its random draws.",
    {kName, {"value", T::Float, kRequired, "", "Of any type"}}},
   {"Curve", "A curve or gradient, called as `name(x)`. Its name alone takes a curve's usual input.",
@@ -56,6 +58,7 @@ constexpr auto kTable = std::to_array<DeclarationInfo>({
    {fixed("name", T::Text, kUnset, "", "By default `emitter` and its number"),
     fixed("capacity", T::Float, kUnset, "", "The most live particles; further births are dropped"),
     fixed("space", T::Keyword, "world", "", "`local` particles follow the instance", "world|local"),
+    fixed("attach", T::Text, kUnset, "", "An `AttachPoint` that stands in for the instance in this emitter"),
     fixed("visible", T::Bool, "true", "", "`false` draws nothing, but for its lights")},
    "Attribute|Let|Curve|Use|Variant", true},
   {"Variant", "One of several kinds of particle in an emitter, picked at birth. Its ops act on that kind alone.",

@@ -175,6 +175,12 @@ class DocumentReader {
   // A Param, Let or Curve. Its name stands even if the rest is faulty, so that uses add no errors.
   void declare(const Node& node, Scope& scope, const std::string& prefix) {
     Declared& declared = add_name(node, scope, prefix);
+    if (node.name == "AttachPoint") {
+      declared.kind = Declared::Kind::AttachPoint;
+      declared.param = document_.attach_points.size();
+      document_.attach_points.push_back(node);
+      return;
+    }
     if (node.name == "Param") {
       declared.kind = Declared::Kind::Param;
       declared.param = document_.params.size();

@@ -13,14 +13,14 @@
 namespace mote::compiler {
 
 struct Declared {
-  enum class Kind : std::uint8_t { Param, Let, Argument, Curve };
+  enum class Kind : std::uint8_t { Param, AttachPoint, Let, Argument, Curve };
 
   Kind kind = Kind::Let;
   Text value;
   const Scope* scope = nullptr;  // where the names in `value` are looked up
   std::string identity;          // as a Node's
   vm::Interpolation interpolation = vm::Interpolation::Linear;
-  std::size_t param = 0;  // its index in Document::params
+  std::size_t param = 0;  // its index in Document::params, or in Document::attach_points
 };
 
 // The effect's scope has no parent. An emitter's, and that of each use of a template, has it.
@@ -48,6 +48,7 @@ struct Document {
   Node effect;
   std::deque<Scope> scopes;  // the first is the effect's
   std::vector<Node> params;
+  std::vector<Node> attach_points;
   std::vector<EmitterSource> emitters;
 };
 

@@ -4,26 +4,34 @@
 #include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
+#include "mote/axes.hpp"
 
 namespace mote {
 
 struct Camera {
-  glm::dvec3 position{0};    // metres, in the world
+  glm::dvec3 position{0};    // in the world
   glm::mat3 orientation{1};  // its columns are the camera's right, up and backward, of length 1
   glm::mat4 projection{1};   // from the camera's own axes to clip space
 
   struct Lens {
-    float fov = 60;            // vertical, degrees
-    float aspect = 1;          // width / height
-    float near_plane = 0.05F;  // metres
+    float fov = 60;    // vertical, degrees
+    float aspect = 1;  // width / height
+    float near_plane = 0.05F;
     float far_plane = 5000;
   };
 
-  // A perspective camera at `eye` that faces `target`, with +Y as near to up as it can be.
-  static Camera look_at(const glm::dvec3& eye, const glm::dvec3& target, const Lens& lens);
-  // The same, but orthographic: it sees `radius` metres to each side of `target`, and as far before
+  // A perspective camera at `eye` that faces `target`, and is as upright as it can be.
+  static Camera look_at(const glm::dvec3& eye, const glm::dvec3& target, const Lens& lens,
+                        const Axes& axes = {});
+  // The same, but orthographic: it sees `radius` to each side of `target`, and as far before
   // and behind it. It looks along `direction`, as the sun does.
-  static Camera looking_along(const glm::vec3& direction, const glm::dvec3& target, float radius);
+  static Camera looking_along(const glm::vec3& direction, const glm::dvec3& target, float radius,
+                              const Axes& axes = {});
+
+  // From a game's own matrices. `view` takes the world to a space in which the camera looks along
+  // −Z, or along +Z if that space is left-handed.
+  static Camera from_matrices(const glm::dmat4& view, const glm::mat4& projection,
+                              Handedness view_space = Handedness::Right);
 };
 
 }  // namespace mote

@@ -4,11 +4,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
 #include "mote/allocator.hpp"
 #include "mote/camera.hpp"
+#include "mote/handles.hpp"
 #include "mote/material.hpp"
 #include "mote/records.hpp"
 
@@ -83,9 +85,13 @@ struct FrameSettings {
 struct BuildOptions {
   bool cull = true;           // leaves out emitters and lights that are beside or behind the view
   bool casters_only = false;  // for a shadow map: only what casts a shadow, in no order
+  std::optional<std::span<const RoomId>> rooms;  // those that the view sees; by default all
+  // With a fixed tick: how far from the last step but one to the last, from 0 to 1. By default the
+  // share of a tick that `update` has in hand.
+  std::optional<float> blend;
 };
 
-// Metres along the camera's forward axis.
+// Along the camera's forward axis.
 struct DepthRange {
   float nearest = -3e38F;
   float farthest = 3e38F;
@@ -104,9 +110,12 @@ class Frame {
   [[nodiscard]] const HeaderBlock* first() const { return first_; }
   [[nodiscard]] std::span<const Material> materials() const { return materials_; }
   [[nodiscard]] std::span<const FrameTexture> textures() const { return textures_; }
-  // Those that reach into the view, strongest at the camera first. Positions are from the camera.
+  // Those that reach into the view, strongest at the camera first. Positions are from the camera,
+  // in the world's axes.
   [[nodiscard]] std::span<const PointLight> lights() const { return lights_; }
   [[nodiscard]] const Camera& camera() const { return camera_; }
+  // Turns the records' vectors, which are right-handed with Y up, into the world's axes.
+  [[nodiscard]] const glm::mat3& axes() const { return axes_; }
   // Holds all that is in view.
   [[nodiscard]] DepthRange depths() const { return depths_; }
   [[nodiscard]] const FrameReport& report() const { return report_; }
@@ -121,6 +130,7 @@ class Frame {
   std::span<FrameTexture> textures_;
   std::span<PointLight> lights_;
   Camera camera_;
+  glm::mat3 axes_{1};
   DepthRange depths_;
   FrameReport report_;
 };

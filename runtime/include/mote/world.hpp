@@ -5,95 +5,23 @@
 //     auto fx = world.play(*sparks, {.position = muzzle});
 //     world.update(dt);
 //
-// Units are metres and seconds, in right-handed axes with Y up. One thread at a time may use a
-// world; two worlds share nothing. Only the constructor and `load` allocate, unless the world was
-// made with `grow_on_demand`.
+// Times are in seconds. Positions and lengths are in the world's Axes: by default metres,
+// right-handed and Y up. One thread at a time may use a world; two worlds share nothing. Only the
+// constructor, `load`, `add_mesh` and `set_rooms` allocate, unless the world was made with
+// `grow_on_demand`. A call that fails changes nothing. Any call fails on a stale handle or a number
+// that is not finite.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <glm/vec2.hpp>
-#include <glm/vec3.hpp>
-#include <glm/vec4.hpp>
-#include <optional>
 #include <span>
 #include <string_view>
 
-#include "mote/allocator.hpp"
 #include "mote/frame.hpp"
-#include "mote/isa.hpp"
-#include "mote/particle.hpp"
+#include "mote/reports.hpp"
 #include "mote/result.hpp"
+#include "mote/scenery.hpp"
+#include "mote/settings.hpp"
 
 namespace mote {
-
-// Names something that may have gone. A stale or default-made handle is refused, never misread.
-template <class Tag>
-struct Handle {
-  std::uint32_t index = 0;
-  std::uint32_t generation = 0;  // 0 in a null handle
-
-  explicit operator bool() const { return generation != 0; }
-  friend bool operator==(Handle, Handle) = default;
-};
-using EffectId = Handle<struct EffectTag>;
-using InstanceId = Handle<struct InstanceTag>;
-
-struct WorldSettings {
-  // Bytes for instances, emitters and particles, with their bookkeeping. Never exceeded: a birth
-  // that does not fit is dropped and counted. Loaded effects and scratch are apart from it.
-  std::uint64_t memory_limit = 64 << 20;
-  // Takes that memory as it is needed, so `play` and `update` may allocate. It is kept until the
-  // world is destroyed.
-  bool grow_on_demand = false;
-  // Scratch bytes for one step's births before they are made: 64 for each Spawn or Burst that
-  // fires, and about 80 to 200 for each particle that emits. Births beyond it are dropped and
-  // counted. 0 means a quarter of `memory_limit`, and 256 KiB at least.
-  std::size_t birth_log_bytes = 0;
-  std::uint64_t seed = 0;
-  Isa isa = Isa::Best;
-  Allocator allocator;
-};
-
-struct PlayOptions {
-  glm::dvec3 position{0};
-  // Makes the instance's randomness depend on this alone. By default it comes from the world's
-  // seed and the number of earlier plays.
-  std::optional<std::uint64_t> seed;
-};
-
-struct WorldStats {
-  ParticleCounts particles;  // since the world was made
-  std::uint32_t instances = 0;
-  std::uint64_t plays_refused = 0;
-  std::uint64_t memory_used = 0;  // bytes of `memory_limit`
-  std::uint64_t memory_peak = 0;
-};
-
-// Names are borrowed from the effect, and last until it is unloaded.
-struct EmitterInfo {
-  std::string_view name;
-  std::string_view texture;  // of its first drawing op; empty if it draws nothing
-  std::uint32_t particle_bytes = 0;
-  ParticleCounts counts;  // over all the effect's instances, since it was loaded
-};
-
-struct ParamInfo {
-  std::string_view name;
-  std::uint32_t width = 1;  // floats
-  glm::vec4 value{0};       // the default
-  glm::vec4 min{0};
-  glm::vec4 max{0};
-};
-
-struct EffectInfo {
-  std::string_view name;
-  std::uint32_t emitters = 0;
-  std::uint32_t params = 0;
-  std::uint32_t textures = 0;  // one for each way that it draws, so a name may come twice
-  float duration = 0;          // seconds; infinite if it states none
-  bool loop = false;
-};
 
 class World {
  public:
@@ -104,32 +32,30 @@ class World {
   World& operator=(const World&) = delete;
   ~World();
 
-  // Fails if the allocator refused the world's memory or `isa` is not available. Every other call
-  // on such a world fails too, or returns nothing.
+  // Fails if a setting is out of range, the allocator refused the world's memory or `isa` is not
+  // available. Every other call on such a world fails too, or returns nothing.
   [[nodiscard]] Status status() const { return status_; }
+
+  // Effects and instances
 
   // Verifies and copies a compiled effect.
   Result<EffectId> load(std::span<const std::byte> bytes);
   // Kills its instances.
   Status unload(EffectId effect);
 
-  // Starts an instance, whose time runs from the start of the next `update`. It ends by itself when
-  // it has no births to come and no live particles. Returns a null handle on failure.
+  // Starts an instance, whose time runs from the start of the next step. It ends by itself when it
+  // has no births to come and no live particles. Returns a null handle on failure.
   InstanceId play(EffectId effect, const PlayOptions& options = {});
   // Why the latest `play` that failed did so.
   [[nodiscard]] Error last_play_error() const;
-
   // Ends the instance's own births, and lets the living and their children finish.
   Status stop(InstanceId instance);
   // Ends the instance and its particles at once.
   Status kill(InstanceId instance);
   [[nodiscard]] bool alive(InstanceId instance) const;
 
-  // The instance travels to `position` in a straight line over the next `update`.
-  Status move(InstanceId instance, const glm::dvec3& position);
-
-  // Sets a Param from the next `update` on, held within its min and max. Give one float for each
-  // component, or one for them all. Fails on an unknown name or a value that is not finite.
+  // Sets a Param from the next step on, held within its min and max. Give one float for each
+  // component, or one for them all. Fails on an unknown name.
   Status set(InstanceId instance, std::string_view name, std::span<const float> value);
   Status set(InstanceId instance, std::string_view name, float value) {
     return set(instance, name, std::span(&value, 1));
@@ -139,14 +65,75 @@ class World {
     const glm::vec<Width, float, Q> floats(value);
     return set(instance, name, std::span<const float>(&floats.x, Width));
   }
+  // Keeps a vec3 Param at this point of the world however the instance moves, until it is next set.
+  Status set_point(InstanceId instance, std::string_view name, const glm::dvec3& position);
 
-  // States the views that `Spawn per="screenArea"` measures against, until the next call. With
-  // none, it gives its full rate. Fails on more than kMaxViews.
+  // Movement
+
+  // The instance travels there in a straight line over the next `update`, and turns on the way.
+  Status move(InstanceId instance, const glm::dvec3& position);
+  Status move(InstanceId instance, const glm::dvec3& position, const glm::quat& rotation);
+  // It is there at once, with its attach points: nothing is born on the way, no velocity is
+  // inherited from the jump, and ribbons break.
+  Status teleport(InstanceId instance, const Transform& transform);
+  // Of every length in the effect, from 0.0001 to 10,000. The living stay where they are.
+  Status set_scale(InstanceId instance, float scale);
+  // The velocity that its particles inherit, in place of the one that its movement gives.
+  Status set_velocity(InstanceId instance, std::optional<glm::vec3> velocity);
+  // Places an AttachPoint in the world. It jumps there the first time, and after that travels.
+  Status attach(InstanceId instance, std::string_view name, const Transform& transform);
+  // From now on the game calls the point that it called `origin` zero. No particle is touched.
+  Status shift_origin(const glm::dvec3& origin);
+
+  // Time
+
+  // Advances the world by `dt`, which may not be negative.
+  Result<UpdateReport> update(double dt);
+  // A paused instance is still drawn, and still follows `move`.
+  Status pause(InstanceId instance, bool paused = true);
+  // Its seconds for each of the world's, from 0 to 100.
+  Status set_time_scale(InstanceId instance, float scale);
+  // A looping instance starts again at the effect's duration, or with none, once it would finish.
+  // One that ceases to loop ends its round.
+  Status set_looping(InstanceId instance, bool looping);
+  // Plays it again, now and where it is, up to `seconds` (at most 600) in steps of 1/60.
+  Status seek(InstanceId instance, double seconds);
+  // Seconds that it has played, with any prewarm.
+  Result<double> time(InstanceId instance) const;
+
+  // What happened in the latest `update`. These last until the next, or a `restore`.
+
+  // Each instance that ends by itself is listed exactly once, and its handle is then stale. Beyond
+  // `max_events`, it waits for the next `update`.
+  [[nodiscard]] std::span<const InstanceId> finished() const;
+  // Of the instances that were played with `report_hits`.
+  [[nodiscard]] std::span<const Hit> hits() const;
+
+  // Scenery
+
+  // CollideWorld hits these. They fail beyond `max_colliders`.
+  Result<ColliderId> add_collider(const Collider& collider);
+  Result<ColliderId> add_mesh(const MeshCollider& mesh);
+  // It travels there over the next `update`, pushing and carrying particles. A mesh cannot move.
+  Status move(ColliderId collider, const Transform& transform);
+  Status remove(ColliderId collider);
+  // CollideWorld also hits what this reports. An empty one ends that.
+  Status set_sweep_callback(const SweepCallback& callback);
+  // Wakes the particles that rest in this box, as when a body of the game's own physics moves.
+  // Without it they notice after about 32 steps.
+  Status disturb(const glm::dvec3& low, const glm::dvec3& high);
+
+  // Replaces the rooms, all of which count as seen until the next `set_views`. With none, particles
+  // may be anywhere.
+  Status set_rooms(std::span<const Room> rooms, std::span<const Portal> portals);
+
+  // States the views that sleep, rooms, detail and priority go by, until the next call. With none,
+  // all is awake and in full detail. Fails on more than kMaxViews, or an unknown room.
   static constexpr std::size_t kMaxViews = 8;
+  Status set_views(std::span<const View> views);
   Status set_views(std::span<const Camera> views);
 
-  // Advances every instance by `dt` seconds. Refuses a dt that is negative, NaN or over an hour.
-  Status update(double dt);
+  // Drawing
 
   // Culls and sorts for one view, writes the records into `memory`, and lists the ranges in
   // `frame`. What does not fit is left out and reported. It never simulates, so call it once for
@@ -154,8 +141,20 @@ class World {
   const FrameReport& build(const Camera& camera, const FrameMemory& memory, Frame& frame,
                            const BuildOptions& options = {});
 
-  // Calls `visit(instance, emitter index, particle)` for each live particle: by instance in order
-  // of play, then by emitter, then in order of birth. `visit` must not call the world.
+  // Rollback
+
+  [[nodiscard]] std::size_t snapshot_bytes() const;
+  // Returns the bytes written. Fails if `buffer` is smaller than `snapshot_bytes`.
+  Result<std::size_t> save(std::span<std::byte> buffer) const;
+  // Puts the world back as it was, handles included. It must have the same settings, effects, rooms
+  // and meshes as the one that saved; `isa`, the allocator and `grow_on_demand` may differ.
+  Status restore(std::span<const std::byte> snapshot);
+
+  // Queries
+
+  // Calls `visit(instance, emitter index, particle)` for each live particle, as of the latest step
+  // that it took: by instance in order of play, then by emitter, then by room, then in order of
+  // birth. `visit` must not call the world.
   template <class Visit>
   void for_each_particle(Visit visit) {
     visit_particles(&visit, [](void* user, InstanceId instance, std::uint32_t emitter,
@@ -164,16 +163,18 @@ class World {
     });
   }
 
-  // A hash of what `for_each_particle` gives. The same effects, seed and calls give the same hash
-  // on every instruction set.
+  // A hash of what `for_each_particle` gives, apart from the world's axes and origin. The same
+  // calls give the same hash on every instruction set.
   std::uint64_t state_hash();
 
+  [[nodiscard]] Visibility visibility(InstanceId instance, const View& view) const;
   [[nodiscard]] WorldStats stats() const;
   [[nodiscard]] Isa isa() const;  // the one in use; never Best in a working world
   Result<EffectInfo> effect_info(EffectId effect) const;
   Result<EmitterInfo> emitter_info(EffectId effect, std::uint32_t index) const;
   Result<ParamInfo> param_info(EffectId effect, std::uint32_t index) const;
   Result<std::string_view> texture_name(EffectId effect, std::uint32_t index) const;
+  Result<std::uint64_t> particles_in(RoomId room) const;
 
  private:
   using ParticleVisitor = void (*)(void*, InstanceId, std::uint32_t, const Particle&);

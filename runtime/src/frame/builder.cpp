@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "runtime/src/frame/depth_sort.hpp"
+#include "runtime/src/frame/draw_stream.hpp"
 #include "runtime/src/frame/interleaving.hpp"
 #include "vm/src/strip_writer.hpp"
 
@@ -21,6 +22,13 @@ constexpr float kNearestSorted = 1.0F / 64;
 
 constexpr std::uint64_t scratch_words(RecordKind kind, std::uint64_t records) {
   return records * (record_bytes(kind) / 4 + 3);
+}
+
+float lateness(const WorldState& world, const BuildOptions& options) {
+  if (world.settings.tick == 0) return 0;
+  const float blend =
+      options.blend.value_or(static_cast<float>(world.pending / world.settings.tick));
+  return blend < 1 ? 1 - std::max(blend, 0.0F) : 0;
 }
 
 // Records in scratch, with their keys and order.
@@ -54,9 +62,11 @@ class Builder {
       : world_(world),
         writer_(writer),
         report_(writer.report()),
-        volume_(writer.camera()),
+        camera_(world.coordinates.own_camera(writer.camera())),
+        volume_(camera_),
+        outlook_{camera_.position, world.coordinates.units, lateness(world, options)},
         in_any_order_(options.casters_only),
-        layers_(collect_layers(world, volume_, writer, options)),
+        layers_(collect_layers(world, volume_, outlook_, writer, options)),
         scratch_(writer.arena().sorting) {}
 
   void build() {
@@ -206,7 +216,7 @@ class Builder {
                            static_cast<std::uint32_t>(strip_vertices_used_));
     strip_vertices_used_ += vertices;
     target.strips = &strips;
-    world_.draw(*layer.emitter, layer.particles, writer_.camera().position, target);
+    run_draw_stream(world_, *layer.emitter, *layer.segment, layer.particles, outlook_, target);
     strips.end();
     layer.written = true;
     return (range.size() - records.rest().size()) / record_bytes(layer.kind);
@@ -288,7 +298,9 @@ class Builder {
   WorldState& world_;
   FrameWriter& writer_;
   FrameReport& report_;
+  Camera camera_;
   ViewVolume volume_;
+  Outlook outlook_;
   bool in_any_order_;
   std::span<Layer> layers_;
   std::span<std::uint32_t> scratch_;  // what no group has taken

@@ -3,7 +3,10 @@
 #include <bit>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "runtime/src/frame/draw_stream.hpp"
 #include "runtime/src/frame/writer.hpp"
+#include "runtime/src/poses.hpp"
+#include "runtime/src/sleep.hpp"
 #include "runtime/src/world_state.hpp"
 
 namespace mote {
@@ -11,40 +14,49 @@ namespace {
 
 class Collector {
  public:
-  Collector(WorldState& world, const ViewVolume& volume, FrameWriter& writer,
-            const BuildOptions& options)
+  Collector(WorldState& world, const ViewVolume& volume, const Outlook& outlook,
+            FrameWriter& writer, const BuildOptions& options)
       : world_(world),
         volume_(volume),
+        outlook_(outlook),
         writer_(writer),
         options_(options),
+        rooms_(room_set(options.rooms)),
         room_(writer.arena().layers) {}
 
-  void add(const EmitterPlan& plan, EmitterState& emitter) {
+  void add(Instance& instance, EmitterState& emitter, const Segment& segment) {
+    const Effect& effect = world_.effect_of(instance);
+    const vm::Emitter& code = effect.program.emitters[emitter.index];
+    if (segment.pages.live == 0 || !segment.awake ||
+        !is_seen(world_, rooms_, instance, code, segment))
+      return;
+    const EmitterPlan& plan = effect.plans[emitter.index];
+    const float lag = lag_of(instance, outlook_);
+    const std::uint64_t particles = born_by(world_.pools, code, segment, lag);
     if (!options_.casters_only) {
-      for (const vm::Instruction* light : plan.lights) add_lights(*light, emitter);
+      for (const vm::Instruction* light : plan.lights)
+        add_lights(*light, emitter, segment, particles);
     }
-    if (plan.drawings.empty()) return;
-    const vm::Bounds& bounds = emitter.segment.bounds;
-    const glm::vec3 low = glm::make_vec3(bounds.low.data());
-    const glm::vec3 half = (glm::make_vec3(bounds.high.data()) - low) / 2.0F;
-    const glm::vec3 offset = emitter.segment.anchor - writer_.camera().position;
-    const Extent extent = volume_.measure(low + half + offset, half, bounds.reach);
+    if (plan.drawings.empty() || particles == 0) return;
+    const Reach reach = world_reach(instance, code, segment, lag);
+    const Extent extent = volume_.measure(reach.box, reach.margin, outlook_.units);
     for (DrawPlan& drawing : plan.drawings) {
       if (options_.casters_only && !drawing.look->casts_shadow) continue;
-      add_layer({&emitter, &drawing, extent, emitter.segment.pages.live, drawing.kind});
+      add_layer({&emitter, &segment, &drawing, extent, particles, drawing.kind});
     }
   }
 
   [[nodiscard]] std::span<Layer> layers() const { return room_.first(count_); }
 
  private:
-  void add_lights(const vm::Instruction& op, EmitterState& emitter) {
+  void add_lights(const vm::Instruction& op, EmitterState& emitter, const Segment& segment,
+                  std::uint64_t particles) {
     vm::DrawTarget target = {
         .op = &op,
         .light = [](void* user,
                     const PointLight& light) { static_cast<Collector*>(user)->add_light(light); },
         .user = this};
-    world_.draw(emitter, emitter.segment.pages.live, writer_.camera().position, target);
+    run_draw_stream(world_, emitter, segment, particles, outlook_, target);
   }
 
   void add_light(const PointLight& light) {
@@ -92,8 +104,10 @@ class Collector {
 
   WorldState& world_;
   const ViewVolume& volume_;
+  const Outlook& outlook_;
   FrameWriter& writer_;
   const BuildOptions& options_;
+  RoomSet rooms_;
   std::span<Layer> room_;
   std::size_t count_ = 0;
 };
@@ -141,12 +155,15 @@ void choose_kinds(std::span<Layer> layers) {
 
 }  // namespace
 
-std::span<Layer> collect_layers(WorldState& world, const ViewVolume& volume, FrameWriter& writer,
-                                const BuildOptions& options) {
+std::span<Layer> collect_layers(WorldState& world, const ViewVolume& volume, const Outlook& outlook,
+                                FrameWriter& writer, const BuildOptions& options) {
   ++world.builds;
-  Collector collector(world, volume, writer, options);
-  world.for_each_live_emitter([&](const Effect& effect, const Instance&, EmitterState& emitter) {
-    collector.add(effect.plans[emitter.index], emitter);
+  Collector collector(world, volume, outlook, writer, options);
+  world.for_each_instance([&](Instance& instance) {
+    if (instance.asleep) return;
+    world.for_each_segment(instance, [&](EmitterState& emitter, const Segment& segment) {
+      collector.add(instance, emitter, segment);
+    });
   });
   writer.finish_lights();
   if (!options.casters_only) choose_mingling(collector.layers());

@@ -6,12 +6,14 @@
 
 namespace mote {
 
+struct Outlook;
 struct WorldState;
 class FrameWriter;
 
-// One drawing op of one playing emitter.
+// One drawing op of one segment.
 struct Layer {
   EmitterState* emitter = nullptr;
+  const Segment* segment = nullptr;
   DrawPlan* plan = nullptr;
   Extent extent;
   std::uint64_t particles = 0;  // those to draw
@@ -31,7 +33,7 @@ inline bool swappable(const DrawPlan& a, const DrawPlan& b) {
 }
 
 // Lists the lights and materials in the frame, and returns the layers in order of play.
-std::span<Layer> collect_layers(WorldState& world, const ViewVolume& volume, FrameWriter& writer,
-                                const BuildOptions& options);
+std::span<Layer> collect_layers(WorldState& world, const ViewVolume& volume, const Outlook& outlook,
+                                FrameWriter& writer, const BuildOptions& options);
 
 }  // namespace mote

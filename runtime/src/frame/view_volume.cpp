@@ -37,7 +37,8 @@ std::uint64_t cells_along(Span clip, Span w, int stride) {
 }  // namespace
 
 ViewVolume::ViewVolume(const Camera& camera)
-    : view_{camera.orientation[0], camera.orientation[1], -camera.orientation[2],
+    : position_(camera.position),
+      view_{camera.orientation[0], camera.orientation[1], -camera.orientation[2],
             camera.projection[2][3] != 0} {
   const glm::mat4 rows =
       glm::transpose(camera.projection * glm::mat4(glm::transpose(camera.orientation)));

@@ -5,6 +5,7 @@
 
 #include "mote/frame.hpp"
 #include "vm/src/draw_target.hpp"
+#include "vm/src/space.hpp"
 
 namespace mote {
 
@@ -33,9 +34,16 @@ class ViewVolume {
 
   // Of a box, grown by `reach`. `center` is from the camera.
   [[nodiscard]] Extent measure(const glm::vec3& center, const glm::vec3& half, float reach) const;
+  // The same for a box and margin in metres, where the view's lengths have `units` to the metre.
+  [[nodiscard]] Extent measure(const vm::Box& box, double margin, double units) const {
+    return measure(((box.low + box.high) / 2.0 - position_) * units,
+                   (box.high - box.low) * (units / 2), static_cast<float>(margin * units));
+  }
+
   [[nodiscard]] const vm::View& view() const { return view_; }
 
  private:
+  glm::dvec3 position_;
   vm::View view_;
   std::array<glm::vec4, 3> clip_rows_;  // clip x, y and w from a position
 };

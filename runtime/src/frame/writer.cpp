@@ -71,8 +71,13 @@ bool join_block(HeaderBlock& block, const HeaderBlock& more) {
   return true;
 }
 
-FrameWriter::FrameWriter(Frame& frame, const Camera& camera, const FrameMemory& memory)
-    : frame_(frame), arena_(frame.arena_ != nullptr ? *frame.arena_ : kNoArena), memory_(memory) {
+FrameWriter::FrameWriter(Frame& frame, const Camera& camera, const Axes& axes,
+                         const FrameMemory& memory)
+    : frame_(frame),
+      arena_(frame.arena_ != nullptr ? *frame.arena_ : kNoArena),
+      memory_(memory),
+      units_(static_cast<float>(axes.units_per_meter)) {
+  frame.axes_ = axes.from_y_up();
   frame.first_ = nullptr;
   frame.materials_ = {};
   frame.textures_ = {};
@@ -89,6 +94,7 @@ bool FrameWriter::list_materials(DrawPlan& plan) {
       std::ranges::find(textures, plan.texture_id, &FrameTexture::id) - textures.begin());
   const auto textured = [&](Material material) {
     material.texture = plan.texture;
+    material.softness *= units_;
     return material;
   };
   std::span<Material>& listed = frame_.materials_;
@@ -130,6 +136,11 @@ void FrameWriter::add_light(const PointLight& light) {
 
 void FrameWriter::finish_lights() {
   std::sort_heap(frame_.lights_.begin(), frame_.lights_.end(), stronger);
+  for (PointLight& light : frame_.lights_) {
+    const glm::vec3 position =
+        frame_.axes_ * glm::vec3(light.position[0], light.position[1], light.position[2]);
+    light.position = {position.x, position.y, position.z};
+  }
 }
 
 std::span<std::byte> FrameWriter::reserve_vertices(std::size_t bytes) {

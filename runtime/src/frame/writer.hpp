@@ -29,7 +29,7 @@ bool join_block(HeaderBlock& block, const HeaderBlock& more);
 class FrameWriter {
  public:
   // Empties `frame`.
-  FrameWriter(Frame& frame, const Camera& camera, const FrameMemory& memory);
+  FrameWriter(Frame& frame, const Camera& camera, const Axes& axes, const FrameMemory& memory);
 
   [[nodiscard]] const FrameArena& arena() const { return arena_; }
   [[nodiscard]] const Camera& camera() const { return frame_.camera_; }
@@ -56,6 +56,7 @@ class FrameWriter {
   Frame& frame_;
   const FrameArena& arena_;
   FrameMemory memory_;
+  float units_;  // in a metre
   bool has_depths_ = false;
 };
 

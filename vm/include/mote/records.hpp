@@ -1,5 +1,6 @@
-// The vertex data that draw streams write. Positions are in metres from the camera, in the world's
-// axes. Colours are sRGB with straight alpha, and above 1 they go on linearly.
+// The vertex data that draw streams write. Positions are from the camera, in the world's
+// units, right-handed with Y up. Colours are sRGB with straight alpha, and above 1 they go on
+// linearly.
 #pragma once
 
 #include <array>

@@ -16,6 +16,8 @@ enum class ErrorCode : std::uint8_t {
   NewerVersion,  // written by a later release
   Unsupported,   // this CPU or GL context lacks what was asked for
   Graphics,      // a GL call failed
+  BadSnapshot,   // truncated, damaged, or not a snapshot
+  Mismatch,      // the snapshot is of a world that was set up differently
 };
 
 struct Error {

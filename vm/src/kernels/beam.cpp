@@ -97,7 +97,7 @@ class Bolts {
     const auto rolls = static_cast<std::uint32_t>(held(ages_[lane] * rates_[lane], 0, 0x1p31F));
     const std::uint32_t key =
         derive_key(derive_key(std::bit_cast<std::uint32_t>(keys_[lane]), salt_), rolls);
-    const glm::vec3 from = froms_[lane] + camera_offset(target_);
+    const glm::vec3 from = froms_[lane];
     const glm::vec3 span = tos_[lane] - froms_[lane];
     find_joints(from, from + span, shape_.segments, jitters_[lane], key, trunk_);
     write(lane, trunk_, shape_.segments, style_.width(lane), tapers_[lane]);
@@ -132,7 +132,7 @@ class Bolts {
              float taper) const {
     StripWriter& strips = *target_.strips;
     const Paint paint = paints_[lane];
-    strips.bias = unit_or(joints[segments] - joints[0], {}) * (4 * std::abs(width));
+    strips.bias = unit_or(joints[segments] - joints[0], {}) * (4 * std::abs(width) * target_.scale);
     for (const Sheet& sheet : sheets_) {
       strips.sheet = sheet;
       for (std::uint32_t i = 0; i <= segments; ++i) {

@@ -45,11 +45,12 @@ HWY_INLINE void write_records(Machine& machine, const Positions& positions,
   const Prefetcher<Rows - Rows / 2> second_part(machine, count);
   const KeyStore keys(machine);
   const Float3 offset = splat3(camera_offset(*machine.target));
+  const Float scale = splat(machine.target->scale);
   const std::size_t last = last_vector(machine);
   Float size;
   Float color;
   const auto store = [&](std::size_t lane, std::size_t left) HWY_ATTR {
-    const Float3 position = positions.at(lane) + offset;
+    const Float3 position = drawn_position(positions.at(lane), scale, offset);
     Interleaver<kBytes / 4>::store(records + lane * kBytes, left, position.x, position.y,
                                    position.z, size, color);
     if constexpr (MayBeSorted) keys.store(lane, position);
@@ -70,9 +71,10 @@ template <class Colors>
 struct GivenAppearances {
   const Reader<Float>& sizes;
   const Colors& colors;
+  float scale;
 
   HWY_INLINE void find(std::size_t lane, Float& size, Float& color) const {
-    size = max(sizes.at(lane), zero());
+    size = max(sizes.at(lane), zero()) * splat(scale);
     const Float4 given = colors.at(lane);
     color = pack_bytes(of_255(given.r), of_255(given.g), of_255(given.b), of_255(given.a));
   }
@@ -84,10 +86,10 @@ void plain_billboards(Machine& machine, const Instruction& instruction) {
   const Reader<Float4> colors(machine, instruction.operands + kColorOperand);
   if (positions.all_vary() && colors.all_vary()) {
     const auto rows = as_rows(colors);
-    const GivenAppearances<decltype(rows)> given = {sizes, rows};
+    const GivenAppearances<decltype(rows)> given = {sizes, rows, machine.target->scale};
     write_records<5>(machine, as_rows(positions), given);
   } else {
-    const GivenAppearances<Reader<Float4>> given = {sizes, colors};
+    const GivenAppearances<Reader<Float4>> given = {sizes, colors, machine.target->scale};
     write_records<5>(machine, positions, given);
   }
 }
@@ -242,7 +244,7 @@ HWY_INLINE void write_aged_pages(Machine& machine, const AgedRun& run,
 
 template <std::size_t ColorWidth, bool Tinted>
 void write_aged(Machine& machine, const AgedRun& run) {
-  const Ramps<ColorWidth> ramps = {{run.size_curve, 1}, {run.color_curve, 255}};
+  const Ramps<ColorWidth> ramps = {{run.size_curve, machine.target->scale}, {run.color_curve, 255}};
   if (!ramps.size.is_short() || !ramps.color.is_short() ||
       !machine.read(run.age_and_life[1]).varies || machine.read(*run.size).varies) {
     write_aged_pages<ColorWidth, Tinted, false>(machine, run, ramps);

@@ -15,6 +15,7 @@ namespace mote::vm::HWY_NAMESPACE {
 // One axis of Machine::spread, held in registers.
 class Spread {
  public:
+  HWY_INLINE Spread() : low_(splat(Bounds::kFar)), high_(splat(-Bounds::kFar)) {}
   HWY_INLINE Spread(Machine& machine, std::size_t axis)
       : low_(hn::Load(kFloats, machine.spread.low[axis].data())),
         high_(hn::Load(kFloats, machine.spread.high[axis].data())) {}

@@ -98,14 +98,6 @@ HWY_INLINE std::uint32_t survivor_bits(const Compaction& job, std::size_t lane) 
   return ~dead & ((1U << HWY_MIN(kLanes, job.count - lane)) - 1);
 }
 
-// The survivors' lanes, in order. Masked, because Highway leaves the rest unspecified.
-HWY_INLINE Int survivor_lanes(std::uint32_t alive) {
-  const std::array<std::uint8_t, 8> bytes = {static_cast<std::uint8_t>(alive),
-                                             static_cast<std::uint8_t>(alive >> 8)};
-  return hn::Compress(hn::Iota(kInts, 0), hn::LoadMaskBits(kInts, bytes.data())) &
-         hn::Set(kInts, kLanes - 1);
-}
-
 // For a vector that would run past the end of `to`, whose last vector has `used` lanes in use.
 // Turned by that much, the survivors that fit are in place to join those, and any that do not have
 // come round to the front.
@@ -136,12 +128,12 @@ void compact(const Compaction& borrowed) {
     const std::size_t end = to_lane + hwy::PopCount(alive);
     if (to_lane + kLanes > job.to.stride) {
       const bool overflows = end > job.to.stride;
-      spill(job, lane, survivor_lanes(alive), to_lane + kLanes - job.to.stride, overflows);
+      spill(job, lane, chosen_lanes(alive), to_lane + kLanes - job.to.stride, overflows);
       to_lane = overflows ? end - job.to.stride : end;
       if (overflows) job.to = job.from;
       continue;
     }
-    const auto order = hn::IndicesFromVec(kFloats, survivor_lanes(alive));
+    const auto order = hn::IndicesFromVec(kFloats, chosen_lanes(alive));
     const float* from = job.from.first + lane;
     float* to = job.to.first + to_lane;
     for (std::size_t channel = 0; channel < job.channels; ++channel) {

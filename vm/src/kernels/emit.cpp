@@ -31,8 +31,11 @@ class Emission {
 
   [[nodiscard]] bool too_deep(std::uint32_t lane) const { return depth_[lane] >= max_depth_; }
 
+  [[nodiscard]] bool none_at_once() const { return !count_.varies && !(count_[0] > 0); }
+
   // All of a particle's children at the end of its step.
   void at_once(std::uint32_t lane) const {
+    if (!(count_[lane] > 0)) return;
     Batch batch = batch_from(lane);
     batch.count = to_count(double{count_[lane]} + random_fraction(batch.source, 0));
     batch.left = seconds(remaining_[lane] - dt_[lane]);
@@ -106,6 +109,7 @@ void emit(Machine& machine, const Instruction& instruction) {
   const auto on = static_cast<EmitOn>(instruction.operands[0].index);
   if (on == EmitOn::Death && !machine.any_dead) return;
   const Emission emission(machine, instruction);
+  if (on == EmitOn::Collide && emission.none_at_once()) return;
   for (std::uint32_t lane = 0; lane < machine.count; ++lane) {
     if (on == EmitOn::Death && !has_lane(machine.dead, lane)) continue;
     if (on != EmitOn::Birth && has_lane(machine.non_finite, lane)) continue;

@@ -10,20 +10,24 @@ HWY_BEFORE_NAMESPACE();
 namespace mote::vm::HWY_NAMESPACE {
 namespace {
 
-void widen(Machine& machine, Operand operand, std::size_t axis) {
-  const Reader<Float> values(machine, &operand);
-  const std::size_t count = values.varies() ? machine.count : kLanes;
+void widen(Machine& machine, Lanes values, std::size_t axis) {
+  const std::size_t count = values.varies ? machine.count : 0;
   Spread spread(machine, axis);
+  spread.add(splat(values[0]));
   std::size_t lane = 0;
-  for (; lane + kLanes <= count; lane += kLanes) spread.add(values.at(lane));
-  if (lane < count) spread.add(values.at(lane), hn::FirstN(kFloats, count - lane));
+  for (; lane + kLanes <= count; lane += kLanes) spread.add(hn::Load(kFloats, values.data + lane));
+  if (lane < count)
+    spread.add(hn::Load(kFloats, values.data + lane), hn::FirstN(kFloats, count - lane));
   spread.save(machine, axis);
 }
 
 void bounds(Machine& machine, const Instruction& instruction) {
-  widen(machine, instruction.operands[0], 3);
-  for (std::size_t i = 1; i < instruction.input_count; ++i)
-    widen(machine, instruction.operands[i], (i - 1) % 3);
+  for (std::size_t i = 0; i < instruction.input_count; ++i)
+    widen(machine, machine.read(instruction.operands[i]), i == 0 ? 3 : (i - 1) % 3);
+}
+
+void measure(Machine& machine, Rows points) {
+  for (std::size_t axis = 0; axis < 3; ++axis) widen(machine, {points.row(axis), true}, axis);
 }
 
 void take_bounds(Machine& machine, Bounds& box) {
@@ -45,9 +49,31 @@ HWY_INLINE Float3 trail_point(Float slot, Float slots, Float interval, const Flo
   return select(sample > floor(age_before / interval), start + (end - start) * share, point);
 }
 
+// A newborn's step began at its birth.
+void look_back(const Emitter& emitter, Rows page, std::uint32_t count, float lag, float dt,
+               Rows to) {
+  const KnownChannels& known = emitter.known;
+  const std::size_t named = emitter.channels.size();
+  for (std::size_t channel = 3; channel < named; ++channel)
+    std::copy_n(page.row(channel), pad_row(count), to.row(channel));
+  for (std::size_t lane = 0; lane < count; lane += kLanes) {
+    const Float age = hn::Load(kFloats, page.row(known.age) + lane);
+    const Float share = clamp(splat(lag) / min(age, splat(dt)), 0, 1);
+    hn::Store(max(age - splat(lag), zero()), kFloats, to.row(known.age) + lane);
+    for (std::size_t saved = 0; saved < emitter.saved_channels; ++saved) {
+      const std::size_t channel = saved < 3 ? saved : known.rotation;
+      hn::Store(mix(hn::Load(kFloats, page.row(channel) + lane),
+                    hn::Load(kFloats, page.row(named + saved) + lane), share),
+                kFloats, to.row(channel) + lane);
+    }
+  }
+}
+
 void add_kernels(KernelTable& table) {
   table[Op::Bounds] = bounds;
   table.take_bounds = take_bounds;
+  table.measure = measure;
+  table.look_back = look_back;
   table[Op::TrailPoint] = kernel<trail_point>;
 }
 

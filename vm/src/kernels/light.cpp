@@ -16,11 +16,11 @@ void light(Machine& machine, const Instruction& instruction) {
   const DrawTarget& target = *machine.target;
   for (std::size_t lane = 0; lane < machine.count; ++lane) {
     const glm::vec4 color = colors[lane];
-    const glm::vec3 position = positions[lane] + camera_offset(target);
+    const glm::vec3 position = drawn_position(target, positions[lane]);
     const float intensity = intensities[lane] * held(color.a, 0, 1);
     const float all = intensity + radii[lane] + glm::dot(position + glm::vec3(color), glm::vec3(1));
     if (intensity > 0 && radii[lane] > 0 && std::isfinite(all)) {
-      target.light(target.user, {floats(position), radii[lane],
+      target.light(target.user, {floats(position), radii[lane] * target.scale,
                                  floats(glm::max(glm::vec3(color), 0.0F)), intensity});
     }
   }

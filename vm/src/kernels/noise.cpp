@@ -32,22 +32,34 @@ HWY_INLINE Float ease(Float fraction) {
   return t * t * t * polynomial(t, 10.0, -15.0, 6.0);
 }
 
-HWY_INLINE Float along_x(Bits point, Float share) {
-  return mix(to_fraction(mix_bits(point)), to_fraction(mix_bits(point + splat_bits(kStrideX))),
-             share);
-}
+// The bits of the lattice points before and after a cell along one axis.
+struct Sides {
+  Bits before, after;
+};
 
-HWY_INLINE Float along_xy(Bits point, const Float3& share) {
-  return mix(along_x(point, share.x), along_x(point + splat_bits(kStrideY), share.x), share.y);
+HWY_INLINE Sides sides(Float cell, std::uint32_t stride) {
+  const Bits wrap = splat_bits(kNoisePeriod - 1);
+  const Bits index = whole_bits(cell);
+  return {hn::Mul(index & wrap, splat_bits(stride)),
+          hn::Mul((index + splat_bits(1)) & wrap, splat_bits(stride))};
 }
 
 // Unlike gradient noise it is not 0 at whole numbers, so `noise(id)` works.
 HWY_INLINE Float value_noise(const Float3& point) {
   const Float3 cell = floor3(point);
   const Float3 share = {ease(point.x - cell.x), ease(point.y - cell.y), ease(point.z - cell.z)};
-  const Bits corner = lattice_bits(cell);
-  const Float unit =
-      mix(along_xy(corner, share), along_xy(corner + splat_bits(kStrideZ), share), share.z);
+  const Sides x = sides(cell.x, kStrideX);
+  const Sides y = sides(cell.y, kStrideY);
+  const Sides z = sides(cell.z, kStrideZ);
+  const auto along_x = [&](Bits rest) HWY_ATTR {
+    return mix(to_fraction(mix_bits(rest + x.before)), to_fraction(mix_bits(rest + x.after)),
+               share.x);
+  };
+  const auto along_xy = [&](Bits rest) HWY_ATTR {
+    return mix(along_x(rest + y.before), along_x(rest + y.after), share.y);
+  };
+  const Bits seed = splat_bits(kGoldenRatio);
+  const Float unit = mix(along_xy(seed + z.before), along_xy(seed + z.after), share.z);
   return clamp(unit + unit - one(), -1, 1);
 }
 
@@ -104,12 +116,12 @@ HWY_INLINE Float3 curl_noise(const Float3& point, std::uint32_t octave, const Si
 // the variance of an axis's component, and the lattice has 2 points per unit of volume.
 constexpr float kUnitStrength = 4.5892F;
 
-HWY_INLINE Float3 turbulence(Float magnitude, Float frequency, Float speed, Float octaves,
-                             Float time, const Float3& position, const Float3& sum) {
-  const SinCos phase = sin_cos_turns(speed * time);
+HWY_INLINE Float3 turbulence(Float magnitude, Float frequency, Float octaves, Float turns,
+                             const Float3& drift, const Float3& position, const Float3& sum) {
+  const SinCos phase = sin_cos_turns(turns);
   const auto count = static_cast<std::uint32_t>(hn::GetLane(clamp(octaves, 1, 4)));
   Float3 total = sum;
-  Float3 point = position * frequency;
+  Float3 point = (position + drift) * frequency;
   Float strength = magnitude * splat(kUnitStrength);
   for (std::uint32_t octave = 0; octave < count; ++octave) {
     // The field is still at lattice points; the shift keeps them off the origin and off each other.

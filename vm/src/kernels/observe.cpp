@@ -20,10 +20,10 @@ void observe(Machine& machine, const Instruction& instruction) {
     Particle particle;
     particle.age = next();
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      particle.position[axis] = target.offset[axis] + next();
+      particle.position[axis] = target.offset[axis] + double{target.scale} * next();
     }
-    for (float& speed : particle.velocity) speed = next();
-    particle.size = next();
+    for (float& speed : particle.velocity) speed = target.scale * next();
+    particle.size = target.scale * next();
     for (float& channel : particle.color) channel = next();
     target.observe(target.user, particle);
   }

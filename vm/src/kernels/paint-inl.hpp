@@ -13,8 +13,10 @@
 HWY_BEFORE_NAMESPACE();
 namespace mote::vm::HWY_NAMESPACE {
 
-HWY_INLINE Float3 splat3(const glm::vec3& vector) {
-  return {splat(vector.x), splat(vector.y), splat(vector.z)};
+// It is no part of the state, so it may be fused.
+HWY_INLINE Float3 drawn_position(const Float3& stored, Float scale, const Float3& offset) {
+  return {hn::MulAdd(stored.x, scale, offset.x), hn::MulAdd(stored.y, scale, offset.y),
+          hn::MulAdd(stored.z, scale, offset.z)};
 }
 
 // The four words of a Paint.

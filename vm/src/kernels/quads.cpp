@@ -21,8 +21,6 @@ struct Pose {
   Float3 tail;  // how much further it reaches behind its bottom edge
 };
 
-HWY_INLINE Float3 nothing() { return {zero(), zero(), zero()}; }
-
 HWY_INLINE Float3 unit_or(const Float3& vector, const Float3& fallback) {
   const Float squared = dot(vector, vector);
   const Mask usable = hn::And(squared > splat(1e-30F), squared < splat(1e38F));
@@ -35,7 +33,7 @@ HWY_INLINE Axes turned(const Axes& axes, Float degrees) {
 }
 
 HWY_INLINE Float3 to_eye(const View& view, const Float3& position) {
-  return nothing() - (view.perspective ? position : splat3(view.forward));
+  return zero3() - (view.perspective ? position : splat3(view.forward));
 }
 
 struct BillboardPoses {
@@ -44,7 +42,7 @@ struct BillboardPoses {
       : rotations(machine, particle), view(machine.target->view) {}
 
   [[nodiscard]] HWY_INLINE Pose at(std::size_t lane, const Float3& /*position*/) const {
-    return {turned({splat3(view.right), splat3(view.up)}, rotations.at(lane)), nothing()};
+    return {turned({splat3(view.right), splat3(view.up)}, rotations.at(lane)), zero3()};
   }
 
   Reader<Float> rotations;
@@ -72,7 +70,7 @@ struct SpritePoses {
       axes.right = unit_or(cross(ups.at(lane), normal), unit_or(cross(vertical, normal), level));
       axes.up = cross(normal, axes.right);
     }
-    return {turned(axes, rotations.at(lane)), nothing()};
+    return {turned(axes, rotations.at(lane)), zero3()};
   }
 
   Reader<Float3> normals, ups;
@@ -125,12 +123,14 @@ void write_quads(Machine& machine, const Instruction& instruction) {
   const KeyStore keys(machine);
   const Float3 offset = splat3(camera_offset(*machine.target));
   const Float half = splat(0.5F);
+  const Float scale = splat(machine.target->scale);
 
   for (std::size_t lane = 0; lane < count; lane += kLanes, records += kLanes * kBytes) {
     prefetcher.at(lane);
-    const Float3 position = positions.at(lane) + offset;
-    const Pose pose = poses.at(lane, position);
-    const Float width = max(sizes.at(lane), zero());
+    const Float3 position = drawn_position(positions.at(lane), scale, offset);
+    Pose pose = poses.at(lane, position);
+    pose.tail = pose.tail * scale;
+    const Float width = max(sizes.at(lane), zero()) * scale;
     const Float3 across = pose.axes.right * width;
     const Float3 along = pose.axes.up * share_of(width, aspects.at(lane));
     const Float3 center =

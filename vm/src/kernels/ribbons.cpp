@@ -15,13 +15,12 @@ void ribbon(Machine& machine, const Instruction& instruction) {
   const PaintReader paints(machine, cursor);
   const VectorLanes<3> positions = cursor.vector();
   const Lanes along = cursor.real();
-  const glm::vec3 offset = camera_offset(*machine.target);
+
   StripWriter& strips = *machine.target->strips;
   for (std::size_t lane = 0; lane < machine.count; ++lane) {
     if (strands[lane] != strips.strand) strips.end();
     strips.strand = strands[lane];
-    strips.add(
-        {positions[lane] + offset, style.width(lane), style.u(lane, along[lane]), paints[lane]});
+    strips.add({positions[lane], style.width(lane), style.u(lane, along[lane]), paints[lane]});
   }
 }
 
@@ -39,7 +38,7 @@ void trail(Machine& machine, const Instruction& instruction) {
   const Operand* points = cursor.rest();
   const auto slots = static_cast<std::uint32_t>((instruction.outputs() - points) / 3);
   const float interval = duration / static_cast<float>(slots - 1);
-  const glm::vec3 offset = camera_offset(*machine.target);
+
   StripWriter& strips = *machine.target->strips;
 
   for (std::size_t lane = 0; lane < machine.count; ++lane) {
@@ -51,8 +50,8 @@ void trail(Machine& machine, const Instruction& instruction) {
     Paint paint = paints[lane];
     const auto add = [&](const glm::vec3& position, float share) {
       paint.color = PaintReader::halves(head_color + color_change * share);
-      strips.add({position + offset, style.width(lane) * (1 - tapers[lane] * share),
-                  style.u(lane, share), paint});
+      strips.add(
+          {position, style.width(lane) * (1 - tapers[lane] * share), style.u(lane, share), paint});
     };
     glm::vec3 later = positions[lane];
     float later_by = 0;  // seconds behind the head

@@ -59,4 +59,8 @@ inline glm::vec3 camera_offset(const DrawTarget& target) {
   return {target.offset[0], target.offset[1], target.offset[2]};
 }
 
+inline glm::vec3 drawn_position(const DrawTarget& target, const glm::vec3& stored) {
+  return stored * target.scale + camera_offset(target);
+}
+
 }  // namespace mote::vm

@@ -58,8 +58,8 @@ void spawn(Machine& machine, const Instruction& instruction) {
   const double start = machine.read(operands[1])[0];
   const double end =
       std::min<double>(start + machine.read(operands[2])[0], machine.program->duration);
-  const double scale =
-      rate_scale(tick, static_cast<SpawnPer>(operands[3].index), machine.read(operands[4])[0]);
+  const double scale = tick.detail * rate_scale(tick, static_cast<SpawnPer>(operands[3].index),
+                                                machine.read(operands[4])[0]);
   const Operand salt = operands[5];
   Counter& counter = machine.counters[operands[6].index];
   if (tick.to < end && start < end) machine.births_to_come = true;
@@ -124,6 +124,11 @@ void burst_time(Machine& machine, const Instruction& instruction) {
   std::copy_n(times.begin(), machine.count, machine.write_row(*instruction.outputs()));
 }
 
+// A lone flash or ring stays for as long as anything does.
+double thinned(double count, double detail) {
+  return detail > 0 ? std::max(count * detail, std::min(count, 1.0)) : 0;
+}
+
 void burst(Machine& machine, const Instruction& instruction) {
   const Tick& tick = *machine.tick;
   if (!tick.spawning) return;
@@ -143,8 +148,9 @@ void burst(Machine& machine, const Instruction& instruction) {
     }
     const std::uint32_t lane = std::min(cycle, machine.count - 1);
     const float rounding = random_fraction(cycle_key(machine, operands[4], counter, 0), 0);
-    log_own_births(machine, operands[4], counter, to_count(double{count[lane]} + rounding),
-                   std::min(time, tick.to), 0);
+    log_own_births(machine, operands[4], counter,
+                   to_count(thinned(count[lane], tick.detail) + rounding), std::min(time, tick.to),
+                   0);
     time += gap(interval[lane]);
     counter.progress = time;
     ++counter.fired;

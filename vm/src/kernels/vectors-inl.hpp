@@ -9,6 +9,8 @@
 #endif
 
 #include <hwy/highway.h>
+#include <array>
+#include <glm/vec3.hpp>
 
 #include "vm/src/limits.hpp"
 
@@ -93,6 +95,14 @@ HWY_INLINE std::uint32_t mask_bits(Mask mask) {
   return bits;
 }
 
+// The lanes whose bits are set, in order. Masked, because Highway leaves the rest unspecified.
+HWY_INLINE Int chosen_lanes(std::uint32_t bits) {
+  const std::array<std::uint8_t, 8> bytes = {static_cast<std::uint8_t>(bits),
+                                             static_cast<std::uint8_t>(bits >> 8)};
+  return hn::Compress(hn::Iota(kInts, 0), hn::LoadMaskBits(kInts, bytes.data())) &
+         hn::Set(kInts, kLanes - 1);
+}
+
 struct Float3 {
   Float x, y, z;
 };
@@ -100,6 +110,11 @@ struct Float3 {
 struct Float4 {
   Float r, g, b, a;
 };
+
+HWY_INLINE Float3 zero3() { return {zero(), zero(), zero()}; }
+HWY_INLINE Float3 splat3(const glm::vec3& vector) {
+  return {splat(vector.x), splat(vector.y), splat(vector.z)};
+}
 
 HWY_INLINE Float3 operator+(const Float3& a, const Float3& b) {
   return {a.x + b.x, a.y + b.y, a.z + b.z};

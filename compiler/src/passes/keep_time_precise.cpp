@@ -1,0 +1,112 @@
+#include <map>
+#include <numbers>
+#include <optional>
+
+#include "compiler/src/passes/passes.hpp"
+
+namespace mote::compiler {
+namespace {
+
+const Value kTime = in_bank(Bank::Step, vm::StepValue::Time);
+
+// `rate` × the time at the step's end + `rest`.
+struct Line {
+  Value rate;
+  Value rest;
+};
+
+class Reducer {
+ public:
+  Values rewrite(Code& out, const Instruction& instruction) {
+    out_ = &out;
+    location_ = instruction.location;
+    Values inputs = instruction.inputs;
+    switch (instruction.op) {
+      case Op::Sin:
+      case Op::Cos:
+      case Op::Tan: reduce(inputs[0], constant(2 * std::numbers::pi_v<float>)); break;
+      case Op::Mod:
+        if (!line(inputs[1])) reduce(inputs[0], inputs[1]);
+        break;
+      case Op::Noise:
+        for (Value& coordinate : inputs) reduce(coordinate, constant(vm::kNoisePeriod));
+        break;
+      case Op::Rotation:
+        for (Value& degrees : inputs) reduce(degrees, constant(360));
+        break;
+      case Op::Turbulence: reduce(inputs[instruction.input_index("phase")], constant(1)); break;
+      case Op::Ribbon:
+      case Op::Trail:
+      case Op::Beam: reduce(inputs[instruction.input_index("scroll")], constant(1)); break;
+      default: break;
+    }
+    Values outputs = out.append(instruction.op, inputs, location_);
+    if (const std::optional<Line> result = follow(instruction.op, inputs))
+      lines_[outputs[0]] = *result;
+    return outputs;
+  }
+
+ private:
+  Value emit(Op op, Values inputs) { return out_->append(op, std::move(inputs), location_)[0]; }
+
+  std::optional<Line> line(Value value) {
+    if (value == kTime) return Line{constant(1), constant(0)};
+    if (value == in_bank(Bank::Input, vm::Input::Time))
+      return Line{constant(1), emit(Op::Neg, {in_bank(Bank::Input, vm::Input::Dt)})};
+    const auto found = lines_.find(value);
+    return found != lines_.end() ? std::optional(found->second) : std::nullopt;
+  }
+
+  void reduce(Value& value, Value period) {
+    const std::optional<Line> own = line(value);
+    if (!own) return;
+    value =
+        emit(Op::Cycle, {own->rate, period, kTime, in_bank(Bank::Step, vm::StepValue::TimeLow)});
+    if (own->rest != constant(0)) value = emit(Op::Add, {value, own->rest});
+  }
+
+  std::optional<Line> follow(Op op, const Values& in) {
+    if (op != Op::Add && op != Op::Sub && op != Op::Mul && op != Op::Div && op != Op::Neg &&
+        op != Op::Earlier)
+      return std::nullopt;
+    const std::optional<Line> a = line(in[0]);
+    const std::optional<Line> b = line(in.back());
+    if (!a && !b) return std::nullopt;
+    switch (op) {
+      case Op::Neg: return Line{emit(op, {a->rate}), emit(op, {a->rest})};
+      case Op::Earlier: return Line{constant(1), emit(Op::Neg, {in[1]})};
+      case Op::Add:
+      case Op::Sub: {
+        const Line left = a.value_or(Line{constant(0), in[0]});
+        const Line right = b.value_or(Line{constant(0), in[1]});
+        return Line{emit(op, {left.rate, right.rate}), emit(op, {left.rest, right.rest})};
+      }
+      default:
+        if (b && (a || op == Op::Div)) return std::nullopt;
+        const Line scaled = a ? *a : *b;
+        const Value factor = in[a ? 1 : 0];
+        return Line{emit(op, {scaled.rate, factor}),
+                    scaled.rest == constant(0) ? scaled.rest : emit(op, {scaled.rest, factor})};
+    }
+  }
+
+  std::map<Value, Line> lines_;
+  Code* out_ = nullptr;
+  Location location_;
+};
+
+}  // namespace
+
+void keep_time_precise(Module& module) {
+  if (module.loop) return;  // its time stays small
+  for (EmitterIr& emitter : module.emitters) {
+    for (Code& code : emitter.streams) {
+      Reducer reducer;
+      rewrite(code, [&](Code& out, const Instruction& instruction) {
+        return reducer.rewrite(out, instruction);
+      });
+    }
+  }
+}
+
+}  // namespace mote::compiler

@@ -1,0 +1,34 @@
+// A game's axes and units, and a place in them.
+#pragma once
+
+#include <cstdint>
+#include <glm/glm.hpp>
+#include <glm/gtc/quaternion.hpp>
+
+namespace mote {
+
+enum class UpAxis : std::uint8_t { Y, Z };
+enum class Handedness : std::uint8_t { Right, Left };
+
+// A world takes and gives every position, direction and length in these. An effect looks the same
+// in any of them: its up is the world's up, and its X the world's X. Params are the exception, and
+// stay as their file writes them.
+struct Axes {
+  UpAxis up = UpAxis::Y;
+  Handedness handedness = Handedness::Right;
+  double units_per_meter = 1;
+
+  // Turns a direction from right-handed axes with Y up into these. Its transpose turns it back.
+  [[nodiscard]] glm::dmat3 from_y_up() const {
+    const double side = handedness == Handedness::Right ? 1 : -1;
+    return up == UpAxis::Y ? glm::dmat3(1, 0, 0, 0, 1, 0, 0, 0, side)
+                           : glm::dmat3(1, 0, 0, 0, 0, 1, 0, -side, 0);
+  }
+};
+
+struct Transform {
+  glm::dvec3 position{0};
+  glm::quat rotation = glm::identity<glm::quat>();  // of any length but 0
+};
+
+}  // namespace mote

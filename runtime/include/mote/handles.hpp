@@ -1,0 +1,24 @@
+// Names for the things in a world.
+#pragma once
+
+#include <cstdint>
+
+namespace mote {
+
+// Names something that may have gone. A stale or default-made handle is refused, never misread.
+template <class Tag>
+struct Handle {
+  std::uint32_t index = 0;
+  std::uint32_t generation = 0;  // 0 in a null handle
+
+  explicit operator bool() const { return generation != 0; }
+  friend bool operator==(Handle, Handle) = default;
+};
+using EffectId = Handle<struct EffectTag>;
+using InstanceId = Handle<struct InstanceTag>;
+using ColliderId = Handle<struct ColliderTag>;
+
+// A room's place in the list that `set_rooms` was given.
+using RoomId = std::uint16_t;
+
+}  // namespace mote

@@ -1,0 +1,102 @@
+// What a world tells the game.
+#pragma once
+
+#include <array>
+#include <glm/glm.hpp>
+#include <string_view>
+
+#include "mote/handles.hpp"
+#include "mote/particle.hpp"
+
+namespace mote {
+
+struct UpdateReport {
+  std::uint32_t steps = 0;
+  double dropped = 0;  // seconds beyond `longest_update`
+};
+
+// A particle's first hit in a step, at over 0.05 m/s, or the touch that killed it.
+struct Hit {
+  InstanceId instance;
+  std::uint32_t emitter = 0;
+  std::uint32_t tag = 0;   // the collider's; 0 for a surface in the effect
+  glm::dvec3 position{0};  // on the surface
+  glm::vec3 normal{0};
+  float speed = 0;  // towards the surface
+  float ago = 0;    // seconds before the end of the update's last step
+};
+
+struct PoolStats {
+  std::uint32_t block_bytes = 0;
+  std::uint64_t blocks = 0;   // in use
+  std::uint64_t refused = 0;  // times that it had none to give; raise `memory_limit`
+};
+
+struct WorldStats {
+  ParticleCounts particles;  // since the world was made
+  std::uint32_t instances = 0;
+  std::uint64_t plays_refused = 0;
+  std::uint64_t memory_used = 0;  // bytes of `memory_limit`
+  std::uint64_t memory_peak = 0;
+  std::array<PoolStats, 4> pools;
+  std::uint32_t asleep = 0;  // instances, as of the latest step
+  std::uint64_t advanced =
+      0;  // times that the latest `update` took a living particle through a step
+  std::uint64_t hits_dropped = 0;  // raise `max_events`
+  double time_dropped = 0;         // seconds; raise `longest_update`
+};
+
+// Whether a view draws an instance, or the first reason that it does not.
+enum class Visibility : std::uint8_t {
+  Visible,
+  Finished,
+  NotStarted,
+  InHiddenRoom,
+  Asleep,
+  Culled,
+  DrawsNothing,
+  OutOfMemory,
+  OverBudget,
+  TooFar,
+  NoParticles
+};
+
+constexpr std::string_view describe(Visibility visibility) {
+  constexpr auto kTexts = std::to_array<std::string_view>(
+      {"it is visible", "it has finished or was killed",
+       "no step has been taken since it was played", "it is in rooms that the view does not see",
+       "it is asleep, being out of the sight or range of the stated views",
+       "it is beside or behind the view", "its live particles belong to emitters that draw nothing",
+       "it has lost its particles for lack of memory; raise memory_limit or birth_log_bytes",
+       "it has lost its particles to max_particles, a room's cap or an emitter's capacity",
+       "it is beyond its detail range", "it has no live particles now"});
+  return kTexts[static_cast<std::size_t>(visibility)];
+}
+
+// Names are borrowed from the effect, and last until it is unloaded.
+struct EmitterInfo {
+  std::string_view name;
+  std::string_view texture;  // of its first drawing op; empty if it draws nothing
+  std::uint32_t particle_bytes = 0;
+  ParticleCounts counts;  // over all the effect's instances, since it was loaded
+};
+
+struct ParamInfo {
+  std::string_view name;
+  std::uint32_t width = 1;  // floats
+  glm::vec4 value{0};       // the default
+  glm::vec4 min{0};
+  glm::vec4 max{0};
+};
+
+struct EffectInfo {
+  std::string_view name;
+  std::uint32_t emitters = 0;
+  std::uint32_t params = 0;
+  std::uint32_t textures = 0;  // one for each way that it draws, so a name may come twice
+  float duration = 0;          // seconds; infinite if it states none
+  bool loop = false;
+  ParticleCounts counts;  // over all its emitters
+};
+
+}  // namespace mote

@@ -1,0 +1,86 @@
+// How a world and an instance are set up. Lengths are in the world's units, and times in seconds.
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <optional>
+
+#include "mote/allocator.hpp"
+#include "mote/axes.hpp"
+#include "mote/isa.hpp"
+
+namespace mote {
+
+inline constexpr float kEndless = std::numeric_limits<float>::infinity();
+inline constexpr std::uint64_t kNoLimit = std::numeric_limits<std::uint64_t>::max();
+
+// When an instance is neither simulated nor drawn, as judged from the views of `set_views`.
+struct SleepSettings {
+  bool out_of_view = false;  // beside or behind them all
+  float beyond = kEndless;   // or this far from them all
+};
+
+struct WorldSettings {
+  // Bytes for instances, emitters and particles, with their bookkeeping. Never exceeded: a birth
+  // that does not fit is dropped and counted. Loaded effects, scenery and scratch are apart from
+  // it.
+  std::uint64_t memory_limit = 64 << 20;
+  // Takes that memory as it is needed, so `play`, `update` and `restore` may allocate. It is kept
+  // until the world is destroyed.
+  bool grow_on_demand = false;
+  // Scratch bytes for one step's births before they are made: 64 for each Spawn or Burst that
+  // fires, and about 80 to 200 for each particle that emits, reports a hit or changes room. What is
+  // beyond it is dropped and counted. 0 means a quarter of `memory_limit`, and 256 KiB at least.
+  std::size_t birth_log_bytes = 0;
+  std::uint64_t seed = 0;
+  Isa isa = Isa::Best;
+  Allocator allocator;
+  Axes axes;
+
+  // If not 0, every step is this long, and frames are drawn between the last two. That stores 12
+  // more bytes a particle, or 16 if it rotates.
+  double tick = 0;
+  double longest_step = 0.1;     // without a tick, a longer `update` is cut into equal steps
+  double longest_update = 0.25;  // `update` drops, and reports, any time beyond this
+
+  // Live particles. At this limit or the memory's, births take the place of particles that matter
+  // less: see PlayOptions::priority.
+  std::uint64_t max_particles = kNoLimit;
+  SleepSettings sleep;
+
+  std::uint32_t max_colliders = 256;  // meshes included
+  std::uint32_t max_events = 1024;    // of each kind, in one `update`
+};
+
+// Spawn and Burst give all their births up to `full` from the nearest view, and fall linearly to
+// none at `none`.
+struct DetailRange {
+  float full = kEndless;
+  float none = kEndless;
+};
+
+struct PlayOptions {
+  glm::dvec3 position{0};
+  // Makes the instance's randomness depend on this alone. By default it comes from the world's
+  // seed and the number of earlier plays.
+  std::optional<std::uint64_t> seed;
+  glm::quat rotation = glm::identity<glm::quat>();
+  float scale = 1;
+
+  std::optional<bool> loop;      // in place of the effect's own; see `set_looping`
+  std::optional<float> prewarm;  // likewise; at most 600
+
+  // When particles or memory run short, it takes from instances of a lower priority, and from those
+  // of its own that are asleep or over twice as far from the views.
+  std::int32_t priority = 0;
+  DetailRange detail;
+  // How far from its position it reaches, for SleepSettings. With 0 the world measures that, and so
+  // keeps it awake for its first seconds.
+  float radius = 0;
+
+  std::optional<std::uint32_t>
+      follow_view;           // goes wherever this view of `set_views` is, as weather
+  bool report_hits = false;  // in `World::hits`
+};
+
+}  // namespace mote

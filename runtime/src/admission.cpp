@@ -1,0 +1,115 @@
+#include "runtime/src/admission.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "runtime/src/segments.hpp"
+
+namespace mote {
+namespace {
+
+Rank rank_of(const Instance& instance) {
+  return {instance.priority, instance.asleep ? kEndless : instance.view_distance};
+}
+
+// Near equals would take from each other by turns.
+bool yields(Rank other, Rank asker) {
+  return other.priority < asker.priority ||
+         (other.priority == asker.priority && other.distance > 2 * asker.distance + 1);
+}
+
+// The instance with particles that matters least, if it yields.
+Instance* next_victim(WorldState& world, Rank asker) {
+  const auto matters_more = [&](vm::Block a, vm::Block b) {
+    const auto order = [](const Instance& each) {
+      return std::tuple(each.priority, -rank_of(each).distance, each.id.index);
+    };
+    return order(*world.instances.at(a)) > order(*world.instances.at(b));
+  };
+  vm::Block* const heap = world.ranking.data();
+  if (!world.ranked) {
+    world.ranked = 0;
+    world.for_each_instance([&](const Instance& instance) {
+      heap[(*world.ranked)++] = world.instances.block_of(instance);
+    });
+    std::make_heap(heap, heap + *world.ranked, matters_more);
+  }
+  for (std::size_t& count = *world.ranked; count != 0; --count) {
+    Instance& least = *world.instances.at(*heap);
+    if (!yields(rank_of(least), asker)) break;
+    if (live_particles(world, least) != 0) return &least;
+    std::pop_heap(heap, heap + count, matters_more);
+  }
+  return nullptr;
+}
+
+// Takes the oldest of the fullest segment, at most a page's. False if nothing yields.
+bool evict(WorldState& world, Rank asker, std::uint64_t most, DropCause cause) {
+  Instance* victim = next_victim(world, asker);
+  if (victim == nullptr) return false;
+  Segment* fullest = &world.emitter(victim->emitters()[0]).segment;
+  std::size_t index = 0;
+  world.for_each_segment(*victim, [&](const EmitterState& emitter, Segment& segment) {
+    if (segment.pages.live <= fullest->pages.live) return;
+    fullest = &segment;
+    index = emitter.index;
+  });
+  Effect& effect = world.effect_of(*victim);
+  const auto count = static_cast<std::uint32_t>(
+      std::min<std::uint64_t>(world.pools.get<vm::Page>(fullest->pages.first)->count, most));
+  const Tally tally(world, *fullest);
+  vm::remove_oldest(world.pools, fullest->pages, effect.program.emitters[index].channel_count(),
+                    count);
+  vm::count_evicted(effect.counts[index], cause, count);
+  victim->last_drop = static_cast<std::uint8_t>(cause);
+  return true;
+}
+
+std::uint64_t slabs_needed(const vm::Pools& pools, const vm::PageList& pages,
+                           std::uint32_t channels, std::uint64_t births) {
+  const vm::Page* last = pages.last != vm::Block::None ? pools.get<vm::Page>(pages.last) : nullptr;
+  if (births <= (last != nullptr ? last->capacity - last->count : 0)) return 0;
+  const std::uint64_t large_pages = births / vm::page_capacity(vm::Grade::Large, channels) + 1;
+  return large_pages + large_pages / 256 + 1;  // with their headers
+}
+
+}  // namespace
+
+void free_slabs(WorldState& world, Rank asker, std::uint64_t slabs) {
+  while (world.pools.free_slabs() < slabs && evict(world, asker, kNoLimit, DropCause::Memory)) {
+  }
+}
+
+vm::Grant admit_births(WorldState& world, EmitterState& emitter, Segment& segment,
+                       std::uint64_t asked) {
+  Instance& instance = world.instance_of(emitter);
+  Effect& effect = world.effect_of(instance);
+  const vm::Emitter& code = effect.program.emitters[emitter.index];
+  instance.last_drop = Instance::kNone;
+  const auto limit = [&](DropCause cause, std::uint64_t room) {
+    if (asked <= room) return;
+    vm::count_dropped(effect.counts[emitter.index], cause, asked - room);
+    instance.last_drop = static_cast<std::uint8_t>(cause);
+    asked = room;
+  };
+  const auto left = [](std::uint64_t most, std::uint64_t used) {
+    return most - std::min(used, most);
+  };
+
+  if (code.capacity != vm::kNoCapacity)
+    limit(DropCause::Capacity, left(code.capacity, live_particles(world, emitter)));
+  limit(DropCause::RoomCap, world.rooms.room_left(segment.place.room));
+  if (const std::uint64_t budget = world.settings.max_particles; budget != kNoLimit) {
+    while (asked > left(budget, world.live) &&
+           evict(world, rank_of(instance), asked - left(budget, world.live), DropCause::Budget)) {
+    }
+    limit(DropCause::Budget, left(budget, world.live));
+  }
+  free_slabs(world, rank_of(instance),
+             slabs_needed(world.pools, segment.pages, code.channel_count(), asked));
+  const vm::Grant room = vm::grant(world.pools, segment.pages, code.channel_count(), asked);
+  limit(DropCause::Memory, room.count);
+  return room;
+}
+
+}  // namespace mote

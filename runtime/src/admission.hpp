@@ -1,0 +1,21 @@
+// Decides how many births there is room for, and takes that room from instances that matter less.
+#pragma once
+
+#include "runtime/src/world_state.hpp"
+
+namespace mote {
+
+// Grants pages in `segment` for up to `asked` births, and counts the rest as dropped.
+vm::Grant admit_births(WorldState& world, EmitterState& emitter, Segment& segment,
+                       std::uint64_t asked);
+
+// What an instance matters: its priority, and then how near it is.
+struct Rank {
+  std::int32_t priority = 0;
+  float distance = 0;
+};
+
+// Takes particles from instances that matter less, until this many slabs are free.
+void free_slabs(WorldState& world, Rank asker, std::uint64_t slabs);
+
+}  // namespace mote

@@ -1,0 +1,162 @@
+// A playing effect. An instance and each of its emitters is one block of the pools;
+// vm/src/footprint.hpp gives their layout.
+#pragma once
+
+#include <limits>
+
+#include "runtime/src/effects.hpp"
+#include "runtime/src/scenery/rooms.hpp"
+#include "vm/src/interpreter.hpp"
+
+namespace mote {
+
+// An emitter's particles that share a place and a clock. It has one, unless there are rooms.
+struct Segment {
+  vm::PageList pages;
+  double time = 0;  // the instance's, up to which they have been advanced
+  vm::Bounds bounds;
+  Place place;
+  vm::Block next = vm::Block::None;
+  bool awake = true;
+};
+static_assert(sizeof(Segment) <= vm::grade_bytes(vm::Grade::Tiny));
+
+struct EmitterState {
+  Segment segment;           // the first
+  std::uint64_t births = 0;  // so far; the next particle's `id`
+  vm::BirthQueue queue;      // empty between steps
+  vm::Block instance = vm::Block::None;
+  vm::Block next_waiting = vm::Block::None;  // among the emitters that have queued births
+  std::uint32_t key = 0;
+  std::uint16_t index = 0;
+
+  vm::Counter* counters() {
+    return reinterpret_cast<vm::Counter*>(reinterpret_cast<std::byte*>(this) +
+                                          vm::kEmitterHeaderBytes);
+  }
+  float* uniforms(const vm::Emitter& code) {
+    return reinterpret_cast<float*>(counters() + code.counters);
+  }
+};
+static_assert(sizeof(EmitterState) <= vm::kEmitterHeaderBytes);
+
+// Of an instance, or of one of its attach points.
+struct Pose {
+  Transform at;  // at the end of the latest step
+  Transform destination;
+  double speed = 0;     // over that step, in the instance's own lengths
+  bool placed = false;  // an attach point that is not goes along with the instance
+};
+static_assert(sizeof(Pose) == vm::kPoseBytes);
+
+// A Param that the game has tied to a point of the world. It has a Tiny block.
+struct WorldPoint {
+  glm::dvec3 position{0};
+  std::uint32_t param = 0;
+  vm::Block next = vm::Block::None;
+};
+
+inline constexpr double kNever = std::numeric_limits<double>::infinity();
+inline constexpr float kLeastScale = 1e-4F;
+inline constexpr float kGreatestScale = 1e4F;
+inline constexpr float kGreatestTimeScale = 100;
+
+// Its "source" is what gives its own births: the tick streams, with their counters and `clock`.
+// The source and each segment may sleep, and so fall behind `now`.
+struct Instance {
+  static constexpr std::uint8_t kNone = 0xFF;
+
+  // What every step reads, even of a sleeper.
+  double now = 0;                          // seconds that it has played
+  double next_doze = 0;                    // when whatever sleeps is next seen to
+  vm::Block next = vm::Block::None;        // in order of play
+  vm::Block next_awake = vm::Block::None;  // among those that take the current step
+  std::uint32_t effect = 0;                // its index in Effects
+  std::uint32_t views_revision = 0;        // as of which it sleeps
+  float time_scale = 1;
+  float view_distance = 0;
+  std::uint16_t emitter_count = 0;
+  std::uint16_t param_floats = 0;
+  RoomId room = kNoRoom;
+  std::uint8_t pose_count = 1;
+  std::uint8_t follow_view = kNone;
+  std::uint8_t last_drop = kNone;  // a DropCause, until it next has a birth
+  bool started = false;
+  bool paused = false;
+  bool looping = false;
+  bool births_to_come = true;
+  bool params_changed = true;
+  bool moving = true;  // its step values may be out of date
+  bool states_velocity = false;
+  bool reports_hits = false;
+  bool in_sight = true;  // of the views, whatever its rooms
+  bool source_awake = true;
+  bool asleep = false;        // the source, and every segment
+  bool missed_scene = false;  // it has sat out a step, in which colliders may have moved
+
+  double source_time = 0;  // how far the source has got
+  double clock = 0;        // the same, as seconds into the round
+  double stepped_to = 0;   // the end of the step that it is taking, or took last
+  double stop_time = kNever;
+  double gathered_at = 0;  // when its sleeping segments were last brought together
+  vm::Space space;
+  glm::dvec3 start{0};  // where it was played
+
+  InstanceId id;
+  vm::Block previous = vm::Block::None;
+  vm::Block world_points = vm::Block::None;
+  std::uint32_t key = 0;
+  std::uint32_t steps = 0;  // taken so far; wraps
+  std::uint32_t round = 0;  // times that the loop has come round
+  std::int32_t priority = 0;
+  float next_scale = 1;
+  float prewarm = 0;
+  glm::vec3 velocity{0};  // as stated
+  DetailRange detail;
+  float radius = 0;             // as stated
+  float seen_radius = 0;        // as measured
+  std::uint16_t teleports = 0;  // wraps
+
+  std::span<Pose> poses() {
+    return {reinterpret_cast<Pose*>(reinterpret_cast<std::byte*>(this) + vm::kInstanceHeaderBytes),
+            pose_count};
+  }
+  std::span<float> step_values(std::size_t pose) {
+    const std::size_t floats = vm::step_floats(pose_count - 1U);
+    return {reinterpret_cast<float*>(poses().data() + pose_count) + pose * floats, floats};
+  }
+  std::span<vm::Block> emitters() {
+    return {reinterpret_cast<vm::Block*>(step_values(pose_count).data()), emitter_count};
+  }
+  // As the latest step saw them, so that drawing agrees with that step.
+  std::span<float> params() {
+    return {reinterpret_cast<float*>(emitters().data() + emitter_count), param_floats};
+  }
+  std::span<float> next_params() { return {params().data() + param_floats, param_floats}; }
+};
+static_assert(sizeof(Instance) <= vm::kInstanceHeaderBytes);
+
+inline vm::Grade instance_grade(const vm::Program& program) {
+  return vm::grade_for(vm::instance_bytes(program.emitters.size(), program.param_floats,
+                                          program.attach_points.size()));
+}
+
+inline vm::Grade emitter_grade(const vm::Emitter& code) {
+  return vm::grade_for(vm::emitter_bytes(code.counters, code.uniforms));
+}
+
+// What the interpreter needs to run one of an instance's emitters.
+inline vm::Binding binding(Effect& effect, Instance& instance, EmitterState& emitter) {
+  const vm::Emitter& code = effect.program.emitters[emitter.index];
+  return {.program = &effect.program,
+          .emitter = emitter.index,
+          .key = emitter.key,
+          .params = instance.params().data(),
+          .step = instance.step_values(code.pose).data(),
+          .uniforms = emitter.uniforms(code),
+          .counters = emitter.counters(),
+          .space = &instance.space,
+          .counts = effect.counts.data()};
+}
+
+}  // namespace mote

@@ -1,0 +1,218 @@
+#include "runtime/src/poses.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/gtc/type_ptr.hpp>
+
+namespace mote {
+namespace {
+
+using vm::StepValue;
+
+// In the instance's own lengths. Within this a float position is good to 0.015 mm.
+constexpr double kFarthestFromAnchor = 128;
+
+// Turbulence's field moves on by this, so that its coordinates stay precise too.
+constexpr double kLongestDrift = 4096;
+
+glm::vec3 vector_at(std::span<float> values, StepValue x) {
+  return glm::make_vec3(&step_value(values, x));
+}
+
+void put(float* first, const glm::vec3& vector) { std::copy_n(&vector.x, 3, first); }
+
+void put(float* first, const glm::quat& turn) {
+  std::ranges::copy(std::array{turn.x, turn.y, turn.z, turn.w}, first);
+}
+
+glm::dvec3 own_point(const Transform& frame, const glm::dvec3& point, double scale) {
+  return glm::conjugate(glm::dquat(frame.rotation)) * (point - frame.position) / scale;
+}
+
+void move_points(const vm::Pools& pools, Segment& segment, const vm::Emitter& code, float stretch,
+                 const glm::vec3& shift) {
+  for (vm::Block block = segment.pages.first; block != vm::Block::None;
+       block = pools.get<vm::Page>(block)->next) {
+    const vm::Page& page = *pools.get<vm::Page>(block);
+    const auto move = [&](std::size_t x) {
+      for (glm::length_t axis = 0; axis < 3; ++axis) {
+        for (float& coordinate : std::span(vm::page_rows(pools, page).row(x + axis), page.count))
+          coordinate = coordinate * stretch + shift[axis];
+      }
+    };
+    move(0);
+    if (code.saved_channels != 0) move(code.channels.size());
+    for (std::size_t point = 0; point < code.known.trail_points; ++point)
+      move(code.known.first_trail + 3 * point);
+  }
+  for (glm::length_t axis = 0; axis < 3; ++axis) {
+    for (float* side : {&segment.bounds.low[axis], &segment.bounds.high[axis]})
+      *side = *side * stretch + shift[axis];
+  }
+}
+
+// The living stay where they are in the world.
+void drop_anchor(WorldState& world, Instance& instance) {
+  const vm::Space old = std::exchange(
+      instance.space, {instance.poses()[0].at.position, instance.next_scale, instance.space.z_up});
+  world.for_each_segment(instance, [&](const EmitterState& emitter, Segment& segment) {
+    const vm::Emitter& code = world.effect_of(instance).program.emitters[emitter.index];
+    if (code.local || !code.known.position) return;
+    move_points(world.pools, segment, code, old.scale / instance.space.scale,
+                instance.space.stored_point(old.anchor));
+  });
+}
+
+void follow_world_points(const WorldState& world, Instance& instance) {
+  for (vm::Block block = instance.world_points; block != vm::Block::None;) {
+    const WorldPoint& point = *world.pools.get<WorldPoint>(block);
+    const vm::Param& param = world.effect_of(instance).program.params[point.param];
+    const glm::vec3 own = instance.space.stored_direction(
+        own_point(instance.poses()[0].at, point.position, instance.space.scale));
+    for (glm::length_t axis = 0; axis < 3; ++axis)
+      instance.next_params()[param.first + axis] =
+          std::clamp(own[axis], param.min[axis], param.max[axis]);
+    instance.params_changed = true;
+    block = point.next;
+  }
+}
+
+using Starts = std::array<Transform, 1 + vm::kMaxAttachPoints>;
+
+// Returns whether any was away from its destination.
+bool travel(const WorldState& world, Instance& instance, double share, Starts& starts) {
+  const std::span<Pose> poses = instance.poses();
+  bool on_the_way = false;
+  for (std::size_t index = 0; index < poses.size(); ++index) {
+    Pose& pose = poses[index];
+    if (index != 0 && !pose.placed) {
+      const glm::dvec3 offset = glm::make_vec3(
+          world.effect_of(instance).program.attach_points[index - 1].position.data());
+      const Transform& carrier = poses[0].at;
+      pose.destination = {
+          carrier.position + glm::dquat(carrier.rotation) * offset * double{instance.next_scale},
+          carrier.rotation};
+    }
+    on_the_way = on_the_way || pose.at != pose.destination;
+    starts[index] = std::exchange(
+        pose.at, toward(pose.at, pose.destination, index == 0 || pose.placed ? share : 1));
+  }
+  if (world.rooms.count() != 0)
+    instance.room = world.rooms.find(instance.room, starts[0].position, poses[0].at.position);
+  return on_the_way;
+}
+
+void write_motion(Instance& instance, std::size_t index, const Starts& starts, double per_second) {
+  const double scale = instance.space.scale;
+  const Transform& start = starts[index];
+  Pose& pose = instance.poses()[index];
+  const std::span<float> values = instance.step_values(index);
+  const auto set = [&](StepValue x, const auto& value) { put(&step_value(values, x), value); };
+
+  const glm::dvec3 travel = (pose.at.position - start.position) * (per_second / scale);
+  pose.speed = glm::length(travel);
+  set(StepValue::OriginX, glm::vec3((pose.at.position - instance.space.anchor) / scale));
+  set(StepValue::TravelX, glm::vec3(travel));
+  const float stated_scale =
+      instance.time_scale > 0 ? 1 / (instance.time_scale * instance.space.scale) : 0;
+  set(StepValue::VelocityX,
+      instance.states_velocity ? instance.velocity * stated_scale : glm::vec3(travel));
+  const glm::quat near_start =
+      glm::dot(start.rotation, pose.at.rotation) < 0 ? -start.rotation : start.rotation;
+  set(StepValue::TurnX, pose.at.rotation);
+  set(StepValue::SpinX, (pose.at.rotation - near_start) * static_cast<float>(per_second));
+  const glm::dvec3 drift = (instance.space.anchor - instance.start) / scale;
+  set(StepValue::DriftX, glm::vec3(drift - glm::round(drift / kLongestDrift) * kLongestDrift));
+  step_value(values, StepValue::Strand) = instance.teleports;
+
+  for (std::size_t point = 1; point < instance.pose_count; ++point) {
+    float* first = &values[vm::step_floats(point - 1)];
+    const glm::dvec3 own = own_point(pose.at, instance.poses()[point].at.position, scale);
+    put(first, glm::vec3(own));
+    put(first + 3, glm::vec3((own - own_point(start, starts[point].position, scale)) * per_second));
+  }
+}
+
+}  // namespace
+
+void move_poses(WorldState& world, Instance& instance, double share, double dt) {
+  if (!instance.moving) return;
+  Starts starts;
+  instance.moving = travel(world, instance, share, starts);
+  const double from_anchor = glm::length(instance.poses()[0].at.position - instance.space.anchor);
+  if (instance.next_scale != instance.space.scale ||
+      from_anchor > kFarthestFromAnchor * instance.space.scale)
+    drop_anchor(world, instance);
+  follow_world_points(world, instance);
+  for (std::size_t index = 0; index < instance.pose_count; ++index)
+    write_motion(instance, index, starts, dt > 0 ? 1 / dt : 0);
+}
+
+void arrive(WorldState& world, Instance& instance) {
+  Starts starts;
+  travel(world, instance, 1, starts);
+}
+
+void teleport_instance(WorldState& world, Instance& instance, const Transform& transform) {
+  const Transform old = instance.poses()[0].destination;
+  const glm::quat turn = transform.rotation * glm::conjugate(old.rotation);
+  for (Pose& pose : instance.poses().subspan(1)) {
+    pose.destination = {
+        transform.position + glm::dquat(turn) * (pose.destination.position - old.position),
+        unit_rotation(turn * pose.destination.rotation)};
+  }
+  instance.poses()[0].at = instance.poses()[0].destination = transform;
+  instance.moving = true;
+  arrive(world, instance);
+}
+
+void rewind_step_values(std::span<float> values, float lag) {
+  const auto rewind = [&](float* first, std::size_t width) {
+    for (std::size_t i = 0; i < width; ++i) first[i] -= first[width + i] * lag;
+  };
+  rewind(&step_value(values, StepValue::OriginX), 3);
+  rewind(&step_value(values, StepValue::TurnX), 4);
+  for (std::size_t first = vm::kStepValues; first < values.size(); first += vm::kAttachValues)
+    rewind(&values[first], 3);
+}
+
+glm::dvec3 drawn_origin(Instance& instance, const vm::Emitter& code, float lag) {
+  if (!code.local) return instance.space.anchor;
+  return instance.poses()[code.pose].at.position -
+         glm::dvec3(vector_at(instance.step_values(code.pose), StepValue::TravelX) *
+                    (lag * instance.space.scale));
+}
+
+Reach world_reach(Instance& instance, const vm::Emitter& code, const Segment& segment, float lag) {
+  vm::Space space = instance.space;
+  space.anchor = glm::dvec3(0);
+  Reach reach = {space.world_box(vm::stored_box(segment.bounds)),
+                 double{segment.bounds.reach} * space.scale};
+  const std::span<float> values = instance.step_values(code.pose);
+  if (code.local) {
+    const glm::dmat3 axes = glm::mat3_cast(
+        glm::quat(step_value(values, StepValue::TurnW), vector_at(values, StepValue::TurnX)));
+    const glm::dvec3 center = axes * (reach.box.low + reach.box.high) / 2.0;
+    const glm::dvec3 half = glm::dmat3(glm::abs(axes[0]), glm::abs(axes[1]), glm::abs(axes[2])) *
+                            (reach.box.high - reach.box.low) / 2.0;
+    reach.box = {center - half, center + half};
+  }
+  if (code.whole && lag > 0) {
+    // Its turn, and a beam's ends, are taken back too.
+    const glm::dvec3 origin =
+        code.local ? glm::vec3(0) : vector_at(values, StepValue::OriginX) * space.scale;
+    const double arm =
+        glm::length(glm::max(glm::abs(reach.box.low - origin), glm::abs(reach.box.high - origin)));
+    float speed = glm::length(vector_at(values, StepValue::TravelX));
+    for (std::size_t first = vm::kStepValues; first < values.size(); first += vm::kAttachValues)
+      speed += glm::length(glm::make_vec3(&values[first + 3]));
+    reach.margin +=
+        lag * (double{speed} * space.scale +
+               3 * arm * glm::length(glm::make_vec4(&step_value(values, StepValue::SpinX))));
+  }
+  const glm::dvec3 origin = drawn_origin(instance, code, lag);
+  reach.box = {reach.box.low + origin, reach.box.high + origin};
+  return reach;
+}
+
+}  // namespace mote

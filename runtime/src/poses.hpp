@@ -1,0 +1,39 @@
+// Moves an instance and its attach points, and keeps their step values and its anchor up to date.
+#pragma once
+
+#include "runtime/src/world_state.hpp"
+
+namespace mote {
+
+inline float& step_value(std::span<float> values, vm::StepValue which) {
+  return values[static_cast<std::size_t>(which)];
+}
+
+// As a float and the rest.
+inline void set_step_time(std::span<float> values, double time) {
+  step_value(values, vm::StepValue::Time) = static_cast<float>(time);
+  step_value(values, vm::StepValue::TimeLow) = static_cast<float>(time - static_cast<float>(time));
+}
+
+// Takes them `share` of the way to their destinations in `dt` of the instance's seconds.
+void move_poses(WorldState& world, Instance& instance, double share, double dt);
+
+// Puts them at their destinations at once, with nothing in between.
+void arrive(WorldState& world, Instance& instance);
+void teleport_instance(WorldState& world, Instance& instance, const Transform& transform);
+
+// Takes step values back by `lag` seconds, for drawing between two steps. Not the time.
+void rewind_step_values(std::span<float> values, float lag);
+
+// The world's point that an emitter's drawn positions are from, `lag` seconds before the end of the
+// latest step.
+glm::dvec3 drawn_origin(Instance& instance, const vm::Emitter& code, float lag);
+
+struct Reach {
+  vm::Box box;
+  double margin = 0;  // how far outside it anything is drawn
+};
+Reach world_reach(Instance& instance, const vm::Emitter& code, const Segment& segment,
+                  float lag = 0);
+
+}  // namespace mote

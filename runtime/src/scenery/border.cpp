@@ -1,0 +1,66 @@
+#include "runtime/src/scenery/border.hpp"
+
+#include <bit>
+#include <cstring>
+
+namespace mote {
+namespace {
+
+void log_migrant(vm::Machine& machine, std::uint32_t lane, Place place, const vm::Bounds& page) {
+  const vm::Machine::BankView& channels = machine.bank(vm::Bank::Channel);
+  const std::size_t floats = machine.program->emitters[machine.emitter].channel_count();
+  vm::Batch* logged =
+      machine.log->append({.source = std::bit_cast<std::uint32_t>(place),
+                           .target = machine.emitter,
+                           .inherited = static_cast<std::uint16_t>(kBoundsFloats + floats),
+                           .kind = vm::BatchKind::Migrant});
+  if (logged == nullptr)
+    return vm::count_evicted(machine.counts[machine.emitter], DropCause::BirthLog, 1);
+  std::memcpy(logged->first_values(), &page, sizeof page);
+  for (std::size_t channel = 0; channel < floats; ++channel)
+    logged->first_values()[kBoundsFloats + channel] =
+        channels.first[channel * channels.stride + lane];
+}
+
+}  // namespace
+
+std::uint32_t Border::inspect(void* border, vm::Machine& machine, const vm::Bounds& page) {
+  const Rooms* rooms = static_cast<const Border*>(border)->rooms;
+  const Place place = static_cast<const Border*>(border)->place;
+  const vm::Space& space = *machine.space;
+  const double reach = double{page.reach} * space.scale;
+  const auto point = [&](vm::Rows rows, std::uint32_t lane) {
+    return space.world_point({rows.row(0)[lane], rows.row(1)[lane], rows.row(2)[lane]});
+  };
+  const auto is_clear = [&](const vm::Box& box) {
+    return place.door == kNoDoor && rooms->holds(place.room, box) &&
+           rooms->door_at(place.room, box.grown(reach)) == kNoDoor;
+  };
+  // The bounds hold where the particles were too, so none can have passed a portal.
+  if (is_clear(space.world_box(vm::stored_box(page)))) return 0;
+
+  const vm::Rows rows = {machine.bank(vm::Bank::Channel).first,
+                         machine.bank(vm::Bank::Channel).stride};
+  std::uint32_t gone = 0;
+  for (std::uint32_t lane = 0; lane < machine.count; ++lane) {
+    if (vm::has_lane(machine.dead, lane)) continue;
+    const glm::dvec3 before = point(machine.previous, lane);
+    const glm::dvec3 now = point(rows, lane);
+    if (is_clear(vm::box_between(before, now))) continue;
+    Place found = {rooms->find(place.room, before, now)};
+    if (found.room == kNoRoom) {
+      vm::count_deaths(machine.counts[machine.emitter], 1);
+      ++machine.counts[machine.emitter].roomless;
+    } else {
+      found.door = rooms->door_at(found.room, vm::Box{now, now}.grown(reach));
+      if (found == place) continue;
+      log_migrant(machine, lane, found, page);
+    }
+    vm::add_lane(machine.dead, lane);
+    machine.any_dead = true;
+    ++gone;
+  }
+  return gone;
+}
+
+}  // namespace mote

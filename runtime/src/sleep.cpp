@@ -1,0 +1,175 @@
+#include "runtime/src/sleep.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/src/poses.hpp"
+#include "runtime/src/segments.hpp"
+#include "runtime/src/step.hpp"
+
+namespace mote {
+namespace {
+
+// Seconds.
+constexpr double kDozeInterval = 1;
+constexpr double kLongestReplay = 30;
+constexpr double kShortestReplayStep = 1.0 / 30;
+constexpr double kLongestWatch = 5;  // before a measured radius is trusted
+constexpr double kRadiusMemory = 30;
+
+constexpr int kMostReplaySteps = 16;
+
+// Particles that enter a hidden room in different steps cannot share a clock. Once there are this
+// many such segments, they are brought up to date and merged.
+constexpr std::size_t kMostCohorts = 16;
+
+bool sleeps_outdoors(const WorldState& world) {
+  return world.settings.sleep.out_of_view || world.settings.sleep.beyond != kEndless;
+}
+
+bool in_sight(const WorldState& world, Instance& instance) {
+  if (world.views.count == 0) {
+    instance.view_distance = 0;
+    return true;
+  }
+  const glm::dvec3 center = instance.poses()[0].destination.position;
+  instance.view_distance = static_cast<float>(world.views.distance(center));
+  const SleepSettings& sleep = world.settings.sleep;
+  if (!sleeps_outdoors(world)) return true;
+  const float radius = instance.radius > 0 ? instance.radius : 1.25F * instance.seen_radius;
+  if (instance.view_distance - radius > world.coordinates.own_length(sleep.beyond)) return false;
+  if (!sleep.out_of_view || world.views.see_sphere(center, radius)) return true;
+  const bool watched =
+      instance.seen_radius > 0 &&
+      instance.now >= std::min<double>(world.effect_of(instance).program.linger, kLongestWatch);
+  return instance.radius == 0 && !watched;
+}
+
+struct Lag {
+  double earliest_awake;  // the time of the part that is furthest behind
+  double earliest_asleep;
+  std::size_t cohorts = 0;
+};
+
+Lag set_flags(WorldState& world, Instance& instance) {
+  const vm::Program& program = world.effect_of(instance).program;
+  instance.source_awake = instance.in_sight && world.views.seen.has(instance.room);
+  bool any_awake = false;
+  Lag lag = {instance.now, instance.now};
+  world.for_each_segment(instance, [&](const EmitterState& emitter, Segment& segment) {
+    const vm::Emitter& code = program.emitters[emitter.index];
+    if (code.whole && segment.place.room != instance.room) {
+      const Tally tally(world, segment);
+      segment.place = {instance.room};
+    }
+    segment.awake = instance.in_sight && is_seen(world, world.views.seen, instance, code, segment);
+    if (segment.pages.live == 0) return;
+    any_awake = any_awake || segment.awake;
+    instance.source_awake = instance.source_awake || (segment.awake && code.whole);
+    double& earliest = segment.awake ? lag.earliest_awake : lag.earliest_asleep;
+    earliest = std::min(earliest, segment.time);
+    if (!segment.awake && segment.time > instance.gathered_at) ++lag.cohorts;
+  });
+  double& earliest = instance.source_awake ? lag.earliest_awake : lag.earliest_asleep;
+  earliest = std::min(earliest, instance.source_time);
+  instance.asleep = !any_awake && !instance.source_awake;
+  return lag;
+}
+
+// Returns the time from which anything is left to replay.
+double trim(WorldState& world, Instance& instance) {
+  const double linger = world.effect_of(instance).program.linger;
+  if (!(linger <= kLongestReplay)) return 0;
+  const double horizon = instance.now - linger - kShortestReplayStep;
+  world.for_each_segment(instance, [&](EmitterState& emitter, Segment& segment) {
+    if (segment.time >= horizon) return;
+    clear_segment(world, emitter, segment);
+    segment.time = horizon;
+  });
+  if (instance.source_time < horizon) {
+    replay(world, instance,
+           {instance.source_time, horizon - instance.source_time, horizon, Stride::Source::Skips,
+            Stride::Segments::None},
+           1);
+  }
+  return horizon;
+}
+
+void replay_from(WorldState& world, Instance& instance, double from, bool with_source,
+                 Stride::Segments segments, int most_steps) {
+  const double lag = instance.now - from;
+  if (!(lag > 0)) return;
+  const auto steps =
+      static_cast<int>(std::clamp<double>(std::ceil(lag / kShortestReplayStep), 1, most_steps));
+  replay(world, instance,
+         {from, lag, instance.now, with_source ? Stride::Source::Gives : Stride::Source::Idle,
+          segments},
+         steps);
+}
+
+void doze(WorldState& world, Instance& instance, double earliest) {
+  if (world.effect_of(instance).program.linger <= kLongestReplay) {
+    trim(world, instance);
+  } else {
+    replay_from(world, instance, earliest, !instance.source_awake, Stride::Segments::Asleep, 1);
+  }
+}
+
+}  // namespace
+
+bool is_seen(const WorldState& world, const RoomSet& rooms, Instance& instance,
+             const vm::Emitter& code, const Segment& segment) {
+  if (world.rooms.sees(rooms, segment.place)) return true;
+  if (!code.whole || segment.pages.live == 0) return false;
+  const Reach reach = world_reach(instance, code, segment);
+  return world.rooms.sees(rooms, reach.box.grown(reach.margin));
+}
+
+bool review_sleep(WorldState& world, Instance& instance) {
+  const bool was_in_sight = std::exchange(instance.in_sight, in_sight(world, instance));
+  const bool same_views =
+      std::exchange(instance.views_revision, world.views.revision) == world.views.revision &&
+      was_in_sight == instance.in_sight;
+  if (same_views && instance.in_sight && world.rooms.count() == 0) return false;
+  const bool doze_is_due = instance.now >= instance.next_doze;
+  const RoomId room = instance.room;
+  if (instance.asleep && instance.moving) arrive(world, instance);
+  if (instance.asleep && same_views && instance.room == room && !doze_is_due) return false;
+
+  const Lag lag = set_flags(world, instance);
+  if (lag.earliest_awake < instance.now) {
+    const double from = std::max(lag.earliest_awake, trim(world, instance));
+    replay_from(world, instance, from, instance.source_awake, Stride::Segments::Awake,
+                kMostReplaySteps);
+  }
+  if (doze_is_due) {
+    // Out of step with the others, so that they do not all come due in one frame.
+    instance.next_doze = instance.now + kDozeInterval * (0.5 + (instance.key & 0xFF) / 512.0);
+    if (lag.earliest_asleep < instance.now) doze(world, instance, lag.earliest_asleep);
+  }
+  if (lag.cohorts >= kMostCohorts) {
+    replay_from(world, instance, std::max(lag.earliest_asleep, trim(world, instance)), false,
+                Stride::Segments::Asleep, 1);
+    instance.gathered_at = instance.now;
+  }
+  // A replay may have brought particles into view.
+  if (doze_is_due || lag.cohorts >= kMostCohorts) set_flags(world, instance);
+  return true;
+}
+
+void measure_radius(WorldState& world, Instance& instance, double dt) {
+  if (!sleeps_outdoors(world) || instance.radius > 0) return;
+  double radius = instance.seen_radius * std::max(1 - dt / kRadiusMemory, 0.0);
+  const glm::dvec3 center = instance.poses()[0].at.position;
+  world.for_each_segment(instance, [&](const EmitterState& emitter, const Segment& segment) {
+    if (segment.pages.live == 0) return;
+    const Reach reach =
+        world_reach(instance, world.effect_of(instance).program.emitters[emitter.index], segment);
+    radius = std::max(radius, glm::length(glm::max(glm::abs(reach.box.low - center),
+                                                   glm::abs(reach.box.high - center))) +
+                                  reach.margin);
+  });
+  instance.seen_radius = static_cast<float>(radius);
+}
+
+}  // namespace mote

@@ -1,0 +1,152 @@
+// The snapshot format, which docs/snapshots.md describes. Each `fields` lists a record's fields in
+// their order in the file, for both the writer and the reader. An archive takes any number of
+// fields; each is little-endian, with no padding, and a bool is one byte.
+#pragma once
+
+#include <bit>
+
+#include "runtime/src/fingerprint.hpp"
+#include "runtime/src/world_state.hpp"
+
+namespace mote::snapshot {
+
+static_assert(std::endian::native == std::endian::little, "fields are copied as they are");
+
+inline constexpr std::array<char, 4> kMagic = {'M', 'S', 'N', 'P'};
+inline constexpr std::uint32_t kVersion = 1;
+
+struct Header {
+  std::array<char, 4> magic = kMagic;
+  std::uint32_t version = kVersion;
+  std::uint64_t bytes = 0;     // with the header
+  std::uint64_t checksum = 0;  // of all that follows it
+};
+inline constexpr std::size_t kHeaderBytes = 24;
+static_assert(sizeof(Header) == kHeaderBytes);
+
+inline std::uint64_t checksum(const WorldState& world, std::span<const std::byte> body) {
+  Fingerprint sum;
+  for (const std::uint32_t word : world.interpreter.kernels().digest(body))
+    sum.add(std::uint64_t{word});
+  return sum.value();
+}
+
+// Of the settings that the simulation depends on.
+inline std::uint64_t settings_fingerprint(const WorldSettings& settings) {
+  Fingerprint sum;
+  for (const std::uint64_t number : std::array<std::uint64_t, 9>{
+           settings.memory_limit, settings.birth_log_bytes, settings.seed, settings.max_particles,
+           settings.max_colliders, settings.max_events, settings.sleep.out_of_view,
+           settings.axes.up == UpAxis::Z, settings.axes.handedness == Handedness::Left})
+    sum.add(number);
+  for (const double number : {settings.axes.units_per_meter, settings.tick, settings.longest_step,
+                              settings.longest_update, double{settings.sleep.beyond}})
+    sum.add(number);
+  return sum.value();
+}
+
+// The world's own numbers.
+struct Progress {
+  glm::dvec3 origin{0};
+  double pending = 0;
+  std::uint64_t plays = 0;
+  WorldStats stats;
+  ParticleCounts unloaded;
+};
+
+template <class Archive, glm::length_t Width, class T>
+void fields(Archive& archive, glm::vec<Width, T>& vector) {
+  for (glm::length_t i = 0; i < Width; ++i) archive(vector[i]);
+}
+
+template <class Archive, class T, std::size_t Count>
+void fields(Archive& archive, std::array<T, Count>& items) {
+  for (T& item : items) archive(item);
+}
+
+template <class Archive>
+void fields(Archive& archive, Transform& transform) {
+  glm::quat& turn = transform.rotation;
+  archive(transform.position, turn.x, turn.y, turn.z, turn.w);
+}
+
+template <class Archive>
+void fields(Archive& archive, vm::Box& box) {
+  archive(box.low, box.high);
+}
+
+// The live are counted afresh.
+template <class Archive>
+void fields(Archive& archive, ParticleCounts& counts) {
+  archive(counts.born, counts.died, counts.dropped, counts.non_finite, counts.evicted,
+          counts.roomless, counts.by_cause);
+}
+
+template <class Archive>
+void fields(Archive& archive, Progress& progress) {
+  WorldStats& stats = progress.stats;
+  archive(progress.origin, progress.pending, progress.plays, stats.plays_refused,
+          stats.hits_dropped, stats.time_dropped, stats.asleep, progress.unloaded);
+}
+
+template <class Archive>
+void fields(Archive& archive, StatedView& view) {
+  archive(view.position, view.sides, view.screen_share, view.perspective);
+}
+
+template <class Archive>
+void fields(Archive& archive, Colliders::Slot& slot) {
+  vm::Solid& shape = slot.shape;
+  archive(slot.generation, shape.plane, shape.half, shape.rounding, shape.tag, slot.at,
+          slot.destination);
+}
+
+template <class Archive>
+void fields(Archive& archive, Instance& instance) {
+  Instance& i = instance;
+  archive(i.id.index, i.id.generation, i.effect, i.key, i.steps, i.round, i.views_revision);
+  archive(i.now, i.source_time, i.clock, i.stepped_to, i.stop_time, i.next_doze, i.gathered_at);
+  archive(i.space.anchor, i.space.scale, i.next_scale, i.start, i.time_scale, i.prewarm,
+          i.velocity);
+  archive(i.priority, i.detail.full, i.detail.none, i.radius, i.seen_radius, i.view_distance);
+  archive(i.room, i.teleports, i.follow_view, i.last_drop);
+  archive(i.started, i.paused, i.looping, i.births_to_come, i.params_changed, i.moving,
+          i.states_velocity, i.reports_hits, i.in_sight, i.source_awake, i.asleep, i.missed_scene);
+}
+
+template <class Archive>
+void fields(Archive& archive, Pose& pose) {
+  archive(pose.at, pose.destination, pose.speed, pose.placed);
+}
+
+// What follows an instance's header in its block, but for its emitters.
+template <class Archive>
+void instance_data(Archive& archive, Instance& instance) {
+  for (std::size_t pose = 0; pose < instance.pose_count; ++pose) {
+    archive(instance.poses()[pose]);
+    archive.floats(instance.step_values(pose));
+  }
+  archive.floats(instance.params());
+  archive.floats(instance.next_params());
+}
+
+template <class Archive>
+void fields(Archive& archive, WorldPoint& point) {
+  archive(point.param, point.position);
+}
+
+template <class Archive>
+void emitter_data(Archive& archive, EmitterState& emitter, const vm::Emitter& code) {
+  archive(emitter.births);
+  for (vm::Counter& counter : std::span(emitter.counters(), code.counters))
+    archive(counter.progress, counter.births, counter.fired, counter.round);
+  archive.floats({emitter.uniforms(code), code.uniforms});
+}
+
+template <class Archive>
+void fields(Archive& archive, Segment& segment) {
+  archive(segment.time, segment.bounds.low, segment.bounds.high, segment.bounds.reach,
+          segment.place.room, segment.place.door, segment.awake);
+}
+
+}  // namespace mote::snapshot

@@ -1,0 +1,313 @@
+// Reads a snapshot twice: a rehearsal that checks everything and changes nothing, and then in
+// earnest.
+#include <algorithm>
+#include <cmath>
+#include <new>
+
+#include "runtime/src/segments.hpp"
+#include "runtime/src/snapshot/reader.hpp"
+#include "vm/src/float_mode.hpp"
+
+namespace mote {
+namespace {
+
+// Seconds. No sleeper is further behind than its last step and doze; more would take long to skip.
+constexpr double kLongestLag = 4e5;
+constexpr double kLatestTime = 1e12;
+
+bool is_time(double seconds) { return seconds >= 0 && seconds <= kLatestTime; }
+
+bool is_behind(double time, const Instance& instance) {
+  return is_time(time) && time <= instance.now && instance.now - time <= kLongestLag;
+}
+
+bool is_sound(const Instance& i) {
+  const auto is_scale = [](float scale) { return scale >= kLeastScale && scale <= kGreatestScale; };
+  return is_time(i.now) && is_time(i.clock) && is_time(i.stepped_to) &&
+         is_behind(i.source_time, i) && i.stop_time >= 0 && is_time(i.next_doze) &&
+         is_time(i.gathered_at) && is_scale(i.space.scale) && is_scale(i.next_scale) &&
+         i.time_scale >= 0 && i.time_scale <= kGreatestTimeScale && i.prewarm >= 0 &&
+         i.prewarm <= vm::kMaxPrewarm && i.view_distance >= 0 && is_usable(i.space.anchor) &&
+         is_usable(i.start);
+}
+
+class Restorer {
+ public:
+  Restorer(WorldState& world, std::span<const std::byte> body, bool in_earnest)
+      : world_(world), pools_(world.pools), in_(body), in_earnest_(in_earnest) {}
+
+  Status restore() {
+    match(in_.next<std::uint64_t>() == snapshot::settings_fingerprint(world_.settings),
+          "the snapshot is of a world with other settings");
+    match(in_.next<std::uint64_t>() == world_.rooms.fingerprint(),
+          "the snapshot is of a world with other rooms");
+    restore_progress();
+    restore_effects();
+    restore_views();
+    restore_colliders();
+    restore_instances();
+    if (in_earnest_) pools_.end_restore();
+    while (in_.more()) {
+      const auto slab = in_.next<std::uint32_t>();
+      if (in_earnest_) pools_.prefer(slab);
+    }
+    in_.require(in_.at_end(), "the snapshot has bytes after its end");
+    return in_.status();
+  }
+
+ private:
+  bool match(bool condition, const char* cause) {
+    return in_.require(condition, cause, ErrorCode::Mismatch);
+  }
+
+  // None in the rehearsal.
+  vm::Block claim(vm::Grade grade) {
+    const auto slab = in_.next<std::uint32_t>();
+    if (in_earnest_) return pools_.claim(slab, grade);
+    in_.require(pools_.rehearse_claim(slab, grade), "the snapshot's blocks do not fit the pools");
+    return vm::Block::None;
+  }
+
+  // Where a block's contents are read to.
+  template <class T>
+  T& place(vm::Block block, void* rehearsal, const T& contents) {
+    return *new (in_earnest_ ? pools_.get<T>(block) : rehearsal) T(contents);
+  }
+
+  void restore_progress() {
+    const auto progress = in_.next<snapshot::Progress>();
+    in_.require(is_usable(progress.origin) && progress.pending >= 0 &&
+                    progress.pending <= world_.settings.tick,
+                "the snapshot's origin or time is out of range");
+    if (!in_earnest_) return;
+    world_.coordinates.origin = progress.origin;
+    world_.pending = progress.pending;
+    world_.plays = progress.plays;
+    world_.stats = progress.stats;
+    world_.effects.unloaded_counts() = progress.unloaded;
+    world_.finished.count = world_.hits.count = world_.live = 0;
+    for (RoomId room = 0; room < world_.rooms.count(); ++room) world_.rooms.live(room) = 0;
+  }
+
+  // Effects that have been loaded since stay loaded.
+  void restore_effects() {
+    for (std::uint32_t index = 0; in_earnest_ && index < world_.effects.slot_count(); ++index) {
+      if (Effect* effect = world_.effects.in_slot(index))
+        std::ranges::fill(effect->counts, ParticleCounts());
+    }
+    while (in_.more()) {
+      Effect* effect = world_.effects.in_slot(in_.next<std::uint32_t>());
+      const auto checksum = in_.next<std::uint32_t>();
+      if (!match(effect != nullptr && effect->program.checksum == checksum,
+                 "the snapshot needs the same effects, loaded in the same order"))
+        return;
+      for (ParticleCounts& counts : effect->counts) {
+        const auto saved = in_.next<ParticleCounts>();
+        if (in_earnest_) counts = saved;
+      }
+    }
+  }
+
+  void restore_views() {
+    Views views;
+    in_(views.count, views.revision, views.seen.words);
+    if (!in_.require(views.count <= views.stated.size(), "the snapshot has too many views")) return;
+    for (StatedView& view : std::span(views.stated).first(views.count)) {
+      in_(view);
+      in_.require(is_usable(view.position), "a view in the snapshot is not finite");
+    }
+    if (in_earnest_) world_.views = views;
+  }
+
+  void restore_colliders() {
+    constexpr const char* kOtherMeshes =
+        "the snapshot needs the same meshes, added in the same order";
+    Colliders& colliders = world_.colliders;
+    const auto count = in_.next<std::uint32_t>();
+    if (!in_.require(count <= colliders.capacity(), "the snapshot has too many colliders")) return;
+    const std::span<const Colliders::Slot> present = colliders.slots();
+    match(std::ranges::none_of(present.subspan(std::min<std::size_t>(count, present.size())),
+                               &Colliders::Slot::mesh),
+          kOtherMeshes);
+    if (in_earnest_) {
+      colliders.resize(count);
+      colliders.end_step();
+    }
+    for (std::uint32_t index = 0; index < count && in_.status(); ++index) {
+      auto slot = in_.next<Colliders::Slot>();
+      slot.mesh = index < present.size() ? present[index].mesh : nullptr;
+      match(in_.next<std::uint64_t>() == (slot.mesh != nullptr ? slot.mesh->fingerprint : 0),
+            kOtherMeshes);
+      in_.require(is_usable(slot.at) && is_usable(slot.destination) &&
+                      (slot.mesh == nullptr || slot.in_use()),
+                  "a collider in the snapshot is out of range");
+      if (in_earnest_) colliders.slots()[index] = slot;
+    }
+    while (in_.more()) {
+      const auto box = in_.next<vm::Box>();
+      if (in_earnest_) colliders.disturb(box);
+    }
+  }
+
+  // Each handle's slot must be named exactly once. The ranking's memory is idle, and marks them.
+  void take_slot(InstanceId id, bool in_use) {
+    if (!in_.require(id.index < slots_ && id.generation % 2 == (in_use ? 1 : 0) &&
+                         world_.ranking[id.index] == vm::Block::None,
+                     "the snapshot's handles contradict each other"))
+      return;
+    world_.ranking[id.index] = vm::Block{0};
+    ++slots_taken_;
+  }
+
+  void restore_instances() {
+    Instances& instances = world_.instances;
+    const auto slabs = in_.next<std::uint32_t>();
+    in_(slots_);
+    if (!in_.require(slots_ <= instances.capacity() && slabs <= pools_.slab_limit(),
+                     "the snapshot is larger than its world"))
+      return;
+    std::fill_n(world_.ranking.begin(), slots_, vm::Block::None);
+    if (in_earnest_) {
+      pools_.begin_restore();
+      instances.reset(slots_);
+    } else {
+      in_.require(pools_.begin_rehearsal(slabs), "the allocator refused the snapshot's memory",
+                  ErrorCode::OutOfMemory);
+    }
+    for (std::optional<std::uint32_t> earlier; in_.more();) {
+      InstanceId slot;
+      in_(slot.index, slot.generation);
+      take_slot(slot, false);
+      if (in_earnest_) instances.free_slot_after(std::exchange(earlier, slot.index), slot);
+    }
+    while (in_.more()) restore_instance();
+    in_.require(slots_taken_ == slots_, "the snapshot's handles contradict each other");
+  }
+
+  void restore_instance() {
+    auto header = in_.next<Instance>();
+    take_slot(header.id, true);
+    Effect* effect = world_.effects.in_slot(header.effect);
+    if (!in_.require(effect != nullptr && is_sound(header) && world_.rooms.has({header.room}),
+                     "an instance in the snapshot is out of range"))
+      return;
+    const vm::Program& program = effect->program;
+    header.emitter_count = static_cast<std::uint16_t>(program.emitters.size());
+    header.param_floats = static_cast<std::uint16_t>(program.param_floats);
+    header.pose_count = static_cast<std::uint8_t>(1 + program.attach_points.size());
+    header.space.z_up = program.z_up;
+    const vm::Block block = claim(instance_grade(program));
+    Instance& instance = place(block, &instance_rehearsal_, header);
+    snapshot::instance_data(in_, instance);
+    for (const Pose& pose : instance.poses())
+      in_.require(is_usable(pose.at) && is_usable(pose.destination),
+                  "an instance in the snapshot is not finite");
+    if (in_earnest_) world_.instances.append(block);
+
+    WorldPoint rehearsed_point;
+    for (vm::Block* link = &instance.world_points; in_.more();) {
+      const vm::Block point_block = *link = claim(vm::Grade::Tiny);
+      WorldPoint& point = place(point_block, &rehearsed_point, in_.next<WorldPoint>());
+      in_.require(point.param < program.params.size() && program.params[point.param].width == 3 &&
+                      is_usable(point.position),
+                  "a point in the snapshot is not one of its effect's");
+      link = &point.next;
+    }
+    for (std::uint16_t index = 0; index < instance.emitter_count; ++index) {
+      const vm::Emitter& code = program.emitters[index];
+      instance.emitters()[index] = claim(emitter_grade(code));
+      EmitterState& emitter = place(
+          instance.emitters()[index], &emitter_rehearsal_,
+          EmitterState{
+              .instance = block, .key = emitter_key(*effect, instance, index), .index = index});
+      snapshot::emitter_data(in_, emitter, code);
+      Segment rehearsed_segment;
+      for (Segment* segment = &emitter.segment; segment != nullptr;) {
+        restore_segment(instance, *segment, code.channel_count());
+        if (in_earnest_) effect->counts[index].live += segment->pages.live;
+        if (!in_.more()) break;
+        segment->next = claim(vm::Grade::Tiny);
+        segment = &place(segment->next, &rehearsed_segment, Segment());
+      }
+    }
+  }
+
+  void restore_segment(const Instance& instance, Segment& segment, std::uint32_t channels) {
+    in_(segment);
+    if (!in_.require(world_.rooms.has(segment.place) && is_time(segment.time) &&
+                         segment.time <= instance.now,
+                     "a segment in the snapshot is out of range"))
+      return;
+    const Tally tally(world_, segment);
+    while (in_.more()) {
+      const auto grade = static_cast<vm::Grade>(in_.next<std::uint8_t>());
+      const auto count = in_.next<std::uint32_t>();
+      const std::uint32_t capacity =
+          grade <= vm::Grade::Large ? vm::page_capacity(grade, channels) : 0;
+      if (!in_.require(capacity != 0 && count <= capacity &&
+                           (count == 0 || is_behind(segment.time, instance)),
+                       "a page in the snapshot is out of range"))
+        return;
+      const vm::Block header = claim(vm::Grade::Tiny);
+      const vm::Block data = claim(grade);
+      if (!in_earnest_) {
+        in_.take(sizeof(float) * count * channels);
+        continue;
+      }
+      const vm::Rows rows =
+          vm::page_rows(pools_, *new (pools_.get<vm::Page>(header))
+                                    vm::Page{.data = data, .count = count, .capacity = capacity});
+      for (std::uint32_t channel = 0; channel < channels; ++channel) {
+        in_.floats({rows.row(channel), count});
+        std::fill(rows.row(channel) + count, rows.row(channel + 1), 0.0F);
+      }
+      vm::link_page(pools_, segment.pages, header);
+    }
+  }
+
+  struct alignas(vm::kCacheLine) AnyBlock {
+    std::array<std::byte, vm::kSlabBytes> bytes;
+  };
+
+  WorldState& world_;
+  vm::Pools& pools_;
+  snapshot::Reader in_;
+  bool in_earnest_;
+  std::uint32_t slots_ = 0;
+  std::uint32_t slots_taken_ = 0;
+  AnyBlock instance_rehearsal_;
+  AnyBlock emitter_rehearsal_;
+};
+
+Status check_header(const WorldState& world, std::span<const std::byte> bytes) {
+  const auto bad = [](const char* cause) { return Error{ErrorCode::BadSnapshot, cause}; };
+  snapshot::Header header;
+  if (bytes.size() < sizeof header) return bad("the snapshot is truncated inside its header");
+  std::memcpy(static_cast<void*>(&header), bytes.data(), sizeof header);
+  if (header.magic != snapshot::kMagic || header.version == 0) return bad("not a Mote snapshot");
+  if (header.version > snapshot::kVersion)
+    return Error{ErrorCode::NewerVersion, "the snapshot is from a newer version of Mote"};
+  if (bytes.size() < header.bytes)
+    return bad("the snapshot is truncated: its header gives a greater size");
+  if (bytes.size() > header.bytes)
+    return bad(
+        "the snapshot is longer than its header says; give just the bytes that `save` wrote");
+  if (header.checksum != snapshot::checksum(world, bytes.subspan(sizeof header)))
+    return bad("the snapshot is damaged: its checksum does not match");
+  return {};
+}
+
+}  // namespace
+
+Status World::restore(std::span<const std::byte> snapshot) {
+  if (state_ == nullptr) return status_;
+  const vm::IeeeMode mode;
+  Status status = check_header(*state_, snapshot);
+  for (const bool in_earnest : {false, true}) {
+    if (status)
+      status = Restorer(*state_, snapshot.subspan(snapshot::kHeaderBytes), in_earnest).restore();
+  }
+  return status;
+}
+
+}  // namespace mote

@@ -1,0 +1,149 @@
+// Writes a snapshot.
+#include <cstring>
+#include <type_traits>
+
+#include "runtime/src/snapshot/format.hpp"
+
+namespace mote {
+namespace {
+
+// Counts the bytes of what does not fit.
+class Saver {
+ public:
+  Saver(WorldState& world, std::span<std::byte> buffer)
+      : world_(world), pools_(world.pools), buffer_(buffer) {}
+
+  // Returns the snapshot's size. The header is left to the caller.
+  std::size_t save() {
+    (*this)(snapshot::settings_fingerprint(world_.settings), world_.rooms.fingerprint());
+    (*this)(snapshot::Progress{world_.coordinates.origin, world_.pending, world_.plays,
+                               world_.stats, world_.effects.unloaded_counts()});
+    save_effects();
+    save_views();
+    save_colliders();
+    const Instances& instances = world_.instances;
+    (*this)(pools_.slabs_touched(), static_cast<std::uint32_t>(instances.slots().size()));
+    for (std::uint32_t slot = instances.first_free_slot(); slot != Instances::kNoSlot;
+         slot = instances.slots()[slot].block_or_next_free) {
+      (*this)(true, slot, instances.slots()[slot].generation);
+    }
+    (*this)(false);
+    world_.for_each_instance([&](Instance& instance) { save_instance(instance); });
+    (*this)(false);
+    pools_.for_each_with_room([&](std::uint32_t slab) { (*this)(true, slab); });
+    (*this)(false);
+    return used_;
+  }
+
+  template <class... Fields>
+  void operator()(Fields&&... values) {
+    (put(values), ...);
+  }
+
+  void floats(std::span<const float> values) { put_bytes(values.data(), values.size_bytes()); }
+
+ private:
+  void put_bytes(const void* bytes, std::size_t count) {
+    if (count != 0 && used_ + count <= buffer_.size()) std::memcpy(&buffer_[used_], bytes, count);
+    used_ += count;
+  }
+
+  template <class T>
+  void put(T& value) {
+    if constexpr (std::is_arithmetic_v<T>) {
+      put_bytes(&value, sizeof(T));
+    } else {
+      snapshot::fields(*this, value);
+    }
+  }
+
+  void save_effects() {
+    for (std::uint32_t index = 0; index < world_.effects.slot_count(); ++index) {
+      Effect* effect = world_.effects.in_slot(index);
+      if (effect == nullptr) continue;
+      (*this)(true, index, effect->program.checksum);
+      for (ParticleCounts& counts : effect->counts) (*this)(counts);
+    }
+    (*this)(false);
+  }
+
+  void save_views() {
+    Views& views = world_.views;
+    (*this)(views.count, views.revision, views.seen.words);
+    for (std::size_t view = 0; view < views.count; ++view) (*this)(views.stated[view]);
+  }
+
+  void save_colliders() {
+    const Colliders& colliders = world_.colliders;
+    (*this)(static_cast<std::uint32_t>(colliders.slots().size()));
+    for (Colliders::Slot& slot : colliders.slots())
+      (*this)(slot, slot.mesh != nullptr ? slot.mesh->fingerprint : 0);
+    for (vm::Box box : colliders.disturbed()) (*this)(true, box);
+    (*this)(false);
+  }
+
+  void save_instance(Instance& instance) {
+    (*this)(true, instance, vm::Pools::slab_of(world_.instances.block_of(instance)));
+    snapshot::instance_data(*this, instance);
+    for (vm::Block point = instance.world_points; point != vm::Block::None;
+         point = pools_.get<WorldPoint>(point)->next) {
+      (*this)(true, vm::Pools::slab_of(point), *pools_.get<WorldPoint>(point));
+    }
+    (*this)(false);
+    for (const vm::Block block : instance.emitters()) {
+      EmitterState& emitter = world_.emitter(block);
+      const vm::Emitter& code = world_.effect_of(instance).program.emitters[emitter.index];
+      (*this)(vm::Pools::slab_of(block));
+      snapshot::emitter_data(*this, emitter, code);
+      for (Segment* segment = &emitter.segment; segment != nullptr;
+           segment = world_.next(*segment)) {
+        save_segment(*segment, code.channel_count());
+        (*this)(segment->next != vm::Block::None);
+        if (segment->next != vm::Block::None) (*this)(vm::Pools::slab_of(segment->next));
+      }
+    }
+  }
+
+  void save_segment(Segment& segment, std::uint32_t channels) {
+    (*this)(segment);
+    for (vm::Block block = segment.pages.first; block != vm::Block::None;
+         block = pools_.get<vm::Page>(block)->next) {
+      const vm::Page& page = *pools_.get<vm::Page>(block);
+      (*this)(true, static_cast<std::uint8_t>(pools_.grade_of(page.data)), page.count,
+              vm::Pools::slab_of(block), vm::Pools::slab_of(page.data));
+      const vm::Rows rows = vm::page_rows(pools_, page);
+      if (page.count == page.capacity) {
+        floats({rows.first, std::size_t{page.count} * channels});
+      } else {
+        for (std::uint32_t channel = 0; channel < channels; ++channel)
+          floats({rows.row(channel), page.count});
+      }
+    }
+    (*this)(false);
+  }
+
+  WorldState& world_;
+  const vm::Pools& pools_;
+  std::span<std::byte> buffer_;
+  std::size_t used_ = snapshot::kHeaderBytes;
+};
+
+}  // namespace
+
+std::size_t World::snapshot_bytes() const {
+  return state_ != nullptr ? Saver(*state_, {}).save() : 0;
+}
+
+Result<std::size_t> World::save(std::span<std::byte> buffer) const {
+  if (state_ == nullptr) return status_.error();
+  const std::size_t bytes = Saver(*state_, buffer).save();
+  if (bytes > buffer.size())
+    return Error{ErrorCode::InvalidArgument, "the buffer is smaller than snapshot_bytes()"};
+  const snapshot::Header header = {
+      .bytes = bytes,
+      .checksum = snapshot::checksum(*state_, buffer.first(bytes).subspan(snapshot::kHeaderBytes))};
+  std::memcpy(buffer.data(), &header, sizeof header);
+  return bytes;
+}
+
+}  // namespace mote

@@ -1,0 +1,12 @@
+// Turns the game's time into steps, and takes each instance through them from its start to its end.
+#pragma once
+
+#include "runtime/src/world_state.hpp"
+
+namespace mote {
+
+UpdateReport update_world(WorldState& world, double dt);
+
+void seek_instance(WorldState& world, Instance& instance, double seconds);
+
+}  // namespace mote

@@ -1,0 +1,286 @@
+// The calls that play and steer instances: they check their arguments and hand on.
+#include <algorithm>
+#include <cmath>
+#include <new>
+
+#include "mote/world.hpp"
+#include "runtime/src/admission.hpp"
+#include "runtime/src/poses.hpp"
+#include "runtime/src/segments.hpp"
+#include "runtime/src/timeline.hpp"
+#include "vm/src/float_mode.hpp"
+#include "vm/src/random.hpp"
+
+namespace mote {
+namespace {
+
+constexpr Error invalid(const char* cause) { return {ErrorCode::InvalidArgument, cause}; }
+
+constexpr Error kBadPosition = invalid("the position is not finite");
+constexpr Error kBadTransform =
+    invalid("the position or rotation is not finite, or the rotation is zero");
+constexpr Error kBadScale = invalid("the scale must be from 0.0001 to 10,000");
+constexpr Error kUnknownParam = {ErrorCode::UnknownName, "the effect has no such Param"};
+
+bool is_scale(float scale) { return scale >= kLeastScale && scale <= kGreatestScale; }
+
+std::uint32_t fold_key(std::uint32_t key, std::uint64_t number) {
+  return vm::derive_key(vm::derive_key(key, static_cast<std::uint32_t>(number >> 32)),
+                        static_cast<std::uint32_t>(number));
+}
+
+// Calls `change(instance)`, which returns a Status, if the handle is good.
+template <class Change>
+Status with_instance(WorldState* world, InstanceId id, Change change) {
+  Instance* instance = find_instance(world, id);
+  if (instance == nullptr) return kStaleInstance;
+  const vm::IeeeMode mode;
+  return change(*instance);
+}
+
+Status check(const PlayOptions& options) {
+  if (!is_usable(options.position)) return kBadPosition;
+  if (!is_usable(options.rotation)) return kBadTransform;
+  if (!is_scale(options.scale)) return kBadScale;
+  if (const float prewarm = options.prewarm.value_or(0);
+      !(prewarm >= 0 && prewarm <= vm::kMaxPrewarm))
+    return invalid("the prewarm must be from 0 to 600 seconds");
+  if (!(options.detail.full >= 0 && options.detail.none >= options.detail.full))
+    return invalid("the detail range must run upward from 0 or more");
+  if (!(options.radius >= 0)) return invalid("the radius must be 0 or more");
+  if (options.follow_view.value_or(0) >= World::kMaxViews)
+    return invalid("there cannot be a view of that index");
+  return {};
+}
+
+void apply(WorldState& world, Instance& instance, const PlayOptions& options) {
+  const Coordinates& coordinates = world.coordinates;
+  const Transform transform = coordinates.own_transform({options.position, options.rotation});
+  instance.start = instance.space.anchor = transform.position;
+  instance.next_scale = instance.space.scale = options.scale;
+  teleport_instance(world, instance, transform);
+  instance.looping = options.loop.value_or(instance.looping);
+  instance.prewarm = options.prewarm.value_or(instance.prewarm);
+  instance.priority = options.priority;
+  instance.detail = {coordinates.own_length(options.detail.full),
+                     coordinates.own_length(options.detail.none)};
+  instance.radius = coordinates.own_length(options.radius);
+  instance.follow_view = static_cast<std::uint8_t>(options.follow_view.value_or(Instance::kNone));
+  instance.states_velocity = options.follow_view.has_value();
+  instance.reports_hits = options.report_hits;
+}
+
+std::optional<std::uint32_t> find_param(const vm::Program& program, std::string_view name) {
+  const auto found = std::ranges::find(program.params, name, &vm::Param::name);
+  return found != program.params.end()
+             ? std::optional(static_cast<std::uint32_t>(found - program.params.begin()))
+             : std::nullopt;
+}
+
+// The link to the Param's WorldPoint, or the end of the list.
+vm::Block& world_point_link(const vm::Pools& pools, Instance& instance, std::uint32_t param) {
+  vm::Block* link = &instance.world_points;
+  while (*link != vm::Block::None && pools.get<WorldPoint>(*link)->param != param)
+    link = &pools.get<WorldPoint>(*link)->next;
+  return *link;
+}
+
+}  // namespace
+
+InstanceId World::play(EffectId effect, const PlayOptions& options) {
+  if (state_ == nullptr) return {};
+  const vm::IeeeMode mode;
+  const auto refuse = [&](Error error) {
+    state_->last_play_error = error;
+    ++state_->stats.plays_refused;
+    return InstanceId{};
+  };
+  const Effect* loaded = state_->effects.find(effect);
+  if (loaded == nullptr) return refuse(kStaleEffect);
+  if (const Status status = check(options); !status) return refuse(status.error());
+
+  const std::uint32_t key = options.seed
+                                ? fold_key(1, *options.seed)
+                                : fold_key(fold_key(0, state_->settings.seed), state_->plays);
+  ++state_->plays;
+  Instance* instance = state_->instances.create(*loaded, effect.index, key);
+  if (instance == nullptr) {
+    state_->ranked.reset();
+    const auto distance =
+        static_cast<float>(state_->views.distance(state_->coordinates.own_point(options.position)));
+    free_slabs(*state_, {options.priority, distance}, 2 + loaded->program.emitters.size() / 8);
+    instance = state_->instances.create(*loaded, effect.index, key);
+  }
+  if (instance == nullptr)
+    return refuse({ErrorCode::OutOfMemory, "no room for another instance; raise the memory limit"});
+  apply(*state_, *instance, options);
+  return instance->id;
+}
+
+Status World::stop(InstanceId instance) {
+  return with_instance(state_, instance, [](Instance& playing) {
+    playing.stop_time = std::min(playing.stop_time, playing.now);
+    return Status();
+  });
+}
+
+Status World::kill(InstanceId instance) {
+  return with_instance(state_, instance, [&](Instance& playing) {
+    destroy_instance(*state_, playing);
+    return Status();
+  });
+}
+
+bool World::alive(InstanceId instance) const { return find_instance(state_, instance) != nullptr; }
+
+Status World::set(InstanceId instance, std::string_view name, std::span<const float> value) {
+  return with_instance(state_, instance, [&](Instance& playing) -> Status {
+    const vm::Program& program = state_->effect_of(playing).program;
+    const std::optional<std::uint32_t> index = find_param(program, name);
+    if (!index) return kUnknownParam;
+    const vm::Param& param = program.params[*index];
+    if (value.size() != param.width && value.size() != 1)
+      return invalid("the value has the wrong number of components");
+    if (!std::ranges::all_of(value, [](float part) { return std::isfinite(part); }))
+      return invalid("the value is not finite");
+    for (std::uint32_t i = 0; i < param.width; ++i) {
+      float part = value[value.size() == 1 ? 0 : i];
+      if (param.boolean) part = part != 0 ? 1 : 0;
+      playing.next_params()[param.first + i] = std::clamp(part, param.min[i], param.max[i]);
+    }
+    playing.params_changed = true;
+    vm::Pools& pools = state_->pools;
+    if (vm::Block& link = world_point_link(pools, playing, *index); link != vm::Block::None)
+      pools.release(std::exchange(link, pools.get<WorldPoint>(link)->next));
+    return {};
+  });
+}
+
+Status World::set_point(InstanceId instance, std::string_view name, const glm::dvec3& position) {
+  return with_instance(state_, instance, [&](Instance& playing) -> Status {
+    const vm::Program& program = state_->effect_of(playing).program;
+    const std::optional<std::uint32_t> index = find_param(program, name);
+    if (!index) return kUnknownParam;
+    if (program.params[*index].width != 3) return invalid("the Param is not a vec3");
+    if (!is_usable(position)) return kBadPosition;
+    vm::Pools& pools = state_->pools;
+    vm::Block& link = world_point_link(pools, playing, *index);
+    if (link == vm::Block::None) {
+      link = pools.allocate(vm::Grade::Tiny);
+      if (link == vm::Block::None)
+        return Error{ErrorCode::OutOfMemory, "no room for the point; raise the memory limit"};
+      new (pools.get<WorldPoint>(link)) WorldPoint{.param = *index};
+    }
+    pools.get<WorldPoint>(link)->position = state_->coordinates.own_point(position);
+    playing.moving = true;
+    return {};
+  });
+}
+
+Status World::move(InstanceId instance, const glm::dvec3& position) {
+  return with_instance(state_, instance, [&](Instance& playing) -> Status {
+    if (!is_usable(position)) return kBadPosition;
+    Transform& destination = playing.poses()[0].destination;
+    const glm::dvec3 old =
+        std::exchange(destination.position, state_->coordinates.own_point(position));
+    playing.moving = playing.moving || old != destination.position;
+    return {};
+  });
+}
+
+Status World::move(InstanceId instance, const glm::dvec3& position, const glm::quat& rotation) {
+  return with_instance(state_, instance, [&](Instance& playing) -> Status {
+    if (!is_usable(Transform{position, rotation})) return kBadTransform;
+    Transform& destination = playing.poses()[0].destination;
+    const Transform old =
+        std::exchange(destination, state_->coordinates.own_transform({position, rotation}));
+    playing.moving = playing.moving || old != destination;
+    return {};
+  });
+}
+
+Status World::teleport(InstanceId instance, const Transform& transform) {
+  return with_instance(state_, instance, [&](Instance& playing) -> Status {
+    if (!is_usable(transform)) return kBadTransform;
+    teleport_instance(*state_, playing, state_->coordinates.own_transform(transform));
+    ++playing.teleports;
+    playing.views_revision = state_->views.revision - 1;
+    return {};
+  });
+}
+
+Status World::set_scale(InstanceId instance, float scale) {
+  return with_instance(state_, instance, [&](Instance& playing) -> Status {
+    if (!is_scale(scale)) return kBadScale;
+    playing.next_scale = scale;
+    playing.moving = true;
+    return {};
+  });
+}
+
+Status World::set_velocity(InstanceId instance, std::optional<glm::vec3> velocity) {
+  return with_instance(state_, instance, [&](Instance& playing) -> Status {
+    if (velocity && !is_usable(*velocity)) return invalid("the velocity is not finite");
+    playing.velocity = state_->coordinates.own_vector(velocity.value_or(glm::vec3(0)));
+    playing.states_velocity = velocity.has_value();
+    playing.moving = true;
+    return {};
+  });
+}
+
+Status World::attach(InstanceId instance, std::string_view name, const Transform& transform) {
+  return with_instance(state_, instance, [&](Instance& playing) -> Status {
+    const std::span<const vm::AttachPoint> points =
+        state_->effect_of(playing).program.attach_points;
+    const auto found = std::ranges::find(points, name, &vm::AttachPoint::name);
+    if (found == points.end())
+      return Error{ErrorCode::UnknownName, "the effect has no such AttachPoint"};
+    if (!is_usable(transform)) return kBadTransform;
+    Pose& pose = playing.poses()[1 + (found - points.begin())];
+    pose.destination = state_->coordinates.own_transform(transform);
+    if (!std::exchange(pose.placed, true)) pose.at = pose.destination;
+    playing.moving = true;
+    return {};
+  });
+}
+
+Status World::pause(InstanceId instance, bool paused) {
+  return with_instance(state_, instance, [&](Instance& playing) {
+    playing.paused = paused;
+    return Status();
+  });
+}
+
+Status World::set_time_scale(InstanceId instance, float scale) {
+  return with_instance(state_, instance, [&](Instance& playing) -> Status {
+    if (!(scale >= 0 && scale <= kGreatestTimeScale))
+      return invalid("the time scale must be from 0 to 100");
+    playing.moving = playing.moving || (playing.states_velocity && scale != playing.time_scale);
+    playing.time_scale = scale;
+    return {};
+  });
+}
+
+Status World::set_looping(InstanceId instance, bool looping) {
+  return with_instance(state_, instance, [&](Instance& playing) {
+    playing.looping = looping;
+    return Status();
+  });
+}
+
+Status World::seek(InstanceId instance, double seconds) {
+  return with_instance(state_, instance, [&](Instance& playing) -> Status {
+    if (!(seconds >= 0 && seconds <= vm::kMaxPrewarm))
+      return invalid("the time to seek must be from 0 to 600 seconds");
+    seek_instance(*state_, playing, seconds);
+    return {};
+  });
+}
+
+Result<double> World::time(InstanceId instance) const {
+  const Instance* playing = find_instance(state_, instance);
+  if (playing == nullptr) return kStaleInstance;
+  return playing->now;
+}
+
+}  // namespace mote

@@ -1,0 +1,24 @@
+#include "tools/scene.hpp"
+
+#include <fmt/format.h>
+
+#include "compiler/src/lower/obj.hpp"
+#include "compiler/src/syntax/diagnostics.hpp"
+#include "tools/failure.hpp"
+
+namespace mote::tools {
+
+std::vector<glm::vec3> read_scene(const std::filesystem::path& path) {
+  constexpr std::size_t kMostTriangles = 1 << 24;
+  std::vector<glm::vec3> corners;
+  try {
+    for (const compiler::ObjTriangle& triangle : compiler::read_obj(path, {}, kMostTriangles)) {
+      for (const compiler::ObjCorner& corner : triangle) corners.push_back(corner.position);
+    }
+  } catch (const compiler::SourceError& fault) {
+    throw BadInput(fmt::format("--scene: {}", fault.what()));
+  }
+  return corners;
+}
+
+}  // namespace mote::tools

@@ -1,0 +1,51 @@
+// A checksum that keeps up with memcpy.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "vm/src/kernels/digest.cpp"
+#include <hwy/foreach_target.h>
+
+#include <cstring>
+
+#include "vm/src/kernels/kernel-inl.hpp"
+#include "vm/src/random.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace mote::vm::HWY_NAMESPACE {
+namespace {
+
+void absorb(Digest& sums, const std::byte* blocks, std::size_t count) {
+  constexpr std::size_t kVectors = kDigestWords / kLanes;
+  std::array<Bits, kVectors> lanes;
+  for (std::size_t i = 0; i < kVectors; ++i) lanes[i] = hn::LoadU(kBits, &sums[i * kLanes]);
+  for (const std::byte* block = blocks; block != blocks + count * sizeof(Digest);
+       block += sizeof(Digest)) {
+    for (std::size_t i = 0; i < kVectors; ++i) {
+      Bits words;
+      std::memcpy(static_cast<void*>(&words), block + i * kVectorBytes, kVectorBytes);
+      const Bits product = hn::Mul(lanes[i] ^ words, splat_bits(kMixFirst));
+      lanes[i] = product ^ hn::ShiftRight<15>(product);
+    }
+  }
+  for (std::size_t i = 0; i < kVectors; ++i) hn::StoreU(lanes[i], kBits, &sums[i * kLanes]);
+}
+
+Digest digest(std::span<const std::byte> bytes) {
+  Digest sums;
+  sums.fill(kGoldenRatio);
+  absorb(sums, bytes.data(), bytes.size() / sizeof(Digest));
+  std::array<std::byte, sizeof(Digest)> last{};
+  std::ranges::copy(bytes.last(bytes.size() % sizeof(Digest)), last.begin());
+  absorb(sums, last.data(), 1);
+  return sums;
+}
+
+void add_kernels(KernelTable& table) { table.digest = digest; }
+
+}  // namespace
+}  // namespace mote::vm::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace mote::vm {
+void add_digest_kernel(Isa isa, KernelTable& table) { MOTE_FOR_ISA(isa, add_kernels)(table); }
+}  // namespace mote::vm
+#endif

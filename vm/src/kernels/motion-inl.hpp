@@ -1,0 +1,129 @@
+// The step that applies the forces, and the single pass that does it with what usually follows.
+#if defined(MOTE_MOTION_INL) == defined(HWY_TARGET_TOGGLE)  // once for each Highway target
+#ifdef MOTE_MOTION_INL
+#undef MOTE_MOTION_INL
+#else
+#define MOTE_MOTION_INL
+#endif
+
+#include "vm/src/kernels/bounds-inl.hpp"
+#include "vm/src/kernels/kernel-inl.hpp"
+#include "vm/src/kernels/math-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace mote::vm::HWY_NAMESPACE {
+
+// For dv/dt = a − k v over a time h:  v' = decay v + first a,  x' = x + first v + second a.
+struct Weights {
+  Float decay, first, second;
+};
+
+HWY_INLINE Weights weights(Float drag_sum, Float dt) {
+  const Float z = drag_sum * dt;
+  // second / h² = (z − 1 + e^−z) / z², which cancels for small z; its series does not.
+  const Float small_second =
+      polynomial(z, 1.0 / 2, -1.0 / 6, 1.0 / 24, -1.0 / 120, 1.0 / 720, -1.0 / 5040, 1.0 / 40320,
+                 -1.0 / 362880, 1.0 / 3628800, -1.0 / 39916800);
+  const Float small_first = one() - z * small_second;
+  Weights result = {one() - z * small_first, small_first, small_second};
+  const Mask small = abs(z) < one();
+  if (!hn::AllTrue(kFloats, small)) {
+    const Float decay = exp(hn::Neg(z));
+    const Float first = (one() - decay) / z;
+    result = {select(small, result.decay, decay), select(small, result.first, first),
+              select(small, result.second, (one() - first) / z)};
+  }
+  return {result.decay, result.first * dt, result.second * dt * dt};
+}
+
+// Drag would otherwise take a velocity down to denormals, which are slow.
+HWY_INLINE Float settled(Float speed) {
+  return hn::IfThenZeroElse(abs(speed) < splat(1e-15F), speed);
+}
+
+struct Motion {
+  Float3 position, velocity;
+  Float age;
+};
+
+HWY_INLINE Motion advanced(const Motion& now, const Float3& force, const Weights& step, Float dt) {
+  const Float3 next = now.velocity * step.decay + force * step.first;
+  return {now.position + (now.velocity * step.first + force * step.second),
+          {settled(next.x), settled(next.y), settled(next.z)},
+          now.age + dt};
+}
+
+// Whether all lanes share the step, and position, velocity and age are the first seven channels, as
+// the compiler lays them out.
+HWY_INLINE bool can_advance_in_place(const Machine& machine, const Instruction& integrate) {
+  for (std::uint16_t i = 0; i < 7; ++i) {
+    if (integrate.operands[5 + i] != Operand{Bank::Channel, i}) return false;
+  }
+  return std::none_of(integrate.operands, integrate.operands + 5,
+                      [&](Operand operand) { return machine.read(operand).varies; });
+}
+
+// `rest` is KillNonFinite, KillAge and perhaps Bounds. `watcher` may change each result.
+template <class Watcher>
+HWY_INLINE void advance_and_kill(Machine& machine, const Instruction& integrate,
+                                 std::span<const Instruction> rest, Watcher& watcher) {
+  const Operand* operands = integrate.operands;
+  const Reader<Float> lives(machine, rest[1].operands);
+  const Rows rows = {machine.bank(Bank::Channel).first, machine.bank(Bank::Channel).stride};
+  const std::size_t count = machine.count;
+  const Float3 force = Reader<Float3>(machine, operands).at<Form::Shared>(0);
+  const Float seconds = splat(machine.read(operands[4])[0]);
+  const Weights step = weights(splat(machine.read(operands[3])[0]), seconds);
+  const Prefetcher<8> prefetcher(machine, count);
+  Spread spread_x(machine, 0);
+  Spread spread_y(machine, 1);
+  Spread spread_z(machine, 2);
+  Float flaws = zero();
+  const auto advance_word = [&](std::size_t word, auto whole) HWY_ATTR {
+    prefetcher.at(word * kRowAlign);
+    std::uint32_t bits = 0;
+    for (std::size_t part = 0; part < kRowAlign; part += kLanes) {
+      const std::size_t lane = word * kRowAlign + part;
+      const Mask used = hn::FirstN(kFloats, whole ? kLanes : count - HWY_MIN(lane, count));
+      Motion now{};
+      for (std::size_t i = 0; i < 7; ++i)
+        reinterpret_cast<Float*>(&now)[i] = hn::Load(kFloats, rows.row(i) + lane);
+      Motion next = advanced(now, force, step, seconds);
+      watcher.see(lane, used, now, next);
+      for (std::size_t i = 0; i < 7; ++i)
+        hn::Store(reinterpret_cast<Float*>(&next)[i], kFloats, rows.row(i) + lane);
+      const Float3 sum = next.position + next.velocity;
+      flaws = hn::MulAdd(sum.x + sum.y + sum.z, zero(), flaws);  // 0 or NaN, fused or not
+      bits |= mask_bits(too_old(lives.at(lane), next.age)) << part;
+      whole ? spread_x.add(next.position.x) : spread_x.add(next.position.x, used);
+      whole ? spread_y.add(next.position.y) : spread_y.add(next.position.y, used);
+      whole ? spread_z.add(next.position.z) : spread_z.add(next.position.z, used);
+    }
+    return bits;
+  };
+  std::uint32_t any = 0;
+  const auto mark = [&](std::size_t word, std::uint32_t bits) {
+    machine.dead[word] |= static_cast<std::uint16_t>(bits);
+    any |= bits;
+  };
+  const std::size_t words = count / kRowAlign;
+  for (std::size_t word = 0; word < words; ++word) mark(word, advance_word(word, std::true_type()));
+  if (count % kRowAlign != 0)
+    mark(words, advance_word(words, std::false_type()) & ((1U << count % kRowAlign) - 1));
+  machine.any_dead = machine.any_dead || any != 0;
+  const bool measures = rest.size() == 3;
+  if (measures) {
+    spread_x.save(machine, 0);
+    spread_y.save(machine, 1);
+    spread_z.save(machine, 2);
+    float& reach = machine.spread.high[3][0];
+    reach = HWY_MAX(machine.read(rest[2].operands[0])[0], reach);
+  }
+  if (!watcher.finish(measures) || !hn::AllTrue(kFloats, flaws == zero()))
+    kill_non_finite_lanes(machine, rest[0]);
+}
+
+}  // namespace mote::vm::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
