@@ -67,6 +67,12 @@ TEST(Streak, AtRestOrEndOnLooksLikeABillboard) {
   expect_quad(Drawn(playback.run(1).world), {0, 0, 7.5}, {2, 0, 0}, {0, 2, 2.5});
 }
 
+TEST(Bounds, AnAttributeThatIsNotFiniteDoesNotShrinkThem) {
+  const std::string beside = "<InitOBB center='33 0 0' size='0'/>";
+  EXPECT_EQ(Drawn(of_size_4(beside + "<Streak stretch='1 / age'/>")).quads.size(), 1U);
+  EXPECT_EQ(Drawn(of_size_4(beside + "<Billboard/><Ribbon width='age / age'/>")).quads.size(), 1U);
+}
+
 void expect_axes(const std::string& ops, const std::array<dvec3, 3>& expected) {
   SCOPED_TRACE(ops);
   const glm::dmat3 axes = glm::make_mat3(Drawn(of_size_4(ops)).meshes.at(0).axes.data());

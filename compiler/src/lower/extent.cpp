@@ -57,7 +57,8 @@ void lower_extent(EmitterLowering& emitter, Builder& builder, const ParticleStat
     if (node->is(Op::Trail) && emitter.trail.empty()) {
       points = join({points, record_trail(emitter, builder, *node, start.fields, end.fields)});
     }
-    reach = builder(Op::Max, reach, geometry_reach(builder, *node, operands, fields));
+    // In this order, one op's NaN does not hide another's reach.
+    reach = builder(Op::Max, geometry_reach(builder, *node, operands, fields), reach);
   }
   builder.location = emitter.ir.location;
   builder.emit(Op::Bounds, join({{reach}, points}));

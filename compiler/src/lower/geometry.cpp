@@ -133,8 +133,9 @@ Value geometry_reach(Builder& builder, const Node& node, const Given& operands,
       node.is(Op::Mesh) ? mesh_radius(builder, operands) : quad_radius(builder, operands);
   const Value reach = builder(Op::Mul, builder(Op::Abs, fields.at(Field::Size)[0]), radius);
   if (!node.is(Op::Streak)) return reach;
-  const Value tail = builder(Op::Mul, length(builder, fields.at(Field::Velocity)),
-                             builder(Op::Abs, operands.at("stretch")[0]));
+  const Value seconds =
+      builder(Op::Min, builder(Op::Abs, operands.at("stretch")[0]), fields.at(Field::Age)[0]);
+  const Value tail = builder(Op::Mul, length(builder, fields.at(Field::Velocity)), seconds);
   return builder(Op::Add, reach, tail);
 }
 
