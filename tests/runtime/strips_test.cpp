@@ -212,6 +212,9 @@ TEST(Beam, ForksStayOnTheTrunkAsItMovesAndStrays) {
       for (const Strip& fork : std::span(strips).subspan(1)) {
         EXPECT_LT(distance_to(strips[0], fork.front().center), 1e-5);
         EXPECT_GT(distance(fork.front().center, fork.back().center), 1);
+        EXPECT_LT(fork[0].top.weight, 0.001) << "it fades in";
+        EXPECT_EQ(fork[1].top.weight, 1);
+        EXPECT_LT(distance(fork[0].center, fork[1].center), 0.1001) << "the trunk's width";
         EXPECT_EQ(fork.back().across, dvec3(0));
       }
     }

@@ -44,7 +44,7 @@ Drawing describe_drawing(const Program& program, const Instruction& op) {
         beam_shape(program.constants[index("segments")], program.constants[index("sheets")],
                    program.constants[index("forks")]);
     add_strips(shape.sheets, shape.segments);
-    add_strips(shape.sheets * shape.forks, shape.fork_segments);
+    add_strips(shape.sheets * shape.forks, shape.fork_segments + 1);  // with its root
   }
   return drawing;
 }

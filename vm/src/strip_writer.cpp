@@ -36,8 +36,9 @@ void StripWriter::write_joint(const glm::vec3& next) {
     across = side_ * sheet.cos + unit_or(glm::cross(tangent, side_), view.forward) * sheet.sin;
   }
   across *= held_.width > 0 ? held_.width / 2 : 0;
-  vertices_.write(StripVertex{floats(here + across), {held_.u, 0}, sheet.weight, held_.paint});
-  vertices_.write(StripVertex{floats(here - across), {held_.u, 1}, sheet.weight, held_.paint});
+  const float weight = sheet.weight * held_.weight;
+  vertices_.write(StripVertex{floats(here + across), {held_.u, 0}, weight, held_.paint});
+  vertices_.write(StripVertex{floats(here - across), {held_.u, 1}, weight, held_.paint});
 
   const std::uint32_t top = next_index_;
   next_index_ += 2;

@@ -10,6 +10,7 @@ struct StripPoint {
   float width = 0;
   float u = 0;
   Paint paint{};
+  float weight = 1;  // a factor on the sheet's
 };
 
 // A strip's turn about its own length, away from facing the camera, and its share of the whole.

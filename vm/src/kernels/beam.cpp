@@ -10,6 +10,9 @@
 namespace mote::vm {
 namespace {
 
+// A weight that shows nothing. A shader may raise 0 to this power, which it could not to 0.
+constexpr float kFaintest = 1e-4F;
+
 using Joints = std::array<glm::vec3, kMaxBeamSegments + 1>;
 
 float roll(std::uint32_t key, std::uint32_t draw) {
@@ -124,17 +127,21 @@ class Bolts {
     find_joints(root, root + unit_or(axis + aside, axis) * (glm::length(span) * reach),
                 shape_.fork_segments, jitters_[lane] * std::min(std::abs(reach) * 1.5F, 1.0F), key,
                 fork_);
-    write(lane, fork_, shape_.fork_segments,
-          0.6F * style_.width(lane) * (1 - tapers_[lane] * share), 1);
+    const float trunk_width = style_.width(lane) * (1 - tapers_[lane] * share);
+    // It fades in, since a square end would show as an edge across the trunk.
+    const float to_full_strength = held(trunk_width / glm::distance(root, fork_[1]), 0, 0.5F);
+    fork_[0] = glm::mix(root, fork_[1], to_full_strength);
+    write(lane, fork_, shape_.fork_segments, 0.6F * trunk_width, 1, &root);
   }
 
   void write(std::size_t lane, const Joints& joints, std::uint32_t segments, float width,
-             float taper) const {
+             float taper, const glm::vec3* root = nullptr) const {
     StripWriter& strips = *target_.strips;
     const Paint paint = paints_[lane];
     strips.bias = unit_or(joints[segments] - joints[0], {}) * (4 * std::abs(width) * target_.scale);
     for (const Sheet& sheet : sheets_) {
       strips.sheet = sheet;
+      if (root != nullptr) strips.add({*root, width, style_.u(lane, 0), paint, kFaintest});
       for (std::uint32_t i = 0; i <= segments; ++i) {
         const float share = static_cast<float>(i) / static_cast<float>(segments);
         strips.add({joints[i], width * (1 - taper * share), style_.u(lane, share), paint});
