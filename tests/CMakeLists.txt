@@ -21,11 +21,19 @@ add_executable(mote_tests
   runtime/sorting_test.cpp
   runtime/strips_test.cpp
   runtime/world_test.cpp
+  runtime/collisions_test.cpp
+  runtime/colliders_test.cpp
+  runtime/movement_test.cpp
+  runtime/time_test.cpp
+  runtime/rooms_test.cpp
+  runtime/budgets_test.cpp
+  runtime/snapshot_test.cpp
   support/drawn.cpp
   support/heap.cpp
   support/main.cpp
   support/playback.cpp
   support/random_effect.cpp
+  support/scenery.cpp
   tools/command_line_test.cpp
   vm/bytecode_test.cpp
   vm/functions_test.cpp

@@ -184,15 +184,16 @@ Status GlRenderer::set_texture(std::string_view name, std::uint32_t texture,
 Result<FrameReport> GlRenderer::draw(World& world, const Camera& camera, const GlView& view) {
   const Result<FrameMemory> memory = map();
   if (!memory) return memory.error();
-  const FrameReport report = world.build(camera, *memory, state_->own_frame);
+  const FrameReport report = world.build(camera, *memory, state_->own_frame, view.build);
   if (const Status drawn = submit(state_->own_frame, view); !drawn) return drawn.error();
   return report;
 }
 
-Result<ShadowMap> GlRenderer::draw_shadows(World& world, const Camera& sun) {
+Result<ShadowMap> GlRenderer::draw_shadows(World& world, const Camera& sun, BuildOptions options) {
   const Result<FrameMemory> memory = map();
   if (!memory) return memory.error();
-  world.build(sun, *memory, state_->own_frame, {.casters_only = true});
+  options.casters_only = true;
+  world.build(sun, *memory, state_->own_frame, options);
   return submit_shadows(state_->own_frame);
 }
 

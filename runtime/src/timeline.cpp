@@ -119,7 +119,7 @@ void step_world(WorldState& world, double dt, double share) {
 UpdateReport update_world(WorldState& world, double dt) {
   const WorldSettings& settings = world.settings;
   const double taken = std::min(dt, settings.longest_update);
-  UpdateReport report = {.dropped = dt - taken};
+  UpdateReport report = {{}, 0, dt - taken};
   world.stats.time_dropped += report.dropped;
   world.stats.advanced = 0;
   world.finished.count = world.hits.count = 0;

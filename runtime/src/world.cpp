@@ -114,11 +114,11 @@ Status World::unload(EffectId effect) {
   return {};
 }
 
-Result<UpdateReport> World::update(double dt) {
-  if (state_ == nullptr) return status_.error();
+UpdateReport World::update(double dt) {
+  if (state_ == nullptr) return {status_};
   const vm::IeeeMode mode;
   if (!(dt >= 0 && dt < kNever))
-    return Error{ErrorCode::InvalidArgument, "dt must be finite, and 0 or more"};
+    return {Error{ErrorCode::InvalidArgument, "dt must be finite, and 0 or more"}};
   return update_world(*state_, dt);
 }
 

@@ -9,6 +9,7 @@
 
 #include "tests/support/playback.hpp"
 #include "tests/support/random_effect.hpp"
+#include "tests/support/scenery.hpp"
 
 namespace mote::test {
 namespace {
@@ -124,11 +125,19 @@ template <class Check>
 void exercise(const std::vector<std::byte>& bytes, const WorldSettings& settings, double dt,
               Check check) {
   Playback playback(bytes, settings);
+  Triangles floor;
+  add_square(floor, {0, -0.5, 0}, {0.1, 1, 0}, 9, 5);
+  RC_ASSERT(playback.world.add_mesh({floor}) &&
+            playback.world.add_collider(
+                {.shape = ColliderShape::Sphere, .transform = {{1, 0, 0}}, .radius = 0.5F}));
   for (int step = 0; step * dt < 1.6; ++step) {
     const auto phase = static_cast<float>(step % 7);
     if (step % 5 == 3) playback.world.set(playback.instance, "gain", phase);
     if (step % 4 == 1) playback.world.set(playback.instance, "aim", glm::vec3(phase, -1, 2));
-    playback.world.move(playback.instance, {0.1 * step, 0, 0.05 * phase});
+    const float turn = step < 8 ? 0 : 0.1F * phase;
+    playback.world.move(playback.instance, {0.1 * step, 0, 0.05 * phase}, {1, turn, 0, -turn});
+    if (step == 15) playback.world.set_scale(playback.instance, 1.5F);
+    if (step % 9 == 4) playback.world.attach(playback.instance, "tip", {{0.1 * step, phase, 0}});
     playback.world.update(step % 6 == 2 ? dt * 0.1 * phase : dt);
     check(playback);
   }
@@ -156,7 +165,7 @@ RC_GTEST_PROP(RandomEffects, NeverExceedTheirReportedCost, (std::uint64_t seed))
   const EffectCost cost = *effect_cost(bytes);
   RC_ASSERT(cost.particles.value.has_value());
   for (const double dt : {0.25, 1.0 / 15, 1.0 / 200}) {
-    exercise(bytes, {.seed = seed}, dt, [&](const Playback& playback) {
+    exercise(bytes, {.seed = seed, .longest_step = 0.25}, dt, [&](const Playback& playback) {
       for (std::uint32_t i = 0; i < cost.emitters.size(); ++i) {
         RC_ASSERT(playback.counts(i).live <= cost.emitters[i].particles.value.value_or(0));
       }

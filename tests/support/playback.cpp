@@ -57,8 +57,12 @@ std::string show(const glm::dvec3& vector) {
   return fmt::format("({}, {}, {})", vector.x, vector.y, vector.z);
 }
 
-Playback::Playback(const std::vector<std::byte>& bytes, const WorldSettings& settings)
-    : world(settings), effect(tools::required(world.load(bytes))), instance(world.play(effect)) {}
+Playback::Playback(const std::vector<std::byte>& bytes, const WorldSettings& settings,
+                   const PlayOptions& options)
+    : world(settings),
+      effect(tools::required(world.load(bytes))),
+      instance(world.play(effect, options)),
+      instance_position(options.position) {}
 
 Playback& Playback::run(double seconds, double fps) {
   for (auto steps = std::llround(seconds * fps); steps > 0; --steps) {
@@ -66,6 +70,12 @@ Playback& Playback::run(double seconds, double fps) {
     world.move(instance, instance_position);
     tools::require(world.update(1 / fps));
   }
+  return *this;
+}
+
+Playback& Playback::wait(double seconds, double fps) {
+  for (auto steps = std::llround(seconds * fps); steps > 0; --steps)
+    tools::require(world.update(1 / fps));
   return *this;
 }
 

@@ -37,12 +37,16 @@ double distance(const glm::dvec3& a, const glm::dvec3& b);
 std::string show(const glm::dvec3& vector);
 
 struct Playback {
-  explicit Playback(const std::vector<std::byte>& bytes, const WorldSettings& settings = {});
-  explicit Playback(const std::string& xml, const WorldSettings& settings = {})
-      : Playback(bytecode(xml), settings) {}
+  explicit Playback(const std::vector<std::byte>& bytes, const WorldSettings& settings = {},
+                    const PlayOptions& options = {});
+  explicit Playback(const std::string& xml, const WorldSettings& settings = {},
+                    const PlayOptions& options = {})
+      : Playback(bytecode(xml), settings, options) {}
 
   // Takes round(seconds × fps) steps, with the instance moving at `instance_velocity`.
   Playback& run(double seconds, double fps = 60);
+  // The same, but leaves the instance where it is.
+  Playback& wait(double seconds, double fps = 60);
   // One step of no length, which shows the values at birth.
   Playback& start();
 

@@ -15,7 +15,7 @@ namespace {
 // no further expression in it, so that generation ends.
 //   N number, V vector, B test, C colour: per particle    R rate, L life: with bounds
 //   S births, I at birth, U each step, K kill, H from a parent, E an Emit's event
-//   D drawing, T trail, P paint, A variants
+//   X collisions, D drawing, T trail, P paint, A variants
 // clang-format off
 const std::map<char, std::vector<std::string>> kRules = {
   {'N', {"0.5", "-2", "1", "0", "gain", "age", "t", "life", "time", "dt", "size", "heat", "id", "depth", "rotation",
@@ -24,7 +24,7 @@ const std::map<char, std::vector<std::string>> kRules = {
          "tan($N)", "sqrt($N)", "exp($N)", "log($N)", "pow($N, $N)", "atan($N, $N)", "floor($N)", "round($N)",
          "sign($N)", "mod($N, $N)", "min($N, $N)", "max($N, $N)", "mix($N, $N, $N)", "smoothstep(0, 1, $N)",
          "noise($V)", "length($V)", "dot($V, $V)", "($B ? $N : $N)", "($N .. $N)", "ramp($N)", "stairs($N)"}},
-  {'V', {"vec3(1, -2, 0.5)", "position", "velocity", "aim", "drift", "vec3($N)", "vec3($N, $N, $N)", "($V + $V)",
+  {'V', {"vec3(1, -2, 0.5)", "position", "velocity", "aim", "tip", "drift", "vec3($N)", "vec3($N, $N, $N)", "($V + $V)",
          "($V * $N)", "normalize($V)", "cross($V, $V)", "$V.zxy", "rand($V, $V)"}},
   {'B', {"true", "($N < $N)", "($N >= $N)", "($N == $N)", "($B and $B)", "($B or not $B)"}},
   {'C', {"#ff8040", "#f00 .. #00f8", "0: #fff; 0.4: 2 1 0; 1: #0000", "vec4($V, $N)", "1 1 1 0.5 .. 1 1 1 1"}},
@@ -53,6 +53,9 @@ const std::map<char, std::vector<std::string>> kRules = {
          "<InitVelocity velocity='parent.velocity - parent.position + parent.drift'/>", "<InitSize size='parent.size'/>"}},
   {'E', {"on='death' count='2'", "on='birth' count='0.6'", "on='alive' rate='7'", "on='alive' rate='0: 12; 1: 0'",
          "on='alive' rate='2 .. 9' inherit='0.5'", "on='death' count='gain' inherit='$N'"}},
+  {'X', {"", "", "<CollidePlane point='0 -0.3 0'/>", "<CollidePlane normal='aim' friction='2' radius='$N'/>",
+         "<CollideSphere center='tip' size='gain' bounce='$N'/><CollideBox rotation='0 0 30' kill='$B'/>",
+         "<CollideCapsule to='aim' width='0.5' friction='$N'/>"}},
   {'D', {"<Billboard $P/>", "<Billboard aspect='$N' pivot='$V.xy' $P/>", "<Sprite normal='$V' $P/>", "<Sprite up='$V' $P/>",
          "<Streak stretch='$N' $P/>", "<Streak direction='$V' aspect='0.5' $P/>", "<Ribbon width='$N' strand='$N' $P/>",
          "<Mesh mesh='builtin:cube' scale='$V' axis='$V' direction='$V' $P/>", "<Light radius='$N'/>"}},
@@ -99,7 +102,8 @@ std::string random_emitter(std::size_t index, std::size_t count) {
   text += several("$S", index == 0 || below(3) == 0 ? 1 : 0);
   text += several("$I", 4);
   text += several("$U", 5);
-  text += expand("$A$K<KillAge age='$L'/>$T\n");
+  text += expand("$A$X$K<KillAge age='$L'/>$T\n");
+  if (*space == 0 && below(4) == 0) text += expand("<CollideWorld radius='size / 2' bounce='$N'/>");
   text += several("$D", 2);
   if (index + 1 < count) text += expand(fmt::format("<Emit $E emitter='e{}'/>\n", index + 1));
   if (below(5) == 0) {
@@ -118,7 +122,8 @@ std::string random_effect() {
   text +=
       "<Param name='gain' value='1' min='0' max='2'/><Param name='aim' value='0 1 0' min='-5' "
       "max='5'/>\n"
-      "<Let name='flicker' value='gain * noise(5 * time)'/><Let name='wobble' value='-1 .. 1'/>\n"
+      "<AttachPoint name='tip' position='0.5 1 0'/>"
+      "<Let name='flicker'  value='gain * noise(5 * time)'/><Let name='wobble' value='-1 .. 1'/>\n"
       "<Curve name='ramp' keys='0: 0; 0.3: 2; 0.5: 1; 0.7: 1.5; 0.8: 0; 1: 1' "
       "interpolation='smooth'/>\n"
       "<Curve name='stairs' keys='-1: 3; 0: gain; 1: -1' interpolation='step'/>\n";

@@ -69,6 +69,7 @@ struct GlView {
   // Draws only particles from `nearest` up to `farthest`, and those parts of strips.
   DepthRange depths;
   bool keep_scissor_and_stencil = false;  // as the game has set them, for a mirror or a portal
+  BuildOptions build;                     // for `draw`
 };
 
 // How much sunlight gets through the particles that cast shadows.
@@ -108,7 +109,7 @@ class GlRenderer {
   // `map`, `world.build` and `submit`. Does not allocate.
   Result<FrameReport> draw(World& world, const Camera& camera, const GlView& view = {});
   // The same for the shadow map. `sun` is orthographic, as from Camera::looking_along.
-  Result<ShadowMap> draw_shadows(World& world, const Camera& sun);
+  Result<ShadowMap> draw_shadows(World& world, const Camera& sun, BuildOptions options = {});
 
   // The memory to build the next frame into. It is write-only, and any thread may fill it. If GL
   // refuses, this frame is lost and the next may succeed; the same goes for `submit`.

@@ -7,10 +7,11 @@
 
 #include "mote/handles.hpp"
 #include "mote/particle.hpp"
+#include "mote/result.hpp"
 
 namespace mote {
 
-struct UpdateReport {
+struct UpdateReport : Status {
   std::uint32_t steps = 0;
   double dropped = 0;  // seconds beyond `longest_update`
 };

@@ -88,7 +88,7 @@ class World {
   // Time
 
   // Advances the world by `dt`, which may not be negative.
-  Result<UpdateReport> update(double dt);
+  UpdateReport update(double dt);
   // A paused instance is still drawn, and still follows `move`.
   Status pause(InstanceId instance, bool paused = true);
   // Its seconds for each of the world's, from 0 to 100.
