@@ -1,8 +1,12 @@
 #include "bench/contenders.hpp"
 
+#include <cmath>
+#include <cstring>
+#include <numeric>
 #include <vector>
 
 #include "bench/fused_fountain.hpp"
+#include "mote/thread_pool.hpp"
 #include "mote/world.hpp"
 #include "tools/failure.hpp"
 #include "tools/files.hpp"
@@ -10,11 +14,13 @@
 namespace mote::bench {
 namespace {
 
+using tools::require;
+using tools::required;
+
 // Starts on a cache line, as mapped GL memory does.
 class VertexMemory {
  public:
-  explicit VertexMemory(float rate)
-      : lines_(static_cast<std::size_t>(rate * 2 + 1024) * sizeof(BillboardRecord) / 64) {}
+  explicit VertexMemory(std::size_t bytes) : lines_(bytes / sizeof(Line) + 256) {}
 
   std::span<std::byte> bytes() { return std::as_writable_bytes(std::span(lines_)); }
   BillboardRecord* records() { return reinterpret_cast<BillboardRecord*>(lines_.data()); }
@@ -28,58 +34,162 @@ class VertexMemory {
 
 class Fused : public Contender {
  public:
-  Fused(Isa isa, float rate) : fountain_(isa, rate), vertices_(rate) {}
+  Fused(Isa isa, float rate)
+      : fountain_(isa, rate),
+        vertices_(static_cast<std::size_t>(2 * rate) * sizeof(BillboardRecord)),
+        records_(vertices_.records()) {}
 
   void update() override { fountain_.update(kFrameSeconds); }
-  std::span<const BillboardRecord> fill() override {
-    fountain_.fill(vertices_.records());
-    return {vertices_.records(), fountain_.live()};
-  }
-  [[nodiscard]] std::size_t particle_bytes() const override {
-    return 4 * std::size_t{FusedFountain::Channels};
+  void fill() override { fountain_.fill(records_); }
+  [[nodiscard]] std::size_t live() const override { return fountain_.live(); }
+  [[nodiscard]] std::span<const BillboardRecord> records() const override {
+    return {records_, live()};
   }
 
  private:
   FusedFountain fountain_;
   VertexMemory vertices_;
+  BillboardRecord* records_;
 };
 
-class Interpreted : public Contender {
+class Played : public Contender {
  public:
-  Interpreted(Isa isa, float rate, const std::string& workload)
-      : world_({.memory_limit = 256 << 20, .isa = isa}),
-        effect_(
-            tools::required(world_.load(tools::read_effect(MOTE_WORKLOADS "/" + workload, {})))),
-        vertices_(rate),
-        frame_({.sort_bytes = 2 * vertices_.bytes().size()}) {
-    tools::require(world_.set(world_.play(effect_), "rate", rate));
-  }
+  Played(const std::string& workload, double most_particles, const Setup& setup = {})
+      : pool_(setup.threads),
+        world({.memory_limit = 1 << 30, .isa = setup.isa, .jobs = pool_.jobs()}),
+        effect(required(world.load(tools::read_effect(MOTE_WORKLOADS "/" + workload, {})))),
+        vertices_(static_cast<std::size_t>(most_particles) * sizeof(BillboardRecord)),
+        records_(vertices_.records()) {}
 
-  void update() override { world_.update(kFrameSeconds); }
-  std::span<const BillboardRecord> fill() override {
-    return {vertices_.records(),
-            world_.build(camera_, {vertices_.bytes()}, frame_, {.cull = false}).drawn};
+  void update() override { world.update(kFrameSeconds); }
+  void fill() override {
+    const FrameReport& report = world.build(camera_, {vertices_.bytes()}, frame_, {.cull = false});
+    if (report.skipped + report.unsorted != 0) throw std::runtime_error("a frame did not fit");
   }
-  [[nodiscard]] std::size_t particle_bytes() const override {
-    return world_.emitter_info(effect_, 0)->particle_bytes;
+  [[nodiscard]] std::size_t live() const override { return world.stats().particles.live; }
+  [[nodiscard]] std::span<const BillboardRecord> records() const override {
+    return {records_, frame_.report().drawn};
+  }
+  [[nodiscard]] std::size_t memory_bytes() const override { return world.stats().memory_peak; }
+
+  void play_fountain(float rate, const glm::dvec3& position = {}) {
+    require(world.set(world.play(effect, {.position = position}), "rate", rate));
   }
 
  private:
-  World world_;
-  EffectId effect_;
+  ThreadPool pool_;
+
+ public:
+  World world;
+  EffectId effect;
+
+ private:
   VertexMemory vertices_;
-  Frame frame_;
+  const BillboardRecord* records_;
+  Frame frame_{{.sort_bytes = 64 << 20}};
   Camera camera_ = Camera::look_at({6, 0, 14}, {0, 1, 0}, {});  // level with the fused loop's
+};
+
+class Saver : public Contender {
+ public:
+  Saver() {
+    fountain_.play_fountain(66667);
+    for (int frame = 0; frame < 180; ++frame) fountain_.update();
+    snapshot_.resize(fountain_.world.snapshot_bytes());
+    original_.resize(live() * fountain_.world.emitter_info(fountain_.effect, 0)->particle_bytes,
+                     std::byte{1});
+    copy_ = original_;
+  }
+
+  void update() override { required(fountain_.world.save(snapshot_)); }
+  void fill() override { std::memcpy(copy_.data(), original_.data(), copy_.size()); }
+  [[nodiscard]] std::size_t live() const override { return fountain_.live(); }
+
+ private:
+  Played fountain_{"fountain.xml", 0};
+  std::vector<std::byte> snapshot_, original_, copy_;
+};
+
+class Player : public Contender {
+ public:
+  Player() { fountain_.play_fountain(1); }
+
+  void update() override {
+    for (std::size_t i = 0; i < live(); ++i)
+      require(fountain_.world.kill(fountain_.world.play(fountain_.effect)));
+  }
+  [[nodiscard]] std::size_t live() const override { return 1000; }
+
+ private:
+  Played fountain_{"fountain.xml", 0};
 };
 
 }  // namespace
 
-std::unique_ptr<Contender> make_fused(Isa isa, float rate) {
-  return std::make_unique<Fused>(isa, rate);
+Made make_fused(Isa isa, float rate) { return std::make_unique<Fused>(isa, rate); }
+
+Made make_fountains(const std::string& workload, float rate, int instances, const Setup& setup) {
+  auto played = std::make_unique<Played>(workload, 1.6 * rate * instances, setup);
+  for (int i = 0; i < instances; ++i) played->play_fountain(rate);
+  return played;
 }
 
-std::unique_ptr<Contender> make_interpreted(Isa isa, float rate, const std::string& workload) {
-  return std::make_unique<Interpreted>(isa, rate, workload);
+Made make_fireworks(const Setup& setup) {
+  auto played = std::make_unique<Played>("fireworks.xml", 8e5, setup);
+  played->world.play(played->effect, {.prewarm = 8});
+  return played;
 }
+
+Made make_hail(bool resting) {
+  constexpr int kColumns = 100;
+  constexpr int kRows = 50;
+  const auto corner = [](int column, int row) {
+    const float x = 0.5F * static_cast<float>(column) - 25;
+    const float z = static_cast<float>(row) - 25;
+    return glm::vec3(x, 0.3F * std::sin(x) * std::cos(0.7F * z), z);
+  };
+  std::vector<glm::vec3> hills;
+  for (int column = 0; column < kColumns; ++column) {
+    for (int row = 0; row < kRows; ++row) {
+      hills.insert(hills.end(),
+                   {corner(column, row), corner(column, row + 1), corner(column + 1, row),
+                    corner(column + 1, row), corner(column, row + 1), corner(column + 1, row + 1)});
+    }
+  }
+  auto played = std::make_unique<Played>("hail.xml", 1e5);
+  World& world = played->world;
+  required(world.add_mesh({hills}));
+  for (const glm::vec3 inward :
+       {glm::vec3(1, 0, 0), glm::vec3(-1, 0, 0), glm::vec3(0, 0, 1), glm::vec3(0, 0, -1)}) {
+    required(world.add_collider(
+        {.transform = {inward * -24.0F, glm::quat(glm::vec3(0, 1, 0), inward)}}));
+  }
+  require(world.set(world.play(played->effect), "bounce", resting ? 0.0F : 1.0F));
+  return played;
+}
+
+Made make_rooms(int seen) {
+  constexpr RoomId kRooms = 50;
+  auto played = std::make_unique<Played>("fountain.xml", 1.1e5);
+  std::vector<Room> rooms;
+  std::vector<std::array<glm::dvec3, 4>> doors(kRooms);
+  std::vector<Portal> portals;
+  for (RoomId room = 0; room < kRooms; ++room) {
+    const double x = 20.0 * room;
+    rooms.push_back({{x - 10, -10, -10}, {x + 10, 10, 10}});
+    doors[room] = {{{x - 10, 0, -1}, {x - 10, 0, 1}, {x - 10, 2, 1}, {x - 10, 2, -1}}};
+    if (room != 0) portals.push_back({static_cast<RoomId>(room - 1), room, doors[room]});
+    played->play_fountain(1333, {x, 0, 0});
+  }
+  require(played->world.set_rooms(rooms, portals));
+  std::vector<RoomId> ids(seen);
+  std::iota(ids.begin(), ids.end(), RoomId{0});
+  require(played->world.set_views(std::array{View{Camera::look_at({0, 0, 9}, {}, {}), ids}}));
+  return played;
+}
+
+Made make_saver() { return std::make_unique<Saver>(); }
+
+Made make_player() { return std::make_unique<Player>(); }
 
 }  // namespace mote::bench

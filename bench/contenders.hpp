@@ -1,33 +1,37 @@
-// Things that simulate and fill the same fountain.
+// Mote's own contenders, and the fused loop. Each may throw std::runtime_error.
 #pragma once
 
 #include <memory>
-#include <span>
 #include <string>
 
+#include "bench/contender.hpp"
 #include "mote/isa.hpp"
-#include "mote/records.hpp"
 
 namespace mote::bench {
 
-inline constexpr float kFrameSeconds = 1.0F / 60;
+using Made = std::unique_ptr<Contender>;
 
-class Contender {
- public:
-  Contender() = default;
-  Contender(const Contender&) = delete;
-  Contender& operator=(const Contender&) = delete;
-  virtual ~Contender() = default;
-
-  virtual void update() = 0;
-  // Returns the records that it wrote, one for each live particle.
-  virtual std::span<const BillboardRecord> fill() = 0;
-  [[nodiscard]] virtual std::size_t particle_bytes() const = 0;
+struct Setup {
+  Isa isa = Isa::Best;
+  unsigned threads = 1;
 };
 
-// The fountain holds 1.5 × `rate` particles.
-std::unique_ptr<Contender> make_fused(Isa isa, float rate);
-// `workload` is a file in workloads/. Throws std::runtime_error.
-std::unique_ptr<Contender> make_interpreted(Isa isa, float rate, const std::string& workload);
+// A fountain holds 1.5 × `rate` particles.
+Made make_fused(Isa isa, float rate);
+// `workload` is a file in workloads/.
+Made make_fountains(const std::string& workload, float rate, int instances, const Setup& setup);
+Made make_fireworks(const Setup& setup);
+// On hills of 10,000 triangles.
+Made make_hail(bool resting);
+// Fifty rooms in a row, each with a fountain of 2,000 particles.
+Made make_rooms(int seen);
+// Its update saves a fountain of 100,000, and its fill copies as many bytes as the particles have.
+Made make_saver();
+// Its update plays and kills as many instances as it counts as live.
+Made make_player();
+
+// The same fountain in other libraries, as nearly as they allow. They only update.
+Made make_ogre(float rate);
+Made make_osg(float rate);
 
 }  // namespace mote::bench

@@ -30,3 +30,9 @@ target_link_libraries(mote_runtime PUBLIC mote::vm glm::glm)
 target_link_libraries(mote_runtime PRIVATE hwy::hwy)
 set_source_files_properties(src/frame/depth_sort.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-funroll-loops>)
+
+find_package(Threads)
+if(Threads_FOUND)
+  mote_add_library(threads SHIPPED SOURCES src/thread_pool.cpp)
+  target_link_libraries(mote_threads PUBLIC Threads::Threads)
+endif()

@@ -4,7 +4,7 @@ find_package(CLI11 CONFIG REQUIRED)
 add_library(mote_tools STATIC files.cpp framing.cpp growing_frame.cpp
   quoting.cpp scene.cpp simulation.cpp values.cpp)
 mote_configure(mote_tools)
-target_link_libraries(mote_tools PUBLIC mote::compiler mote::runtime fmt::fmt)
+target_link_libraries(mote_tools PUBLIC mote::compiler mote::runtime mote::threads fmt::fmt)
 if(MOTE_CAN_RENDER)
   target_sources(mote_tools PRIVATE canvas.cpp picture.cpp)
   target_link_libraries(mote_tools PUBLIC mote::render_gl OpenGL::EGL Stb::Stb)

@@ -85,7 +85,8 @@ TEST(Optimizer, HoistsWorkOnParamsToSetupAndWorkOnTimeToTick) {
   const std::string xml =
       emitter("<KillIf test='age > exp(p) + cos(time)'/>", "<Param name='p' value='1'/>");
   EXPECT_EQ(stream_of(xml, "setup"), "Exp $p -> u0\n");
-  EXPECT_TRUE(stream_of(xml, "tick").ends_with("Cos step.time -> r0\nAdd u0 r0 -> u1\n"));
+  EXPECT_TRUE(
+      stream_of(xml, "tick").ends_with("low=step.timeLow -> r0\nCos r0 -> r0\nAdd u0 r0 -> u1\n"));
   EXPECT_EQ(stream_of(xml, "update"), kAtRest + "Less u1 age -> r0\nKillIf test=r0\n" + kBounds);
 }
 

@@ -32,9 +32,12 @@ void sweep_planes(void* planes, std::span<const Sweep> sweeps, std::span<SweepHi
     for (const Plane& plane : *static_cast<const Planes*>(planes)) {
       const double start = plane.height(sweeps[i].from) - sweeps[i].radius;
       const double end = plane.height(sweeps[i].to) - sweeps[i].radius;
-      if (end >= 0 || end >= start) continue;
-      const auto fraction = static_cast<float>(std::max(start / (start - end), 0.0));
-      if (fraction < hits[i].fraction) hits[i] = {fraction, glm::normalize(plane.normal)};
+      if (end >= 0) continue;
+      const auto fraction = static_cast<float>(start > 0 ? start / (start - end) : 0);
+      if (fraction < hits[i].fraction)
+        hits[i] = {.fraction = fraction,
+                   .normal = glm::normalize(plane.normal),
+                   .depth = static_cast<float>(-start)};
     }
   }
 }

@@ -72,8 +72,8 @@ struct Game {
 
 TEST(Snapshot, RestoringAndSteppingGivesTheSameOnEveryInstructionSet) {
   for (WorldSettings settings :
-       {WorldSettings{}, WorldSettings{.memory_limit = 140 << 10},
-        WorldSettings{.grow_on_demand = true, .tick = 1.0 / 60, .max_particles = 900}}) {
+       {WorldSettings{}, WorldSettings{.memory_limit = 100 << 10},
+        WorldSettings{.grow_on_demand = true, .tick = 1.0 / 60, .max_particles = 400}}) {
     Game original(settings);
     for (int round = 0; round < 6; ++round) {
       original.run(23);

@@ -143,7 +143,7 @@ struct AfterThreeDays : testing::Test {
   static constexpr double kTime = 72 * 3600;
 
   static Playback play(const std::string& ops) {
-    Playback playback(emitter(ops), {.longest_step = 3600, .longest_update = 3600});
+    Playback playback(emitter(ops));
     playback.wait(kTime, 1.0 / 3600);
     return playback;
   }

@@ -36,10 +36,13 @@ inline glm::dvec3 velocity(const Particle& p) {
 double distance(const glm::dvec3& a, const glm::dvec3& b);
 std::string show(const glm::dvec3& vector);
 
+// Each update is one step, however long.
+inline const WorldSettings kWholeSteps = {.longest_step = 3600, .longest_update = 3600};
+
 struct Playback {
-  explicit Playback(const std::vector<std::byte>& bytes, const WorldSettings& settings = {},
-                    const PlayOptions& options = {});
-  explicit Playback(const std::string& xml, const WorldSettings& settings = {},
+  explicit Playback(const std::vector<std::byte>& bytes,
+                    const WorldSettings& settings = kWholeSteps, const PlayOptions& options = {});
+  explicit Playback(const std::string& xml, const WorldSettings& settings = kWholeSteps,
                     const PlayOptions& options = {})
       : Playback(bytecode(xml), settings, options) {}
 

@@ -8,11 +8,13 @@
 namespace mote::vm {
 namespace {
 
-// Births at the same moment go in the order in which they were logged.
+// Births at the same moment go op by op, and then in order, which so does not depend on where a
+// page ends.
 bool sooner(const BirthLog& log, BatchRef a, BatchRef b, std::int32_t ahead_in_a = 0) {
   const double a_left = log.at(a).left - log.at(a).delay(ahead_in_a);
   const double b_left = log.at(b).left - log.at(b).delay();
-  return a_left > b_left || (a_left == b_left && a < b);
+  return a_left > b_left || (a_left == b_left && std::pair(log.at(a).salt, log.at(a).order) <
+                                                     std::pair(log.at(b).salt, log.at(b).order));
 }
 
 BatchRef meld(const BirthLog& log, BatchRef a, BatchRef b) {
@@ -40,6 +42,7 @@ Batch* BirthLog::append(const Batch& batch) {
 }
 
 void BirthQueue::post(const BirthLog& log, BatchRef batch) {
+  log.at(batch).order = static_cast<std::uint32_t>(batch);
   add_saturating(count_, log.at(batch).count);
   root_ = meld(log, root_, batch);
 }

@@ -23,9 +23,10 @@ enum class BatchKind : std::uint8_t {
 // Evenly spaced births from one source. Its inherited floats follow it in the log.
 struct Batch {
   std::uint64_t count = 0;
-  std::uint64_t made = 0;  // the births that have been taken from it
-  double left = 0;         // seconds from its first birth to the end of the step
-  double spacing = 0;      // seconds between births
+  std::uint32_t made = 0;   // the births that have been taken from it
+  std::uint32_t order = 0;  // among the step's batches, once it has been posted
+  double left = 0;          // seconds from its first birth to the end of the step
+  double spacing = 0;       // seconds between births
   // A child inherits `first + slope × (seconds since the parent's step began)`.
   float elapsed = 0;          // that time, for the first birth
   float clock = 0;            // the instance's time at the first birth; negative if not known
@@ -33,7 +34,8 @@ struct Batch {
   std::uint32_t ordinal = 0;  // of the first birth, among its source's
   std::uint16_t target = 0;   // the emitter
   std::uint16_t inherited = 0;
-  bool sloped = false;  // whether `inherited` slopes follow the `inherited` first values
+  std::uint16_t salt = 0;  // an Emit's
+  bool sloped = false;     // whether `inherited` slopes follow the `inherited` first values
   BatchKind kind = BatchKind::Births;
   BatchRef heap_left = BatchRef::None;
   BatchRef heap_right = BatchRef::None;

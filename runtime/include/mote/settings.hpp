@@ -8,6 +8,7 @@
 #include "mote/allocator.hpp"
 #include "mote/axes.hpp"
 #include "mote/isa.hpp"
+#include "mote/jobs.hpp"
 
 namespace mote {
 
@@ -36,6 +37,7 @@ struct WorldSettings {
   Isa isa = Isa::Best;
   Allocator allocator;
   Axes axes;
+  JobSystem jobs;
 
   // If not 0, every step is this long, and frames are drawn between the last two. That stores 12
   // more bytes a particle, or 16 if it rotates.

@@ -167,6 +167,7 @@ void Colliders::ask_game(std::span<const Sweep> sweeps, std::span<SweepHit> hits
   for (SweepHit& hit : hits) {
     hit.normal = coordinates_.own_direction(hit.normal);
     hit.velocity = coordinates_.own_vector(hit.velocity);
+    hit.depth = coordinates_.own_length(hit.depth);
   }
 }
 

@@ -19,11 +19,13 @@ struct SweepHit {
   glm::vec3 normal{0};    // out of the surface
   glm::vec3 velocity{0};  // of the surface there
   std::uint32_t tag = 0;  // handed back in the Hit
+  float depth = 0;        // how far inside it starts, if that is known; it is then pushed out
 };
 
 struct SweepCallback {
   // Fills in `hits[i]` for each `sweeps[i]` that touches something, and passes over a surface that
-  // the sphere starts on and leaves. It is called during `update`, and must not call the world.
+  // the sphere starts on and ends clear of. It is called during `update`, and must not call the
+  // world.
   void (*sweep)(void* user, std::span<const Sweep> sweeps, std::span<SweepHit> hits) = nullptr;
   void* user = nullptr;
 };

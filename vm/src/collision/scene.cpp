@@ -17,10 +17,12 @@ void ask_callback(const SweepCallback& callback, std::span<const Probe> probes,
   for (std::size_t i = 0; i < probes.size(); ++i) {
     const SweepHit& hit = hits[i];
     const double length = glm::length(glm::dvec3(hit.normal));
-    if (!(hit.fraction < 1 && length > 0 && std::isfinite(length + glm::length(hit.velocity))))
+    if (!(hit.fraction < 1 && length > 0 &&
+          std::isfinite(length + hit.depth + glm::length(hit.velocity))))
       continue;
-    Touch touch = touch_at(probes[i], std::max(hit.fraction, 0.0F), probes[i].skin / 2,
-                           glm::dvec3(hit.normal) / length);
+    Touch touch =
+        touch_at(probes[i], std::max(hit.fraction, 0.0F),
+                 probes[i].skin / 2 - std::max(hit.depth, 0.0F), glm::dvec3(hit.normal) / length);
     touch.velocity = hit.velocity;
     touch.tag = hit.tag;
     if (touch.before(touches[i])) touches[i] = touch;

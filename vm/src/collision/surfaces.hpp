@@ -17,7 +17,7 @@ struct Surface {
 // The particles that may touch something, packed together.
 struct Candidates {
   using Row = std::array<float, kMaxPageLanes + kRowAlign>;
-  alignas(kCacheLine) Row lanes;  // as integer bits
+  alignas(kCacheLine) Row lanes;  // as integer bits; the complement for one that has just woken
   std::array<Row, 12> motion;     // position and velocity, at the start of the step and at its end
 };
 

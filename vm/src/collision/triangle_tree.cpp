@@ -8,6 +8,7 @@ namespace mote::vm {
 namespace {
 
 constexpr std::uint32_t kLeafTriangles = 4;
+constexpr double kOnIt = 1e-6;  // metres
 
 // Twice its area, along its front's normal.
 glm::dvec3 area_vector(const Triangle& triangle) {
@@ -36,7 +37,7 @@ Nearness nearness(const Triangle& triangle, const glm::dvec3& point) {
         offset - along * std::clamp(glm::dot(offset, along) / glm::dot(along, along), 0.0, 1.0);
     if (glm::dot(away, away) < edge.distance) edge = {glm::dot(away, away), away};
   }
-  constexpr double kOnIt = 1e-6;
+
   const bool beside = std::isfinite(edge.distance);
   if (beside && edge.distance > kOnIt * kOnIt)
     return {std::sqrt(edge.distance), edge.normal / std::sqrt(edge.distance)};
@@ -54,7 +55,11 @@ Touch sweep_triangle(const Triangle& triangle, const Probe& probe) {
 
   double fraction = 0;
   for (int step = 0;; ++step) {
-    const Nearness near = nearness(triangle, probe.from + probe.path * fraction);
+    Nearness near = nearness(triangle, probe.from + probe.path * fraction);
+    // An edge that only the skin touches must not trip what slides on to this triangle.
+    const double height = start + (end - start) * fraction;
+    if (near.distance < reach && std::abs(height) > probe.radius + kOnIt)
+      near = {std::abs(height), height < 0 ? -triangle.normal : triangle.normal};
     const double gap = near.distance - probe.radius;
     const double slope = glm::dot(near.normal, probe.path);
     if (!(gap + slope * (1 - fraction) < probe.skin / 2)) return {};

@@ -72,7 +72,8 @@ class Watcher {
     const auto pack = [&](Float values, Candidates::Row& row) HWY_ATTR {
       hn::StoreU(hn::TableLookupLanes(values, order), kFloats, &row[count_]);
     };
-    pack(hn::BitCast(kFloats, hn::Iota(kInts, static_cast<std::int32_t>(lane))), candidates_.lanes);
+    const Float lanes = hn::BitCast(kFloats, hn::Iota(kInts, static_cast<std::int32_t>(lane)));
+    pack(select(rest == zero(), lanes, hn::Not(lanes)), candidates_.lanes);
     for (std::size_t i = 0; i < 6; ++i) {
       pack(reinterpret_cast<const Float*>(&start)[i], candidates_.motion[i]);
       pack(reinterpret_cast<const Float*>(&end)[i], candidates_.motion[6 + i]);

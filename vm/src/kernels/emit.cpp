@@ -82,7 +82,8 @@ class Emission {
     return {.clock = -1,
             .source = derive_key(std::bit_cast<std::uint32_t>(key_[lane]), salt_),
             .target = target_,
-            .inherited = inherited_count_};
+            .inherited = inherited_count_,
+            .salt = static_cast<std::uint16_t>(salt_)};
   }
 
   [[nodiscard]] float at_end(std::size_t value, std::uint32_t lane) const {

@@ -140,7 +140,8 @@ class Resolver {
       const auto vector = [&](std::size_t x) HWY_ATTR {
         return Float3{row(rows.motion[x]), row(rows.motion[x + 1]), row(rows.motion[x + 2])};
       };
-      group.lanes = hn::BitCast(kInts, row(rows.lanes));
+      const Int lanes = hn::BitCast(kInts, row(rows.lanes));
+      group.lanes = lanes ^ hn::ShiftRight<31>(lanes);
       group.dt = gather(operands_.dt, group.lanes);
       group.after = gather(operands_.remaining, group.lanes) - group.dt;
       const Float3 from = vector(0);
@@ -154,6 +155,14 @@ class Resolver {
                     zero3(),
                     zero3()};
       group.skin = splat(kSkin) + (abs(from.x) + abs(from.y) + abs(from.z)) * splat(kSkinPerMeter);
+      // One that has just woken feels for its support, or in short steps it would slip a little
+      // before it touched again.
+      if (const Mask woken = hn::RebindMask(kFloats, lanes < hn::Zero(kInts));
+          !hn::AllFalse(kFloats, woken)) {
+        group.path.to = select(
+            woken, group.path.to + normalize(group.path.acceleration) * (group.skin * splat(2)),
+            group.path.to);
+      }
       group.contact = {
           {splat(kNoTouch), zero(), zero3()}, zero3(), zero(), zero(), zero(), zero(), zero()};
       group.hit = {splat(-1), zero(), zero3(), zero3(), zero3(), zero(), zero()};
