@@ -72,8 +72,9 @@ class Played : public Contender {
   }
   [[nodiscard]] std::size_t memory_bytes() const override { return world.stats().memory_peak; }
 
-  void play_fountain(float rate, const glm::dvec3& position = {}) {
-    require(world.set(world.play(effect, {.position = position}), "rate", rate));
+  void play_fountain(float rate, const glm::dvec3& position = {}, float prewarm = 0) {
+    require(
+        world.set(world.play(effect, {.position = position, .prewarm = prewarm}), "rate", rate));
   }
 
  private:
@@ -130,7 +131,9 @@ Made make_fused(Isa isa, float rate) { return std::make_unique<Fused>(isa, rate)
 
 Made make_fountains(const std::string& workload, float rate, int instances, const Setup& setup) {
   auto played = std::make_unique<Played>(workload, 1.6 * rate * instances, setup);
-  for (int i = 0; i < instances; ++i) played->play_fountain(rate);
+  // Out of step with each other, as in a game.
+  for (int i = 0; i < instances; ++i)
+    played->play_fountain(rate, {}, static_cast<float>(i) / static_cast<float>(instances) / rate);
   return played;
 }
 

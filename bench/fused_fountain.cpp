@@ -12,6 +12,7 @@
 #include "vm/src/kernels/dispatch.hpp"
 #include "vm/src/kernels/interleave-inl.hpp"
 #include "vm/src/kernels/random-inl.hpp"
+#include "vm/src/prefetch.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mote::vm::HWY_NAMESPACE {
@@ -21,7 +22,7 @@ using Fountain = bench::FusedFountain;
 
 constexpr float kGravity = -9.8F;
 constexpr float kDrag = 0.5F;
-constexpr std::size_t kAhead = 128;  // floats to prefetch by
+constexpr std::size_t kAhead = 256;  // floats to prefetch by
 
 struct Particles {
   Float x, y, z, speed_x, speed_y, speed_z, age, life;
@@ -54,7 +55,7 @@ HWY_INLINE Particles advanced(const Particles& p, const Step& step) {
 
 HWY_INLINE Particles load(const float* at, std::size_t stride) {
   for (std::size_t channel = 0; channel < Fountain::Channels; ++channel) {
-    hwy::Prefetch(at + channel * stride - kAhead);
+    prefetch_far(at + channel * stride - kAhead, 1);
   }
   return {hn::Load(kFloats, at),
           hn::Load(kFloats, at + stride),
@@ -165,18 +166,16 @@ void fill(const Fountain& fountain, BillboardRecord* records) {
        at += kLanes, records += kLanes) {
     for (const std::size_t channel :
          {Fountain::X, Fountain::Y, Fountain::Z, Fountain::Age, Fountain::Life}) {
-      hwy::Prefetch(at + channel * stride + kAhead);
-    }
-    for (std::size_t byte = 0; byte < kLanes * sizeof(BillboardRecord); byte += 64) {
-      hwy::Prefetch(reinterpret_cast<std::byte*>(records + kAhead) + byte);
+      prefetch_far(at + channel * stride + kAhead, 1);
     }
     const Float t =
         min(one(), hn::LoadU(kFloats, at + Fountain::Age * stride) *
                        hn::ApproximateReciprocal(hn::LoadU(kFloats, at + Fountain::Life * stride)));
-    Interleaver<5>::store(reinterpret_cast<std::byte*>(records), kLanes, hn::LoadU(kFloats, at),
-                          hn::LoadU(kFloats, at + stride), hn::LoadU(kFloats, at + 2 * stride),
-                          min(line(t, 0.1F, 0.4F), line(t, 0.55F, -0.5F)), packed_color(t));
+    Interleaver<5>::stream(reinterpret_cast<std::byte*>(records), hn::LoadU(kFloats, at),
+                           hn::LoadU(kFloats, at + stride), hn::LoadU(kFloats, at + 2 * stride),
+                           min(line(t, 0.1F, 0.4F), line(t, 0.55F, -0.5F)), packed_color(t));
   }
+  hwy::FlushStream();
 }
 
 }  // namespace
@@ -188,7 +187,7 @@ namespace mote::bench {
 namespace {
 
 constexpr std::size_t kMargin =
-    256;  // floats below the window, for stores and prefetches to stray into
+    512;  // floats below the window, for stores and prefetches to stray into
 
 }  // namespace
 

@@ -19,7 +19,7 @@ struct FusedFountain {
   FusedFountain(Isa isa, double births_a_second);
 
   void update(float dt);
-  // `records` needs room for 256 more than the living.
+  // `records` starts on a cache line, and needs room for 256 more than the living.
   void fill(BillboardRecord* records) const;
   [[nodiscard]] std::size_t live() const { return end - begin; }
 

@@ -72,7 +72,8 @@ class OsgFountain : public Contender {
       new osgParticle::ParticleSystemUpdater;
   osg::ref_ptr<osg::FrameStamp> stamp_ = new osg::FrameStamp;
   // It simulates only for this type.
-  osg::ref_ptr<osg::NodeVisitor> visitor_ = new osg::NodeVisitor(osg::NodeVisitor::CULL_VISITOR);
+  osg::ref_ptr<osg::NodeVisitor> visitor_ =
+      new osg::NodeVisitor(osg::NodeVisitor::CULL_VISITOR, osg::NodeVisitor::TRAVERSE_ALL_CHILDREN);
 };
 
 }  // namespace

@@ -1,10 +1,10 @@
 mote_add_library(runtime SHIPPED SOURCES
-  src/admission.cpp
   src/camera.cpp
   src/effects.cpp
   src/frame/builder.cpp
   src/frame/depth_sort.cpp
   src/frame/draw_stream.cpp
+  src/frame/filler.cpp
   src/frame/interleaving.cpp
   src/frame/layers.cpp
   src/frame/view_volume.cpp
@@ -19,9 +19,13 @@ mote_add_library(runtime SHIPPED SOURCES
   src/sleep.cpp
   src/snapshot/restore.cpp
   src/snapshot/save.cpp
-  src/step.cpp
-  src/step_clock.cpp
+  src/step/admission.cpp
+  src/step/clock.cpp
+  src/step/nursery.cpp
+  src/step/post.cpp
+  src/step/step.cpp
   src/timeline.cpp
+  src/workers.cpp
   src/world.cpp
   src/world_instances.cpp
   src/world_queries.cpp

@@ -11,6 +11,7 @@ mote_add_library(vm SHIPPED SOURCES
   src/interpreter.cpp
   src/kernel_table.cpp
   src/memory.cpp
+  src/newborn.cpp
   src/op_table.cpp
   src/pages.cpp
   src/pools.cpp

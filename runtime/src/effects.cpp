@@ -34,14 +34,28 @@ EmitterPlan make_plan(vm::Program& program, const vm::Emitter& emitter) {
   return plan;
 }
 
+// One thread's `live` may have wrapped below 0.
+void add(ParticleCounts& total, const ParticleCounts& more) {
+  total.live += more.live;
+  for (const auto count :
+       {&ParticleCounts::born, &ParticleCounts::died, &ParticleCounts::dropped,
+        &ParticleCounts::non_finite, &ParticleCounts::evicted, &ParticleCounts::roomless})
+    vm::add_saturating(total.*count, more.*count);
+  for (std::size_t cause = 0; cause < total.by_cause.size(); ++cause)
+    vm::add_saturating(total.by_cause[cause], more.by_cause[cause]);
+}
+
 }  // namespace
 
+ParticleCounts Effect::total(std::size_t emitter) const {
+  ParticleCounts sum;
+  for (std::size_t at = emitter; at < counts.size(); at += program.emitters.size() + 1)
+    add(sum, counts[at]);
+  return sum;
+}
+
 void add_counts(ParticleCounts& total, const Effect& effect) {
-  for (const ParticleCounts& counts : effect.counts) {
-    for (const auto count : kCounts) vm::add_saturating(total.*count, counts.*count);
-    for (std::size_t cause = 0; cause < total.by_cause.size(); ++cause)
-      vm::add_saturating(total.by_cause[cause], counts.by_cause[cause]);
-  }
+  for (const ParticleCounts& counts : effect.counts) add(total, counts);
 }
 
 Effects::~Effects() {
@@ -60,9 +74,9 @@ bool Effects::grow() {
   return true;
 }
 
-Result<EffectId> Effects::add(vm::Program program) {
+Result<EffectId> Effects::add(vm::Program program, std::size_t threads) {
   const auto plans = program.storage.make<EmitterPlan>(program.emitters.size());
-  const auto counts = program.storage.make<ParticleCounts>(program.emitters.size());
+  const auto counts = program.storage.make<ParticleCounts>((program.emitters.size() + 1) * threads);
   for (std::size_t i = 0; i < plans.size(); ++i) plans[i] = make_plan(program, program.emitters[i]);
   const auto index = static_cast<std::uint32_t>(std::ranges::find(slots_, nullptr, &Slot::effect) -
                                                 slots_.begin());

@@ -40,13 +40,14 @@ struct EmitterPlan {
 struct Effect {
   vm::Program program;  // its storage holds the two spans below as well
   std::span<EmitterPlan> plans;
-  std::span<ParticleCounts> counts;  // for each emitter
-};
+  // Each thread counts by itself: one for each emitter, and one more to keep the threads apart.
+  std::span<ParticleCounts> counts;
 
-inline constexpr std::array kCounts = {&ParticleCounts::live,       &ParticleCounts::born,
-                                       &ParticleCounts::died,       &ParticleCounts::dropped,
-                                       &ParticleCounts::non_finite, &ParticleCounts::evicted,
-                                       &ParticleCounts::roomless};
+  [[nodiscard]] ParticleCounts* counts_of(std::size_t thread) const {
+    return &counts[thread * (program.emitters.size() + 1)];
+  }
+  [[nodiscard]] ParticleCounts total(std::size_t emitter) const;
+};
 
 void add_counts(ParticleCounts& total, const Effect& effect);
 
@@ -57,7 +58,7 @@ class Effects {
   Effects& operator=(const Effects&) = delete;
   ~Effects();
 
-  Result<EffectId> add(vm::Program program);
+  Result<EffectId> add(vm::Program program, std::size_t threads);
   // The effect must have no instances.
   void remove(EffectId id);
 

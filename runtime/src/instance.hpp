@@ -18,6 +18,7 @@ struct Segment {
   Place place;
   vm::Block next = vm::Block::None;
   bool awake = true;
+  bool put_off = false;  // it is large, and is to take the current step in pieces
 };
 static_assert(sizeof(Segment) <= vm::grade_bytes(vm::Grade::Tiny));
 
@@ -67,12 +68,12 @@ struct Instance {
   static constexpr std::uint8_t kNone = 0xFF;
 
   // What every step reads, even of a sleeper.
-  double now = 0;                          // seconds that it has played
-  double next_doze = 0;                    // when whatever sleeps is next seen to
-  vm::Block next = vm::Block::None;        // in order of play
-  vm::Block next_awake = vm::Block::None;  // among those that take the current step
-  std::uint32_t effect = 0;                // its index in Effects
-  std::uint32_t views_revision = 0;        // as of which it sleeps
+  double now = 0;                    // seconds that it has played
+  double next_doze = 0;              // when whatever sleeps is next seen to
+  vm::Block next = vm::Block::None;  // in order of play
+  std::uint32_t workload = 0;        // about as many particles as it had; only for sharing out work
+  std::uint32_t effect = 0;          // its index in Effects
+  std::uint32_t views_revision = 0;  // as of which it sleeps
   float time_scale = 1;
   float view_distance = 0;
   std::uint16_t emitter_count = 0;
@@ -146,17 +147,19 @@ inline vm::Grade emitter_grade(const vm::Emitter& code) {
 }
 
 // What the interpreter needs to run one of an instance's emitters.
-inline vm::Binding binding(Effect& effect, Instance& instance, EmitterState& emitter) {
+inline vm::Binding binding(const Effect& effect, Instance& instance, EmitterState& emitter,
+                           std::size_t thread) {
   const vm::Emitter& code = effect.program.emitters[emitter.index];
   return {.program = &effect.program,
           .emitter = emitter.index,
           .key = emitter.key,
+          .owner = static_cast<std::uint32_t>(emitter.instance),
           .params = instance.params().data(),
           .step = instance.step_values(code.pose).data(),
           .uniforms = emitter.uniforms(code),
           .counters = emitter.counters(),
           .space = &instance.space,
-          .counts = effect.counts.data()};
+          .counts = effect.counts_of(thread)};
 }
 
 }  // namespace mote

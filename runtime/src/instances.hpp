@@ -35,6 +35,7 @@ class Instances {
 
   // Null past the end.
   [[nodiscard]] Instance* first() const { return at(first_); }
+  [[nodiscard]] vm::Block first_block() const { return first_; }
   [[nodiscard]] Instance* next(const Instance& instance) const { return at(instance.next); }
   [[nodiscard]] std::uint32_t count() const { return count_; }
   [[nodiscard]] std::size_t capacity() const { return slots_.size(); }

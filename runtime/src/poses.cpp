@@ -136,7 +136,6 @@ void write_motion(Instance& instance, std::size_t index, const Starts& starts, d
 }  // namespace
 
 void move_poses(WorldState& world, Instance& instance, double share, double dt) {
-  if (!instance.moving) return;
   Starts starts;
   instance.moving = travel(world, instance, share, starts);
   const double from_anchor = glm::length(instance.poses()[0].at.position - instance.space.anchor);

@@ -15,7 +15,8 @@ inline void set_step_time(std::span<float> values, double time) {
   step_value(values, vm::StepValue::TimeLow) = static_cast<float>(time - static_cast<float>(time));
 }
 
-// Takes them `share` of the way to their destinations in `dt` of the instance's seconds.
+// Takes them `share` of the way to their destinations in `dt` of the instance's seconds. Only
+// an instance that is `moving` needs it.
 void move_poses(WorldState& world, Instance& instance, double share, double dt);
 
 // Puts them at their destinations at once, with nothing in between.

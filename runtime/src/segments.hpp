@@ -5,24 +5,32 @@
 
 namespace mote {
 
-// Keeps the world's and the room's counts true across a change in a segment's particles.
+// Adds to the world's and the room's counts, from any thread. `change` wraps to subtract.
+inline void count_live(WorldState& world, RoomId room, std::uint64_t change) {
+  if (change == 0) return;
+  if (world.settings.max_particles != kNoLimit)
+    std::atomic_ref(world.live).fetch_add(change, std::memory_order_relaxed);
+  if (room != kNoRoom)
+    std::atomic_ref(world.rooms.live(room)).fetch_add(change, std::memory_order_relaxed);
+}
+
+// Keeps those counts true across a change in a segment's particles or place.
 class Tally {
  public:
-  Tally(WorldState& world, const Segment& segment) : world_(world), segment_(segment) {
-    count(0 - segment.pages.live);
-  }
+  Tally(WorldState& world, const Segment& segment)
+      : world_(world), segment_(segment), room_(segment.place.room), live_(segment.pages.live) {}
   Tally(const Tally&) = delete;
   Tally& operator=(const Tally&) = delete;
-  ~Tally() { count(segment_.pages.live); }
-
- private:
-  void count(std::uint64_t change) {
-    world_.live += change;
-    if (segment_.place.room != kNoRoom) world_.rooms.live(segment_.place.room) += change;
+  ~Tally() {
+    if (room_ != segment_.place.room) count_live(world_, room_, 0 - std::exchange(live_, 0));
+    count_live(world_, segment_.place.room, segment_.pages.live - live_);
   }
 
+ private:
   WorldState& world_;
   const Segment& segment_;
+  RoomId room_;
+  std::uint64_t live_;
 };
 
 std::uint64_t live_particles(const WorldState& world, const EmitterState& emitter);

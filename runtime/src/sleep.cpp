@@ -5,7 +5,7 @@
 
 #include "runtime/src/poses.hpp"
 #include "runtime/src/segments.hpp"
-#include "runtime/src/step.hpp"
+#include "runtime/src/step/step.hpp"
 
 namespace mote {
 namespace {

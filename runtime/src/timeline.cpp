@@ -6,8 +6,8 @@
 #include "runtime/src/poses.hpp"
 #include "runtime/src/segments.hpp"
 #include "runtime/src/sleep.hpp"
-#include "runtime/src/step.hpp"
-#include "runtime/src/step_clock.hpp"
+#include "runtime/src/step/clock.hpp"
+#include "runtime/src/step/step.hpp"
 
 namespace mote {
 namespace {
@@ -81,36 +81,20 @@ void step_world(WorldState& world, double dt, double share) {
   for (Hit& earlier : world.hits.all()) earlier.ago += static_cast<float>(dt);
   world.colliders.begin_step(share);
   world.stats.asleep = 0;
-  vm::Block first = vm::Block::None;
-  vm::Block* link = &first;
-  world.for_each_instance([&](Instance& instance) {
-    if (!prepare(world, instance, dt)) return;
-    *link = world.emitter(instance.emitters()[0]).instance;
-    link = &instance.next_awake;
-  });
-  *link = vm::Block::None;
-  const auto for_each_awake = [&](auto visit) {
-    for (Instance* coming = world.instances.at(first); coming != nullptr;)
-      visit(*std::exchange(coming, world.instances.at(coming->next_awake)));
-  };
-
-  Step step(world, true);
-  for_each_awake([&](Instance& instance) {
-    const Stride stride = {
-        .from = instance.now,
-        .dt = instance.paused ? 0 : dt * instance.time_scale,
-        .source = instance.source_awake ? Stride::Source::Gives : Stride::Source::Idle,
-        .segments = Stride::Segments::Awake,
-        .share = share};
-    instance.now = stride.to;
-    step.advance(instance, stride);
-  });
-  step.give_births();
-  for_each_awake([&](Instance& instance) {
+  std::size_t count = 0;
+  for (vm::Block next = world.instances.first_block(); next != vm::Block::None;) {
+    Instance& instance = *world.instances.at(next);
+    const vm::Block block = std::exchange(next, instance.next);
+    if (prepare(world, instance, dt)) world.awake[count++] = block;
+  }
+  step_instances(world, world.awake.first(count), dt, share);
+  for (const vm::Block block : world.awake.first(count)) {
+    Instance& instance = *world.instances.at(block);
+    instance.now = instance.stepped_to;
     instance.missed_scene = false;
     measure_radius(world, instance, dt);
     end_if_over(world, instance);
-  });
+  }
   world.colliders.end_step();
 }
 
@@ -121,7 +105,7 @@ UpdateReport update_world(WorldState& world, double dt) {
   const double taken = std::min(dt, settings.longest_update);
   UpdateReport report = {{}, 0, dt - taken};
   world.stats.time_dropped += report.dropped;
-  world.stats.advanced = 0;
+  for (Worker& worker : world.workers.all()) worker.advanced = 0;
   world.finished.count = world.hits.count = 0;
   if (settings.tick == 0) {
     report.steps = static_cast<std::uint32_t>(

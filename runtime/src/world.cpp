@@ -16,14 +16,15 @@ namespace {
 
 constexpr double kShortestStep = 1e-4;
 constexpr double kLongestUpdate = 3600;
+constexpr std::size_t kLargestBirthLog = 256 << 20;  // so that a BatchRef reaches every thread's
 
 WorldSettings resolved(WorldSettings settings) {
   if (settings.isa == Isa::Best) settings.isa = best_isa();
   if (settings.birth_log_bytes == 0) {
     settings.birth_log_bytes = static_cast<std::size_t>(
-        std::clamp<std::uint64_t>(settings.memory_limit / 4, 256 << 10, 1 << 30));
+        std::clamp<std::uint64_t>(settings.memory_limit / 4, 256 << 10, kLargestBirthLog));
   }
-  settings.birth_log_bytes = std::min<std::size_t>(settings.birth_log_bytes, 0xFFFFFFFF);
+  settings.birth_log_bytes = std::min<std::size_t>(settings.birth_log_bytes, kLargestBirthLog);
   return settings;
 }
 
@@ -43,6 +44,10 @@ Status check(const WorldSettings& settings) {
   if (!is_time(settings.longest_step) || !is_time(settings.longest_update))
     return invalid("longest_step and longest_update must be from 0.0001 to 3,600 seconds");
   if (!(settings.sleep.beyond >= 0)) return invalid("sleep.beyond must be 0 or more");
+  const JobSystem& jobs = settings.jobs;
+  if (jobs.threads == 0 || jobs.threads > JobSystem::kMaxThreads ||
+      (jobs.threads > 1 && jobs.parallel_for == nullptr))
+    return invalid("jobs needs from 1 to 64 threads, and with more than one, a parallel_for");
   if (settings.max_events == 0)
     return invalid("max_events must be 1 or more, or no instance could finish");
   return {};
@@ -62,13 +67,14 @@ WorldState::WorldState(const WorldSettings& wanted)
       coordinates(settings.axes),
       pools(settings.memory_limit, settings.grow_on_demand, settings.allocator),
       scratch(settings.allocator),
-      log(scratch.reserve<std::uint64_t>(settings.birth_log_bytes / 8)),
-      interpreter(settings.isa, settings.allocator, &log),
+      workers(settings),
       effects(settings.allocator),
       instances(pools, settings.allocator),
       colliders(settings.max_colliders, coordinates, settings.allocator),
       finished{scratch.reserve<InstanceId>(settings.max_events)},
       hits{scratch.reserve<Hit>(settings.max_events)},
+      step_jobs(scratch.reserve<StepJobs>(1).data()),
+      awake(scratch.reserve<vm::Block>(instances.capacity())),
       ranking(scratch.reserve<vm::Block>(instances.capacity())) {}
 
 World::World(const WorldSettings& settings) : status_(check(settings)) {
@@ -76,7 +82,7 @@ World::World(const WorldSettings& settings) : status_(check(settings)) {
   void* block = vm::allocate(settings.allocator, sizeof(WorldState));
   if (block != nullptr) state_ = new (block) WorldState(settings);
   if (state_ == nullptr || !state_->pools.ready() || state_->scratch.failed() ||
-      !state_->instances.ready() || !state_->colliders.ready()) {
+      !state_->instances.ready() || !state_->colliders.ready() || !state_->workers.ready()) {
     destroy(std::exchange(state_, nullptr));
     status_ = Error{ErrorCode::OutOfMemory, "the allocator refused the world's memory"};
   }
@@ -100,9 +106,19 @@ Result<EffectId> World::load(std::span<const std::byte> bytes) {
   Result<vm::Program> program = vm::load_program(bytes, state_->settings.allocator);
   if (!program) return program.error();
   if (state_->settings.tick != 0) vm::add_saved_channels(*program);
-  if (!state_->interpreter.fit(*program))
-    return Error{ErrorCode::OutOfMemory, "the allocator refused the effect's scratch memory"};
-  return state_->effects.add(std::move(*program));
+  for (Worker& worker : state_->workers.all()) {
+    if (!worker.interpreter.fit(*program))
+      return Error{ErrorCode::OutOfMemory, "the allocator refused the effect's scratch memory"};
+  }
+  return state_->effects.add(std::move(*program), state_->workers.all().size());
+}
+
+Status World::set_profiler(const Profiler& profiler) {
+  if (state_ == nullptr) return status_;
+  if ((profiler.begin == nullptr) != (profiler.end == nullptr))
+    return Error{ErrorCode::InvalidArgument, "a profiler needs both of its functions"};
+  for (Worker& worker : state_->workers.all()) worker.interpreter.profiler = profiler;
+  return {};
 }
 
 Status World::unload(EffectId effect) {

@@ -9,7 +9,7 @@
 #include "runtime/src/frame/view_volume.hpp"
 #include "runtime/src/poses.hpp"
 #include "runtime/src/sleep.hpp"
-#include "runtime/src/step.hpp"
+#include "runtime/src/step/step.hpp"
 #include "runtime/src/world_state.hpp"
 #include "vm/src/float_mode.hpp"
 
@@ -32,7 +32,8 @@ void observe(WorldState& world, Visit visit) {
                                      (*static_cast<decltype(forward)*>(context))(particle);
                                    },
                                .user = &forward};
-      run_draw_stream(world, emitter, segment, segment.pages.live, {}, target);
+      run_draw_stream(world, world.workers.first(),
+                      {&instance, &emitter, segment.pages.first, segment.pages.live}, {}, target);
     });
   });
 }
@@ -110,6 +111,7 @@ WorldStats World::stats() const {
   const vm::Pools& pools = state_->pools;
   stats.particles = state_->effects.total_counts();
   stats.instances = state_->instances.count();
+  for (const Worker& worker : state_->workers.all()) stats.advanced += worker.advanced;
   stats.memory_used = pools.bytes_in_use();
   stats.memory_peak = pools.peak_bytes();
   for (std::size_t grade = 0; grade < stats.pools.size(); ++grade)
@@ -156,7 +158,7 @@ Result<EmitterInfo> World::emitter_info(EffectId effect, std::uint32_t index) co
   return EmitterInfo{.name = emitter.name,
                      .texture = drawings.empty() ? "" : drawings[0].look->texture,
                      .particle_bytes = 4 * emitter.channel_count(),
-                     .counts = loaded->counts[index]};
+                     .counts = loaded->total(index)};
 }
 
 Result<std::string_view> World::texture_name(EffectId effect, std::uint32_t index) const {

@@ -6,6 +6,8 @@
 #include "runtime/src/instances.hpp"
 #include "runtime/src/scenery/colliders.hpp"
 #include "runtime/src/scenery/views.hpp"
+#include "runtime/src/step/jobs.hpp"
+#include "runtime/src/workers.hpp"
 
 namespace mote {
 
@@ -63,8 +65,7 @@ struct WorldState {
   Coordinates coordinates;
   vm::Pools pools;
   vm::Region scratch;
-  vm::BirthLog log;
-  vm::Interpreter interpreter;
+  Workers workers;
   Effects effects;
   Instances instances;
   Colliders colliders;
@@ -73,12 +74,14 @@ struct WorldState {
 
   EventList<InstanceId> finished;
   EventList<Hit> hits;
+  StepJobs* step_jobs = nullptr;
+  std::span<vm::Block> awake;  // the instances that take the current step
   // A heap with the instance that matters least on top, made when it is first needed in a step.
   std::span<vm::Block> ranking;
   std::optional<std::size_t> ranked;
 
-  double pending = 0;  // seconds in hand towards the next fixed tick
-  std::uint64_t live = 0;
+  double pending = 0;      // seconds in hand towards the next fixed tick
+  std::uint64_t live = 0;  // kept only where there is a budget
   std::uint64_t plays = 0;
   std::uint64_t builds = 0;
   WorldStats stats;  // but for the parts that are worked out when they are asked for

@@ -35,35 +35,34 @@ BatchRef meld(const BirthLog& log, BatchRef a, BatchRef b) {
 }  // namespace
 
 Batch* BirthLog::append(const Batch& batch) {
-  if (batch.words() > words_.size() - used_) return nullptr;
+  full_ = full_ || batch.words() > limit_ - used_;
+  if (full_) return nullptr;
   auto* copy = new (&words_[used_]) Batch(batch);
+  copy->order = owner;
   used_ += static_cast<std::uint32_t>(batch.words());
   return copy;
 }
 
 void BirthQueue::post(const BirthLog& log, BatchRef batch) {
-  log.at(batch).order = static_cast<std::uint32_t>(batch);
   add_saturating(count_, log.at(batch).count);
   root_ = meld(log, root_, batch);
 }
 
-BirthQueue::Run BirthQueue::front(const BirthLog& log, std::uint32_t most) {
-  front_ = root_;
-  Batch& batch = log.at(front_);
+BirthRun BirthQueue::take(const BirthLog& log, std::uint32_t most) {
+  const BatchRef front = root_;
+  Batch& batch = log.at(front);
   root_ = meld(log, batch.heap_left, batch.heap_right);
   batch.heap_left = batch.heap_right = BatchRef::None;
   const auto limit =
       static_cast<std::int32_t>(std::min<std::uint64_t>(batch.count - batch.made, most));
   std::int32_t count = root_ == BatchRef::None || batch.spacing == 0 ? limit : 1;
-  while (count < limit && sooner(log, front_, root_, count)) ++count;
-  return {&batch, static_cast<std::uint32_t>(count)};
-}
+  while (count < limit && sooner(log, front, root_, count)) ++count;
 
-void BirthQueue::pop(const BirthLog& log, Run run) {
+  const BirthRun run = {&batch, batch.made, static_cast<std::uint32_t>(count)};
   count_ -= run.count;
-  run.batch->made += run.count;
-  if (run.batch->made == run.batch->count) return;
-  root_ = meld(log, root_, front_);
+  batch.made += run.count;
+  if (batch.made != batch.count) root_ = meld(log, root_, front);
+  return run;
 }
 
 }  // namespace mote::vm

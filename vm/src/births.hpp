@@ -24,7 +24,7 @@ enum class BatchKind : std::uint8_t {
 struct Batch {
   std::uint64_t count = 0;
   std::uint32_t made = 0;   // the births that have been taken from it
-  std::uint32_t order = 0;  // among the step's batches, once it has been posted
+  std::uint32_t order = 0;  // until it is posted, its instance's Block; then its place in the step
   double left = 0;          // seconds from its first birth to the end of the step
   double spacing = 0;       // seconds between births
   // A child inherits `first + slope × (seconds since the parent's step began)`.
@@ -42,11 +42,15 @@ struct Batch {
 
   // Seconds from the first birth to the one `ahead` of the next. A birth's values come from this
   // alone, so they do not depend on where a page ends.
-  [[nodiscard]] double delay(std::int32_t ahead = 0) const {
-    return spacing * (static_cast<double>(made) + ahead);
+  [[nodiscard]] double delay(std::int32_t ahead = 0) const { return delay_from(made, ahead); }
+  [[nodiscard]] double delay_from(std::uint32_t birth, std::int32_t ahead) const {
+    return spacing * (static_cast<double>(birth) + ahead);
   }
 
   float* first_values() { return reinterpret_cast<float*>(this + 1); }
+  [[nodiscard]] const float* first_values() const {
+    return reinterpret_cast<const float*>(this + 1);
+  }
   float* slopes() { return first_values() + inherited; }
   [[nodiscard]] std::size_t words() const {
     return (sizeof(Batch) + sizeof(float) * inherited * (sloped ? 2 : 1) + 7) / 8;
@@ -54,14 +58,23 @@ struct Batch {
 };
 static_assert(sizeof(Batch) == 64, "the log must fill at the same point on every platform");
 
+// Each thread appends to its own part of one array, and can read them all.
 class BirthLog {
  public:
   BirthLog() = default;
-  explicit BirthLog(std::span<std::uint64_t> words) : words_(words) {}
+  BirthLog(std::span<std::uint64_t> words, std::uint32_t first, std::uint32_t count)
+      : words_(words), first_(first), limit_(first + count), used_(first) {}
 
-  // Copies `batch` in and leaves room for its inherited floats. Null if the log is full.
+  // Copies `batch` in and leaves room for its inherited floats. Null from the first that does not
+  // fit until the log is cleared, so that what is dropped does not depend on who logged what.
   Batch* append(const Batch& batch);
-  void clear() { used_ = 0; }
+  void clear() {
+    used_ = first_;
+    full_ = false;
+  }
+
+  [[nodiscard]] bool full() const { return full_; }
+  std::uint32_t owner = 0;  // given to each batch
 
   [[nodiscard]] BatchRef end() const { return BatchRef{used_}; }
   [[nodiscard]] BatchRef after(BatchRef batch) const {
@@ -74,7 +87,17 @@ class BirthLog {
 
  private:
   std::span<std::uint64_t> words_;
+  std::uint32_t first_ = 0;
+  std::uint32_t limit_ = 0;
   std::uint32_t used_ = 0;
+  bool full_ = false;
+};
+
+// Consecutive births of one batch.
+struct BirthRun {
+  const Batch* batch;
+  std::uint32_t first;
+  std::uint32_t count;
 };
 
 // One emitter's batches, as a skew heap that is linked through the batches themselves.
@@ -85,19 +108,11 @@ class BirthQueue {
   // The births that are still queued.
   [[nodiscard]] std::uint64_t count() const { return count_; }
 
-  // The batch with the earliest birth, and how many of its births, from 1 to `most`, come before
-  // any other batch's. The queue must not be empty.
-  struct Run {
-    Batch* batch;
-    std::uint32_t count;
-  };
-  Run front(const BirthLog& log, std::uint32_t most);
-
-  // Removes the run that `front` gave.
-  void pop(const BirthLog& log, Run run);
+  // Removes the earliest birth, and up to `most` in all of its batch that come before any other
+  // batch's. The queue must not be empty.
+  BirthRun take(const BirthLog& log, std::uint32_t most);
 
  private:
-  BatchRef front_ = BatchRef::None;  // held out of the heap between `front` and `pop`
   BatchRef root_ = BatchRef::None;
   std::uint64_t count_ = 0;
 };

@@ -198,7 +198,7 @@ class Decoder {
     emitter.registers = integer(2);
     emitter.channels = list<std::string_view>(2, [&] { return string(); });
     for (auto& code : emitter.streams) code = stream();
-    survey(emitter);
+    survey(program_, emitter);
     return emitter;
   }
 

@@ -29,6 +29,13 @@ constexpr void count_evicted(ParticleCounts& counts, DropCause cause, std::uint6
   add_saturating(counts.by_cause[static_cast<std::size_t>(cause)], particles);
 }
 
+// std::floor is a call to a library where the build cannot assume the instruction.
+constexpr double floor_of(double number) {
+  if (!(number > -0x1p52 && number < 0x1p52)) return number;
+  const auto whole = static_cast<double>(static_cast<std::int64_t>(number));
+  return whole > number ? whole - 1 : whole;
+}
+
 // Rounds down. NaN and negative amounts count as 0.
 constexpr std::uint64_t to_count(double amount) {
   if (!(amount > 0)) return 0;

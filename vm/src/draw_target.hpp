@@ -48,6 +48,7 @@ struct DrawTarget {
   std::array<double, 3> offset{};  // added to stored positions, once they are scaled
   float scale = 1;                 // of all lengths
   float lag = 0;                   // seconds before the end of the latest step
+  bool streams = false;  // the records are too many for the caches, and nothing will read them
   // The drawing op or Light that is to act; the stream's others do nothing. Null for Observe.
   const Instruction* op = nullptr;
   View view;

@@ -86,6 +86,20 @@ const Instruction* take_factor(std::span<const Instruction>& rest, Op curve, Op 
   return &std::exchange(rest, rest.subspan(2))[1];
 }
 
+// The same for a size that is written as a product, either way round.
+const Instruction* take_product(std::span<const Instruction>& rest, Operand t) {
+  if (rest.size() < 2 || !is(rest[0], Op::Curve) || !is(rest[1], Op::Mul) ||
+      rest[0].operands[1] != t)
+    return nullptr;
+  const Operand sampled = *rest[0].outputs();
+  const Operand* factors = rest[1].operands;
+  const Operand other = factors[factors[0] == sampled ? 1 : 0];
+  if (sampled == t || std::count(factors, factors + 2, sampled) != 1 ||
+      other.bank == Bank::Register)
+    return nullptr;
+  return &std::exchange(rest, rest.subspan(2))[1];
+}
+
 // The kernel writes no register, so the run must be all that is left of the stream.
 bool draws_aged_billboards(std::span<const Instruction> rest) {
   if (!is(rest.front(), Op::LifeFraction) || !is(rest.back(), Op::Billboard)) return false;
@@ -95,7 +109,10 @@ bool draws_aged_billboards(std::span<const Instruction> rest) {
   rest = rest.subspan(1);
 
   const Instruction* size = take_factor(rest, Op::Curve, Op::SizeAge, t);
+  if (size == nullptr) size = take_product(rest, t);
   const Instruction* color = take_factor(rest, Op::Gradient, Op::ColorAge, t);
+  if (color == nullptr && rest.size() == 3 && is(rest[0], Op::Gradient) && rest[0].operands[1] == t)
+    color = &std::exchange(rest, rest.subspan(1))[0];
   const Instruction* alpha = color ? nullptr : take_factor(rest, Op::Curve, Op::AlphaAge, t);
   if (rest.size() != 2 || rest[0].op != Op::Observe) return false;
   // The colour's ops must find `t` where it was put.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 #include "vm/src/collision/surfaces.hpp"
@@ -13,24 +14,11 @@
 namespace mote::vm {
 namespace {
 
-std::uint32_t scratch_stride(const Emitter& emitter) {
-  return std::max(page_capacity(Grade::Large, emitter.channel_count()), kTickLanes);
-}
-
 Machine::BankView& view(Machine& machine, Bank bank) {
   return machine.banks[static_cast<std::size_t>(bank)];
 }
 
-Operand input_operand(Input input, std::uint32_t offset = 0) {
-  return {Bank::Input, static_cast<std::uint16_t>(static_cast<std::uint32_t>(input) + offset)};
-}
-
-// The instance's time `left` seconds before the step's end.
-float clock_before(const Program& program, const Nursery& nursery, double left) {
-  double time = nursery.clock - left;
-  if (nursery.wraps && time < 0) time -= std::floor(time / program.duration) * program.duration;
-  return static_cast<float>(std::max(time, 0.0));
-}
+Operand input_operand(Input input) { return {Bank::Input, static_cast<std::uint16_t>(input)}; }
 
 // std::popcount is a call to a library where the build cannot assume the instruction.
 std::uint32_t count_bits(std::uint64_t word) {
@@ -53,7 +41,7 @@ Block start_of_run(const Pools& pools, Block page) {
 }  // namespace
 
 Interpreter::Interpreter(Isa isa, const Allocator& allocator, BirthLog* log)
-    : kernels_(make_kernel_table(isa)), allocator_(allocator), surface_storage_(allocator) {
+    : kernels_(make_kernel_table(isa)), allocator_(allocator), fixed_storage_(allocator) {
   machine_.log = log;
   for (Machine::BankView& bank : machine_.banks) bank.varies = &shared_flag_;
   view(machine_, Bank::Channel).varies = &varying_flag_;
@@ -61,15 +49,20 @@ Interpreter::Interpreter(Isa isa, const Allocator& allocator, BirthLog* log)
   for (auto& lanes : machine_.spread.high) lanes.fill(-Bounds::kFar);
 }
 
-bool Interpreter::fit(const Program& program) {
+bool Interpreter::fit(Program& program) {
   std::size_t floats = scratch_rows_.size();
   std::size_t flags = scratch_flags_.size();
-  for (const Emitter& emitter : program.emitters) {
+  for (Emitter& emitter : program.emitters) {
+    emitter.scratch_stride =
+        std::max(page_capacity(Grade::Large, emitter.channel_count()), kTickLanes);
     const std::size_t rows = emitter.input_rows() + emitter.registers;
-    floats = std::max(floats, (rows + emitter.channel_count() + 3) * scratch_stride(emitter));
+    floats = std::max(floats, (rows + emitter.channel_count() + 3) * emitter.scratch_stride);
     if (emitter.collides && machine_.surfaces == nullptr)
-      machine_.surfaces = surface_storage_.make<Surfaces>(1).data();
+      machine_.surfaces = fixed_storage_.make<Surfaces>(1).data();
     if (emitter.collides && machine_.surfaces == nullptr) return false;
+    if (emitter.litters_mix && mixed_rows_.empty())
+      mixed_rows_ = fixed_storage_.make<float>(std::size_t{kMaxMixedFloats} * kMixedLanes);
+    if (emitter.litters_mix && mixed_rows_.empty()) return false;
     flags = std::max(flags, rows);
   }
   if (floats == scratch_rows_.size() && flags == scratch_flags_.size()) return true;
@@ -86,12 +79,14 @@ bool Interpreter::fit(const Program& program) {
 
 void Interpreter::bind(const Binding& binding) {
   emitter_ = &binding.program->emitters[binding.emitter];
-  const Rows scratch = {scratch_rows_.data(), scratch_stride(*emitter_)};
+  const Rows scratch = {scratch_rows_.data(), emitter_->scratch_stride};
   const std::uint32_t inputs = emitter_->input_rows();
   view(machine_, Bank::Input) = {scratch.first, scratch.stride, 1, scratch_flags_.data()};
   view(machine_, Bank::Register) = {scratch.row(inputs), scratch.stride, 1,
                                     scratch_flags_.data() + inputs};
   staging_ = {scratch.row(inputs + emitter_->registers), scratch.stride};
+  machine_.log->owner = binding.owner;
+
   // The verifier has checked that no instruction writes to these three.
   view(machine_, Bank::Constant).first = const_cast<float*>(binding.program->constants.data());
   view(machine_, Bank::Param).first = const_cast<float*>(binding.params);
@@ -105,21 +100,31 @@ void Interpreter::bind(const Binding& binding) {
   machine_.counts = binding.counts;
 }
 
+// Returns the number of instructions that it has run.
+inline std::size_t Interpreter::execute(const Instruction& instruction) {
+  if (instruction.starts != Fusion::None && kernels_[instruction.starts](machine_, &instruction))
+    return instruction.fused;
+  if (instruction.draws) {
+    run_drawing_op(instruction);
+  } else {
+    kernels_[instruction.op](machine_, instruction);
+  }
+  return 1;
+}
+
 void Interpreter::run(Stream stream) {
+  if (profiler.begin != nullptr) return run_profiled(stream);
   const std::span<const Instruction> code = emitter_->stream(stream);
-  for (std::size_t at = 0; at < code.size();) {
-    const Instruction& instruction = code[at];
-    if (instruction.starts != Fusion::None &&
-        kernels_[instruction.starts](machine_, &instruction)) {
-      at += instruction.fused;
-    } else {
-      if (instruction.draws) {
-        run_drawing_op(instruction);
-      } else {
-        kernels_[instruction.op](machine_, instruction);
-      }
-      ++at;
-    }
+  for (std::size_t at = 0; at < code.size();) at += execute(code[at]);
+}
+
+void Interpreter::run_profiled(Stream stream) {
+  const std::span<const Instruction> code = emitter_->stream(stream);
+  OpRun run = {machine_.program->name, machine_.emitter, static_cast<std::uint32_t>(stream)};
+  for (; run.first < code.size(); run.first += run.count) {
+    profiler.begin(profiler.user);
+    run.count = static_cast<std::uint32_t>(execute(code[run.first]));
+    profiler.end(profiler.user, run);
   }
 }
 
@@ -143,9 +148,7 @@ void Interpreter::look_ahead(const Pools& pools, Block page) {
   machine_.ahead.add(next.first, sizeof(float) * next.stride * emitter_->channel_count());
 }
 
-float* Interpreter::input_row(Input input, std::uint32_t offset) {
-  return machine_.write_row(input_operand(input, offset));
-}
+float* Interpreter::input_row(Input input) { return machine_.write_row(input_operand(input)); }
 
 void Interpreter::setup() {
   bind_rows(staging_, 1);
@@ -153,12 +156,13 @@ void Interpreter::setup() {
 }
 
 bool Interpreter::tick(const Tick& tick) {
-  const double first_cell = std::floor(tick.from * kCellsPerSecond);
-  const double cells = std::floor(tick.to * kCellsPerSecond) - first_cell + 1;
+  if (emitter_->stream(Stream::Tick).empty()) return false;
+  const double first_cell = floor_of(tick.from * kCellsPerSecond);
+  const double cells = floor_of(tick.to * kCellsPerSecond) - first_cell + 1;
   bind_rows(staging_, static_cast<std::uint32_t>(std::clamp<double>(cells, 1, kTickLanes)));
   float* middles = input_row(Input::Time);
   float* lefts = input_row(Input::Dt);
-  for (std::uint32_t cell = 0; cell < machine_.count; ++cell) {
+  for (std::uint32_t cell = 0; emitter_->ticks_by_cell && cell < machine_.count; ++cell) {
     const double middle = (first_cell + cell + 0.5) / kCellsPerSecond;
     middles[cell] = static_cast<float>(middle);
     lefts[cell] = static_cast<float>(tick.to - middle);
@@ -207,9 +211,10 @@ std::uint32_t Interpreter::run_update() {
   if (machine_.previous.first != nullptr) kernels_.measure(machine_, machine_.previous);
   std::uint32_t gone = 0;
   if (machine_.any_dead) {
-    for (const std::uint64_t word :
-         std::bit_cast<std::array<std::uint64_t, kMaxPageLanes / 64>>(machine_.dead)) {
-      if (word != 0) gone += count_bits(word);
+    for (std::uint32_t first = 0; first < machine_.count; first += 64) {
+      std::uint64_t word = 0;
+      std::memcpy(&word, &machine_.dead[first / kRowAlign], sizeof word);
+      gone += count_bits(word);
     }
     count_deaths(machine_.counts[machine_.emitter], gone);
   }
@@ -218,18 +223,21 @@ std::uint32_t Interpreter::run_update() {
 }
 
 void Interpreter::move_survivors(Rows to, std::uint32_t to_lane) {
+  if (profiler.begin != nullptr) profiler.begin(profiler.user);
   kernels_.compact({rows_, to, to_lane, machine_.count, emitter_->channel_count(), &machine_.dead});
+  if (profiler.begin != nullptr)
+    profiler.end(profiler.user, {machine_.program->name, machine_.emitter,
+                                 static_cast<std::uint32_t>(Stream::Update)});
 }
 
 // `before` is the page that its survivors may join, or None. Returns the same for the next page.
-Block Interpreter::update_page(Pools& pools, PageList& list, Block header, Block before,
-                               Block upcoming) {
+Block Interpreter::update_page(const Pools& pools, Block header, Block before, Block upcoming) {
   Page& page = *pools.get<Page>(header);
   bind_rows(page_rows(pools, page), page.count);
   look_ahead(pools, upcoming);
   const std::uint32_t survivors = page.count == 0 ? 0 : run_update();
   const bool has_deaths = survivors != page.count;
-  list.live -= page.count - survivors;
+  list_->live -= page.count - survivors;
   page.count = survivors;
 
   // Survivors that must move anyway fill the page before, so dying particles stay tightly packed.
@@ -243,113 +251,45 @@ Block Interpreter::update_page(Pools& pools, PageList& list, Block header, Block
     move_survivors(rows_, 0);
   }
   if (page.count != 0) return header;
-  remove_page(pools, list, header);
+  unlink_page(pools, *list_, header);
+  link_page(pools, *emptied_, header);
   return before;
 }
 
 // The pages from `first` up to `end`. The run that starts at `next_run` will follow.
-void Interpreter::update_run(Pools& pools, PageList& list, Block first, Block end, Block next_run) {
+void Interpreter::update_run(const Pools& pools, Block first, Block end, Block next_run) {
   for (Block before = Block::None; first != end;) {
     const Block page = std::exchange(first, pools.get<Page>(first)->next);
-    before = update_page(pools, list, page, before, first != end ? first : next_run);
+    before = update_page(pools, page, before, first != end ? first : next_run);
   }
 }
 
-Bounds Interpreter::update(Pools& pools, PageList& list, float dt, const Surroundings& around) {
+Bounds Interpreter::update(const Pools& pools, PageList& list, float dt, const Surroundings& around,
+                           PageList& emptied, Block upcoming) {
   machine_.surroundings = &around;
   machine_.write_shared(input_operand(Input::Dt), dt);
-  update_pages(pools, list);
+  list_ = &list;
+  emptied_ = &emptied;
+  if (list.first == list.last || logs_in_order(*emitter_, around)) {
+    update_run(pools, list.first, Block::None, upcoming);
+  } else {
+    for (Block last = list.last, first = start_of_run(pools, last); last != Block::None;) {
+      const Block end = pools.get<Page>(last)->next;
+      last = pools.get<Page>(first)->previous;
+      const Block next_run = start_of_run(pools, last);
+      update_run(pools, std::exchange(first, next_run), end,
+                 last != Block::None ? next_run : upcoming);
+    }
+  }
   Bounds bounds;
   take_bounds(bounds);
   return bounds;
 }
 
-void Interpreter::update_pages(Pools& pools, PageList& list) {
-  // Children are logged in their parents' order, whatever the size of a page.
-  if (emitter_->emits) {
-    update_run(pools, list, list.first, Block::None, Block::None);
-    return;
-  }
-  // The newest run first: drawing ended with it, and will start with the oldest, so both are
-  // cached.
-  for (Block last = list.last, first = start_of_run(pools, last); last != Block::None;) {
-    const Block end = pools.get<Page>(last)->next;
-    last = pools.get<Page>(first)->previous;
-    const Block next_run = start_of_run(pools, last);
-    update_run(pools, list, std::exchange(first, next_run), end, next_run);
-  }
-}
-
-// Fills the input rows for the next `count` births of `queue`.
-void Interpreter::stage_births(BirthQueue& queue, std::uint32_t count, const Nursery& nursery) {
-  float* dts = input_row(Input::Dt);
-  float* times = input_row(Input::Time);
-  float* sources = input_row(Input::Source);
-  float* ordinals = input_row(Input::Ordinal);
-  float* ids = input_row(Input::Id);
-  const auto first_id = static_cast<double>(nursery.first_id);
-  for (std::uint32_t lane = 0; lane < count;) {
-    const BirthQueue::Run run = queue.front(*machine_.log, count - lane);
-    const Batch batch = *run.batch;
-    const auto births = static_cast<std::int32_t>(run.count);
-    const auto ordinal = static_cast<std::uint32_t>(batch.ordinal + batch.made);
-    for (std::int32_t i = 0; i < births; ++i) {
-      (dts + lane)[i] = std::max(static_cast<float>(batch.left - batch.delay(i)), 0.0F);
-      (times + lane)[i] = batch.clock + static_cast<float>(batch.delay(i));
-      (sources + lane)[i] = std::bit_cast<float>(batch.source);
-      (ordinals + lane)[i] = std::bit_cast<float>(ordinal + static_cast<std::uint32_t>(i));
-      (ids + lane)[i] = static_cast<float>(first_id + lane + i);
-    }
-    if (batch.clock < 0) {
-      for (std::uint32_t i = lane; i < lane + run.count; ++i) {
-        times[i] = clock_before(*machine_.program, nursery, dts[i]);
-      }
-    }
-    for (std::uint32_t value = 0; value < emitter_->inherited; ++value) {
-      float* row = input_row(Input::Inherited, value) + lane;
-      const float first = batch.inherited == 0 ? 0 : run.batch->first_values()[value];
-      if (!batch.sloped) {
-        std::fill_n(row, births, first);
-        continue;
-      }
-      const float slope = run.batch->slopes()[value];
-      for (std::int32_t i = 0; i < births; ++i) {
-        row[i] = first + slope * (batch.elapsed + static_cast<float>(batch.delay(i)));
-      }
-    }
-    queue.pop(*machine_.log, run);
-    lane += run.count;
-  }
-}
-
-void Interpreter::give_birth(Pools& pools, PageList& list, Grant room, BirthQueue& queue,
-                             Nursery nursery, const Surroundings& around, Bounds& bounds) {
-  machine_.surroundings = &around;
-  ParticleCounts& counts = machine_.counts[machine_.emitter];
-  counts.born += room.count;
-  counts.live += room.count;
-  for (Block current = room.first_page; room.count != 0;) {
-    Page& page = *pools.get<Page>(current);
-    const auto births =
-        static_cast<std::uint32_t>(std::min<std::uint64_t>(room.count, page.capacity - page.count));
-    bind_rows(staging_, births);
-    stage_births(queue, births, nursery);
-    run(Stream::Init);
-    const std::uint32_t survivors = run_update();
-    move_survivors(page_rows(pools, page), page.count);
-    page.count += survivors;
-    list.live += survivors;
-    room.count -= births;
-    nursery.first_id += births;
-    current = page.next;
-  }
-  take_bounds(bounds);
-}
-
-void Interpreter::draw(const Pools& pools, const PageList& list, std::uint64_t most,
+void Interpreter::draw(const Pools& pools, Block first, std::uint64_t count,
                        const DrawTarget& target) {
   machine_.target = &target;
-  PageWalk walk(pools, list, *emitter_, most, kernels_, staging_);
+  PageWalk walk(pools, first, *emitter_, count, kernels_, staging_);
   machine_.walk = &walk;
   while (walk.advance(machine_)) run(Stream::Draw);
   machine_.walk = nullptr;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 
+#include "mote/profiler.hpp"
 #include "vm/src/kernel_table.hpp"
 
 namespace mote::vm {
@@ -14,6 +15,7 @@ struct Binding {
   const Program* program = nullptr;
   std::uint16_t emitter = 0;
   std::uint32_t key = 0;
+  std::uint32_t owner = 0;  // for the log
   const float* params = nullptr;
   const float* step = nullptr;  // step_floats
   float* uniforms = nullptr;
@@ -22,12 +24,29 @@ struct Binding {
   ParticleCounts* counts = nullptr;  // one for each of the program's emitters
 };
 
-// What the newborn need to know beyond their batches.
-struct Nursery {
+// Births of one emitter that go on the end of one page, which has room for them.
+struct Litter {
+  Binding binding;
+  Block page = Block::None;
+  std::uint32_t count = 0;
+  std::span<const BirthRun> runs;
   std::uint64_t first_id = 0;
   double clock = 0;    // the instance's time at the end of the step
   bool wraps = false;  // at the effect's duration
+
+  std::uint32_t survivors = 0;  // of their first step; the page's count then includes them
+  Bounds bounds;
 };
+
+// The most births that litters of different instances can have together.
+inline constexpr std::uint32_t kMixedLanes = 64;
+
+// What a page logs must follow what older pages did, whatever the size of a page. Otherwise the
+// newest are updated first: drawing ended with them, and will start with the oldest, so both are
+// cached.
+inline bool logs_in_order(const Emitter& emitter, const Surroundings& around) {
+  return emitter.emits || around.reports_hits || around.inspect != nullptr;
+}
 
 class Interpreter {
  public:
@@ -38,7 +57,7 @@ class Interpreter {
 
   // Grows the scratch to suit `program`. False if the allocator refuses; the old scratch then
   // stays.
-  bool fit(const Program& program);
+  bool fit(Program& program);
 
   // Chooses the emitter that the calls below act on. Its program must have been fitted.
   void bind(const Binding& binding);
@@ -49,44 +68,55 @@ class Interpreter {
   bool tick(const Tick& tick);
 
   // Advances the living by `dt`, logs their children, removes the dead and merges thin neighbours.
-  Bounds update(Pools& pools, PageList& list, float dt, const Surroundings& around);
+  // Pages that it empties go to `emptied`. `upcoming` is a page to prefetch at the end, or None.
+  Bounds update(const Pools& pools, PageList& list, float dt, const Surroundings& around,
+                PageList& emptied, Block upcoming = Block::None);
 
-  // Makes the first `room.count` births of `queue`, and advances each to the end of the step.
-  void give_birth(Pools& pools, PageList& list, Grant room, BirthQueue& queue, Nursery nursery,
-                  const Surroundings& around, Bounds& bounds);
+  // Initialises the newborn, and advances each to the end of the step. It binds for itself. Several
+  // litters must be of one emitter whose litters mix, in a world without rooms.
+  void give_birth(const Pools& pools, std::span<Litter> litters, const Surroundings& around);
 
-  // Runs the draw stream on the oldest `most` particles.
-  void draw(const Pools& pools, const PageList& list, std::uint64_t most, const DrawTarget& target);
+  // Runs the draw stream on `count` particles, from the start of a page on.
+  void draw(const Pools& pools, Block first, std::uint64_t count, const DrawTarget& target);
+
+  Profiler profiler;
 
   [[nodiscard]] const KernelTable& kernels() const { return kernels_; }
 
  private:
   void run(Stream stream);
+  std::size_t execute(const Instruction& instruction);
+  void run_profiled(Stream stream);
   void run_drawing_op(const Instruction& instruction);
   void bind_rows(Rows rows, std::uint32_t count);
   void look_ahead(const Pools& pools, Block page);
-  float* input_row(Input input, std::uint32_t offset = 0);
-  void update_pages(Pools& pools, PageList& list);
-  void update_run(Pools& pools, PageList& list, Block first, Block end, Block next_run);
-  Block update_page(Pools& pools, PageList& list, Block header, Block before, Block upcoming);
+  float* input_row(Input input);
+  void update_run(const Pools& pools, Block first, Block end, Block next_run);
+  Block update_page(const Pools& pools, Block header, Block before, Block upcoming);
   std::uint32_t run_update();
   void save_previous();
   std::uint32_t inspect();
   void take_bounds(Bounds& bounds);
   void move_survivors(Rows to, std::uint32_t to_lane);
-  void stage_births(BirthQueue& queue, std::uint32_t count, const Nursery& nursery);
+  void stage_births(const Litter& litter, std::uint32_t first_lane);
+  void bind_mixed(std::span<const Litter> litters);
+  void deliver_mixed(const Pools& pools, std::span<Litter> litters);
 
   KernelTable kernels_;
   Allocator allocator_;
   Machine machine_;
   const Emitter* emitter_ = nullptr;
-  Bounds inspected_;  // of the pages whose bounds have been taken already
-  Rows rows_;         // the channels that are bound
-  Rows staging_;      // channels for the newborn, before they join a page
+  Bounds inspected_;          // of the pages whose bounds have been taken already
+  PageList* list_ = nullptr;  // being updated
+  PageList* emptied_ = nullptr;
+  Rows rows_;     // the channels that are bound
+  Rows staging_;  // channels for the newborn, before they join a page
 
   Region scratch_;
   std::span<float> scratch_rows_;  // inputs, registers, staging, then the previous position
-  Region surface_storage_;
+  Region fixed_storage_;
+  std::span<float> mixed_rows_;  // params, uniforms and step values, lane by lane
+  std::array<std::uint8_t, kMaxMixedFloats> mixed_flags_{};
   std::span<std::uint8_t> scratch_flags_;
   std::uint8_t shared_flag_ = 0;
   std::uint8_t varying_flag_ = 1;

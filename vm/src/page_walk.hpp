@@ -10,13 +10,13 @@ namespace mote::vm {
 
 class PageWalk {
  public:
-  PageWalk(const Pools& pools, const PageList& list, const Emitter& emitter, std::uint64_t most,
+  PageWalk(const Pools& pools, Block first, const Emitter& emitter, std::uint64_t most,
            const KernelTable& kernels, Rows staging)
       : pools_(pools),
         emitter_(emitter),
         kernels_(kernels),
         staging_(staging),
-        next_(list.first),
+        next_(first),
         left_(most) {}
 
   // Binds the machine to the next page that has particles. False at the end.
@@ -35,10 +35,10 @@ class PageWalk {
       machine.bind_rows(staging_, machine.count);
     }
     // A prefetch is only a hint, which write-combined memory ignores.
-    if (const DrawTarget& target = *machine.target; target.records != nullptr) {
+    if (const DrawTarget& target = *machine.target; target.records != nullptr && !target.streams) {
       machine.ahead.add(target.records->rest().data(), machine.count * record_bytes(target.kind));
     }
-    if (next_ == Block::None) return true;
+    if (next_ == Block::None || left_ == 0) return true;
     const Page& coming = *pools_.get<Page>(next_);
     if (coming.next != Block::None) hwy::Prefetch(pools_.get<Page>(coming.next));
     const Rows rows = page_rows(pools_, coming);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <new>
+#include <utility>
 
 namespace mote::vm {
 namespace {
@@ -77,20 +78,37 @@ Grant grant(Pools& pools, PageList& list, std::uint32_t channels, std::uint64_t 
   return room;
 }
 
-void remove_page(Pools& pools, PageList& list, Block header) {
-  const Page page = *pools.get<Page>(header);
+void unlink_page(const Pools& pools, PageList& list, Block header) {
+  Page& page = *pools.get<Page>(header);
   (page.previous == Block::None ? list.first : pools.get<Page>(page.previous)->next) = page.next;
   (page.next == Block::None ? list.last : pools.get<Page>(page.next)->previous) = page.previous;
-  pools.release(page.data);
+  page.previous = page.next = Block::None;
+}
+
+void remove_page(Pools& pools, PageList& list, Block header) {
+  unlink_page(pools, list, header);
+  pools.release(pools.get<Page>(header)->data);
   pools.release(header);
 }
 
-void link_page(Pools& pools, PageList& list, Block header) {
+PageList cut_newest(const Pools& pools, PageList& list, std::uint64_t pages) {
+  PageList cut = {Block::None, list.last};
+  for (; pages != 0 && list.last != Block::None; --pages) {
+    cut.first = std::exchange(list.last, pools.get<Page>(list.last)->previous);
+    cut.live += pools.get<Page>(cut.first)->count;
+  }
+  pools.get<Page>(cut.first)->previous = Block::None;
+  (list.last == Block::None ? list.first : pools.get<Page>(list.last)->next) = Block::None;
+  list.live -= cut.live;
+  return cut;
+}
+
+void link_page(const Pools& pools, PageList& list, Block header) {
   PageList one = {header, header, pools.get<Page>(header)->count};
   splice_pages(pools, list, one);
 }
 
-void splice_pages(Pools& pools, PageList& list, PageList& later) {
+void splice_pages(const Pools& pools, PageList& list, PageList& later) {
   if (later.first == Block::None) return;
   pools.get<Page>(later.first)->previous = list.last;
   (list.last == Block::None ? list.first : pools.get<Page>(list.last)->next) = later.first;

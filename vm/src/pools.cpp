@@ -5,6 +5,17 @@
 
 namespace mote::vm {
 
+namespace {
+
+// A kernel may load a vector that starts anywhere in a row, so a line follows the last slab.
+std::byte* reserve_slabs(Region& region, std::size_t slabs) {
+  using Line = std::array<std::byte, kCacheLine>;
+  return reinterpret_cast<std::byte*>(
+      region.reserve<Line>(slabs * (kSlabBytes / kCacheLine) + 1).data());
+}
+
+}  // namespace
+
 Pools::Pools(std::uint64_t limit_bytes, bool grow, const Allocator& allocator)
     : region_(allocator) {
   constexpr std::uint64_t kAddressableSlabs = kNoSlab / kUnitsPerSlab;
@@ -12,11 +23,10 @@ Pools::Pools(std::uint64_t limit_bytes, bool grow, const Allocator& allocator)
       static_cast<std::uint32_t>(std::min(limit_bytes / kSlabCost, kAddressableSlabs));
   slabs_ = region_.reserve<Slab>(slabs);
   chunks_ = region_.make<std::byte*>((slabs + kSlabsPerChunk - 1) / kSlabsPerChunk);
-  using SlabBytes = std::array<std::byte, kSlabBytes>;
-  const std::span<SlabBytes> whole = region_.reserve<SlabBytes>(grow ? 0 : slabs);
+  std::byte* const whole = grow || slabs == 0 ? nullptr : reserve_slabs(region_, slabs);
   if (region_.failed()) return;
-  for (std::size_t slab = 0; slab < whole.size(); slab += kSlabsPerChunk) {
-    chunks_[slab / kSlabsPerChunk] = whole[slab].data();
+  for (std::size_t slab = 0; whole != nullptr && slab < slabs; slab += kSlabsPerChunk) {
+    chunks_[slab / kSlabsPerChunk] = whole + slab * kSlabBytes;
   }
   slab_limit_ = slabs;
   ready_ = true;
@@ -37,7 +47,7 @@ bool Pools::back(std::uint32_t slab) {
   if (chunk == nullptr) {
     const std::size_t slabs =
         std::min(kSlabsPerChunk, slab_limit_ - slab / kSlabsPerChunk * kSlabsPerChunk);
-    chunk = region_.reserve<std::byte>(slabs * kSlabBytes).data();
+    chunk = reserve_slabs(region_, slabs);
   }
   return chunk != nullptr;
 }

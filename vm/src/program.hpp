@@ -153,9 +153,16 @@ struct Emitter {
   bool collides = false;
   bool whole = false;  // it is local, a ribbon or a beam, so its particles stay together
   KnownChannels known;
+  bool ticks_by_cell = false;  // its tick stream reads an Input
+  // Whether the newborn of several instances can share a run of the init and update streams, and if
+  // so, all that those read of an instance.
+  bool litters_mix = false;
+  std::uint8_t instance_operand_count = 0;
+  std::array<Operand, 48> instance_operands;
   // Channels after the named ones, for a world that interpolates: the position and any rotation at
   // the start of the step.
   std::uint32_t saved_channels = 0;
+  std::uint32_t scratch_stride = 0;  // floats in each of the interpreter's rows
 
   [[nodiscard]] std::span<const Instruction> stream(Stream which) const {
     return streams[static_cast<std::size_t>(which)];

@@ -6,7 +6,7 @@
 namespace mote::vm {
 
 // The emitter need not have been verified.
-void survey(Emitter& emitter);
+void survey(const Program& program, Emitter& emitter);
 
 // Adds the channels that let a frame be drawn between two steps.
 void add_saved_channels(Program& program);

@@ -1,3 +1,4 @@
+#include <cmath>
 #include "compiler/src/ir/constants.hpp"
 #include "compiler/src/passes/passes.hpp"
 
@@ -16,6 +17,10 @@ std::optional<Value> identity(const Instruction& instruction) {
       [[fallthrough]];
     case Op::Div: return in[1] == constant(1) ? std::optional(in[0]) : std::nullopt;
     case Op::Sub: return in[1] == constant(0) ? std::optional(in[0]) : std::nullopt;
+    case Op::Random:
+      return in[0] == in[1] && in[0].is_constant() && std::isnormal(in[0].number())
+                 ? std::optional(in[0])
+                 : std::nullopt;
     case Op::Min:
     case Op::Max: return in[0] == in[1] ? std::optional(in[0]) : std::nullopt;
     case Op::Select:

@@ -16,6 +16,7 @@
 #include <string_view>
 
 #include "mote/frame.hpp"
+#include "mote/profiler.hpp"
 #include "mote/reports.hpp"
 #include "mote/result.hpp"
 #include "mote/scenery.hpp"
@@ -175,6 +176,9 @@ class World {
   Result<ParamInfo> param_info(EffectId effect, std::uint32_t index) const;
   Result<std::string_view> texture_name(EffectId effect, std::uint32_t index) const;
   Result<std::uint64_t> particles_in(RoomId room) const;
+
+  // An empty one ends the profiling, which slows the world.
+  Status set_profiler(const Profiler& profiler);
 
  private:
   using ParticleVisitor = void (*)(void*, InstanceId, std::uint32_t, const Particle&);

@@ -6,8 +6,8 @@
 
 #include "runtime/src/frame/depth_sort.hpp"
 #include "runtime/src/frame/draw_stream.hpp"
+#include "runtime/src/frame/filler.hpp"
 #include "runtime/src/frame/interleaving.hpp"
-#include "vm/src/strip_writer.hpp"
 
 namespace mote {
 namespace {
@@ -47,12 +47,12 @@ struct Group {
 
   // Each record's layer. They take the place of the spare once the sort is done.
   [[nodiscard]] std::uint32_t* ranks() const { return keys() + 2 * capacity; }
-  void sort() const {
-    sort_by_key({{keys(), count},
-                 vm::depth_key(depths.farthest),
-                 vm::depth_key(depths.nearest),
-                 order().data(),
-                 keys() + 2 * capacity});
+  void sort(const Workers& workers) const {
+    sort_by_key(workers, {{keys(), count},
+                          vm::depth_key(depths.farthest),
+                          vm::depth_key(depths.nearest),
+                          order().data(),
+                          keys() + 2 * capacity});
   }
 };
 
@@ -67,7 +67,8 @@ class Builder {
         outlook_{camera_.position, world.coordinates.units, lateness(world, options)},
         in_any_order_(options.casters_only),
         layers_(collect_layers(world, volume_, outlook_, writer, options)),
-        scratch_(writer.arena().sorting) {}
+        scratch_(writer.arena().sorting),
+        filler_(world, volume_.view(), outlook_) {}
 
   void build() {
     std::span<std::uint32_t> by_depth = sort_layers();
@@ -87,6 +88,7 @@ class Builder {
       stretch.sequence == group_count_ ? write_layers(stretch.order)
                                        : write_records(groups_[stretch.sequence], stretch.order);
     }
+    filler_.finish();
   }
 
  private:
@@ -97,7 +99,7 @@ class Builder {
     std::ranges::transform(layers_, keys.begin(),
                            [](const Layer& layer) { return vm::depth_key(layer.extent.middle); });
     const auto [least, most] = std::ranges::minmax(keys);
-    sort_by_key({keys, least, most, keys.data() + count, keys.data() + 2 * count});
+    sort_by_key(world_.workers, {keys, least, most, keys.data() + count, keys.data() + 2 * count});
     return {keys.data() + count, count};
   }
 
@@ -116,19 +118,19 @@ class Builder {
           for_records - indices_each + plan.vertices_each * sizeof(StripVertex);
       const std::uint64_t mesh = plan.mesh_granted ? 0 : plan.mesh.size();
       report_.vertex_bytes_needed +=
-          layer.particles * vertices_each +
+          layer.particles.count * vertices_each +
           (std::exchange(plan.mesh_counted, true) ? 0 : plan.mesh.size());
-      report_.index_bytes_needed += layer.particles * indices_each;
+      report_.index_bytes_needed += layer.particles.count * indices_each;
       if (layer.mingles) shared_words_needed_ += scratch_words(layer.kind, layer.records());
       if (needs_own_scratch(layer))
         own_words_needed_ = std::max(own_words_needed_, scratch_words(layer.kind, layer.records()));
 
-      std::uint64_t fits = layer.particles;
+      std::uint64_t fits = layer.particles.count;
       if (mesh + fits * vertices_each > vertex_room)
         fits = (vertex_room - std::min(mesh, vertex_room)) / vertices_each;
       if (fits * indices_each > index_room) fits = index_room / indices_each;
-      report_.skipped += (layer.particles - fits) * plan.records_each;
-      layer.particles = fits;
+      report_.skipped += (layer.particles.count - fits) * plan.records_each;
+      layer.particles.count = fits;
       layer.written = fits == 0;
       if (fits == 0) continue;
       plan.mesh_granted = true;
@@ -137,7 +139,8 @@ class Builder {
       strip_bytes += fits * plan.vertices_each * sizeof(StripVertex);
     }
     report_.sort_bytes_needed = 4 * (shared_words_needed_ + own_words_needed_);
-    strip_vertices_ = writer_.reserve_vertices(static_cast<std::size_t>(strip_bytes));
+    filler_.begin(writer_.reserve_vertices(static_cast<std::size_t>(strip_bytes)),
+                  report_.vertex_bytes_needed);
   }
 
   void place_mesh(const Layer& layer) {
@@ -192,7 +195,8 @@ class Builder {
     for (Layer& layer : layers_) {
       if (layer.mingles && !layer.written) fill_group(layer, groups[layer.group]);
     }
-    for (const Group& group : groups) group.sort();
+    filler_.finish();
+    for (const Group& group : groups) group.sort(world_.workers);
     for (std::uint32_t index = 0; index < layers_.size(); ++index) {
       const Layer& layer = layers_[index];
       if (layer.mingles)
@@ -200,36 +204,14 @@ class Builder {
     }
   }
 
-  // Runs the draw stream, and returns the number of records that it wrote.
-  std::size_t fill(Layer& layer, std::span<std::byte> range, vm::KeyWriter* keys) {
-    vm::RangeWriter records(range);
-    vm::DrawTarget target = {.op = layer.plan->op,
-                             .view = volume_.view(),
-                             .kind = layer.kind,
-                             .material = layer.plan->material,
-                             .records = &records,
-                             .keys = keys};
-    const auto vertices = static_cast<std::size_t>(layer.particles * layer.plan->vertices_each);
-    vm::StripWriter strips(target,
-                           strip_vertices_.subspan(strip_vertices_used_ * sizeof(StripVertex),
-                                                   vertices * sizeof(StripVertex)),
-                           static_cast<std::uint32_t>(strip_vertices_used_));
-    strip_vertices_used_ += vertices;
-    target.strips = &strips;
-    run_draw_stream(world_, *layer.emitter, *layer.segment, layer.particles, outlook_, target);
-    strips.end();
-    layer.written = true;
-    return (range.size() - records.rest().size()) / record_bytes(layer.kind);
-  }
-
   void fill_group(Layer& layer, Group& group) {
     const std::size_t bytes = record_bytes(layer.kind);
-    const auto most = static_cast<std::size_t>(layer.records());
-    vm::KeyWriter keys = {
-        vm::RangeWriter(std::as_writable_bytes(std::span(group.keys() + group.count, most))),
-        group.depths.nearest, group.depths.farthest};
     layer.first = group.count;
-    layer.filled = fill(layer, {group.records() + group.count * bytes, most * bytes}, &keys);
+    layer.filled = filler_.fill(layer, {{group.records() + group.count * bytes,
+                                         static_cast<std::size_t>(layer.records()) * bytes},
+                                        group.keys() + group.count,
+                                        group.depths});
+    layer.written = true;
     group.count += layer.filled;
   }
 
@@ -252,7 +234,7 @@ class Builder {
   void write_records(const Group& group, std::span<const std::uint32_t> order) {
     const std::span<std::byte> range = writer_.open(group.block, order.size());
     if (range.empty()) return;
-    gather_records(group.block.kind, group.records(), order, range.data());
+    gather_records(world_.workers, group.block.kind, group.records(), order, range.data());
     writer_.commit(order.size());
   }
 
@@ -279,7 +261,7 @@ class Builder {
     }
     layer.written = true;
     const std::span<std::byte> range = writer_.open(block_for(layer), layer.records());
-    if (!range.empty()) writer_.commit(fill(layer, range, nullptr));
+    if (!range.empty()) writer_.commit(filler_.fill(layer, {range}));
   }
 
   void write_reordered(Layer& layer) {
@@ -288,9 +270,11 @@ class Builder {
                  .capacity = static_cast<std::size_t>(layer.records()),
                  .scratch = scratch_.data()};
     fill_group(layer, own);
+    filler_.finish();
     const vm::Order wanted = layer.plan->look->order;
     const std::span<std::uint32_t> order = own.order();
-    wanted == vm::Order::NewestFirst ? std::iota(order.begin(), order.end(), 0U) : own.sort();
+    wanted == vm::Order::NewestFirst ? std::iota(order.begin(), order.end(), 0U)
+                                     : own.sort(world_.workers);
     if (wanted != vm::Order::FarthestFirst) std::reverse(order.begin(), order.end());
     if (!order.empty()) write_records(own, order);
   }
@@ -304,10 +288,10 @@ class Builder {
   bool in_any_order_;
   std::span<Layer> layers_;
   std::span<std::uint32_t> scratch_;  // what no group has taken
+  Filler filler_;
   std::array<Group, kMaxSequences - 1> groups_;
   std::size_t group_count_ = 0;
-  std::span<std::byte> strip_vertices_;
-  std::size_t strip_vertices_used_ = 0;
+
   std::uint64_t shared_words_needed_ = 0;
   std::uint64_t own_words_needed_ = 0;
 };

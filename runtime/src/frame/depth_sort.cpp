@@ -15,6 +15,10 @@ namespace {
 constexpr int kWidestDigit = 11;
 using Counts = std::array<std::uint32_t, 1 << kWidestDigit>;
 
+constexpr std::size_t kWorthSharing = 32768;  // keys
+constexpr std::size_t kMostStretches = 8;
+constexpr std::size_t kGatherJob = 8192;  // records
+
 void counts_to_places(Counts& counts, std::uint32_t digits) {
   std::exclusive_scan(counts.begin(), counts.begin() + digits, counts.begin(), 0U);
 }
@@ -71,6 +75,47 @@ void sort_any_digits(const SortJob job, int width, int passes) {
   }
 }
 
+// One pass, in which each thread counts and then places a stretch of the items.
+template <class Digit, class Item>
+void shared_pass(const Workers& workers, std::size_t count, std::uint32_t digits, Digit digit,
+                 Item item, std::uint32_t* to) {
+  const std::size_t stretches = std::min(workers.all().size(), kMostStretches);
+  std::array<Counts, kMostStretches> places;
+  const auto for_each_item = [&](auto visit) {
+    workers.share(stretches, [&](Worker&, std::size_t stretch) {
+      const auto end = static_cast<std::uint32_t>(count * (stretch + 1) / stretches);
+      for (auto at = static_cast<std::uint32_t>(count * stretch / stretches); at != end; ++at)
+        visit(places[stretch][digit(at)], at);
+    });
+  };
+  for (Counts& counts : std::span(places).first(stretches)) std::fill_n(counts.begin(), digits, 0);
+  for_each_item([](std::uint32_t& counter, std::uint32_t) { ++counter; });
+  for (std::uint32_t value = 0, place = 0; value < digits; ++value) {
+    for (Counts& counts : std::span(places).first(stretches))
+      place += std::exchange(counts[value], place);
+  }
+  for_each_item([=](std::uint32_t& place, std::uint32_t at) { to[place++] = item(at); });
+}
+
+void sort_shared(const Workers& workers, const SortJob& job, int width, int passes) {
+  const std::uint32_t digits = 1U << width;
+  const std::uint32_t* keys = job.keys.data();
+  const std::uint32_t least = job.least;
+  std::uint32_t* to = passes % 2 == 0 ? job.spare : job.order;
+  std::uint32_t* from = passes % 2 == 0 ? job.order : job.spare;
+  shared_pass(
+      workers, job.keys.size(), digits,
+      [=](std::uint32_t at) { return (keys[at] - least) & (digits - 1); },
+      [](std::uint32_t at) { return at; }, to);
+  for (int shift = width; shift < passes * width; shift += width) {
+    std::swap(from, to);
+    shared_pass(
+        workers, job.keys.size(), digits,
+        [=](std::uint32_t at) { return (keys[from[at]] - least) >> shift & (digits - 1); },
+        [=](std::uint32_t at) { return from[at]; }, to);
+  }
+}
+
 template <class Record>
 void gather(const std::byte* records, std::span<const std::uint32_t> order, std::byte* out) {
   constexpr std::size_t kAhead = 24;
@@ -87,13 +132,15 @@ void gather(const std::byte* records, std::span<const std::uint32_t> order, std:
 
 }  // namespace
 
-void sort_by_key(const SortJob& job) {
+void sort_by_key(const Workers& workers, const SortJob& job) {
   const std::size_t count = job.keys.size();
   const auto bits = static_cast<int>(std::bit_width(job.most - job.least));
   if (count <= 32 || bits == 0) return sort_by_insertion(job);
   const int widest = count < 1024 ? 8 : kWidestDigit;  // few keys do not repay many counters
   const int passes = (bits + widest - 1) / widest;
   const int width = (bits + passes - 1) / passes;
+  if (workers.all().size() > 1 && count >= kWorthSharing)
+    return sort_shared(workers, job, width, passes);
   if (passes == 2 && count <= std::size_t{1} << (32 - kWidestDigit)) {
     constexpr std::array kByWidth = {sort_two_digits<8>, sort_two_digits<9>, sort_two_digits<10>,
                                      sort_two_digits<11>};
@@ -102,14 +149,16 @@ void sort_by_key(const SortJob& job) {
   sort_any_digits(job, width, passes);
 }
 
-void gather_records(RecordKind kind, const std::byte* records, std::span<const std::uint32_t> order,
-                    std::byte* out) {
-  switch (kind) {
-    case RecordKind::Billboard: return gather<BillboardRecord>(records, order, out);
-    case RecordKind::Quad: return gather<QuadRecord>(records, order, out);
-    case RecordKind::Mesh: return gather<MeshRecord>(records, order, out);
-    case RecordKind::Strip: return gather<StripRecord>(records, order, out);
-  }
+void gather_records(const Workers& workers, RecordKind kind, const std::byte* records,
+                    std::span<const std::uint32_t> order, std::byte* out) {
+  constexpr std::array kByKind = {gather<BillboardRecord>, gather<QuadRecord>, gather<MeshRecord>,
+                                  gather<StripRecord>};
+  workers.share((order.size() + kGatherJob - 1) / kGatherJob, [&](Worker&, std::size_t job) {
+    const std::size_t first = job * kGatherJob;
+    kByKind[static_cast<std::size_t>(kind)](
+        records, order.subspan(first, std::min(kGatherJob, order.size() - first)),
+        out + first * record_bytes(kind));
+  });
 }
 
 }  // namespace mote

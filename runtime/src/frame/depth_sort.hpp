@@ -6,6 +6,7 @@
 #include <span>
 
 #include "mote/records.hpp"
+#include "runtime/src/workers.hpp"
 
 namespace mote {
 
@@ -17,10 +18,10 @@ struct SortJob {
   std::uint32_t* spare = nullptr;  // scratch, as long as the keys
 };
 
-void sort_by_key(const SortJob& job);
+void sort_by_key(const Workers& workers, const SortJob& job);
 
 // Copies the records that `order` names to `out`, in sequence.
-void gather_records(RecordKind kind, const std::byte* records, std::span<const std::uint32_t> order,
-                    std::byte* out);
+void gather_records(const Workers& workers, RecordKind kind, const std::byte* records,
+                    std::span<const std::uint32_t> order, std::byte* out);
 
 }  // namespace mote

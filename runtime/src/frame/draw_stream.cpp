@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "runtime/src/poses.hpp"
-#include "runtime/src/step_clock.hpp"
+#include "runtime/src/step/clock.hpp"
 
 namespace mote {
 
@@ -26,10 +26,11 @@ std::uint64_t born_by(const vm::Pools& pools, const vm::Emitter& code, const Seg
   return born;
 }
 
-void run_draw_stream(WorldState& world, EmitterState& emitter, const Segment& segment,
-                     std::uint64_t most, const Outlook& outlook, vm::DrawTarget& target) {
-  Instance& instance = world.instance_of(emitter);
-  Effect& effect = world.effect_of(instance);
+void run_draw_stream(const WorldState& world, Worker& worker, const DrawnParticles& particles,
+                     const Outlook& outlook, vm::DrawTarget& target) {
+  Instance& instance = *particles.instance;
+  EmitterState& emitter = *particles.emitter;
+  const Effect& effect = world.effect_of(instance);
   const vm::Emitter& code = effect.program.emitters[emitter.index];
   target.lag = lag_of(instance, outlook);
   target.scale = static_cast<float>(instance.space.scale * outlook.units);
@@ -37,7 +38,7 @@ void run_draw_stream(WorldState& world, EmitterState& emitter, const Segment& se
       (drawn_origin(instance, code, target.lag) - outlook.origin) * outlook.units;
   target.offset = {offset.x, offset.y, offset.z};
 
-  vm::Binding bound = binding(effect, instance, emitter);
+  vm::Binding bound = binding(effect, instance, emitter, worker.index);
   std::array<float, vm::step_floats(vm::kMaxAttachPoints)> step_values;
   std::array<float, vm::kMaxUniforms> uniforms;
   if (target.lag > 0) {
@@ -51,16 +52,16 @@ void run_draw_stream(WorldState& world, EmitterState& emitter, const Segment& se
     std::copy_n(bound.uniforms, code.uniforms, uniforms.begin());
     bound.step = values.data();
     bound.uniforms = uniforms.data();
-    world.interpreter.bind(bound);
-    world.interpreter.tick({.from = clock,
-                            .to = clock,
-                            .step_end = clock,
-                            .round = instance.round,
-                            .spawning = false});
+    worker.interpreter.bind(bound);
+    worker.interpreter.tick({.from = clock,
+                             .to = clock,
+                             .step_end = clock,
+                             .round = instance.round,
+                             .spawning = false});
   } else {
-    world.interpreter.bind(bound);
+    worker.interpreter.bind(bound);
   }
-  world.interpreter.draw(world.pools, segment.pages, most, target);
+  worker.interpreter.draw(world.pools, particles.page, particles.count, target);
 }
 
 }  // namespace mote

@@ -19,8 +19,15 @@ float lag_of(Instance& instance, const Outlook& outlook);
 std::uint64_t born_by(const vm::Pools& pools, const vm::Emitter& code, const Segment& segment,
                       float lag);
 
-// On the oldest `most` of them.
-void run_draw_stream(WorldState& world, EmitterState& emitter, const Segment& segment,
-                     std::uint64_t most, const Outlook& outlook, vm::DrawTarget& target);
+// Consecutive particles of one segment, from the start of a page on.
+struct DrawnParticles {
+  Instance* instance = nullptr;
+  EmitterState* emitter = nullptr;
+  vm::Block page = vm::Block::None;
+  std::uint64_t count = 0;
+};
+
+void run_draw_stream(const WorldState& world, Worker& worker, const DrawnParticles& particles,
+                     const Outlook& outlook, vm::DrawTarget& target);
 
 }  // namespace mote

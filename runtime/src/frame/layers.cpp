@@ -32,31 +32,30 @@ class Collector {
       return;
     const EmitterPlan& plan = effect.plans[emitter.index];
     const float lag = lag_of(instance, outlook_);
-    const std::uint64_t particles = born_by(world_.pools, code, segment, lag);
+    const DrawnParticles particles = {&instance, &emitter, segment.pages.first,
+                                      born_by(world_.pools, code, segment, lag)};
     if (!options_.casters_only) {
-      for (const vm::Instruction* light : plan.lights)
-        add_lights(*light, emitter, segment, particles);
+      for (const vm::Instruction* light : plan.lights) add_lights(*light, particles);
     }
-    if (plan.drawings.empty() || particles == 0) return;
+    if (plan.drawings.empty() || particles.count == 0) return;
     const Reach reach = world_reach(instance, code, segment, lag);
     const Extent extent = volume_.measure(reach.box, reach.margin, outlook_.units);
     for (DrawPlan& drawing : plan.drawings) {
       if (options_.casters_only && !drawing.look->casts_shadow) continue;
-      add_layer({&emitter, &segment, &drawing, extent, particles, drawing.kind});
+      add_layer({particles, &drawing, extent, drawing.kind});
     }
   }
 
   [[nodiscard]] std::span<Layer> layers() const { return room_.first(count_); }
 
  private:
-  void add_lights(const vm::Instruction& op, EmitterState& emitter, const Segment& segment,
-                  std::uint64_t particles) {
+  void add_lights(const vm::Instruction& op, const DrawnParticles& particles) {
     vm::DrawTarget target = {
         .op = &op,
         .light = [](void* user,
                     const PointLight& light) { static_cast<Collector*>(user)->add_light(light); },
         .user = this};
-    run_draw_stream(world_, emitter, segment, particles, outlook_, target);
+    run_draw_stream(world_, world_.workers.first(), particles, outlook_, target);
   }
 
   void add_light(const PointLight& light) {
@@ -93,7 +92,7 @@ class Collector {
       return each.plan->look->order == vm::Order::FarthestFirst;
     };
     for (std::size_t i = count_;
-         i-- > 0 && room_[i].emitter->instance == layer.emitter->instance;) {
+         i-- > 0 && room_[i].particles.instance == layer.particles.instance;) {
       const Layer& earlier = room_[i];
       if (is_sorted(layer) || is_sorted(earlier) || swappable(*earlier.plan, *layer.plan)) continue;
       if (!earlier.extent.overlaps(layer.extent)) continue;
@@ -148,7 +147,7 @@ void choose_kinds(std::span<Layer> layers) {
         all_alike && layer.kind == RecordKind::Billboard && layer.plan->material == first->material;
   }
   for (Layer& layer : layers) {
-    const bool small = all_alike || (!layer.mingles && layer.particles >= kWorthACall);
+    const bool small = all_alike || (!layer.mingles && layer.particles.count >= kWorthACall);
     if (layer.kind == RecordKind::Billboard && !small) layer.kind = RecordKind::Quad;
   }
 }
@@ -161,6 +160,11 @@ std::span<Layer> collect_layers(WorldState& world, const ViewVolume& volume, con
   Collector collector(world, volume, outlook, writer, options);
   world.for_each_instance([&](Instance& instance) {
     if (instance.asleep) return;
+    if (Instance* next = world.instances.next(instance)) {
+      vm::prefetch_far(&world.emitter(next->emitters()[0]), 1);
+      if (const Instance* after = world.instances.next(*next))
+        vm::prefetch_far(after, vm::grade_bytes(vm::Grade::Small));
+    }
     world.for_each_segment(instance, [&](EmitterState& emitter, const Segment& segment) {
       collector.add(instance, emitter, segment);
     });

@@ -26,7 +26,7 @@ static_assert(sizeof(Header) == kHeaderBytes);
 
 inline std::uint64_t checksum(const WorldState& world, std::span<const std::byte> body) {
   Fingerprint sum;
-  for (const std::uint32_t word : world.interpreter.kernels().digest(body))
+  for (const std::uint32_t word : world.workers.first().interpreter.kernels().digest(body))
     sum.add(std::uint64_t{word});
   return sum.value();
 }

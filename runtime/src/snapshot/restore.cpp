@@ -101,7 +101,7 @@ class Restorer {
       if (!match(effect != nullptr && effect->program.checksum == checksum,
                  "the snapshot needs the same effects, loaded in the same order"))
         return;
-      for (ParticleCounts& counts : effect->counts) {
+      for (ParticleCounts& counts : effect->counts.first(effect->plans.size())) {
         const auto saved = in_.next<ParticleCounts>();
         if (in_earnest_) counts = saved;
       }

@@ -62,7 +62,8 @@ class Saver {
       Effect* effect = world_.effects.in_slot(index);
       if (effect == nullptr) continue;
       (*this)(true, index, effect->program.checksum);
-      for (ParticleCounts& counts : effect->counts) (*this)(counts);
+      for (std::size_t emitter = 0; emitter < effect->plans.size(); ++emitter)
+        (*this)(effect->total(emitter));
     }
     (*this)(false);
   }

@@ -2,6 +2,7 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "vm/src/kernels/billboards.cpp"
 #include <hwy/foreach_target.h>
+#include <utility>
 
 #include "vm/src/kernels/curve-inl.hpp"
 #include "vm/src/kernels/kernel-inl.hpp"
@@ -17,9 +18,8 @@ constexpr std::size_t kColorOperand = 9;
 constexpr std::size_t kPositionOperand = 13;
 constexpr std::size_t kSizeOperand = 16;
 
-HWY_INLINE std::size_t last_vector(const Machine& machine) {
-  return (machine.count - 1) / kLanes * kLanes;
-}
+// Fewer do not repay starting on a cache line.
+constexpr std::size_t kWorthAligning = 128;
 
 // Each is from 0 to 255, as a plain billboard's always are. Adding 2^23 leaves the rounded value in
 // the low bits.
@@ -38,6 +38,7 @@ template <std::size_t Rows, bool MayBeSorted = true, class Positions, class Appe
 HWY_INLINE void write_records(Machine& machine, const Positions& positions,
                               Appearances& appearances) {
   constexpr std::size_t kBytes = sizeof(BillboardRecord);
+  using Records = Interleaver<kBytes / 4>;
   const std::size_t count = machine.count;
   std::byte* records = machine.target->records->claim(count * kBytes);
   if (records == nullptr) return;
@@ -46,25 +47,30 @@ HWY_INLINE void write_records(Machine& machine, const Positions& positions,
   const KeyStore keys(machine);
   const Float3 offset = splat3(camera_offset(*machine.target));
   const Float scale = splat(machine.target->scale);
-  const std::size_t last = last_vector(machine);
-  Float size;
-  Float color;
-  const auto store = [&](std::size_t lane, std::size_t left) HWY_ATTR {
-    const Float3 position = drawn_position(positions.at(lane), scale, offset);
-    Interleaver<kBytes / 4>::store(records + lane * kBytes, left, position.x, position.y,
-                                   position.z, size, color);
-    if constexpr (MayBeSorted) keys.store(lane, position);
-  };
-  appearances.find(0, size, color);
-  for (std::size_t lane = 0; lane < last; lane += kLanes) {
-    first_part.at(lane);
-    second_part.at(lane);
-    store(lane, kLanes);
-    appearances.find(lane + kLanes, size, color);
+  // Loads that straddle lines cost less than stores that do, and whole lines can be streamed.
+  const std::size_t head = count >= kWorthAligning ? Records::before_line(records) : 0;
+  for (std::size_t first = 0, end = head != 0 ? head : count; first != count;
+       first = std::exchange(end, count)) {
+    const bool streams = machine.target->streams && count >= kWorthAligning && first == head;
+    const std::size_t last = first + (end - first - 1) / kLanes * kLanes;
+    Float size;
+    Float color;
+    appearances.start(first, last);
+    appearances.find(first, size, color);
+    for (std::size_t lane = first;; lane += kLanes) {
+      first_part.at(lane - first);
+      second_part.at(lane - first);
+      const Float3 at = drawn_position(positions.at(lane), scale, offset);
+      if constexpr (MayBeSorted) keys.store(lane, at);
+      if (lane == last) {
+        Records::store(records + lane * kBytes, end - last, at.x, at.y, at.z, size, color);
+        break;
+      }
+      streams ? Records::stream(records + lane * kBytes, at.x, at.y, at.z, size, color)
+              : Records::store(records + lane * kBytes, kLanes, at.x, at.y, at.z, size, color);
+      appearances.find(lane + kLanes, size, color);
+    }
   }
-  first_part.at(last);
-  second_part.at(last);
-  store(last, count - last);
 }
 
 template <class Colors>
@@ -72,6 +78,8 @@ struct GivenAppearances {
   const Reader<Float>& sizes;
   const Colors& colors;
   float scale;
+
+  HWY_INLINE void start(std::size_t /*first*/, std::size_t /*last*/) const {}
 
   HWY_INLINE void find(std::size_t lane, Float& size, Float& color) const {
     size = max(sizes.at(lane), zero()) * splat(scale);
@@ -154,7 +162,7 @@ struct AgedRun {
   const Operand* position;
   bool takes_all_pages;
   const Operand* size;
-  const Operand* color = nullptr;
+  const Operand* color = nullptr;  // null where a gradient is the colour itself
   const Curve* size_curve = nullptr;
   const Curve* color_curve = nullptr;  // of the opacity, if it is one wide
 };
@@ -177,10 +185,13 @@ class AgedAppearances {
         ages_(machine, run.age_and_life),
         lives_(machine, run.age_and_life + 1),
         sizes_(machine, run.size),
-        colors_(machine, run.color),
-        last_(last_vector(machine)),
-        t_(t_at(0)) {
-    look_ahead(0);
+        colors_(machine, Tinted ? run.color : kUnread.data()) {}
+
+  // The lanes at which the first and last vectors start.
+  HWY_INLINE void start(std::size_t first, std::size_t last) {
+    last_ = last;
+    t_ = t_at(first);
+    look_ahead(first);
   }
 
   HWY_INLINE void find(std::size_t lane, Float& size, Float& color) {
@@ -201,6 +212,9 @@ class AgedAppearances {
   }
 
  private:
+  static constexpr std::array<Operand, 4> kUnread = {
+      {{Bank::Channel}, {Bank::Channel}, {Bank::Channel}, {Bank::Channel}}};
+
   // It is only rounded to a byte, and is no part of the state, so it may be fused.
   [[nodiscard]] HWY_INLINE Float factor(std::size_t component) const {
     return hn::MulAdd(ramps_.color.slope(component, color_key_), color_past_,
@@ -224,7 +238,7 @@ class AgedAppearances {
   Reader<Float> lives_;
   Reader<Float> sizes_;
   Reader<Float4> colors_;
-  std::size_t last_;
+  std::size_t last_ = 0;
   Float t_;
   Int size_key_;
   Int color_key_;
@@ -268,21 +282,24 @@ bool aged_billboards(Machine& machine, const Instruction* first) {
     return false;
   AgedRun run = {first->operands, billboard.operands + kPositionOperand,
                  machine.walk->starts_at(first), billboard.operands + kSizeOperand};
-  for (const Instruction* pair = first + 1; pair->op != Op::Observe; pair += 2) {
-    const Curve& curve = machine.program->curves[pair->operands[0].index];
+  for (const Instruction* sample = first + 1; sample->op != Op::Observe; ++sample) {
+    const Curve& curve = machine.program->curves[sample->operands[0].index];
     if (curve.terms() != 2 || curve.key_count() > kLanes) return false;
-    const bool is_size = pair[1].op == Op::SizeAge;
+    const Instruction& factor = sample[1];
+    const bool is_size = factor.op == Op::SizeAge || factor.op == Op::Mul;
     (is_size ? run.size_curve : run.color_curve) = &curve;
-    (is_size ? run.size : run.color) = pair[1].operands + curve.width;
+    if (factor.op == Op::Observe) break;
+    (is_size ? run.size : run.color) =
+        factor.operands + (factor.operands[0] == *sample->outputs() ? curve.width : 0);
+    ++sample;
   }
-
   if (run.color_curve == nullptr || !Reader<Float3>(machine, run.position).all_vary() ||
       !machine.read(*first->operands).varies) {
     return false;
   }
   if (run.color_curve->width == 1) {
     write_aged<1, true>(machine, run);
-  } else if (is_white(machine, run.color)) {
+  } else if (run.color == nullptr || is_white(machine, run.color)) {
     write_aged<4, false>(machine, run);
   } else {
     write_aged<4, true>(machine, run);

@@ -36,7 +36,7 @@ void take_bounds(Machine& machine, Bounds& box) {
     if (axis < 3) box.low[axis] = HWY_MIN(box.low[axis], spread.least());
     float& high = axis < 3 ? box.high[axis] : box.reach;
     high = HWY_MAX(high, spread.most());
-    hn::Store(splat(Bounds::kFar), kFloats, machine.spread.low[axis].data());
+    if (axis < 3) hn::Store(splat(Bounds::kFar), kFloats, machine.spread.low[axis].data());
     hn::Store(splat(-Bounds::kFar), kFloats, machine.spread.high[axis].data());
   }
 }

@@ -29,11 +29,39 @@ class Interleaver {
   template <class... Fields>
   static HWY_INLINE void store(std::byte* records, std::size_t count, Fields... fields) {
     static_assert(Words % 2 == 1 && sizeof...(Fields) == Words);
-    HWY_ALIGN std::array<float, Words * kLanes> tail;
-    const bool whole = count >= kLanes;
-    weave(whole ? reinterpret_cast<float*>(records) : tail.data(),
+    auto* words = reinterpret_cast<float*>(records);
+    constexpr auto kEach = std::make_index_sequence<Words>{};
+    if (HWY_LIKELY(count >= kLanes)) {
+      weave([&](Float part, std::size_t at) HWY_ATTR { hn::StoreU(part, kFloats, words + at); },
+            kEach, fields...);
+    } else if constexpr (HWY_TARGET ==
+                         HWY_AVX3) {  // whose masked stores are quick, and touch nothing else
+      weave(
+          [&](Float part, std::size_t at) HWY_ATTR {
+            hn::BlendedStore(part, hn::FirstN(kFloats, count * Words - HWY_MIN(at, count * Words)),
+                             kFloats, words + at);
+          },
+          kEach, fields...);
+    } else {
+      HWY_ALIGN std::array<float, Words * kLanes> tail;
+      weave([&](Float part, std::size_t at) HWY_ATTR { hn::Store(part, kFloats, &tail[at]); },
+            kEach, fields...);
+      std::memcpy(records, tail.data(), count * kBytes);
+    }
+  }
+
+  // Stores kLanes records on a vector's boundary, past the caches.
+  template <class... Fields>
+  static HWY_INLINE void stream(std::byte* records, Fields... fields) {
+    weave([&](Float part, std::size_t at)
+              HWY_ATTR { hn::Stream(part, kFloats, reinterpret_cast<float*>(records) + at); },
           std::make_index_sequence<Words>{}, fields...);
-    if (HWY_UNLIKELY(!whole)) std::memcpy(records, tail.data(), count * kBytes);
+  }
+
+  // The records from here to the first that starts on a cache line.
+  static HWY_INLINE std::size_t before_line(const std::byte* records) {
+    constexpr std::size_t kInverse = Words * Words * Words;  // modulo 16, as for any odd number
+    return (0 - reinterpret_cast<std::uintptr_t>(records) / 4) * kInverse % kRowAlign;
   }
 
  private:
@@ -55,12 +83,12 @@ class Interleaver {
     return table;
   }();
 
-  template <std::size_t... Field, class... Fields>
-  static HWY_INLINE void weave(float* words, std::index_sequence<Field...> each, Fields... fields) {
+  template <class Put, std::size_t... Field, class... Fields>
+  static HWY_INLINE void weave(Put put, std::index_sequence<Field...> each, Fields... fields) {
     // NOLINTNEXTLINE(modernize-avoid-c-arrays): std::array lacks the target attribute
     const Float placed[] = {
         hn::TableLookupLanes(fields, hn::SetTableIndices(kFloats, kRecordIn[Field].data()))...};
-    (hn::StoreU(blend<Field>(placed, each), kFloats, words + Field * kLanes), ...);
+    (put(blend<Field>(placed, each), Field * kLanes), ...);
   }
 
   template <std::size_t Output, std::size_t... N>

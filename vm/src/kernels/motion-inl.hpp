@@ -59,8 +59,9 @@ HWY_INLINE bool can_advance_in_place(const Machine& machine, const Instruction& 
   for (std::uint16_t i = 0; i < 7; ++i) {
     if (integrate.operands[5 + i] != Operand{Bank::Channel, i}) return false;
   }
-  return std::none_of(integrate.operands, integrate.operands + 5,
-                      [&](Operand operand) { return machine.read(operand).varies; });
+  std::uint8_t varies = 0;
+  for (std::size_t i = 0; i < 5; ++i) varies |= machine.flag(integrate.operands[i]);
+  return varies == 0;
 }
 
 // `rest` is KillNonFinite, KillAge and perhaps Bounds. `watcher` may change each result.

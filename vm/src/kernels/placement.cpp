@@ -19,8 +19,10 @@ HWY_INLINE Float3 turned(const Float3& vector, const Float3& turn, Float turn_w,
   const Float3 axis = turn - spin * before;
   const Float w = turn_w - spin_w * before;
   const Float3 across = cross(axis, vector);
-  return vector + (across * (Back ? hn::Neg(w) : w) + cross(axis, across)) *
-                      share_of(splat(2), dot(axis, axis) + w * w);
+  const Float3 change = (across * (Back ? hn::Neg(w) : w) + cross(axis, across)) *
+                        share_of(splat(2), dot(axis, axis) + w * w);
+  // A lane that does not turn keeps its bits, whatever the others do.
+  return select(dot(axis, axis) == zero(), vector, vector + change);
 }
 
 // Most instances never turn.
@@ -29,7 +31,7 @@ void turn(Machine& machine, const Instruction& instruction) {
   const Operand* operands = instruction.operands;
   bool turns = false;
   for (const std::size_t part : {3, 4, 5, 7, 8, 9})
-    turns = turns || machine.read(operands[part])[0] != 0;
+    turns |= machine.flag(operands[part]) != 0 || *machine.address(operands[part]) != 0;
   if (turns) {
     kernel<turned<Back>>(machine, instruction);
   } else if (!std::equal(operands, operands + 3, instruction.outputs())) {

@@ -36,7 +36,7 @@ class Reader<Float> {
   template <Form Known = Form::Any>
   [[nodiscard]] HWY_INLINE Float at(std::size_t lane) const {
     const bool is_row = Known == Form::Rows || (Known == Form::Any && varies());
-    return is_row ? hn::Load(kFloats, row_ + lane) : shared_;
+    return is_row ? hn::LoadU(kFloats, row_ + lane) : shared_;
   }
 
  private:
@@ -162,15 +162,10 @@ class Prefetcher {
   HWY_INLINE Prefetcher(Machine& machine, std::size_t lanes)
       : address_(machine.ahead.take(Rows * lanes * sizeof(float))) {}
 
-  HWY_INLINE void at([[maybe_unused]] std::size_t lane) const {
-#if defined(__GNUC__)
+  HWY_INLINE void at(std::size_t lane) const {
     if (lane % kRowAlign != 0) return;
-    for (std::size_t line = 0; line < Rows; ++line) {
-      const std::uintptr_t address = address_ + Rows * lane * sizeof(float) + line * kCacheLine;
-      __builtin_prefetch(
-          reinterpret_cast<const void*>(address));  // NOLINT(performance-no-int-to-ptr)
-    }
-#endif
+    for (std::size_t line = 0; line < Rows; ++line)
+      prefetch_far(address_ + Rows * lane * sizeof(float) + line * kCacheLine);
   }
 
  private:

@@ -36,7 +36,7 @@ void spawn_between(Machine& machine, Operand salt, Counter& counter, double rate
   rate = std::min(rate, 1e30);
   const double total = counter.progress + rate * (to - from);
   const double slack = std::min((counter.births + total + 1) * kFloatSlack, 0.01);
-  const double whole = std::floor(total + slack);
+  const double whole = floor_of(total + slack);
   const double first_time = std::min(from + (1 - counter.progress) / rate, to);
   counter.progress = total - whole;
   log_own_births(machine, salt, counter, to_count(whole), first_time, 1 / rate);
@@ -66,7 +66,7 @@ void spawn(Machine& machine, const Instruction& instruction) {
 
   const double from = std::max(tick.from, start);
   const double to = std::min(tick.to, end);
-  const double first_cell = std::floor(tick.from * kCellsPerSecond);
+  const double first_cell = rate.varies ? floor_of(tick.from * kCellsPerSecond) : 0;
   // Cells of equal rate are taken together, so that a rate gives the same bits whether or not the
   // optimiser has found that it is shared.
   double run_from = from;

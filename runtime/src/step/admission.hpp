@@ -9,6 +9,9 @@ namespace mote {
 vm::Grant admit_births(WorldState& world, EmitterState& emitter, Segment& segment,
                        std::uint64_t asked);
 
+// False only if admitting the emitter's queued births will take no one's particles.
+bool may_evict(WorldState& world, const EmitterState& emitter);
+
 // What an instance matters: its priority, and then how near it is.
 struct Rank {
   std::int32_t priority = 0;

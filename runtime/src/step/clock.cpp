@@ -1,4 +1,4 @@
-#include "runtime/src/step_clock.hpp"
+#include "runtime/src/step/clock.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -12,7 +12,7 @@ namespace mote {
 double clock_at(const Instance& instance, const vm::Program& program, double time) {
   const double clock = instance.clock + (time - instance.source_time);
   return clock_wraps(instance, program)
-             ? clock - std::floor(clock / program.duration) * program.duration
+             ? clock - vm::floor_of(clock / program.duration) * program.duration
              : std::max(clock, 0.0);
 }
 

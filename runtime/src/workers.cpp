@@ -1,0 +1,23 @@
+#include "runtime/src/workers.hpp"
+
+#include <memory>
+#include <new>
+
+namespace mote {
+
+Workers::Workers(const WorldSettings& settings)
+    : jobs_(settings.jobs), storage_(settings.allocator) {
+  const auto words = static_cast<std::uint32_t>(settings.birth_log_bytes / 8);
+  const std::span<std::uint64_t> logs =
+      storage_.reserve<std::uint64_t>(std::size_t{words} * jobs_.threads);
+  auto* const memory = reinterpret_cast<Worker*>(
+      storage_.reserve<std::array<std::byte, sizeof(Worker)>>(jobs_.threads).data());
+  if (storage_.failed()) return;
+  for (std::uint32_t index = 0; index < jobs_.threads; ++index)
+    new (memory + index) Worker(settings, index, {logs, index * words, words});
+  workers_ = {memory, jobs_.threads};
+}
+
+Workers::~Workers() { std::destroy(workers_.begin(), workers_.end()); }
+
+}  // namespace mote

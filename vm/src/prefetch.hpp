@@ -1,0 +1,24 @@
+// Hints that memory will be needed.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "vm/src/memory.hpp"
+
+namespace mote::vm {
+
+// Into the L2 cache, which can have about twice as many lines on their way as the L1.
+inline void prefetch_far([[maybe_unused]] std::uintptr_t address) {
+#if defined(__GNUC__)
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0,
+                     2);  // NOLINT(performance-no-int-to-ptr)
+#endif
+}
+
+inline void prefetch_far(const void* first, std::size_t bytes) {
+  for (std::size_t at = 0; at < bytes; at += kCacheLine)
+    prefetch_far(reinterpret_cast<std::uintptr_t>(first) + at);
+}
+
+}  // namespace mote::vm
