@@ -28,6 +28,7 @@ add_executable(mote_tests
   runtime/rooms_test.cpp
   runtime/budgets_test.cpp
   runtime/snapshot_test.cpp
+  runtime/threads_test.cpp
   support/drawn.cpp
   support/heap.cpp
   support/main.cpp

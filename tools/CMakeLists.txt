@@ -13,7 +13,7 @@ else()
 endif()
 
 add_executable(mote
-  bench.cpp budget.cpp check.cpp compile.cpp disasm.cpp main.cpp options.cpp render.cpp schema.cpp
+  bench.cpp budget.cpp check.cpp compile.cpp disasm.cpp main.cpp op_shares.cpp options.cpp render.cpp schema.cpp
   sim.cpp)
 mote_configure(mote)
 mote_build_quickly(mote)

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <chrono>
 #include <memory>
@@ -7,6 +8,8 @@
 #include "tools/command.hpp"
 #include "tools/framing.hpp"
 #include "tools/growing_frame.hpp"
+#include "tools/op_shares.hpp"
+#include "tools/quoting.hpp"
 
 namespace mote::tools {
 namespace {
@@ -25,7 +28,44 @@ double median(std::vector<double> samples) {
   return *middle;
 }
 
-void run(const Options& options) {
+// Prints a table for people, and returns the same as JSON.
+std::string report_shares(const Options& options) {
+  SimulationOptions on_one_thread = options.simulation;
+  on_one_thread.threads = 1;
+  Simulation simulation(on_one_thread, options.instances);
+  simulation.run();
+  const Camera camera = frame_particles(simulation.world(), {});
+  GrowingFrame frame;
+  frame.build(simulation.world(), camera, {.cull = false});
+  const std::vector<OpShare> shares = measure_op_shares(simulation, [&] {
+    for (std::size_t count = std::min<std::size_t>(options.frames, 30); count != 0; --count) {
+      simulation.move_instances();
+      simulation.update();
+      frame.build(simulation.world(), camera, {.cull = false});
+    }
+  });
+  std::vector<std::string> objects;
+  for (const OpShare& each : shares) {
+    std::vector<std::string> places;
+    std::vector<std::string> quoted;
+    for (const auto& [file, line] : each.lines) {
+      places.push_back(file == options.simulation.file ? fmt::format("{}", line)
+                                                       : fmt::format("{}:{}", file, line));
+      quoted.push_back(fmt::format(R"({{"file": {}, "line": {}}})", json_string(file), line));
+    }
+    objects.push_back(fmt::format(
+        R"({{"emitter": {}, "stream": "{}", "op": "{}", "lines": [{}], "share": {:.4f}}})",
+        json_string(each.emitter), each.stream, each.ops, fmt::join(quoted, ", "), each.share));
+    if (each.share >= 0.005)
+      fmt::print(stderr, "{:5.1f}%  {:<12} {:<7} {}{}{}\n", 100 * each.share, each.emitter,
+                 each.stream, each.ops, places.empty() ? "" : "  at line ",
+                 fmt::join(places, ", "));
+  }
+  return fmt::format("[{}]", fmt::join(objects, ", "));
+}
+
+// The fields of the JSON that hold times.
+std::string measure_frames(const Options& options) {
   Simulation simulation(options.simulation, options.instances);
   simulation.run();
   World& world = simulation.world();
@@ -56,20 +96,25 @@ void run(const Options& options) {
   }
   if (frame_ns.empty())
     throw BadInput("no particle is alive after the warm-up; try another --time");
-  fmt::print(
-      R"({{"live": {}, "update_ns": {:.3f}, "fill_ns": {:.3f}, "frame_ns": {:.3f}, "dropped": {}, "isa": "{}"}})"
-      "\n",
+  return fmt::format(
+      R"("live": {}, "update_ns": {:.3f}, "fill_ns": {:.3f}, "frame_ns": {:.3f}, "dropped": {}, "isa": "{}")",
       live, median(update_ns), median(fill_ns), median(frame_ns), world.stats().particles.dropped,
       isa_name(world.isa()));
+}
+
+void run(const Options& options) {
+  const std::string times = measure_frames(options);
+  fmt::print("{{{}, \"ops\": {}}}\n", times, report_shares(options));
 }
 
 }  // namespace
 
 void add_bench(CLI::App& app) {
   auto options = std::make_shared<Options>();
-  CLI::App& command = *app.add_subcommand(
-      "bench",
-      "Warms up for --time, then prints median nanoseconds per live particle per frame as JSON.");
+  CLI::App& command =
+      *app.add_subcommand("bench",
+                          "Warms up for --time, then prints median nanoseconds per live particle "
+                          "per frame, and each op's share of them, as JSON.");
   add_simulation_options(command, options->simulation);
   command.add_option("--instances", options->instances, "Times to play the effect")
       ->check(CLI::Range(1, 10'000'000))

@@ -33,7 +33,7 @@ std::error_code write_stream(const fs::path& path,
 
 }  // namespace
 
-Bytecode read_effect(const fs::path& path, const CompileOptions& options) {
+Compilation read_compilation(const fs::path& path, const CompileOptions& options) {
   const compiler::FileContents contents = compiler::read_file(path);
   if (!contents.bytes) refuse(path, "cannot read the file: " + contents.failure);
   const std::string& text = *contents.bytes;
@@ -42,14 +42,14 @@ Bytecode read_effect(const fs::path& path, const CompileOptions& options) {
     if (const Result<vm::Program> program = vm::load_program(bytes); !program) {
       refuse(path, program.error().message);
     }
-    return {bytes.begin(), bytes.end()};
+    return {.bytecode = {bytes.begin(), bytes.end()}};
   }
   Compilation compilation = compile(text, path, options);
   for (const Diagnostic& diagnostic : compilation.diagnostics) {
     fmt::print(stderr, "{}", format_diagnostic(diagnostic));
   }
   if (!compilation.ok()) throw BadInput("");
-  return std::move(compilation.bytecode);
+  return compilation;
 }
 
 void for_each_file(const std::vector<std::string>& paths,

@@ -16,7 +16,10 @@ using Bytecode = std::vector<std::byte>;
 
 // Compiles an XML file, or reads and verifies a compiled one. Prints the diagnostics, and throws
 // BadInput if any is an error.
-Bytecode read_effect(const std::filesystem::path& path, const CompileOptions& options);
+Compilation read_compilation(const std::filesystem::path& path, const CompileOptions& options);
+inline Bytecode read_effect(const std::filesystem::path& path, const CompileOptions& options) {
+  return read_compilation(path, options).bytecode;
+}
 
 // Calls `action` for each file, going on after one that is bad so that one run reports on them all.
 void for_each_file(const std::vector<std::string>& paths,

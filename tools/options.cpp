@@ -27,6 +27,11 @@ void add_simulation_options(CLI::App& command, SimulationOptions& options) {
   command.add_option("--scene", options.scene, "A mesh for CollideWorld to hit")
       ->type_name("FILE.obj");
   command
+      .add_option("--threads", options.threads,
+                  "Threads to update and fill with; the particles are the same")
+      ->check(CLI::Range(1U, JobSystem::kMaxThreads))
+      ->capture_default_str();
+  command
       .add_option("--memory", options.memory,
                   "The world's memory limit; K, M and G count in 1,024s")
       ->type_name("BYTES")

@@ -25,7 +25,7 @@ Isa parse_isa(const std::string& text) {
                              compiler::nearest_or_all(text, available)));
 }
 
-WorldSettings world_settings(const SimulationOptions& options) {
+WorldSettings world_settings(const SimulationOptions& options, const ThreadPool& pool) {
   if (!(options.fps >= 0.001 && options.fps <= 1e6))
     throw BadUsage("--fps must be from 0.001 to 1,000,000");
   if (!(options.time >= 0 && options.time * options.fps <= 1e9)) {
@@ -34,6 +34,7 @@ WorldSettings world_settings(const SimulationOptions& options) {
   return {.memory_limit = parse_bytes("--memory", options.memory),
           .seed = parse_whole("--seed", options.seed),
           .isa = parse_isa(options.isa),
+          .jobs = pool.jobs(),
           // Each update is one step, however slow the frame rate.
           .longest_step = 3600,
           .longest_update = 3600};
@@ -44,12 +45,14 @@ WorldSettings world_settings(const SimulationOptions& options) {
 Simulation::Simulation(const SimulationOptions& options, std::size_t instances)
     : options_(options),
       velocity_(parse_vec3("--velocity", options.velocity)),
-      world_(world_settings(options)) {
+      pool_(options.threads),
+      world_(world_settings(options, pool_)) {
   if (!world_.status()) {
     throw BadInput(fmt::format("{}; try less than --memory {}", world_.status().error().message,
                                options.memory));
   }
-  effect_ = required(world_.load(read_effect(options.file, options.compile)));
+  compilation_ = read_compilation(options.file, options.compile);
+  effect_ = required(world_.load(compilation_.bytecode));
   if (!options.scene.empty()) required(world_.add_mesh({.vertices = read_scene(options.scene)}));
   while (instances_.size() < instances) {
     if (!instances_.emplace_back(world_.play(effect_))) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "mote/compiler.hpp"
+#include "mote/thread_pool.hpp"
 #include "mote/world.hpp"
 
 namespace mote::tools {
@@ -21,6 +22,7 @@ struct SimulationOptions {
   std::string scene;
   std::string memory = "256M";
   std::string isa = "best";
+  std::uint32_t threads = 1;
   CompileOptions compile;
 };
 
@@ -37,6 +39,7 @@ class Simulation {
   void update();
 
   World& world() { return world_; }
+  [[nodiscard]] const Compilation& compilation() const { return compilation_; }
   [[nodiscard]] std::vector<EmitterInfo> emitters() const;
   [[nodiscard]] std::set<std::string_view> textures() const;
 
@@ -45,7 +48,9 @@ class Simulation {
 
   SimulationOptions options_;
   glm::dvec3 velocity_;
+  ThreadPool pool_;
   World world_;
+  Compilation compilation_;
   EffectId effect_;
   std::vector<InstanceId> instances_;
   std::uint64_t steps_ = 0;

@@ -15,8 +15,8 @@ namespace {
 
 using namespace compiler;  // NOLINT(google-build-using-namespace)
 
-std::vector<std::byte> translate(const SourceFile& file, const CompileOptions& options,
-                                 Diagnostics& diagnostics) {
+Compilation translate(const SourceFile& file, const CompileOptions& options,
+                      Diagnostics& diagnostics) {
   std::optional<Document> document = read_document(file, diagnostics);
   if (!document) return {};
   add_default_ops(*document);
@@ -27,12 +27,12 @@ std::vector<std::byte> translate(const SourceFile& file, const CompileOptions& o
   specialize(module);
   keep_time_precise(module);
   if (options.optimize) optimize(module);
-  std::vector<std::byte> bytecode = encode(module, options.optimize);
-  if (const Result<vm::Program> loaded = vm::load_program(bytecode); !loaded) {
+  Compilation encoded = encode(module, options.optimize);
+  if (const Result<vm::Program> loaded = vm::load_program(encoded.bytecode); !loaded) {
     throw SourceError(module.location,
                       std::string("a fault in the compiler: ") + loaded.error().message);
   }
-  return bytecode;
+  return encoded;
 }
 
 }  // namespace
@@ -46,7 +46,7 @@ Compilation compile(std::string_view source, const std::filesystem::path& path,
   Diagnostics diagnostics;
   Compilation result;
   const SourceFile& file = diagnostics.add_file(path, source);
-  diagnostics.attempt("", [&] { result.bytecode = translate(file, options, diagnostics); });
+  diagnostics.attempt("", [&] { result = translate(file, options, diagnostics); });
   result.diagnostics = diagnostics.in_source_order();
   return result;
 }

@@ -114,6 +114,8 @@ class Encoder {
     return out;
   }
 
+  decltype(Compilation::lines) lines;
+
  private:
   void write_param(Bytes& out, const ParamIr& param) {
     out.integer(2, strings_.index(param.name));
@@ -184,12 +186,18 @@ class Encoder {
 
   void write_emitter(Bytes& out, const EmitterIr& emitter) {
     const Location where = emitter.location;
+    lines.emplace_back();
     std::vector<PlacedCode> streams;
     std::uint32_t registers = 0;
     for (const Stream stream : vm::kStreams) {
       const PlacedCode& code =
           streams.emplace_back(allocate_registers(emitter[stream], stream, reuse_));
       check_limit(code.instructions.size(), vm::kMaxInstructions, "ops in one stream", where);
+      for (const PlacedInstruction& each : code.instructions) {
+        const Location source = each.location.file != nullptr ? each.location : where;
+        lines.back()[static_cast<std::size_t>(stream)].push_back(
+            {source.file->path.string(), source.line()});
+      }
       registers = std::max(registers, code.registers);
     }
     check_limit(registers, vm::kMaxRegisters, "registers", where);
@@ -223,15 +231,16 @@ class Encoder {
 
 }  // namespace
 
-std::vector<std::byte> encode(const Module& module, bool reuse_registers) {
-  const Bytes body = Encoder(module, reuse_registers).body();
+Compilation encode(const Module& module, bool reuse_registers) {
+  Encoder encoder(module, reuse_registers);
+  const Bytes body = encoder.body();
   Bytes file;
   file.append(std::as_bytes(std::span(vm::kMagic)));
   file.integer(4, vm::kFormatVersion);
   file.integer(4, vm::kFileHeaderBytes + body.data.size());
   file.integer(4, vm::checksum(body.data));
   file.append(body.data);
-  return std::move(file.data);
+  return {.bytecode = std::move(file.data), .lines = std::move(encoder.lines)};
 }
 
 }  // namespace mote::compiler

@@ -5,10 +5,12 @@
 #include <vector>
 
 #include "compiler/src/ir/ir.hpp"
+#include "mote/compiler.hpp"
 
 namespace mote::compiler {
 
-// Throws SourceError if the module is past one of the VM's limits.
-std::vector<std::byte> encode(const Module& module, bool reuse_registers);
+// Gives the bytecode and its lines. Throws SourceError if the module is past one of the VM's
+// limits.
+Compilation encode(const Module& module, bool reuse_registers);
 
 }  // namespace mote::compiler

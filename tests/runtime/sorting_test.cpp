@@ -53,7 +53,7 @@ TEST(RadixSort, MatchesAStableSortAtEveryCountAndKeyWidth) {
       std::ranges::stable_sort(expected, {}, [&](std::uint32_t index) { return keys[index]; });
       std::vector<std::uint32_t> order(count);
       std::vector<std::uint32_t> spare(count);
-      sort_by_key({keys, least, most, order.data(), spare.data()});
+      sort_by_key(Workers({.isa = best_isa()}), {keys, least, most, order.data(), spare.data()});
       ASSERT_EQ(order, expected) << count << " keys of " << bits << " bits";
     }
   }

@@ -134,6 +134,32 @@ TEST_F(CommandLine, BenchTimesEveryInstance) {
   EXPECT_HAS(out, R"("frame_ns": )");
 }
 
+TEST_F(CommandLine, BenchNamesEachOpsLine) {
+  folder.write("b.xml", emitter("\n<Spawn rate='900'/>\n<Turbulence magnitude='1'/>"));
+  ASSERT_EQ(mote("bench b.xml --threads 2 --frames 5"), 0);
+  EXPECT_HAS(out,
+             R"("stream": "update", "op": "Turbulence", "lines": [{"file": "b.xml", "line": 3}])");
+  EXPECT_HAS(err, "Turbulence  at line 3");
+  double sum = 0;
+  for (std::size_t at = 0; (at = out.find("\"share\":", at)) != std::string::npos; at += 8)
+    sum += std::stod(out.substr(at + 8, 7));
+  EXPECT_NEAR(sum, 1, 0.005);
+}
+
+TEST_F(CommandLine, ASceneIsWhatCollideWorldHits) {
+  folder.write("drop.xml", emitter("<Burst count='1'/><KillAge age='9'/><ForceField force='0 -9.8 "
+                                   "0'/><CollideWorld kill='true'/>"));
+  folder.write("floor.obj", "v -1 -4.9 -1\nv 1 -4.9 -1\nv 1 -4.9 1\nv -1 -4.9 1\nf 1 2 3 4\n");
+  ASSERT_EQ(mote("sim drop.xml --scene floor.obj --time 0.98"), 0);
+  EXPECT_HAS(out, R"({"live": 1,)");
+  ASSERT_EQ(mote("sim drop.xml --scene floor.obj --time 1.02"), 0);
+  EXPECT_HAS(out, R"({"live": 0,)");
+  for (const std::string bad : {"missing.obj", "drop.xml"}) {
+    EXPECT_EQ(mote("sim drop.xml --scene " + bad), 1);
+    EXPECT_HAS(err, "--scene: cannot use '" + bad);
+  }
+}
+
 TEST_F(CommandLine, TheSchemaAcceptsTheGalleryAndRejectsAMisspelling) {
   if (shell("xmllint --version") != 0) GTEST_SKIP() << "xmllint is not installed";
   ASSERT_EQ(mote("schema"), 0);

@@ -1,6 +1,7 @@
 // Hints that memory will be needed.
 #pragma once
 
+#include <hwy/base.h>
 #include <cstddef>
 #include <cstdint>
 
@@ -9,14 +10,16 @@
 namespace mote::vm {
 
 // Into the L2 cache, which can have about twice as many lines on their way as the L1.
-inline void prefetch_far([[maybe_unused]] std::uintptr_t address) {
+HWY_INLINE void prefetch_far([[maybe_unused]] std::uintptr_t address) {
 #if defined(__GNUC__)
   __builtin_prefetch(reinterpret_cast<const void*>(address), 0,
                      2);  // NOLINT(performance-no-int-to-ptr)
+  // Without this GCC takes a function that only prefetches to do nothing, and drops its calls.
+  __asm__ volatile("");
 #endif
 }
 
-inline void prefetch_far(const void* first, std::size_t bytes) {
+HWY_INLINE void prefetch_far(const void* first, std::size_t bytes) {
   for (std::size_t at = 0; at < bytes; at += kCacheLine)
     prefetch_far(reinterpret_cast<std::uintptr_t>(first) + at);
 }

@@ -2,6 +2,7 @@
 // Every function may be called from any thread.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -34,9 +35,18 @@ struct CompileOptions {
   bool optimize = true;  // the particles are the same either way
 };
 
+// Where an instruction came from. One that the compiler added has its emitter's place.
+struct SourceLine {
+  std::string file;
+  std::uint32_t line = 0;
+
+  friend bool operator==(const SourceLine&, const SourceLine&) = default;
+};
+
 struct Compilation {
-  std::vector<std::byte> bytecode;      // empty if there is any error
-  std::vector<Diagnostic> diagnostics;  // in source order
+  std::vector<std::byte> bytecode;                            // empty if there is any error
+  std::vector<Diagnostic> diagnostics;                        // in source order
+  std::vector<std::array<std::vector<SourceLine>, 5>> lines;  // by emitter, stream and instruction
 
   [[nodiscard]] bool ok() const { return !bytecode.empty(); }
 };

@@ -53,7 +53,8 @@ PlacedCode allocate_registers(Code code, Stream stream, bool reuse) {
 
   for (std::size_t at = 0; at < code.instructions.size(); ++at) {
     const Instruction& instruction = code.instructions[at];
-    PlacedInstruction& result = placed.instructions.emplace_back(PlacedInstruction{instruction.op});
+    PlacedInstruction& result =
+        placed.instructions.emplace_back(PlacedInstruction{instruction.op, instruction.location});
     const bool overwrites =
         instruction.op != Op::Collide;  // any other kernel may write over its inputs
     for (const Value input : instruction.inputs) {

@@ -10,6 +10,7 @@ namespace mote::compiler {
 // Here a Register is a real one, and a Channel is read as it is at that moment.
 struct PlacedInstruction {
   Op op;
+  Location location;
   Values inputs;
   Values outputs;
 };

@@ -1,6 +1,7 @@
 // Source files, and places in them.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -25,6 +26,12 @@ struct Location {
   const SourceFile* file = nullptr;
   std::uint32_t offset = 0;  // bytes
   std::uint32_t length = 0;
+
+  // From 1. It must have a file.
+  [[nodiscard]] std::uint32_t line() const {
+    return static_cast<std::uint32_t>(std::ranges::upper_bound(file->line_starts, offset) -
+                                      file->line_starts.begin());
+  }
 };
 
 // An attribute's value with its entities decoded.
