@@ -97,7 +97,7 @@ void advance(Fountain& fountain, float dt) {
     const Int last_lane = hn::Set(kInts, kLanes - 1);
     const Int turn = hn::Iota(kInts, static_cast<std::int32_t>(survivors)) & last_lane;
     const auto order =
-        hn::IndicesFromVec(kFloats, hn::TableLookupLanes(hn::Compress(hn::Iota(kInts, 0), alive),
+        hn::IndicesFromVec(kFloats, hn::TableLookupLanes(chosen_lanes(mask_bits(p.age < p.life)),
                                                          hn::IndicesFromVec(kInts, turn)) &
                                         last_lane);
     store(first + kept - kLanes, stride, hn::TableLookupLanes(p.x, order),

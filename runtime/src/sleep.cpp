@@ -133,7 +133,9 @@ bool review_sleep(WorldState& world, Instance& instance) {
   if (same_views && instance.in_sight && world.rooms.count() == 0) return false;
   const bool doze_is_due = instance.now >= instance.next_doze;
   const RoomId room = instance.room;
-  if (instance.asleep && instance.moving) arrive(world, instance);
+  if (instance.asleep && instance.moving &&
+      (!same_views || instance.poses()[0].at != instance.poses()[0].destination))
+    arrive(world, instance);
   if (instance.asleep && same_views && instance.room == room && !doze_is_due) return false;
 
   const Lag lag = set_flags(world, instance);

@@ -27,13 +27,13 @@ constexpr Grade grade_for(std::uint32_t bytes) {
 }
 
 // A slab is a Large block, whole or cut up. Its cost includes its entry in the pools' tables and
-// the handles of as many instances as it could hold.
+// the handles of as many instances as it could hold, with their places in two lists of a step.
 inline constexpr std::uint32_t kSlabBytes = grade_bytes(Grade::Large);
 inline constexpr std::uint32_t kSlabTableBytes = 32;
 inline constexpr std::uint32_t kHandlesPerSlab = 16;
 inline constexpr std::uint32_t kHandleBytes = 8;
 inline constexpr std::uint32_t kSlabCost =
-    kSlabBytes + kSlabTableBytes + kHandlesPerSlab * kHandleBytes;
+    kSlabBytes + kSlabTableBytes + kHandlesPerSlab * (kHandleBytes + 8);
 
 // An instance is a header; a pose and step values for itself and each attach point; a reference to
 // each emitter; and its parameters twice: as the game last set them and as the last step saw them.

@@ -29,9 +29,9 @@ struct WorldSettings {
   // Takes that memory as it is needed, so `play`, `update` and `restore` may allocate. It is kept
   // until the world is destroyed.
   bool grow_on_demand = false;
-  // Scratch bytes for one step's births before they are made: 64 for each Spawn or Burst that
-  // fires, and about 80 to 200 for each particle that emits, reports a hit or changes room. What is
-  // beyond it is dropped and counted. 0 means a quarter of `memory_limit`, from 256 KiB to 256 MiB.
+  // Scratch bytes, for each thread, for one step's births before they are made: 64 for each Spawn
+  // or Burst that fires, and about 80 to 200 for each particle that emits, reports a hit or changes
+  // room. What is beyond it is lost. 0 means a quarter of `memory_limit`, from 256 KiB to 256 MiB.
   std::size_t birth_log_bytes = 0;
   std::uint64_t seed = 0;
   Isa isa = Isa::Best;

@@ -13,14 +13,6 @@ struct Span {
   float high;
 };
 
-// The values that a plane's equation takes in the box.
-Span over_box(const glm::vec4& plane, const glm::vec3& center, const glm::vec3& half, float reach) {
-  const glm::vec3 normal(plane);
-  const float middle = glm::dot(normal, center) + plane.w;
-  const float spread = glm::dot(glm::abs(normal), half) + reach * glm::length(normal);
-  return {middle - spread, middle + spread};
-}
-
 // A bit for each of the cells that `clip` / `w` may fall in along one axis, `stride` bits apart.
 std::uint64_t cells_along(Span clip, Span w, int stride) {
   const auto cell = [](float place) {
@@ -42,25 +34,44 @@ ViewVolume::ViewVolume(const Camera& camera)
             camera.projection[2][3] != 0} {
   const glm::mat4 rows =
       glm::transpose(camera.projection * glm::mat4(glm::transpose(camera.orientation)));
-  clip_rows_ = {rows[0], rows[1], rows[3]};
+  const glm::vec4 edge = rows[3] * 1.001F;  // beyond any rounding
+  const std::array planes = {glm::vec4(view_.forward, 0),
+                             rows[0],
+                             rows[1],
+                             rows[3],
+                             edge + rows[0],
+                             edge - rows[0],
+                             edge + rows[1],
+                             edge - rows[1]};
+  for (std::size_t plane = 0; plane < kPlanes; ++plane) {
+    for (glm::length_t part = 0; part < 4; ++part) planes_[part][plane] = planes[plane][part];
+    lengths_[plane] = glm::length(glm::vec3(planes[plane]));
+  }
 }
 
 // The near and far planes are not tested, so no convention for clip depth is assumed.
 Extent ViewVolume::measure(const glm::vec3& center, const glm::vec3& half, float reach) const {
-  const auto& [x, y, w] = clip_rows_;
-  const auto across = [&](const glm::vec4& plane) { return over_box(plane, center, half, reach); };
-  const Span depths = across({view_.forward, 0});
-  const Span clip_x = across(x);
-  const Span clip_y = across(y);
-  const Span clip_w = across(w);
+  // The values that each plane's equation takes in the box.
+  std::array<float, kPlanes> low;
+  std::array<float, kPlanes> high;
+  const auto& [x, y, z, w] = planes_;
+  for (std::size_t i = 0; i < kPlanes; ++i) {
+    const float middle = x[i] * center.x + y[i] * center.y + z[i] * center.z + w[i];
+    const float spread = std::abs(x[i]) * half.x + std::abs(y[i]) * half.y +
+                         std::abs(z[i]) * half.z + reach * lengths_[i];
+    low[i] = middle - spread;
+    high[i] = middle + spread;
+  }
+  const Span depths = {low[0], high[0]};
+  const Span clip_x = {low[1], high[1]};
+  const Span clip_y = {low[2], high[2]};
+  const Span clip_w = {low[3], high[3]};
   if (!std::isfinite((depths.high - depths.low) + (clip_x.high - clip_x.low) +
                      (clip_y.high - clip_y.low) + (clip_w.high - clip_w.low))) {
     return {.cells = ~std::uint64_t{0}};
   }
   Extent extent = {{depths.low, depths.high}, glm::dot(center, view_.forward)};
-  const glm::vec4 edge = w * 1.001F;  // beyond any rounding
-  if (clip_w.high > 0 && across(edge + x).high >= 0 && across(edge - x).high >= 0 &&
-      across(edge + y).high >= 0 && across(edge - y).high >= 0) {
+  if (clip_w.high > 0 && std::min({high[4], high[5], high[6], high[7]}) >= 0) {
     extent.cells = cells_along(clip_x, clip_w, 1) * cells_along(clip_y, clip_w, kScreenCells);
   }
   return extent;

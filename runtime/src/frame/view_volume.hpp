@@ -45,7 +45,10 @@ class ViewVolume {
  private:
   glm::dvec3 position_;
   vm::View view_;
-  std::array<glm::vec4, 3> clip_rows_;  // clip x, y and w from a position
+  // The planes that a box is measured against, side by side so that they are done together.
+  static constexpr std::size_t kPlanes = 8;
+  std::array<std::array<float, kPlanes>, 4> planes_{};  // x, y, z and w
+  std::array<float, kPlanes> lengths_{};                // of their normals
 };
 
 }  // namespace mote

@@ -49,9 +49,13 @@ HWY_INLINE void write_records(Machine& machine, const Positions& positions,
   const Float scale = splat(machine.target->scale);
   // Loads that straddle lines cost less than stores that do, and whole lines can be streamed.
   const std::size_t head = count >= kWorthAligning ? Records::before_line(records) : 0;
+  // A line is either streamed whole or not at all. The last few are stored as usual, and would hold
+  // up every store behind them if they were not in the cache by then.
+  const bool streams = machine.target->streams && count >= kWorthAligning;
+  const std::size_t streamed = streams ? (count - head - 1) / kRowAlign * kRowAlign : 0;
+  if (streams) prefetch_far(records + (head + streamed) * kBytes, 2 * kRowAlign * kBytes);
   for (std::size_t first = 0, end = head != 0 ? head : count; first != count;
        first = std::exchange(end, count)) {
-    const bool streams = machine.target->streams && count >= kWorthAligning && first == head;
     const std::size_t last = first + (end - first - 1) / kLanes * kLanes;
     Float size;
     Float color;
@@ -66,8 +70,9 @@ HWY_INLINE void write_records(Machine& machine, const Positions& positions,
         Records::store(records + lane * kBytes, end - last, at.x, at.y, at.z, size, color);
         break;
       }
-      streams ? Records::stream(records + lane * kBytes, at.x, at.y, at.z, size, color)
-              : Records::store(records + lane * kBytes, kLanes, at.x, at.y, at.z, size, color);
+      lane - head < streamed
+          ? Records::stream(records + lane * kBytes, at.x, at.y, at.z, size, color)
+          : Records::store(records + lane * kBytes, kLanes, at.x, at.y, at.z, size, color);
       appearances.find(lane + kLanes, size, color);
     }
   }
@@ -270,10 +275,10 @@ void write_aged(Machine& machine, const AgedRun& run) {
 }
 
 bool is_white(const Machine& machine, const Operand* color) {
-  return std::all_of(color, color + 4, [&](Operand part) {
-    const Lanes lanes = machine.read(part);
-    return !lanes.varies && lanes[0] == 1;
-  });
+  bool white = true;
+  for (const Operand part : std::span(color, 4))
+    white &= machine.flag(part) == 0 && *machine.address(part) == 1;
+  return white;
 }
 
 bool aged_billboards(Machine& machine, const Instruction* first) {

@@ -3,6 +3,7 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "vm/src/kernels/death.cpp"
 #include <hwy/foreach_target.h>
+#include <utility>
 
 #include "vm/src/kernels/kernel-inl.hpp"
 #include "vm/src/kernels/math-inl.hpp"
@@ -115,6 +116,45 @@ void spill(const Compaction& job, std::size_t lane, Int survivors, std::size_t u
   }
 }
 
+// Where the survivors of consecutive vectors go. They are moved a row at a time: a page's rows are
+// a multiple of 2 KiB apart, and the CPU would take loads from one for stores to another.
+class Moves {
+ public:
+  HWY_INLINE explicit Moves(std::size_t first_lane) : first_lane_(first_lane) {}
+
+  HWY_INLINE void add(Int survivors, std::size_t to_lane) {
+    hn::Store(survivors, kInts, &orders_[count_ * kLanes]);
+    places_[count_++] = static_cast<std::uint32_t>(to_lane);
+  }
+
+  // The next to be added is then the vector at `next_lane`.
+  HWY_INLINE void make(const Compaction& job, std::size_t next_lane) {
+    const std::size_t count = std::exchange(count_, 0);
+    const std::size_t first_lane = std::exchange(first_lane_, next_lane);
+    for (std::size_t channel = 0; channel < job.channels; channel += 2) {
+      // An odd last row is moved twice at once, to no effect.
+      const std::size_t other = HWY_MIN(channel + 1, job.channels - 1);
+      const std::array<const float*, 2> from = {job.from.row(channel) + first_lane,
+                                                job.from.row(other) + first_lane};
+      const std::array<float*, 2> to = {job.to.row(channel), job.to.row(other)};
+      for (std::size_t i = 0; i < count; ++i) {
+        const auto order = hn::IndicesFromVec(kFloats, hn::Load(kInts, &orders_[i * kLanes]));
+        const std::size_t place = places_[i];
+        const Float first = hn::TableLookupLanes(hn::Load(kFloats, from[0] + i * kLanes), order);
+        const Float second = hn::TableLookupLanes(hn::Load(kFloats, from[1] + i * kLanes), order);
+        hn::StoreU(first, kFloats, to[0] + place);
+        hn::StoreU(second, kFloats, to[1] + place);
+      }
+    }
+  }
+
+ private:
+  HWY_ALIGN std::array<std::int32_t, kMaxPageLanes> orders_;
+  std::array<std::uint32_t, kMaxPageLanes / kLanes> places_;
+  std::size_t count_ = 0;
+  std::size_t first_lane_;
+};
+
 void compact(const Compaction& borrowed) {
   Compaction job = borrowed;  // a copy, which the stores below cannot alias
   std::size_t lane = 0;
@@ -123,26 +163,21 @@ void compact(const Compaction& borrowed) {
     while (lane < job.count && survivor_bits(job, lane) == (1U << kLanes) - 1) lane += kLanes;
     to_lane = lane;
   }
+  Moves moves(lane);
   for (; lane < job.count; lane += kLanes) {
     const std::uint32_t alive = survivor_bits(job, lane);
     const std::size_t end = to_lane + hwy::PopCount(alive);
-    if (to_lane + kLanes > job.to.stride) {
-      const bool overflows = end > job.to.stride;
-      spill(job, lane, chosen_lanes(alive), to_lane + kLanes - job.to.stride, overflows);
-      to_lane = overflows ? end - job.to.stride : end;
-      if (overflows) job.to = job.from;
+    if (to_lane + kLanes <= job.to.stride) {
+      moves.add(chosen_lanes(alive), std::exchange(to_lane, end));
       continue;
     }
-    const auto order = hn::IndicesFromVec(kFloats, chosen_lanes(alive));
-    const float* from = job.from.first + lane;
-    float* to = job.to.first + to_lane;
-    for (std::size_t channel = 0; channel < job.channels; ++channel) {
-      hn::StoreU(hn::TableLookupLanes(hn::Load(kFloats, from), order), kFloats, to);
-      from += job.from.stride;
-      to += job.to.stride;
-    }
-    to_lane = end;
+    moves.make(job, lane + kLanes);
+    const bool overflows = end > job.to.stride;
+    spill(job, lane, chosen_lanes(alive), to_lane + kLanes - job.to.stride, overflows);
+    to_lane = overflows ? end - job.to.stride : end;
+    if (overflows) job.to = job.from;
   }
+  moves.make(job, lane);
 }
 
 void add_kernels(KernelTable& table) {

@@ -95,12 +95,29 @@ HWY_INLINE std::uint32_t mask_bits(Mask mask) {
   return bits;
 }
 
-// The lanes whose bits are set, in order. Masked, because Highway leaves the rest unspecified.
+// For each byte, the numbers of its set bits in order, four bits each.
+inline constexpr std::array<std::uint32_t, 256> kSetBits = [] {
+  std::array<std::uint32_t, 256> table{};
+  for (std::uint32_t byte = 0; byte < table.size(); ++byte) {
+    for (std::uint32_t bit = 8; bit-- > 0;) {
+      if ((byte >> bit & 1) != 0) table[byte] = table[byte] << 4 | bit;
+    }
+  }
+  return table;
+}();
+
+// The lanes whose bits are set, in order, and then any.
 HWY_INLINE Int chosen_lanes(std::uint32_t bits) {
-  const std::array<std::uint8_t, 8> bytes = {static_cast<std::uint8_t>(bits),
-                                             static_cast<std::uint8_t>(bits >> 8)};
-  return hn::Compress(hn::Iota(kInts, 0), hn::LoadMaskBits(kInts, bytes.data())) &
-         hn::Set(kInts, kLanes - 1);
+  const Int last = hn::Set(kInts, kLanes - 1);
+  if constexpr (kLanes > 8) {
+    const std::array<std::uint8_t, 8> bytes = {static_cast<std::uint8_t>(bits),
+                                               static_cast<std::uint8_t>(bits >> 8)};
+    return hn::Compress(hn::Iota(kInts, 0), hn::LoadMaskBits(kInts, bytes.data())) & last;
+  } else {
+    // Built with GCC, Highway 1.0's Compress copies its whole table on each call.
+    return hn::BitCast(kInts, splat_bits(kSetBits[bits]) >> hn::ShiftLeft<2>(hn::Iota(kBits, 0))) &
+           last;
+  }
 }
 
 struct Float3 {
