@@ -34,6 +34,13 @@ function(mote_use_highway target)
     "HWY_DISABLED_TARGETS=~(HWY_SCALAR|HWY_EMU128|HWY_SSE4|HWY_AVX2|HWY_AVX3|HWY_NEON|HWY_WASM)")
 endfunction()
 
+# Compiles, and lints, several of a target's files at once: most of the time goes to their headers.
+# Their private names must therefore differ. Highway's files include themselves, so cannot take part.
+function(mote_build_in_batches target size)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${size})
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endfunction()
+
 # For a target in which nothing is hot: -O3 would only make it slow to build.
 function(mote_build_quickly target)
   target_compile_options(${target} PRIVATE

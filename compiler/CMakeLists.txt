@@ -67,3 +67,4 @@ mote_add_library(compiler SOURCES
 target_link_libraries(mote_compiler PUBLIC mote::vm
   PRIVATE fmt::fmt glm::glm pugixml::pugixml tinyobjloader::tinyobjloader)
 mote_build_quickly(mote_compiler)
+mote_build_in_batches(mote_compiler 8)

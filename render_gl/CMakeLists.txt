@@ -12,3 +12,4 @@ mote_add_library(render_gl SHIPPED SOURCES
   src/textures.cpp)
 target_link_libraries(mote_render_gl PUBLIC mote::runtime)
 target_include_directories(mote_render_gl SYSTEM PRIVATE "${MOTE_GL_INCLUDE_DIR}")
+mote_build_in_batches(mote_render_gl 12)

@@ -54,6 +54,7 @@ if(MOTE_CAN_RENDER)
     support/studio.cpp)
 endif()
 mote_configure(mote_tests)
+mote_build_in_batches(mote_tests 6)
 target_compile_options(mote_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)  # quick to build
 target_link_libraries(mote_tests PRIVATE mote_tools GTest::gtest rapidcheck)
 target_compile_definitions(mote_tests PRIVATE

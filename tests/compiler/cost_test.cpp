@@ -5,7 +5,7 @@
 
 #include "tests/support/playback.hpp"
 
-namespace mote::test {
+namespace mote::test::cost_tests {
 namespace {
 
 Bound particles_of(const std::string& xml) { return effect_cost(bytecode(xml))->particles; }
@@ -60,4 +60,4 @@ TEST(Cost, ItsMemoryIsALimitUnderWhichNothingIsDropped) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::cost_tests

@@ -5,7 +5,7 @@
 
 #include "tests/support/playback.hpp"
 
-namespace mote::test {
+namespace mote::test::diagnostics_tests {
 namespace {
 
 struct Case {
@@ -228,4 +228,4 @@ TEST(Diagnostics, WarnOfTheUsualTraps) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::diagnostics_tests

@@ -5,7 +5,7 @@
 
 #include "tests/support/playback.hpp"
 
-namespace mote::test {
+namespace mote::test::language_tests {
 namespace {
 
 using Color = std::array<float, 4>;
@@ -190,4 +190,4 @@ TEST(Language, LetsThatEachUseTheLastTwiceCompileQuickly) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::language_tests

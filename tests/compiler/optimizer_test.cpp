@@ -11,7 +11,7 @@
 #include "tests/support/random_effect.hpp"
 #include "tests/support/scenery.hpp"
 
-namespace mote::test {
+namespace mote::test::optimizer_tests {
 namespace {
 
 // The instructions of one stream, a line each, with single spaces.
@@ -176,4 +176,4 @@ RC_GTEST_PROP(RandomEffects, NeverExceedTheirReportedCost, (std::uint64_t seed))
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::optimizer_tests

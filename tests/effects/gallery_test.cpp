@@ -8,13 +8,13 @@
 
 #include "tests/support/playback.hpp"
 
-namespace mote::test {
+namespace mote::test::gallery_tests {
 namespace {
 
 // After 3 s at 60 fps with seed 0. Every platform, compiler and instruction set must give these.
 // When an effect is edited on purpose, `mote sim FILE --time 3` prints its new hash.
 const std::map<std::string, std::string> kHashes = {
-    {"fireworks.xml", "98e2baa73d5e5b67"},    {"flame.xml", "a098ae64ffd0fae8"},
+    {"fireworks.xml", "98e2baa73d5e5b67"},    {"flame.xml", "4c37b58d80fc975a"},
     {"fountain.xml", "560a49095b92ea3c"},     {"sparks.xml", "2789520d9ae84df5"},
     {"wall_of_fire.xml", "e6361e5237703577"},
 };
@@ -92,4 +92,4 @@ TEST(Docs, EveryXmlExampleCompilesWithoutAWarning) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::gallery_tests

@@ -4,7 +4,7 @@
 
 #include "tests/support/studio.hpp"
 
-namespace mote::test {
+namespace mote::test::atlas_tests {
 namespace {
 
 using glm::dvec2;
@@ -144,4 +144,4 @@ TEST_P(Atlas, AMissingTextureIsMagentaAndReportedUntilItIsSupplied) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::atlas_tests

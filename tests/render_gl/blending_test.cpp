@@ -6,7 +6,7 @@
 
 #include "tests/support/studio.hpp"
 
-namespace mote::test {
+namespace mote::test::blending_tests {
 namespace {
 
 using Blending = Studio;
@@ -232,4 +232,4 @@ TEST_P(HdrTarget, KeepsLightAboveOne) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::blending_tests

@@ -7,7 +7,7 @@
 
 #include "tests/support/studio.hpp"
 
-namespace mote::test {
+namespace mote::test::host_state_tests {
 namespace {
 
 constexpr GLuint kUnits = 16;
@@ -208,4 +208,4 @@ TEST_P(HostState, AnAdvancedBlendEquationIsPutBack) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::host_state_tests

@@ -6,7 +6,7 @@
 
 #include "tests/support/studio.hpp"
 
-namespace mote::test {
+namespace mote::test::lighting_tests {
 namespace {
 
 using glm::dvec3;
@@ -215,4 +215,4 @@ TEST_P(Shadows, SmokeDarkensItsOwnFarSide) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::lighting_tests

@@ -4,7 +4,7 @@
 
 #include "tests/support/studio.hpp"
 
-namespace mote::test {
+namespace mote::test::pixels_tests {
 namespace {
 
 using Pixels = Studio;
@@ -162,4 +162,4 @@ TEST_P(Pixels, ABeamsCoreIsAsBrightWithAnyNumberOfSheetsFromAnySide) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::pixels_tests

@@ -5,7 +5,7 @@
 #include "tests/support/heap.hpp"
 #include "tests/support/studio.hpp"
 
-namespace mote::test {
+namespace mote::test::streaming_tests {
 namespace {
 
 // What the functions that `watched` hands out have seen, and what they are to refuse.
@@ -200,4 +200,4 @@ TEST_P(Streaming, MisuseIsRefusedWithACause) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::streaming_tests

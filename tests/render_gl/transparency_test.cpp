@@ -8,7 +8,7 @@
 
 #include "tests/support/studio.hpp"
 
-namespace mote::test {
+namespace mote::test::transparency_tests {
 namespace {
 
 using glm::dvec2;
@@ -135,4 +135,4 @@ TEST_P(Transparency, EqualDepthsNeverSwapAsTheCameraMoves) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::transparency_tests

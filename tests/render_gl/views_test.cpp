@@ -6,7 +6,7 @@
 
 #include "tests/support/studio.hpp"
 
-namespace mote::test {
+namespace mote::test::views_tests {
 namespace {
 
 using glm::dvec3;
@@ -183,4 +183,4 @@ TEST_P(Views, TheScissorCountsOnlyWhenItIsAskedFor) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::views_tests

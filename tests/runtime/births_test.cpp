@@ -10,7 +10,7 @@
 #include "tests/support/playback.hpp"
 #include "tests/support/statistics.hpp"
 
-namespace mote::test {
+namespace mote::test::births_tests {
 namespace {
 
 constexpr std::array kFrameRates = {1.0, 12.0, 15.0, 60.0, 144.0, 240.0, 1000.0};
@@ -169,4 +169,4 @@ TEST(Moving, WorldParticlesStayBehindAndLocalOnesFollow) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::births_tests

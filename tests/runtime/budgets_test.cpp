@@ -5,7 +5,7 @@
 #include "tests/support/drawn.hpp"
 #include "tests/support/scenery.hpp"
 
-namespace mote::test {
+namespace mote::test::budgets_tests {
 namespace {
 
 const std::string kDust = emitter("<Spawn rate='10000'/><KillAge age='10'/>");
@@ -109,4 +109,4 @@ TEST(Visibility, SaysWhyAnInstanceIsNotSeen) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::budgets_tests

@@ -8,7 +8,7 @@
 #include "tests/support/drawn.hpp"
 #include "tests/support/scenery.hpp"
 
-namespace mote::test {
+namespace mote::test::colliders_tests {
 namespace {
 
 const std::string kGravity = "<ForceField force='0 -9.8 0'/>";
@@ -200,4 +200,4 @@ TEST(Colliders, BadOnesAreRefused) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::colliders_tests

@@ -8,7 +8,7 @@
 #include "tests/support/drawn.hpp"
 #include "tests/support/scenery.hpp"
 
-namespace mote::test {
+namespace mote::test::collisions_tests {
 namespace {
 
 constexpr double kG = 9.8;
@@ -227,4 +227,4 @@ TEST(Slab, NoneOfAHundredThousandAtAHundredMetersASecondPassesACentimeter) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::collisions_tests

@@ -7,7 +7,7 @@
 
 #include "tests/support/drawn.hpp"
 
-namespace mote::test {
+namespace mote::test::flipbook_tests {
 namespace {
 
 using Tiles = std::vector<int>;
@@ -139,4 +139,4 @@ TEST(Variants, AStaticOneMaySitBesideAnAnimatedDefault) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::flipbook_tests

@@ -9,7 +9,7 @@
 
 #include "tests/support/drawn.hpp"
 
-namespace mote::test {
+namespace mote::test::frame_tests {
 namespace {
 
 struct Built {
@@ -128,4 +128,4 @@ TEST(Frame, AFullVertexBufferIsReportedAndNotOverrun) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::frame_tests

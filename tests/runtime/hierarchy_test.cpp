@@ -8,7 +8,7 @@
 #include "tests/support/playback.hpp"
 #include "tests/support/statistics.hpp"
 
-namespace mote::test {
+namespace mote::test::hierarchy_tests {
 namespace {
 
 using V = glm::dvec3;
@@ -156,4 +156,4 @@ TEST(Hierarchy, ChildrenThatOverflowTheBirthLogAreCounted) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::hierarchy_tests

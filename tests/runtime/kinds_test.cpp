@@ -6,7 +6,7 @@
 
 #include "tests/support/drawn.hpp"
 
-namespace mote::test {
+namespace mote::test::kinds_tests {
 namespace {
 
 using glm::dvec3;
@@ -159,4 +159,4 @@ TEST(Light, TheStrongestAreKeptAndComeFirst) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::kinds_tests

@@ -7,7 +7,7 @@
 
 #include "tests/support/playback.hpp"
 
-namespace mote::test {
+namespace mote::test::moments_tests {
 namespace {
 
 TEST(Moments, BirthsDoNotDependOnWhereAPageEnds) {
@@ -67,4 +67,4 @@ TEST(Moments, KillFaintWaitsForAFadeInThatStartsLateButNotForOneThatCannotCome) 
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::moments_tests

@@ -8,7 +8,7 @@
 #include "tests/support/drawn.hpp"
 #include "tests/support/scenery.hpp"
 
-namespace mote::test {
+namespace mote::test::movement_tests {
 namespace {
 
 const glm::quat kQuarterAboutZ = glm::angleAxis(std::numbers::pi_v<float> / 2, glm::vec3(0, 0, 1));
@@ -268,4 +268,4 @@ TEST(Weather, FollowsTheCameraWithoutMovingWithIt) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::movement_tests

@@ -9,7 +9,7 @@
 #include "tests/support/drawn.hpp"
 #include "tests/support/random_effect.hpp"
 
-namespace mote::test {
+namespace mote::test::random_frames_tests {
 namespace {
 
 // Few particles, with a moving instance and a change of Params.
@@ -86,4 +86,4 @@ RC_GTEST_PROP(RandomFrames, AreTheSameAtO0AndOptimisedOnEveryInstructionSet, ())
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::random_frames_tests

@@ -9,7 +9,7 @@
 #include "tests/support/heap.hpp"
 #include "tests/support/scenery.hpp"
 
-namespace mote::test {
+namespace mote::test::rooms_tests {
 namespace {
 
 // From the middle of a room, at the height of its door, into the next.
@@ -222,4 +222,4 @@ TEST(Sleep, AnUnseenExplosionFinishesOnce) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::rooms_tests

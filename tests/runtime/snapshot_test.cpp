@@ -10,7 +10,7 @@
 #include "tests/support/scenery.hpp"
 #include "vm/src/kernel_table.hpp"
 
-namespace mote::test {
+namespace mote::test::snapshot_tests {
 namespace {
 
 const std::string kGrenade =
@@ -191,4 +191,4 @@ TEST_F(Damage, AnotherWorldsIsRefused) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::snapshot_tests

@@ -11,7 +11,7 @@
 #include "tests/support/drawn.hpp"
 #include "tests/support/heap.hpp"
 
-namespace mote::test {
+namespace mote::test::sorting_tests {
 namespace {
 
 std::vector<int> widths(const Drawn& drawn) {
@@ -205,4 +205,4 @@ TEST(SortMemory, TooLittleDrawsEverythingUnsortedAndSaysHowMuchIsEnough) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::sorting_tests

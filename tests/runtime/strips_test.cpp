@@ -8,7 +8,7 @@
 
 #include "tests/support/drawn.hpp"
 
-namespace mote::test {
+namespace mote::test::strips_tests {
 namespace {
 
 using glm::dvec3;
@@ -243,4 +243,4 @@ TEST(Beam, SheetsAreTurnedEvenlyAndWeightedByHowTheyFaceTheViewer) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::strips_tests

@@ -10,7 +10,7 @@
 #include "tests/support/heap.hpp"
 #include "tests/support/scenery.hpp"
 
-namespace mote::test {
+namespace mote::test::threads_tests {
 namespace {
 
 const std::string kShells = R"(<Effect><Param name='size' value='1'/>
@@ -157,4 +157,4 @@ TEST(Crowd, EachMemberIsAsItWouldBeAlone) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::threads_tests

@@ -8,7 +8,7 @@
 #include "tests/support/drawn.hpp"
 #include "tests/support/scenery.hpp"
 
-namespace mote::test {
+namespace mote::test::time_tests {
 namespace {
 
 const std::string kFountain = emitter(
@@ -186,4 +186,4 @@ TEST_F(AfterThreeDays, NoiseAndTurbulenceAreSmooth) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::time_tests

@@ -9,7 +9,7 @@
 #include "tests/support/heap.hpp"
 #include "tests/support/playback.hpp"
 
-namespace mote::test {
+namespace mote::test::world_tests {
 namespace {
 
 constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
@@ -215,4 +215,4 @@ TEST(Memory, AnAllocatorMayRefuseAtAnyPointAndNothingLeaks) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::world_tests

@@ -12,7 +12,7 @@
 #include "tests/support/playback.hpp"
 #include "tools/quoting.hpp"
 
-namespace mote::test {
+namespace mote::test::command_line_tests {
 namespace {
 
 class CommandLine : public testing::Test {
@@ -214,4 +214,4 @@ TEST_F(CommandLine, RenderSaysThatItWasBuiltWithoutGl) {
 #endif
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::command_line_tests

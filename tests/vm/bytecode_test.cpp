@@ -12,7 +12,7 @@
 #include "vm/src/bytecode.hpp"
 #include "vm/src/verifier.hpp"
 
-namespace mote::test {
+namespace mote::test::bytecode_tests {
 namespace {
 
 using Bytes = std::vector<std::byte>;
@@ -137,4 +137,4 @@ TEST(Verifier, WhateverItAcceptsRunsWithItsCountsInOrder) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::bytecode_tests

@@ -11,7 +11,7 @@
 #include "tests/support/playback.hpp"
 #include "tests/support/statistics.hpp"
 
-namespace mote::test {
+namespace mote::test::functions_tests {
 namespace {
 
 // Each particle's red and green are x and y, at random, and its blue is the expression.
@@ -221,4 +221,4 @@ TEST(Curves, ASmoothOneIsTheMonotoneCubicThroughItsKeys) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::functions_tests

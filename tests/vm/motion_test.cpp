@@ -10,7 +10,7 @@
 #include "tests/support/playback.hpp"
 #include "tests/support/statistics.hpp"
 
-namespace mote::test {
+namespace mote::test::motion_tests {
 namespace {
 
 using V = glm::dvec3;
@@ -235,4 +235,4 @@ TEST(Deaths, AParticleThatTurnsNonFiniteIsKilledAndCounted) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::motion_tests

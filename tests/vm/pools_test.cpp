@@ -11,7 +11,7 @@
 #include "tests/support/playback.hpp"
 #include "vm/src/kernel_table.hpp"
 
-namespace mote::test {
+namespace mote::test::pools_tests {
 namespace {
 
 using vm::Block;
@@ -167,4 +167,4 @@ TEST(OpTable, EveryOpHasAKernelOnEveryInstructionSetAndAUniqueName) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::pools_tests

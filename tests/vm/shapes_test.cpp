@@ -14,7 +14,7 @@
 #include "tests/support/playback.hpp"
 #include "tests/support/statistics.hpp"
 
-namespace mote::test {
+namespace mote::test::shapes_tests {
 namespace {
 
 using V = glm::dvec3;
@@ -207,4 +207,4 @@ TEST(RandomDraws, TwoHexColoursShareOneAndALetSharesItsOwn) {
 }
 
 }  // namespace
-}  // namespace mote::test
+}  // namespace mote::test::shapes_tests

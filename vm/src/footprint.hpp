@@ -56,7 +56,7 @@ constexpr std::uint32_t emitter_bytes(std::uint32_t counters, std::uint32_t unif
 static_assert(instance_bytes(kMaxEmitters, kMaxParamFloats, kMaxAttachPoints) <= kSlabBytes);
 static_assert(emitter_bytes(kMaxCounters, kMaxUniforms) <= kSlabBytes);
 
-// Pages are updated in runs of this many, which are independent: neighbours merge only within one.
+// A large segment is updated in pieces of at least this many pages, within which neighbours merge.
 inline constexpr std::uint32_t kPagesInRun = 16;
 
 // Longer pages would push the registers out of the L1 cache.

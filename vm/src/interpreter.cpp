@@ -28,16 +28,6 @@ std::uint32_t count_bits(std::uint64_t word) {
       ((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56);
 }
 
-// The first page of the run that ends with `page`.
-Block start_of_run(const Pools& pools, Block page) {
-  for (std::uint32_t pages = 1; pages < kPagesInRun && page != Block::None; ++pages) {
-    const Block previous = pools.get<Page>(page)->previous;
-    if (previous == Block::None) break;
-    page = previous;
-  }
-  return page;
-}
-
 }  // namespace
 
 Interpreter::Interpreter(Isa isa, const Allocator& allocator, BirthLog* log)
@@ -230,18 +220,14 @@ void Interpreter::move_survivors(Rows to, std::uint32_t to_lane) {
                                  static_cast<std::uint32_t>(Stream::Update)});
 }
 
-// `before` is the page that its survivors may join, or None. Returns the same for the next page.
-Block Interpreter::update_page(const Pools& pools, Block header, Block before, Block upcoming) {
-  Page& page = *pools.get<Page>(header);
-  bind_rows(page_rows(pools, page), page.count);
-  look_ahead(pools, upcoming);
+// The page is bound, and its survivors may join `older`. Returns the number that have gone.
+std::uint32_t Interpreter::update_page(const Pools& pools, Page& page, Page* older) {
   const std::uint32_t survivors = page.count == 0 ? 0 : run_update();
-  const bool has_deaths = survivors != page.count;
-  list_->live -= page.count - survivors;
-  page.count = survivors;
+  const std::uint32_t gone = std::exchange(page.count, survivors) - survivors;
+  const bool has_deaths = gone != 0;
 
   // Survivors that must move anyway fill the page before, so dying particles stay tightly packed.
-  Page* older = before == Block::None ? nullptr : pools.get<Page>(before);
+
   const std::uint32_t room = older == nullptr ? 0 : older->capacity - older->count;
   if (survivors != 0 && room != 0 && (has_deaths || survivors <= room)) {
     move_survivors(page_rows(pools, *older), older->count);
@@ -250,35 +236,25 @@ Block Interpreter::update_page(const Pools& pools, Block header, Block before, B
   } else if (survivors != 0 && has_deaths) {
     move_survivors(rows_, 0);
   }
-  if (page.count != 0) return header;
-  unlink_page(pools, *list_, header);
-  link_page(pools, *emptied_, header);
-  return before;
-}
-
-// The pages from `first` up to `end`. The run that starts at `next_run` will follow.
-void Interpreter::update_run(const Pools& pools, Block first, Block end, Block next_run) {
-  for (Block before = Block::None; first != end;) {
-    const Block page = std::exchange(first, pools.get<Page>(first)->next);
-    before = update_page(pools, page, before, first != end ? first : next_run);
-  }
+  return gone;
 }
 
 Bounds Interpreter::update(const Pools& pools, PageList& list, float dt, const Surroundings& around,
                            PageList& emptied, Block upcoming) {
   machine_.surroundings = &around;
   machine_.write_shared(input_operand(Input::Dt), dt);
-  list_ = &list;
-  emptied_ = &emptied;
-  if (list.first == list.last || logs_in_order(*emitter_, around)) {
-    update_run(pools, list.first, Block::None, upcoming);
-  } else {
-    for (Block last = list.last, first = start_of_run(pools, last); last != Block::None;) {
-      const Block end = pools.get<Page>(last)->next;
-      last = pools.get<Page>(first)->previous;
-      const Block next_run = start_of_run(pools, last);
-      update_run(pools, std::exchange(first, next_run), end,
-                 last != Block::None ? next_run : upcoming);
+  for (Block next = list.first, before = Block::None; next != Block::None;) {
+    const Block header = std::exchange(next, pools.get<Page>(next)->next);
+    Page& page = *pools.get<Page>(header);
+    bind_rows(page_rows(pools, page), page.count);
+    look_ahead(pools, next != Block::None ? next : upcoming);
+    list.live -=
+        update_page(pools, page, before == Block::None ? nullptr : pools.get<Page>(before));
+    if (page.count != 0) {
+      before = header;
+    } else {
+      unlink_page(pools, list, header);
+      link_page(pools, emptied, header);
     }
   }
   Bounds bounds;

@@ -41,13 +41,6 @@ struct Litter {
 // The most births that litters of different instances can have together.
 inline constexpr std::uint32_t kMixedLanes = 64;
 
-// What a page logs must follow what older pages did, whatever the size of a page. Otherwise the
-// newest are updated first: drawing ended with them, and will start with the oldest, so both are
-// cached.
-inline bool logs_in_order(const Emitter& emitter, const Surroundings& around) {
-  return emitter.emits || around.reports_hits || around.inspect != nullptr;
-}
-
 class Interpreter {
  public:
   Interpreter(Isa isa, const Allocator& allocator, BirthLog* log);
@@ -91,8 +84,7 @@ class Interpreter {
   void bind_rows(Rows rows, std::uint32_t count);
   void look_ahead(const Pools& pools, Block page);
   float* input_row(Input input);
-  void update_run(const Pools& pools, Block first, Block end, Block next_run);
-  Block update_page(const Pools& pools, Block header, Block before, Block upcoming);
+  std::uint32_t update_page(const Pools& pools, Page& page, Page* older);
   std::uint32_t run_update();
   void save_previous();
   std::uint32_t inspect();
@@ -106,11 +98,9 @@ class Interpreter {
   Allocator allocator_;
   Machine machine_;
   const Emitter* emitter_ = nullptr;
-  Bounds inspected_;          // of the pages whose bounds have been taken already
-  PageList* list_ = nullptr;  // being updated
-  PageList* emptied_ = nullptr;
-  Rows rows_;     // the channels that are bound
-  Rows staging_;  // channels for the newborn, before they join a page
+  Bounds inspected_;  // of the pages whose bounds have been taken already
+  Rows rows_;         // the channels that are bound
+  Rows staging_;      // channels for the newborn, before they join a page
 
   Region scratch_;
   std::span<float> scratch_rows_;  // inputs, registers, staging, then the previous position

@@ -12,8 +12,8 @@ namespace mote::vm {
 // Into the L2 cache, which can have about twice as many lines on their way as the L1.
 HWY_INLINE void prefetch_far([[maybe_unused]] std::uintptr_t address) {
 #if defined(__GNUC__)
-  __builtin_prefetch(reinterpret_cast<const void*>(address), 0,
-                     2);  // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may be past the end of anything
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
   // Without this GCC takes a function that only prefetches to do nothing, and drops its calls.
   __asm__ volatile("");
 #endif

@@ -8,8 +8,7 @@
 namespace mote::compiler {
 namespace {
 
-constexpr float kInfinite = std::numeric_limits<float>::infinity();
-const Interval kAnything = {-kInfinite, kInfinite};
+const Interval kAnything = {-kInfinity, kInfinity};
 
 using Intervals = std::vector<Interval>;
 
@@ -17,7 +16,7 @@ using Intervals = std::vector<Interval>;
 // other corners cover it.
 template <class Function>
 Interval at_corners(const Interval& a, const Interval& b, Function function) {
-  Interval result = {kInfinite, -kInfinite};
+  Interval result = {kInfinity, -kInfinity};
   for (const float x : {a.low, a.high}) {
     for (const float y : {b.low, b.high}) {
       const float value = function(x, y);
@@ -63,7 +62,7 @@ Interval power(const Module& module, const Interval& base, const Interval& expon
 }
 
 Interval curve_range(const vm::Curve& curve, std::size_t component) {
-  Interval result = {kInfinite, -kInfinite};
+  Interval result = {kInfinity, -kInfinity};
   for (std::size_t key = 0; key < curve.key_count(); ++key) {
     result = hull(result, {curve.value(key, component), curve.value(key, component)});
   }

@@ -8,8 +8,6 @@
 namespace mote::compiler {
 namespace {
 
-constexpr float kInfinite = std::numeric_limits<float>::infinity();
-
 void merge(std::map<Value, Interval>& slots, Value slot, const Interval& range) {
   const auto [entry, is_new] = slots.try_emplace(slot, range);
   if (!is_new) entry->second = hull(entry->second, range);
@@ -56,7 +54,7 @@ Ranges::Ranges(const Module& module, float unknown_limit)
     if (emitter.counters != 0) seed(index, {0, 0});
     for_each_emit(emitter, [&](Stream, const Instruction& emit) {
       if (module.emitters[emit_target(emit)].level > emitter.level) return;
-      seed(emit_target(emit), {-kInfinite, kInfinite, "a value inherited round a cycle"});
+      seed(emit_target(emit), {-kInfinity, kInfinity, "a value inherited round a cycle"});
     });
   }
   for (const std::size_t index : order) analyse(index);
@@ -73,7 +71,7 @@ Interval Ranges::of(std::size_t emitter, Stream stream, Value value) const {
   const Interval dt = {0, 3600};
   switch (value.bank) {
     case Bank::Constant:
-      if (std::isnan(value.number())) return {-kInfinite, kInfinite, "a NaN"};
+      if (std::isnan(value.number())) return {-kInfinity, kInfinity, "a NaN"};
       return {value.number(), value.number()};
     case Bank::Param: return params_[value.index];
     case Bank::Register:
@@ -122,8 +120,8 @@ bool Ranges::merge_stores(std::size_t emitter, Stream stream, bool widen) {
     if (old != slots.end() && range.within(old->second.low, old->second.high)) continue;
     grew = true;
     if (widen && old != slots.end()) {
-      if (range.low < old->second.low) range.low = range.low >= 0 ? 0 : -kInfinite;
-      if (range.high > old->second.high) range.high = kInfinite;
+      if (range.low < old->second.low) range.low = range.low >= 0 ? 0 : -kInfinity;
+      if (range.high > old->second.high) range.high = kInfinity;
       range.culprit = fmt::format("'{}'", ir.channels[store.slot.index]);
     }
     merge(slots, store.slot, range);

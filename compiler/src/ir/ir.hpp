@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,6 +20,8 @@ namespace mote::compiler {
 using vm::Bank;
 using vm::Op;
 using vm::Stream;
+
+inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
 // As a vm::Operand, except that a Constant's index is its bits, a Register's is the number of the
 // value (a temp), and a Channel is read as it was when the stream began.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <initializer_list>
-#include <limits>
 #include <map>
 #include <optional>
 #include <span>
@@ -10,8 +9,6 @@
 #include "compiler/src/ir/ir.hpp"
 
 namespace mote::compiler {
-
-inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
 class Builder {
  public:

@@ -1,6 +1,5 @@
 #include "runtime/src/frame/depth_sort.hpp"
-
-#include <hwy/cache_control.h>
+#include "vm/src/prefetch.hpp"
 
 #include <algorithm>
 #include <array>
@@ -42,16 +41,26 @@ void sort_two_digits(const SortJob job) {
   Counts high;
   std::fill_n(low.begin(), kDigits, 0);
   std::fill_n(high.begin(), kDigits, 0);
-  for (const std::uint32_t key : job.keys) {
-    ++low[(key - job.least) & (kDigits - 1)];
-    ++high[(key - job.least) >> Width];
-  }
+  // Each pass fetches what the next will scatter into, a line for each line of its own.
+  const auto for_each_key = [&](const std::uint32_t* coming, auto visit) {
+    constexpr std::uint32_t kInLine = vm::kCacheLine / sizeof(std::uint32_t);
+    const auto count = static_cast<std::uint32_t>(job.keys.size());
+    std::uint32_t index = 0;
+    for (; index + kInLine <= count; index += kInLine) {
+      vm::prefetch_far(coming + index, 1);
+      for (std::uint32_t i = 0; i < kInLine; ++i) visit(index + i, job.keys[index + i] - job.least);
+    }
+    for (; index < count; ++index) visit(index, job.keys[index] - job.least);
+  };
+  for_each_key(job.spare, [&](std::uint32_t, std::uint32_t key) {
+    ++low[key & (kDigits - 1)];
+    ++high[key >> Width];
+  });
   counts_to_places(low, kDigits);
   counts_to_places(high, kDigits);
-  for (std::uint32_t index = 0; index < job.keys.size(); ++index) {
-    const std::uint32_t key = job.keys[index] - job.least;
+  for_each_key(job.order, [&](std::uint32_t index, std::uint32_t key) {
     job.spare[low[key & (kDigits - 1)]++] = key >> Width << kIndexBits | index;
-  }
+  });
   for (const std::uint32_t entry : std::span(job.spare, job.keys.size())) {
     job.order[high[entry >> kIndexBits]++] = entry & ((1U << kIndexBits) - 1);
   }
@@ -118,12 +127,12 @@ void sort_shared(const Workers& workers, const SortJob& job, int width, int pass
 
 template <class Record>
 void gather(const std::byte* records, std::span<const std::uint32_t> order, std::byte* out) {
-  constexpr std::size_t kAhead = 24;
+  constexpr std::size_t kAhead = 64;
   std::size_t i = 0;
   for (; i + kAhead < order.size(); ++i) {
     const std::byte* coming = records + sizeof(Record) * order[i + kAhead];
-    hwy::Prefetch(coming);
-    if (sizeof(Record) > 32) hwy::Prefetch(coming + sizeof(Record) - 1);
+    vm::prefetch_far(coming, 1);
+    vm::prefetch_far(coming + sizeof(Record) - 1, 1);
     std::memcpy(out + sizeof(Record) * i, records + sizeof(Record) * order[i], sizeof(Record));
   }
   for (; i < order.size(); ++i)

@@ -196,8 +196,9 @@ class Step {
     const auto dt = static_cast<float>(time_to_go(stride, segment.time).value_or(0));
     const std::uint64_t pages =
         vm::kPagesInRun * (1 + segment.pages.live / (StepJobs::kRound * kJobSize / 2));
-    const bool newest_first = !vm::logs_in_order(
-        code, SegmentSurroundings(world_, replayed_ == nullptr, instance, code, segment).around);
+    // What a page logs must follow what older pages did, whatever the size of a page. Otherwise the
+    // newest go first: drawing ended with them, and will start with the oldest, so both are cached.
+    const bool newest_first = !code.emits && !instance.reports_hits && world_.rooms.count() == 0;
     segment.put_off = false;
     segment.time = stride.to;
     const Tally tally(world_, segment);

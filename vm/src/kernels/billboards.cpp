@@ -32,9 +32,10 @@ HWY_INLINE Float pack_bytes(Float red, Float green, Float blue, Float alpha) {
 
 HWY_INLINE Float of_255(Float share) { return share * splat(255); }
 
-// `Rows` is the kernel's share of the prefetching. Each appearance is worked out a turn before it
+// A kernel that is the whole stream prefetches the next page's positions, and `OtherRows` more.
+// Each appearance is worked out a turn before it
 // is stored, so that the CPU has independent work in hand and does not wait on one long chain.
-template <std::size_t Rows, bool MayBeSorted = true, class Positions, class Appearances>
+template <std::size_t OtherRows, bool MayBeSorted = true, class Positions, class Appearances>
 HWY_INLINE void write_records(Machine& machine, const Positions& positions,
                               Appearances& appearances) {
   constexpr std::size_t kBytes = sizeof(BillboardRecord);
@@ -42,8 +43,10 @@ HWY_INLINE void write_records(Machine& machine, const Positions& positions,
   const std::size_t count = machine.count;
   std::byte* records = machine.target->records->claim(count * kBytes);
   if (records == nullptr) return;
-  const Prefetcher<Rows / 2> first_part(machine, count);
-  const Prefetcher<Rows - Rows / 2> second_part(machine, count);
+  const bool fetches_records = !machine.target->streams || OtherRows == 0;
+  const Prefetcher<5> for_records(machine, fetches_records ? count : 0);
+  const Prefetcher<(OtherRows != 0 ? 3 : 0)> for_positions(machine, count);
+  const Prefetcher<OtherRows> for_others(machine, count);
   const KeyStore keys(machine);
   const Float3 offset = splat3(camera_offset(*machine.target));
   const Float scale = splat(machine.target->scale);
@@ -62,8 +65,9 @@ HWY_INLINE void write_records(Machine& machine, const Positions& positions,
     appearances.start(first, last);
     appearances.find(first, size, color);
     for (std::size_t lane = first;; lane += kLanes) {
-      first_part.at(lane - first);
-      second_part.at(lane - first);
+      if (fetches_records) for_records.at(lane - first);
+      for_positions.at(lane - first);
+      for_others.at(lane - first);
       const Float3 at = drawn_position(positions.at(lane), scale, offset);
       if constexpr (MayBeSorted) keys.store(lane, at);
       if (lane == last) {
@@ -100,10 +104,10 @@ void plain_billboards(Machine& machine, const Instruction& instruction) {
   if (positions.all_vary() && colors.all_vary()) {
     const auto rows = as_rows(colors);
     const GivenAppearances<decltype(rows)> given = {sizes, rows, machine.target->scale};
-    write_records<5>(machine, as_rows(positions), given);
+    write_records<0>(machine, as_rows(positions), given);
   } else {
     const GivenAppearances<Reader<Float4>> given = {sizes, colors, machine.target->scale};
-    write_records<5>(machine, positions, given);
+    write_records<0>(machine, positions, given);
   }
 }
 
@@ -121,7 +125,8 @@ class Ramp {
   // With no curve it is the scale throughout.
   HWY_INLINE Ramp(const Curve* curve, float scale)
       : inputs_(curve != nullptr ? curve->table.data() : kLevel.data()),
-        keys_(curve != nullptr ? curve->key_count() : 1) {
+        keys_(curve != nullptr ? curve->key_count() : 1),
+        all_keys_(keys_) {
     while (keys_ > 1 && inputs_[keys_ - 1] >= 1) --keys_;
     for (std::size_t row = 0; row < 2 * Width; ++row) {
       hn::Store(hn::Load(kFloats, inputs_ + (1 + row) * kRowAlign) * splat(scale), kFloats,
@@ -131,15 +136,31 @@ class Ramp {
     third_ = splat(keys_ > 2 ? inputs_[2] : 2);
   }
 
-  [[nodiscard]] HWY_INLINE bool is_short() const { return keys_ <= 3; }
+  // Whether it has few pieces, from 0 on, and none so steep that measuring it from 0 would show.
+  [[nodiscard]] HWY_INLINE bool is_simple() const {
+    bool simple = keys_ <= 3 && inputs_[0] == 0;
+    for (std::size_t key = 1; key < keys_; ++key)
+      simple &= key + 1 == all_keys_ || inputs_[key + 1] - inputs_[key] > 0.01F;
+    return simple;
+  }
+
+  // Makes each piece of a simple one start at 0, so that `t` is the distance past it.
+  HWY_INLINE void measure_from_zero() {
+    const Float inputs = hn::IfThenElseZero(hn::FirstN(kFloats, keys_), hn::Load(kFloats, inputs_));
+    for (std::size_t row = 0; row < 2 * Width; row += 2) {
+      float* starts = &rows_[row * kLanes];
+      hn::Store(hn::Load(kFloats, starts) - hn::Load(kFloats, starts + kLanes) * inputs, kFloats,
+                starts);
+    }
+  }
 
   // Sets the key that `t` has last passed, and the distance past it.
-  template <bool Short>
+  template <bool Simple>
   HWY_INLINE void find(Float t, Int& key, Float& past) const {
     key = pass_key(pass_key(hn::Zero(kInts), t, second_), t, third_);
-    for (std::size_t next = 3; !Short && next < keys_; ++next)
+    for (std::size_t next = 3; !Simple && next < keys_; ++next)
       key = pass_key(key, t, splat(inputs_[next]));
-    past = max(t - entry(inputs_, key), zero());
+    past = Simple ? t : max(t - entry(inputs_, key), zero());
   }
 
   [[nodiscard]] HWY_INLINE Float start(std::size_t component, Int key) const {
@@ -158,7 +179,8 @@ class Ramp {
   Float third_;
   HWY_ALIGN std::array<float, 2 * Width * kLanes> rows_;  // there are too few registers for them
   const float* inputs_;
-  std::size_t keys_;
+  std::size_t keys_;  // those that `t` can pass
+  std::size_t all_keys_;
 };
 
 // The instructions of an AgedBillboards run, taken apart.
@@ -179,7 +201,7 @@ struct Ramps {
 };
 
 // `Tinted` is false where the stored colour is white, which a gradient then replaces. `Usual` is
-// true where both curves are short, the life is stored and the size is not. It must be asked for
+// true where both curves are simple, the life is stored and the size is not. It must be asked for
 // each vector in turn, because it finds the keys and `t` of the next ones meanwhile.
 template <std::size_t ColorWidth, bool Tinted, bool Usual>
 class AgedAppearances {
@@ -201,7 +223,7 @@ class AgedAppearances {
 
   HWY_INLINE void find(std::size_t lane, Float& size, Float& color) {
     const Float scale =
-        ramps_.size.slope(0, size_key_) * size_past_ + ramps_.size.start(0, size_key_);
+        hn::MulAdd(ramps_.size.slope(0, size_key_), size_past_, ramps_.size.start(0, size_key_));
     size = max(scale * sizes_.template at < Usual ? Form::Shared : Form::Any > (lane), zero());
     if constexpr (!Tinted) {
       color = pack_bytes(factor(0), factor(1), factor(2), factor(3));
@@ -220,7 +242,7 @@ class AgedAppearances {
   static constexpr std::array<Operand, 4> kUnread = {
       {{Bank::Channel}, {Bank::Channel}, {Bank::Channel}, {Bank::Channel}}};
 
-  // It is only rounded to a byte, and is no part of the state, so it may be fused.
+  // What is drawn is no part of the state, so it may be fused.
   [[nodiscard]] HWY_INLINE Float factor(std::size_t component) const {
     return hn::MulAdd(ramps_.color.slope(component, color_key_), color_past_,
                       ramps_.color.start(component, color_key_));
@@ -257,21 +279,23 @@ HWY_INLINE void write_aged_pages(Machine& machine, const AgedRun& run,
   do {
     const Reader<Float3> positions(machine, run.position);
     AgedAppearances<ColorWidth, Tinted, Usual> appearances(machine, run, ramps);
-    write_records<10, Sorted>(machine, as_rows(positions), appearances);
+    write_records<(Tinted ? 6 : 2), Sorted>(machine, as_rows(positions), appearances);
   } while (run.takes_all_pages && machine.walk->advance(machine));
 }
 
 template <std::size_t ColorWidth, bool Tinted>
 void write_aged(Machine& machine, const AgedRun& run) {
-  const Ramps<ColorWidth> ramps = {{run.size_curve, machine.target->scale}, {run.color_curve, 255}};
-  if (!ramps.size.is_short() || !ramps.color.is_short() ||
-      !machine.read(run.age_and_life[1]).varies || machine.read(*run.size).varies) {
-    write_aged_pages<ColorWidth, Tinted, false>(machine, run, ramps);
-  } else if (machine.target->keys != nullptr) {
-    write_aged_pages<ColorWidth, Tinted, true>(machine, run, ramps);
-  } else {
-    write_aged_pages<ColorWidth, Tinted, true, false>(machine, run, ramps);
+  const Lanes sizes = machine.read(*run.size);
+  Ramps<ColorWidth> ramps = {{run.size_curve, machine.target->scale}, {run.color_curve, 255}};
+  if (!ramps.size.is_simple() || !ramps.color.is_simple() ||
+      !machine.read(run.age_and_life[1]).varies || sizes.varies) {
+    return write_aged_pages<ColorWidth, Tinted, false>(machine, run, ramps);
   }
+  ramps.size.measure_from_zero();
+  ramps.color.measure_from_zero();
+  if (machine.target->keys != nullptr)
+    return write_aged_pages<ColorWidth, Tinted, true>(machine, run, ramps);
+  write_aged_pages<ColorWidth, Tinted, true, false>(machine, run, ramps);
 }
 
 bool is_white(const Machine& machine, const Operand* color) {

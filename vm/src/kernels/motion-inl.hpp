@@ -93,8 +93,10 @@ HWY_INLINE void advance_and_kill(Machine& machine, const Instruction& integrate,
       watcher.see(lane, used, now, next);
       for (std::size_t i = 0; i < 7; ++i)
         hn::Store(reinterpret_cast<Float*>(&next)[i], kFloats, rows.row(i) + lane);
-      const Float3 sum = next.position + next.velocity;
-      flaws = hn::MulAdd(sum.x + sum.y + sum.z, zero(), flaws);  // 0 or NaN, fused or not
+      // Not finite if any of them is not, fused or otherwise.
+      flaws = hn::MulAdd(next.position.x, next.velocity.x,
+                         hn::MulAdd(next.position.y, next.velocity.y,
+                                    hn::MulAdd(next.position.z, next.velocity.z, flaws)));
       bits |= mask_bits(too_old(lives.at(lane), next.age)) << part;
       whole ? spread_x.add(next.position.x) : spread_x.add(next.position.x, used);
       whole ? spread_y.add(next.position.y) : spread_y.add(next.position.y, used);
@@ -120,7 +122,7 @@ HWY_INLINE void advance_and_kill(Machine& machine, const Instruction& integrate,
     float& reach = machine.spread.high[3][0];
     reach = HWY_MAX(machine.read(rest[2].operands[0])[0], reach);
   }
-  if (!watcher.finish(measures) || !hn::AllTrue(kFloats, flaws == zero()))
+  if (!watcher.finish(measures) || !hn::AllTrue(kFloats, flaws * zero() == zero()))
     kill_non_finite_lanes(machine, rest[0]);
 }
 

@@ -164,7 +164,7 @@ class Prefetcher {
 
   HWY_INLINE void at(std::size_t lane) const {
     if (lane % kRowAlign != 0) return;
-    for (std::size_t line = 0; line < Rows; ++line)
+    for (std::size_t line = 0; line != Rows; ++line)
       prefetch_far(address_ + Rows * lane * sizeof(float) + line * kCacheLine);
   }
 
