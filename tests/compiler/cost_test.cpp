@@ -59,5 +59,16 @@ TEST(Cost, ItsMemoryIsALimitUnderWhichNothingIsDropped) {
   }
 }
 
+TEST(Cost, ChildrenOfHitsHaveABoundOnlyIfHitsKill) {
+  const auto bound = [](const std::string& kill) {
+    const std::string xml =
+        emitter("<Burst count='10'/><CollidePlane kill='" + kill +
+                "'/><Emit on='collide' emitter='c' count='3'/></Emitter><Emitter name='c'>");
+    return effect_cost(bytecode(xml))->emitters[1].particles.value;
+  };
+  EXPECT_EQ(bound("true"), 30U);
+  EXPECT_EQ(bound("age > 0.5"), std::nullopt);
+}
+
 }  // namespace
 }  // namespace mote::test::cost_tests

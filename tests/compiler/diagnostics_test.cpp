@@ -41,6 +41,27 @@ TEST(Diagnostics, ShowThePlaceTheLineAndACaretInCharacters) {
             "\t                                       ^~~~\n");
 }
 
+TEST(Diagnostics, CollisionsAndAttachPoints) {
+  const std::string child = "</Emitter><Emitter name='c'>";
+  expect_errors({
+      {emitter("<CollidePlane normal='§0 0 0'/>"), "it has no length"},
+      {emitter("<CollideSphere size='§age'/>"), "belongs to a particle"},
+      {"<Effect><Emitter space='local'><§CollideWorld/></Emitter></Effect>",
+       "does not suit a local emitter"},
+      {emitter("<Emit on='§collide' emitter='c'/>" + child), "has no collision op"},
+      {emitter("<Emit on='death' emitter='c'/>" + child +
+               "<InitVelocity velocity='parent.§hitNormal'/>"),
+       "needs a parent that collides"},
+      {emitter("<§Wrap size='5'/><Trail/>"), "use a Streak"},
+      {"<Effect><AttachPoint name='hand'/><Emitter attach='§hnad'/></Effect>",
+       "did you mean 'hand'"},
+      {"<Effect><AttachPoint name='a'/><Emitter space='local' attach='a'><Emit on='death' "
+       "emitter='§c'/>" +
+           child + "</Emitter></Effect>",
+       "needs the same attach"},
+  });
+}
+
 TEST(Diagnostics, AllErrorsComeInOneRunInSourceOrder) {
   const Compilation result = compile(R"(<Effect><Let name="a" value="1 +"/>
       <Emitter><KillAge age="x"/>

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <glm/ext/matrix_clip_space.hpp>
+#include <glm/ext/matrix_transform.hpp>
 
 #include "tests/support/studio.hpp"
 
@@ -27,6 +28,39 @@ TEST_P(Lit, OneEmitterHoldsEmissiveAndLitParticles) {
   expect_pixel(10, 0, {0.5, 0.6, 0.4});
   expect_pixel(20, 0, {0.2, 0.4, 0});
   EXPECT_EQ(renderer.stats().draw_calls, 1U);
+}
+
+TEST_P(Lit, ThePictureIsTheSameInAGamesOwnAxesAndUnits) {
+  const std::string scene = R"(<Effect>
+    <Emitter><Burst count='30'/><InitOBB size='6'/><InitSize size='2'/><Billboard texture='builtin:smoke' lit='true' shadow='true'/></Emitter>
+    <Emitter><Burst count='1'/><Init name='position' value='2 1 4'/><InitSize size='2'/><Mesh mesh='builtin:cube' orientation='20 30 0' lit='true'/></Emitter>
+    <Emitter visible='false'><Burst count='1'/><Init name='position' value='-2 2 3'/><Light color='#f00' radius='6'/></Emitter></Effect>)";
+  const auto picture_in = [&](const Axes& axes, auto map, auto look_at, auto perspective) {
+    const auto units = static_cast<float>(axes.units_per_meter);
+    Playback playback(scene, {.axes = axes});
+    camera =
+        Camera::from_matrices(look_at(map({3, 4, 12}), dvec3(0), map({0, 1, 0})),
+                              perspective(1.0F, 1.0F, 0.1F * units, 99 * units), axes.handedness);
+    const std::array lamps = {SceneLight{map({3, -1, 4}), 5 * units, {0, 1, 0}}};
+    view.lighting = {.ambient = glm::vec3(0.1F),
+                     .sun_color = glm::vec3(0.7F),
+                     .sun_direction = map({1, -2, -1}),
+                     .shadows = true,
+                     .lights = lamps};
+    EXPECT_TRUE(renderer.draw_shadows(
+        playback.start().world,
+        Camera::looking_along(view.lighting.sun_direction, {}, 8 * units, axes)));
+    draw(playback.world);
+    return picture;
+  };
+  const Picture plain = picture_in(
+      {}, [](dvec3 p) { return p; }, glm::lookAtRH<double, glm::defaultp>,
+      glm::perspectiveRH_NO<float>);
+  EXPECT_GT(covered(), 500);
+  const Picture own = picture_in(
+      {UpAxis::Z, Handedness::Left, 128}, [](dvec3 p) { return 128.0 * dvec3(p.x, p.z, p.y); },
+      glm::lookAtLH<double, glm::defaultp>, glm::perspectiveLH_NO<float>);
+  EXPECT_LE(greatest_difference(own, plain), kTolerance);
 }
 
 TEST_P(Lit, SunlightWrapsRoundAPuffAndStopsAtAMeshsEdge) {

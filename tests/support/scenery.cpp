@@ -24,7 +24,7 @@ void add_square(Triangles& mesh, const glm::dvec3& point, const glm::dvec3& norm
   }
 }
 
-void set_corridor(World& world, std::size_t rooms, std::uint64_t cap) {
+void set_corridor(World& world, RoomId rooms, std::uint64_t cap) {
   std::vector<Room> list;
   std::vector<std::array<glm::dvec3, 4>> doors(rooms);
   std::vector<Portal> portals;

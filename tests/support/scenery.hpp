@@ -18,7 +18,7 @@ glm::quat tilt_to(const glm::dvec3& normal);
 
 // Rooms of 10 m each way in a row along X from 0, with floors at 0 and centred on Z. Each has a
 // door to the next, 2 m wide and 3 m high.
-void set_corridor(World& world, std::size_t rooms, std::uint64_t cap = kNoLimit);
+void set_corridor(World& world, RoomId rooms, std::uint64_t cap = kNoLimit);
 
 // States one view, which sees these rooms.
 void see_rooms(World& world, const std::vector<RoomId>& rooms);

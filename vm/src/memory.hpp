@@ -38,6 +38,7 @@ class Region {
   template <class T>
   std::span<T> reserve(std::size_t count) {
     static_assert(std::is_trivially_destructible_v<T>);
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may well be a pointer
     void* block = count == 0 ? nullptr : take(count, sizeof(T));
     return {static_cast<T*>(block), block != nullptr ? count : 0};
   }

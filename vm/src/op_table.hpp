@@ -46,9 +46,9 @@ enum class Type : std::uint8_t {
   Vec3,
   Point,  // a Vec3 relative to the instance
   Color,
-  Hit,    // the eleven floats of Field::Hit
-  Euler,  // three angles in the file; the nine entries of their matrix as operands
-          // The rest are immediates.
+  Hit,      // the eleven floats of Field::Hit
+  Euler,    // three angles in the file; the nine entries of their matrix as operands
+            // The rest are immediates.
   Keyword,  // an index into the attribute's `keywords`
   Look,
   Table,

@@ -206,6 +206,18 @@ class Census {
     return flows;
   }
 
+  [[nodiscard]] bool dies_at_any_hit(std::size_t emitter) const {
+    return std::ranges::all_of(
+        module_.emitters[emitter][Stream::Update].instructions, [&](const Instruction& op) {
+          const std::span<const Value> materials =
+              op.op == Op::Collide ? op.input("materials") : std::span<const Value>();
+          for (std::size_t kill = 3; kill < materials.size(); kill += 4) {
+            if (ranges_.of(emitter, Stream::Update, materials[kill]).low <= 0) return false;
+          }
+          return true;
+        });
+  }
+
   [[nodiscard]] Flow child_flow(std::size_t parent, Stream stream, const Instruction& op,
                                 const Flow& from) const {
     const auto on = static_cast<vm::EmitOn>(op.input("on")[0].index);
@@ -226,6 +238,8 @@ class Census {
     };
     if (on == vm::EmitOn::Birth) return delayed(std::ceil(most), 0);
     if (on == vm::EmitOn::Death) return delayed(std::ceil(most), life.longest - life.shortest);
+    if (on == vm::EmitOn::Collide && dies_at_any_hit(parent))
+      return delayed(std::ceil(most), life.longest);
     if (on == vm::EmitOn::Collide) {
       culprit = fmt::format("its parent '{}' may collide in every step", name);
       return delayed(times(most, kUnbounded), life.longest);

@@ -109,8 +109,8 @@ class Builder {
         std::min<std::uint64_t>(writer_.memory().vertices.size(), 0xFFFFFFFF * sizeof(StripVertex));
     std::uint64_t index_room = writer_.memory().indices.size();
     std::uint64_t strip_bytes = 0;
-    for (auto index = by_depth.rbegin(); index != by_depth.rend(); ++index) {
-      Layer& layer = layers_[*index];
+    for (std::size_t left = by_depth.size(); left != 0; --left) {
+      Layer& layer = layers_[by_depth[left - 1]];
       DrawPlan& plan = *layer.plan;
       const std::uint64_t for_records = std::uint64_t{plan.records_each} * record_bytes(layer.kind);
       const std::uint64_t indices_each = layer.kind == RecordKind::Strip ? for_records : 0;

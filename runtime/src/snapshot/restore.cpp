@@ -86,7 +86,8 @@ class Restorer {
     world_.stats = progress.stats;
     world_.effects.unloaded_counts() = progress.unloaded;
     world_.finished.count = world_.hits.count = world_.live = 0;
-    for (RoomId room = 0; room < world_.rooms.count(); ++room) world_.rooms.live(room) = 0;
+    for (std::size_t room = 0; room < world_.rooms.count(); ++room)
+      world_.rooms.live(static_cast<RoomId>(room)) = 0;
   }
 
   // Effects that have been loaded since stay loaded.

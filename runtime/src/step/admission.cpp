@@ -67,13 +67,18 @@ bool evict(WorldState& world, Rank asker, std::uint64_t most, DropCause cause) {
 
 // In new pages, with their headers.
 std::uint64_t slabs_for(const vm::Emitter& code, std::uint64_t births) {
-  const std::uint64_t large_pages = births < vm::kRowAlign ? 1 : births / vm::page_capacity(vm::Grade::Large, code.channel_count()) + 1;
+  const std::uint64_t large_pages =
+      births < vm::kRowAlign
+          ? 1
+          : births / vm::page_capacity(vm::Grade::Large, code.channel_count()) + 1;
   return large_pages + large_pages / 256 + 1;
 }
 
-std::uint64_t slabs_needed(const vm::Pools& pools, const vm::PageList& pages, const vm::Emitter& code, std::uint64_t births) {
+std::uint64_t slabs_needed(const vm::Pools& pools, const vm::PageList& pages,
+                           const vm::Emitter& code, std::uint64_t births) {
   const vm::Page* last = pages.last != vm::Block::None ? pools.get<vm::Page>(pages.last) : nullptr;
-  return births <= (last != nullptr ? last->capacity - last->count : 0) ? 0 : slabs_for(code, births);
+  return births <= (last != nullptr ? last->capacity - last->count : 0) ? 0
+                                                                        : slabs_for(code, births);
 }
 
 std::uint64_t left(std::uint64_t most, std::uint64_t used) { return most - std::min(used, most); }
@@ -81,10 +86,12 @@ std::uint64_t left(std::uint64_t most, std::uint64_t used) { return most - std::
 }  // namespace
 
 bool may_evict(WorldState& world, const EmitterState& emitter) {
-  const vm::Emitter& code = world.effect_of(world.instance_of(emitter)).program.emitters[emitter.index];
+  const vm::Emitter& code =
+      world.effect_of(world.instance_of(emitter)).program.emitters[emitter.index];
   const std::uint64_t asked = emitter.queue.count();
   // A new segment may take a slab first.
-  return asked > left(world.settings.max_particles, world.live) || world.pools.free_slabs() <= slabs_for(code, asked);
+  return asked > left(world.settings.max_particles, world.live) ||
+         world.pools.free_slabs() <= slabs_for(code, asked);
 }
 
 void free_slabs(WorldState& world, Rank asker, std::uint64_t slabs) {
@@ -107,15 +114,14 @@ vm::Grant admit_births(WorldState& world, EmitterState& emitter, Segment& segmen
   if (code.capacity != vm::kNoCapacity)
     limit(DropCause::Capacity, left(code.capacity, live_particles(world, emitter)));
   limit(DropCause::Memory, 0xFFFFFFFF);  // as many as a batch can count
-limit(DropCause::RoomCap, world.rooms.room_left(segment.place.room));
+  limit(DropCause::RoomCap, world.rooms.room_left(segment.place.room));
   if (const std::uint64_t budget = world.settings.max_particles; budget != kNoLimit) {
     while (asked > left(budget, world.live) &&
            evict(world, rank_of(instance), asked - left(budget, world.live), DropCause::Budget)) {
     }
     limit(DropCause::Budget, left(budget, world.live));
   }
-  free_slabs(world, rank_of(instance),
-             slabs_needed(world.pools, segment.pages, code, asked));
+  free_slabs(world, rank_of(instance), slabs_needed(world.pools, segment.pages, code, asked));
   const vm::Grant room = vm::grant(world.pools, segment.pages, code.channel_count(), asked);
   limit(DropCause::Memory, room.count);
   return room;

@@ -311,7 +311,7 @@ bool aged_billboards(Machine& machine, const Instruction* first) {
     return false;
   AgedRun run = {first->operands, billboard.operands + kPositionOperand,
                  machine.walk->starts_at(first), billboard.operands + kSizeOperand};
-  for (const Instruction* sample = first + 1; sample->op != Op::Observe; ++sample) {
+  for (const Instruction* sample = first + 1; sample->op != Op::Observe; sample += 2) {
     const Curve& curve = machine.program->curves[sample->operands[0].index];
     if (curve.terms() != 2 || curve.key_count() > kLanes) return false;
     const Instruction& factor = sample[1];
@@ -320,7 +320,6 @@ bool aged_billboards(Machine& machine, const Instruction* first) {
     if (factor.op == Op::Observe) break;
     (is_size ? run.size : run.color) =
         factor.operands + (factor.operands[0] == *sample->outputs() ? curve.width : 0);
-    ++sample;
   }
   if (run.color_curve == nullptr || !Reader<Float3>(machine, run.position).all_vary() ||
       !machine.read(*first->operands).varies) {
