@@ -155,12 +155,12 @@ class Ramp {
   }
 
   // Sets the key that `t` has last passed, and the distance past it.
-  template <bool Simple>
+  template <bool Simple, bool FromZero = false>
   HWY_INLINE void find(Float t, Int& key, Float& past) const {
     key = pass_key(pass_key(hn::Zero(kInts), t, second_), t, third_);
     for (std::size_t next = 3; !Simple && next < keys_; ++next)
       key = pass_key(key, t, splat(inputs_[next]));
-    past = Simple ? t : max(t - entry(inputs_, key), zero());
+    past = FromZero ? t : max(t - entry(inputs_, key), zero());
   }
 
   [[nodiscard]] HWY_INLINE Float start(std::size_t component, Int key) const {
@@ -223,7 +223,7 @@ class AgedAppearances {
 
   HWY_INLINE void find(std::size_t lane, Float& size, Float& color) {
     const Float scale =
-        hn::MulAdd(ramps_.size.slope(0, size_key_), size_past_, ramps_.size.start(0, size_key_));
+        ramps_.size.slope(0, size_key_) * size_past_ + ramps_.size.start(0, size_key_);
     size = max(scale * sizes_.template at < Usual ? Form::Shared : Form::Any > (lane), zero());
     if constexpr (!Tinted) {
       color = pack_bytes(factor(0), factor(1), factor(2), factor(3));
@@ -242,7 +242,7 @@ class AgedAppearances {
   static constexpr std::array<Operand, 4> kUnread = {
       {{Bank::Channel}, {Bank::Channel}, {Bank::Channel}, {Bank::Channel}}};
 
-  // What is drawn is no part of the state, so it may be fused.
+  // It is only rounded to a byte, so it may be fused. A size has the bits that the game observes.
   [[nodiscard]] HWY_INLINE Float factor(std::size_t component) const {
     return hn::MulAdd(ramps_.color.slope(component, color_key_), color_past_,
                       ramps_.color.start(component, color_key_));
@@ -256,7 +256,7 @@ class AgedAppearances {
 
   HWY_INLINE void look_ahead(std::size_t lane) {
     ramps_.size.template find<Usual>(t_, size_key_, size_past_);
-    ramps_.color.template find<Usual>(t_, color_key_, color_past_);
+    ramps_.color.template find<Usual, Usual>(t_, color_key_, color_past_);
     t_ = t_at(lane + kLanes);
   }
 
@@ -291,7 +291,7 @@ void write_aged(Machine& machine, const AgedRun& run) {
       !machine.read(run.age_and_life[1]).varies || sizes.varies) {
     return write_aged_pages<ColorWidth, Tinted, false>(machine, run, ramps);
   }
-  ramps.size.measure_from_zero();
+
   ramps.color.measure_from_zero();
   if (machine.target->keys != nullptr)
     return write_aged_pages<ColorWidth, Tinted, true>(machine, run, ramps);
