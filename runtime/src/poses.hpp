@@ -9,6 +9,12 @@ inline float& step_value(std::span<float> values, vm::StepValue which) {
   return values[static_cast<std::size_t>(which)];
 }
 
+// For the instance and each of its attach points.
+inline void set_step_value(Instance& instance, vm::StepValue which, float number) {
+  for (std::size_t pose = 0; pose < instance.pose_count; ++pose)
+    step_value(instance.step_values(pose), which) = number;
+}
+
 // As a float and the rest.
 inline void set_step_time(std::span<float> values, double time) {
   step_value(values, vm::StepValue::Time) = static_cast<float>(time);

@@ -70,8 +70,7 @@ bool prepare(WorldState& world, Instance& instance, double dt) {
   // A step of no length keeps a paused instance's drawing true to its place and parameters.
   if ((!instance.paused && instance.time_scale != 0) || instance.moving || instance.params_changed)
     return true;
-  for (std::size_t pose = 0; pose < instance.pose_count; ++pose)
-    step_value(instance.step_values(pose), vm::StepValue::Dt) = 0;
+  set_step_value(instance, vm::StepValue::Dt, 0);
   instance.missed_scene = true;
   return false;
 }
@@ -146,8 +145,7 @@ void seek_instance(WorldState& world, Instance& instance, double seconds) {
   const double rest = seconds - steps * kSeekStep;
   if (rest > kSlack || steps == 0) play_alone(world, instance, rest, 1);
   // It is drawn as it stands, and its sleep is reviewed afresh.
-  for (std::size_t pose = 0; pose < instance.pose_count; ++pose)
-    step_value(instance.step_values(pose), vm::StepValue::Dt) = 0;
+  set_step_value(instance, vm::StepValue::Dt, 0);
   instance.views_revision = world.views.revision - 1;
 }
 

@@ -19,21 +19,17 @@ double clock_at(const Instance& instance, const vm::Program& program, double tim
 StepClock::StepClock(Instance& instance, const vm::Program& program, double dt,
                      std::optional<double> source_dt)
     : instance_(instance), program_(program), remaining_(source_dt) {
-  set(vm::StepValue::Dt, static_cast<float>(dt));
-  set(vm::StepValue::ViewDistance, instance.view_distance);
-  set(vm::StepValue::StepKey, std::bit_cast<float>(vm::derive_key(instance.key, instance.steps++)));
-}
-
-void StepClock::set(vm::StepValue value, float number) {
-  for (std::size_t pose = 0; pose < instance_.pose_count; ++pose)
-    step_value(instance_.step_values(pose), value) = number;
+  set_step_value(instance_, vm::StepValue::Dt, static_cast<float>(dt));
+  set_step_value(instance_, vm::StepValue::ViewDistance, instance.view_distance);
+  set_step_value(instance_, vm::StepValue::StepKey,
+                 std::bit_cast<float>(vm::derive_key(instance.key, instance.steps++)));
 }
 
 void StepClock::set_time(double clock) {
   for (std::size_t pose = 0; pose < instance_.pose_count; ++pose)
     set_step_time(instance_.step_values(pose), clock);
-  set(vm::StepValue::RoundKey,
-      std::bit_cast<float>(vm::derive_key(~instance_.key, instance_.round)));
+  set_step_value(instance_, vm::StepValue::RoundKey,
+                 std::bit_cast<float>(vm::derive_key(~instance_.key, instance_.round)));
 }
 
 vm::Tick StepClock::next_tick() {

@@ -26,7 +26,6 @@ class StepClock {
   [[nodiscard]] bool finished() const { return finished_; }
 
  private:
-  void set(vm::StepValue value, float number);
   void set_time(double clock);
 
   Instance& instance_;
