@@ -3,18 +3,11 @@
 
 #include <cstdint>
 #include <glm/vec4.hpp>
-#include <vector>
 
 #include "mote/render_gl.hpp"
+#include "tools/image.hpp"
 
 namespace mote::tools {
-
-// RGBA, top row first.
-struct Image {
-  int width = 0;
-  int height = 0;
-  std::vector<std::uint8_t> pixels;
-};
 
 struct CanvasOptions {
   TargetKind target = TargetKind::Plain;
@@ -35,7 +28,7 @@ class Canvas {
   static void clear(const glm::vec4& color, float depth = 1);
   // A texture that lasts as long as the canvas.
   static std::uint32_t upload(const Image& image);
-  // Not for an HDR target.
+  // Whichever framebuffer of this size is bound for reading. Not for an HDR target.
   [[nodiscard]] Image read() const;
 
  private:

@@ -2,14 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <glm/trigonometric.hpp>
 #include <vector>
-
-#include "tools/growing_frame.hpp"
 
 namespace mote::tools {
 namespace {
@@ -53,8 +50,7 @@ void add_block(const GrowingFrame& built, const HeaderBlock& block, std::vector<
 }
 
 // From the records rather than the particles, so that hidden emitters do not count and beams do.
-std::vector<Ball> drawn_balls(World& world) {
-  GrowingFrame built;
+std::vector<Ball> drawn_balls(World& world, GrowingFrame& built) {
   built.build(world, {}, {.cull = false});
   std::vector<Ball> balls;
   for (const HeaderBlock* block = built.frame().first(); block != nullptr; block = block->next)
@@ -62,52 +58,84 @@ std::vector<Ball> drawn_balls(World& world) {
   std::erase_if(balls, [](const Ball& ball) {
     return !std::isfinite(glm::length(ball.center) + ball.radius);
   });
-  if (balls.empty()) balls.push_back({glm::dvec3(0), 1});
   return balls;
 }
 
-struct Box {
-  glm::dvec3 low;
-  glm::dvec3 high;
-};
+glm::dmat3 default_axes() { return Camera::look_at({0, 0.25, 1}, {}, {}).orientation; }
 
-Box bounding_box(const std::vector<Ball>& balls) {
-  Box box = {balls[0].center, balls[0].center};
-  for (const auto& [center, radius] : balls)
-    box = {glm::min(box.low, center - radius), glm::max(box.high, center + radius)};
-  return box;
+std::array<glm::dvec3, 4> side_normals(const Camera::Lens& lens) {
+  constexpr double kMargin = 1.08;
+  const double slope = std::tan(glm::radians(double{lens.fov}) / 2) / kMargin;
+  const glm::dmat3 axes = default_axes();
+  const glm::dvec3 right = axes[0] / (slope * lens.aspect);
+  const glm::dvec3 up = axes[1] / slope;
+  return {axes[2] + right, axes[2] - right, axes[2] + up, axes[2] - up};
 }
 
 }  // namespace
 
-Camera frame_particles(World& world, const Viewpoint& viewpoint) {
-  const std::vector<Ball> balls = drawn_balls(world);
-  const auto [low, high] = bounding_box(balls);
-  const glm::dvec3 look = viewpoint.look.value_or((low + high) / 2.0);
+Framing::Framing(const Viewpoint& viewpoint)
+    : viewpoint_(viewpoint), sides_(side_normals(viewpoint.lens)) {
+  add_ball({}, 1);
+  empty_ = true;
+}
 
-  Camera::Lens lens = viewpoint.lens;
-  const glm::dmat3 axes = Camera::look_at({0, 0.25, 1}, {}, lens).orientation;
-  constexpr double kMargin = 1.08;
-  const double slope = std::tan(glm::radians(double{lens.fov}) / 2) / kMargin;
-  double distance = 1e-3;
-  for (const auto& [center, radius] : balls) {
-    const glm::dvec3 seen = (center - look) * axes;
-    const double reach =
-        std::max((std::abs(seen.x) + radius) / lens.aspect, std::abs(seen.y) + radius);
-    distance = std::max(distance, seen.z + reach / slope);
+void Framing::add(World& world) {
+  for (const auto& [center, radius] : drawn_balls(world, built_)) add_ball(center, radius);
+}
+
+void Framing::add_ball(const glm::dvec3& center, double radius) {
+  glm::dvec4 reach;
+  for (glm::length_t side = 0; side < 4; ++side) {
+    // A billboard spreads across the view, and not along it.
+    const glm::dvec3 across = sides_[side] - (sides_[0] + sides_[1]) / 2.0;
+    reach[side] = glm::dot(sides_[side], center) + radius * glm::length(across);
   }
-  const glm::dvec3 eye = viewpoint.eye.value_or(look + axes[2] * distance);
+  low_ = empty_ ? center - radius : glm::min(low_, center - radius);
+  high_ = empty_ ? center + radius : glm::max(high_, center + radius);
+  reach_ = empty_ ? reach : glm::max(reach_, reach);
+  empty_ = false;
+}
 
-  const double farthest = glm::length(glm::max(glm::abs(low - eye), glm::abs(high - eye)));
-  lens.far_plane = static_cast<float>(std::max(4 * farthest, 1e-2));
-  lens.near_plane = lens.far_plane * 1e-5F;
-  return Camera::look_at(eye, look, lens);
+glm::dvec3 Framing::look() const { return viewpoint_.look.value_or((low_ + high_) / 2.0); }
+
+glm::dvec3 Framing::eye() const {
+  if (viewpoint_.eye) return *viewpoint_.eye;
+  double distance = 1e-3;
+  for (glm::length_t side = 0; side < 4; ++side)
+    distance = std::max(distance, reach_[side] - glm::dot(sides_[side], look()));
+  return look() + default_axes()[2] * distance;
+}
+
+double Framing::depth() const {
+  return std::max(glm::length(glm::max(glm::abs(low_ - eye()), glm::abs(high_ - eye()))), 2.5e-3);
+}
+
+Camera Framing::camera() const {
+  Camera::Lens lens = viewpoint_.lens;
+  lens.far_plane = static_cast<float>(4 * depth());
+  // As far out as nothing is lost by, since that is what makes the depth buffer precise.
+  const double gap = glm::distance(eye(), glm::clamp(eye(), low_, high_));
+  lens.near_plane =
+      std::clamp(static_cast<float>(gap / 10), lens.far_plane * 1e-5F, lens.far_plane * 1e-3F);
+  return Camera::look_at(eye(), look(), lens);
+}
+
+Camera Framing::sun(const glm::vec3& direction) const {
+  const auto radius = static_cast<float>(glm::length(high_ - low_) / 2);
+  return Camera::looking_along(direction, (low_ + high_) / 2.0, std::max(radius, 1e-3F));
+}
+
+Camera frame_particles(World& world, const Viewpoint& viewpoint) {
+  Framing framing(viewpoint);
+  framing.add(world);
+  return framing.camera();
 }
 
 Camera frame_from_sun(World& world, const glm::vec3& direction) {
-  const Box box = bounding_box(drawn_balls(world));
-  const auto radius = static_cast<float>(glm::length(box.high - box.low) / 2);
-  return Camera::looking_along(direction, (box.low + box.high) / 2.0, std::max(radius, 1e-3F));
+  Framing framing({});
+  framing.add(world);
+  return framing.sun(direction);
 }
 
 }  // namespace mote::tools

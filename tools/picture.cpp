@@ -1,17 +1,17 @@
 #include "tools/picture.hpp"
 
 #include <fmt/core.h>
-#include <stb_image.h>
-#include <stb_image_write.h>
 
-#include <memory>
-#include <optional>
+#include <cmath>
 
-#include "tools/canvas.hpp"
+#include "compiler/src/syntax/names.hpp"
+#include "tools/animation.hpp"
 #include "tools/failure.hpp"
 #include "tools/files.hpp"
-#include "tools/framing.hpp"
-#include "tools/growing_frame.hpp"
+#include "tools/montage.hpp"
+#include "tools/photographer.hpp"
+#include "tools/scene.hpp"
+#include "tools/storyboard.hpp"
 #include "tools/values.hpp"
 
 namespace mote::tools {
@@ -19,108 +19,210 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kLargestSide = 16384;
-
-glm::ivec2 parse_size(const std::string& text) {
-  const std::size_t cross = text.find_first_of("xX");
-  if (cross == std::string::npos)
-    throw BadUsage(fmt::format("--size '{}': expected WIDTHxHEIGHT, as in 800x600", text));
-  const std::uint64_t width = parse_whole("--size", text.substr(0, cross));
-  const std::uint64_t height = parse_whole("--size", text.substr(cross + 1));
-  if (std::min(width, height) < 1 || std::max(width, height) > kLargestSide) {
-    throw BadUsage(fmt::format("--size '{}': each side must be from 1 to {}", text, kLargestSide));
-  }
-  return {width, height};
-}
-
-glm::vec4 parse_background(const std::string& text) {
-  std::vector<float> color = parse_constant("--background", text);
+glm::vec3 parse_color(std::string_view option, const std::string& text) {
+  std::vector<float> color = parse_constant(option, text);
   if (color.size() == 1) color.resize(3, color[0]);
   if (color.size() < 3)
-    throw BadUsage(fmt::format("--background '{}': expected a colour such as '#203040'", text));
-  return {color[0], color[1], color[2], 1};
+    throw BadUsage(fmt::format("{} '{}': expected a colour such as '#203040'", option, text));
+  return {color[0], color[1], color[2]};
 }
 
 std::optional<glm::dvec3> parse_point(std::string_view option, const std::string& text) {
   return text.empty() ? std::nullopt : std::optional(parse_vec3(option, text));
 }
 
-void load_textures(const Simulation& simulation, const fs::path& folder, GlRenderer& renderer) {
-  for (const std::string_view name : simulation.textures()) {
-    if (name.starts_with("builtin:")) continue;
-    const std::string path = (folder / name).string();
-    Image image;
-    const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
-        stbi_load(path.c_str(), &image.width, &image.height, nullptr, 4), stbi_image_free);
-    if (pixels == nullptr || std::max(image.width, image.height) > kLargestSide) {
-      fmt::print(stderr, "{}: warning: cannot use the texture ({}); drawing a placeholder\n", path,
-                 pixels == nullptr ? stbi_failure_reason() : "too large");
-      continue;
+Viewpoint parse_viewpoint(const PictureOptions& options, glm::vec2 size) {
+  if (!(options.fov > 0 && options.fov < 180))
+    throw BadUsage("--fov must be between 0 and 180 degrees");
+  const Viewpoint viewpoint = {parse_point("--eye", options.eye),
+                               parse_point("--look", options.look),
+                               {.fov = options.fov, .aspect = size.x / size.y}};
+  if (viewpoint.eye && viewpoint.eye == viewpoint.look)
+    throw BadUsage("--eye and --look must differ");
+  return viewpoint;
+}
+
+PhotoSettings parse_photo_settings(const PictureOptions& options, const Format& format) {
+  PhotoSettings settings = {.size = format.size * options.supersample,
+                            .ambient = parse_color("--ambient", options.ambient),
+                            .sun = parse_color("--sun", options.sun),
+                            .ground = options.ground,
+                            .ground_color = parse_color("--ground-color", options.ground_color)};
+  if (options.background.empty()) {
+    if (format.layout != Layout::Flipbook) settings.background = glm::vec3(0);
+  } else if (!compiler::same_name(options.background, "transparent")) {
+    settings.background = parse_color("--background", options.background);
+  } else if (format.layout == Layout::Gif) {
+    throw BadUsage(
+        "a GIF cannot be partly transparent; make a .webp, or give a --background colour");
+  }
+  if (!(options.exposure > 0 && options.exposure <= 1000))
+    throw BadUsage("--exposure must be above 0, and at most 1000");
+  if (!(options.bloom >= 0 && options.bloom <= 10)) throw BadUsage("--bloom must be from 0 to 10");
+  if (options.hdr) settings.hdr = {options.exposure, options.bloom};
+  if (options.show_scene) settings.scene = read_scene(options.simulation.scene);
+  return settings;
+}
+
+void require_encoder(Layout layout) {
+  const auto refuse = [](const char* format, const char* package) {
+    throw BadInput(fmt::format("this mote was built without {}; install {}, and build it again",
+                               format, package));
+  };
+  if (layout == Layout::Gif && !kHasGif) refuse("GIF", "libgif-dev");
+  if (layout == Layout::Webp && !kHasWebp) refuse("WebP", "libwebp-dev");
+}
+
+// The effect from its beginning. It gives the same particles each time, so it can be played once to
+// place the camera and again to be drawn.
+class Take {
+ public:
+  Take(const PictureOptions& options, const Viewpoint& viewpoint)
+      : options_(options), viewpoint_(viewpoint) {
+    restart(options.simulation.fps);
+  }
+
+  void restart(double fps) {
+    SimulationOptions settings = options_.simulation;
+    settings.fps = fps;
+    simulation_.emplace(settings, 1,
+                        simulation_ ? std::optional(simulation_->compilation()) : std::nullopt);
+    steps_ = 0;
+    if (options_.ground) required(world().add_collider({.shape = ColliderShape::Plane}));
+    if (viewpoint_.eye) world().set_views(std::array{frame_particles(world(), viewpoint_)});
+  }
+
+  // `after_each` is told how many steps have been taken.
+  template <class AfterEach>
+  void run_to(std::uint64_t step, AfterEach after_each) {
+    while (steps_ < step) {
+      simulation_->move_instances();
+      simulation_->update();
+      after_each(++steps_);
     }
-    image.pixels.assign(pixels.get(),
-                        pixels.get() + std::ptrdiff_t{4} * image.width * image.height);
-    renderer.set_texture(name, Canvas::upload(image));
+  }
+
+  World& world() { return simulation_->world(); }
+  [[nodiscard]] std::set<std::string_view> textures() const { return simulation_->textures(); }
+
+ private:
+  const PictureOptions& options_;
+  Viewpoint viewpoint_;
+  std::optional<Simulation> simulation_;
+  std::uint64_t steps_ = 0;
+};
+
+// When the effect finishes, or if it goes on, a few seconds after the start.
+double natural_end(Take& take, const PictureOptions& options, Progress& progress) {
+  constexpr double kLongestWait = 10;
+  constexpr double kEndlessLength = 3;
+  const double start = options.start.value_or(0);
+  const double fps = options.simulation.fps;
+  if (!(start >= 0 && start * fps <= 1e9))
+    throw BadUsage("--start must be 0 or more, and at most 1,000,000,000 updates");
+  const auto last = static_cast<std::uint64_t>(std::ceil(kLongestWait * fps));
+  for (std::uint64_t step = 1; step <= last; ++step) {
+    take.run_to(step,
+                [&](std::uint64_t done) { progress.report("finding the end, step", done, last); });
+    if (take.world().stats().instances == 0) return static_cast<double>(step) / fps;
+  }
+  return start + kEndlessLength;
+}
+
+void load_textures(const Take& take, const fs::path& folder, Photographer& photographer) {
+  for (const std::string_view name : take.textures()) {
+    if (name.starts_with("builtin:")) continue;
+    try {
+      photographer.add_texture(name, read_image(folder / name));
+    } catch (const BadInput& fault) {
+      fmt::print(stderr, "{}: warning: {}; drawing a placeholder\n", (folder / name).string(),
+                 fault.what());
+    }
   }
 }
 
-void write_png(const Image& image, std::ostream& out) {
-  const auto write = [](void* stream, void* bytes, int count) {
-    static_cast<std::ostream*>(stream)->write(static_cast<const char*>(bytes), count);
-  };
-  if (stbi_write_png_to_func(write, &out, image.width, image.height, 4, image.pixels.data(), 0) ==
-      0) {
-    out.setstate(std::ios::failbit);
+// The loop starts as what would have followed its end, and fades to its own first frames.
+void close_loop(std::vector<Image>& shots, const Storyboard& board) {
+  for (int frame = 0; frame < board.overlap; ++frame) {
+    shots[frame] =
+        cross_fade(shots[board.frames + frame], shots[frame],
+                   static_cast<float>(frame + 1) / static_cast<float>(board.overlap + 1));
   }
+  shots.resize(board.frames);
+}
+
+void save(std::vector<Image>& frames, const PictureOptions& options, const Format& format,
+          const Storyboard& board, Progress& progress) {
+  const Animation animation = {frames, board.frame_seconds()};
+  std::string encoded;
+  if constexpr (kHasGif) {
+    if (format.layout == Layout::Gif) encoded = encode_gif(animation, progress);
+  }
+  if constexpr (kHasWebp) {
+    if (format.layout == Layout::Webp)
+      encoded = encode_webp(animation, options.quality.value_or(80), progress);
+  }
+  for (int frame = 0; frame < board.frames; ++frame) {
+    if (format.layout == Layout::Flipbook) bleed_colors(frames[frame]);
+    if (format.layout != Layout::Sheet) continue;
+    add_caption(frames[frame], fmt::format("{:.{}f} s", board.time_of(frame),
+                                           board.frame_seconds() < 0.05 ? 3 : 2));
+    add_border(frames[frame]);
+  }
+  progress.wipe();
+  write_file(options.output, options.simulation.file, [&](std::ostream& out) {
+    if (format.is_animation()) {
+      out << encoded;
+    } else {
+      write_png(arrange(frames, format.grid), out);
+    }
+  });
 }
 
 }  // namespace
 
 void render_picture(const PictureOptions& options) {
-  const glm::ivec2 size = parse_size(options.size);
-  const glm::vec4 background = parse_background(options.background);
-  if (!(options.fov > 0 && options.fov < 180))
-    throw BadUsage("--fov must be between 0 and 180 degrees");
-  const Viewpoint viewpoint = {
-      parse_point("--eye", options.eye),
-      parse_point("--look", options.look),
-      {.fov = options.fov, .aspect = static_cast<float>(size.x) / static_cast<float>(size.y)}};
-  if (viewpoint.eye && viewpoint.eye == viewpoint.look)
-    throw BadUsage("--eye and --look must differ");
+  const Format format = choose_format(options);
+  const Viewpoint viewpoint = parse_viewpoint(options, format.size);
+  PhotoSettings settings = parse_photo_settings(options, format);
+  require_encoder(format.layout);
 
-  Simulation simulation(options.simulation);
-  World& world = simulation.world();
-  if (viewpoint.eye) world.set_views(std::array{frame_particles(world, viewpoint)});
-  simulation.run();
-  const Camera camera = frame_particles(world, viewpoint);
-  GrowingFrame sizing;
-  const FrameReport needs = sizing.build(world, camera, {.cull = false}).frame().report();
-  if (needs.drawn == 0) {
-    fmt::print(stderr, "{}: warning: there is nothing to draw at --time {}\n",
-               options.simulation.file, options.simulation.time);
+  Take take(options, viewpoint);
+  Progress progress(options.progress);
+  const bool is_still = format.layout == Layout::Still;
+  const double end = is_still || options.time_given ? options.simulation.time
+                                                    : natural_end(take, options, progress);
+  const Storyboard board = plan_storyboard(options, format, end);
+
+  // One camera serves all the frames, so it is placed before any is drawn.
+  if (!is_still) take.restart(board.fps);
+  Framing framing(viewpoint);
+  const std::uint64_t steps = board.step_of(board.shots() - 1);
+  for (int shot = 0; shot < board.shots(); ++shot) {
+    take.run_to(board.step_of(shot),
+                [&](std::uint64_t done) { progress.report("simulating step", done, steps); });
+    framing.add(take.world());
+  }
+  progress.wipe();
+  if (framing.empty()) {
+    fmt::print(stderr, "{}: warning: there is nothing to draw {} --time {:g}\n",
+               options.simulation.file, is_still ? "at" : "up to", end);
   }
 
-  const Canvas canvas(size.x, size.y);
-  GlRenderer renderer(
-      {.get_proc_address = Canvas::get_proc_address,
-       // A view that culls or mingles differently may choose the larger record.
-       .vertex_bytes =
-           needs.vertex_bytes / sizeof(BillboardRecord) * sizeof(QuadRecord) + sizeof(QuadRecord),
-       .index_bytes = needs.index_bytes,
-       .buffers = 1,
-       .frame = sizing.settings()});
-  require(renderer.status());
-  load_textures(simulation, fs::path(options.simulation.file).parent_path(), renderer);
-  Canvas::clear(background);
-  const GlView view = {.lighting = {.ambient = glm::vec3(0.45F),
-                                    .sun_color = glm::vec3(0.7F),
-                                    .sun_direction = {0.55F, -0.7F, -0.45F},
-                                    .shadows = true}};
-  require(renderer.draw_shadows(world, frame_from_sun(world, view.lighting.sun_direction)));
-  require(renderer.draw(world, camera, view));
-  Image image = canvas.read();
-  for (std::size_t alpha = 3; alpha < image.pixels.size(); alpha += 4) image.pixels[alpha] = 255;
-  write_file(options.output, options.simulation.file,
-             [&](std::ostream& out) { write_png(image, out); });
+  if (!is_still) take.restart(board.fps);
+  Photographer photographer(std::move(settings));
+  load_textures(take, fs::path(options.simulation.file).parent_path(), photographer);
+  std::vector<Image> shots;
+  for (int shot = 0; shot < board.shots(); ++shot) {
+    const auto report = [&](std::uint64_t) {
+      progress.report("drawing frame", shot, board.shots());
+    };
+    take.run_to(board.step_of(shot), report);
+    shots.push_back(shrink(photographer.shoot(take.world(), framing), options.supersample));
+    progress.report("drawing frame", shot + 1, board.shots());
+  }
+  close_loop(shots, board);
+  save(shots, options, format, board, progress);
 }
 
 }  // namespace mote::tools

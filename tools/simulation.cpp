@@ -42,7 +42,8 @@ WorldSettings world_settings(const SimulationOptions& options, const ThreadPool&
 
 }  // namespace
 
-Simulation::Simulation(const SimulationOptions& options, std::size_t instances)
+Simulation::Simulation(const SimulationOptions& options, std::size_t instances,
+                       std::optional<Compilation> compiled)
     : options_(options),
       velocity_(parse_vec3("--velocity", options.velocity)),
       pool_(options.threads),
@@ -51,7 +52,7 @@ Simulation::Simulation(const SimulationOptions& options, std::size_t instances)
     throw BadInput(fmt::format("{}; try less than --memory {}", world_.status().error().message,
                                options.memory));
   }
-  compilation_ = read_compilation(options.file, options.compile);
+  compilation_ = compiled ? std::move(*compiled) : read_compilation(options.file, options.compile);
   effect_ = required(world_.load(compilation_.bytecode));
   if (!options.scene.empty()) required(world_.add_mesh({.vertices = read_scene(options.scene)}));
   while (instances_.size() < instances) {

@@ -1,6 +1,7 @@
 // One effect playing in a world of its own, as `sim`, `render` and `bench` set it up.
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -28,8 +29,10 @@ struct SimulationOptions {
 
 class Simulation {
  public:
-  // Loads the effect and plays it `instances` times. Throws BadInput or BadUsage.
-  explicit Simulation(const SimulationOptions& options, std::size_t instances = 1);
+  // Loads the effect and plays it `instances` times. With `compiled`, it does not read the file
+  // again. Throws BadInput or BadUsage.
+  explicit Simulation(const SimulationOptions& options, std::size_t instances = 1,
+                      std::optional<Compilation> compiled = {});
 
   // Takes round(time × fps) steps.
   void run();

@@ -1,0 +1,27 @@
+// Animated files, which loop for ever.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "tools/image.hpp"
+#include "tools/progress.hpp"
+
+namespace mote::tools {
+
+inline constexpr bool kHasGif = MOTE_HAS_GIF != 0;
+inline constexpr bool kHasWebp = MOTE_HAS_WEBP != 0;
+
+struct Animation {
+  std::span<const Image> frames;  // at least one, and all of one size
+  double frame_seconds = 0;
+};
+
+// Each returns the file's bytes, or throws BadInput. It is defined only if its constant is true.
+
+// Opaque, in 255 colours for the whole animation.
+std::string encode_gif(const Animation& animation, Progress& progress);
+// `quality` is from 0 to 100, which is lossless.
+std::string encode_webp(const Animation& animation, int quality, Progress& progress);
+
+}  // namespace mote::tools

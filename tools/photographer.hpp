@@ -1,0 +1,59 @@
+// Draws a world to pictures in memory, with no display.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "tools/backdrop.hpp"
+#include "tools/canvas.hpp"
+#include "tools/framing.hpp"
+#include "tools/tone_mapper.hpp"
+
+namespace mote::tools {
+
+// Colours are sRGB.
+struct PhotoSettings {
+  glm::ivec2 size{0};
+  std::optional<glm::vec3> background;  // with none, the picture is transparent
+  std::optional<ToneSettings> hdr;
+  glm::vec3 ambient{0};
+  glm::vec3 sun{0};
+  bool ground = false;
+  glm::vec3 ground_color{0};
+  std::vector<glm::vec3> scene;  // three corners for each triangle to draw
+};
+
+class Photographer {
+ public:
+  // Throws BadInput if there is no GL to be had.
+  explicit Photographer(PhotoSettings settings);
+
+  void add_texture(std::string_view name, const Image& image);
+
+  // The picture has straight alpha.
+  Image shoot(World& world, const Framing& framing);
+
+ private:
+  void fit_renderer(const FrameReport& needs);
+  void draw(World& world, const Camera& camera, const glm::vec3& background);
+  Image shoot_transparent(World& world, const Camera& camera);
+  // Tone-maps `scene_` if it is HDR, and binds the result for reading.
+  void develop();
+
+  PhotoSettings settings_;
+  Canvas canvas_;
+  gl::Api gl_;
+  GlTarget scene_;
+  std::optional<GlTarget> opaque_;  // a copy of the backdrop's depth, for `softness`
+  std::optional<GlTarget> toned_;
+  std::optional<Backdrop> backdrop_;
+  std::optional<ToneMapper> tone_mapper_;
+  BackdropView backdrop_view_;
+  std::map<std::string, std::uint32_t> textures_;
+  GrowingFrame sizing_;
+  GlSettings capacity_;
+  std::optional<GlRenderer> renderer_;
+};
+
+}  // namespace mote::tools
