@@ -1,18 +1,19 @@
 // The built-in textures, made by code.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <vector>
 
 namespace mote::gl {
 
-inline constexpr int kImageSize = 128;
+// A square of RGBA with straight alpha, top row first.
+struct Bitmap {
+  int side = 0;
+  std::vector<std::uint8_t> pixels;
+};
 
-// RGBA with straight alpha, top row first, for `kBuiltinTextures[index]`.
-std::vector<std::uint8_t> builtin_image(std::size_t index);
-
-// A magenta and black check, for a texture that the game has not supplied.
-std::vector<std::uint8_t> placeholder_image();
+// One for each of kBuiltinTextures, and then a magenta and black check, which stands for a texture
+// that the game has not supplied.
+std::vector<Bitmap> builtin_images();
 
 }  // namespace mote::gl

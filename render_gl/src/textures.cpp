@@ -1,7 +1,5 @@
 #include "render_gl/src/textures.hpp"
 
-#include "render_gl/src/builtin_images.hpp"
-
 namespace mote::gl {
 
 GLuint make_texture(const Api& gl, GLenum format, GLsizei width, GLsizei height, GLenum filter,
@@ -20,16 +18,14 @@ GLuint make_texture(const Api& gl, GLenum format, GLsizei width, GLsizei height,
 }
 
 Textures::Textures(const Api& gl) : gl_(gl) {
-  for (std::size_t index = 0; index < kBuiltinTextures.size(); ++index)
-    upload(builtin_image(index));
-  upload(placeholder_image());
+  for (const Bitmap& image : builtin_images()) upload(image);
 }
 
 Textures::~Textures() { gl_.DeleteTextures(static_cast<GLsizei>(owned_.size()), owned_.data()); }
 
-void Textures::upload(const std::vector<std::uint8_t>& pixels) {
-  owned_.push_back(
-      make_texture(gl_, GL_RGBA8, kImageSize, kImageSize, GL_LINEAR_MIPMAP_LINEAR, pixels.data()));
+void Textures::upload(const Bitmap& image) {
+  owned_.push_back(make_texture(gl_, GL_RGBA8, image.side, image.side, GL_LINEAR_MIPMAP_LINEAR,
+                                image.pixels.data()));
   gl_.GenerateMipmap(GL_TEXTURE_2D);
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <vector>
 
+#include "render_gl/src/builtin_images.hpp"
 #include "render_gl/src/gl_api.hpp"
 
 namespace mote::gl {
@@ -32,7 +33,7 @@ class Textures {
   [[nodiscard]] GLuint placeholder() const { return owned_.back(); }
 
  private:
-  void upload(const std::vector<std::uint8_t>& pixels);
+  void upload(const Bitmap& image);
 
   const Api& gl_;
   std::vector<GLuint> owned_;  // those of kBuiltinTextures, then the placeholder

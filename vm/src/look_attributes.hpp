@@ -23,7 +23,7 @@ inline constexpr auto kLookAttributes = std::to_array<Attribute>({
   look_attribute("uv", Type::Text, "0 0 1 1", "",
     "The part of the texture: left, top, right and bottom, or u and v of the top left, bottom "
     "left, bottom right and top right"),
-  look_attribute("tiles", Type::Vec2, "1", "", "Columns and rows that divide `uv`"),
+  look_attribute("tiles", Type::Vec2, "1", "", "Columns and rows that divide `uv`. A built-in flipbook has its own"),
   look_attribute("frames", Type::Text, kUnset, "",
     "The tiles to play, as in `0-16 20 31-21`; by default all of them"),
   look_attribute("fps", Type::Float, kUnset, "1/s",

@@ -86,7 +86,8 @@ std::array<float, 8> read_corners(const Text& text) {
   return {uv[0], uv[1], uv[2], uv[3], uv[4], uv[5], uv[6], uv[7]};
 }
 
-Material read_material(Lowering& effect, const Style& style, Blend blend) {
+Material read_material(Lowering& effect, const Style& style, std::string_view texture,
+                       Blend blend) {
   Material material = {.blend = blend};
   const Node& uv = style.source("uv");
   effect.diagnostics.attempt(uv.context("uv"),
@@ -97,7 +98,11 @@ Material read_material(Lowering& effect, const Style& style, Blend blend) {
   const auto is_count = [](float number) {
     return number >= 1 && number < vm::kMaxTiles && number == std::floor(number);
   };
-  if (std::ranges::all_of(tiles, is_count) && tiles[0] * tiles[1] <= vm::kMaxTiles) {
+  if (!divided.has("tiles") && !uv.has("uv")) {
+    const auto [columns, rows] = builtin_tiles(texture);
+    material.region.columns = columns;
+    material.region.rows = rows;
+  } else if (std::ranges::all_of(tiles, is_count) && tiles[0] * tiles[1] <= vm::kMaxTiles) {
     material.region.columns = static_cast<std::uint16_t>(tiles[0]);
     material.region.rows = static_cast<std::uint16_t>(tiles[1]);
   } else if (divided.has("tiles")) {
@@ -155,7 +160,7 @@ Given paint_operands(ParticleEnvironment& environment, const Node& drawer) {
   for (std::size_t variant = 0; variant < styles.size(); ++variant) {
     const Style& style = styles[variant];
     const TextureRegion& region =
-        look.materials.emplace_back(read_material(effect, style, blend)).region;
+        look.materials.emplace_back(read_material(effect, style, look.texture, blend)).region;
     const Values own =
         join({lower_flipbook(environment, style, std::uint32_t{region.columns} * region.rows),
               {read_lit(environment, style.source("lit"))}});

@@ -8,8 +8,17 @@
 namespace mote {
 
 // The textures that an effect may name without a file. A renderer supplies them.
-inline constexpr std::array<std::string_view, 5> kBuiltinTextures = {
-    "builtin:soft", "builtin:square", "builtin:disc", "builtin:spark", "builtin:smoke"};
+inline constexpr auto kBuiltinTextures = std::to_array<std::string_view>(
+    {"builtin:soft", "builtin:square", "builtin:disc", "builtin:spark", "builtin:smoke",
+     "builtin:ring", "builtin:flare", "builtin:swirl", "builtin:spray", "builtin:flame",
+     "builtin:fireball", "builtin:cloud"});
+
+// The columns and rows of a built-in flipbook, and 1 by 1 for any other texture.
+constexpr std::array<std::uint16_t, 2> builtin_tiles(std::string_view name) {
+  if (name == "builtin:flame") return {8, 4};
+  if (name == "builtin:fireball" || name == "builtin:cloud") return {4, 4};
+  return {1, 1};
+}
 
 // What a fragment outputs, given the particle's colour c and a texel t, both with straight alpha.
 // The first three share one BlendFunction, so one draw call can mix them.

@@ -1,0 +1,23 @@
+<!-- Lorenz's strange attractor, with no force ops at all: each step sets the velocity from the
+     equations. Neighbours part ways, yet all keep to the two wings. -->
+<Effect name="attractor" prewarm="8">
+  <Param name="sigma" value="10" min="5" max="15"/>
+  <Param name="rho" value="28" min="14" max="40"/>
+  <Param name="beta" value="2.667" min="1" max="4"/>
+  <Let name="scale" value="0.1"/>  <!-- metres for each unit of the equations -->
+  <Let name="pace" value="0.22"/>  <!-- their time for each second -->
+  <Curve name="bySpeed" keys="0.5: 0.2 0.7 2.5 1; 1.8: 0.9 0.4 2 1; 2.8: 2.5 0.5 0.4 1; 4: 4 1.6 0.5 1"/>
+
+  <Emitter name="flow" space="local">
+    <Let name="p" value="position.xzy / scale"/>  <!-- their z is up -->
+    <Let name="slope" value="vec3(sigma * (p.y - p.x), p.x * (rho - p.z) - p.y, p.x * p.y - beta * p.z)"/>
+    <Spawn rate="130"/>
+    <InitOBB center="0 2.5 0" size="2 1.5 2"/>
+    <InitSize size="0.035"/>
+    <Set name="velocity" value="slope.xzy * scale * pace"/>
+    <ColorAge color="bySpeed(length(velocity))"/>
+    <AlphaAge alpha="0.1: 0; 0.25: 0.5; 0.85: 0.5; 1: 0"/>
+    <KillAge age="12"/>
+    <Trail duration="0.45" segments="12" blend="additive"/>
+  </Emitter>
+</Effect>

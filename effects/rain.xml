@@ -1,0 +1,49 @@
+<!-- A downpour over a patch that the game keeps above the player. Each drop ends in a ripple and a
+     crown of droplets, on the ground or on the game's roofs. -->
+<Effect name="rain" prewarm="1.5">
+  <Param name="intensity" value="1" min="0" max="3"/>
+  <Param name="wind" value="1.5 0 0" min="-8" max="8"/>
+
+  <Emitter name="drops">
+    <Spawn rate="2600 * intensity * (1 + 0.3 * noise(time))"/>
+    <InitRect center="vec3(0, 6, 0) - 0.6 * wind" size="10 10"/>
+    <InitVelocity velocity="wind - vec3(0, rand(9, 12), 0)"/>
+    <InitSize size="0.01 .. 0.018"/>
+    <InitColor color="#b8cce840 .. #e0ecffa0"/>
+    <AlphaAge alpha="0: 0; 0.15: 1"/>
+    <CollidePlane kill="true"/>
+    <CollideWorld kill="true"/>
+    <KillAge age="1"/>
+    <Emit on="collide" emitter="ripples" count="0.6"/>
+    <Emit on="collide" emitter="droplets" count="5"/>
+    <Emit on="collide" emitter="mist" count="0.02"/>
+    <Streak stretch="0.05"/>
+  </Emitter>
+
+  <Emitter name="ripples">
+    <Attribute name="facing" value="parent.hitNormal"/>
+    <Init name="position" value="0.01 * facing"/>
+    <InitSize size="0.15 .. 0.4"/>
+    <SizeAge size="sqrt(t)"/>
+    <ColorAge color="0: #d0e0f8b0; 1: #d0e0f800"/>
+    <KillAge age="0.3 .. 0.5"/>
+    <Sprite texture="builtin:ring" normal="facing"/>
+  </Emitter>
+
+  <Emitter name="droplets">
+    <InitVelocity speed="1 .. 2.1" direction="parent.hitNormal" spread="45"/>
+    <InitSize size="0.018"/>
+    <ForceField force="0 -9.8 0"/>
+    <ColorAge color="0: #e0ecffe0; 1: #e0ecff20"/>
+    <KillAge age="0.18 .. 0.32"/>
+    <Streak stretch="0.025"/>
+  </Emitter>
+
+  <Emitter name="mist">
+    <InitVelocity velocity="0.3 * wind + vec3(0, 0.2, 0)"/>
+    <InitSize size="1.5 .. 2.5"/>
+    <ColorAge color="0: #b0c0d800; 0.4: #b0c0d807; 1: #b0c0d800"/>
+    <KillAge age="2"/>
+    <Billboard texture="builtin:cloud" aspect="2" crossFade="true" softness="1"/>
+  </Emitter>
+</Effect>

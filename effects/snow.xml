@@ -1,0 +1,34 @@
+<!-- Snow in a box that the game keeps about the player. Flakes flutter down, lie a while where they
+     land, and melt. Veils of powder blow along the ground. -->
+<Effect name="snow" prewarm="8">
+  <Param name="wind" value="0.6 0 0" min="-8" max="8"/>
+  <Let name="gust" value="wind * (1 + noise(0.4 * time))"/>
+
+  <Emitter name="flakes">
+    <Spawn rate="650"/>
+    <InitRect center="0 6 0" size="12 12"/>
+    <!-- Most are small, and the few large ones fall faster. -->
+    <InitSize size="0.03 + 0.06 * pow(rand(0, 1), 3)"/>
+    <InitColor color="1.3 1.35 1.5 1"/>
+    <InitRotation rotation="0 .. 360" spin="0 +- 120"/>
+    <Drag amount="3" wind="gust - vec3(0, 0.8 + 6 * size, 0)"/>
+    <Turbulence magnitude="1.1" frequency="0.5"/>
+    <ForceField force="1.5 * vec3(sin(4 * age + id), 0, cos(3 * age + id))"/>
+    <CollidePlane radius="size / 2" bounce="0" friction="9"/>
+    <CollideWorld radius="size / 2" bounce="0" friction="9"/>
+    <Wrap size="12 0 12"/>
+    <AlphaAge alpha="0: 0; 0.08: 1; 0.85: 1; 1: 0"/>
+    <KillAge age="7 .. 8"/>
+    <Billboard aspect="1 + 0.3 * sin(id)"/>
+  </Emitter>
+
+  <Emitter name="powder">
+    <Spawn rate="8"/>
+    <InitRect center="0 0.3 0" size="11 11"/>
+    <InitSize size="2.5 .. 4"/>
+    <Drag amount="1" wind="1.5 * gust"/>
+    <ColorAge color="0: #e8f0ff00; 0.4: #e8f0ff20; 1: #e8f0ff00"/>
+    <KillAge age="3 .. 5"/>
+    <Billboard texture="builtin:cloud" aspect="3" crossFade="true" softness="1"/>
+  </Emitter>
+</Effect>
