@@ -157,13 +157,14 @@ void Backdrop::draw(const Camera& camera, const BackdropView& view) const {
 
   if (view.ground) {
     gl_.Enable(GL_CULL_FACE);  // so that it hides nothing from a camera below it
-    place({view.ground->center.x, 0, view.ground->center.z}, view.ground->radius);
+    place({view.ground->center.x, view.ground->level, view.ground->center.z}, view.ground->radius);
     program_.set("is_ground", 1);
     gl_.DrawArraysInstanced(GL_TRIANGLES, 0, kGroundCorners.size(), 1);
   }
   gl_.Disable(GL_CULL_FACE);
   place({}, 1);
   program_.set("is_ground", 0);
+  program_.set("color", in_target_terms(view.target, view.triangle_color));
   gl_.DrawArraysInstanced(GL_TRIANGLES, kGroundCorners.size(), corners_, 1);
 }
 

@@ -13,10 +13,11 @@ Lighting preview_lighting(TargetKind target, const glm::vec3& ambient = glm::vec
 // An sRGB colour as a target of this kind holds it.
 glm::vec3 in_target_terms(TargetKind target, const glm::vec3& color);
 
-// The plane y = 0, with a faint check of one metre. It fades into whatever was drawn before.
+// A level plane with a faint check of one metre. It fades into whatever was drawn before.
 struct Ground {
   glm::dvec3 center{0};
   float radius = 20;  // where it has faded to nothing
+  double level = 0;   // its y; that of `center` is not used
 };
 
 struct BackdropView {
@@ -25,7 +26,8 @@ struct BackdropView {
   std::span<const PointLight> lights;     // Frame::lights of a frame built for the same camera
   ShadowMap shadows;
   std::optional<Ground> ground;
-  glm::vec3 color{0.5F};  // sRGB
+  glm::vec3 color{0.5F};  // of the ground, in sRGB
+  glm::vec3 triangle_color{0.5F};
 };
 
 class Backdrop {

@@ -16,6 +16,7 @@ void add_schema(CLI::App& app);
 void add_sim(CLI::App& app);
 void add_render(CLI::App& app);
 void add_bench(CLI::App& app);
+void add_new(CLI::App& app);
 
 // Options that several commands take.
 void add_compile_options(CLI::App& command, CompileOptions& options);

@@ -35,7 +35,8 @@ Photographer::Photographer(PhotoSettings settings)
   const TargetKind target = settings_.hdr ? TargetKind::Hdr : TargetKind::Plain;
   backdrop_view_ = {.target = target,
                     .lighting = preview_lighting(target, settings_.ambient, settings_.sun),
-                    .color = settings_.ground_color};
+                    .color = settings_.ground_color,
+                    .triangle_color = settings_.scene_color};
   if (settings_.ground || !settings_.scene.empty()) {
     backdrop_.emplace(Canvas::get_proc_address, settings_.scene);
     opaque_.emplace(gl_, settings_.size, GL_RGBA8, true);
@@ -123,7 +124,8 @@ Image Photographer::shoot(World& world, const Framing& framing) {
   backdrop_view_.shadows =
       required(renderer_->draw_shadows(world, framing.sun(backdrop_view_.lighting.sun_direction)));
   if (settings_.ground)
-    backdrop_view_.ground = {framing.look(), static_cast<float>(2.5 * framing.depth())};
+    backdrop_view_.ground = {framing.look(), static_cast<float>(2.5 * framing.depth()),
+                             *settings_.ground};
   if (!settings_.background) return shoot_transparent(world, camera);
 
   draw(world, camera, *settings_.background);

@@ -19,8 +19,9 @@ struct PhotoSettings {
   std::optional<ToneSettings> hdr;
   glm::vec3 ambient{0};
   glm::vec3 sun{0};
-  bool ground = false;
+  std::optional<double> ground;  // its y
   glm::vec3 ground_color{0};
+  glm::vec3 scene_color{0};
   std::vector<glm::vec3> scene;  // three corners for each triangle to draw
 };
 

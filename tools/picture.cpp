@@ -43,11 +43,13 @@ Viewpoint parse_viewpoint(const PictureOptions& options, glm::vec2 size) {
 }
 
 PhotoSettings parse_photo_settings(const PictureOptions& options, const Format& format) {
-  PhotoSettings settings = {.size = format.size * options.supersample,
-                            .ambient = parse_color("--ambient", options.ambient),
-                            .sun = parse_color("--sun", options.sun),
-                            .ground = options.ground,
-                            .ground_color = parse_color("--ground-color", options.ground_color)};
+  PhotoSettings settings = {
+      .size = format.size * options.supersample,
+      .ambient = parse_color("--ambient", options.ambient),
+      .sun = parse_color("--sun", options.sun),
+      .ground = options.ground ? std::optional(options.ground_level) : std::nullopt,
+      .ground_color = parse_color("--ground-color", options.ground_color),
+      .scene_color = parse_color("--scene-color", options.scene_color)};
   if (options.background.empty()) {
     if (format.layout != Layout::Flipbook) settings.background = glm::vec3(0);
   } else if (!compiler::same_name(options.background, "transparent")) {
@@ -59,6 +61,8 @@ PhotoSettings parse_photo_settings(const PictureOptions& options, const Format& 
   if (!(options.exposure > 0 && options.exposure <= 1000))
     throw BadUsage("--exposure must be above 0, and at most 1000");
   if (!(options.bloom >= 0 && options.bloom <= 10)) throw BadUsage("--bloom must be from 0 to 10");
+  if (!std::isfinite(options.ground_level))
+    throw BadUsage("--ground-level must be a finite number");
   if (options.hdr) settings.hdr = {options.exposure, options.bloom};
   if (options.show_scene) settings.scene = read_scene(options.simulation.scene);
   return settings;
@@ -88,7 +92,8 @@ class Take {
     simulation_.emplace(settings, 1,
                         simulation_ ? std::optional(simulation_->compilation()) : std::nullopt);
     steps_ = 0;
-    if (options_.ground) required(world().add_collider({.shape = ColliderShape::Plane}));
+    if (options_.ground)
+      required(world().add_collider({.transform = {.position = {0, options_.ground_level, 0}}}));
     if (viewpoint_.eye) world().set_views(std::array{frame_particles(world(), viewpoint_)});
   }
 

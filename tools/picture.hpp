@@ -32,8 +32,10 @@ struct PictureOptions {
   float exposure = 1;
   float bloom = 0.5F;
   bool ground = false;
+  double ground_level = 0;
   bool show_scene = false;
   std::string ground_color = "0.5";
+  std::string scene_color = "0.5";
   std::string ambient = "0.45";
   std::string sun = "0.7";
   int supersample = 1;

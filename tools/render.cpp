@@ -62,12 +62,17 @@ void add_look_options(CLI::App& command, PictureOptions& options) {
       ->group(group);
   command
       .add_flag("--ground", options.ground,
-                "A ground at y = 0, which CollideWorld hits and light and shadows fall on")
+                "A ground that CollideWorld hits and light and shadows fall on")
+      ->group(group);
+  command.add_option("--ground-level", options.ground_level, "Its y")
+      ->needs("--ground")
+      ->capture_default_str()
       ->group(group);
   command.add_flag("--show-scene", options.show_scene, "Draws the mesh of --scene too")
       ->needs("--scene")
       ->group(group);
-  add_color("--ground-color", options.ground_color, "Of the ground and the scene");
+  add_color("--ground-color", options.ground_color, "Of --ground");
+  add_color("--scene-color", options.scene_color, "Of --show-scene");
   add_color("--ambient", options.ambient, "The light from all round");
   add_color("--sun", options.sun, "The light from the upper left");
   command.add_option("--supersample", options.supersample, "Averages NxN samples for each pixel")
