@@ -1,32 +1,35 @@
-<!-- A small fire: tongues of flame that narrow as they rise, a wisp of smoke, and a few embers. -->
-<Effect name="flame" prewarm="2">
-  <Include file="lib/fire.xml"/>
+<!-- A flamethrower that fires along +X. The jet leaves blue and thin, swells into rolling fire as
+     the air slows it, and cools to soot. -->
+<Effect name="flame" prewarm="1.5">
   <Param name="heat" value="1" min="0" max="2"/>
-  <Let name="flicker" value="heat * (1 + 0.3 * noise(7 * time))"/>
+  <Let name="nozzle" value="0 1 0"/>
 
-  <Emitter name="smoke">
-    <Spawn rate="14 * heat"/>
-    <InitDisc center="0 0.6 0" radius="0.1"/>
-    <InitVelocity speed="0.4"/>
-    <Use template="smoke" width="0.35"/>
+  <Emitter name="fire">
+    <Spawn rate="150 * heat"/>
+    <Init name="position" value="nozzle"/>
+    <InitVelocity speed="10 .. 13" direction="vec3(1, 0.03 * noise(5 * time), 0)" spread="2.5" inherit="1"/>
+    <InitSize size="0.8 .. 1.3"/>
+    <InitRotation rotation="0 .. 360" spin="0 +- 140"/>
+    <Drag amount="2.2"/>
+    <ForceField force="0: 0 0 0; 1: 0 7 0"/>
+    <Turbulence magnitude="0: 0; 1: 9" frequency="0.9" speed="1"/>
+    <SizeAge size="0: 0.12; 0.3: 0.55; 1: 1.6"/>
+    <!-- Premultiplied, so that it adds light while it is hot and covers once it is soot. -->
+    <ColorAge color="0.04: 0 0 0 0; 0.2: 1.2 0.9 0.8 0.1; 0.4: 2.2 1.2 1 0.5; 0.7: 1 0.9 0.9 0.7; 1: 0 0 0 0"/>
+    <CollideWorld radius="0.2" bounce="0" friction="0"/>
+    <KillAge age="0.7 .. 1.1"/>
+    <Billboard texture="builtin:fireball" crossFade="true" blend="premultiplied" softness="0.2"/>
+    <Light color="#ff8030" intensity="mod(id, 24) == 0 ? 0.6 * sin(pi * t) : 0" radius="4"/>
   </Emitter>
 
-  <Emitter name="flames">
-    <Spawn rate="260 * flicker"/>
-    <InitDisc radius="0.24"/>
-    <InitVelocity speed="0.1 .. 0.5"/>
-    <AttractPoint point="0 1 0" magnitude="1.2"/>
-    <Use template="flame" width="0.27"/>
-  </Emitter>
-
-  <Emitter name="embers">
-    <Spawn rate="16 * flicker"/>
-    <InitDisc center="0 0.2 0" radius="0.2"/>
-    <InitVelocity speed="0.6 .. 1.5" spread="25"/>
-    <InitSize size="0.03 .. 0.06"/>
-    <Turbulence magnitude="2" frequency="2"/>
-    <ColorAge color="0: #ffe090; 0.6: #ff7020; 1: #c0200000"/>
-    <KillAge age="0.8 .. 1.5"/>
-    <Billboard texture="builtin:spark" blend="additive"/>
+  <Emitter name="jet" space="local">
+    <Spawn rate="120 * heat"/>
+    <InitSphere center="nozzle" radius="0.01"/>
+    <InitVelocity speed="8 .. 11" direction="1 0 0" spread="2.5"/>
+    <InitSize size="0.1"/>
+    <SizeAge size="0: 0.6; 1: 3"/>
+    <ColorAge color="0: 0.3 0.5 2 0.5; 0.25: 0.5 0.5 1 0.3; 0.5: 2 0.8 0.2 0.5; 1: 2 0.6 0.1 0"/>
+    <KillAge age="0.17"/>
+    <Streak stretch="0.04" blend="additive"/>
   </Emitter>
 </Effect>

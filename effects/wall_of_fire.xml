@@ -1,40 +1,57 @@
 <!-- The expanding wall of fire from William Reeves's "Particle Systems" (1983). The top level's
      particles are unseen, and appear on a ring that spreads from the point of impact. Each is
      itself an emitter: a small eruption whose particles arc up, cool from yellow to red, and fade. -->
-<Effect name="wall_of_fire" duration="6">
-  <Param name="spread" value="3" min="1" max="4"/>  <!-- metres a second -->
+<Effect name="wall_of_fire" duration="4">
+  <Include file="lib/fire.xml"/>
+  <Param name="spread" value="2" min="1" max="4"/>  <!-- metres a second -->
 
   <Emitter name="eruptions" visible="false">
-    <Burst count="4"/>
+    <Burst count="3"/>
     <!-- The ring gets longer as it grows, so the rate grows with it. -->
-    <Spawn rate="0: 20; 6: 260"/>
-    <InitDisc radius="spread * time + 0.3" innerRadius="spread * time"/>
+    <Spawn rate="0: 15; 4: 190"/>
+    <Let name="angle" value="2.4 * id"/>  <!-- the golden angle leaves no gaps -->
+    <Init name="position" value="spread * time * vec3(cos(angle), 0, sin(angle))"/>
     <Attribute name="vigour" value="1 +- 0.35"/>
-    <Emit on="alive" emitter="fire" rate="0: 900; 0.3: 700; 1: 0"/>
-    <Emit on="birth" emitter="glow"/>
-    <KillAge age="0.7 +- 0.2"/>
+    <Emit on="alive" emitter="spray" rate="0: 120; 1: 0"/>
+    <Emit on="birth" emitter="flames" count="1.5"/>
+    <Emit on="birth" emitter="scorch"/>
+    <Emit on="death" emitter="smoke" count="0.3"/>
+    <KillAge age="0.5 +- 0.15"/>
+    <Light color="#ff7020" intensity="mod(id, 6) == 0 ? sin(pi * t) : 0" radius="5"/>
   </Emitter>
 
-  <Emitter name="glow">
-    <InitSize size="3 * parent.vigour"/>
-    <ColorAge color="0: #ff501000; 0.2: #ff501038; 1: #80080000"/>
-    <KillAge age="1.8"/>
-    <Billboard blend="additive"/>
-  </Emitter>
-
-  <Emitter name="fire">
-    <InitDisc radius="0.35"/>
-    <InitVelocity speed="parent.vigour * (5 +- 2.2)" spread="16"/>
-    <InitSize size="0.26 +- 0.1"/>
-    <InitColor color="1 0.6 0.22 0.4 +- 0 0.12 0.08 0.1"/>
+  <Emitter name="spray">
+    <InitDisc radius="0.3"/>
+    <InitVelocity speed="parent.vigour * (5 +- 2)" spread="16"/>
+    <InitSize size="0.05 +- 0.02"/>
+    <InitColor color="3 1.1 0.3 1"/>
     <ForceField force="0 -7 0"/>
-    <!-- Blue fades fastest and red slowest, as in a cooling flame. -->
-    <ColorRate rate="-0.45 -0.62 -0.6 +- 0.1 0.1 0.1"/>
-    <AlphaRate rate="-0.3 +- 0.08"/>
-    <SizeRate rate="-0.08"/>
-    <KillAge age="1.5"/>
+    <!-- Blue is gone first and red last, as in a cooling flame. -->
+    <ColorRate rate="-2.2 -1.1 -0.6"/>
+    <AlphaRate rate="-1 +- 0.2"/>
+    <KillAge age="1.3"/>
     <KillFaint below="0.02"/>
-    <KillIf test="position.y &lt; -0.01"/>
-    <Billboard blend="additive"/>
+    <Streak stretch="0.04" blend="additive"/>
+  </Emitter>
+
+  <Emitter name="flames">
+    <Attribute name="vigour" value="parent.vigour"/>
+    <InitDisc radius="0.3"/>
+    <Use template="flame" width="1.3 * vigour" lasts="0.6 .. 0.8"/>
+  </Emitter>
+
+  <Emitter name="scorch">
+    <Init name="position.y" value="0.02"/>
+    <InitSize size="2.2"/>
+    <InitRotation rotation="0 .. 360"/>
+    <ColorAge color="0: 2 0.7 0.1 0; 0.08: 1.5 0.5 0.1 0.5; 0.35: 0.4 0.08 0 0.5; 0.6: 0 0 0 0.4; 1: 0 0 0 0"/>
+    <KillAge age="2.5"/>
+    <Sprite texture="builtin:smoke" order="oldestFirst"/>
+  </Emitter>
+
+  <Emitter name="smoke">
+    <InitSphere center="0 1.2 0" radius="0.3"/>
+    <Drag amount="3" wind="0 1.3 0"/>
+    <Use template="smoke" width="1.8" tint="#70686070"/>
   </Emitter>
 </Effect>

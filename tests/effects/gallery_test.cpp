@@ -5,37 +5,48 @@
 
 #include <cfenv>
 #include <map>
+#include <sstream>
 
 #include "tests/support/playback.hpp"
 
 namespace mote::test::gallery_tests {
 namespace {
 
-// After 3 s at 60 fps with seed 0. Every platform, compiler and instruction set must give these.
-// When an effect is edited on purpose, `mote sim FILE --time 3` prints its new hash.
-const std::map<std::string, std::string> kHashes = {
-    {"fireworks.xml", "98e2baa73d5e5b67"},    {"flame.xml", "4c37b58d80fc975a"},
-    {"fountain.xml", "560a49095b92ea3c"},     {"sparks.xml", "2789520d9ae84df5"},
-    {"wall_of_fire.xml", "e6361e5237703577"},
+struct Pin {
+  double seconds = 0;
+  std::string hash;
 };
 
-std::string hash_of(const std::string& name, bool optimize, Isa isa) {
-  Playback playback(project_effect("effects/" + name, {.optimize = optimize}), {.isa = isa});
-  return fmt::format("{:016x}", playback.run(3).world.state_hash());
+// Each line of hashes.txt is NAME SECONDS HASH, and HASH is what `mote sim effects/NAME.xml --time
+// SECONDS` prints. Every platform, compiler and instruction set must give it.
+std::map<std::string, Pin> pins() {
+  std::map<std::string, Pin> table;
+  std::istringstream lines(read_text(project_path("tests/effects/hashes.txt")));
+  std::string name;
+  for (Pin pin; lines >> name >> pin.seconds >> pin.hash;) table[name] = pin;
+  EXPECT_TRUE(lines.eof()) << "hashes.txt is malformed at " << name;
+  return table;
+}
+
+std::string hash_of(const std::string& name, double seconds, bool optimize, Isa isa) {
+  Playback playback(project_effect("effects/" + name + ".xml", {.optimize = optimize}),
+                    {.isa = isa});
+  EXPECT_GT(playback.run(seconds).world.stats().particles.live, 0U) << name << " pins nothing";
+  return fmt::format("{:016x}", playback.world.state_hash());
 }
 
 TEST(Gallery, HashesArePinnedAndTheSameOnEveryInstructionSet) {
-  for (const auto& [name, hash] : kHashes) {
-    EXPECT_EQ(hash_of(name, false, Isa::Best), hash) << name << " at -O0";
+  for (const auto& [name, pin] : pins()) {
+    EXPECT_EQ(hash_of(name, pin.seconds, false, Isa::Best), pin.hash) << name << " at -O0";
     for (const Isa isa : available_isas())
-      EXPECT_EQ(hash_of(name, true, isa), hash) << name << ' ' << isa_name(isa);
+      EXPECT_EQ(hash_of(name, pin.seconds, true, isa), pin.hash) << name << ' ' << isa_name(isa);
   }
 }
 
 TEST(Gallery, EveryEffectIsPinnedAndHasNoWarnings) {
   for (const auto& entry : std::filesystem::directory_iterator(project_path("effects"))) {
     if (entry.path().extension() != ".xml") continue;
-    EXPECT_TRUE(kHashes.contains(entry.path().filename())) << entry.path();
+    EXPECT_TRUE(pins().contains(entry.path().stem())) << entry.path();
     for (const Diagnostic& diagnostic :
          compile(read_text(entry.path()), entry.path()).diagnostics) {
       ADD_FAILURE() << format_diagnostic(diagnostic);
@@ -56,7 +67,7 @@ TEST(Gallery, TheHostsFloatModeNeitherMattersNorChanges) {
   std::fesetround(FE_TONEAREST);
   EXPECT_TRUE(same_bytes);
   EXPECT_TRUE(still_upward);
-  EXPECT_EQ(fmt::format("{:016x}", hash), kHashes.at("sparks.xml"));
+  EXPECT_EQ(fmt::format("{:016x}", hash), pins().at("sparks").hash);
 }
 
 TEST(Workloads, HoldTheirStatedNumbers) {
