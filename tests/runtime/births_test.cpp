@@ -47,6 +47,43 @@ TEST(Spawn, AnEmitterShorterThanAFrameStillEmitsItsShare) {
   }
 }
 
+TEST(Spawn, APauseRepeatsItAndTheRemainderCarriesOver) {
+  for (const double fps : kFrameRates) {
+    // On from 0.1, 0.6, 1.1, 1.6, 2.1 and 2.6 s.
+    EXPECT_EQ(born("<Spawn rate='100' start='0.1' duration='0.2' pause='0.3'/>", 3, fps), 120)
+        << fps;
+    EXPECT_EQ(born("<Spawn rate='3' duration='0.1' pause='0.2'/>", 3, fps), 3) << fps;
+    // Each round of the loop has one whole cycle and half of another.
+    EXPECT_EQ(
+        born("<Spawn rate='100' duration='0.4' pause='0.4'/>", 3, fps, "duration='1' loop='true'"),
+        180)
+        << fps;
+  }
+  EXPECT_EQ(born("<Spawn duration='0' pause='0'/>", 1, 60), 0);
+  EXPECT_FALSE(compile(emitter("<Spawn pause='1'/>"), "test.xml").ok());
+}
+
+TEST(Spawn, EachCycleDrawsItsOwnDurationAndPause) {
+  const std::string xml =
+      emitter("<Spawn rate='200' duration='0.1 .. 0.3' pause='0.2 .. 0.6'/><KillAge age='99'/>");
+  Playback playback(xml);
+  const std::vector<Particle> all = playback.run(60).particles();
+  Samples durations;
+  Samples pauses;
+  for (std::size_t i = 1, first = 0; i < all.size(); ++i) {
+    const double gap = all[i - 1].age - all[i].age;
+    if (gap < 0.1) continue;
+    durations.push_back((static_cast<double>(i - first) / 200 - 0.1) / 0.2);
+    pauses.push_back((gap - 0.005 - 0.2) / 0.4);
+    first = i;
+  }
+  EXPECT_NEAR(static_cast<double>(pauses.size()), 100, 10);
+  EXPECT_LT(non_uniformity(durations), kUniformLimit);
+  EXPECT_LT(non_uniformity(pauses), kUniformLimit);
+  EXPECT_EQ(Playback(xml).run(60, 7).counts().born, all.size());
+  EXPECT_GE(effect_cost(bytecode(xml))->particles.value, all.size());
+}
+
 TEST(Spawn, SeveralKeepTheirOwnRemaindersAndInterleaveInTime) {
   Playback playback(emitter(
       "<Spawn rate='2.6'/><Spawn rate='3.7'/><Burst count='1' time='0.5'/><KillAge age='9'/>"));

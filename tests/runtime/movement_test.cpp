@@ -118,6 +118,19 @@ TEST(Movement, ForcesKeepTheWorldsAxes) {
   }
 }
 
+TEST(Movement, ALocalForceTurnsWithTheInstance) {
+  const glm::dquat x_to_y = glm::angleAxis(glm::radians(90.0), glm::dvec3(0, 0, 1));
+  for (const char* space : {"world", "local"}) {
+    Playback rocket(
+        fmt::format("<Effect><Emitter space='{}'><Burst count='1'/><KillAge age='2'/>"
+                    "<ForceField force='4 0 0' local='true'/><ForceField force='6 0 0'/>"
+                    "</Emitter></Effect>",
+                    space),
+        kWholeSteps, {.rotation = x_to_y});
+    EXPECT_WITHIN(position(rocket.run(1).only()), glm::dvec3(3, 2, 0), 1e-4) << space;
+  }
+}
+
 TEST(Movement, BirthsTurnWithASpinningInstance) {
   Playback wheel(
       emitter("<Spawn rate='600'/><Init name='position' value='1 0 0'/><KillAge age='5'/>"));

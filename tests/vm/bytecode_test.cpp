@@ -91,7 +91,7 @@ TEST(Verifier, NamesEachKindOfBadOperand) {
       {Stream::Draw, vm::Op::Curve, 2, {Bank::Channel, 0}, unwritable},
       {Stream::Draw, vm::Op::Curve, 0, {Bank::Immediate, 1}, unnamed},  // curve 1 is four wide
       {Stream::Draw, vm::Op::Billboard, 3, {Bank::Immediate, 5}, unnamed},
-      {Stream::Tick, vm::Op::Spawn, 6, {Bank::Immediate, 1}, unnamed},
+      {Stream::Tick, vm::Op::Spawn, 7, {Bank::Immediate, 1}, unnamed},
       {Stream::Init,
        vm::Op::FinalizeInit,
        6,

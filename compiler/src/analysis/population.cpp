@@ -155,8 +155,8 @@ class Census {
     const auto range = [&](std::string_view name) {
       return ranges_.of(emitter, Stream::Tick, op, name);
     };
-    const double end =
-        std::min<double>(double{range("start").high} + range("duration").high, module_.duration);
+    const double lasts = std::isfinite(range("pause").low) ? kUnbounded : range("duration").high;
+    const double end = std::min<double>(range("start").high + lasts, module_.duration);
     const double window = std::max(end - std::max(range("start").low, 0.0F), 0.0);
     Flow flow = {1.01, std::max(range("rate").high, 0.0F), kUnbounded, 1,
                  blame("Spawn rate", range("rate"))};

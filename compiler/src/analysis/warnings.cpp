@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <limits>
 
 #include "compiler/src/analysis/ranges.hpp"
@@ -54,7 +55,9 @@ class TrapFinder {
     };
     if (op.op == Op::Spawn) {
       const float start = range("start").low;
-      const float window = std::min(range("duration").high, module_.duration - start);
+      const bool repeats = std::isfinite(range("pause").low) && range("duration").high > 0;
+      const float left = module_.duration - start;
+      const float window = repeats ? left : std::min(range("duration").high, left);
       const bool per_second = op.input("per")[0] == immediate(vm::SpawnPer::Second);
       return range("rate").high > 0 && window > 0 &&
              (module_.loop || !per_second || range("rate").high * window > 0.99F);

@@ -61,7 +61,12 @@ Values operands_or_throw(Environment& environment, const Node& node,
 
 void emit_op(Builder& builder, const vm::OpInfo& info, Values inputs, Fields& fields,
              const Given& given) {
-  for (const Field field : info.reads) {
+  for (const Field& field : info.reads) {
+    // A field that is listed more than once holds a value for each time.
+    if (std::ranges::count(info.reads, field) > 1) {
+      inputs.push_back(fields.at(field).at(std::count(info.reads.begin(), &field, field)));
+      continue;
+    }
     const auto found = given.find(vm::field_info(field).name);
     const bool is_attribute =
         std::ranges::count(info.attributes, vm::field_info(field).name, &vm::Attribute::name) != 0;

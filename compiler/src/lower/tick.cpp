@@ -42,6 +42,20 @@ void lower_spawn(EmitterLowering& emitter, Environment& each_round, const Node& 
     emitter.effect.diagnostics.error(node.text("radius").location,
                                      "Spawn radius: this is only for per=\"screenArea\"");
   }
+  Values& counters = fields.at(Field::Counter);
+  counters.push_back(node.has("pause") ? immediate(emitter.ir.counters++) : counters[0]);
+  if (node.has("pause")) {
+    if (!node.has("duration")) {
+      emitter.effect.diagnostics.error(node.misspelt.value_or(node.text("pause").location),
+                                       "Spawn pause: it follows each duration, so give one");
+    }
+    Builder& builder = each_round.builder;
+    InstanceEnvironment each_cycle(
+        emitter, builder, step_value(vm::StepValue::Time),
+        builder(Op::BurstKey, emitter.effect.salt(node.identity), counters[1]));
+    for (const char* name : {"duration", "pause"})
+      given[name] = attribute_operands(each_cycle, node, name);
+  }
   apply_op(each_round, node, fields, given);
 }
 

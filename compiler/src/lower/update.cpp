@@ -75,6 +75,8 @@ class UpdateLowering {
   Given force_operands(ParticleEnvironment& halfway, const Node& node) {
     Lowering& effect = emitter_.effect;
     const Placement placement = halfway.placement();
+    if (node.is(Op::ForceField) && constant_attribute(effect, node, "local") == 1.0F)
+      return {{"force", placement.stored_vector(attribute_operands(halfway, node, "force"))}};
     if (node.is(Op::ForceField) || node.is(Op::Drag)) {
       const std::string_view name = node.is(Op::Drag) ? "wind" : "force";
       halfway.in_world_axes = true;

@@ -50,18 +50,26 @@ double rate_scale(const Tick& tick, SpawnPer per, double radius) {
   return share < 1 ? share : 1;
 }
 
-void spawn(Machine& machine, const Instruction& instruction) {
+// Cycles with no gap follow each other at once, but not without end.
+constexpr auto kMostCycles = static_cast<std::uint32_t>(kMaxTickSeconds / kMinBurstInterval) + 8;
+
+Counter& cycle_counter(Machine& machine, Operand slot) {
+  Counter& counter = machine.counters[slot.index];
+  if (counter.round != machine.tick->round) {
+    counter.round = machine.tick->round;
+    counter.fired = 0;
+  }
+  return counter;
+}
+
+// The part of the tick that lies between `start` and `end`.
+void spawn_within(Machine& machine, const Operand* operands, double start, double end) {
   const Tick& tick = *machine.tick;
-  if (!tick.spawning) return;
-  const Operand* operands = instruction.operands;
   const Lanes rate = machine.read(operands[0]);
-  const double start = machine.read(operands[1])[0];
-  const double end =
-      std::min<double>(start + machine.read(operands[2])[0], machine.program->duration);
   const double scale = tick.detail * rate_scale(tick, static_cast<SpawnPer>(operands[3].index),
                                                 machine.read(operands[4])[0]);
-  const Operand salt = operands[5];
-  Counter& counter = machine.counters[operands[6].index];
+  const Operand salt = operands[6];
+  Counter& counter = machine.counters[operands[7].index];
   if (tick.to < end && start < end) machine.births_to_come = true;
 
   const double from = std::max(tick.from, start);
@@ -79,17 +87,31 @@ void spawn(Machine& machine, const Instruction& instruction) {
   spawn_between(machine, salt, counter, rate[machine.count - 1] * scale, run_from, to);
 }
 
+// With a pause, that and the duration have a lane for each coming cycle, as a Burst's operands do.
+void spawn(Machine& machine, const Instruction& instruction) {
+  const Tick& tick = *machine.tick;
+  if (!tick.spawning) return;
+  const Operand* operands = instruction.operands;
+  const Lanes duration = machine.read(operands[2]);
+  const Lanes pause = machine.read(operands[5]);
+  const double last_end = machine.program->duration;
+  Counter& cycles = cycle_counter(machine, operands[8]);
+  double start = cycles.fired == 0 ? machine.read(operands[1])[0] : cycles.progress;
+  for (std::uint32_t cycle = 0; cycle < kMostCycles; ++cycle) {
+    const std::uint32_t lane = std::min(cycle, machine.count - 1);
+    const double end = start + duration[lane];
+    spawn_within(machine, operands, start, std::min(end, last_end));
+    const double next = std::max(end + std::max(pause[lane], 0.0F), start + kMinBurstInterval);
+    if (!(next < last_end)) return;
+    machine.births_to_come = true;
+    if (next > tick.to) return;
+    start = cycles.progress = next;
+    ++cycles.fired;
+  }
+}
+
 // A Burst's operands have a lane for each coming cycle, so that every cycle has its own time and
 // its own random draws at any frame rate.
-
-Counter& burst_counter(Machine& machine, Operand slot) {
-  Counter& counter = machine.counters[slot.index];
-  if (counter.round != machine.tick->round) {
-    counter.round = machine.tick->round;
-    counter.fired = 0;
-  }
-  return counter;
-}
 
 double next_cycle_time(const Machine& machine, const Counter& counter, Lanes first_time) {
   const double time = counter.fired == 0 ? first_time[0] : counter.progress;
@@ -105,7 +127,7 @@ std::uint32_t cycle_key(const Machine& machine, Operand salt, const Counter& cou
 }
 
 void burst_key(Machine& machine, const Instruction& instruction) {
-  const Counter& counter = burst_counter(machine, instruction.operands[1]);
+  const Counter& counter = cycle_counter(machine, instruction.operands[1]);
   float* keys = machine.write_row(*instruction.outputs());
   for (std::uint32_t lane = 0; lane < machine.count; ++lane) {
     keys[lane] = std::bit_cast<float>(cycle_key(machine, instruction.operands[0], counter, lane));
@@ -113,7 +135,7 @@ void burst_key(Machine& machine, const Instruction& instruction) {
 }
 
 void burst_time(Machine& machine, const Instruction& instruction) {
-  const Counter& counter = burst_counter(machine, instruction.operands[2]);
+  const Counter& counter = cycle_counter(machine, instruction.operands[2]);
   double time = next_cycle_time(machine, counter, machine.read(instruction.operands[0]));
   const Lanes interval = machine.read(instruction.operands[1]);
   std::array<float, kTickLanes> times{};
@@ -136,10 +158,8 @@ void burst(Machine& machine, const Instruction& instruction) {
   const Lanes count = machine.read(operands[0]);
   const double cycles = std::floor(machine.read(operands[2])[0]);
   const Lanes interval = machine.read(operands[3]);
-  Counter& counter = burst_counter(machine, operands[5]);
+  Counter& counter = cycle_counter(machine, operands[5]);
   double time = next_cycle_time(machine, counter, machine.read(operands[1]));
-  // Cycles with no gap fire together, but not without end.
-  constexpr auto kMostCycles = static_cast<std::uint32_t>(kMaxTickSeconds / kMinBurstInterval) + 8;
   for (std::uint32_t cycle = 0; counter.fired < cycles; ++cycle) {
     if (time + time_slack(time) >= machine.program->duration) return;
     if (time - time_slack(time) > tick.to || cycle == kMostCycles) {
