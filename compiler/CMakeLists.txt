@@ -59,6 +59,7 @@ mote_add_library(compiler SOURCES
   src/syntax/document.cpp
   src/syntax/lexer.cpp
   src/syntax/lists.cpp
+  src/syntax/located.cpp
   src/syntax/names.cpp
   src/syntax/node.cpp
   src/syntax/parser.cpp
@@ -68,3 +69,5 @@ target_link_libraries(mote_compiler PUBLIC mote::vm
   PRIVATE fmt::fmt glm::glm pugixml::pugixml tinyobjloader::tinyobjloader)
 mote_build_quickly(mote_compiler)
 mote_build_in_batches(mote_compiler 8)
+
+add_subdirectory(src/import)

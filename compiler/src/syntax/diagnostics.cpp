@@ -4,15 +4,12 @@
 
 #include <algorithm>
 
+#include "compiler/src/syntax/located.hpp"
+
 namespace mote::compiler {
 namespace {
 
 constexpr std::size_t kMostDiagnostics = 200;
-
-std::uint32_t characters(std::string_view text) {
-  return static_cast<std::uint32_t>(
-      std::ranges::count_if(text, [](char c) { return !is_utf8_tail(c); }));
-}
 
 }  // namespace
 
@@ -37,18 +34,8 @@ void Diagnostics::warning(Location location, std::string message) {
 std::vector<Diagnostic> Diagnostics::in_source_order() const {
   std::vector<Diagnostic> all;
   for (const Entry& entry : entries_) {
-    const SourceFile& file = files_[entry.file_number];
-    const auto next_line = std::ranges::upper_bound(file.line_starts, entry.offset);
-    std::string_view line = std::string_view(file.text).substr(*(next_line - 1));
-    line = line.substr(0, line.find_first_of("\r\n"));
-    const std::size_t before = std::min<std::size_t>(entry.offset - *(next_line - 1), line.size());
-    all.push_back({.severity = entry.severity,
-                   .file = file.path.string(),
-                   .line = static_cast<std::uint32_t>(next_line - file.line_starts.begin()),
-                   .column = characters(line.substr(0, before)) + 1,
-                   .length = characters(line.substr(before, entry.length)),
-                   .message = entry.message,
-                   .source_line = std::string(line)});
+    const Location location = {&files_[entry.file_number], entry.offset, entry.length};
+    all.push_back(located(entry.severity, location, entry.message));
   }
   return all;
 }

@@ -1,0 +1,36 @@
+// One effect on its way from a reader to the output.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/src/import/element.hpp"
+#include "compiler/src/import/text.hpp"
+
+namespace mote::importer {
+
+// Something that was dropped or approximated. It becomes a warning, and a comment in the output.
+struct Note {
+  Location location;
+  std::string message;
+};
+
+struct OutputFile {
+  std::string name;  // in the output folder
+  std::string bytes;
+};
+
+struct Draft {
+  Location location;  // of the effect, and of any note that has no place of its own
+  Element effect = {"Effect"};
+  std::vector<Note> notes;
+  std::vector<OutputFile> textures;
+
+  void note(Location where, std::string message);
+
+  // The number in a field's text. It notes any other text, and gives nothing if there is no number.
+  std::optional<double> read_number(Location where, std::string_view field, std::string_view text);
+};
+
+}  // namespace mote::importer

@@ -1,0 +1,207 @@
+#include "compiler/src/import/file_finder.hpp"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include "compiler/src/import/limits.hpp"
+#include "compiler/src/import/text.hpp"
+
+namespace mote::importer {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string key_of(const fs::path& path) { return lower_case(to_utf8(path.filename())); }
+
+bool marks_a_project(const std::string& name) {
+  constexpr std::array<std::string_view, 4> kNames = {".git", "main.cs", "main.tscript",
+                                                      "resources.cfg"};
+  return name.starts_with("licen") || name.starts_with("copying") ||
+         std::ranges::count(kNames, name) != 0;
+}
+
+// The root, a folder in it, or a home: all hold much that has nothing to do with the effect.
+bool is_too_broad(const fs::path& folder) {
+  const fs::path inner = folder.relative_path();
+  const auto depth = std::distance(inner.begin(), inner.end());
+  const std::string parent = key_of(folder.parent_path());
+  return depth < 2 || (depth == 2 && (parent == "home" || parent == "users"));
+}
+
+// A written path, in lower case.
+struct Wanted {
+  Wanted(std::string_view written, FileFinder::Extensions extensions) {
+    std::string text = lower_case(trim(written));
+    std::ranges::replace(text, '\\', '/');
+    for (const std::string_view part : compiler::split(text, '/')) {
+      if (!part.empty() && part != "." && part != "~") folders.emplace_back(part);
+    }
+    if (folders.empty()) return;
+    std::string stem = folders.back();
+    folders.pop_back();
+    names.push_back(stem);
+    const std::size_t dot = stem.rfind('.');
+    if (dot != std::string::npos && std::ranges::count(extensions, stem.substr(dot)) != 0)
+      stem.resize(dot);
+    for (const std::string_view extension : extensions)
+      names.push_back(stem + std::string(extension));
+  }
+
+  [[nodiscard]] std::size_t folders_matching(fs::path file) const {
+    std::size_t count = 0;
+    for (file = file.parent_path(); count < folders.size(); file = file.parent_path(), ++count) {
+      if (key_of(file) != folders[folders.size() - 1 - count]) break;
+    }
+    return count;
+  }
+
+  std::vector<std::string> folders;
+  std::vector<std::string> names;  // the best first
+};
+
+}  // namespace
+
+fs::path absolute_path(const fs::path& path) {
+  std::error_code ignored;
+  const fs::path whole = fs::absolute(path.empty() ? "." : path, ignored).lexically_normal();
+  return whole.has_filename() ? whole : whole.parent_path();
+}
+
+std::size_t nearness(const fs::path& a, const fs::path& b) {
+  const auto differs = std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first;
+  return static_cast<std::size_t>(std::distance(a.begin(), differs));
+}
+
+FileFinder::FileFinder(std::span<const Input> inputs, const Options& options)
+    : output_(absolute_path(options.folder)) {
+  for (const Path& folder : options.asset_folders) asset_folders_.push_back(absolute_path(folder));
+  for (const Input& input : inputs) {
+    const Path folder = absolute_path(input.path).parent_path();
+    if (std::ranges::count(input_folders_, folder) == 0) input_folders_.push_back(folder);
+  }
+}
+
+const FileFinder::Listing& FileFinder::folder_listing(const Path& folder) {
+  const auto [known, is_new] = folders_.try_emplace(folder);
+  if (!is_new) return known->second;
+  std::vector<Path> paths;
+  std::error_code error;
+  for (fs::directory_iterator each(folder, error);
+       !error && each != fs::directory_iterator() && paths.size() < kMaxFilesSearched;
+       each.increment(error)) {
+    paths.push_back(each->path());
+  }
+  std::ranges::sort(paths);
+  for (const Path& path : paths) known->second.emplace(key_of(path), path);
+  return known->second;
+}
+
+// Breadth first, so that a tree that is too large loses its deepest files.
+const FileFinder::Listing& FileFinder::tree_listing(const Path& root) {
+  const auto [known, is_new] = trees_.try_emplace(root);
+  std::vector<Path> folders(is_new ? 1 : 0, root);
+  Listing& files = known->second;
+  for (std::size_t i = 0; i < folders.size() && files.size() + i < kMaxFilesSearched; ++i) {
+    for (const auto& [name, path] : folder_listing(folders[i])) {
+      std::error_code ignored;
+      if (!fs::is_directory(fs::symlink_status(path, ignored))) {
+        files.emplace(name, path);
+      } else if (!name.starts_with('.') && path != output_ && !is_too_broad(root)) {
+        folders.push_back(path);
+      }
+    }
+  }
+  return files;
+}
+
+// The nearest folder above that looks like the top of a project, or else two levels up.
+const fs::path& FileFinder::project_of(const Path& folder) {
+  const auto [known, is_new] = projects_.try_emplace(folder, folder);
+  Path above = folder;
+  for (int level = 0; is_new && !is_too_broad(above); ++level, above = above.parent_path()) {
+    const bool marked = std::ranges::any_of(
+        folder_listing(above), [](const auto& entry) { return marks_a_project(entry.first); });
+    if (marked || level <= 2) known->second = above;
+    if (marked) break;
+  }
+  return known->second;
+}
+
+std::vector<fs::path> FileFinder::roots(const Path& folder, bool with_other_projects) {
+  std::vector<Path> all = asset_folders_;
+  const auto add = [&](const Path& root) {
+    if (std::ranges::count(all, root) == 0) all.push_back(root);
+  };
+  add(project_of(folder));
+  for (std::size_t i = 0; with_other_projects && i < input_folders_.size(); ++i)
+    add(project_of(input_folders_[i]));
+  return all;
+}
+
+std::optional<fs::path> FileFinder::follow(Path folder, std::span<const std::string> folders,
+                                           std::span<const std::string> names) {
+  for (const std::string& name : folders) {
+    const Listing& listing = folder_listing(folder);
+    const auto inner = listing.lower_bound(name);
+    if (name != ".." && (inner == listing.end() || inner->first != name)) return std::nullopt;
+    folder = name == ".." ? folder.parent_path() : inner->second;
+  }
+  for (const std::string& name : names) {
+    for (auto [each, end] = folder_listing(folder).equal_range(name); each != end; ++each) {
+      std::error_code ignored;
+      if (fs::is_regular_file(each->second, ignored)) return each->second;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<FileFinder::Found> FileFinder::find(std::string_view written, const Path& from,
+                                                  Extensions extensions) {
+  const Wanted wanted(written, extensions);
+  const Path home = absolute_path(from).parent_path();
+  std::vector<Path> starts = asset_folders_;
+  starts.push_back(home);
+  while (!wanted.folders.empty() && starts.back().has_relative_path())
+    starts.push_back(starts.back().parent_path());
+  for (const Path& start : starts) {
+    if (const auto path = follow(start, wanted.folders, wanted.names)) return Found{*path};
+  }
+
+  const std::size_t own_roots = roots(home, false).size();
+  const std::vector<Path> all_roots = roots(home, true);
+  std::optional<Found> best;
+  std::tuple<std::size_t, std::size_t, std::size_t, std::size_t> best_score;
+  for (std::size_t root = 0; root < all_roots.size() && (!best || best->elsewhere); ++root) {
+    const Listing& files = tree_listing(all_roots[root]);
+    for (std::size_t name = 0; name < wanted.names.size(); ++name) {
+      for (auto [each, end] = files.equal_range(wanted.names[name]); each != end; ++each) {
+        const std::size_t matching = wanted.folders_matching(each->second);
+        const bool elsewhere = matching < wanted.folders.size();
+        const std::tuple score(matching, all_roots.size() - root, nearness(each->second, home),
+                               wanted.names.size() - name);
+        if ((elsewhere && root >= own_roots) || score <= best_score) continue;
+        best = Found{each->second, elsewhere};
+        best_score = score;
+      }
+    }
+  }
+  return best;
+}
+
+std::vector<fs::path> FileFinder::find_all(std::string_view extension, const Path& from) {
+  const Path home = absolute_path(from).parent_path();
+  std::vector<Path> all;
+  for (const Path& root : roots(home, true)) {
+    const auto first = std::ssize(all);
+    for (const auto& [name, path] : tree_listing(root)) {
+      if (name.ends_with(extension)) all.push_back(path);
+    }
+    std::stable_sort(all.begin() + first, all.end(), [&](const Path& a, const Path& b) {
+      return nearness(a, home) > nearness(b, home);
+    });
+  }
+  return all;
+}
+
+}  // namespace mote::importer

@@ -1,0 +1,19 @@
+// What the importers refuse to go beyond. docs/importing.md lists them.
+#pragma once
+
+#include <cstddef>
+
+namespace mote::importer {
+
+inline constexpr std::size_t kMaxInputBytes = std::size_t{8} << 20;  // a script, .pex or .plist
+inline constexpr std::size_t kMaxItemsInFile = 200'000;  // fields, variables or words of a script
+inline constexpr std::size_t kMaxEffectsInFile = 1000;
+inline constexpr std::size_t kMaxNesting = 64;      // of blocks, of an expression, and of parents
+inline constexpr std::size_t kMaxTextBytes = 1024;  // a name or a value in a script
+inline constexpr std::size_t kMaxInheritedBytes = std::size_t{256} << 20;  // copied, in one run
+inline constexpr std::size_t kMaxImageBytes = std::size_t{64} << 20;       // also once unpacked
+inline constexpr int kMaxImageSide = 4096;                                 // pixels
+inline constexpr std::size_t kMaxFilesSearched = 200'000;                  // in one project
+inline constexpr std::size_t kMaxNotes = 100;                              // for one effect
+
+}  // namespace mote::importer

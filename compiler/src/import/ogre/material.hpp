@@ -1,0 +1,19 @@
+// The texture and blend of a `.material` script.
+#pragma once
+
+#include "compiler/src/import/look.hpp"
+#include "compiler/src/import/ogre/library.hpp"
+#include "compiler/src/import/ogre/properties.hpp"
+
+namespace mote::importer::ogre {
+
+struct Surface {
+  Look look;  // without the order
+  bool lit = false;
+  bool shows_color = true;  // the particle's; a lit material may ignore it
+};
+
+// The material that a system names.
+Surface read_material(Session& session, Library& library, Properties& system);
+
+}  // namespace mote::importer::ogre

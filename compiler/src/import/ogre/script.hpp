@@ -1,0 +1,34 @@
+// The syntax that OGRE's particle and material scripts share.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/src/import/draft.hpp"
+
+namespace mote::importer::ogre {
+
+struct Word {
+  std::string text;
+  Location location;
+};
+
+// The words of one line, and the block that follows them if there is one.
+struct Statement {
+  std::vector<Word> words;    // at least one; without the parents
+  std::vector<Word> parents;  // those after a colon
+  bool is_block = false;
+  std::vector<Statement> body;
+  std::optional<Note> fault;  // why a top-level block is not whole
+
+  [[nodiscard]] const std::string& keyword() const { return words[0].text; }
+  [[nodiscard]] Location location() const { return words[0].location; }
+  // The words from `first` on, with spaces between.
+  [[nodiscard]] std::string text_from(std::size_t first) const;
+};
+
+// Throws SourceError if the file is past a limit.
+std::vector<Statement> read_script(const SourceFile& file);
+
+}  // namespace mote::importer::ogre

@@ -1,0 +1,116 @@
+#include "compiler/src/import/session.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "compiler/src/import/limits.hpp"
+#include "compiler/src/syntax/located.hpp"
+
+namespace mote::importer {
+namespace {
+
+std::string file_name_of(Location location) { return to_utf8(location.file->path.filename()); }
+
+// So that no file is written that `mote compile` would refuse.
+void check_compiles(const std::string& xml, const std::filesystem::path& path) {
+  const Compilation compilation = compile(xml, path);
+  for (const Diagnostic& diagnostic : compilation.diagnostics) {
+    if (diagnostic.severity == Severity::Error)
+      throw std::runtime_error("it goes beyond what Mote can compile: " + diagnostic.message);
+  }
+}
+
+}  // namespace
+
+Session::Session(std::span<const Input> inputs, const Options& run_options, const Outputs& outputs)
+    : options(run_options),
+      finder(inputs, run_options),
+      folder(inputs, run_options, outputs),
+      textures(finder, folder),
+      outputs_(outputs) {}
+
+void Session::add_effect(std::string_view name, Location location, std::string_view origin,
+                         const std::function<void(Draft&)>& build) {
+  if (const std::size_t number = ++effects_in_[location.file]; number > kMaxEffectsInFile) {
+    if (number == kMaxEffectsInFile + 1) {
+      report(Severity::Error, location,
+             fmt::format("a file may hold {} effects; those from here on are not imported",
+                         kMaxEffectsInFile));
+    }
+    ++summary_.failed;
+    return;
+  }
+  Draft draft = {location};
+  draft.effect.set({{"name", std::string(trim(name))}});
+  const std::string refusal = fmt::format("cannot import {}: ", in_quotes(name));
+  const auto warn_of_notes = [&] {
+    for (const Note& note : draft.notes) warn(note.location, note.message);
+  };
+  try {
+    build(draft);
+    std::ranges::stable_sort(draft.notes, {}, [](const Note& note) {
+      return std::tie(note.location.file->path, note.location.offset);
+    });
+    finish(draft, name, origin);
+    warn_of_notes();
+  } catch (const SourceError& fault) {
+    warn_of_notes();
+    fail(fault.location.file != nullptr ? fault.location : location, refusal + fault.what());
+  } catch (const std::runtime_error& fault) {
+    fail(location, refusal + fault.what());
+  }
+}
+
+void Session::finish(Draft& draft, std::string_view name, std::string_view origin) {
+  draft.effect.comment =
+      fmt::format("Imported from {} ({}).", file_name_of(draft.location), origin);
+  std::vector<std::string> comments;
+  for (const auto& [location, message] : draft.notes)
+    comments.push_back(fmt::format("{}:{}: {}", file_name_of(location), location.line(), message));
+  const OutputFile effect = {folder.name_effect(name), xml_text(draft.effect, comments)};
+  check_compiles(effect.bytes, folder.path_of(effect.name));
+  for (const OutputFile& texture : draft.textures) folder.write(texture);
+  folder.write(effect);
+  summary_.imported.push_back(folder.path_of(effect.name));
+}
+
+void Session::report(Severity severity, Location location, const std::string& message) {
+  // Quoting a file that is all one line, again and again, would take quadratic time.
+  if (quoted_bytes_ > 4 * kMaxInputBytes) {
+    outputs_.report({.severity = severity,
+                     .file = fmt::format("{}:{}", location.file->path.string(), location.line()),
+                     .message = message});
+    return;
+  }
+  const Diagnostic diagnostic = compiler::located(severity, location, message);
+  quoted_bytes_ += diagnostic.source_line.size();
+  outputs_.report(diagnostic);
+}
+
+// Effects share parents, particles and materials, whose faults are told once.
+void Session::warn(Location location, const std::string& message) {
+  if (!warned_.emplace(location.file, location.offset, message).second) return;
+  ++summary_.warnings;
+  report(Severity::Warning, location, message);
+}
+
+void Session::fail(Location location, const std::string& message) {
+  ++summary_.failed;
+  report(Severity::Error, location, message);
+}
+
+void Session::fail(const std::filesystem::path& file, const std::string& message) {
+  ++summary_.failed;
+  outputs_.report({.file = file.string(), .message = message});
+}
+
+void Session::spend(Location location, std::size_t bytes) {
+  inherited_bytes_ += bytes;
+  if (inherited_bytes_ > kMaxInheritedBytes) {
+    throw SourceError(location, fmt::format("inheritance and variables expand to more than {} MiB",
+                                            kMaxInheritedBytes >> 20));
+  }
+}
+
+}  // namespace mote::importer

@@ -1,0 +1,54 @@
+// One run of the importers: what the readers share, and the back end that finishes their drafts.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "compiler/src/import/textures.hpp"
+
+namespace mote::importer {
+
+class Session {
+ public:
+  Session(std::span<const Input> inputs, const Options& run_options, const Outputs& outputs);
+
+  // Keeps a file for as long as locations may refer to it.
+  const SourceFile& keep(SourceFile file) { return files_.emplace_back(std::move(file)); }
+
+  // Has `build` fill a draft, and writes it. A SourceError from it fails this effect alone.
+  // `origin` is for the opening comment, as in "Torque".
+  void add_effect(std::string_view name, Location location, std::string_view origin,
+                  const std::function<void(Draft&)>& build);
+
+  // For what belongs to no effect.
+  void warn(Location location, const std::string& message);
+  void fail(Location location, const std::string& message);
+  void fail(const std::filesystem::path& file, const std::string& message);
+
+  // Counts what inheritance copies, which could grow without bound. Throws SourceError.
+  void spend(Location location, std::size_t bytes);
+
+  [[nodiscard]] const Summary& summary() const { return summary_; }
+
+  const Options& options;
+  FileFinder finder;
+  OutputFolder folder;
+  Textures textures;
+
+ private:
+  void finish(Draft& draft, std::string_view name, std::string_view origin);
+  void report(Severity severity, Location location, const std::string& message);
+
+  const Outputs& outputs_;
+  std::deque<SourceFile> files_;
+  std::map<const SourceFile*, std::size_t> effects_in_;
+  std::set<std::tuple<const SourceFile*, std::uint32_t, std::string>> warned_;
+  std::size_t inherited_bytes_ = 0;
+  std::size_t quoted_bytes_ = 0;
+  Summary summary_;
+};
+
+}  // namespace mote::importer

@@ -1,0 +1,52 @@
+// Finds an effect's texture and gives it a name in the output, or picks a built-in one instead.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "compiler/src/import/file_finder.hpp"
+#include "compiler/src/import/image.hpp"
+#include "compiler/src/import/output_folder.hpp"
+
+namespace mote::importer {
+
+struct Texture {
+  std::string name = "builtin:soft";  // or a file beside the effect
+  double aspect = 1;                  // width / height
+  bool opaque = false;
+
+  [[nodiscard]] bool is_builtin() const { return name.starts_with("builtin:"); }
+};
+
+// Some engines multiply an image's colours by its alpha as they load it.
+enum class TexelAlpha : bool { AsStored, MultipliedIn };
+
+class Textures {
+ public:
+  Textures(FileFinder& finder, OutputFolder& folder) : finder_(finder), folder_(folder) {}
+
+  // The image that `written` names from the file of `where`. Notes one that is not where it says.
+  std::optional<std::filesystem::path> find(Draft& draft, std::string_view written, Location where);
+
+  // Both add the image to the draft, and throw ImageError.
+  Texture copy(Draft& draft, const std::filesystem::path& path, TexelAlpha alpha = {});
+  Texture add(Draft& draft, std::string_view stem, std::string bytes, TexelAlpha alpha = {});
+
+  // `find` and `copy`, or else `stand_in`.
+  Texture take(Draft& draft, std::string_view written, Location where);
+
+  // The built-in texture that best suits the name. Notes `problem`, which is why it is needed.
+  static Texture stand_in(Draft& draft, std::string_view written, Location where,
+                          std::string_view problem);
+
+  // Throws ImageError.
+  static std::string read(const std::filesystem::path& path);
+
+ private:
+  FileFinder& finder_;
+  OutputFolder& folder_;
+  std::map<std::pair<std::filesystem::path, TexelAlpha>, std::pair<Texture, OutputFile>> copied_;
+};
+
+}  // namespace mote::importer

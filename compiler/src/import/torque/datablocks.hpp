@@ -1,0 +1,35 @@
+// The datablocks of all the files given, and the engine's own two.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "compiler/src/import/torque/script.hpp"
+
+namespace mote::importer::torque {
+
+class Datablocks {
+ public:
+  Datablocks();
+
+  const Datablock& add(Datablock block);
+
+  // Several games' files may be given at once, so a name means the last one before `user` in its
+  // own file, or else the one in the nearest file. Null if there is none.
+  [[nodiscard]] const Datablock* find(BlockClass of, std::string_view name,
+                                      const Datablock& user) const;
+
+  // The block and its parents, the most remote first. Throws SourceError.
+  [[nodiscard]] std::vector<const Datablock*> lineage(const Datablock& block) const;
+
+ private:
+  struct Entry {
+    Datablock block;
+    std::filesystem::path file;  // absolute
+  };
+
+  std::deque<Entry> entries_;
+  std::map<std::pair<BlockClass, std::string>, std::vector<const Entry*>> by_name_;
+};
+
+}  // namespace mote::importer::torque

@@ -1,0 +1,178 @@
+#include "compiler/src/import/torque/script.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "compiler/src/import/limits.hpp"
+
+namespace mote::importer::torque {
+namespace {
+
+class ScriptReader {
+ public:
+  ScriptReader(const SourceFile& file, Variables& variables)
+      : lexer_(file.text, &file), variables_(variables) {}
+
+  Script read() {
+    std::erase_if(variables_, [](const auto& each) { return each.first.starts_with('%'); });
+    while (!lexer_.at_end()) {
+      if (items_ > kMaxItemsInFile) {
+        throw SourceError(
+            lexer_.peek().location,
+            fmt::format("a script may hold {} fields and variables", kMaxItemsInFile));
+      }
+      step();
+    }
+    return std::move(script_);
+  }
+
+ private:
+  void step() {
+    if (lexer_.peek().kind == Token::Kind::Variable && !in_function_) return read_variable();
+    const Token token = lexer_.next();
+    const bool declares =
+        same_name(token.text, "datablock") || token.is("singleton") || token.is("new");
+    if (declares) read_declaration();
+    if (token.is("function")) {
+      in_function_ = true;
+      depth_ = 0;  // functions do not nest, so this also mends a miscount
+    }
+    if (token.is("{")) ++depth_;
+    if (token.is("}") && depth_ > 0 && --depth_ == 0) in_function_ = false;
+    if (token.kind == Token::Kind::Word && !in_function_ && lexer_.peek().is("."))
+      read_amendment(token);
+    after_test_ = token.is(")") || token.is("else");
+  }
+
+  void read_variable() {
+    try {
+      const std::string_view written = lexer_.peek().text;
+      const std::string name = read_variable_name(lexer_, variables_);
+      const std::string_view mark = lexer_.peek().text;
+      const bool compound = mark == "+=" || mark == "-=" || mark == "*=" || mark == "/=";
+      if (mark != "=" && !compound) return;
+      lexer_.next();
+      Value value = evaluate(lexer_, variables_);
+      if (compound) value = operate(mark.substr(0, 1), variables_[name], value);
+      if (depth_ > 0 || after_test_) {
+        value.depend_on({"", Value::Trust::Guessed,
+                         fmt::format("{} is set under a condition", in_quotes(written))});
+      }
+      variables_[name] = std::move(value);
+      ++items_;
+    } catch (const SourceError&) {
+      // A statement that is not understood matters only if a datablock reads its variable.
+    }
+  }
+
+  // `Name.field = value;` after the datablock.
+  void read_amendment(const Token& name) {
+    const auto found = by_name_.find(lower_case(name.text));
+    if (found == by_name_.end()) return;
+    lexer_.next();
+    Lexer after_field = lexer_;
+    after_field.next();
+    if (!after_field.peek().is("=") && !after_field.peek().is("[")) return;
+    try {
+      script_.datablocks[found->second].assignments.push_back(read_assignment());
+    } catch (const SourceError&) {
+      // It reads the field, or is no constant.
+    }
+  }
+
+  void read_declaration() {
+    if (lexer_.peek().kind != Token::Kind::Word) return;
+    const Token type = lexer_.next();
+    const bool is_emitter = same_name(type.text, class_name(BlockClass::Emitter));
+    if (in_function_ && is_emitter) {
+      skip(type, "this emitter is made inside a function, so it is not imported");
+    } else if (lower_case(type.text).starts_with("afxparticleemitter")) {
+      skip(type, fmt::format("{} is a class of the AFX extension, and is not imported",
+                             in_quotes(type.text)));
+    } else if (!in_function_ &&
+               (is_emitter || same_name(type.text, class_name(BlockClass::Particle)))) {
+      read_datablock(
+          {is_emitter ? BlockClass::Emitter : BlockClass::Particle, "", "", type.location});
+    }
+  }
+
+  void skip(const Token& type, std::string message) {
+    script_.skipped.push_back({type.location, std::move(message)});
+    ++items_;
+  }
+
+  void read_datablock(Datablock block) {
+    try {
+      read_header(block);
+      if (lexer_.take("{")) read_body(block);
+    } catch (const SourceError& fault) {
+      block.fault = {fault.location, fault.what()};
+    }
+    by_name_[lower_case(block.name)] = script_.datablocks.size();
+    script_.datablocks.push_back(std::move(block));
+    ++items_;
+  }
+
+  void read_header(Datablock& block) {
+    lexer_.expect("(");
+    if (!lexer_.peek().is(")") && !lexer_.peek().is(":")) {
+      const Location start = lexer_.peek().location;
+      block.name = evaluate(lexer_, variables_).text;
+      block.location = lexer_.since(start);
+    }
+    if (lexer_.take(":")) block.parent = evaluate(lexer_, variables_).text;
+    lexer_.expect(")");
+    if (!lexer_.peek().is("{") && !lexer_.peek().is(";")) lexer_.fail("'{'");
+  }
+
+  void read_body(Datablock& block) {
+    while (!lexer_.take("}") && items_ <= kMaxItemsInFile) {
+      if (lexer_.take(";")) continue;
+      block.assignments.push_back(read_assignment());
+      if (!lexer_.peek().is("}")) lexer_.expect(";");
+    }
+  }
+
+  Assignment read_assignment() {
+    // A missing brace must not cost the next declaration.
+    const Token name = lexer_.peek();
+    if (name.kind != Token::Kind::Word || name.is("datablock") || name.is("function") ||
+        name.is("singleton") || name.is("new") || name.text.size() > kMaxTextBytes) {
+      lexer_.fail("a field or '}'");
+    }
+    lexer_.next();
+    Assignment assignment = {std::string(name.text), 0, {}, name.location};
+    if (lexer_.take("[")) {
+      const auto index = leading_number(evaluate(lexer_, variables_).text);
+      assignment.index = static_cast<int>(std::clamp(index ? index->value : 0, -1e6, 1e6));
+      lexer_.expect("]");
+    }
+    lexer_.expect("=");
+    assignment.value = substitute(evaluate(lexer_, variables_), variables_);
+    ++items_;
+    return assignment;
+  }
+
+  Lexer lexer_;
+  Variables& variables_;
+  Script script_;
+  std::map<std::string, std::size_t> by_name_;
+  std::size_t items_ = 0;
+  std::size_t depth_ = 0;  // of braces
+  bool in_function_ = false;
+  bool after_test_ = false;
+};
+
+}  // namespace
+
+std::string_view class_name(BlockClass of) {
+  return of == BlockClass::Emitter ? "ParticleEmitterData" : "ParticleData";
+}
+
+Script read_script(const SourceFile& file, Variables& variables) {
+  return ScriptReader(file, variables).read();
+}
+
+}  // namespace mote::importer::torque
