@@ -76,3 +76,7 @@ if(MOTE_CAN_RENDER)
   set_tests_properties(OldestGl PROPERTIES TIMEOUT 600 ENVIRONMENT
     "MESA_GL_VERSION_OVERRIDE=3.3;MESA_GLES_VERSION_OVERRIDE=3.0;MESA_EXTENSION_OVERRIDE=-GL_${without}")
 endif()
+
+if(TARGET mote_importers)
+  add_subdirectory(import)
+endif()

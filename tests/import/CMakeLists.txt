@@ -1,0 +1,35 @@
+add_library(mote_import_support STATIC ../support/main.cpp ../support/playback.cpp importing.cpp)
+add_executable(mote_import_tests
+  command_test.cpp corpus_test.cpp designer_test.cpp files_test.cpp hostile_test.cpp images_test.cpp
+  ogre_script_test.cpp ogre_test.cpp torque_script_test.cpp torque_test.cpp)
+target_link_libraries(mote_import_support PUBLIC mote_importers mote_tools GTest::gtest)
+target_compile_definitions(mote_import_support PUBLIC
+  MOTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" MOTE_PROGRAM="$<TARGET_FILE:mote>")
+find_package(ZLIB REQUIRED)
+target_link_libraries(mote_import_tests PRIVATE ZLIB::ZLIB)
+add_dependencies(mote_import_tests mote)
+set(programs mote_import_tests)
+
+# The comparison with the real engine is optional.
+find_path(MOTE_OGRE_INCLUDE_DIR Ogre.h PATH_SUFFIXES OGRE)
+find_library(MOTE_OGRE_LIBRARY OgreMain)
+find_file(MOTE_OGRE_PLUGIN Plugin_ParticleFX.so
+  PATH_SUFFIXES "../lib/${CMAKE_LIBRARY_ARCHITECTURE}/OGRE" ../lib/OGRE ../lib64/OGRE)
+if(MOTE_OGRE_INCLUDE_DIR AND MOTE_OGRE_LIBRARY AND MOTE_OGRE_PLUGIN)
+  add_executable(mote_ogre_tests against_ogre_test.cpp real_ogre.cpp)
+  target_include_directories(mote_ogre_tests SYSTEM PRIVATE "${MOTE_OGRE_INCLUDE_DIR}")
+  target_link_libraries(mote_ogre_tests PRIVATE "${MOTE_OGRE_LIBRARY}")
+  target_compile_definitions(mote_ogre_tests PRIVATE MOTE_OGRE_PLUGIN="${MOTE_OGRE_PLUGIN}")
+  list(APPEND programs mote_ogre_tests)
+endif()
+
+foreach(target IN ITEMS mote_import_support ${programs})
+  mote_configure(${target})
+  mote_build_in_batches(${target} 5)
+  mote_build_quickly(${target})
+endforeach()
+target_compile_options(mote_import_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+foreach(program IN LISTS programs)
+  target_link_libraries(${program} PRIVATE mote_import_support)
+  gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+endforeach()
