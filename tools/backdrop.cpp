@@ -37,7 +37,8 @@ uniform sampler2D shadow_map;
 uniform mat4 to_shadow_map;
 uniform int light_count;
 uniform vec4 lights[32];  // for each, its position and radius, then its colour
-uniform int is_ground;
+uniform int surface;  // 0 for a triangle, 1 for the ground, 2 for a triangle's shadow on it
+uniform vec4 ground;  // its centre and radius
 uniform int linear_target;
 in vec3 place;
 in vec3 own;
@@ -67,10 +68,12 @@ void main() {
     light += lights[2 * i + 1].rgb * (falloff * falloff * max(facing, 0.0));
   }
   result = vec4(color * light, 1.0);
-  if (is_ground == 0) return;
+  if (surface == 0) return;
+  if (surface == 2 && own.y < ground.y) discard;
   float gamma = linear_target != 0 ? 2.2 : 1.0;
   result.rgb *= 1.0 + 0.025 * gamma * check();
-  result.a = pow(1.0 - smoothstep(0.1, 1.0, length(own)), gamma);
+  float reach = distance(place.xz + eye.xz, ground.xz) / ground.w;
+  result.a = pow(1.0 - smoothstep(0.1, 1.0, reach), gamma);
 }
 )";
 
@@ -141,7 +144,7 @@ void Backdrop::draw(const Camera& camera, const BackdropView& view) const {
   gl_.Enable(GL_DEPTH_TEST);
   gl_.DepthFunc(GL_LEQUAL);
   gl_.DepthMask(GL_TRUE);
-  gl_.FrontFace(GL_CCW);
+  gl_.Disable(GL_CULL_FACE);
 
   program_.use();
   program_.set("to_clip", camera.projection * glm::mat4(glm::transpose(camera.orientation)));
@@ -149,23 +152,39 @@ void Backdrop::draw(const Camera& camera, const BackdropView& view) const {
   program_.set("color", in_target_terms(view.target, view.color));
   program_.set("linear_target", view.target != TargetKind::Plain ? 1 : 0);
   set_light(camera, view);
-  const auto place = [&](const glm::dvec3& origin, double scale) {
-    program_.set("to_place",
-                 glm::mat4(glm::scale(glm::translate(glm::dmat4(1), origin - camera.position),
-                                      glm::dvec3(scale))));
-  };
+  if (view.ground) draw_ground(camera, *view.ground, view.lighting);
 
-  if (view.ground) {
-    gl_.Enable(GL_CULL_FACE);  // so that it hides nothing from a camera below it
-    place({view.ground->center.x, view.ground->level, view.ground->center.z}, view.ground->radius);
-    program_.set("is_ground", 1);
-    gl_.DrawArraysInstanced(GL_TRIANGLES, 0, kGroundCorners.size(), 1);
-  }
-  gl_.Disable(GL_CULL_FACE);
-  place({}, 1);
-  program_.set("is_ground", 0);
+  gl_.Enable(GL_DEPTH_TEST);
+  program_.set("sun", view.lighting.sun_color);
   program_.set("color", in_target_terms(view.target, view.triangle_color));
-  gl_.DrawArraysInstanced(GL_TRIANGLES, kGroundCorners.size(), corners_, 1);
+  draw_surface(Surface::Triangles, glm::translate(glm::dmat4(1), -camera.position));
+}
+
+void Backdrop::draw_ground(const Camera& camera, const Ground& ground,
+                           const Lighting& lighting) const {
+  if (camera.position.y < ground.level) return;  // so that it hides nothing
+  const glm::dvec3 center(ground.center.x, ground.level, ground.center.z);
+  const glm::dmat4 from_center = glm::translate(glm::dmat4(1), center - camera.position);
+  program_.set("ground", glm::vec4(center, ground.radius));
+  draw_surface(Surface::Ground, glm::scale(from_center, glm::dvec3(ground.radius)));
+
+  // The triangles' shadows are the triangles again, pressed flat along the sun's rays.
+  if (!lighting.shadows || !(lighting.sun_direction.y < 0)) return;
+  glm::dmat4 flatten(1);
+  flatten[1] -= glm::dvec4(lighting.sun_direction / lighting.sun_direction.y, 0);
+  gl_.Disable(GL_DEPTH_TEST);
+  program_.set("sun", glm::vec3(0));
+  draw_surface(Surface::Shadows, glm::translate(from_center * flatten, -center));
+}
+
+void Backdrop::draw_surface(Surface surface, const glm::dmat4& to_place) const {
+  program_.set("surface", static_cast<int>(surface));
+  program_.set("to_place", glm::mat4(to_place));
+  if (surface == Surface::Ground) {
+    gl_.DrawArraysInstanced(GL_TRIANGLES, 0, kGroundCorners.size(), 1);
+  } else {
+    gl_.DrawArraysInstanced(GL_TRIANGLES, kGroundCorners.size(), corners_, 1);
+  }
 }
 
 }  // namespace mote::tools

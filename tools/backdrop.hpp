@@ -43,7 +43,12 @@ class Backdrop {
   void draw(const Camera& camera, const BackdropView& view) const;
 
  private:
+  enum class Surface : std::uint8_t { Triangles, Ground, Shadows };  // as in the shader
+
   void set_light(const Camera& camera, const BackdropView& view) const;
+  void draw_ground(const Camera& camera, const Ground& ground, const Lighting& lighting) const;
+  // `to_place` takes its corners to positions from the camera.
+  void draw_surface(Surface surface, const glm::dmat4& to_place) const;
 
   gl::Api gl_;
   GlProgram program_;

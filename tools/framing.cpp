@@ -108,7 +108,8 @@ glm::dvec3 Framing::eye() const {
 }
 
 double Framing::depth() const {
-  return std::max(glm::length(glm::max(glm::abs(low_ - eye()), glm::abs(high_ - eye()))), 2.5e-3);
+  const glm::dvec3 farthest = glm::max(glm::abs(low_ - eye()), glm::abs(high_ - eye()));
+  return std::max({glm::length(farthest), glm::distance(eye(), look()), 2.5e-3});
 }
 
 Camera Framing::camera() const {

@@ -30,7 +30,8 @@ class Framing {
   // The sun's view of it all.
   [[nodiscard]] Camera sun(const glm::vec3& direction) const;
   [[nodiscard]] glm::dvec3 look() const;
-  // From the camera to the farthest corner of it all. The far plane is four times as far.
+  // From the camera to the farthest corner of it all, or to `look` if that is farther. The far
+  // plane is four times as far.
   [[nodiscard]] double depth() const;
 
  private:

@@ -102,20 +102,27 @@ Palette::Palette(std::span<const Image> images, std::size_t most)
   }
 }
 
+// Picks the nearest colour, or for the right share of thresholds the one on the far side. A colour
+// that the palette has exactly is never dithered.
+std::uint8_t Palette::dither(const glm::ivec3& color, float threshold) const {
+  const std::uint8_t nearest = nearest_[cell_of(color)];
+  const glm::ivec3 error = color - glm::ivec3(colors_[nearest]);
+  for (const int reach : {1, 3, 7}) {
+    const std::uint8_t beyond = nearest_[cell_of(glm::clamp(color + reach * error, 0, 255))];
+    if (beyond == nearest) continue;
+    const glm::vec3 gap = glm::vec3(colors_[beyond]) - glm::vec3(colors_[nearest]);
+    return glm::dot(glm::vec3(error), gap) > threshold * glm::dot(gap, gap) ? beyond : nearest;
+  }
+  return nearest;
+}
+
 std::vector<std::uint8_t> Palette::indices(const Image& image) const {
-  constexpr std::array kBayer = {0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5};
+  constexpr std::array<float, 16> kBayer = {0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5};
   std::vector<std::uint8_t> indices;
   indices.reserve(image.pixels.size() / 4);
   for (int y = 0; y < image.height; ++y) {
-    for (int x = 0; x < image.width; ++x) {
-      const glm::ivec3 color(image.at(x, y));
-      const std::uint8_t nearest = nearest_[cell_of(color)];
-      // Overshooting by some multiple of the error picks the colour on the far side now and then.
-      // A colour that the palette has exactly is never dithered.
-      const glm::ivec3 error = color - glm::ivec3(colors_[nearest]);
-      const glm::ivec3 pushed = color + error * kBayer[y % 4 * 4 + x % 4] / 6;
-      indices.push_back(nearest_[cell_of(glm::clamp(pushed, 0, 255))]);
-    }
+    for (int x = 0; x < image.width; ++x)
+      indices.push_back(dither(image.at(x, y), (kBayer[y % 4 * 4 + x % 4] + 0.5F) / 16));
   }
   return indices;
 }

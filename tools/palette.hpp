@@ -20,6 +20,8 @@ class Palette {
   [[nodiscard]] std::vector<std::uint8_t> indices(const Image& image) const;
 
  private:
+  [[nodiscard]] std::uint8_t dither(const glm::ivec3& color, float threshold) const;
+
   std::vector<glm::u8vec3> colors_;
   std::vector<std::uint8_t> nearest_;  // for each cell of the colour cube
 };

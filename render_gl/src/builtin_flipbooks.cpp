@@ -62,10 +62,12 @@ glm::vec4 paint_flame(const Texel& texel) {
   const glm::vec2 sway = noise.hills.vector(at);
   const float x = point.x + (0.08F + 0.5F * height) * sway.x;
   const float y = height + 0.2F * height * sway.y;
-  const float width = 1.75F * std::sqrt(std::max(y - 0.02F, 0.0F)) * std::max(1 - y, 0.0F) + 0.01F;
+  const float width =
+      1.75F * std::sqrt(std::max(y - 0.02F, 0.0F)) * std::max(1 - std::max(y, height), 0.0F) +
+      0.01F;
   const float tongues = noise.hills({0.3F * x + 0.5F, at.y + 0.04F * sway.y});
   const float fuel = 1 - x * x / (width * width) - y * (0.75F + 1.1F * tongues) -
-                     0.8F * glm::smoothstep(0.7F, 1.0F, height);
+                     0.4F * glm::smoothstep(0.7F, 1.0F, height);
   if (fuel <= 0) return {glow_of(0.3F), 0};
   // A flame burns in thin sheets, which are brightest where they are seen edge on.
   const float sheets = 1 - std::min(2.2F * std::abs(tongues + 0.3F * sway.x), 1.0F);
@@ -79,9 +81,9 @@ glm::vec4 paint_flame(const Texel& texel) {
 glm::vec4 paint_fireball(const Texel& texel) {
   const Puff puff = puff_at(texel, 0.3F, 0.25F);
   // The lumps cool first, and the fire goes on showing in the creases.
-  const float crust = 0.6F * puff.lumps + 0.3F * puff.wisps - 0.35F * puff.light;
+  const float crust = 0.6F * puff.lumps + 0.5F * puff.wisps - 0.4F * puff.light;
   const float heat =
-      0.56F + 0.55F * puff.depth - (0.35F + 0.35F * texel.phase) * crust - 1.2F * texel.phase;
+      0.58F + 0.5F * puff.depth - (0.45F + 0.35F * texel.phase) * crust - 1.2F * texel.phase;
   const glm::vec3 soot = glm::vec3(0.15F, 0.13F, 0.12F) * (1 + 0.4F * puff.light);
   return {glow_of(heat) + soot * (1 - glm::smoothstep(0.0F, 0.3F, heat)), puff.alpha};
 }
