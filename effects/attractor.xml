@@ -9,14 +9,16 @@
   <Curve name="bySpeed" keys="0.5: 0.2 0.7 2.5 1; 1.8: 0.9 0.4 2 1; 2.8: 2.5 0.5 0.4 1; 4: 4 1.6 0.5 1"/>
 
   <Emitter name="flow" space="local">
-    <Let name="p" value="position.xzy / scale"/>  <!-- their z is up -->
+    <!-- Their z is up, and their x and y lie at 45 degrees, so that the wings face +Z. -->
+    <Let name="p" value="vec3(0.707 * (position.x + vec2(1, -1) * position.z), position.y) / scale"/>
     <Let name="slope" value="vec3(sigma * (p.y - p.x), p.x * (rho - p.z) - p.y, p.x * p.y - beta * p.z)"/>
     <Spawn rate="130"/>
-    <InitOBB center="0 2.5 0" size="2 1.5 2"/>
+    <InitOBB center="0 2.5 0" size="3 1.5 0.5"/>
     <InitSize size="0.035"/>
-    <Set name="velocity" value="slope.xzy * scale * pace"/>
+    <Set name="velocity"
+         value="pace * scale * vec3(0.707 * (slope.x + vec2(1, -1) * slope.y), slope.z).xzy"/>
     <ColorAge color="bySpeed(length(velocity))"/>
-    <AlphaAge alpha="0.1: 0; 0.25: 0.5; 0.85: 0.5; 1: 0"/>
+    <AlphaAge alpha="0.1: 0; 0.25: 0.6; 0.85: 0.6; 1: 0"/>
     <KillAge age="12"/>
     <Trail duration="0.45" segments="12" blend="additive"/>
   </Emitter>

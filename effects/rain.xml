@@ -1,21 +1,21 @@
-<!-- A downpour over a patch that the game keeps above the player. Each drop ends in a ripple and a
+<!-- A downpour about the player; keep the instance at their feet. Each drop ends in a ripple and a
      crown of droplets, on the ground or on the game's roofs. -->
 <Effect name="rain" prewarm="1.5">
   <Param name="intensity" value="1" min="0" max="3"/>
   <Param name="wind" value="1.5 0 0" min="-8" max="8"/>
 
   <Emitter name="drops">
-    <Spawn rate="2600 * intensity * (1 + 0.3 * noise(time))"/>
-    <InitRect center="vec3(0, 6, 0) - 0.6 * wind" size="10 10"/>
+    <Spawn rate="2200 * intensity * (1 + 0.3 * noise(time))"/>
+    <InitRect center="vec3(0, 6, 0) - 0.6 * wind" size="9 9"/>
     <InitVelocity velocity="wind - vec3(0, rand(9, 12), 0)"/>
-    <InitSize size="0.01 .. 0.018"/>
-    <InitColor color="#b8cce840 .. #e0ecffa0"/>
+    <InitSize size="0.014 .. 0.026"/>
+    <InitColor color="#b8cce858 .. #e0ecffb8"/>
     <AlphaAge alpha="0: 0; 0.15: 1"/>
     <CollidePlane kill="true"/>
     <CollideWorld kill="true"/>
     <KillAge age="1"/>
     <Emit on="collide" emitter="ripples" count="0.6"/>
-    <Emit on="collide" emitter="droplets" count="5"/>
+    <Emit on="collide" emitter="droplets" count="4"/>
     <Emit on="collide" emitter="mist" count="0.02"/>
     <Streak stretch="0.05"/>
   </Emitter>
@@ -32,9 +32,9 @@
 
   <Emitter name="droplets">
     <InitVelocity speed="1 .. 2.1" direction="parent.hitNormal" spread="45"/>
-    <InitSize size="0.018"/>
+    <InitSize size="0.014"/>
     <ForceField force="0 -9.8 0"/>
-    <ColorAge color="0: #e0ecffe0; 1: #e0ecff20"/>
+    <ColorAge color="0: #e0ecffc0; 1: #e0ecff20"/>
     <KillAge age="0.18 .. 0.32"/>
     <Streak stretch="0.025"/>
   </Emitter>

@@ -1,5 +1,5 @@
-<!-- Snow in a box that the game keeps about the player. Flakes flutter down, lie a while where they
-     land, and melt. Veils of powder blow along the ground. -->
+<!-- Snow about the player; keep the instance at their feet. Flakes flutter down, lie a while where
+     they land, and melt. Veils of powder blow along the ground. -->
 <Effect name="snow" prewarm="8">
   <Param name="wind" value="0.6 0 0" min="-8" max="8"/>
   <Let name="gust" value="wind * (1 + noise(0.4 * time))"/>

@@ -3,7 +3,7 @@
      itself an emitter: a small eruption whose particles arc up, cool from yellow to red, and fade. -->
 <Effect name="wall_of_fire" duration="4">
   <Include file="lib/fire.xml"/>
-  <Param name="spread" value="2" min="1" max="4"/>  <!-- metres a second -->
+  <Param name="spread" value="2.2" min="1" max="4"/>  <!-- metres a second -->
 
   <Emitter name="eruptions" visible="false">
     <Burst count="3"/>
@@ -13,11 +13,10 @@
     <Init name="position" value="spread * time * vec3(cos(angle), 0, sin(angle))"/>
     <Attribute name="vigour" value="1 +- 0.35"/>
     <Emit on="alive" emitter="spray" rate="0: 120; 1: 0"/>
-    <Emit on="birth" emitter="flames" count="1.5"/>
+    <Emit on="birth" emitter="flames" count="1.3"/>
     <Emit on="birth" emitter="scorch"/>
     <Emit on="death" emitter="smoke" count="0.3"/>
     <KillAge age="0.5 +- 0.15"/>
-    <Light color="#ff7020" intensity="mod(id, 6) == 0 ? sin(pi * t) : 0" radius="5"/>
   </Emitter>
 
   <Emitter name="spray">
@@ -38,13 +37,15 @@
     <Attribute name="vigour" value="parent.vigour"/>
     <InitDisc radius="0.3"/>
     <Use template="flame" width="1.3 * vigour" lasts="0.6 .. 0.8"/>
+    <Light color="#ff8030" intensity="mod(id, 12) == 0 ? 1.5 * color.a : 0" radius="5"/>
   </Emitter>
 
   <Emitter name="scorch">
     <Init name="position.y" value="0.02"/>
     <InitSize size="2.2"/>
     <InitRotation rotation="0 .. 360"/>
-    <ColorAge color="0: 2 0.7 0.1 0; 0.08: 1.5 0.5 0.1 0.5; 0.35: 0.4 0.08 0 0.5; 0.6: 0 0 0 0.4; 1: 0 0 0 0"/>
+    <ColorAge color="0: 2 0.7 0.1 0; 0.08: 1.5 0.5 0.1 0.5; 0.35: 0.4 0.08 0 0.5;
+                     0.6: 0 0 0 0.4; 1: 0 0 0 0"/>
     <KillAge age="2.5"/>
     <Sprite texture="builtin:smoke" order="oldestFirst"/>
   </Emitter>
