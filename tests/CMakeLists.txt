@@ -11,6 +11,7 @@ add_executable(mote_tests
   compiler/language_test.cpp
   compiler/optimizer_test.cpp
   effects/gallery_test.cpp
+  effects/manual_test.cpp
   runtime/births_test.cpp
   runtime/flipbook_test.cpp
   runtime/frame_test.cpp
@@ -36,6 +37,8 @@ add_executable(mote_tests
   support/random_effect.cpp
   support/scenery.cpp
   tools/command_line_test.cpp
+  tools/new_test.cpp
+  tools/progress_test.cpp
   vm/bytecode_test.cpp
   vm/functions_test.cpp
   vm/motion_test.cpp
@@ -45,13 +48,16 @@ if(MOTE_CAN_RENDER)
   target_sources(mote_tests PRIVATE
     render_gl/atlas_test.cpp
     render_gl/blending_test.cpp
+    render_gl/builtin_images_test.cpp
     render_gl/host_state_test.cpp
     render_gl/lighting_test.cpp
     render_gl/pixels_test.cpp
     render_gl/streaming_test.cpp
     render_gl/transparency_test.cpp
     render_gl/views_test.cpp
-    support/studio.cpp)
+    support/studio.cpp
+    tools/previews_test.cpp
+    tools/preview_look_test.cpp)
 endif()
 mote_configure(mote_tests)
 mote_build_in_batches(mote_tests 6)

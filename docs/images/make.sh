@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Remakes the pictures of the README and the manual. Its arguments are the `mote` program and, to
-# remake only some of the gallery, their names. `./dev docs` runs it.
+# remake only some, names from the gallery or `manual`. `./dev docs` runs it.
 set -euo pipefail
 mote=$(realpath "$1")
 only=" ${*:2} "
@@ -8,9 +8,11 @@ cd "$(dirname "$0")"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
+wanted() { [[ $only == '  ' || $only == *" $1 "* ]]; }
+
 # animate NAME OPTIONS...: effects/NAME.xml, as NAME.webp.
 animate() {
-  [[ $only == '  ' || $only == *" $1 "* ]] || return 0
+  wanted "$1" || return 0
   echo "$1.webp"
   "$mote" render "../../effects/$1.xml" -o "$1.webp" --hdr --size 400x300 --supersample 2 --frame-rate 20 "${@:2}"
 }
@@ -23,17 +25,16 @@ prop torch <<'END'
 0 -0.14 0    0 -0.01 0    0.03 0.05 8
 END
 prop logs <<'END'
--0.52 0.05 0.2     -0.05 0.26 0       0.06 0.045 7
-0.5 0.05 0.26      0.04 0.24 0.02     0.055 0.045 7
-0.08 0.05 0.56     -0.02 0.2 0.05     0.06 0.045 7
--0.3 0.05 -0.45    0 0.28 -0.04       0.06 0.045 7
-0.42 0.05 -0.36    0.04 0.27 -0.02    0.055 0.045 7
+-0.52 0.05 0.2     -0.05 0.17 0       0.06 0.045 7
+0.5 0.05 0.26      0.04 0.16 0.02     0.055 0.045 7
+0.08 0.05 0.56     -0.02 0.12 0.05     0.06 0.045 7
+-0.3 0.05 -0.45    0 0.22 -0.04       0.06 0.045 7
+0.42 0.05 -0.36    0.04 0.2 -0.02    0.055 0.045 7
 END
 prop chimney <<'END'
-0 -1.6 0       0 -0.1 0       0.3 0.3 4
-0 -0.14 0      0 0 0          0.37 0.37 4
--0.7 -2.2 -1.2  -0.7 -2.2 1.2   1.2 1.2 4
--0.7 -1.35 -1.19  -0.7 -1.35 1.19   0.98 0.98 3
+0 -2.5 0       0 -0.1 0       0.36 0.2 16
+0 -0.16 0      0 0 0          0.25 0.25 16
+0 -2.5 0       0 -2 0         0.65 0.6 4
 END
 prop firs < <(for tree in '-3.2 -2 1' '2.6 -4 1.25' '4.6 -1.5 0.85' '-1 -6.5 0.9'; do
   awk '{ for (i = 0; i < 4; i++) print $1, $3 * (0.3 + 0.6 * i), $2, $1, $3 * (1.5 + 0.55 * i), $2, $3 * (1 - 0.2 * i), 0, 9 }' <<<"$tree"
@@ -48,18 +49,54 @@ day=(--ground --background '#7c9cc4' --ambient '0.5 0.54 0.62' --sun '0.6 0.54 0
 wood=(--show-scene --scene-color '#483020')
 loop=(--time 2 --loop 0.4)
 
-animate torch "${loop[@]}" --background '#0a0c14' --ambient 0.25 --sun 0.15 "${wood[@]}" --scene "$work/torch.obj" --eye 0,0.3,1.9 --look 0,0.22,0 --fov 30
-animate campfire "${loop[@]}" "${night[@]}" "${wood[@]}" --scene "$work/logs.obj" --eye 0,1.5,4.6 --look 0.1,1.05,0 --fov 35
-animate flame "${loop[@]}" "${night[@]}" --eye 2.4,2,8 --look 2.7,1.3,0 --fov 34
-animate chimney_smoke --time 3 --loop 1 "${day[@]}" --ground-level -3 --ground-color '#788860' --show-scene --scene "$work/chimney.obj" --scene-color '#a87860' --eye -3,2.5,15.5 --look 3.2,0.3,0 --fov 35
-animate grenade --time 3.6 "${dusk[@]}" --eye 0,3.2,12 --look 0,1.7,0 --fov 35
-animate lightning --time 1.5 "${night[@]}" --ground-level -1.8 --set target=5.5,-1.6,0 --eye 2.9,0.6,8.5 --look 2.9,-0.7,0 --fov 38
-animate sparks "${loop[@]}" "${night[@]}" --eye 1.2,1.4,4.5 --look 1.4,0.55,0 --fov 35
-animate fireworks --time 3 --loop 0.5 --background '#05060e' --eye 0,30,115 --look 0,39,0 --fov 32
-animate fountain "${loop[@]}" "${dusk[@]}" --ground-color '#285070' --show-scene --scene "$work/basin.obj" --eye 0,2.4,6.2 --look 0,1.1,0 --fov 35
+animate torch "${loop[@]}" --quality 90 --background '#0a0c14' --ambient 0.25 --sun 0.15 "${wood[@]}" --scene "$work/torch.obj" --eye 0,0.3,1.9 --look 0,0.22,0 --fov 30
+animate campfire "${loop[@]}" --quality 88 "${night[@]}" "${wood[@]}" --scene "$work/logs.obj" --eye 0,1.4,4 --look 0.1,0.95,0 --fov 35
+animate flame "${loop[@]}" --quality 85 "${night[@]}" --eye 4.6,1.9,7.6 --look 2.85,1.25,0 --fov 32
+animate chimney_smoke --time 3 --loop 1 "${day[@]}" --ground-level -2.5 --ground-color '#788860' --show-scene --scene "$work/chimney.obj" --scene-color '#b07058' --eye -1,3.5,14.5 --look 3.8,0.9,0 --fov 35
+animate grenade --time 3.4 --quality 85 --ground --background '#404c64' --ambient '0.42 0.45 0.54' --sun '0.5 0.44 0.34' --ground-color '#807868' --eye 0,3.2,12 --look 0,1.8,0 --fov 35
+animate lightning --time 1.4 "${night[@]}" --ground-level -1.8 --set target=5.5,-1.6,0 --eye 2.9,0.6,8.5 --look 2.9,-0.7,0 --fov 38
+animate sparks --start 1.5 --time 3 --loop 0.2 --quality 70 "${night[@]}" --eye 1.2,1.4,4.5 --look 1.4,0.55,0 --fov 35
+animate fireworks --time 3 --loop 0.5 --quality 60 --background '#05060e' --bloom 0.9 --eye -2,30,115 --look -2,37,0 --fov 32
+animate fountain --time 1.2 --loop 0.3 "${dusk[@]}" --ground-color '#285070' --show-scene --scene "$work/basin.obj" --eye 0,2.4,6.2 --look 0,1.1,0 --fov 35
 animate rain --time 1 --loop 0.2 "${dusk[@]}" --ground-color '#344458' --eye 0,1.1,4.5 --look 0,0.45,0 --fov 40
-animate snow --time 2 --loop 0.5 --ground --background '#34405c' --ambient '0.55 0.6 0.72' --sun 0.25 --ground-color '#e0e8f8' --show-scene --scene "$work/firs.obj" --scene-color '#284048' --eye 0,1.4,6.5 --look 0,1.6,0 --fov 45
-animate rocket_trail --time 2.5 "${day[@]}" --ground-level -1.5 --ground-color '#a08c68' --velocity 6,0,0 --eye 15,0.8,4.5 --look 8.5,-0.2,0 --fov 45
-animate portal "${loop[@]}" "${night[@]}" --eye 1.6,1.6,5.6 --look 0,1.2,0 --fov 35
-animate attractor "${loop[@]}" --background '#05060e' --eye -5.5,3,6.5 --look 0,2.55,0 --fov 34
-animate wall_of_fire --time 5.5 "${night[@]}" --eye 0,8,22 --look 0,0,0 --fov 35
+animate snow --time 1.5 --loop 0.4 --quality 50 --ground --background '#34405c' --ambient '0.55 0.6 0.72' --sun 0.25 --ground-color '#e0e8f8' --show-scene --scene "$work/firs.obj" --scene-color '#284048' --eye 0,1.4,6.5 --look 0,1.6,0 --fov 45
+animate rocket_trail --start 0.5 --time 3.5 --ground --background '#34405c' --ambient '0.45 0.48 0.58' --sun '0.6 0.5 0.4' --ground-level -1.5 --ground-color 0.4 --velocity 5,0,0 --eye 14.5,0.9,3.8 --look 8.5,-0.2,0 --fov 42
+animate portal "${loop[@]}" --quality 72 "${night[@]}" --eye 1.6,1.6,5.6 --look 0,1.2,0 --fov 35
+animate attractor --time 1.2 --loop 0.4 --quality 45 --background '#05060e' --eye 0,3,8.5 --look 0,2.55,0 --fov 34
+animate wall_of_fire --time 5 --quality 62 "${night[@]}" --eye 0,9,23 --look 0,-0.3,0 --fov 35
+
+# The manual's own pictures. Those of its examples are drawn from the pages' text.
+wanted manual || exit 0
+
+# examples PAGE FIRST LAST: those XML examples of the page, counted from 1, as one effect.
+examples() {
+  awk -v first="$2" -v last="$3" '
+    BEGIN { print "<Effect prewarm=\"" ENVIRON["prewarm"] + 0 "\">" }
+    /^```/ { inside = $0 == "```xml" && ++count >= first && count <= last; next }
+    inside && !/<\/?Effect/
+    END { print "</Effect>" }' "../$1" >"$work/example.xml"
+}
+
+# step NUMBER FIRST: the tutorial's torch after that step, whose file was last written out whole at FIRST.
+step() {
+  prewarm=2 examples tutorial.md "$2" "$1"
+  "$mote" render "$work/example.xml" -o "tutorial_$1.webp" --hdr --size 240x220 --supersample 2 \
+    --time 1.2 --loop 0.3 --frame-rate 20 --background '#0a0c14' --eye 0,0.3,1.7 --look 0,0.27,0 --fov 30
+}
+step 1 1
+step 2 2
+step 3 3
+step 4 3
+step 5 3
+
+examples recipes.md 1 5
+"$mote" render "$work/example.xml" -o recipe_grenade.webp --hdr --time 3 --frame-rate 20 --size 320x200 \
+  --supersample 2 "${dusk[@]}" --eye 0,3,10 --look 0,1.5,0 --fov 35
+examples recipes.md 6 7
+"$mote" render "$work/example.xml" -o recipe_lightning.webp --hdr --time 1 --frame-rate 20 --size 320x160 \
+  --supersample 2 "${night[@]}" --ground-level -1 --eye 2.7,1.5,7.5 --look 2.7,0.7,0 --fov 28
+
+"$mote" render textures.xml --time 0.1 --size 900x75 --background '#181c24' --supersample 2 \
+  --eye 5.5,0,100 --look 5.5,0,0 --fov 0.573 -o textures.png
+"$mote" render kinds.xml --time 3 --size 1320x400 --background '#181c24' \
+  --eye 0,6,30 --look 0,2.4,0 --fov 12.4 -o kinds.png

@@ -1,4 +1,4 @@
-// The example effects, the workloads and the manual's examples.
+// The example effects and the workloads.
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
@@ -54,6 +54,23 @@ TEST(Gallery, EveryEffectIsPinnedAndHasNoWarnings) {
   }
 }
 
+TEST(Gallery, UsesOnlyBuiltinTextures) {
+  for (const auto& [name, pin] : pins()) {
+    const Playback playback(project_effect("effects/" + name + ".xml"));
+    for (std::uint32_t i = 0; i < playback.world.effect_info(playback.effect)->textures; ++i)
+      EXPECT_TRUE(playback.world.texture_name(playback.effect, i)->starts_with("builtin:")) << name;
+  }
+}
+
+TEST(Gallery, EveryEffectEndsAfterItIsStopped) {
+  for (const auto& [name, pin] : pins()) {
+    Playback playback(project_effect("effects/" + name + ".xml"));
+    playback.wait(0.5, 10).world.stop(playback.instance);
+    EXPECT_FALSE(playback.wait(13, 10).world.alive(playback.instance)) << name;
+    EXPECT_EQ(playback.world.stats().particles.non_finite, 0U) << name;
+  }
+}
+
 TEST(Gallery, TheHostsFloatModeNeitherMattersNorChanges) {
   const std::vector<std::byte> bytes = project_effect("effects/sparks.xml");
   Playback playback(bytes);
@@ -80,26 +97,6 @@ TEST(Workloads, HoldTheirStatedNumbers) {
   const ParticleCounts counts = fireworks.run(8, 30).world.stats().particles;
   EXPECT_NEAR(static_cast<double>(counts.live), 80 + 80 * 400 * 0.95 + 40 * 6000 * 2, 25000);
   EXPECT_EQ(counts.dropped, 0U);
-}
-
-TEST(Docs, TheOpReferenceIsUpToDate) {
-  EXPECT_TRUE(read_text(project_path("docs/ops.md")) == op_reference()) << "run ./dev docs";
-}
-
-TEST(Docs, EveryXmlExampleCompilesWithoutAWarning) {
-  int examples = 0;
-  for (const char* page : {"README.md", "docs/language.md", "docs/drawing.md"}) {
-    const std::string text = read_text(project_path(page));
-    for (std::size_t at = text.find("```xml\n"); at != std::string::npos;
-         at = text.find("```xml\n", at), ++examples) {
-      at += 7;
-      const Compilation result =
-          compile(text.substr(at, text.find("```", at) - at), project_path("effects/example.xml"));
-      for (const Diagnostic& diagnostic : result.diagnostics)
-        ADD_FAILURE() << page << ": " << format_diagnostic(diagnostic);
-    }
-  }
-  EXPECT_GE(examples, 4);
 }
 
 }  // namespace

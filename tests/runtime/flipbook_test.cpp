@@ -39,6 +39,15 @@ TEST(Flipbook, NumbersPastTheLastTileWrap) {
   expect_tiles("<Billboard tiles='3 2' frames='9'/>", 1, {3, 3});
 }
 
+TEST(Flipbook, ABuiltinOneBringsItsTilesUnlessTheOpDividesItItself) {
+  const std::string op = "<InitRotation rotation='9'/><Billboard frame='21' texture='builtin:";
+  expect_tiles(op + "Flame'/>", 1, {21});
+  expect_tiles(op + "cloud'/>", 1, {21 % 16});
+  expect_tiles(op + "cloud' tiles='3 2'/>", 1, {21 % 6});
+  expect_tiles(op + "cloud' uv='0 0 0.25 0.25'/>", 1, {0});
+  expect_tiles(op + "ring'/>", 1, {0});
+}
+
 TEST(Flipbook, PlaysAll256TilesOnTheirExactFrames) {
   Tiles all;
   for (int frame = 0; frame < 260; ++frame) all.push_back(frame % 256);

@@ -6,45 +6,23 @@
 #include <stb_image.h>
 #endif
 
-#include <sys/wait.h>
-#include <cstdlib>
-
-#include "tests/support/playback.hpp"
+#include "tests/support/program_test.hpp"
 #include "tools/quoting.hpp"
 
 namespace mote::test::command_line_tests {
 namespace {
 
-class CommandLine : public testing::Test {
+class CommandLine : public ProgramTest {
  protected:
   CommandLine() {
     folder.write("a.xml",
                  emitter("<Spawn rate='rate'/>", "<Param name='rate' value='10' max='99'/>"));
   }
-
-  // Runs it in the folder, and returns the exit status.
-  int shell(const std::string& command) {
-    const int status =
-        std::system(fmt::format("cd '{}' && {} >out 2>err", folder.path.string(), command).c_str());
-    out = file("out");
-    err = file("err");
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-  }
-  int mote(const std::string& arguments) { return shell("'" MOTE_PROGRAM "' " + arguments); }
-  [[nodiscard]] std::string file(const std::string& name) const {
-    return read_text(folder.path / name);
-  }
-
-  TempFolder folder;
-  std::string out;
-  std::string err;
 };
-
-#define EXPECT_HAS(text, part) EXPECT_NE((text).find(part), std::string::npos) << (text)
 
 TEST_F(CommandLine, EveryCommandHasHelp) {
   for (const std::string command :
-       {"compile", "check", "disasm", "schema", "sim", "render", "bench"}) {
+       {"compile", "check", "disasm", "schema", "sim", "render", "bench", "new"}) {
     EXPECT_EQ(mote(command + " --help"), 0);
     EXPECT_HAS(out, "Usage: mote " + command);
   }
