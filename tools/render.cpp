@@ -64,7 +64,7 @@ void add_look_options(CLI::App& command, PictureOptions& options) {
       .add_flag("--ground", options.ground,
                 "A ground that CollideWorld hits and light and shadows fall on")
       ->group(group);
-  command.add_option("--ground-level", options.ground_level, "Its y")
+  command.add_option("--ground-level", options.ground_level, "The height of the ground")
       ->needs("--ground")
       ->capture_default_str()
       ->group(group);

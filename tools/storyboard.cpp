@@ -118,6 +118,7 @@ Storyboard plan_storyboard(const PictureOptions& options, const Format& format, 
   if (format.layout == Layout::Still)
     return {.fps = fps, .skipped_steps = static_cast<std::uint64_t>(std::llround(end * fps))};
 
+  if (end == 0) throw BadUsage("--time must be above 0, to have frames across it");
   const double start = options.start.value_or(0);
   if (!(start >= 0 && start < end))
     throw BadUsage(fmt::format("--start must be 0 or more, and before the end at {:g} s", end));

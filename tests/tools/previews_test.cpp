@@ -156,6 +156,7 @@ TEST_F(Previews, OptionsThatCannotWorkAreNamedAndNothingIsReplaced) {
            {"-o a.png --sheet 64x1", "would be 20480x240"},
            {"-o a.png --sheet 4 --start 2 --time 1", "--start must be"},
            {"-o a.png --flipbook 4 --time 1 --loop 2", "--loop must be"},
+           {"-o a.png --sheet 4 --time 0", "--time must be above 0"},
            {"-o a.png --start 1", "--start needs"},
            {"-o a.png --frame-rate 9", "--frame-rate needs"},
            {"-o a.png --exposure 2", "requires --hdr"},
