@@ -49,7 +49,8 @@ TEST(ImportedFiles, EveryEncodingGivesTheSameEffectAndPlaces) {
     }
     for (const std::string& saved :
          {"\xEF\xBB\xBF" + sample, latin1, "\xFF\xFE" + little, "\xFE\xFF" + big, little, big,
-          replaced(sample, "\n", "\r\n"), replaced(sample, "\n", "\r")}) {
+          replaced(sample, "\n", "\r\n"), replaced(sample, "\n", "\r"),
+          replaced(sample, " ", "\xC2\xA0")}) {
       Importing other;
       EXPECT_EQ(other.give("fx", saved).run().log, clean.log);
       EXPECT_EQ(other.xml(), clean.xml());
@@ -103,7 +104,7 @@ TEST(ImportLimits, Expansion) {
   std::string ogre = "particle_system S : S40 { }\nabstract particle_system S0 { quota 1 }\n";
   for (int i = 1; i <= 40; ++i)
     ogre += fmt::format("abstract particle_system S{0} : S{1} S{1} {{ }}\n", i, i - 1);
-  EXPECT_CONTAINS(log_of(ogre), "inheritance and variables expand to more than");
+  EXPECT_CONTAINS(log_of(ogre), "too much to import");
   EXPECT_CONTAINS(log_of("$a = x;" + repeated("$a = $a @ $a;", 60) +
                          "datablock ParticleEmitterData(E) { particles = $a @ $a; };"),
                   "longer than 1024 bytes");

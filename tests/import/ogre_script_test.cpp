@@ -73,6 +73,29 @@ TEST(OgreScript, MaterialsInheritAndHaveTextureAliases) {
   EXPECT_CONTAINS(importing.xml(), R"(texture="b.png" blend="additive")");
 }
 
+TEST(OgreScript, AnAnimatedTextureIsPackedIntoASheet) {
+  Importing importing;
+  importing.put("f_0.png", clear_png()).put("f_1.png", opaque_png());
+  importing
+      .give("s.particle",
+            R"(material M { technique { pass { texture_unit { anim_texture f.png 2 0.5 } } } }
+    particle_system S { emitter Point { } material M })")
+      .run();
+  for (const char* part : {"f_0_sheet.png", "tiles=\"2 1\"", "fps=\"4\""})
+    EXPECT_CONTAINS(importing.xml(), part);
+}
+
+TEST(OgreScript, AColonNeedsNoSpacesAndTheLastBraceMayBeMissing) {
+  Importing importing;
+  importing
+      .give("s.particle",
+            "particle_system A::B { emitter Point { } }\nparticle_system C:A::B { quota 3")
+      .run();
+  EXPECT_CONTAINS(importing.xml(0), "name=\"A::B\"");
+  EXPECT_CONTAINS(importing.xml(1), "capacity=\"3\"");
+  EXPECT_CONTAINS(importing.log, "s.particle:2:1: warning: the file ends before");
+}
+
 TEST(OgreScript, OneBadSystemDoesNotStopTheRest) {
   Importing importing;
   importing

@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "compiler/src/import/image.hpp"
 #include "tests/import/importing.hpp"
 #include "tests/support/statistics.hpp"
 
@@ -149,6 +150,7 @@ TEST(Torque, BlendStyleAndItsFallback) {
   const std::string factors = "srcBlendFactor = GL_DST_COLOR; dstBlendFactor = \"src_color\";";
   EXPECT_CONTAINS(Torque("blendStyle = USER;" + factors).xml(),
                   R"(srcBlend="DST_COLOR" dstBlend="SRC_COLOR")");
+  EXPECT_EQ(Torque("srcBlendFactor = SRC_ALPHA; dstBlendFactor = ONE;").log, "");
   EXPECT_CONTAINS(Torque(factors).log, "srcBlendFactor: it counts only where blendStyle is USER");
   EXPECT_CONTAINS(Torque("blendStyle = ADITIVE;").log, "did you mean 'ADDITIVE'?");
 }
@@ -183,6 +185,20 @@ TEST(Torque, RegionsAndAnimation) {
   const Torque lost("textureName = gone;", animated + "animTexFrames = 3;");
   EXPECT_CONTAINS(lost.log, R"(with the real one, write tiles="4 2" frames="3" fps="12")");
   EXPECT_CONTAINS(lost.xml(), "<Billboard blend=\"additive\" softness=\"1\"/>");
+}
+
+TEST(Torque, SeparateImagesArePackedIntoASheet) {
+  const std::string animated =
+      R"(animateTexture = 1; framesPerSec = 15; animTexName[1] = "art/solid";)";
+  const Torque packed("", animated + "animTexName[2] = puff;");
+  EXPECT_EQ(packed.log, "");
+  for (const char* part : {"puff_sheet.png", "tiles=\"2 2\"", "frames=\"0-2\"", "fps=\"15\""})
+    EXPECT_CONTAINS(packed.xml(), part);
+  EXPECT_EQ(importer::decode_image(packed.output("puff_sheet.png")).pixels,
+            (std::vector<std::uint8_t>{200, 100, 50, 128, 255, 255, 255, 255, 200, 100, 50, 128, 0,
+                                       0, 0, 0}));
+  EXPECT_CONTAINS(Torque("", animated + "animTexName[2] = gone;").log,
+                  "frame 'gone' cannot be found");
 }
 
 TEST(Torque, OrientedAndAlignedQuads) {

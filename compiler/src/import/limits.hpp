@@ -10,10 +10,17 @@ inline constexpr std::size_t kMaxItemsInFile = 200'000;  // fields, variables or
 inline constexpr std::size_t kMaxEffectsInFile = 1000;
 inline constexpr std::size_t kMaxNesting = 64;      // of blocks, of an expression, and of parents
 inline constexpr std::size_t kMaxTextBytes = 1024;  // a name or a value in a script
-inline constexpr std::size_t kMaxInheritedBytes = std::size_t{256} << 20;  // copied, in one run
-inline constexpr std::size_t kMaxImageBytes = std::size_t{64} << 20;       // also once unpacked
-inline constexpr int kMaxImageSide = 4096;                                 // pixels
-inline constexpr std::size_t kMaxFilesSearched = 200'000;                  // in one project
-inline constexpr std::size_t kMaxNotes = 100;                              // for one effect
+inline constexpr std::size_t kMaxImageBytes = std::size_t{64} << 20;  // also once unpacked
+inline constexpr int kMaxImageSide = 4096;                            // pixels
+inline constexpr int kMaxFrameImages = 50;                 // of an animation, as in Torque
+inline constexpr std::size_t kMaxFilesSearched = 200'000;  // in one project
+inline constexpr std::size_t kMaxNotes = 100;              // for one effect
+
+// Through inheritance a small file can ask for any amount of work. These weigh it, in about the
+// time that it takes to copy a byte.
+inline constexpr std::size_t kMaxWorkForFile = std::size_t{256} << 20;
+inline constexpr std::size_t kWorkOfDatablock = 8 << 10;
+inline constexpr std::size_t kWorkOfNote = 8 << 10;
+inline constexpr std::size_t kWorkOfXmlByte = 100;  // which is compiled
 
 }  // namespace mote::importer

@@ -32,7 +32,8 @@ Session::Session(std::span<const Input> inputs, const Options& run_options, cons
 
 void Session::add_effect(std::string_view name, Location location, std::string_view origin,
                          const std::function<void(Draft&)>& build) {
-  if (const std::size_t number = ++effects_in_[location.file]; number > kMaxEffectsInFile) {
+  tally_ = &tallies_[location.file];
+  if (const std::size_t number = ++tally_->effects; number > kMaxEffectsInFile) {
     if (number == kMaxEffectsInFile + 1) {
       report(Severity::Error, location,
              fmt::format("a file may hold {} effects; those from here on are not imported",
@@ -45,6 +46,7 @@ void Session::add_effect(std::string_view name, Location location, std::string_v
   draft.effect.set({{"name", std::string(trim(name))}});
   const std::string refusal = fmt::format("cannot import {}: ", in_quotes(name));
   const auto warn_of_notes = [&] {
+    tally_->work += draft.notes.size() * kWorkOfNote;
     for (const Note& note : draft.notes) warn(note.location, note.message);
   };
   try {
@@ -69,6 +71,7 @@ void Session::finish(Draft& draft, std::string_view name, std::string_view origi
   for (const auto& [location, message] : draft.notes)
     comments.push_back(fmt::format("{}:{}: {}", file_name_of(location), location.line(), message));
   const OutputFile effect = {folder.name_effect(name), xml_text(draft.effect, comments)};
+  spend(draft.location, effect.bytes.size() * kWorkOfXmlByte);
   check_compiles(effect.bytes, folder.path_of(effect.name));
   for (const OutputFile& texture : draft.textures) folder.write(texture);
   folder.write(effect);
@@ -105,12 +108,11 @@ void Session::fail(const std::filesystem::path& file, const std::string& message
   outputs_.report({.file = file.string(), .message = message});
 }
 
-void Session::spend(Location location, std::size_t bytes) {
-  inherited_bytes_ += bytes;
-  if (inherited_bytes_ > kMaxInheritedBytes) {
-    throw SourceError(location, fmt::format("inheritance and variables expand to more than {} MiB",
-                                            kMaxInheritedBytes >> 20));
-  }
+void Session::spend(Location location, std::size_t work) {
+  tally_->work += work;
+  if (tally_->work > kMaxWorkForFile)
+    throw SourceError(
+        location, "with all that they inherit, the effects of this file are too much to import");
 }
 
 }  // namespace mote::importer

@@ -28,8 +28,8 @@ class Session {
   void fail(Location location, const std::string& message);
   void fail(const std::filesystem::path& file, const std::string& message);
 
-  // Counts what inheritance copies, which could grow without bound. Throws SourceError.
-  void spend(Location location, std::size_t bytes);
+  // Counts work against the file whose effect is being built. Throws SourceError past its limit.
+  void spend(Location location, std::size_t work);
 
   [[nodiscard]] const Summary& summary() const { return summary_; }
 
@@ -39,14 +39,20 @@ class Session {
   Textures textures;
 
  private:
+  struct Tally {
+    std::size_t effects = 0;
+    std::size_t work = 0;
+  };
+
   void finish(Draft& draft, std::string_view name, std::string_view origin);
   void report(Severity severity, Location location, const std::string& message);
 
   const Outputs& outputs_;
   std::deque<SourceFile> files_;
-  std::map<const SourceFile*, std::size_t> effects_in_;
+  std::map<const SourceFile*, Tally> tallies_;
+  Tally* tally_ = nullptr;  // of the effect that is being built
   std::set<std::tuple<const SourceFile*, std::uint32_t, std::string>> warned_;
-  std::size_t inherited_bytes_ = 0;
+
   std::size_t quoted_bytes_ = 0;
   Summary summary_;
 };

@@ -8,6 +8,8 @@
 namespace mote::importer {
 namespace {
 
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+
 bool is_utf8(std::string_view text) {
   while (!text.empty()) {
     const std::size_t length = utf8_length(text);
@@ -23,10 +25,15 @@ SourceFile decode_source(const std::filesystem::path& path, std::string_view byt
   // UTF-16 with no byte order mark shows in the zeros of its first, ASCII, character.
   const bool unmarked_utf16 = bytes.size() > 1 && (bytes[0] == 0) != (bytes[1] == 0);
   const char* mark = !unmarked_utf16 ? "" : bytes[0] == 0 ? "\xFE\xFF" : "\xFF\xFE";
-  SourceFile file(path, mark + std::string(bytes));
-  if (is_utf8(file.text)) return file;
+  const SourceFile file(path, mark + std::string(bytes));
+  const bool is_latin1 = !is_utf8(file.text);
   std::string text = "\xEF\xBB\xBF";
-  for (const char byte : file.text) compiler::append_utf8(text, static_cast<unsigned char>(byte));
+  for (const char byte : file.text) {
+    is_latin1 ? compiler::append_utf8(text, static_cast<unsigned char>(byte))
+              : text.push_back(byte);
+    if (text.ends_with(kNoBreakSpace))
+      text.replace(text.size() - kNoBreakSpace.size(), text.npos, " ");
+  }
   return {path, text};
 }
 

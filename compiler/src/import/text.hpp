@@ -23,7 +23,8 @@ using compiler::SourceError;
 using compiler::SourceFile;
 using compiler::trim;
 
-// Scripts declare no encoding, so whatever is neither UTF-8 nor UTF-16 counts as Latin-1.
+// Scripts declare no encoding, so whatever is neither UTF-8 nor UTF-16 counts as Latin-1. The
+// no-break spaces of text from a web page become plain ones.
 SourceFile decode_source(const std::filesystem::path& path, std::string_view bytes);
 
 // The bytes in the character that `text` starts with, or 0 if that is not UTF-8.

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
+
+#include "compiler/src/import/values.hpp"
 
 namespace mote::importer {
 namespace {
@@ -34,6 +37,18 @@ void multiply_alpha_in(Image& image) {
     if (i % 4 != 3)
       image.pixels[i] =
           static_cast<std::uint8_t>((image.pixels[i] * image.pixels[i | 3] + 127) / 255);
+  }
+}
+
+// Stretches `frame` to the size of a tile.
+void paste(const Image& frame, glm::ivec2 tile_size, glm::ivec2 tile, Image& sheet) {
+  for (int y = 0; y < tile_size.y; ++y) {
+    for (int x = 0; x < tile_size.x; ++x) {
+      const glm::ivec2 from = glm::ivec2(x * frame.width, y * frame.height) / tile_size;
+      const glm::ivec2 to = tile * tile_size + glm::ivec2(x, y);
+      std::copy_n(&frame.pixels[std::size_t{4} * (from.y * frame.width + from.x)], 4,
+                  &sheet.pixels[std::size_t{4} * (to.y * sheet.width + to.x)]);
+    }
   }
 }
 
@@ -89,6 +104,34 @@ Texture Textures::take(Draft& draft, std::string_view written, Location where) {
   } catch (const ImageError& fault) {
     return stand_in(draft, written, where,
                     fmt::format("texture {} {}", in_quotes(written), fault.what()));
+  }
+}
+
+Texture Textures::take_frames(Draft& draft, std::span<const std::string> written, Location where) {
+  const auto count = static_cast<int>(written.size());
+  const auto columns = static_cast<int>(std::ceil(std::sqrt(count)));
+  const int rows = (count + columns - 1) / columns;
+  std::string subject;
+  try {
+    std::optional<Image> sheet;
+    for (int i = 0; i < count; ++i) {
+      subject = "frame " + in_quotes(written[i]);
+      const std::optional<std::filesystem::path> path = find(draft, written[i], where);
+      if (!path) throw ImageError("cannot be found");
+      const Image frame = decode_image(read(*path));
+      subject = "a sheet of the frames";
+      if (!sheet) sheet.emplace(columns * frame.width, rows * frame.height);
+      paste(frame, {sheet->width / columns, sheet->height / rows}, {i % columns, i / columns},
+            *sheet);
+    }
+    Texture texture =
+        add(draft, to_utf8(path_from_utf8(written[0]).stem()) + "_sheet", encode_png(*sheet));
+    texture.sheet = {{"tiles", value_text(glm::dvec2(columns, rows))},
+                     {"frames", count < columns * rows ? fmt::format("0-{}", count - 1) : ""}};
+    return texture;
+  } catch (const ImageError& fault) {
+    draft.note(where, fmt::format("{} {}, so the texture is not animated", subject, fault.what()));
+    return take(draft, written[0], where);
   }
 }
 

@@ -15,6 +15,7 @@ struct Texture {
   std::string name = "builtin:soft";  // or a file beside the effect
   double aspect = 1;                  // width / height
   bool opaque = false;
+  Attributes sheet;  // `tiles` and `frames`, if several images were packed into it
 
   [[nodiscard]] bool is_builtin() const { return name.starts_with("builtin:"); }
 };
@@ -35,6 +36,10 @@ class Textures {
 
   // `find` and `copy`, or else `stand_in`.
   Texture take(Draft& draft, std::string_view written, Location where);
+
+  // The same for the frames of an animation, which are packed into one sheet. If any cannot be had,
+  // it is the first alone.
+  Texture take_frames(Draft& draft, std::span<const std::string> written, Location where);
 
   // The built-in texture that best suits the name. Notes `problem`, which is why it is needed.
   static Texture stand_in(Draft& draft, std::string_view written, Location where,

@@ -54,17 +54,15 @@ void add_births(Settings& settings, double capacity, Element& emitter) {
 }
 
 void note_editor_fields(Settings& settings) {
-  if (settings.is_cocos && settings.find("yCoordFlipped") != nullptr) {
-    settings.note(
-        "yCoordFlipped",
-        "releases of Cocos differ on this, and it is ignored; --flip-y turns the effect over");
+  if (settings.find("yCoordFlipped") != nullptr) {
+    settings.note("yCoordFlipped",
+                  "engines differ on this, and it is ignored; --flip-y turns the effect over");
   }
   if (settings.number("positionType") != 0)
     settings.note("positionType",
                   "particles stay behind; space=\"local\" makes them follow the instance");
   // These repeat other fields, or only steer the editor.
-  for (const char* name : {"yCoordFlipped", "configName", "blendAdditive", "absolutePosition"})
-    settings.find(name);
+  for (const char* name : {"configName", "blendAdditive", "absolutePosition"}) settings.find(name);
 }
 
 void build_effect(Session& session, Draft& draft, const Document& document) {

@@ -113,8 +113,13 @@ Appearance read_appearance(const AffectorContext& context, Properties& system,
   Element drawing = quad_op(system);
   drawing.set({{"aspect", aspect}, {"pivot", pivot}});
   drawing.set(look_attributes(context.draft, look));
-  drawing.set(region_attributes(context.draft, look.texture, system.place_of("texture_sheet_size"),
-                                read_sheet(system, affectors.flipbook)));
+  const Attributes sheet =
+      region_attributes(context.draft, look.texture, system.place_of("texture_sheet_size"),
+                        read_sheet(system, affectors.flipbook));
+  const bool is_packed = !look.texture.sheet.empty();
+  if (is_packed && !sheet.empty())
+    system.note("texture_sheet_size", "it is left out, since the texture is animated");
+  drawing.set(is_packed ? look.texture.sheet : sheet);
   drawing.set({{"lit", surface.lit ? "true" : ""}});
   ops.children.push_back(std::move(drawing));
   return {std::move(ops), surface.shows_color && affectors.gradient.empty()};

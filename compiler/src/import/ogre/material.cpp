@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/src/import/limits.hpp"
+
 namespace mote::importer::ogre {
 namespace {
 
@@ -73,6 +75,23 @@ const Word* texture_word(const Statement& material, Properties& unit) {
   return texture != nullptr && texture->words.size() > 1 ? &texture->words[1] : nullptr;
 }
 
+// `anim_texture flame.png 3 SECONDS` is short for `flame_0.png flame_1.png flame_2.png SECONDS`.
+std::vector<std::string> frame_names(const Statement& animation) {
+  const std::vector<Word>& words = animation.words;
+  const std::optional<LeadingNumber> count = leading_number(words[2].text);
+  const bool is_short = words.size() == 4 && count && count->whole;
+  const double frames = is_short ? count->value : static_cast<double>(words.size() - 2);
+  if (frames < 1 || frames > kMaxFrameImages)
+    throw SourceError(animation.location(),
+                      fmt::format("anim_texture must have from 1 to {} frames", kMaxFrameImages));
+  std::vector<std::string> names;
+  for (int frame = 0; frame < frames; ++frame) {
+    std::string& name = names.emplace_back(words[is_short ? 1 : frame + 1].text);
+    if (is_short) name.insert(std::min(name.rfind('.'), name.size()), fmt::format("_{}", frame));
+  }
+  return names;
+}
+
 Texture read_texture(Session& session, const Statement& material, Properties& unit) {
   for (const char* name : {"scroll", "scroll_anim", "rotate", "rotate_anim", "scale", "wave_xform",
                            "transform", "env_map", "colour_op", "colour_op_ex", "alpha_op_ex"}) {
@@ -80,14 +99,18 @@ Texture read_texture(Session& session, const Statement& material, Properties& un
   }
   const Word* word = texture_word(material, unit);
   if (word == nullptr) return plain_white();
-  std::string name = word->text;
-  if (const Statement* frames = unit.find("anim_texture")) {
-    unit.note("anim_texture",
-              "an animation of separate images is not imported; the first is shown");
-    const bool is_counted = frames->words.size() == 4 && leading_number(frames->words[2].text);
-    if (is_counted) name.insert(std::min(name.rfind('.'), name.size()), "_0");
-  }
-  return session.textures.take(unit.draft, name, word->location);
+  const Statement* animation = unit.find("anim_texture");
+  if (animation == nullptr || animation->words.size() < 4 || word != &animation->words[1])
+    return session.textures.take(unit.draft, word->text, word->location);
+  const std::vector<std::string> names = frame_names(*animation);
+  Texture texture = session.textures.take_frames(unit.draft, names, word->location);
+  if (texture.sheet.empty()) return texture;
+  unit.note("anim_texture", "each particle plays it from its own birth, not all in step");
+  const double seconds =
+      leading_number(animation->words.back().text).value_or(LeadingNumber()).value;
+  texture.sheet.push_back(
+      {"fps", value_text(seconds > 0 ? static_cast<double>(names.size()) / seconds : 0)});
+  return texture;
 }
 
 // Of several blocks of this kind only the first is read. With none, it is an empty one.

@@ -150,6 +150,8 @@ void import_scripts(Session& session, std::span<const SourceFile* const> files) 
     for (const Definition& each : script->definitions) {
       if (each.kind != "particle_system" || each.is_abstract) continue;
       session.add_effect(each.name, each.block->location(), "OGRE", [&](Draft& draft) {
+        if (each.block->lacks_last_brace)
+          draft.note({}, "the file ends before this system's '}', so it may be cut short");
         const Statement whole = library.resolve(*each.block, each.kind);
         SystemBuilder(session, library, draft, whole).build();
       });

@@ -9,19 +9,22 @@
 namespace mote::importer::ogre {
 namespace {
 
-// The colon of a block's header may touch the word before or after it.
+// The colon of a block's header may touch the words on either side. One in quotes is part of a
+// name, and so are two together.
 void split_off_parents(Statement& block) {
   std::vector<Word> own;
-  bool after_colon = false;
-  for (Word& word : block.words) {
-    const bool leads = word.text.starts_with(':') && !own.empty();
-    const bool trails = word.text.ends_with(':') && word.text.size() > 1;
-    if (leads) word.text.erase(0, 1);
-    if (trails) word.text.pop_back();
-    after_colon |= leads;
-    if (!leads || !word.text.empty())
-      (after_colon ? block.parents : own).push_back(std::move(word));
-    after_colon |= trails;
+  std::vector<Word>* side = &own;
+  for (const Word& word : block.words) {
+    const std::size_t colon = word.text.find(':');
+    const bool in_quotation = word.location.length != word.text.size();
+    if (colon == std::string::npos || in_quotation || word.text.find("::") == colon ||
+        (own.empty() && colon == 0)) {
+      side->push_back(word);
+      continue;
+    }
+    if (colon > 0) side->push_back({word.text.substr(0, colon), word.location});
+    side = &block.parents;
+    if (colon + 1 < word.text.size()) side->push_back({word.text.substr(colon + 1), word.location});
   }
   block.words = std::move(own);
 }
@@ -32,7 +35,8 @@ class ScriptParser {
 
   std::vector<Statement> parse() {
     while (!rest_.empty()) step();
-    abandon_open_blocks();
+    if (open_.size() == 1) open_[0]->lacks_last_brace = true;
+    if (open_.size() > 1) abandon_open_blocks();
     return std::move(top_);
   }
 

@@ -19,6 +19,7 @@ struct Statement {
   std::vector<Word> words;    // at least one; without the parents
   std::vector<Word> parents;  // those after a colon
   bool is_block = false;
+  bool lacks_last_brace = false;  // of the file, which OGRE accepts
   std::vector<Statement> body;
   std::optional<Note> fault;  // why a top-level block is not whole
 

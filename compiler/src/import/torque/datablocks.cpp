@@ -71,12 +71,13 @@ const Datablock* Datablocks::find(BlockClass of, std::string_view name,
   if (found == by_name_.end()) return nullptr;
   const Location here = user.location;
   const std::filesystem::path file = here.file != nullptr ? absolute_path(here.file->path) : "";
+  constexpr std::size_t kOwnFile = SIZE_MAX;
   const Datablock* best = nullptr;
   std::pair<bool, std::size_t> best_rank;
   for (const Entry* entry : found->second) {
     const Location there = entry->block.location;
     const std::pair rank(there.file == here.file && there.offset < here.offset,
-                         nearness(entry->file, file));
+                         there.file == here.file ? kOwnFile : nearness(entry->file, file));
     if (&entry->block == &user || rank < best_rank) continue;
     best = &entry->block;
     best_rank = rank;

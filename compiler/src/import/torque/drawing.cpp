@@ -10,22 +10,20 @@
 namespace mote::importer::torque {
 namespace {
 
-std::optional<BlendPair> read_user_blend(Fields& fields) {
+std::optional<BlendPair> read_factors(Fields& fields) {
   const auto source = blend_factor_named(fields.text("srcBlendFactor"));
   const auto destination = blend_factor_named(fields.text("dstBlendFactor"));
-  if (source && destination) return BlendPair{*source, *destination};
-  fields.note("blendStyle",
-              "USER needs one of OpenGL's factors in both srcBlendFactor and dstBlendFactor, so "
-              "useInvAlpha decides");
-  return std::nullopt;
+  return source && destination ? std::optional(BlendPair{*source, *destination}) : std::nullopt;
 }
 
 std::optional<BlendPair> read_blend_style(Fields& fields) {
   const std::string style = fields.text("blendStyle");
-  if (same_name(style, "USER")) return read_user_blend(fields);
-  for (const char* factor : {"srcBlendFactor", "dstBlendFactor"}) {
-    if (!fields.text(factor).empty())
-      fields.note(factor, "it counts only where blendStyle is USER");
+  if (same_name(style, "USER")) {
+    if (const std::optional<BlendPair> factors = read_factors(fields)) return factors;
+    fields.note("blendStyle",
+                "USER needs one of OpenGL's factors in both srcBlendFactor and dstBlendFactor, so "
+                "useInvAlpha decides");
+    return std::nullopt;
   }
   if (same_name(style, "NORMAL")) return kAlphaBlend;
   if (same_name(style, "ADDITIVE")) return kAdditiveBlend;
@@ -40,9 +38,22 @@ std::optional<BlendPair> read_blend_style(Fields& fields) {
   return std::nullopt;
 }
 
+// Older editors wrote the factors of whichever style was chosen.
+BlendPair read_blend(Fields& fields, bool inverse_alpha) {
+  const BlendPair blend =
+      read_blend_style(fields).value_or(inverse_alpha ? kAlphaBlend : kAdditiveBlend);
+  for (const char* factor : {"srcBlendFactor", "dstBlendFactor"}) {
+    if (!fields.text(factor).empty() && read_factors(fields) != blend &&
+        !same_name(fields.text("blendStyle"), "USER"))
+      fields.note(factor, "it counts only where blendStyle is USER");
+  }
+  return blend;
+}
+
 Texture choose_texture(Fields& fields, Session& session, std::span<const ParticleKind> kinds) {
   Draft& draft = fields.draft;
   TextureName chosen = read_texture_name(fields, {"textureName", "textureAsset"});
+  const bool packs_frames = chosen.path.empty() && !kinds[0].images.empty();
   const auto stem = [](const TextureName& name) {
     return lower_case(to_utf8(path_from_utf8(name.path).replace_extension()));
   };
@@ -55,6 +66,7 @@ Texture choose_texture(Fields& fields, Session& session, std::span<const Particl
                            in_quotes(chosen.path)));
   }
   if (chosen.path.empty()) return Textures::stand_in(draft, "", {}, "no texture is named");
+  if (packs_frames) return session.textures.take_frames(draft, kinds[0].images, chosen.location);
   return session.textures.take(draft, chosen.path, chosen.location);
 }
 
@@ -103,8 +115,7 @@ Element drawing_op(Fields& fields, Session& session, std::span<const ParticleKin
   const DrawOrder by_depth = reversed ? DrawOrder::NearestFirst : DrawOrder::FarthestFirst;
   const DrawOrder by_age = reversed ? DrawOrder::OldestFirst : DrawOrder::NewestFirst;
   const Look look = {.texture = texture,
-                     .blend = read_blend_style(fields).value_or(
-                         kinds[0].inverse_alpha ? kAlphaBlend : kAdditiveBlend),
+                     .blend = read_blend(fields, kinds[0].inverse_alpha),
                      .blend_location = fields.place_of("blendStyle"),
                      .order = sorted ? by_depth : by_age,
                      .order_is_stated = sorted || reversed};

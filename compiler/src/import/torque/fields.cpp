@@ -48,9 +48,9 @@ Fields::Fields(Session& session, Draft& effect, const Datablocks& datablocks,
                const Datablock& block)
     : draft(effect), block_(block) {
   std::size_t order = 0;
+  session.spend(block.location, kWorkOfDatablock);
   for (const Datablock* each : datablocks.lineage(block)) {
-    session.spend(block.location,
-                  sizeof(Datablock) + each->assignments.size() * sizeof(Assignment));
+    session.spend(block.location, kWorkOfDatablock + each->assignments.size() * sizeof(Assignment));
     for (const Assignment& assignment : each->assignments)
       entries_[{lower_case(assignment.field), assignment.index}] = {&assignment, order++};
   }

@@ -6,6 +6,8 @@
 #include <array>
 #include <glm/common.hpp>
 
+#include "compiler/src/import/limits.hpp"
+
 namespace mote::importer::torque {
 namespace {
 
@@ -134,16 +136,17 @@ void read_region(Fields& fields, ParticleKind& kind) {
   kind.animated = fields.flag("animateTexture");
   const glm::ivec2 tiling = glm::clamp(glm::dvec2(fields.vector("animTexTiling", {})), 0.0, 1000.0);
   const std::string frames = read_frames(fields);
-  const double fps = fields.whole_number("framesPerSec", 1, {0, 255});
-  bool has_images = false;
-  for (int image = 1; image < 50; ++image)
-    has_images |= fields.find({"animTexName", image}) != nullptr;
+  kind.fps = fields.whole_number("framesPerSec", 1, {0, 255});
+  std::vector<std::string> images = {kind.texture.path};
+  for (int image = 1; image < kMaxFrameImages; ++image) {
+    std::string name = read_texture_name(fields, {{"animTexName", image}}).path;
+    if (!name.empty()) images.push_back(std::move(name));
+  }
   if (!kind.animated) return;
   kind.region_location = fields.place_of("animateTexture");
   const int tiles = tiling.x * tiling.y;
-  if (tiles == 0 && (has_images || fields.find("animTexName") != nullptr)) {
-    fields.note("animateTexture",
-                "an animation of separate images is not imported; the first is shown");
+  if (tiles == 0 && images.size() > 1) {
+    kind.images = std::move(images);
     kind.animated = false;
     return;
   }
@@ -155,7 +158,7 @@ void read_region(Fields& fields, ParticleKind& kind) {
   }
   kind.region.insert(kind.region.end(), {{"tiles", value_text(glm::dvec2(tiling))},
                                          {"frames", unless(fmt::format("0-{}", tiles - 1), frames)},
-                                         {"fps", value_text(fps)}});
+                                         {"fps", value_text(kind.fps)}});
 }
 
 }  // namespace

@@ -17,10 +17,12 @@ struct ParticleKind {
   Attributes region;  // of the texture, and its frames
   Location region_location;
   TextureName texture;
+  std::vector<std::string> images;  // of an animation in the older engines' way
+  double fps = 0;
   double inherit = 0;
   bool uses_launch = false;  // its ops read the Attribute `launch`, the velocity at birth
   bool uses_wind = false;    // its ops read the Param `wind`
-  bool animated = false;
+  bool animated = false;     // by tiles
   bool inverse_alpha = false;
   bool follows_emitter = false;
 };

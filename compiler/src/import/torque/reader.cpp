@@ -103,6 +103,12 @@ class EffectBuilder {
   }
 
   void settle_region(ParticleKind& kind, const Texture& texture) {
+    if (!kind.images.empty() && kind.images != kinds_[0].images)
+      draft_.note(kind.region_location, "only the first particle's images are animated");
+    if (!texture.sheet.empty()) {
+      kind.region = texture.sheet;
+      kind.region.push_back({"fps", value_text(kind.images.empty() ? 0 : kind.fps)});
+    }
     kind.region = region_attributes(draft_, texture, kind.region_location, kind.region);
     if (!kind.animated || !fields_.flag("orientParticles")) return;
     const Element turn = {
