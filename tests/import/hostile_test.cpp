@@ -72,7 +72,7 @@ TEST(ImportLimits, SizeAndCount) {
   EXPECT_EQ(log_of(system + std::string(importer::kMaxInputBytes - system.size(), ' ')), "");
   EXPECT_CONTAINS(log_of(system + std::string(importer::kMaxInputBytes, ' ')), "larger than 8 MiB");
   EXPECT_CONTAINS(log_of(system + repeated("a ", 200'000)), "a script may hold 200000 words");
-  EXPECT_CONTAINS(log_of(repeated("$a=1;", 200'002)), "a script may hold 200000 fields");
+  EXPECT_CONTAINS(log_of(repeated("$a=1;", 200'002)), "a script may hold 200000 values");
   EXPECT_CONTAINS(log_of(repeated("particle_system S { }\n", 1001)),
                   "a file may hold 1000 effects");
   EXPECT_CONTAINS(log_of("particle_system S { emitter Point { }\n" + repeated("x 1\n", 500) + "}"),

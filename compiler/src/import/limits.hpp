@@ -6,7 +6,7 @@
 namespace mote::importer {
 
 inline constexpr std::size_t kMaxInputBytes = std::size_t{8} << 20;  // a script, .pex or .plist
-inline constexpr std::size_t kMaxItemsInFile = 200'000;  // fields, variables or words of a script
+inline constexpr std::size_t kMaxItemsInFile = 200'000;              // values, words or fields
 inline constexpr std::size_t kMaxEffectsInFile = 1000;
 inline constexpr std::size_t kMaxNesting = 64;      // of blocks, of an expression, and of parents
 inline constexpr std::size_t kMaxTextBytes = 1024;  // a name or a value in a script
@@ -20,6 +20,7 @@ inline constexpr std::size_t kMaxNotes = 100;              // for one effect
 // time that it takes to copy a byte.
 inline constexpr std::size_t kMaxWorkForFile = std::size_t{256} << 20;
 inline constexpr std::size_t kWorkOfDatablock = 8 << 10;
+inline constexpr std::size_t kWorkOfSharedOp = 64 << 10;  // for each emitter that uses it
 inline constexpr std::size_t kWorkOfNote = 8 << 10;
 inline constexpr std::size_t kWorkOfXmlByte = 100;  // which is compiled
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compiler/src/import/limits.hpp"
 #include "compiler/src/import/ogre/appearance.hpp"
 #include "compiler/src/import/ogre/family.hpp"
 #include "compiler/src/import/readers.hpp"
@@ -71,6 +72,7 @@ class SystemBuilder {
   std::vector<Element> share_ops(const std::string& name, const std::vector<Element>& ops,
                                  bool is_shared) {
     if (!is_shared || ops.empty()) return ops;
+    session_.spend(draft_.location, members_.size() * ops.size() * kWorkOfSharedOp);
     draft_.effect.add("Template", {{"name", name}}).append(ops);
     return {{"Use", {{"template", name}}}};
   }

@@ -136,6 +136,7 @@ class Evaluator {
   }
 
   Value unary() {
+    if (++lexer_.values > kMaxItemsInFile) lexer_.fail("fewer values");
     if (lexer_.peek().is("-") || lexer_.peek().is("+") || lexer_.peek().is("!")) {
       const std::string_view mark = lexer_.next().text;
       return operate(mark == "!" ? "==" : mark, {"0"}, nested([&] { return unary(); }));

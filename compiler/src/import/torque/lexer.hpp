@@ -33,6 +33,9 @@ class Lexer {
   void expect(std::string_view spelling);
   [[noreturn]] void fail(std::string_view expected) const;
 
+  // The values and declarations read from it, each of which is far more work than a token.
+  std::size_t values = 0;
+
   // From the start of `first` to the end of the token that was taken last.
   [[nodiscard]] Location since(Location first) const;
 

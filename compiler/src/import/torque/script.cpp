@@ -18,12 +18,10 @@ class ScriptReader {
   Script read() {
     std::erase_if(variables_, [](const auto& each) { return each.first.starts_with('%'); });
     while (!lexer_.at_end()) {
-      if (items_ > kMaxItemsInFile) {
-        throw SourceError(
-            lexer_.peek().location,
-            fmt::format("a script may hold {} fields and variables", kMaxItemsInFile));
-      }
       step();
+      if (lexer_.values > kMaxItemsInFile)
+        throw SourceError(lexer_.peek().location,
+                          fmt::format("a script may hold {} values", kMaxItemsInFile));
     }
     return std::move(script_);
   }
@@ -61,7 +59,6 @@ class ScriptReader {
                          fmt::format("{} is set under a condition", in_quotes(written))});
       }
       variables_[name] = std::move(value);
-      ++items_;
     } catch (const SourceError&) {
       // A statement that is not understood matters only if a datablock reads its variable.
     }
@@ -100,7 +97,7 @@ class ScriptReader {
 
   void skip(const Token& type, std::string message) {
     script_.skipped.push_back({type.location, std::move(message)});
-    ++items_;
+    ++lexer_.values;
   }
 
   void read_datablock(Datablock block) {
@@ -112,7 +109,7 @@ class ScriptReader {
     }
     by_name_[lower_case(block.name)] = script_.datablocks.size();
     script_.datablocks.push_back(std::move(block));
-    ++items_;
+    ++lexer_.values;
   }
 
   void read_header(Datablock& block) {
@@ -128,7 +125,7 @@ class ScriptReader {
   }
 
   void read_body(Datablock& block) {
-    while (!lexer_.take("}") && items_ <= kMaxItemsInFile) {
+    while (!lexer_.take("}")) {
       if (lexer_.take(";")) continue;
       block.assignments.push_back(read_assignment());
       if (!lexer_.peek().is("}")) lexer_.expect(";");
@@ -151,7 +148,6 @@ class ScriptReader {
     }
     lexer_.expect("=");
     assignment.value = substitute(evaluate(lexer_, variables_), variables_);
-    ++items_;
     return assignment;
   }
 
@@ -159,7 +155,6 @@ class ScriptReader {
   Variables& variables_;
   Script script_;
   std::map<std::string, std::size_t> by_name_;
-  std::size_t items_ = 0;
   std::size_t depth_ = 0;  // of braces
   bool in_function_ = false;
   bool after_test_ = false;
