@@ -1,6 +1,27 @@
 # Settings that Mote's own targets share. All of them are private: none reaches a game.
 
-# For every target.
+include(CheckCXXSourceCompiles)
+
+function(mote_check_standard_library)
+  set(CMAKE_CXX_STANDARD 20)
+  set(CMAKE_REQUIRED_QUIET ON)
+  set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+  check_cxx_source_compiles([[
+    #include <version>
+    long features[] = {__cpp_lib_atomic_ref, __cpp_lib_bit_cast, __cpp_lib_ranges};
+  ]] MOTE_LIBRARY_IS_WHOLE)
+endfunction()
+mote_check_standard_library()
+
+function(mote_warn target)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    target_compile_options(${target} PRIVATE
+      -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+      $<$<BOOL:${MOTE_WARNINGS_AS_ERRORS}>:-Werror>)
+  endif()
+endfunction()
+
+# For every target but the examples, which get nothing that a game would not.
 function(mote_configure target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   target_compile_features(${target} PUBLIC cxx_std_20)
@@ -8,10 +29,9 @@ function(mote_configure target)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     # A fused multiply-add rounds once instead of twice, which would break the same-bits promise.
-    target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
-      -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
-      $<$<BOOL:${MOTE_WARNINGS_AS_ERRORS}>:-Werror>)
+    target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
   endif()
+  mote_warn(${target})
 endfunction()
 
 # mote_add_library(NAME [SHIPPED] SOURCES ...) makes mote::NAME from the current folder.
@@ -21,17 +41,45 @@ function(mote_add_library name)
   add_library(mote_${name} STATIC ${arg_SOURCES})
   add_library(mote::${name} ALIAS mote_${name})
   mote_configure(mote_${name})
-  target_include_directories(mote_${name} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}/include")
+  # Fit for a game or a plug-in that is a shared library, which then exports none of it.
+  set_target_properties(mote_${name} PROPERTIES
+    EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+  target_include_directories(mote_${name} PUBLIC
+    "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+    "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
   if(arg_SHIPPED AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     target_compile_options(mote_${name} PRIVATE -fno-exceptions -fno-rtti)
+    if(NOT MOTE_LIBRARY_IS_WHOLE)
+      target_compile_options(mote_${name} PRIVATE
+        "SHELL:-include \"${PROJECT_SOURCE_DIR}/vm/src/old_standard_library.hpp\"")
+    endif()
   endif()
 endfunction()
 
 # Compiles a target's Highway code for the instruction sets that mote::Isa names, and no others.
 function(mote_use_highway target)
-  target_link_libraries(${target} PRIVATE hwy::hwy)
-  target_compile_definitions(${target} PRIVATE HWY_COMPILE_ALL_ATTAINABLE
+  if(MOTE_HIGHWAY_HEADERS)
+    target_include_directories(${target} SYSTEM PRIVATE "${MOTE_HIGHWAY_HEADERS}")
+    target_compile_definitions(${target} PRIVATE HWY_COMPILE_ONLY_STATIC)
+  else()
+    target_link_libraries(${target} PRIVATE hwy::hwy)
+    target_compile_definitions(${target} PRIVATE HWY_COMPILE_ALL_ATTAINABLE)
+  endif()
+  target_compile_definitions(${target} PRIVATE
     "HWY_DISABLED_TARGETS=~(HWY_SCALAR|HWY_EMU128|HWY_SSE4|HWY_AVX2|HWY_AVX3|HWY_NEON|HWY_WASM)")
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC stores AVX registers as if Windows aligned the stack for them, which it does not.
+    target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
+  endif()
+endfunction()
+
+# For a target that would make a game's debug build unplayable.
+function(mote_always_optimize target)
+  if(MOTE_ALWAYS_OPTIMIZE AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    set(unoptimized $<NOT:$<CONFIG:Release,RelWithDebInfo,MinSizeRel>>)
+    target_compile_options(${target} PRIVATE $<${unoptimized}:-O2>)
+    target_compile_definitions(${target} PRIVATE $<${unoptimized}:NDEBUG>)
+  endif()
 endfunction()
 
 # Compiles, and lints, several of a target's files at once: most of the time goes to their headers.

@@ -10,7 +10,9 @@ mote_add_library(runtime SHIPPED SOURCES
   src/frame/view_volume.cpp
   src/frame/writer.cpp
   src/instances.cpp
+  src/memory_block.cpp
   src/poses.cpp
+  src/reload.cpp
   src/scenery/border.cpp
   src/scenery/colliders.cpp
   src/scenery/rooms.cpp
@@ -24,14 +26,19 @@ mote_add_library(runtime SHIPPED SOURCES
   src/step/nursery.cpp
   src/step/post.cpp
   src/step/step.cpp
+  src/textures/builtin_flipbooks.cpp
+  src/textures/builtin_images.cpp
+  src/textures/tiling_noise.cpp
   src/timeline.cpp
+  src/warnings.cpp
   src/workers.cpp
   src/world.cpp
   src/world_instances.cpp
   src/world_queries.cpp
   src/world_scenery.cpp)
 target_link_libraries(mote_runtime PUBLIC mote::vm glm::glm)
-target_link_libraries(mote_runtime PRIVATE hwy::hwy)
+mote_use_highway(mote_runtime)
+mote_always_optimize(mote_runtime)
 set_source_files_properties(src/frame/depth_sort.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-funroll-loops>)
 

@@ -13,6 +13,7 @@ add_executable(mote_tests
   effects/gallery_test.cpp
   effects/manual_test.cpp
   runtime/births_test.cpp
+  runtime/builtin_images_test.cpp
   runtime/flipbook_test.cpp
   runtime/frame_test.cpp
   runtime/hierarchy_test.cpp
@@ -30,6 +31,8 @@ add_executable(mote_tests
   runtime/budgets_test.cpp
   runtime/snapshot_test.cpp
   runtime/threads_test.cpp
+  runtime/reload_test.cpp
+  runtime/hosting_test.cpp
   support/drawn.cpp
   support/heap.cpp
   support/main.cpp
@@ -39,6 +42,7 @@ add_executable(mote_tests
   tools/command_line_test.cpp
   tools/new_test.cpp
   tools/progress_test.cpp
+  tools/player_test.cpp
   vm/bytecode_test.cpp
   vm/functions_test.cpp
   vm/motion_test.cpp
@@ -48,7 +52,6 @@ if(MOTE_CAN_RENDER)
   target_sources(mote_tests PRIVATE
     render_gl/atlas_test.cpp
     render_gl/blending_test.cpp
-    render_gl/builtin_images_test.cpp
     render_gl/host_state_test.cpp
     render_gl/lighting_test.cpp
     render_gl/pixels_test.cpp
@@ -58,6 +61,13 @@ if(MOTE_CAN_RENDER)
     support/studio.cpp
     tools/previews_test.cpp
     tools/preview_look_test.cpp)
+endif()
+find_program(MOTE_XVFB Xvfb)
+find_program(MOTE_XDOTOOL xdotool)
+if(MOTE_CAN_VIEW AND MOTE_XVFB AND MOTE_XDOTOOL)
+  target_sources(mote_tests PRIVATE support/desktop.cpp tools/viewer_test.cpp)
+elseif(MOTE_CAN_VIEW)
+  message(STATUS "Building without the tests of `mote view`, which need Xvfb and xdotool")
 endif()
 mote_configure(mote_tests)
 mote_build_in_batches(mote_tests 6)

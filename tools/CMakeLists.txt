@@ -2,7 +2,7 @@ find_package(CLI11 CONFIG REQUIRED)
 
 # What the commands do, apart from their flags. The tests use it too.
 add_library(mote_tools STATIC files.cpp framing.cpp growing_frame.cpp progress.cpp
-  quoting.cpp scene.cpp simulation.cpp starters.cpp values.cpp)
+  listing.cpp quoting.cpp scene.cpp simulation.cpp starters.cpp values.cpp)
 mote_configure(mote_tools)
 target_link_libraries(mote_tools PUBLIC mote::compiler mote::runtime mote::threads fmt::fmt)
 if(MOTE_CAN_RENDER)
@@ -15,8 +15,9 @@ else()
 endif()
 
 add_executable(mote
-  bench.cpp budget.cpp check.cpp compile.cpp disasm.cpp main.cpp new.cpp op_shares.cpp options.cpp render.cpp schema.cpp
-  sim.cpp)
+  bench.cpp budget.cpp build_files.cpp check.cpp compile.cpp disasm.cpp main.cpp new.cpp op_shares.cpp options.cpp render.cpp schema.cpp
+  sim.cpp view.cpp)
+add_executable(mote::mote ALIAS mote)
 mote_configure(mote)
 mote_build_quickly(mote)
 target_link_libraries(mote PRIVATE mote_tools CLI11::CLI11)
@@ -27,3 +28,5 @@ if(TARGET mote_importers)
 else()
   target_sources(mote PRIVATE import_without_libraries.cpp)
 endif()
+
+add_subdirectory(view)

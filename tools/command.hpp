@@ -15,6 +15,7 @@ void add_disasm(CLI::App& app);
 void add_schema(CLI::App& app);
 void add_sim(CLI::App& app);
 void add_render(CLI::App& app);
+void add_view(CLI::App& app);
 void add_bench(CLI::App& app);
 void add_new(CLI::App& app);
 void add_import(CLI::App& app);

@@ -2,8 +2,10 @@
 
 #include <memory>
 #include <set>
+#include <sstream>
 
 #include "tools/budget.hpp"
+#include "tools/build_files.hpp"
 #include "tools/command.hpp"
 #include "tools/files.hpp"
 
@@ -15,6 +17,8 @@ namespace fs = std::filesystem;
 struct Options {
   std::vector<std::string> files;
   std::string output;
+  std::string depfile;
+  std::string header;
   CompileOptions compile;
   Budget budget;
 };
@@ -29,6 +33,8 @@ fs::path output_path(const Options& options, fs::path source) {
 }
 
 void run(const Options& options) {
+  if (options.files.size() > 1 && !(options.depfile.empty() && options.header.empty()))
+    throw BadUsage("--depfile and --header take one FILE at a time");
   std::set<fs::path> outputs;
   for (const std::string& file : options.files) {
     const fs::path output = output_path(options, file).lexically_normal();
@@ -36,9 +42,20 @@ void run(const Options& options) {
       throw BadUsage(fmt::format("two files would both be written to '{}'", output.string()));
   }
   for_each_file(options.files, [&](const fs::path& source) {
-    const Bytecode bytes = read_effect(source, options.compile);
+    const Compilation compilation = read_compilation(source, options.compile);
+    const Bytecode& bytes = compilation.bytecode;
     if (options.budget.is_set()) options.budget.enforce(source, required(effect_cost(bytes)));
-    write_file(output_path(options, source), source, [&](std::ostream& out) {
+    const fs::path output = output_path(options, source);
+    // The bytecode comes last, so that a build system never takes it for new while these are not.
+    if (!options.depfile.empty()) {
+      std::ostringstream rule;
+      write_depfile(output, source, compilation.dependencies, rule);
+      write_file(options.depfile, source, [&](std::ostream& out) { out << rule.view(); });
+    }
+    if (!options.header.empty())
+      write_file(options.header, source,
+                 [&](std::ostream& out) { write_header(source, bytes, out); });
+    write_file(output, source, [&](std::ostream& out) {
       out.write(reinterpret_cast<const char*>(bytes.data()),
                 static_cast<std::streamsize>(bytes.size()));
     });
@@ -56,6 +73,14 @@ void add_compile(CLI::App& app) {
       .add_option("-o,--output", options->output,
                   "A file, or a folder; by default NAME.mote beside NAME.xml")
       ->type_name("OUT");
+  command
+      .add_option("--depfile", options->depfile,
+                  "Also lists the files that it read, for Make or Ninja")
+      ->type_name("OUT.d");
+  command
+      .add_option("--header", options->header,
+                  "Also writes the bytes as a C array, mote_effect_NAME")
+      ->type_name("OUT.h");
   add_compile_options(command, options->compile);
   options->budget.add_options(command);
   command.callback([options] { run(*options); });

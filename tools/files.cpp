@@ -33,21 +33,26 @@ std::error_code write_stream(const fs::path& path,
 
 }  // namespace
 
-Compilation read_compilation(const fs::path& path, const CompileOptions& options) {
+Compilation compile_file(const fs::path& path, const CompileOptions& options) {
+  const auto failure = [&](const std::string& cause) {
+    return Compilation{.diagnostics = {{.file = path.string(), .message = cause}}};
+  };
   const compiler::FileContents contents = compiler::read_file(path);
-  if (!contents.bytes) refuse(path, "cannot read the file: " + contents.failure);
+  if (!contents.bytes) return failure("cannot read the file: " + contents.failure);
   const std::string& text = *contents.bytes;
-  if (text.starts_with(vm::kMagic) || path.extension() == ".mote") {
-    const std::span<const std::byte> bytes = std::as_bytes(std::span(text));
-    if (const Result<vm::Program> program = vm::load_program(bytes); !program) {
-      refuse(path, program.error().message);
-    }
-    return {.bytecode = {bytes.begin(), bytes.end()}};
-  }
-  Compilation compilation = compile(text, path, options);
-  for (const Diagnostic& diagnostic : compilation.diagnostics) {
+  if (!text.starts_with(vm::kMagic) && path.extension() != ".mote")
+    return compile(text, path, options);
+
+  const std::span<const std::byte> bytes = std::as_bytes(std::span(text));
+  if (const Result<vm::Program> program = vm::load_program(bytes); !program)
+    return failure(program.error().message);
+  return {.bytecode = {bytes.begin(), bytes.end()}};
+}
+
+Compilation read_compilation(const fs::path& path, const CompileOptions& options) {
+  Compilation compilation = compile_file(path, options);
+  for (const Diagnostic& diagnostic : compilation.diagnostics)
     fmt::print(stderr, "{}", format_diagnostic(diagnostic));
-  }
   if (!compilation.ok()) throw BadInput("");
   return compilation;
 }

@@ -14,8 +14,9 @@ namespace mote::tools {
 
 using Bytecode = std::vector<std::byte>;
 
-// Compiles an XML file, or reads and verifies a compiled one. Prints the diagnostics, and throws
-// BadInput if any is an error.
+// Compiles an XML file, or reads and verifies a compiled one. Any failure is among the diagnostics.
+Compilation compile_file(const std::filesystem::path& path, const CompileOptions& options);
+// The same, but it prints the diagnostics, and throws BadInput if any is an error.
 Compilation read_compilation(const std::filesystem::path& path, const CompileOptions& options);
 inline Bytecode read_effect(const std::filesystem::path& path, const CompileOptions& options) {
   return read_compilation(path, options).bytecode;

@@ -133,10 +133,4 @@ Camera frame_particles(World& world, const Viewpoint& viewpoint) {
   return framing.camera();
 }
 
-Camera frame_from_sun(World& world, const glm::vec3& direction) {
-  Framing framing({});
-  framing.add(world);
-  return framing.sun(direction);
-}
-
 }  // namespace mote::tools

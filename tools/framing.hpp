@@ -51,6 +51,5 @@ class Framing {
 
 // The same for one moment.
 Camera frame_particles(World& world, const Viewpoint& viewpoint);
-Camera frame_from_sun(World& world, const glm::vec3& direction);
 
 }  // namespace mote::tools

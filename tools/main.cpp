@@ -25,7 +25,7 @@ int run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   for (auto* add :
        {tools::add_new, tools::add_compile, tools::add_check, tools::add_disasm, tools::add_schema,
-        tools::add_sim, tools::add_render, tools::add_bench, tools::add_import}) {
+        tools::add_sim, tools::add_render, tools::add_view, tools::add_bench, tools::add_import}) {
     add(app);
   }
   try {

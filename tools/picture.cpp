@@ -19,18 +19,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-glm::vec3 parse_color(std::string_view option, const std::string& text) {
-  std::vector<float> color = parse_constant(option, text);
-  if (color.size() == 1) color.resize(3, color[0]);
-  if (color.size() < 3)
-    throw BadUsage(fmt::format("{} '{}': expected a colour such as '#203040'", option, text));
-  return {color[0], color[1], color[2]};
-}
-
-std::optional<glm::dvec3> parse_point(std::string_view option, const std::string& text) {
-  return text.empty() ? std::nullopt : std::optional(parse_vec3(option, text));
-}
-
 Viewpoint parse_viewpoint(const PictureOptions& options, glm::vec2 size) {
   if (!(options.fov > 0 && options.fov < 180))
     throw BadUsage("--fov must be between 0 and 180 degrees");

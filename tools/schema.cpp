@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "compiler/src/report/reference.hpp"
 #include "tools/command.hpp"
 
 namespace mote::tools {

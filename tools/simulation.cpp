@@ -25,6 +25,8 @@ Isa parse_isa(const std::string& text) {
                              compiler::nearest_or_all(text, available)));
 }
 
+}  // namespace
+
 WorldSettings world_settings(const SimulationOptions& options, const ThreadPool& pool) {
   if (!(options.fps >= 0.001 && options.fps <= 1e6))
     throw BadUsage("--fps must be from 0.001 to 1,000,000");
@@ -39,8 +41,6 @@ WorldSettings world_settings(const SimulationOptions& options, const ThreadPool&
           .longest_step = 3600,
           .longest_update = 3600};
 }
-
-}  // namespace
 
 Simulation::Simulation(const SimulationOptions& options, std::size_t instances,
                        std::optional<Compilation> compiled)
@@ -61,32 +61,10 @@ Simulation::Simulation(const SimulationOptions& options, std::size_t instances,
                                  instances_.size()));
     }
   }
-  for (const std::string& assignment : options.params) set_param(assignment);
-}
-
-void Simulation::set_param(const std::string& assignment) {
-  const std::size_t equals = assignment.find('=');
-  if (equals == std::string::npos)
-    throw BadUsage(fmt::format("--set '{}': expected NAME=VALUE", assignment));
-  const std::string name(compiler::trim(std::string_view(assignment).substr(0, equals)));
-  std::vector<float> value = parse_constant("--set " + name, assignment.substr(equals + 1));
-  std::vector<std::string_view> names;
-  for (std::uint32_t index = 0; const Result<ParamInfo> param = world_.param_info(effect_, index);
-       ++index) {
-    names.push_back(param->name);
-    if (param->name != name) continue;
-    if (param->width == 4 && value.size() == 3) value.push_back(1);  // an opaque colour
-    if (param->width == 3 && value.size() == 4 && assignment.find('#') != std::string::npos)
-      value.pop_back();
-    if (value.size() != 1 && value.size() != param->width) {
-      throw BadInput(fmt::format("--set {}: it takes {} number{}, not {}", name, param->width,
-                                 param->width == 1 ? "" : "s", value.size()));
-    }
+  for (const std::string& text : options.params) {
+    const auto [name, value] = parse_assignment(text, params_of(world_, effect_));
     for (const InstanceId instance : instances_) require(world_.set(instance, name, value));
-    return;
   }
-  throw BadInput(fmt::format("--set {}: the effect has no such Param{}", name,
-                             compiler::nearest_or_all(name, names)));
 }
 
 void Simulation::move_instances() {
@@ -105,23 +83,6 @@ void Simulation::run() {
     move_instances();
     update();
   }
-}
-
-std::set<std::string_view> Simulation::textures() const {
-  std::set<std::string_view> names;
-  for (std::uint32_t index = 0;
-       const Result<std::string_view> name = world_.texture_name(effect_, index); ++index)
-    names.insert(*name);
-  return names;
-}
-
-std::vector<EmitterInfo> Simulation::emitters() const {
-  std::vector<EmitterInfo> all;
-  for (std::uint32_t index = 0;
-       const Result<EmitterInfo> info = world_.emitter_info(effect_, index); ++index) {
-    all.push_back(*info);
-  }
-  return all;
 }
 
 }  // namespace mote::tools

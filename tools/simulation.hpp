@@ -9,6 +9,7 @@
 #include "mote/compiler.hpp"
 #include "mote/thread_pool.hpp"
 #include "mote/world.hpp"
+#include "tools/listing.hpp"
 
 namespace mote::tools {
 
@@ -27,6 +28,9 @@ struct SimulationOptions {
   CompileOptions compile;
 };
 
+// Throws BadUsage.
+WorldSettings world_settings(const SimulationOptions& options, const ThreadPool& pool);
+
 class Simulation {
  public:
   // Loads the effect and plays it `instances` times. With `compiled`, it does not read the file
@@ -43,12 +47,10 @@ class Simulation {
 
   World& world() { return world_; }
   [[nodiscard]] const Compilation& compilation() const { return compilation_; }
-  [[nodiscard]] std::vector<EmitterInfo> emitters() const;
-  [[nodiscard]] std::set<std::string_view> textures() const;
+  [[nodiscard]] std::vector<EmitterInfo> emitters() const { return emitters_of(world_, effect_); }
+  [[nodiscard]] std::set<std::string_view> textures() const { return textures_of(world_, effect_); }
 
  private:
-  void set_param(const std::string& assignment);
-
   SimulationOptions options_;
   glm::dvec3 velocity_;
   ThreadPool pool_;

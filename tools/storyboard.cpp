@@ -17,18 +17,6 @@ constexpr std::uint64_t kMostCells = 4096;
 constexpr double kMostPixels = double{kLargestSide} * kLargestSide;  // in all frames together
 constexpr double kMostFrameRate = 50;  // browsers slow down a frame of under 20 ms
 
-// "AxB", with each from 1 to `most`.
-glm::ivec2 parse_pair(std::string_view option, std::string_view text, std::uint64_t most) {
-  const std::size_t cross = text.find_first_of("xX");
-  if (cross == std::string::npos)
-    throw BadUsage(fmt::format("{} '{}': expected WIDTHxHEIGHT, as in 800x600", option, text));
-  const std::uint64_t across = parse_whole(option, text.substr(0, cross));
-  const std::uint64_t down = parse_whole(option, text.substr(cross + 1));
-  if (std::min(across, down) < 1 || std::max(across, down) > most)
-    throw BadUsage(fmt::format("{} '{}': each side must be from 1 to {}", option, text, most));
-  return {across, down};
-}
-
 void parse_grid(std::string_view option, const std::string& text, Format& format) {
   const bool is_pair = text.find_first_of("xX") != std::string::npos;
   if (text.find_first_not_of("0123456789xX") != std::string::npos) {

@@ -32,6 +32,18 @@ glm::dvec3 parse_vec3(std::string_view option, std::string_view text) {
   return {numbers[0], numbers[1], numbers[2]};
 }
 
+glm::vec3 parse_color(std::string_view option, const std::string& text) {
+  std::vector<float> color = parse_constant(option, text);
+  if (color.size() == 1) color.resize(3, color[0]);
+  if (color.size() < 3)
+    throw BadUsage(fmt::format("{} '{}': expected a colour such as '#203040'", option, text));
+  return {color[0], color[1], color[2]};
+}
+
+std::optional<glm::dvec3> parse_point(std::string_view option, const std::string& text) {
+  return text.empty() ? std::nullopt : std::optional(parse_vec3(option, text));
+}
+
 std::uint64_t parse_whole(std::string_view option, std::string_view text) {
   std::uint64_t number = 0;
   const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
@@ -39,6 +51,17 @@ std::uint64_t parse_whole(std::string_view option, std::string_view text) {
     refuse(option, text, "expected a whole number from 0 to 18446744073709551615");
   }
   return number;
+}
+
+glm::ivec2 parse_pair(std::string_view option, std::string_view text, std::uint64_t most) {
+  const std::size_t cross = text.find_first_of("xX");
+  if (cross == std::string::npos)
+    throw BadUsage(fmt::format("{} '{}': expected WIDTHxHEIGHT, as in 800x600", option, text));
+  const std::uint64_t across = parse_whole(option, text.substr(0, cross));
+  const std::uint64_t down = parse_whole(option, text.substr(cross + 1));
+  if (std::min(across, down) < 1 || std::max(across, down) > most)
+    throw BadUsage(fmt::format("{} '{}': each side must be from 1 to {}", option, text, most));
+  return {across, down};
 }
 
 std::uint64_t parse_bytes(std::string_view option, std::string_view text) {

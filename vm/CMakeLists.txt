@@ -41,3 +41,4 @@ mote_add_library(vm SHIPPED SOURCES
   src/kernels/surfaces.cpp)
 mote_use_highway(mote_vm)
 target_link_libraries(mote_vm PUBLIC glm::glm)
+mote_always_optimize(mote_vm)

@@ -48,6 +48,7 @@ Compilation compile(std::string_view source, const std::filesystem::path& path,
   const SourceFile& file = diagnostics.add_file(path, source);
   diagnostics.attempt("", [&] { result = translate(file, options, diagnostics); });
   result.diagnostics = diagnostics.in_source_order();
+  result.dependencies.assign(diagnostics.dependencies().begin(), diagnostics.dependencies().end());
   return result;
 }
 

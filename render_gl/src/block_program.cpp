@@ -6,6 +6,7 @@
 
 #include "render_gl/src/host_state.hpp"
 #include "render_gl/src/shaders.hpp"
+#include "runtime/src/log_line.hpp"
 
 namespace mote::gl {
 
@@ -81,7 +82,13 @@ void point_inputs(const Api& gl, std::span<const VertexInput> inputs, GLuint loc
   }
 }
 
-void attach(const Api& gl, GLuint program, GLenum stage, RecordKind kind) {
+void log_refusal(const LogSink& log, PFNGLGETSHADERINFOLOGPROC get_words, GLuint object) {
+  std::array<char, 480> words{};
+  get_words(object, words.size(), nullptr, words.data());
+  log_line(log, {"GL refused a shader: ", words.data()});
+}
+
+void attach(const Api& gl, GLuint program, GLenum stage, RecordKind kind, const LogSink& log) {
   const bool is_vertex = stage == GL_VERTEX_SHADER;
   const std::string kind_line = "#define KIND " + std::to_string(static_cast<int>(kind)) + "\n";
   const std::array sources = {gl.es ? "#version 300 es\n" : "#version 330 core\n",
@@ -91,19 +98,26 @@ void attach(const Api& gl, GLuint program, GLenum stage, RecordKind kind) {
   const GLuint shader = gl.CreateShader(stage);
   gl.ShaderSource(shader, sources.size(), sources.data(), nullptr);
   gl.CompileShader(shader);
+  GLint compiled = GL_FALSE;
+  gl.GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+  if (compiled != GL_TRUE) log_refusal(log, gl.GetShaderInfoLog, shader);
   gl.AttachShader(program, shader);
   gl.DeleteShader(shader);  // it lasts as long as the program does
 }
 
 }  // namespace
 
-BlockProgram::BlockProgram(const Api& gl, RecordKind kind) : gl_(gl), program_(gl.CreateProgram()) {
-  attach(gl, program_, GL_VERTEX_SHADER, kind);
-  attach(gl, program_, GL_FRAGMENT_SHADER, kind);
+BlockProgram::BlockProgram(const Api& gl, RecordKind kind, const LogSink& log)
+    : gl_(gl), program_(gl.CreateProgram()) {
+  attach(gl, program_, GL_VERTEX_SHADER, kind, log);
+  attach(gl, program_, GL_FRAGMENT_SHADER, kind, log);
   gl.LinkProgram(program_);
   GLint linked = GL_FALSE;
   gl.GetProgramiv(program_, GL_LINK_STATUS, &linked);
-  if (linked != GL_TRUE) return;
+  if (linked != GL_TRUE) {
+    log_refusal(log, gl.GetProgramInfoLog, program_);
+    return;
+  }
   static_assert(kUniformNames.size() == std::tuple_size_v<decltype(locations_)>);
   std::ranges::transform(kUniformNames, locations_.begin(),
                          [&](const char* name) { return gl.GetUniformLocation(program_, name); });

@@ -1,6 +1,7 @@
 // The shader program and vertex array that draw one kind of record.
 #pragma once
 
+#include "mote/log.hpp"
 #include "render_gl/src/scene.hpp"
 
 namespace mote::gl {
@@ -15,7 +16,7 @@ struct FrameBuffers {
 
 class BlockProgram {
  public:
-  BlockProgram(const Api& gl, RecordKind kind);
+  BlockProgram(const Api& gl, RecordKind kind, const LogSink& log);
   BlockProgram(const BlockProgram&) = delete;
   BlockProgram& operator=(const BlockProgram&) = delete;
   ~BlockProgram();

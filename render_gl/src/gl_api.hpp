@@ -30,6 +30,8 @@ namespace mote::gl {
   X(GENVERTEXARRAYS, GenVertexArrays) X(GETBOOLEANV, GetBooleanv) \
   X(GETBUFFERPARAMETERI64V, GetBufferParameteri64v) X(GETFLOATV, GetFloatv) \
   X(GETINTEGERV, GetIntegerv) X(GETPROGRAMIV, GetProgramiv) X(GETSTRING, GetString) \
+  X(GETPROGRAMINFOLOG, GetProgramInfoLog) X(GETSHADERINFOLOG, GetShaderInfoLog) \
+  X(GETSHADERIV, GetShaderiv) \
   X(GETSTRINGI, GetStringi) X(GETUNIFORMLOCATION, GetUniformLocation) X(ISENABLED, IsEnabled) \
   X(ISPROGRAM, IsProgram) X(LINKPROGRAM, LinkProgram) X(MAPBUFFERRANGE, MapBufferRange) \
   X(PIXELSTOREI, PixelStorei) X(SAMPLERPARAMETERI, SamplerParameteri) \

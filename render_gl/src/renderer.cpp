@@ -8,6 +8,7 @@
 #include "render_gl/src/material_table.hpp"
 #include "render_gl/src/shadow_target.hpp"
 #include "render_gl/src/stream_buffer.hpp"
+#include "runtime/src/log_line.hpp"
 
 namespace mote {
 namespace {
@@ -35,6 +36,7 @@ void set_blend(const gl::Api& gl, const BlendFunction& blend) {
 struct GlRenderer::State {
   State(const gl::Api& functions, const GlSettings& settings)
       : api(functions),
+        log(settings.log),
         restores(settings.restore_state),
         ring(api, settings.buffers),
         vertices(api, settings.vertex_bytes, settings.buffers, settings.allow_persistent_mapping),
@@ -43,10 +45,10 @@ struct GlRenderer::State {
         materials(api, settings.frame.max_materials, settings.buffers),
         frame_textures(materials.capacity()),
         shadows(api, settings.shadow_map_size),
-        programs{{{api, RecordKind::Billboard},
-                  {api, RecordKind::Quad},
-                  {api, RecordKind::Mesh},
-                  {api, RecordKind::Strip}}},
+        programs{{{api, RecordKind::Billboard, log},
+                  {api, RecordKind::Quad, log},
+                  {api, RecordKind::Mesh, log},
+                  {api, RecordKind::Strip, log}}},
         own_frame(settings.frame) {
     // The game's depth texture may be set up for comparisons, or for filtering that it cannot have.
     api.GenSamplers(1, &depth_sampler);
@@ -62,7 +64,7 @@ struct GlRenderer::State {
   }
 
   Error lose_frame(const char* cause) {
-    ++stats.lost_frames;
+    if (stats.lost_frames++ == 0) log_line(log, {"a frame was lost: ", cause});
     return {ErrorCode::Graphics, cause};
   }
 
@@ -90,10 +92,20 @@ struct GlRenderer::State {
     return {};
   }
 
+  // Beyond the first few, missing textures are only counted.
+  bool first_miss(TextureId id) {
+    const std::span<TextureId> known = std::span(missed).first(miss_count);
+    if (miss_count == missed.size() || std::ranges::count(known, id) != 0) return false;
+    missed[miss_count++] = id;
+    return true;
+  }
+
   gl::Texture find_texture(const FrameTexture& wanted) {
     const gl::Texture found = textures.find(wanted.id);
     if (found.name == textures.placeholder()) {
       ++stats.missing_textures;
+      if (first_miss(wanted.id))
+        log_line(log, {"there is no texture '", wanted.name, "'; supply it with set_texture"});
       stats.missing_texture = {missing_name.data(),
                                wanted.name.copy(missing_name.data(), missing_name.size())};
     }
@@ -132,6 +144,7 @@ struct GlRenderer::State {
   }
 
   gl::Api api;
+  LogSink log;
   bool restores;
   gl::FenceRing ring;
   gl::StreamBuffer vertices;
@@ -147,6 +160,8 @@ struct GlRenderer::State {
   const Frame* handed_over = nullptr;  // since the latest map
   GlStats stats;
   std::array<char, 128> missing_name{};
+  std::array<TextureId, 32> missed{};
+  std::size_t miss_count = 0;
 };
 
 GlRenderer::GlRenderer(const GlSettings& settings) {

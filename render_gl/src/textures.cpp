@@ -18,12 +18,13 @@ GLuint make_texture(const Api& gl, GLenum format, GLsizei width, GLsizei height,
 }
 
 Textures::Textures(const Api& gl) : gl_(gl) {
-  for (const Bitmap& image : builtin_images()) upload(image);
+  for (const std::string_view name : kBuiltinTextures) upload(builtin_image(name));
+  upload(builtin_image("missing"));
 }
 
 Textures::~Textures() { gl_.DeleteTextures(static_cast<GLsizei>(owned_.size()), owned_.data()); }
 
-void Textures::upload(const Bitmap& image) {
+void Textures::upload(const TextureImage& image) {
   owned_.push_back(make_texture(gl_, GL_RGBA8, image.side, image.side, GL_LINEAR_MIPMAP_LINEAR,
                                 image.pixels.data()));
   gl_.GenerateMipmap(GL_TEXTURE_2D);

@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "render_gl/src/builtin_images.hpp"
+#include "mote/builtin_images.hpp"
 #include "render_gl/src/gl_api.hpp"
 
 namespace mote::gl {
@@ -33,7 +33,7 @@ class Textures {
   [[nodiscard]] GLuint placeholder() const { return owned_.back(); }
 
  private:
-  void upload(const Bitmap& image);
+  void upload(const TextureImage& image);
 
   const Api& gl_;
   std::vector<GLuint> owned_;  // those of kBuiltinTextures, then the placeholder

@@ -10,6 +10,9 @@
 namespace mote {
 namespace {
 
+constexpr Error kNoRoomForEffect = {ErrorCode::OutOfMemory,
+                                    "the allocator refused the effect's memory"};
+
 EmitterPlan make_plan(vm::Program& program, const vm::Emitter& emitter) {
   const std::span<const vm::Instruction> stream = emitter.stream(vm::Stream::Draw);
   const auto lights =
@@ -74,20 +77,27 @@ bool Effects::grow() {
   return true;
 }
 
-Result<EffectId> Effects::add(vm::Program program, std::size_t threads) {
+Result<Effect> make_effect(vm::Program program, std::size_t threads) {
   const auto plans = program.storage.make<EmitterPlan>(program.emitters.size());
   const auto counts = program.storage.make<ParticleCounts>((program.emitters.size() + 1) * threads);
   for (std::size_t i = 0; i < plans.size(); ++i) plans[i] = make_plan(program, program.emitters[i]);
+  if (program.storage.failed()) return kNoRoomForEffect;
+  return Effect{std::move(program), plans, counts};
+}
+
+void Effects::replace(std::uint32_t index, Effect effect) {
+  add_counts(unloaded_, at(index));
+  at(index) = std::move(effect);
+}
+
+Result<EffectId> Effects::add(Effect effect) {
   const auto index = static_cast<std::uint32_t>(std::ranges::find(slots_, nullptr, &Slot::effect) -
                                                 slots_.begin());
-  const bool has_room = !program.storage.failed() && (index < slots_.size() || grow());
-  void* block = has_room ? vm::allocate(allocator_, sizeof(Effect)) : nullptr;
-  if (block == nullptr) {
-    return Error{ErrorCode::OutOfMemory, "the allocator refused the effect's memory"};
-  }
-
+  void* block =
+      index < slots_.size() || grow() ? vm::allocate(allocator_, sizeof(Effect)) : nullptr;
+  if (block == nullptr) return kNoRoomForEffect;
   Slot& slot = slots_[index];
-  slot.effect = new (block) Effect{std::move(program), plans, counts};
+  slot.effect = new (block) Effect(std::move(effect));
   slot.generation = std::max(slot.generation + 1, 1U);
   return EffectId{index, slot.generation};
 }

@@ -9,6 +9,7 @@
 #include "mote/handles.hpp"
 #include "mote/particle.hpp"
 #include "mote/result.hpp"
+#include "runtime/src/warnings.hpp"
 #include "vm/src/drawing.hpp"
 
 namespace mote {
@@ -35,6 +36,7 @@ struct EmitterPlan {
   std::uint32_t key = 0;  // from its name, so that adding an emitter reshuffles no other
   std::span<DrawPlan> drawings;
   std::span<const vm::Instruction*> lights;
+  bool hidden = false;
 };
 
 struct Effect {
@@ -42,6 +44,7 @@ struct Effect {
   std::span<EmitterPlan> plans;
   // Each thread counts by itself: one for each emitter, and one more to keep the threads apart.
   std::span<ParticleCounts> counts;
+  Warned warned;
 
   [[nodiscard]] ParticleCounts* counts_of(std::size_t thread) const {
     return &counts[thread * (program.emitters.size() + 1)];
@@ -51,6 +54,8 @@ struct Effect {
 
 void add_counts(ParticleCounts& total, const Effect& effect);
 
+Result<Effect> make_effect(vm::Program program, std::size_t threads);
+
 class Effects {
  public:
   explicit Effects(const Allocator& allocator) : allocator_(allocator) {}
@@ -58,7 +63,9 @@ class Effects {
   Effects& operator=(const Effects&) = delete;
   ~Effects();
 
-  Result<EffectId> add(vm::Program program, std::size_t threads);
+  Result<EffectId> add(Effect effect);
+  // Puts `effect` in the place of the one at `index`, which must have no particles.
+  void replace(std::uint32_t index, Effect effect);
   // The effect must have no instances.
   void remove(EffectId id);
 

@@ -2,6 +2,7 @@
 // vm/src/footprint.hpp gives their layout.
 #pragma once
 
+#include <algorithm>
 #include <limits>
 
 #include "runtime/src/effects.hpp"
@@ -114,9 +115,10 @@ struct Instance {
   float prewarm = 0;
   glm::vec3 velocity{0};  // as stated
   DetailRange detail;
-  float radius = 0;             // as stated
-  float seen_radius = 0;        // as measured
-  std::uint16_t teleports = 0;  // wraps
+  float radius = 0;              // as stated
+  float seen_radius = 0;         // as measured
+  std::uint16_t teleports = 0;   // wraps
+  std::uint64_t params_set = 0;  // by the game; see `param_bit`
 
   std::span<Pose> poses() {
     return {reinterpret_cast<Pose*>(reinterpret_cast<std::byte*>(this) + vm::kInstanceHeaderBytes),
@@ -136,6 +138,24 @@ struct Instance {
   std::span<float> next_params() { return {params().data() + param_floats, param_floats}; }
 };
 static_assert(sizeof(Instance) <= vm::kInstanceHeaderBytes);
+
+// Params from the 64th on share a bit, so a reload keeps them all if any has been set.
+constexpr std::uint64_t param_bit(std::size_t index) {
+  return std::uint64_t{1} << (index < 63 ? index : 63);
+}
+
+// From the next step on. `value` is finite, and has a float for each component or one for them all.
+inline void set_param(Instance& instance, const vm::Program& program, std::uint32_t index,
+                      std::span<const float> value) {
+  const vm::Param& param = program.params[index];
+  for (std::uint32_t i = 0; i < param.width; ++i) {
+    float part = value[value.size() == 1 ? 0 : i];
+    if (param.boolean) part = part != 0 ? 1 : 0;
+    instance.next_params()[param.first + i] = std::clamp(part, param.min[i], param.max[i]);
+  }
+  instance.params_changed = true;
+  instance.params_set |= param_bit(index);
+}
 
 inline vm::Grade instance_grade(const vm::Program& program) {
   return vm::grade_for(vm::instance_bytes(program.emitters.size(), program.param_floats,

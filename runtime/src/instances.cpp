@@ -58,10 +58,11 @@ void Instances::release_blocks(vm::Block block) {
   pools_.release(block);
 }
 
-Instance* Instances::create(const Effect& effect, std::uint32_t effect_index, std::uint32_t key) {
+vm::Block Instances::make_blocks(const Effect& effect, std::uint32_t effect_index,
+                                 std::uint32_t key) {
   const vm::Program& program = effect.program;
   const vm::Block block = pools_.allocate(instance_grade(program));
-  if (block == vm::Block::None) return nullptr;
+  if (block == vm::Block::None) return block;
   Instance& instance = *new (at(block)) Instance{
       .effect = effect_index,
       .param_floats = static_cast<std::uint16_t>(program.param_floats),
@@ -77,7 +78,7 @@ Instance* Instances::create(const Effect& effect, std::uint32_t effect_index, st
     const vm::Block emitter_block = pools_.allocate(emitter_grade(code));
     if (emitter_block == vm::Block::None) {
       release_blocks(block);
-      return nullptr;
+      return vm::Block::None;
     }
     const std::uint16_t index = instance.emitter_count++;
     EmitterState& emitter = *new (pools_.get<EmitterState>(emitter_block)) EmitterState{
@@ -90,12 +91,30 @@ Instance* Instances::create(const Effect& effect, std::uint32_t effect_index, st
     std::copy_n(param.value.begin(), param.width, &instance.params()[param.first]);
     std::copy_n(param.value.begin(), param.width, &instance.next_params()[param.first]);
   }
+  return block;
+}
 
+Instance* Instances::create(const Effect& effect, std::uint32_t effect_index, std::uint32_t key) {
+  const vm::Block block = make_blocks(effect, effect_index, key);
+  if (block == vm::Block::None) return nullptr;
+  Instance& instance = *at(block);
   if (free_slot_ == kNoSlot) free_slot(slots_touched_++, 0);
   instance.id = {free_slot_, slots_[free_slot_].generation + 1};
   free_slot_ = slots_[free_slot_].block_or_next_free;
   append(block);
   return &instance;
+}
+
+void Instances::replace(Instance& instance, vm::Block block) {
+  Instance& successor = *at(block);
+  successor.id = instance.id;
+  successor.previous = instance.previous;
+  successor.next = instance.next;
+  (instance.previous == vm::Block::None ? first_ : at(instance.previous)->next) = block;
+  (instance.next == vm::Block::None ? last_ : at(instance.next)->previous) = block;
+  const vm::Block old = block_of(instance);
+  slots_[instance.id.index].block_or_next_free = static_cast<std::uint32_t>(block);
+  release_blocks(old);
 }
 
 void Instances::destroy(Instance& instance) {

@@ -40,6 +40,12 @@ class Instances {
   [[nodiscard]] std::uint32_t count() const { return count_; }
   [[nodiscard]] std::size_t capacity() const { return slots_.size(); }
 
+  // For a reload. The blocks of an instance that has no handle and is in no list, or None.
+  vm::Block make_blocks(const Effect& effect, std::uint32_t effect_index, std::uint32_t key);
+  void release_blocks(vm::Block block);
+  // Gives such blocks the handle and place of `instance`, and frees it as `destroy` would.
+  void replace(Instance& instance, vm::Block block);
+
   // For snapshots.
   [[nodiscard]] std::span<Slot> slots() const { return slots_.first(slots_touched_); }
   [[nodiscard]] std::uint32_t first_free_slot() const { return free_slot_; }
@@ -51,7 +57,6 @@ class Instances {
 
  private:
   void free_slot(std::uint32_t index, std::uint32_t generation);
-  void release_blocks(vm::Block block);
 
   vm::Pools& pools_;
   vm::Region storage_;

@@ -14,6 +14,10 @@ namespace {
 
 constexpr double kPrewarmStepsPerSecond = 30;
 constexpr double kSeekStep = 1.0 / 60;
+// Seconds, for `play_again`.
+constexpr double kShortestPartialReplay = 10;
+constexpr double kLongestWholeReplay = 60;
+constexpr double kLongestPassOver = 24 * 3600;
 
 // A float 1/50 is a hair short of a tick of 1/50.
 constexpr double kSlack = 1e-6;
@@ -122,7 +126,10 @@ UpdateReport update_world(WorldState& world, double dt) {
   return report;
 }
 
-void seek_instance(WorldState& world, Instance& instance, double seconds) {
+namespace {
+
+// Back to the moment after `play`.
+void rewind(WorldState& world, Instance& instance) {
   const vm::Program& program = world.effect_of(instance).program;
   clear_particles(world, instance);
   for (const vm::Block block : instance.emitters()) {
@@ -139,7 +146,21 @@ void seek_instance(WorldState& world, Instance& instance, double seconds) {
   instance.moving = true;
   arrive(world, instance);
   world.colliders.hold_still();
-  start(world, instance);
+}
+
+// No particle that is born in these steps, or before them, is kept.
+void pass_over(WorldState& world, Instance& instance, int steps) {
+  const double dt = steps * kSeekStep;
+  clear_particles(world, instance);
+  replay(world, instance,
+         {instance.now, dt, instance.now + dt, Stride::Source::Skips, Stride::Segments::None}, 1);
+  instance.now = instance.stepped_to;
+  instance.steps += static_cast<std::uint32_t>(steps - 1);
+  for (const vm::Block block : instance.emitters())
+    world.emitter(block).segment.time = instance.now;
+}
+
+void play_on(WorldState& world, Instance& instance, double seconds) {
   const auto steps = static_cast<int>(seconds / kSeekStep + kSlack);
   play_alone(world, instance, kSeekStep, steps);
   const double rest = seconds - steps * kSeekStep;
@@ -147,6 +168,28 @@ void seek_instance(WorldState& world, Instance& instance, double seconds) {
   // It is drawn as it stands, and its sleep is reviewed afresh.
   set_step_value(instance, vm::StepValue::Dt, 0);
   instance.views_revision = world.views.revision - 1;
+}
+
+}  // namespace
+
+void seek_instance(WorldState& world, Instance& instance, double seconds) {
+  rewind(world, instance);
+  start(world, instance);
+  play_on(world, instance, seconds);
+}
+
+void play_again(WorldState& world, Instance& instance, double seconds, double stop_after) {
+  rewind(world, instance);
+  start(world, instance);
+  instance.stop_time = instance.now + stop_after;
+
+  const double linger = world.effect_of(instance).program.linger;
+  seconds =
+      std::min(seconds, linger <= kLongestWholeReplay ? kLongestPassOver : kLongestWholeReplay);
+  const auto unseen = static_cast<int>(
+      std::max(seconds - std::max(linger + 1, kShortestPartialReplay), 0.0) / kSeekStep);
+  if (unseen != 0) pass_over(world, instance, unseen);
+  play_on(world, instance, std::max(seconds - unseen * kSeekStep, 0.0));
 }
 
 }  // namespace mote

@@ -5,6 +5,8 @@
 
 #include "mote/world.hpp"
 #include "runtime/src/frame/builder.hpp"
+#include "runtime/src/log_line.hpp"
+#include "runtime/src/reload.hpp"
 #include "runtime/src/segments.hpp"
 #include "runtime/src/timeline.hpp"
 #include "vm/src/bytecode.hpp"
@@ -53,6 +55,24 @@ Status check(const WorldSettings& settings) {
   return {};
 }
 
+Result<Effect> read_effect(WorldState& world, std::span<const std::byte> bytes) {
+  Result<vm::Program> program = vm::load_program(bytes, world.settings.allocator);
+  if (!program) return program.error();
+  if (world.settings.tick != 0) vm::add_saved_channels(*program);
+  for (Worker& worker : world.workers.all()) {
+    if (!worker.interpreter.fit(*program))
+      return Error{ErrorCode::OutOfMemory, "the allocator refused the effect's scratch memory"};
+  }
+  return make_effect(std::move(*program), world.workers.all().size());
+}
+
+// Logs it if it is a failure.
+template <class Outcome>
+Outcome logged(const LogSink& log, std::string_view what, Outcome outcome) {
+  if (!outcome) log_line(log, {"cannot ", what, ": ", outcome.error().message});
+  return outcome;
+}
+
 void destroy(WorldState* world) {
   if (world == nullptr) return;
   const Allocator allocator = world->settings.allocator;
@@ -77,14 +97,17 @@ WorldState::WorldState(const WorldSettings& wanted)
       awake(scratch.reserve<vm::Block>(instances.capacity())),
       ranking(scratch.reserve<vm::Block>(instances.capacity())) {}
 
-World::World(const WorldSettings& settings) : status_(check(settings)) {
+World::World(const WorldSettings& settings)
+    : status_(logged(settings.log, "make a world", check(settings))) {
   if (!status_) return;
   void* block = vm::allocate(settings.allocator, sizeof(WorldState));
   if (block != nullptr) state_ = new (block) WorldState(settings);
   if (state_ == nullptr || !state_->pools.ready() || state_->scratch.failed() ||
       !state_->instances.ready() || !state_->colliders.ready() || !state_->workers.ready()) {
     destroy(std::exchange(state_, nullptr));
-    status_ = Error{ErrorCode::OutOfMemory, "the allocator refused the world's memory"};
+    status_ =
+        logged<Status>(settings.log, "make a world",
+                       Error{ErrorCode::OutOfMemory, "the allocator refused the world's memory"});
   }
 }
 
@@ -103,14 +126,24 @@ World::~World() { destroy(state_); }
 Result<EffectId> World::load(std::span<const std::byte> bytes) {
   if (state_ == nullptr) return status_.error();
   const vm::IeeeMode mode;
-  Result<vm::Program> program = vm::load_program(bytes, state_->settings.allocator);
-  if (!program) return program.error();
-  if (state_->settings.tick != 0) vm::add_saved_channels(*program);
-  for (Worker& worker : state_->workers.all()) {
-    if (!worker.interpreter.fit(*program))
-      return Error{ErrorCode::OutOfMemory, "the allocator refused the effect's scratch memory"};
-  }
-  return state_->effects.add(std::move(*program), state_->workers.all().size());
+  Result<Effect> effect = read_effect(*state_, bytes);
+  return logged(state_->settings.log, "load an effect",
+                effect ? state_->effects.add(std::move(*effect)) : effect.error());
+}
+
+Status World::reload(EffectId effect, std::span<const std::byte> bytes) {
+  if (state_ == nullptr || state_->effects.find(effect) == nullptr) return kStaleEffect;
+  const vm::IeeeMode mode;
+  Result<Effect> fresh = read_effect(*state_, bytes);
+  return logged(state_->settings.log, "reload an effect",
+                fresh ? reload_effect(*state_, effect.index, std::move(*fresh)) : fresh.error());
+}
+
+Status World::hide_emitter(EffectId effect, std::uint32_t index, bool hidden) {
+  if (const Result<EmitterInfo> emitter = emitter_info(effect, index); !emitter)
+    return emitter.error();
+  state_->effects.at(effect.index).plans[index].hidden = hidden;
+  return {};
 }
 
 Status World::set_profiler(const Profiler& profiler) {
@@ -135,7 +168,9 @@ UpdateReport World::update(double dt) {
   const vm::IeeeMode mode;
   if (!(dt >= 0 && dt < kNever))
     return {Error{ErrorCode::InvalidArgument, "dt must be finite, and 0 or more"}};
-  return update_world(*state_, dt);
+  const UpdateReport report = update_world(*state_, dt);
+  warn_after_update(*state_);
+  return report;
 }
 
 std::span<const InstanceId> World::finished() const {
@@ -150,7 +185,9 @@ const FrameReport& World::build(const Camera& camera, const FrameMemory& memory,
                                 const BuildOptions& options) {
   const vm::IeeeMode mode;
   FrameWriter writer(frame, camera, state_ != nullptr ? state_->settings.axes : Axes(), memory);
-  if (state_ != nullptr) build_frame(*state_, writer, options);
+  if (state_ == nullptr) return frame.report();
+  build_frame(*state_, writer, options);
+  warn_after_build(*state_, frame.report());
   return frame.report();
 }
 

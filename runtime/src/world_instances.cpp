@@ -4,6 +4,7 @@
 #include <new>
 
 #include "mote/world.hpp"
+#include "runtime/src/log_line.hpp"
 #include "runtime/src/poses.hpp"
 #include "runtime/src/segments.hpp"
 #include "runtime/src/step/admission.hpp"
@@ -70,11 +71,14 @@ void apply(WorldState& world, Instance& instance, const PlayOptions& options) {
   instance.reports_hits = options.report_hits;
 }
 
-std::optional<std::uint32_t> find_param(const vm::Program& program, std::string_view name) {
-  const auto found = std::ranges::find(program.params, name, &vm::Param::name);
-  return found != program.params.end()
-             ? std::optional(static_cast<std::uint32_t>(found - program.params.begin()))
-             : std::nullopt;
+std::optional<std::uint32_t> find_param(const WorldState& world, const Instance& instance,
+                                        std::string_view name) {
+  Effect& effect = world.effect_of(instance);
+  const std::span<const vm::Param> params = effect.program.params;
+  const auto found = std::ranges::find(params, name, &vm::Param::name);
+  if (found != params.end()) return static_cast<std::uint32_t>(found - params.begin());
+  warn_of_name(world, effect, "Param", name);
+  return std::nullopt;
 }
 
 // The link to the Param's WorldPoint, or the end of the list.
@@ -93,6 +97,8 @@ InstanceId World::play(EffectId effect, const PlayOptions& options) {
   const auto refuse = [&](Error error) {
     state_->last_play_error = error;
     ++state_->stats.plays_refused;
+    if (state_->warned.first(Warning::PlayRefused))
+      log_line(state_->settings.log, {"cannot play an effect: ", error.message});
     return InstanceId{};
   };
   const Effect* loaded = state_->effects.find(effect);
@@ -136,19 +142,14 @@ bool World::alive(InstanceId instance) const { return find_instance(state_, inst
 Status World::set(InstanceId instance, std::string_view name, std::span<const float> value) {
   return with_instance(state_, instance, [&](Instance& playing) -> Status {
     const vm::Program& program = state_->effect_of(playing).program;
-    const std::optional<std::uint32_t> index = find_param(program, name);
+    const std::optional<std::uint32_t> index = find_param(*state_, playing, name);
     if (!index) return kUnknownParam;
     const vm::Param& param = program.params[*index];
     if (value.size() != param.width && value.size() != 1)
       return invalid("the value has the wrong number of components");
     if (!std::ranges::all_of(value, [](float part) { return std::isfinite(part); }))
       return invalid("the value is not finite");
-    for (std::uint32_t i = 0; i < param.width; ++i) {
-      float part = value[value.size() == 1 ? 0 : i];
-      if (param.boolean) part = part != 0 ? 1 : 0;
-      playing.next_params()[param.first + i] = std::clamp(part, param.min[i], param.max[i]);
-    }
-    playing.params_changed = true;
+    set_param(playing, program, *index, value);
     vm::Pools& pools = state_->pools;
     if (vm::Block& link = world_point_link(pools, playing, *index); link != vm::Block::None)
       pools.release(std::exchange(link, pools.get<WorldPoint>(link)->next));
@@ -159,7 +160,7 @@ Status World::set(InstanceId instance, std::string_view name, std::span<const fl
 Status World::set_point(InstanceId instance, std::string_view name, const glm::dvec3& position) {
   return with_instance(state_, instance, [&](Instance& playing) -> Status {
     const vm::Program& program = state_->effect_of(playing).program;
-    const std::optional<std::uint32_t> index = find_param(program, name);
+    const std::optional<std::uint32_t> index = find_param(*state_, playing, name);
     if (!index) return kUnknownParam;
     if (program.params[*index].width != 3) return invalid("the Param is not a vec3");
     if (!is_usable(position)) return kBadPosition;
@@ -233,8 +234,10 @@ Status World::attach(InstanceId instance, std::string_view name, const Transform
     const std::span<const vm::AttachPoint> points =
         state_->effect_of(playing).program.attach_points;
     const auto found = std::ranges::find(points, name, &vm::AttachPoint::name);
-    if (found == points.end())
+    if (found == points.end()) {
+      warn_of_name(*state_, state_->effect_of(playing), "AttachPoint", name);
       return Error{ErrorCode::UnknownName, "the effect has no such AttachPoint"};
+    }
     if (!is_usable(transform)) return kBadTransform;
     Pose& pose = playing.poses()[1 + (found - points.begin())];
     pose.destination = state_->coordinates.own_transform(transform);

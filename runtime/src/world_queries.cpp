@@ -16,6 +16,9 @@
 namespace mote {
 namespace {
 
+constexpr Error kNoSuchEmitter = {ErrorCode::InvalidArgument,
+                                  "the effect has no emitter of that index"};
+
 const Effect* find(const WorldState* world, EffectId id) {
   return world != nullptr ? world->effects.find(id) : nullptr;
 }
@@ -96,13 +99,32 @@ Visibility World::visibility(InstanceId instance, const View& view) const {
     const vm::Emitter& code = effect.program.emitters[emitter.index];
     const Reach reach = world_reach(*playing, code, segment);
     const std::array passed = {
-        !effect.plans[emitter.index].drawings.empty(),
+        !effect.plans[emitter.index].drawings.empty() && !effect.plans[emitter.index].hidden,
         is_seen(world, rooms, *playing, code, segment) && (segment.awake || !playing->in_sight),
         segment.awake, volume.measure(reach.box, reach.margin, world.coordinates.units).cells != 0};
     nearest = std::max<std::size_t>(nearest.value_or(0),
                                     std::ranges::find(passed, false) - passed.begin());
   });
   return nearest ? kByNearness[*nearest] : without_particles(world, *playing, rooms);
+}
+
+Result<std::optional<WorldBox>> World::bounds(InstanceId instance, std::uint32_t emitter) const {
+  Instance* playing = find_instance(state_, instance);
+  if (playing == nullptr) return kStaleInstance;
+  if (emitter >= playing->emitter_count) return kNoSuchEmitter;
+  const vm::Emitter& code = state_->effect_of(*playing).program.emitters[emitter];
+  std::optional<WorldBox> all;
+  for (const Segment* segment = &state_->emitter(playing->emitters()[emitter]).segment;
+       segment != nullptr; segment = state_->next(*segment)) {
+    if (segment->pages.live == 0) continue;
+    const Reach reach = world_reach(*playing, code, *segment);
+    const vm::Box own = reach.box.grown(reach.margin);
+    const vm::Box box = vm::box_between(state_->coordinates.game_point(own.low),
+                                        state_->coordinates.game_point(own.high));
+    all = all ? WorldBox{glm::min(all->low, box.low), glm::max(all->high, box.high)}
+              : WorldBox{box.low, box.high};
+  }
+  return all;
 }
 
 WorldStats World::stats() const {
@@ -150,15 +172,14 @@ Result<EffectInfo> World::effect_info(EffectId effect) const {
 Result<EmitterInfo> World::emitter_info(EffectId effect, std::uint32_t index) const {
   const Effect* loaded = find(state_, effect);
   if (loaded == nullptr) return kStaleEffect;
-  if (index >= loaded->program.emitters.size()) {
-    return Error{ErrorCode::InvalidArgument, "the effect has no emitter of that index"};
-  }
+  if (index >= loaded->program.emitters.size()) return kNoSuchEmitter;
   const vm::Emitter& emitter = loaded->program.emitters[index];
   const std::span<const DrawPlan> drawings = loaded->plans[index].drawings;
   return EmitterInfo{.name = emitter.name,
                      .texture = drawings.empty() ? "" : drawings[0].look->texture,
                      .particle_bytes = 4 * emitter.channel_count(),
-                     .counts = loaded->total(index)};
+                     .counts = loaded->total(index),
+                     .hidden = loaded->plans[index].hidden};
 }
 
 Result<std::string_view> World::texture_name(EffectId effect, std::uint32_t index) const {
@@ -181,7 +202,8 @@ Result<ParamInfo> World::param_info(EffectId effect, std::uint32_t index) const 
                    .width = param.width,
                    .value = glm::make_vec4(param.value.data()),
                    .min = glm::make_vec4(param.min.data()),
-                   .max = glm::make_vec4(param.max.data())};
+                   .max = glm::make_vec4(param.max.data()),
+                   .boolean = param.boolean};
 }
 
 }  // namespace mote

@@ -86,6 +86,7 @@ struct WorldState {
   std::uint64_t builds = 0;
   WorldStats stats;  // but for the parts that are worked out when they are asked for
   Error last_play_error;
+  Warned warned;
 };
 
 inline Instance* find_instance(const WorldState* world, InstanceId id) {

@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "compiler/src/report/reference.hpp"
 #include "tests/support/playback.hpp"
 
 namespace mote::test::manual_tests {

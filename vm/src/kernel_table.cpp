@@ -18,7 +18,7 @@ std::string_view isa_name(Isa isa) {
 }
 
 bool isa_available(Isa isa) {
-  const std::int64_t targets = hwy::SupportedTargets() & HWY_TARGETS;
+  const std::int64_t targets = HWY_SUPPORTED_TARGETS & HWY_TARGETS;
   switch (isa) {
     case Isa::Best: return true;
     case Isa::Scalar: return (targets & (HWY_SCALAR | HWY_EMU128)) != 0;

@@ -1,5 +1,6 @@
 // Turns XML effects into bytecode, and describes bytecode. For tools; a game need not link it.
-// Every function may be called from any thread.
+// Every function may be called from any thread. Bad input is reported in the result; only running
+// out of memory throws.
 #pragma once
 
 #include <array>
@@ -47,6 +48,8 @@ struct Compilation {
   std::vector<std::byte> bytecode;                            // empty if there is any error
   std::vector<Diagnostic> diagnostics;                        // in source order
   std::vector<std::array<std::vector<SourceLine>, 5>> lines;  // by emitter, stream and instruction
+  // The includes and meshes that it read or could not read, each once: those to watch for a change.
+  std::vector<std::filesystem::path> dependencies;
 
   [[nodiscard]] bool ok() const { return !bytecode.empty(); }
 };
@@ -56,7 +59,7 @@ struct Compilation {
 Compilation compile(std::string_view source, const std::filesystem::path& path,
                     const CompileOptions& options = {});
 
-// The op streams, as text.
+// The op streams, as text. Fails on bytecode that a world would refuse, as does `effect_cost`.
 Result<std::string> disassemble(std::span<const std::byte> bytecode);
 
 // A worst case, or the reason that there is none.
@@ -91,8 +94,5 @@ Result<EffectCost> effect_cost(std::span<const std::byte> bytecode);
 
 // An XSD of the language, for editors.
 std::string schema();
-
-// The reference page of elements and ops, in Markdown.
-std::string op_reference();
 
 }  // namespace mote

@@ -51,10 +51,11 @@ std::vector<ObjTriangle> shaped_cube(Shaper shape, int cuts) {
   return triangles;
 }
 
-std::vector<ObjTriangle> named_triangles(const Text& name) {
+std::vector<ObjTriangle> named_triangles(const Text& name, Diagnostics& diagnostics) {
   const std::string word = lower_case(trim(name.value));
   if (!word.starts_with("builtin:"))
-    return read_obj(resolve_path(name), name.location, vm::kMaxDrawnTriangles);
+    return read_obj(diagnostics.depend_on(resolve_path(name)), name.location,
+                    vm::kMaxDrawnTriangles);
   if (word == "builtin:cube") return shaped_cube(cube, 1);
   if (word == "builtin:sphere") return shaped_cube(sphere, 6);
   if (word == "builtin:rock") return shaped_cube(rock, 2);
@@ -66,9 +67,9 @@ std::vector<ObjTriangle> named_triangles(const Text& name) {
 
 }  // namespace
 
-std::vector<float> read_drawn_mesh(const Text& name) {
+std::vector<float> read_drawn_mesh(const Text& name, Diagnostics& diagnostics) {
   std::vector<float> floats;
-  for (const ObjTriangle& triangle : named_triangles(name)) {
+  for (const ObjTriangle& triangle : named_triangles(name, diagnostics)) {
     const glm::dvec3 area = area_vector(triangle);
     if (glm::length(area) == 0) continue;
     for (const auto& [position, given, uv] : triangle) {

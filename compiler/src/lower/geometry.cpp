@@ -36,8 +36,9 @@ Values operands_of(ParticleEnvironment& environment, const Node& node,
   Lowering& effect = environment.effect;
   if (attribute.type == vm::Type::Table) {
     std::vector<float> vertices;
-    effect.diagnostics.attempt(node.context("mesh"),
-                               [&] { vertices = read_drawn_mesh(node.text("mesh")); });
+    effect.diagnostics.attempt(node.context("mesh"), [&] {
+      vertices = read_drawn_mesh(node.text("mesh"), effect.diagnostics);
+    });
     return {immediate(intern(effect.module.tables, std::move(vertices)))};
   }
   if (attribute.fallback == vm::kUnset && !node.has(attribute.name))

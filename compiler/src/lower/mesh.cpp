@@ -7,9 +7,9 @@
 
 namespace mote::compiler {
 
-std::vector<float> read_mesh(const Text& path) {
+std::vector<float> read_mesh(const Text& path, Diagnostics& diagnostics) {
   const std::vector<ObjTriangle> triangles =
-      read_obj(resolve_path(path), path.location, vm::kMaxMeshTriangles);
+      read_obj(diagnostics.depend_on(resolve_path(path)), path.location, vm::kMaxMeshTriangles);
   double total = 0;
   for (const ObjTriangle& triangle : triangles) total += glm::length(area_vector(triangle));
   std::vector<float> floats;

@@ -54,7 +54,8 @@ Values operands_or_throw(Environment& environment, const Node& node,
   switch (attribute.type) {
     case Type::Keyword: return {immediate(node.keyword(attribute.name))};
     case Type::Mesh:
-      return {immediate(intern(module.meshes, read_mesh(node.text(attribute.name))))};
+      return {immediate(intern(
+          module.meshes, read_mesh(node.text(attribute.name), environment.effect.diagnostics)))};
     default: return numeric_operands(environment, node, attribute);
   }
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "compiler/src/report/reference.hpp"
 #include "compiler/src/syntax/declarations.hpp"
 #include "compiler/src/syntax/names.hpp"
 #include "mote/compiler.hpp"

@@ -27,6 +27,14 @@ class Diagnostics {
     return files_.emplace_back(std::move(path), bytes);
   }
 
+  // Notes a file that the result depends on, and returns it.
+  const std::filesystem::path& depend_on(const std::filesystem::path& path) {
+    return *dependencies_.insert(path).first;
+  }
+  [[nodiscard]] const std::set<std::filesystem::path>& dependencies() const {
+    return dependencies_;
+  }
+
   // A template or a Let is compiled once for each use, so a place reports only its first fault.
   void error(Location location, std::string message);
   void warning(Location location, std::string message);
@@ -58,6 +66,7 @@ class Diagnostics {
   void add(Severity severity, Location location, std::string message);
 
   std::deque<SourceFile> files_;
+  std::set<std::filesystem::path> dependencies_;
   std::set<Entry> entries_;
   std::set<std::tuple<const SourceFile*, std::uint32_t, std::uint32_t>> error_places_;
 };

@@ -120,7 +120,7 @@ class DocumentReader {
       throw SourceError(written.location,
                         fmt::format("includes go more than {} deep", kMaxNesting));
     }
-    const FileContents contents = read_file(path);
+    const FileContents contents = read_file(diagnostics_.depend_on(path));
     if (!contents.bytes) {
       throw SourceError(written.location,
                         fmt::format("cannot read '{}': {}", path.string(), contents.failure));

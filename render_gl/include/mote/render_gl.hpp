@@ -28,6 +28,7 @@ struct GlSettings {
   bool restore_state = true;
   std::uint32_t shadow_map_size = 256;  // texels each way; 0 for none
   FrameSettings frame;  // of the Frame that `draw` uses, and the most that `submit` takes
+  LogSink log;  // gets the driver's words on a shader that fails, and each missing texture's name
 };
 
 struct TextureOptions {
@@ -43,7 +44,7 @@ enum class TargetKind : std::uint8_t {
 
 // At distance d it gives `color` × (1 − (d / `radius`)²)².
 struct SceneLight {
-  glm::dvec3 position{0};
+  glm::dvec3 position{0};  // in the world
   float radius = 1;
   glm::vec3 color{1};
 };
@@ -92,7 +93,8 @@ struct GlStats {
 
 class GlRenderer {
  public:
-  // Compiles all the shaders, and makes the buffers and built-in textures.
+  // Compiles all the shaders, and makes the buffers and built-in textures. Its Frame comes from
+  // `settings.frame.allocator`, and some kilobytes of bookkeeping from `operator new`.
   explicit GlRenderer(const GlSettings& settings);
   GlRenderer(const GlRenderer&) = delete;
   GlRenderer& operator=(const GlRenderer&) = delete;

@@ -1,4 +1,4 @@
-// A point of view.
+// A point of view, in the world's axes and units. Any thread may call these functions; none fails.
 #pragma once
 
 #include <glm/mat3x3.hpp>

@@ -13,6 +13,7 @@
 #include "mote/handles.hpp"
 #include "mote/material.hpp"
 #include "mote/records.hpp"
+#include "mote/result.hpp"
 
 namespace mote {
 
@@ -91,14 +92,14 @@ struct BuildOptions {
   std::optional<float> blend;
 };
 
-// Along the camera's forward axis.
+// In world units, along the camera's forward axis.
 struct DepthRange {
   float nearest = -3e38F;
   float farthest = 3e38F;
 };
 
 // Owns all that it lists, which lasts until it is built again. It holds no reference to the world,
-// so one thread can draw it while another updates.
+// so one thread can draw it while another updates, or builds another Frame.
 class Frame {
  public:
   // Allocates the arena. If the allocator refuses, every record is reported as skipped.
@@ -107,7 +108,16 @@ class Frame {
   Frame& operator=(const Frame&) = delete;
   ~Frame();
 
+  // Fails if the allocator refused the arena.
+  [[nodiscard]] Status status() const {
+    return arena_ != nullptr
+               ? Status()
+               : Error{ErrorCode::OutOfMemory, "the allocator refused the frame's memory"};
+  }
+
+  // The blocks in the order of drawing, as a linked list or as an array.
   [[nodiscard]] const HeaderBlock* first() const { return first_; }
+  [[nodiscard]] std::span<const HeaderBlock> blocks() const { return {first_, report_.blocks}; }
   [[nodiscard]] std::span<const Material> materials() const { return materials_; }
   [[nodiscard]] std::span<const FrameTexture> textures() const { return textures_; }
   // Those that reach into the view, strongest at the camera first. Positions are from the camera,

@@ -1,4 +1,4 @@
-// What a world tells the game.
+// What a world tells the game. Positions and lengths are in its axes and units.
 #pragma once
 
 #include <array>
@@ -19,11 +19,11 @@ struct UpdateReport : Status {
 // A particle's first hit in a step, at over 0.05 m/s, or the touch that killed it.
 struct Hit {
   InstanceId instance;
-  std::uint32_t emitter = 0;
-  std::uint32_t tag = 0;   // the collider's; 0 for a surface in the effect
-  glm::dvec3 position{0};  // on the surface
+  std::uint32_t emitter = 0;  // its index in the effect
+  std::uint32_t tag = 0;      // the collider's; 0 for a surface in the effect
+  glm::dvec3 position{0};     // on the surface
   glm::vec3 normal{0};
-  float speed = 0;  // towards the surface
+  float speed = 0;  // towards the surface, in world units a second
   float ago = 0;    // seconds before the end of the update's last step
 };
 
@@ -40,9 +40,8 @@ struct WorldStats {
   std::uint64_t memory_used = 0;  // bytes of `memory_limit`
   std::uint64_t memory_peak = 0;
   std::array<PoolStats, 4> pools;
-  std::uint32_t asleep = 0;  // instances, as of the latest step
-  std::uint64_t advanced =
-      0;  // times that the latest `update` took a living particle through a step
+  std::uint32_t asleep = 0;        // instances, as of the latest step
+  std::uint64_t advanced = 0;      // particles times steps, in the latest `update`
   std::uint64_t hits_dropped = 0;  // raise `max_events`
   double time_dropped = 0;         // seconds; raise `longest_update`
 };
@@ -62,24 +61,33 @@ enum class Visibility : std::uint8_t {
   NoParticles
 };
 
+// A sentence for a person, as a literal.
 constexpr std::string_view describe(Visibility visibility) {
   constexpr auto kTexts = std::to_array<std::string_view>(
       {"it is visible", "it has finished or was killed",
        "no step has been taken since it was played", "it is in rooms that the view does not see",
        "it is asleep, being out of the sight or range of the stated views",
-       "it is beside or behind the view", "its live particles belong to emitters that draw nothing",
+       "it is beside or behind the view",
+       "its live particles belong to emitters that draw nothing or are hidden",
        "it has lost its particles for lack of memory; raise memory_limit or birth_log_bytes",
        "it has lost its particles to max_particles, a room's cap or an emitter's capacity",
        "it is beyond its detail range", "it has no live particles now"});
   return kTexts[static_cast<std::size_t>(visibility)];
 }
 
-// Names are borrowed from the effect, and last until it is unloaded.
+// A box in the world.
+struct WorldBox {
+  glm::dvec3 low{0};
+  glm::dvec3 high{0};
+};
+
+// In these three, names are borrowed from the effect, and last until it is unloaded or reloaded.
 struct EmitterInfo {
   std::string_view name;
   std::string_view texture;  // of its first drawing op; empty if it draws nothing
   std::uint32_t particle_bytes = 0;
-  ParticleCounts counts;  // over all the effect's instances, since it was loaded
+  ParticleCounts counts;  // over all the effect's instances, since it was loaded or reloaded
+  bool hidden = false;
 };
 
 struct ParamInfo {
@@ -87,7 +95,8 @@ struct ParamInfo {
   std::uint32_t width = 1;  // floats
   glm::vec4 value{0};       // the default
   glm::vec4 min{0};
-  glm::vec4 max{0};
+  glm::vec4 max{0};  // infinite where it states none, as is `min`
+  bool boolean = false;
 };
 
 struct EffectInfo {

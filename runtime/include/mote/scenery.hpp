@@ -38,6 +38,8 @@ struct MeshCollider {
 inline constexpr std::size_t kMaxRooms = 4096;
 inline constexpr std::size_t kMaxPortals = 65535;
 
+// The world copies what a Room, a Portal or a View refers to.
+
 // A box, less what any of `planes` cuts off. Rooms may overlap, and must leave no gap at a portal.
 struct Room {
   glm::dvec3 low{0};

@@ -9,6 +9,7 @@
 #include "mote/axes.hpp"
 #include "mote/isa.hpp"
 #include "mote/jobs.hpp"
+#include "mote/log.hpp"
 
 namespace mote {
 
@@ -21,10 +22,10 @@ struct SleepSettings {
   float beyond = kEndless;   // or this far from them all
 };
 
+// The world copies these. What `allocator`, `jobs` and `log` point to must outlive it.
 struct WorldSettings {
-  // Bytes for instances, emitters and particles, with their bookkeeping. Never exceeded: a birth
-  // that does not fit is dropped and counted. Loaded effects, scenery and scratch are apart from
-  // it.
+  // Bytes for instances, emitters and particles, with their bookkeeping. A birth that does not fit
+  // is dropped and counted. Loaded effects, scenery and scratch are apart from it.
   std::uint64_t memory_limit = 64 << 20;
   // Takes that memory as it is needed, so `play`, `update` and `restore` may allocate. It is kept
   // until the world is destroyed.
@@ -33,11 +34,12 @@ struct WorldSettings {
   // or Burst that fires, and about 80 to 200 for each particle that emits, reports a hit or changes
   // room. What is beyond it is lost. 0 means a quarter of `memory_limit`, from 256 KiB to 256 MiB.
   std::size_t birth_log_bytes = 0;
-  std::uint64_t seed = 0;
+  std::uint64_t seed = 0;  // of the instances that are played without one
   Isa isa = Isa::Best;
   Allocator allocator;
   Axes axes;
   JobSystem jobs;
+  LogSink log;
 
   // If not 0, every step is this long, and frames are drawn between the last two. That stores 12
   // more bytes a particle, or 16 if it rotates.
@@ -67,10 +69,10 @@ struct PlayOptions {
   // seed and the number of earlier plays.
   std::optional<std::uint64_t> seed;
   glm::quat rotation = glm::identity<glm::quat>();
-  float scale = 1;
+  float scale = 1;  // from 0.0001 to 10,000
 
   std::optional<bool> loop;      // in place of the effect's own; see `set_looping`
-  std::optional<float> prewarm;  // likewise; at most 600
+  std::optional<float> prewarm;  // likewise; seconds, at most 600
 
   // When particles or memory run short, it takes from instances of a lower priority, and from those
   // of its own that are asleep or over twice as far from the views.
@@ -80,8 +82,8 @@ struct PlayOptions {
   // keeps it awake for its first seconds.
   float radius = 0;
 
-  std::optional<std::uint32_t>
-      follow_view;           // goes wherever this view of `set_views` is, as weather
+  // It goes wherever this view of `set_views` is, as weather does.
+  std::optional<std::uint32_t> follow_view;
   bool report_hits = false;  // in `World::hits`
 };
 

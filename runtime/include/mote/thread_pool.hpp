@@ -10,7 +10,8 @@ namespace mote {
 // Between jobs its threads spin for some microseconds, and then sleep.
 class ThreadPool {
  public:
-  // Starts one thread fewer than this, since the caller works too.
+  // Starts one thread fewer than this, at most 64, since the caller works too. If the system
+  // refuses a thread, std::thread throws.
   explicit ThreadPool(std::uint32_t threads);
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;

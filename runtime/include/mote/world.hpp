@@ -5,13 +5,18 @@
 //     auto fx = world.play(*sparks, {.position = muzzle});
 //     world.update(dt);
 //
-// Times are in seconds. Positions and lengths are in the world's Axes: by default metres,
-// right-handed and Y up. One thread at a time may use a world; two worlds share nothing. Only the
-// constructor, `load`, `add_mesh` and `set_rooms` allocate, unless the world was made with
-// `grow_on_demand`. A call that fails changes nothing. Any call fails on a stale handle or a number
-// that is not finite.
+// These hold for every call:
+// - Times are in seconds. Positions and lengths are in the world's Axes: by default metres,
+//   right-handed and Y up.
+// - One thread at a time may use a world. Two worlds share nothing.
+// - The world keeps no pointer to an argument, but for the `user` of a callback.
+// - Only the constructor, `load`, `reload`, `add_mesh` and `set_rooms` allocate, unless the world
+// was
+//   made with `grow_on_demand`.
+// - A call fails on a stale handle or a number that is not finite, and then changes nothing.
 #pragma once
 
+#include <iterator>
 #include <span>
 #include <string_view>
 
@@ -23,6 +28,10 @@
 #include "mote/settings.hpp"
 
 namespace mote {
+
+// Such as std::string, std::vector<char> or an array of unsigned char.
+template <class T>
+concept ByteRange = sizeof(*std::data(std::declval<const T&>())) == 1;
 
 class World {
  public:
@@ -39,8 +48,23 @@ class World {
 
   // Effects and instances
 
-  // Verifies and copies a compiled effect.
+  // Verifies and copies a compiled effect. Fails if it is damaged or from a later release, or if
+  // the allocator refuses. `bytes` may be any contiguous range of bytes, such as a std::string.
   Result<EffectId> load(std::span<const std::byte> bytes);
+  template <ByteRange Bytes>
+  Result<EffectId> load(const Bytes& bytes) {
+    return load(as_span(bytes));
+  }
+  // Hot reload: puts a new version in the effect's place. All handles stay good. Each instance
+  // keeps its settings and, by name, its attach points and the Params that the game has set. It is
+  // then played again, at rest where it is, up to the same moment; or to 60 s at most, if its
+  // particles can last longer than that. Fails as `load` does, or if the pools have no room for the
+  // instances; the old version then plays on.
+  Status reload(EffectId effect, std::span<const std::byte> bytes);
+  template <ByteRange Bytes>
+  Status reload(EffectId effect, const Bytes& bytes) {
+    return reload(effect, as_span(bytes));
+  }
   // Kills its instances.
   Status unload(EffectId effect);
 
@@ -67,6 +91,7 @@ class World {
     return set(instance, name, std::span<const float>(&floats.x, Width));
   }
   // Keeps a vec3 Param at this point of the world however the instance moves, until it is next set.
+  // Fails on an unknown name, another type or full pools.
   Status set_point(InstanceId instance, std::string_view name, const glm::dvec3& position);
 
   // Movement
@@ -82,6 +107,7 @@ class World {
   // The velocity that its particles inherit, in place of the one that its movement gives.
   Status set_velocity(InstanceId instance, std::optional<glm::vec3> velocity);
   // Places an AttachPoint in the world. It jumps there the first time, and after that travels.
+  // Fails on an unknown name.
   Status attach(InstanceId instance, std::string_view name, const Transform& transform);
   // From now on the game calls the point that it called `origin` zero. No particle is touched.
   Status shift_origin(const glm::dvec3& origin);
@@ -142,13 +168,19 @@ class World {
   const FrameReport& build(const Camera& camera, const FrameMemory& memory, Frame& frame,
                            const BuildOptions& options = {});
 
+  // Leaves an emitter out of every frame, with its lights. It is simulated as ever, so its children
+  // are still born. A reload keeps this by the emitter's name; a snapshot knows nothing of it.
+  Status hide_emitter(EffectId effect, std::uint32_t index, bool hidden = true);
+
   // Rollback
 
+  // What `save` would write now.
   [[nodiscard]] std::size_t snapshot_bytes() const;
   // Returns the bytes written. Fails if `buffer` is smaller than `snapshot_bytes`.
   Result<std::size_t> save(std::span<std::byte> buffer) const;
   // Puts the world back as it was, handles included. It must have the same settings, effects, rooms
-  // and meshes as the one that saved; `isa`, the allocator and `grow_on_demand` may differ.
+  // and meshes as the one that saved; `isa`, `jobs`, `log`, the allocator and `grow_on_demand` may
+  // differ. Fails on any other difference, or if the snapshot is damaged or from a later release.
   Status restore(std::span<const std::byte> snapshot);
 
   // Queries
@@ -168,19 +200,30 @@ class World {
   // calls give the same hash on every instruction set.
   std::uint64_t state_hash();
 
+  // Why a view does not show an instance.
   [[nodiscard]] Visibility visibility(InstanceId instance, const View& view) const;
-  [[nodiscard]] WorldStats stats() const;
-  [[nodiscard]] Isa isa() const;  // the one in use; never Best in a working world
+  // The box that culling goes by, which holds all that one of its emitters draws; none while that
+  // has no particles. Fails on an index that the effect does not have, as do the calls below.
+  Result<std::optional<WorldBox>> bounds(InstanceId instance, std::uint32_t emitter) const;
   Result<EffectInfo> effect_info(EffectId effect) const;
   Result<EmitterInfo> emitter_info(EffectId effect, std::uint32_t index) const;
   Result<ParamInfo> param_info(EffectId effect, std::uint32_t index) const;
+  // A path from the effect's file, or one of kBuiltinTextures. It lasts as the names in EffectInfo
+  // do.
   Result<std::string_view> texture_name(EffectId effect, std::uint32_t index) const;
-  Result<std::uint64_t> particles_in(RoomId room) const;
+  Result<std::uint64_t> particles_in(RoomId room) const;  // live
+  [[nodiscard]] WorldStats stats() const;
+  [[nodiscard]] Isa isa() const;  // the one in use; never Best in a working world
 
   // An empty one ends the profiling, which slows the world.
   Status set_profiler(const Profiler& profiler);
 
  private:
+  template <ByteRange Bytes>
+  static std::span<const std::byte> as_span(const Bytes& bytes) {
+    return {reinterpret_cast<const std::byte*>(std::data(bytes)), std::size(bytes)};
+  }
+
   using ParticleVisitor = void (*)(void*, InstanceId, std::uint32_t, const Particle&);
   void visit_particles(void* user, ParticleVisitor visit);
 

@@ -31,6 +31,7 @@ class Collector {
         !is_seen(world_, rooms_, instance, code, segment))
       return;
     const EmitterPlan& plan = effect.plans[emitter.index];
+    if (plan.hidden) return;
     const float lag = lag_of(instance, outlook_);
     const DrawnParticles particles = {&instance, &emitter, segment.pages.first,
                                       born_by(world_.pools, code, segment, lag)};

@@ -62,7 +62,7 @@ struct TextureRegion {
 
 struct Material {
   TextureRegion region;
-  float softness = 0;         // the distance over which it fades as it nears opaque geometry
+  float softness = 0;         // world units over which it fades as it nears opaque geometry
   std::uint16_t texture = 0;  // in the frame's list
   Blend blend = Blend::Alpha;
   friend bool operator==(const Material&, const Material&) = default;

@@ -13,6 +13,7 @@ inline constexpr std::array kDropCauses = {DropCause::Memory, DropCause::BirthLo
                                            DropCause::Capacity, DropCause::Budget,
                                            DropCause::RoomCap};
 
+// The name of the setting, as a literal.
 constexpr std::string_view setting_to_raise(DropCause cause) {
   constexpr std::array<std::string_view, kDropCauses.size()> kSettings = {
       "WorldSettings::memory_limit", "WorldSettings::birth_log_bytes", "the Emitter's capacity",
@@ -40,9 +41,9 @@ struct ParticleCounts {
 struct Particle {
   float age = 0;  // seconds
   std::array<double, 3> position{};
-  std::array<float, 3> velocity{};
-  float size = 0;                // full width
-  std::array<float, 4> color{};  // sRGB, straight alpha
+  std::array<float, 3> velocity{};  // a second
+  float size = 0;                   // full width
+  std::array<float, 4> color{};     // sRGB, straight alpha
 };
 
 }  // namespace mote

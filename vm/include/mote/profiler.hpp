@@ -8,14 +8,15 @@ namespace mote {
 
 // One op, or several that a single kernel runs together.
 struct OpRun {
-  std::string_view effect;
+  std::string_view effect;  // its name, which lasts for the call
   std::uint32_t emitter = 0;
   std::uint32_t stream = 0;  // setup, tick, init, update, draw
   std::uint32_t first = 0;   // among the stream's instructions
   std::uint32_t count = 0;   // 0 for the removal of the dead
 };
 
-// Called around each, on whichever thread runs it.  Set both functions or neither.
+// Called around each, on whichever thread runs it. Set both functions or neither. They must not
+// call the world.
 struct Profiler {
   void (*begin)(void* user) = nullptr;
   void (*end)(void* user, const OpRun& run) = nullptr;

@@ -10,7 +10,7 @@ enum class ErrorCode : std::uint8_t {
   None,
   InvalidArgument,  // a NaN, a negative time, a value of the wrong width
   StaleHandle,      // the effect was unloaded, or the instance has ended
-  UnknownName,      // the effect has no such parameter
+  UnknownName,      // the effect has no such Param or AttachPoint
   OutOfMemory,
   BadBytecode,   // truncated, damaged, or not a compiled effect
   NewerVersion,  // written by a later release

@@ -17,7 +17,7 @@ struct Sweep {
 struct SweepHit {
   float fraction = 1;     // of the way, at which it first touches; 1 if it touches nothing
   glm::vec3 normal{0};    // out of the surface
-  glm::vec3 velocity{0};  // of the surface there
+  glm::vec3 velocity{0};  // of the surface there, a second
   std::uint32_t tag = 0;  // handed back in the Hit
   float depth = 0;        // how far inside it starts, if that is known; it is then pushed out
 };

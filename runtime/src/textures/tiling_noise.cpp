@@ -1,4 +1,4 @@
-#include "render_gl/src/tiling_noise.hpp"
+#include "runtime/src/textures/tiling_noise.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
-namespace mote::gl {
+namespace mote::textures {
 namespace {
 
 // `cells` is a power of two.
@@ -76,4 +76,4 @@ float TilingNoise::operator()(glm::vec2 point) const {
                   inside.y);
 }
 
-}  // namespace mote::gl
+}  // namespace mote::textures

@@ -1,6 +1,6 @@
 // The textures that code makes.
 
-#include "render_gl/src/builtin_images.hpp"
+#include "mote/builtin_images.hpp"
 
 #include <gtest/gtest.h>
 
@@ -19,9 +19,7 @@ struct Tile {
 };
 
 std::vector<Tile> tiles_of(std::string_view name) {
-  static const std::vector<gl::Bitmap> images = gl::builtin_images();
-  const gl::Bitmap& image =
-      images.at(std::ranges::find(kBuiltinTextures, name) - kBuiltinTextures.begin());
+  const TextureImage image = builtin_image(name);
   const auto [columns, rows] = builtin_tiles(name);
   const int width = image.side / columns;
   const int height = image.side / rows;

@@ -3,9 +3,9 @@
 
 #include <glm/vec4.hpp>
 
-#include "render_gl/src/tiling_noise.hpp"
+#include "runtime/src/textures/tiling_noise.hpp"
 
-namespace mote::gl {
+namespace mote::textures {
 
 struct Noises {
   TilingNoise hills = TilingNoise::hills();
@@ -28,4 +28,4 @@ glm::vec4 paint_fireball(const Texel& texel);
 // A white puff, lit from above, that rolls and thins away.
 glm::vec4 paint_cloud(const Texel& texel);
 
-}  // namespace mote::gl
+}  // namespace mote::textures

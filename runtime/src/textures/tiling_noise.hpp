@@ -5,7 +5,7 @@
 #include <glm/vec2.hpp>
 #include <vector>
 
-namespace mote::gl {
+namespace mote::textures {
 
 // From 0 up to 1, and the same for the same arguments.
 float random_fraction(int a, int b, int salt);
@@ -32,4 +32,4 @@ class TilingNoise {
   std::vector<float> values_;
 };
 
-}  // namespace mote::gl
+}  // namespace mote::textures

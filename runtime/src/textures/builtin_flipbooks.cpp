@@ -1,12 +1,13 @@
-#include "render_gl/src/builtin_flipbooks.hpp"
+#include "runtime/src/textures/builtin_flipbooks.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <glm/vec3.hpp>
 
-namespace mote::gl {
+namespace mote::textures {
 namespace {
 
 // From black at 0, through red and orange, to pale yellow at 1.
@@ -95,4 +96,4 @@ glm::vec4 paint_cloud(const Texel& texel) {
   return {glm::vec3(0.85F + 0.08F * texel.point.y + relief), puff.alpha};
 }
 
-}  // namespace mote::gl
+}  // namespace mote::textures

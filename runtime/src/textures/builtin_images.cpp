@@ -1,4 +1,4 @@
-#include "render_gl/src/builtin_images.hpp"
+#include "mote/builtin_images.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,9 +9,9 @@
 #include <glm/gtc/noise.hpp>
 
 #include "mote/material.hpp"
-#include "render_gl/src/builtin_flipbooks.hpp"
+#include "runtime/src/textures/builtin_flipbooks.hpp"
 
-namespace mote::gl {
+namespace mote::textures {
 namespace {
 
 // Texels each way.
@@ -117,9 +117,9 @@ struct Recipe {
   int side;
 };
 
-Bitmap paint(const Recipe& recipe, const Noises& noise, glm::ivec2 tiles = {1, 1}) {
-  Bitmap image = {recipe.side,
-                  std::vector<std::uint8_t>(std::size_t{4} * recipe.side * recipe.side)};
+TextureImage paint(const Recipe& recipe, const Noises& noise, glm::ivec2 tiles) {
+  TextureImage image = {recipe.side,
+                        std::vector<std::uint8_t>(std::size_t{4} * recipe.side * recipe.side)};
   const glm::ivec2 tile_size = recipe.side / tiles;
   auto byte = image.pixels.begin();
   for (int row = 0; row < recipe.side; ++row) {
@@ -138,9 +138,7 @@ Bitmap paint(const Recipe& recipe, const Noises& noise, glm::ivec2 tiles = {1, 1
   return image;
 }
 
-}  // namespace
-
-std::vector<Bitmap> builtin_images() {
+TextureImage paint_named(std::string_view name) {
   constexpr std::array<Recipe, kBuiltinTextures.size()> kRecipes = {{{soft, kSmall},
                                                                      {square, kSmall},
                                                                      {disc, kSmall},
@@ -153,14 +151,16 @@ std::vector<Bitmap> builtin_images() {
                                                                      {paint_flame, kLarge},
                                                                      {paint_fireball, kLarge},
                                                                      {paint_cloud, kLarge}}};
-  const Noises noise;
-  std::vector<Bitmap> images;
-  for (std::size_t index = 0; index < kRecipes.size(); ++index) {
-    const auto [columns, rows] = builtin_tiles(kBuiltinTextures[index]);
-    images.push_back(paint(kRecipes[index], noise, {columns, rows}));
-  }
-  images.push_back(paint({checks, kSmall}, noise));
-  return images;
+  const auto index = static_cast<std::size_t>(std::ranges::find(kBuiltinTextures, name) -
+                                              kBuiltinTextures.begin());
+  const auto [columns, rows] = builtin_tiles(name);
+  return paint(index < kRecipes.size() ? kRecipes[index] : Recipe{checks, kSmall}, Noises(),
+               {columns, rows});
 }
 
-}  // namespace mote::gl
+}  // namespace
+}  // namespace mote::textures
+
+mote::TextureImage mote::builtin_image(std::string_view name) {
+  return textures::paint_named(name);
+}

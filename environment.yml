@@ -1,0 +1,19 @@
+# Mote's libraries at their newest, from conda-forge. `./dev portability conda` builds against them.
+name: mote
+channels: [conda-forge]
+dependencies:
+  - cxx-compiler
+  - c-compiler
+  - cmake
+  - ninja
+  - pkg-config
+  - libhwy
+  - glm
+  - fmt
+  - pugixml
+  - tinyobjloader
+  - cli11
+  - gtest
+  - rapidcheck
+  - libgl-devel
+  - libegl-devel

@@ -1,0 +1,55 @@
+#include "runtime/src/warnings.hpp"
+
+#include "runtime/src/log_line.hpp"
+#include "runtime/src/world_state.hpp"
+
+namespace mote {
+namespace {
+
+static_assert(kDropCauses.size() <= static_cast<std::size_t>(Warning::NonFinite));
+
+void warn_of_losses(const LogSink& log, Effect& effect) {
+  ParticleCounts counts;
+  add_counts(counts, effect);
+  const std::string_view name = effect.program.name;
+  for (const DropCause cause : kDropCauses) {
+    // An emitter's own capacity is its author's choice.
+    if (cause != DropCause::Capacity && counts.lost_to(cause) != 0 &&
+        effect.warned.first(static_cast<Warning>(cause)))
+      log_line(log, {"effect '", name, "' has lost particles; raise ", setting_to_raise(cause)});
+  }
+  if (counts.non_finite != 0 && effect.warned.first(Warning::NonFinite))
+    log_line(log, {"effect '", name, "' has particles that turned NaN or infinite, and so died"});
+}
+
+}  // namespace
+
+void warn_after_update(WorldState& world) {
+  const LogSink& log = world.settings.log;
+  if (log.write == nullptr) return;
+  for (std::uint32_t index = 0; index < world.effects.slot_count(); ++index) {
+    if (Effect* effect = world.effects.in_slot(index)) warn_of_losses(log, *effect);
+  }
+  if (world.stats.hits_dropped != 0 && world.warned.first(Warning::Hits))
+    log_line(log, {"hits were left out; raise WorldSettings::max_events"});
+  if (world.stats.time_dropped != 0 && world.warned.first(Warning::Time))
+    log_line(log, {"an update was longer than WorldSettings::longest_update, and was cut short"});
+}
+
+void warn_after_build(WorldState& world, const FrameReport& report) {
+  const LogSink& log = world.settings.log;
+  if (report.skipped != 0 && world.warned.first(Warning::Skipped))
+    log_line(log,
+             {"a frame left out particles; raise its vertex or index memory, or FrameSettings"});
+  if (report.unsorted != 0 && world.warned.first(Warning::Unsorted))
+    log_line(log, {"a frame left particles unsorted; raise FrameSettings::sort_bytes"});
+}
+
+void warn_of_name(const WorldState& world, Effect& effect, std::string_view kind,
+                  std::string_view name) {
+  if (effect.warned.first(Warning::UnknownName))
+    log_line(world.settings.log,
+             {"effect '", effect.program.name, "' has no ", kind, " '", name, "'"});
+}
+
+}  // namespace mote

@@ -1,0 +1,154 @@
+// What the game supplies to a world and gets from it: memory, a log, bytes and bounds.
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <random>
+#include <thread>
+
+#include "mote/memory_block.hpp"
+#include "tests/support/drawn.hpp"
+#include "tests/support/heap.hpp"
+#include "tests/support/playback.hpp"
+
+namespace mote::test::hosting_tests {
+namespace {
+
+const std::string kSteady =
+    emitter(R"(<Spawn rate="500"/><InitVelocity speed="2" spread="90"/><KillAge age="1"/>)");
+
+struct Lines : std::vector<std::string> {
+  LogSink sink() {
+    return {[](void* user, const char* line) { static_cast<Lines*>(user)->emplace_back(line); },
+            this};
+  }
+};
+
+TEST(MemoryBlock, AWorldAndAFrameInItNeverTouchTheHeap) {
+  const std::vector<std::byte> bytes = bytecode(kSteady);
+  std::vector<std::byte> memory(4 << 20);
+  std::vector<std::byte> vertices(1 << 16);
+  MemoryBlock block({&memory[3], memory.size() - 3});
+  const std::size_t before = heap_allocations();
+  {
+    World world({.memory_limit = 1 << 20, .allocator = block.allocator()});
+    Frame frame({.max_layers = 16, .sort_bytes = 1 << 16, .allocator = block.allocator()});
+    const EffectId effect = *world.load(bytes);
+    world.play(effect);
+    world.update(0.1);
+    world.reload(effect, bytes);
+    EXPECT_EQ(world.build(flat_view(), {vertices}, frame).drawn, 50);
+  }
+  EXPECT_EQ(heap_allocations(), before);
+  EXPECT_EQ(block.used(), 0);
+  EXPECT_GT(block.peak(), 1 << 20);
+}
+
+TEST(MemoryBlock, OneThatIsTooSmallFailsTheWorld) {
+  for (const std::size_t bytes : {0, 63, 100'000}) {
+    std::vector<std::byte> memory(bytes);
+    MemoryBlock block(memory);
+    EXPECT_EQ(World({.allocator = block.allocator()}).status().error().code,
+              ErrorCode::OutOfMemory);
+    EXPECT_EQ(block.used(), 0);
+  }
+}
+
+TEST(MemoryBlock, BlocksNeverOverlapAndTheGapsJoinUpAgain) {
+  alignas(64) static std::array<std::byte, 1 << 16> memory;
+  MemoryBlock block(memory);
+  const Allocator allocator = block.allocator();
+  std::mt19937 random(1);
+  std::vector<std::span<std::byte>> held;
+  const auto release_one = [&] {
+    std::swap(held[random() % held.size()], held.back());
+    const std::span<std::byte> bytes = held.back();
+    ASSERT_EQ(std::ranges::count(bytes, static_cast<std::byte>(bytes.size())), bytes.size());
+    allocator.release(allocator.user, bytes.data(), bytes.size());
+    held.pop_back();
+  };
+  for (int round = 0; round < 3000; ++round) {
+    const std::size_t size = 1 + random() % 3000;
+    auto* bytes = static_cast<std::byte*>(allocator.allocate(allocator.user, size));
+    if (bytes != nullptr) {
+      ASSERT_EQ((bytes - memory.data()) % 64, 0);
+      std::ranges::fill(held.emplace_back(bytes, size), static_cast<std::byte>(size));
+    }
+    if (bytes == nullptr || random() % 3 == 0) release_one();
+  }
+  while (!held.empty()) release_one();
+  EXPECT_EQ(allocator.allocate(allocator.user, memory.size()), memory.data());
+}
+
+TEST(Log, SaysWhatRanOutOnceAndNamesTheSetting) {
+  Lines lines;
+  WorldSettings settings = {.log = lines.sink(), .max_particles = 10};
+  Playback playback(
+      R"(<Effect name="jet"><Emitter><Spawn rate="500"/><KillAge age="1"/></Emitter></Effect>)",
+      settings);
+  playback.wait(1);
+  EXPECT_EQ(lines, Lines{{"effect 'jet' has lost particles; raise WorldSettings::max_particles"}});
+
+  lines.clear();
+  Frame frame;
+  for (int twice = 0; twice < 2; ++twice) {
+    playback.world.set(playback.instance, "he\nat", 1);
+    playback.world.update(5);
+    playback.world.build(flat_view(), {}, frame);
+    playback.world.play({});
+  }
+  ASSERT_EQ(lines.size(), 4);
+  EXPECT_EQ(lines[0], "effect 'jet' has no Param 'he at'");
+  EXPECT_NE(lines[1].find("longest_update"), std::string::npos);
+  EXPECT_NE(lines[2].find("left out particles"), std::string::npos);
+  EXPECT_EQ(lines[3], "cannot play an effect: the effect is not loaded");
+}
+
+TEST(Log, IsSilentWhileAllIsWellAndReportsARefusedFile) {
+  Lines lines;
+  Playback playback(kSteady, {.log = lines.sink()});
+  playback.wait(2);
+  EXPECT_TRUE(lines.empty());
+  EXPECT_FALSE(playback.world.load(std::string("<Effect/>")));
+  ASSERT_EQ(lines.size(), 1);
+  EXPECT_TRUE(lines[0].starts_with("cannot load an effect: "));
+}
+
+TEST(Log, ALongNameIsCutBetweenCharacters) {
+  Lines lines;
+  Playback playback(R"(<Effect name="ab"><Emitter><Burst count="1"/></Emitter></Effect>)",
+                    {.log = lines.sink()});
+  std::string name;
+  while (name.size() < 2000) name += "é";
+  playback.world.set(playback.instance, name, 1);
+  ASSERT_EQ(lines.size(), 1);
+  EXPECT_EQ(lines[0], "effect 'ab' has no Param '" + name.substr(0, 484));
+}
+
+TEST(TwoWorlds, OnTwoThreadsAtOnceGiveWhatEachGivesAlone) {
+  const std::vector<std::byte> bytes = bytecode(kSteady);
+  const auto hash_of = [&](std::uint64_t seed, Isa isa) {
+    return Playback(bytes, {.seed = seed, .isa = isa}).wait(5).world.state_hash();
+  };
+  std::uint64_t other = 0;
+  std::thread thread([&] { other = hash_of(2, Isa::Scalar); });
+  const std::uint64_t own = hash_of(1, Isa::Best);
+  thread.join();
+  EXPECT_EQ(own, hash_of(1, Isa::Best));
+  EXPECT_EQ(other, hash_of(2, Isa::Best));
+  EXPECT_NE(own, other);
+}
+
+TEST(Bounds, HoldTheParticlesInTheGamesAxes) {
+  Playback playback(burst(500, R"(<InitOBB size="2 4 6"/><InitSize size="0.01"/>)"),
+                    {.axes = {UpAxis::Z, Handedness::Right, 100}}, {.position = {1000, 0, 0}});
+  EXPECT_FALSE(playback.world.bounds(playback.instance, 0)->has_value());
+  playback.wait(0.1);
+  const WorldBox box = playback.world.bounds(playback.instance, 0)->value_or(WorldBox());
+  EXPECT_WITHIN(box.low, glm::dvec3(900, -300, -200), 8);
+  EXPECT_WITHIN(box.high, glm::dvec3(1100, 300, 200), 8);
+  EXPECT_FALSE(playback.world.bounds(playback.instance, 1));
+}
+
+}  // namespace
+}  // namespace mote::test::hosting_tests

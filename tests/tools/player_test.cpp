@@ -1,0 +1,102 @@
+// The parts of the viewer that need no window.
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "tests/support/playback.hpp"
+#include "tools/view/file_watch.hpp"
+#include "tools/view/player.hpp"
+
+namespace mote::test::player_tests {
+namespace {
+
+using tools::Player;
+
+std::vector<glm::dvec3> places(Player& player) {
+  std::vector<glm::dvec3> all;
+  player.world().for_each_particle([&](InstanceId, std::uint32_t, const Particle& particle) {
+    all.push_back(position(particle));
+  });
+  return all;
+}
+
+void play(Player& player, int steps) {
+  while (steps-- > 0) player.advance(Player::kStep);
+}
+
+TEST(Player, ScrubbingBackGivesWhatPlayingGaveAlsoWhileItSwings) {
+  for (const float swing : {0.0F, 2.0F}) {
+    Player player({});
+    player.load(bytecode(emitter(
+        R"(<Spawn rate="30"/><InitVelocity speed="0.1" spread="180"/><KillAge age="1.51"/>)")));
+    player.set_swing(swing);
+    play(player, 60);
+    const std::vector<glm::dvec3> played = places(player);
+    play(player, 100);
+    player.seek(1);
+    ASSERT_EQ(places(player).size(), 30);
+    for (std::size_t i = 0; i < played.size(); ++i)
+      EXPECT_WITHIN(places(player)[i], played[i], 1e-5);
+    EXPECT_NEAR(played.back().x, swing, 0.01);  // a quarter of a lap
+  }
+}
+
+TEST(Player, AnEffectThatFinishesSetsTheTimelineAndStartsAgain) {
+  Player player({});
+  player.load(bytecode(emitter(R"(<Burst count="3"/><KillAge age="1"/>)")));
+  EXPECT_EQ(player.length(), 10);
+  play(player, 70);
+  EXPECT_TRUE(places(player).empty());
+  EXPECT_NEAR(player.length(), 1.3, 0.02);
+  play(player, 20);
+  EXPECT_EQ(places(player).size(), 3);
+  EXPECT_NEAR(player.time(), 0.2, 0.04);
+
+  player.load(bytecode(emitter(R"(<Burst count="3"/><KillAge age="5"/>)")));
+  play(player, 120);
+  EXPECT_NEAR(player.time(), 2.2, 0.04);
+}
+
+TEST(Player, ParticlesCollideWithTheGroundWhileThereIsOne) {
+  Player player({});
+  player.load(bytecode(
+      emitter(R"(<Burst count="1"/><InitVelocity velocity="0 2 0"/><ForceField force="0 -10 0"/>
+      <CollideWorld bounce="0"/><KillAge age="9"/>)")));
+  player.seek(1);
+  EXPECT_NEAR(places(player).at(0).y, 2 - 5, 1e-4);
+  player.set_ground(true);
+  EXPECT_NEAR(places(player).at(0).y, 0, 0.01);
+  player.set_ground(false);
+  EXPECT_NEAR(places(player).at(0).y, 2 - 5, 1e-4);
+}
+
+TEST(Player, SoloOverridesMute) {
+  Player player({});
+  player.load(bytecode(
+      R"(<Effect><Emitter name="a"><Burst count="1"/></Emitter><Emitter name="b"><Burst count="1"/></Emitter></Effect>)"));
+  const auto hidden = [&](const Player::Mixer& mixer) {
+    player.set_mixer(mixer);
+    return std::pair(player.emitters()[0].hidden, player.emitters()[1].hidden);
+  };
+  EXPECT_EQ(hidden({.muted = {"a"}}), std::pair(true, false));
+  EXPECT_EQ(hidden({.muted = {"a"}, .solo = {"a"}}), std::pair(false, true));
+  EXPECT_EQ(hidden({.solo = {"one that was deleted"}}), std::pair(false, false));
+}
+
+TEST(FileWatch, WaitsOutTheMiddleOfASaveButNotADeletion) {
+  const TempFolder folder;
+  const std::filesystem::path file = folder.write("a", "one");
+  tools::FileWatch watch;
+  watch.watch({&file, 1});
+  EXPECT_FALSE(watch.changed(0));
+  folder.write("a", "");
+  EXPECT_FALSE(watch.changed(1));
+  folder.write("a", "three");
+  EXPECT_TRUE(watch.changed(1.01));
+  EXPECT_FALSE(watch.changed(1.02));
+  std::filesystem::remove(file);
+  EXPECT_FALSE(watch.changed(2));
+  EXPECT_TRUE(watch.changed(2.2));
+}
+
+}  // namespace
+}  // namespace mote::test::player_tests

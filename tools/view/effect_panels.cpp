@@ -1,0 +1,161 @@
+// The sections for Params, emitters and cost.
+#include <fmt/format.h>
+#include <imgui.h>
+#include <cmath>
+
+#include "compiler/src/syntax/names.hpp"
+#include "tools/view/panels.hpp"
+
+namespace mote::tools {
+namespace {
+
+// A name is never handed to ImGui as a label or a format, where `##` and `%` have meanings.
+void text(std::string_view words) {
+  ImGui::TextUnformatted(words.data(), words.data() + words.size());
+}
+
+void push_id(std::string_view name) { ImGui::PushID(name.data(), name.data() + name.size()); }
+
+bool is_color(const ParamInfo& param) {
+  const std::string name = compiler::lower_case(param.name);
+  const auto mentions = [&](const char* word) { return name.find(word) != std::string::npos; };
+  return param.width == 4 ||
+         (param.width == 3 && (mentions("color") || mentions("colour") || mentions("tint")));
+}
+
+// Where a Param states no limit, the slider reaches well past its default. Ctrl-click types any
+// value.
+std::pair<float, float> slider_range(const ParamInfo& param) {
+  const float inf = kEndless;
+  float low = inf;
+  float high = -inf;
+  for (glm::length_t i = 0; i < static_cast<glm::length_t>(param.width); ++i) {
+    const float reach = param.value[i] != 0 ? 3 * std::abs(param.value[i])
+                        : param.width == 1  ? 1
+                                            : 5;
+    const bool is_amount = param.width == 1 && param.value[i] > 0;
+    low = std::min(low, param.min[i] != -inf ? param.min[i] : is_amount ? 0 : -reach);
+    high = std::max(high, param.max[i] != inf ? param.max[i] : reach);
+  }
+  constexpr float kWidest = 1e30F;  // ImGui refuses a range that it cannot subtract
+  return {std::clamp(low, -kWidest, kWidest), std::clamp(high, -kWidest, kWidest)};
+}
+
+bool edit_value(const ParamInfo& param, glm::vec4& value) {
+  if (param.boolean) {
+    bool on = value.x != 0;
+    const bool changed = ImGui::Checkbox("##value", &on);
+    value = glm::vec4(on ? 1.0F : 0.0F);
+    return changed;
+  }
+  ImGui::SetNextItemWidth(-1);
+  if (is_color(param)) {
+    constexpr ImGuiColorEditFlags kFlags =
+        ImGuiColorEditFlags_Float | ImGuiColorEditFlags_HDR | ImGuiColorEditFlags_AlphaBar;
+    return param.width == 4 ? ImGui::ColorEdit4("##value", &value.x, kFlags)
+                            : ImGui::ColorEdit3("##value", &value.x, kFlags);
+  }
+  const auto [low, high] = slider_range(param);
+  return ImGui::SliderScalarN("##value", ImGuiDataType_Float, &value.x,
+                              static_cast<int>(param.width), &low, &high, "%.4g",
+                              ImGuiSliderFlags_NoRoundToFormat);
+}
+
+bool toggle_member(const char* label, std::set<std::string, std::less<>>& names,
+                   std::string_view name) {
+  bool member = names.contains(name);
+  if (!ImGui::Checkbox(label, &member)) return false;
+  if (member) {
+    names.emplace(name);
+  } else {
+    names.erase(std::string(name));
+  }
+  return true;
+}
+
+void readout(const char* label, const std::string& value) {
+  ImGui::TextDisabled("%s", label);
+  ImGui::SameLine(ImGui::GetFontSize() * 8);
+  text(value);
+}
+
+void alarm(std::uint64_t count, const std::string& what) {
+  if (count == 0) return;
+  ImGui::PushStyleColor(ImGuiCol_Text, ImVec4(1, 0.7F, 0.2F, 1));
+  ImGui::TextWrapped("%s", fmt::format("{} {}", count, what).c_str());
+  ImGui::PopStyleColor();
+}
+
+}  // namespace
+
+void show_params(const Desk& desk, Player& player) {
+  const std::vector<ParamInfo> params = player.params();
+  if (params.empty()) ImGui::TextDisabled("The effect has no Param.");
+  for (const ParamInfo& param : params) {
+    const std::string name(param.name);
+    push_id(name);
+    text(name);
+    if (player.is_set(param)) {
+      ImGui::SameLine();
+      if (ImGui::SmallButton("reset")) player.reset_param(name);
+    }
+    if (glm::vec4 value = player.value_of(param); edit_value(param, value))
+      player.set_param(name, {&value.x, &value.x + param.width}, desk.paused);
+    ImGui::PopID();
+  }
+}
+
+void show_emitters(Player& player) {
+  if (!ImGui::BeginTable("emitters", 4, ImGuiTableFlags_SizingFixedFit)) return;
+  ImGui::TableSetupColumn("Solo");
+  ImGui::TableSetupColumn("Mute");
+  ImGui::TableSetupColumn("Name", ImGuiTableColumnFlags_WidthStretch);
+  ImGui::TableSetupColumn("   Live");
+  ImGui::TableHeadersRow();
+  Player::Mixer mixer = player.mixer();
+  bool changed = false;
+  for (const EmitterInfo& emitter : player.emitters()) {
+    push_id(emitter.name);
+    ImGui::TableNextColumn();
+    changed |= toggle_member("##solo", mixer.solo, emitter.name);
+    ImGui::TableNextColumn();
+    changed |= toggle_member("##mute", mixer.muted, emitter.name);
+    ImGui::BeginDisabled(emitter.hidden);
+    ImGui::TableNextColumn();
+    text(emitter.name);
+    ImGui::TableNextColumn();
+    text(fmt::format("{:7}", emitter.counts.live));
+    ImGui::EndDisabled();
+    ImGui::PopID();
+  }
+  ImGui::EndTable();
+  if (changed) player.set_mixer(std::move(mixer));
+}
+
+void show_cost(const Desk& desk, Player& player) {
+  const WorldStats stats = player.world().stats();
+  const FrameReport& frame = desk.report.frame;
+  const auto milliseconds = [](double seconds) { return fmt::format("{:.2f} ms", 1000 * seconds); };
+  const auto kibibytes = [](std::uint64_t bytes) {
+    return fmt::format("{} KiB", (bytes + 1023) / 1024);
+  };
+  readout("Particles", std::to_string(stats.particles.live));
+  readout("Memory", kibibytes(stats.memory_used));
+  readout("Vertex data", kibibytes(frame.vertex_bytes + frame.index_bytes));
+  readout("Draw calls", std::to_string(frame.blocks));
+  readout("Update", milliseconds(desk.cost.update));
+  readout("Sort and fill", milliseconds(desk.cost.build));
+  readout("Whole frame", milliseconds(desk.cost.whole));
+  if (desk.stage.overdraw)
+    readout("Overdraw", fmt::format("{:.2f}, at most {}", desk.report.mean_overdraw,
+                                    desk.report.peak_overdraw));
+
+  const ParticleCounts counts = player.world().effect_info(player.effect())->counts;
+  alarm(counts.lost_to(DropCause::Memory) + counts.lost_to(DropCause::BirthLog),
+        "lost for lack of memory; raise --memory");
+  alarm(counts.lost_to(DropCause::Capacity), "not born, being over an emitter's capacity");
+  alarm(counts.non_finite, "died of turning NaN or infinite");
+  alarm(frame.skipped, "too many to draw");
+}
+
+}  // namespace mote::tools

@@ -1,0 +1,50 @@
+// A camera that goes round a point.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "mote/camera.hpp"
+
+namespace mote::tools {
+
+struct Orbit {
+  static constexpr float kFov = 50;  // degrees
+
+  glm::dvec3 target{0, 1, 0};
+  double distance = 6;
+  double yaw = 0;  // radians, as is `pitch`
+  double pitch = 0.25;
+
+  static Orbit between(const glm::dvec3& eye, const glm::dvec3& target) {
+    const glm::dvec3 away = eye - target;
+    return {target, glm::length(away), std::atan2(away.x, away.z),
+            std::atan2(away.y, std::hypot(away.x, away.z))};
+  }
+
+  [[nodiscard]] Camera camera(float aspect) const {
+    const glm::dvec3 away = {std::sin(yaw) * std::cos(pitch), std::sin(pitch),
+                             std::cos(yaw) * std::cos(pitch)};
+    const auto reach = static_cast<float>(distance);
+    return Camera::look_at(target + away * distance, target,
+                           {kFov, aspect, reach / 100, reach * 100});
+  }
+
+  // `drag` is in heights of the view, rightward and downward.
+  void turn(const glm::dvec2& drag) {
+    yaw -= 3 * drag.x;
+    pitch = std::clamp(pitch + 3 * drag.y, -1.55, 1.55);
+  }
+
+  // What is at the target's depth follows the pointer.
+  void pan(const glm::dvec2& drag) {
+    const double height = 2 * distance * std::tan(glm::radians(kFov / 2.0));
+    target += glm::dmat3(camera(1).orientation) * glm::dvec3(-drag.x, drag.y, 0) * height;
+  }
+
+  void zoom(double notches) {
+    distance = std::clamp(distance * std::pow(0.88, notches), 1e-3, 1e6);
+  }
+};
+
+}  // namespace mote::tools

@@ -1,0 +1,41 @@
+// The viewer's controls and readouts, in Dear ImGui.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "mote/compiler.hpp"
+#include "tools/view/stage.hpp"
+
+namespace mote::tools {
+
+// Smoothed over recent frames, in seconds.
+struct FrameCost {
+  double update = 0;
+  double build = 0;
+  double whole = 0;  // with drawing, and any wait for the display
+};
+
+// What the panels show and change, besides the Player.
+struct Desk {
+  StageSettings stage;
+  Orbit orbit;
+  bool paused = false;
+  float speed = 1;
+  std::optional<double> scrubbed_length;  // of the timeline, while it is held
+  bool wants_framing = false;
+
+  std::vector<Diagnostic> problems;
+  StageReport report;
+  FrameCost cost;
+};
+
+// Lays out the window, takes the mouse and keys, and returns the part that is left for the picture.
+Viewport show_panels(Desk& desk, Player& player);
+
+// The sections of the side panel that are about the effect itself.
+void show_params(const Desk& desk, Player& player);
+void show_emitters(Player& player);
+void show_cost(const Desk& desk, Player& player);
+
+}  // namespace mote::tools

@@ -1,0 +1,138 @@
+#include "tools/view/player.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "tools/failure.hpp"
+#include "tools/listing.hpp"
+
+namespace mote::tools {
+
+Player::Player(const WorldSettings& settings) : world_(settings), seed_(settings.seed) {
+  require(world_.status());
+}
+
+Status Player::load(std::span<const std::byte> bytecode) {
+  if (loaded()) {
+    if (const Status reloaded = world_.reload(effect_, bytecode); !reloaded) return reloaded;
+  } else {
+    const Result<EffectId> effect = world_.load(bytecode);
+    if (!effect) return effect.error();
+    effect_ = *effect;
+  }
+  // A reload replays the instance at rest, which would leave out the trails of a swing.
+  if (swing_ != 0 || !world_.alive(instance_)) seek(time_);
+  end_.reset();
+  set_mixer(mixer_);
+  return {};
+}
+
+Transform Player::place_at(double time) const {
+  if (swing_ == 0) return {};
+  constexpr double kSecondsALap = 4;
+  const double phase = 2 * std::numbers::pi * time / kSecondsALap;
+  const glm::dvec3 position = {std::sin(phase), 0.15 * (1 - std::cos(2 * phase)),
+                               0.4 * std::sin(2 * phase)};
+  return {position * double{swing_}};
+}
+
+void Player::step(double dt) {
+  time_ += dt;
+  world_.move(instance_, place_at(time_).position);
+  world_.update(dt);
+}
+
+void Player::advance(double dt) {
+  if (!loaded()) return;
+  step(dt);
+  if (world_.alive(instance_) && time_ < kLongest) return;
+  // A pause between rounds shows where one ends.
+  constexpr double kRest = 0.3;
+  if (!end_ || time_ > *end_ + kRest + dt) end_ = time_ + kRest;
+  if (time_ >= std::min(*end_, kLongest)) seek(0);
+}
+
+void Player::seek(double seconds) {
+  if (!loaded()) return;
+  seconds = std::clamp(seconds, 0.0, kLongest);
+  constexpr double kLongestTrail = 8;  // seconds
+  time_ = swing_ == 0 ? seconds : std::floor(std::max(seconds - kLongestTrail, 0.0));
+  world_.kill(instance_);
+  instance_ = world_.play(effect_, {.position = place_at(time_).position, .seed = seed_});
+  for (const auto& [name, value] : values_) world_.set(instance_, name, value);
+  world_.seek(instance_, time_);
+  while (seconds - time_ > 1e-9) step(std::min(kStep, seconds - time_));
+}
+
+double Player::length() const {
+  constexpr double kRound = 10;
+  if (end_ && time_ <= *end_) return std::min(*end_, kLongest);
+  return std::min((std::floor(time_ / kRound) + 1) * kRound, kLongest);
+}
+
+void Player::set_param(const std::string& name, const std::vector<float>& value, bool from_start) {
+  values_[name] = value;
+  world_.set(instance_, name, value);
+  if (from_start) seek(time_);
+}
+
+void Player::reset_param(const std::string& name) {
+  values_.erase(name);
+  seek(time_);
+}
+
+bool Player::is_set(const ParamInfo& param) const {
+  const auto found = values_.find(param.name);
+  return found != values_.end() && found->second.size() == param.width;
+}
+
+glm::vec4 Player::value_of(const ParamInfo& param) const {
+  glm::vec4 value = param.value;
+  if (is_set(param)) std::ranges::copy(values_.find(param.name)->second, &value.x);
+  return glm::clamp(value, param.min, param.max);
+}
+
+void Player::set_mixer(Mixer mixer) {
+  mixer_ = std::move(mixer);
+  const std::vector<EmitterInfo> all = emitters();
+  const bool any_solo = std::ranges::any_of(
+      all, [&](const EmitterInfo& each) { return mixer_.solo.contains(each.name); });
+  for (std::uint32_t index = 0; index < all.size(); ++index) {
+    const std::string_view name = all[index].name;
+    world_.hide_emitter(effect_, index,
+                        any_solo ? !mixer_.solo.contains(name) : mixer_.muted.contains(name));
+  }
+}
+
+void Player::set_swing(float reach) {
+  swing_ = reach;
+  seek(time_);
+}
+
+void Player::set_ground(bool solid) {
+  world_.remove(ground_);
+  ground_ = solid ? required(world_.add_collider({.shape = ColliderShape::Plane})) : ColliderId();
+  seek(time_);
+}
+
+void Player::set_seed(std::uint64_t seed) {
+  seed_ = seed;
+  seek(time_);
+}
+
+std::vector<EmitterInfo> Player::emitters() const { return emitters_of(world_, effect_); }
+
+std::vector<ParamInfo> Player::params() const { return params_of(world_, effect_); }
+
+std::vector<WorldBox> Player::boxes() const {
+  std::vector<WorldBox> boxes;
+  const std::vector<EmitterInfo> all = emitters();
+  for (std::uint32_t index = 0; index < all.size(); ++index) {
+    const std::optional<WorldBox> box = *world_.bounds(instance_, index);
+    if (box && !all[index].hidden && !all[index].texture.empty()) boxes.push_back(*box);
+  }
+  return boxes;
+}
+
+}  // namespace mote::tools

@@ -1,0 +1,80 @@
+// The effect that the viewer shows: its clock, its Params and its place. It knows nothing of GL.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "mote/world.hpp"
+
+namespace mote::tools {
+
+class Player {
+ public:
+  static constexpr double kStep = 1.0 / 60;
+  static constexpr double kLongest = 60;  // seconds, after which an endless effect starts again
+
+  // Throws BadInput.
+  explicit Player(const WorldSettings& settings);
+
+  // The first starts at time 0, and later ones take its place at the same moment. On failure the
+  // last good one plays on.
+  Status load(std::span<const std::byte> bytecode);
+  [[nodiscard]] bool loaded() const { return static_cast<bool>(effect_); }
+
+  // It starts again when it has finished.
+  void advance(double dt);
+  void seek(double seconds);
+  [[nodiscard]] double time() const { return time_; }
+  // Of the timeline: when it last finished, or else a round number beyond the present.
+  [[nodiscard]] double length() const;
+
+  // `from_start` shows the value as if it had always been so.
+  void set_param(const std::string& name, const std::vector<float>& value, bool from_start);
+  void reset_param(const std::string& name);
+  [[nodiscard]] bool is_set(const ParamInfo& param) const;
+  [[nodiscard]] glm::vec4 value_of(const ParamInfo& param) const;
+
+  // While any emitter is solo, only those are drawn.
+  struct Mixer {
+    std::set<std::string, std::less<>> muted;
+    std::set<std::string, std::less<>> solo;
+  };
+  [[nodiscard]] const Mixer& mixer() const { return mixer_; }
+  void set_mixer(Mixer mixer);
+
+  // These three replay the effect up to the present.
+  // Metres to each side of a figure of eight that the instance travels; 0 leaves it at the origin.
+  void set_swing(float reach);
+  // Whether CollideWorld hits the plane y = 0.
+  void set_ground(bool solid);
+  void set_seed(std::uint64_t seed);
+  [[nodiscard]] float swing() const { return swing_; }
+  [[nodiscard]] std::uint64_t seed() const { return seed_; }
+
+  World& world() { return world_; }
+  [[nodiscard]] EffectId effect() const { return effect_; }
+  [[nodiscard]] InstanceId instance() const { return instance_; }
+  [[nodiscard]] std::vector<EmitterInfo> emitters() const;
+  [[nodiscard]] std::vector<ParamInfo> params() const;
+  // Of the emitters that are drawn and have particles.
+  [[nodiscard]] std::vector<WorldBox> boxes() const;
+
+ private:
+  [[nodiscard]] Transform place_at(double time) const;
+  void step(double dt);
+
+  World world_;
+  EffectId effect_;
+  InstanceId instance_;
+  ColliderId ground_;
+  double time_ = 0;
+  std::optional<double> end_;
+  std::uint64_t seed_;
+  float swing_ = 0;
+  std::map<std::string, std::vector<float>, std::less<>> values_;
+  Mixer mixer_;
+};
+
+}  // namespace mote::tools

@@ -1,0 +1,176 @@
+#include "tools/view/stage.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "render_gl/src/textures.hpp"
+#include "tools/failure.hpp"
+#include "tools/view/window.hpp"
+
+namespace mote::tools {
+namespace {
+
+// It sees all the boxes.
+Camera sun_camera(std::span<const WorldBox> boxes, const glm::vec3& direction) {
+  WorldBox all = boxes.empty() ? WorldBox() : boxes[0];
+  for (const WorldBox& box : boxes)
+    all = {glm::min(all.low, box.low), glm::max(all.high, box.high)};
+  const double radius = std::clamp(glm::distance(all.low, all.high) / 2, 0.01, 1e6);
+  return Camera::looking_along(direction, (all.low + all.high) / 2.0, static_cast<float>(radius));
+}
+
+void blit(glm::ivec2 size, glm::ivec2 to, GLbitfield what) {
+  WINDOW_GL(glBlitFramebuffer)
+  (0, 0, size.x, size.y, to.x, to.y, to.x + size.x, to.y + size.y, what, GL_NEAREST);
+}
+
+}  // namespace
+
+Stage::Stage(std::span<const glm::vec3> scene)
+    : gl_(load_gl(Window::get_proc_address)),
+      backdrop_(Window::get_proc_address, scene),
+      guides_(Window::get_proc_address),
+      tone_mapper_(Window::get_proc_address),
+      capacity_{.get_proc_address = Window::get_proc_address,
+                .vertex_bytes = 8 << 20,
+                .buffers = 4,
+                .shadow_map_size = 512} {
+  make_renderer();
+}
+
+Stage::~Stage() { set_textures({}); }
+
+void Stage::make_renderer() {
+  renderer_.emplace(capacity_);
+  require(renderer_->status());
+  frame_.emplace(capacity_.frame);
+  for (const auto& [name, texture] : textures_) renderer_->set_texture(name, texture);
+}
+
+// Beyond the limit, the panel says how many particles are left out.
+void Stage::grow_to_fit(const FrameReport& needs) {
+  constexpr std::uint64_t kMostBytes = 256 << 20;
+  bool grown = false;
+  const auto fit = [&](std::size_t& bytes, std::uint64_t needed) {
+    if (needed <= bytes || bytes == kMostBytes) return;
+    bytes = static_cast<std::size_t>(std::min(2 * needed, kMostBytes));
+    grown = true;
+  };
+  fit(capacity_.vertex_bytes, needs.vertex_bytes_needed);
+  fit(capacity_.index_bytes, needs.index_bytes_needed);
+  fit(capacity_.frame.sort_bytes, needs.sort_bytes_needed);
+  if (grown) make_renderer();
+}
+
+void Stage::set_textures(const std::map<std::string, Image>& images) {
+  for (const auto& [name, texture] : std::exchange(textures_, {})) {
+    if (renderer_) renderer_->set_texture(name, 0);
+    gl_.DeleteTextures(1, &texture);
+  }
+  for (const auto& [name, image] : images) {
+    textures_[name] = gl::make_texture(gl_, GL_RGBA8, image.width, image.height,
+                                       GL_LINEAR_MIPMAP_LINEAR, image.pixels.data());
+    gl_.GenerateMipmap(GL_TEXTURE_2D);
+    renderer_->set_texture(name, textures_[name]);
+  }
+}
+
+void Stage::fit_targets(glm::ivec2 size, bool hdr) {
+  if (scene_ && scene_->size() == size && scene_is_hdr_ == hdr) return;
+  scene_.emplace(gl_, size, hdr ? GL_RGBA16F : GL_RGBA8, true);
+  opaque_.emplace(gl_, size, GL_RGBA8, true);
+  scene_is_hdr_ = hdr;
+}
+
+void Stage::bind_window(const Viewport& viewport) const {
+  gl_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+  gl_.Viewport(viewport.corner.x, viewport.corner.y, viewport.size.x, viewport.size.y);
+}
+
+void Stage::draw_picture(const Orbit& orbit, const Viewport& viewport,
+                         const StageSettings& settings, const BackdropView& backdrop) {
+  const Camera& camera = frame_->camera();
+  fit_targets(viewport.size, settings.hdr);
+  scene_->bind();
+  const glm::vec4 background(in_target_terms(backdrop.target, settings.background), 1);
+  const float farthest = 1;
+  gl_.ClearBufferfv(GL_COLOR, 0, &background.r);
+  gl_.ClearBufferfv(GL_DEPTH, 0, &farthest);
+  backdrop_.draw(camera, backdrop);
+  if (settings.ground != GroundKind::None) {
+    const bool on_dark = glm::dot(settings.background, glm::vec3(1)) < 1.5F;
+    guides_.draw_grid(camera, orbit.target, Guides::grid_spacing(orbit.distance),
+                      in_target_terms(backdrop.target, glm::vec3(on_dark ? 0.7F : 0.1F)));
+  }
+
+  gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, scene_->framebuffer());
+  opaque_->bind();
+  blit(viewport.size, {0, 0}, GL_DEPTH_BUFFER_BIT);
+  scene_->bind();
+  renderer_->submit(*frame_, {.target = backdrop.target,
+                              .lighting = backdrop.lighting,
+                              .depth_texture = opaque_->depth()});
+
+  bind_window(viewport);
+  if (settings.hdr) {
+    tone_mapper_.draw(scene_->color(), viewport.size, settings.tone);
+  } else {
+    blit(viewport.size, viewport.corner, GL_COLOR_BUFFER_BIT);
+  }
+}
+
+// The stencil counts every fragment that is shaded, however faint.
+void Stage::draw_overdraw(const Viewport& viewport, const BackdropView& backdrop,
+                          StageReport& report) {
+  bind_window(viewport);
+  WINDOW_GL(glClear)(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+  backdrop_.draw(frame_->camera(), backdrop);
+  gl_.Enable(GL_STENCIL_TEST);
+  WINDOW_GL(glStencilFunc)(GL_ALWAYS, 0, 0xFF);
+  WINDOW_GL(glStencilOp)(GL_KEEP, GL_KEEP, GL_INCR);
+  renderer_->submit(*frame_, {.keep_scissor_and_stencil = true});
+  WINDOW_GL(glStencilOp)(GL_KEEP, GL_KEEP, GL_KEEP);
+  guides_.draw_heat();
+  gl_.Disable(GL_STENCIL_TEST);
+
+  std::vector<std::uint8_t> counts(static_cast<std::size_t>(viewport.size.x) * viewport.size.y);
+  gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+  gl_.PixelStorei(GL_PACK_ALIGNMENT, 1);
+  WINDOW_GL(glReadPixels)
+  (viewport.corner.x, viewport.corner.y, viewport.size.x, viewport.size.y, GL_STENCIL_INDEX,
+   GL_UNSIGNED_BYTE, counts.data());
+  report.mean_overdraw =
+      std::accumulate(counts.begin(), counts.end(), 0.0) / static_cast<double>(counts.size());
+  report.peak_overdraw = std::ranges::max(counts);
+}
+
+StageReport Stage::draw(Player& player, const Orbit& orbit, const Viewport& viewport,
+                        const StageSettings& settings) {
+  grow_to_fit(frame_->report());
+  const Camera camera = orbit.camera(viewport.aspect());
+  const std::vector<WorldBox> boxes = player.boxes();
+  const TargetKind target =
+      settings.hdr && !settings.overdraw ? TargetKind::Hdr : TargetKind::Plain;
+  BackdropView backdrop = {.target = target,
+                           .lighting = preview_lighting(target),
+                           .color = glm::mix(settings.background, glm::vec3(0.5F), 0.4F)};
+  backdrop.shadows =
+      *renderer_->draw_shadows(player.world(), sun_camera(boxes, backdrop.lighting.sun_direction));
+  if (settings.ground == GroundKind::Solid)
+    backdrop.ground = {orbit.target, static_cast<float>(3 * orbit.distance)};
+
+  // If GL refuses the memory, the frame is empty and the next may succeed.
+  const FrameMemory memory = *renderer_->map();
+  const double start = Window::seconds();
+  StageReport report = {player.world().build(camera, memory, *frame_)};
+  report.build_seconds = Window::seconds() - start;
+  backdrop.lights = frame_->lights();
+
+  settings.overdraw ? draw_overdraw(viewport, backdrop, report)
+                    : draw_picture(orbit, viewport, settings, backdrop);
+  if (settings.bounds) guides_.draw_boxes(camera, boxes);
+  return report;
+}
+
+}  // namespace mote::tools

@@ -1,0 +1,198 @@
+#include "tools/view/viewer.hpp"
+
+#include <fmt/format.h>
+#include <algorithm>
+
+#include "tools/failure.hpp"
+#include "tools/files.hpp"
+#include "tools/framing.hpp"
+#include "tools/listing.hpp"
+#include "tools/scene.hpp"
+#include "tools/values.hpp"
+#include "tools/view/file_watch.hpp"
+#include "tools/view/panels.hpp"
+#include "tools/view/window.hpp"
+
+namespace mote::tools {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The options' values, which are checked before any window opens.
+struct Setup {
+  explicit Setup(const ViewerOptions& options)
+      : size(parse_pair("--size", options.size, kLargestSide)),
+        background(options.background.empty() ? StageSettings().background
+                                              : parse_color("--background", options.background)),
+        eye(parse_point("--eye", options.eye)),
+        look(parse_point("--look", options.look)) {
+    const SimulationOptions& simulation = options.simulation;
+    if (eye && eye == look) throw BadUsage("--eye and --look must differ");
+    if (!(simulation.time >= 0 && simulation.time <= Player::kLongest))
+      throw BadUsage("--time must be from 0 to 60");
+    // A file that has faults is worth a window, but one that is not there is a typing mistake.
+    if (std::error_code ignored; !fs::is_regular_file(simulation.file, ignored))
+      read_compilation(simulation.file, {});
+    if (!simulation.scene.empty()) scene = read_scene(simulation.scene);
+  }
+
+  glm::ivec2 size;
+  glm::vec3 background;
+  std::optional<glm::dvec3> eye;
+  std::optional<glm::dvec3> look;
+  std::vector<glm::vec3> scene;
+};
+
+void smooth(double& average, double latest) { average += (latest - average) * 0.1; }
+
+class Viewer {
+ public:
+  explicit Viewer(const ViewerOptions& options)
+      : options_(options),
+        file_(options.simulation.file),
+        setup_(options),
+        pool_(options.simulation.threads),
+        player_(world_settings(options.simulation, pool_)),
+        window_(file_.filename().string() + " - Mote", setup_.size),
+        stage_(setup_.scene),
+        desk_{.stage = {.background = setup_.background, .hdr = options.hdr},
+              .paused = options.paused} {
+    if (!setup_.scene.empty()) required(player_.world().add_mesh({.vertices = setup_.scene}));
+    player_.set_ground(true);
+    sources_.watch({&file_, 1});
+    load_effect();
+  }
+
+  // While it is paused it draws only after input or a save.
+  void run() {
+    constexpr double kPlayingWait = 0.002;  // seconds; some displays do not pace the frames
+    constexpr double kPausedWait = 0.02;
+    constexpr double kLongestStep = 0.1;
+    constexpr int kFramesToSettle = 3;  // ImGui lays a change out over several
+    int frames_owed = kFramesToSettle;
+    for (double last = Window::seconds(); !window_.closed();) {
+      const bool has_input = window_.await_input(frames_owed != 0 ? kPlayingWait : kPausedWait);
+      const double now = Window::seconds();
+      const double dt = std::min(now - std::exchange(last, now), kLongestStep);
+      const bool has_new_source = sources_.changed(now);
+      const bool saved = textures_.changed(now) || has_new_source;
+      if (saved) load_effect();
+      if (saved || has_input || !desk_.paused) frames_owed = kFramesToSettle;
+      if (frames_owed == 0) continue;
+      --frames_owed;
+      draw_frame(dt);
+      smooth(desk_.cost.whole, Window::seconds() - now);
+    }
+  }
+
+ private:
+  void load_effect() {
+    const Compilation compilation = compile_file(file_, options_.simulation.compile);
+    desk_.problems = compilation.diagnostics;
+    std::vector<fs::path> sources = compilation.dependencies;
+    sources.push_back(file_);
+    sources_.watch(sources);
+
+    if (compilation.ok()) {
+      const bool is_first = !player_.loaded();
+      if (const Status loaded = player_.load(compilation.bytecode); !loaded) {
+        desk_.problems.push_back({.file = file_.string(), .message = loaded.error().message});
+      } else if (is_first) {
+        start();
+      }
+    }
+    load_textures();
+    for (const Diagnostic& problem : desk_.problems)
+      fmt::print(stderr, "{}", format_diagnostic(problem));
+  }
+
+  // One that cannot be read keeps its last good image, if it had one.
+  void load_textures() {
+    std::map<std::string, fs::path> files;
+    std::vector<fs::path> paths;
+    for (const std::string_view name : textures_of(player_.world(), player_.effect())) {
+      if (!name.starts_with("builtin:"))
+        paths.push_back(files[std::string(name)] = file_.parent_path() / name);
+    }
+    textures_.watch(paths);
+    std::erase_if(images_, [&](const auto& entry) { return !files.contains(entry.first); });
+    for (const auto& [name, path] : files) {
+      try {
+        images_[name] = read_image(path);
+      } catch (const BadInput& fault) {
+        desk_.problems.push_back(
+            {.severity = Severity::Warning, .file = path.string(), .message = fault.what()});
+      }
+    }
+    stage_.set_textures(images_);
+  }
+
+  void start() {
+    for (const std::string& text : options_.simulation.params) {
+      const Assignment assignment = parse_assignment(text, player_.params());
+      player_.set_param(assignment.name, assignment.value, false);
+    }
+    player_.seek(options_.simulation.time);
+    desk_.wants_framing = true;
+  }
+
+  // Looks at the effect's first seconds and at the present. The first time, it also makes the
+  // ground solid if that hides little.
+  void frame_effect(float aspect) {
+    constexpr double kSeconds = 4;
+    constexpr double kEvery = 0.1;
+    const bool is_first = !std::exchange(framed_, true);
+    Framing framing({is_first ? setup_.eye : std::nullopt,
+                     is_first ? setup_.look : std::nullopt,
+                     {.fov = Orbit::kFov, .aspect = aspect}});
+    framing.add(player_.world());
+    const double present = player_.time();
+    std::int64_t buried = 0;  // below 0 if under a tenth of the particles are
+    player_.seek(0);
+    for (int sample = 0; sample * kEvery < kSeconds; ++sample) {
+      player_.advance(kEvery);
+      framing.add(player_.world());
+      player_.world().for_each_particle([&](InstanceId, std::uint32_t, const Particle& particle) {
+        buried += particle.position[1] < -particle.size / 2 ? 9 : -1;
+      });
+    }
+    player_.seek(present);
+    desk_.orbit = Orbit::between(framing.camera().position, framing.look());
+    if (is_first && buried < 0) desk_.stage.ground = GroundKind::Solid;
+  }
+
+  void draw_frame(double dt) {
+    Window::begin_frame();
+    const Viewport viewport = show_panels(desk_, player_);
+    if (std::exchange(desk_.wants_framing, false) && player_.loaded())
+      frame_effect(viewport.aspect());
+    player_.world().set_views(std::array{desk_.orbit.camera(viewport.aspect())});
+    if (!desk_.paused && !desk_.scrubbed_length) {
+      const double start = Window::seconds();
+      player_.advance(dt * desk_.speed);
+      smooth(desk_.cost.update, Window::seconds() - start);
+    }
+    desk_.report = stage_.draw(player_, desk_.orbit, viewport, desk_.stage);
+    smooth(desk_.cost.build, desk_.report.build_seconds);
+    window_.end_frame();
+  }
+
+  const ViewerOptions& options_;
+  fs::path file_;
+  Setup setup_;
+  ThreadPool pool_;
+  Player player_;
+  Window window_;
+  Stage stage_;
+  Desk desk_;
+  FileWatch sources_;
+  FileWatch textures_;
+  std::map<std::string, Image> images_;
+  bool framed_ = false;
+};
+
+}  // namespace
+
+void run_viewer(const ViewerOptions& options) { Viewer(options).run(); }
+
+}  // namespace mote::tools
