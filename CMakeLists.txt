@@ -77,6 +77,10 @@ if(MOTE_BUILD_COMPILER)
   endif()
 endif()
 
+if(TARGET mote::threads)
+  add_subdirectory(capi ${on_demand})
+endif()
+
 if(MOTE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests/portability)

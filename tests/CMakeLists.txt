@@ -1,3 +1,6 @@
+find_package(Python3 QUIET COMPONENTS Interpreter)
+add_subdirectory(capi)
+
 find_package(GTest CONFIG QUIET)
 find_package(rapidcheck CONFIG QUIET)
 if(NOT GTest_FOUND OR NOT rapidcheck_FOUND)

@@ -1,0 +1,173 @@
+// What one view draws, for any graphics API. See <mote/mote.h> for the rules of every call.
+#ifndef MOTE_C_FRAME_H
+#define MOTE_C_FRAME_H
+
+#include "mote/c/records.h"
+#include "mote/c/scenery.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// It holds no reference to a world, so one thread can draw it while another updates.
+typedef struct mote_frame mote_frame;
+
+typedef struct mote_frame_settings {
+  uint32_t struct_size;
+  uint32_t max_blocks;     // 4,096 by default
+  uint32_t max_layers;     // emitters in view; 16,384 by default
+  uint32_t max_materials;  // 1,024 by default
+  uint32_t max_lights;     // 256 by default
+  uint32_t sort_bytes;     // 8 MiB by default
+  mote_allocator allocator;
+  void* unused;
+} mote_frame_settings;
+
+// `settings` may be null.
+MOTE_API mote_code mote_frame_create(const mote_frame_settings* settings, mote_frame** frame);
+MOTE_API void mote_frame_destroy(mote_frame* frame);
+
+// Both are written in sequence and never read, and must start on a 4-byte boundary. Only ribbons,
+// trails and beams need indices.
+typedef struct mote_frame_memory {
+  void* vertices;
+  size_t vertex_bytes;
+  void* indices;
+  size_t index_bytes;
+} mote_frame_memory;
+
+enum {
+  MOTE_BUILD_NO_CULLING = 1,
+  MOTE_BUILD_CASTERS_ONLY = 2,  // for a shadow map
+  MOTE_BUILD_BLEND = 4  // by `blend`, in place of the share of a tick that the world has in hand
+};
+
+typedef struct mote_build_options {
+  uint32_t struct_size;
+  uint32_t flags;
+  float blend;  // with a fixed tick: from the last step but one, 0, to the last, 1
+  uint32_t unused;
+  const uint16_t* rooms;  // those that the view sees; null for all
+  size_t room_count;
+} mote_build_options;
+
+// Culls and sorts for one view, writes the records into `memory`, and lists them in `frame`. What
+// does not fit is left out and reported in mote_frame_info. `options` may be null.
+MOTE_API mote_code mote_build(mote_world* world, const mote_camera* camera,
+                              const mote_frame_memory* memory, const mote_build_options* options,
+                              mote_frame* frame);
+
+typedef struct mote_frame_info {
+  uint32_t struct_size;
+  uint32_t blocks;  // these four are the lengths of its lists
+  uint32_t materials;
+  uint32_t textures;
+  uint32_t lights;
+  float axes[9];  // turns the records' vectors into the world's axes
+  float nearest;  // the depths of all that is in view
+  float farthest;
+  uint64_t drawn;  // records, as are the next three
+  uint64_t culled;
+  uint64_t skipped;   // for lack of memory, or of room in the frame
+  uint64_t unsorted;  // for lack of `sort_bytes`
+  uint64_t lights_skipped;
+  uint64_t vertex_bytes;  // used
+  uint64_t index_bytes;
+  uint64_t vertex_bytes_needed;  // for everything in view
+  uint64_t index_bytes_needed;
+  uint64_t sort_bytes_needed;
+  uint64_t layers_needed;
+  mote_camera camera;
+} mote_frame_info;
+
+// OpenGL's, by the same names.
+enum {
+  MOTE_FACTOR_ZERO,
+  MOTE_FACTOR_ONE,
+  MOTE_FACTOR_SRC_COLOR,
+  MOTE_FACTOR_ONE_MINUS_SRC_COLOR,
+  MOTE_FACTOR_DST_COLOR,
+  MOTE_FACTOR_ONE_MINUS_DST_COLOR,
+  MOTE_FACTOR_SRC_ALPHA,
+  MOTE_FACTOR_ONE_MINUS_SRC_ALPHA,
+  MOTE_FACTOR_DST_ALPHA,
+  MOTE_FACTOR_ONE_MINUS_DST_ALPHA,
+  MOTE_FACTOR_CONSTANT_COLOR,
+  MOTE_FACTOR_ONE_MINUS_CONSTANT_COLOR,
+  MOTE_FACTOR_CONSTANT_ALPHA,
+  MOTE_FACTOR_ONE_MINUS_CONSTANT_ALPHA,
+  MOTE_FACTOR_SRC_ALPHA_SATURATE
+};
+
+// A header block: one draw call. Draw them in order, with the depth test on and depth writes off.
+typedef struct mote_block {
+  uint32_t struct_size;
+  uint32_t kind;    // of its records
+  uint64_t offset;  // bytes to the first: in the indices for strips, else in the vertices
+  uint64_t count;
+  uint32_t source_factor;  // result = fragment * source + target * destination
+  uint32_t destination_factor;
+  float blend_constant[4];
+  uint16_t textures[8];  // those that its materials use, by their places in the frame's list
+  uint32_t texture_count;
+  uint32_t material;     // of every billboard record
+  uint64_t mesh_offset;  // bytes to the first mote_mesh_vertex, in the vertices
+  uint32_t mesh_vertices;
+  uint32_t two_sided;
+} mote_block;
+
+// What a fragment outputs, given the particle's colour c and a texel t, both with straight alpha.
+enum {
+  MOTE_BLEND_ALPHA,          // rgb = c.rgb * t.rgb * a, where a = c.a * t.a
+  MOTE_BLEND_ADDITIVE,       // the same rgb, with a = 0
+  MOTE_BLEND_PREMULTIPLIED,  // rgb = c.rgb * t.rgb * t.a, and a = c.a * t.a
+  MOTE_BLEND_SUBTRACTIVE,    // rgb = c.rgb * t.rgb * t.a
+  MOTE_BLEND_MULTIPLY,       // rgb = mix(1, c.rgb * t.rgb, t.a)
+  MOTE_BLEND_CUSTOM          // c * t
+};
+
+typedef struct mote_material {
+  uint32_t struct_size;
+  uint32_t blend;
+  uint32_t texture;  // in the frame's list
+  float softness;    // the distance over which it fades as it nears opaque geometry
+  float corners[8];  // u and v of its region's top left, bottom left, bottom right and top right
+  uint32_t columns;  // of tiles, which count along rows from the top left
+  uint32_t rows;
+} mote_material;
+
+// At distance d it gives color * intensity * (1 - (d / radius)^2)^2.
+typedef struct mote_light {
+  uint32_t struct_size;
+  float position[3];  // from the camera, in the world's axes
+  float radius;
+  float color[3];
+  float intensity;
+} mote_light;
+
+// These tell of the latest build, and fail on an index past the last.
+MOTE_API mote_code mote_frame_get_info(const mote_frame* frame, mote_frame_info* info);
+MOTE_API mote_code mote_frame_get_block(const mote_frame* frame, uint32_t index, mote_block* block);
+MOTE_API mote_code mote_frame_get_material(const mote_frame* frame, uint32_t index,
+                                           mote_material* material);
+// `name` lasts until the next build, and has at most the last 128 bytes. `id` is of the whole name.
+MOTE_API mote_code mote_frame_get_texture(const mote_frame* frame, uint32_t index, uint64_t* id,
+                                          mote_text* name);
+// Strongest at the camera first.
+MOTE_API mote_code mote_frame_get_light(const mote_frame* frame, uint32_t index, mote_light* light);
+
+// Paints a "builtin:" texture: a square of sRGB and straight alpha, a byte each, top row first. Any
+// other name gives magenta and black checks. It sets `side`, and fails if `capacity` is below 4
+// times its square. With null `pixels` it only sets `side`. It is slow, and allocates from the
+// heap.
+MOTE_API mote_code mote_builtin_image(const char* name, size_t length, uint8_t* pixels,
+                                      size_t capacity, uint32_t* side);
+
+// The id of the texture that effects call `name`; 0 for null.
+MOTE_API uint64_t mote_texture_id(const char* name, size_t length);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

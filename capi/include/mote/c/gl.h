@@ -1,0 +1,116 @@
+// Draws frames with OpenGL 3.3 core or OpenGL ES 3.0. Every call needs the renderer's context to be
+// current. It draws into the framebuffer and viewport that are bound, with the depth test on and
+// depth writes off. A library that was built without GL's headers lacks these functions.
+#ifndef MOTE_C_GL_H
+#define MOTE_C_GL_H
+
+#include "mote/c/frame.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct mote_gl mote_gl;
+typedef void (*mote_gl_function)(void);
+
+enum {
+  MOTE_GL_NO_PERSISTENT_MAPPING = 1,
+  MOTE_GL_LEAVE_STATE = 2,  // drawing does not put back the GL state that it changes
+  MOTE_GL_NO_SHADOW_MAP = 4
+};
+
+typedef struct mote_gl_settings {
+  uint32_t struct_size;
+  uint32_t flags;
+  uint32_t vertex_bytes;  // for one view; 4 MiB by default
+  uint32_t index_bytes;   // 1 MiB by default
+  uint32_t buffers;  // 3 by default; with that many for each view in a frame, mapping never waits
+  uint32_t shadow_map_size;                                // texels each way; 256 by default
+  mote_gl_function (*get_proc_address)(const char* name);  // required; such as glfwGetProcAddress
+  const mote_frame_settings* frame;  // of the frame that `draw` uses; may be null
+  mote_log log;
+} mote_gl_settings;
+
+// Fails if the context is too old, or refuses something.
+MOTE_API mote_code mote_gl_create(const mote_gl_settings* settings, mote_gl** renderer);
+MOTE_API void mote_gl_destroy(mote_gl* renderer);
+
+enum { MOTE_TEXTURE_PREMULTIPLIED = 1, MOTE_TEXTURE_LINEAR = 2 };
+
+// Draws what effects call `name` with the game's GL_TEXTURE_2D, which has the image's top row
+// first. The game still owns it. 0 forgets the name.
+MOTE_API mote_code mote_gl_set_texture(mote_gl* renderer, const char* name, size_t length,
+                                       uint32_t texture, uint32_t flags);
+
+enum { MOTE_TARGET_PLAIN, MOTE_TARGET_SRGB, MOTE_TARGET_HDR };
+
+enum {
+  MOTE_VIEW_LIGHTING = 1,  // by `ambient` and the sun, in place of plain white light
+  MOTE_VIEW_SHADOWS = 2,   // the latest shadow map dims the sun
+  MOTE_VIEW_NO_EFFECT_LIGHTS = 4,
+  MOTE_VIEW_NEAREST = 8,    // draws only from `nearest` on
+  MOTE_VIEW_FARTHEST = 16,  // draws only up to `farthest`
+  MOTE_VIEW_KEEP_SCISSOR_AND_STENCIL = 32
+};
+
+typedef struct mote_scene_light {
+  double position[3];
+  float radius;
+  float color[3];
+} mote_scene_light;
+
+// Colours are linear, unless the target is plain.
+typedef struct mote_gl_view {
+  uint32_t struct_size;
+  uint32_t flags;
+  uint32_t target;
+  uint32_t depth_texture;  // of the opaque scene, for softness; it must not be attached
+  float nearest;
+  float farthest;
+  float ambient[3];
+  float sun_color[3];
+  float sun_direction[3];  // the way that its light travels
+  uint32_t unused;
+  const mote_scene_light* lights;  // the first 8 count
+  size_t light_count;
+} mote_gl_view;
+
+typedef struct mote_shadow_map {
+  uint32_t struct_size;
+  uint32_t texture;  // the renderer's own; its alpha is the share of sunlight that gets through
+  double world_to_map[16];
+} mote_shadow_map;
+
+// Maps, builds and submits. `view`, `options` and `map` may be null.
+MOTE_API mote_code mote_gl_draw(mote_gl* renderer, mote_world* world, const mote_camera* camera,
+                                const mote_gl_view* view, const mote_build_options* options);
+MOTE_API mote_code mote_gl_draw_shadows(mote_gl* renderer, mote_world* world,
+                                        const mote_camera* sun, const mote_build_options* options,
+                                        mote_shadow_map* map);
+
+// The same in steps. Any thread may build into the memory. If GL refuses, this frame is lost and
+// the next may succeed. A frame may be submitted again until the next map.
+MOTE_API mote_code mote_gl_map(mote_gl* renderer, mote_frame_memory* memory);
+MOTE_API mote_code mote_gl_submit(mote_gl* renderer, const mote_frame* frame,
+                                  const mote_gl_view* view);
+MOTE_API mote_code mote_gl_submit_shadows(mote_gl* renderer, const mote_frame* frame,
+                                          mote_shadow_map* map);
+
+// Since the renderer was made.
+typedef struct mote_gl_stats {
+  uint32_t struct_size;
+  uint32_t persistent_mapping;
+  uint64_t draw_calls;
+  uint64_t waits;  // for the GPU; raise `buffers`
+  uint64_t lost_frames;
+  uint64_t missing_textures;
+  uint64_t skipped;  // records that `mote_gl_draw` had no room for
+} mote_gl_stats;
+
+MOTE_API mote_code mote_gl_get_stats(const mote_gl* renderer, mote_gl_stats* stats);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,142 @@
+// What a world tells the game. See <mote/mote.h> for the rules of every call.
+#ifndef MOTE_C_QUERIES_H
+#define MOTE_C_QUERIES_H
+
+#include "mote/c/scenery.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct mote_stats {
+  uint32_t struct_size;
+  uint32_t isa;  // the one in use
+  uint32_t instances;
+  uint32_t asleep;
+  uint32_t finished;  // these two are of the latest update
+  uint32_t hits;
+  uint64_t memory_used;  // bytes of `memory_limit`
+  uint64_t memory_peak;
+  uint64_t plays_refused;
+  uint64_t hits_dropped;  // raise `max_events`
+  double time_dropped;    // raise `longest_update`
+} mote_stats;
+
+MOTE_API mote_code mote_get_stats(const mote_world* world, mote_stats* stats);
+
+// born = live + died.
+typedef struct mote_counts {
+  uint32_t struct_size;
+  uint32_t unused;
+  uint64_t live;
+  uint64_t born;
+  uint64_t died;
+  uint64_t dropped;     // births that were refused
+  uint64_t non_finite;  // these three are among `died`
+  uint64_t evicted;
+  uint64_t roomless;
+  uint64_t lost_to_memory;  // these five share out `dropped` and `evicted`
+  uint64_t lost_to_birth_log;
+  uint64_t lost_to_capacity;
+  uint64_t lost_to_budget;
+  uint64_t lost_to_room_cap;
+} mote_counts;
+
+MOTE_API mote_code mote_get_counts(const mote_world* world, mote_counts* counts);
+MOTE_API mote_code mote_get_effect_counts(const mote_world* world, mote_effect effect,
+                                          mote_counts* counts);
+MOTE_API mote_code mote_get_emitter_counts(const mote_world* world, mote_effect effect,
+                                           uint32_t index, mote_counts* counts);
+MOTE_API mote_code mote_get_particles_in(const mote_world* world, uint16_t room, uint64_t* live);
+
+// A particle's first hit in a step.
+typedef struct mote_hit {
+  uint32_t struct_size;
+  uint32_t emitter;
+  mote_instance instance;
+  double position[3];
+  float normal[3];
+  float speed;   // towards the surface
+  float ago;     // before the end of the update
+  uint32_t tag;  // the collider's
+} mote_hit;
+
+// Events of the latest update; mote_stats counts them. A finished instance's handle is stale.
+MOTE_API mote_code mote_get_finished(const mote_world* world, uint32_t index,
+                                     mote_instance* instance);
+MOTE_API mote_code mote_get_hit(const mote_world* world, uint32_t index, mote_hit* hit);
+
+// Names last until the effect is unloaded or reloaded.
+typedef struct mote_effect_info {
+  uint32_t struct_size;
+  uint32_t emitters;
+  uint32_t params;
+  uint32_t textures;  // a name may come twice
+  float duration;     // infinite if it states none
+  uint32_t loop;
+  mote_text name;
+} mote_effect_info;
+
+typedef struct mote_emitter_info {
+  uint32_t struct_size;
+  uint32_t particle_bytes;
+  uint32_t hidden;
+  uint32_t unused;
+  mote_text name;
+} mote_emitter_info;
+
+typedef struct mote_param_info {
+  uint32_t struct_size;
+  uint32_t width;  // floats
+  uint32_t boolean;
+  uint32_t unused;
+  float value[4];  // the default
+  float min[4];
+  float max[4];
+  mote_text name;
+} mote_param_info;
+
+MOTE_API mote_code mote_get_effect_info(const mote_world* world, mote_effect effect,
+                                        mote_effect_info* info);
+MOTE_API mote_code mote_get_emitter_info(const mote_world* world, mote_effect effect,
+                                         uint32_t index, mote_emitter_info* info);
+MOTE_API mote_code mote_get_param_info(const mote_world* world, mote_effect effect, uint32_t index,
+                                       mote_param_info* info);
+// A path from the effect's file, or a name that starts with "builtin:".
+MOTE_API mote_code mote_get_texture_name(const mote_world* world, mote_effect effect,
+                                         uint32_t index, mote_text* name);
+
+// Seconds that it has played, with any prewarm.
+MOTE_API mote_code mote_get_time(const mote_world* world, mote_instance instance, double* seconds);
+// Holds all that one of its emitters draws. While that has no particles, `low` is above `high`.
+MOTE_API mote_code mote_get_bounds(const mote_world* world, mote_instance instance,
+                                   uint32_t emitter, double low[3], double high[3]);
+// Sets `visible` to true or false, and `reason`, which may be null, to a literal sentence.
+MOTE_API mote_code mote_get_visibility(const mote_world* world, mote_instance instance,
+                                       const mote_view* view, uint32_t* visible, mote_text* reason);
+
+// Mote sets `struct_size`, so that a caller can tell which fields there are.
+typedef struct mote_particle {
+  uint32_t struct_size;
+  uint32_t emitter;
+  mote_instance instance;
+  double position[3];
+  float velocity[3];
+  float age;
+  float color[4];  // sRGB, with straight alpha
+  float size;      // full width
+  uint32_t unused;
+} mote_particle;
+
+// The particle lasts for the call, which must not call the world.
+MOTE_API mote_code mote_for_each_particle(mote_world* world,
+                                          void (*visit)(void* user, const mote_particle* particle),
+                                          void* user);
+// The same calls give the same hash on every platform.
+MOTE_API mote_code mote_get_state_hash(mote_world* world, uint64_t* hash);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,105 @@
+// The functions of <mote/c/base.h>, and the conversions of its types.
+#include <memory>
+
+#include "capi/src/objects.hpp"
+#include "mote/memory_block.hpp"
+
+namespace mote::c {
+namespace {
+
+thread_local const char* latest_cause = "";
+
+static_assert(MOTE_ERROR_INVALID_ARGUMENT == static_cast<int>(ErrorCode::InvalidArgument) &&
+              MOTE_ERROR_MISMATCH == static_cast<int>(ErrorCode::Mismatch));
+
+Axes axes_from(const mote_axes* axes) { return axes != nullptr ? from_c(*axes) : Axes(); }
+
+}  // namespace
+
+mote_code fail(mote_code code, const char* cause) {
+  latest_cause = cause;
+  return code;
+}
+
+Result<Allocator> from_c(const mote_allocator& allocator) {
+  if ((allocator.allocate == nullptr) != (allocator.release == nullptr))
+    return Error{ErrorCode::InvalidArgument, "an allocator needs both of its functions"};
+  return Allocator{allocator.allocate, allocator.release, allocator.user};
+}
+
+Axes from_c(const mote_axes& axes) {
+  Axes own = {axes.z_up != 0 ? UpAxis::Z : UpAxis::Y,
+              axes.left_handed != 0 ? Handedness::Left : Handedness::Right};
+  take_unless_zero(own.units_per_meter, axes.units_per_meter);
+  return own;
+}
+
+glm::quat rotation_from(const float* xyzw) {
+  return glm::make_vec4(xyzw) == glm::vec4(0) ? glm::identity<glm::quat>()
+                                              : glm::quat(xyzw[3], xyzw[0], xyzw[1], xyzw[2]);
+}
+
+Transform from_c(const mote_transform& transform) {
+  return {glm::make_vec3(transform.position), rotation_from(transform.rotation)};
+}
+
+Camera from_c(const mote_camera& camera) {
+  return {glm::make_vec3(camera.position), glm::make_mat3(camera.orientation),
+          glm::make_mat4(camera.projection)};
+}
+
+mote_camera to_c(const Camera& camera) {
+  mote_camera given{};
+  copy_to(given.position, camera.position);
+  copy_to(given.orientation, camera.orientation);
+  copy_to(given.projection, camera.projection);
+  return given;
+}
+
+}  // namespace mote::c
+
+using namespace mote;     // NOLINT(google-build-using-namespace)
+using namespace mote::c;  // NOLINT(google-build-using-namespace)
+
+const char* mote_error_message(void) { return latest_cause; }
+
+const char* mote_version(void) { return MOTE_VERSION; }
+
+mote_code mote_allocator_in_block(void* memory, size_t bytes, mote_allocator* allocator) {
+  if (any_null(memory, allocator)) return null_pointer();
+  if (std::align(alignof(MemoryBlock), sizeof(MemoryBlock), memory, bytes) == nullptr)
+    return invalid("the block is too small");
+  const std::span rest =
+      std::span(static_cast<std::byte*>(memory), bytes).subspan(sizeof(MemoryBlock));
+  const Allocator own = (new (memory) MemoryBlock(rest))->allocator();
+  *allocator = {own.allocate, own.release, own.user};
+  return MOTE_OK;
+}
+
+mote_code mote_camera_look_at(const double* eye, const double* target, float fov, float aspect,
+                              float near_plane, float far_plane, const mote_axes* axes,
+                              mote_camera* camera) {
+  if (any_null(eye, target, camera)) return null_pointer();
+  if (!(fov > 0 && fov < 180 && aspect > 0 && near_plane > 0 && far_plane > near_plane))
+    return invalid("the lens is out of range");
+  *camera = to_c(Camera::look_at(glm::make_vec3(eye), glm::make_vec3(target),
+                                 {fov, aspect, near_plane, far_plane}, axes_from(axes)));
+  return MOTE_OK;
+}
+
+mote_code mote_camera_looking_along(const float* direction, const double* target, float radius,
+                                    const mote_axes* axes, mote_camera* camera) {
+  if (any_null(direction, target, camera)) return null_pointer();
+  if (!(radius > 0)) return invalid("the radius must be above 0");
+  *camera = to_c(Camera::looking_along(glm::make_vec3(direction), glm::make_vec3(target), radius,
+                                       axes_from(axes)));
+  return MOTE_OK;
+}
+
+mote_code mote_camera_from_matrices(const double* view, const float* projection,
+                                    uint32_t left_handed, mote_camera* camera) {
+  if (any_null(view, projection, camera)) return null_pointer();
+  *camera = to_c(Camera::from_matrices(glm::make_mat4(view), glm::make_mat4(projection),
+                                       left_handed != 0 ? Handedness::Left : Handedness::Right));
+  return MOTE_OK;
+}

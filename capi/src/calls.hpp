@@ -1,0 +1,78 @@
+// What every function of the C API does: check pointers, copy structs of any version, report
+// failure.
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+#include <span>
+
+#include "mote/c/base.h"
+#include "mote/result.hpp"
+
+namespace mote::c {
+
+// Notes the cause for mote_error_message, and returns the code.
+mote_code fail(mote_code code, const char* cause);
+
+inline mote_code code_of(const Status& status) {
+  return status ? MOTE_OK
+                : fail(static_cast<mote_code>(status.error().code), status.error().message);
+}
+
+inline mote_code invalid(const char* cause) { return fail(MOTE_ERROR_INVALID_ARGUMENT, cause); }
+inline mote_code null_pointer() { return invalid("a pointer is null"); }
+inline mote_code no_such_index() { return invalid("the index is past the last"); }
+
+template <class... Pointers>
+bool any_null(Pointers... pointers) {
+  return ((pointers == nullptr) || ...);
+}
+
+// An empty list may be null.
+inline bool lacks(const void* items, std::size_t count) { return items == nullptr && count != 0; }
+
+inline constexpr Error kNoStructSize = {ErrorCode::InvalidArgument,
+                                        "set struct_size to the struct's sizeof"};
+
+constexpr bool is_struct_size(std::uint32_t bytes) {
+  return bytes >= 4 && bytes <= 4096 && bytes % 4 == 0;
+}
+
+// The caller's struct, or the one of this index in its array, as this release has it. What the
+// caller's lacks is zero, and so is the whole of a null one.
+template <class Struct>
+Result<Struct> read(const Struct* given, std::size_t index = 0) {
+  Struct own{};
+  if (given == nullptr) return own;
+  std::uint32_t size = 0;
+  std::memcpy(&size, given, sizeof size);
+  if (!is_struct_size(size)) return kNoStructSize;
+  const std::span bytes(reinterpret_cast<const unsigned char*>(given) + index * size, size);
+  const std::size_t known = std::min(bytes.size(), sizeof own);
+  if (std::ranges::any_of(bytes.subspan(known), [](unsigned char byte) { return byte != 0; }))
+    return Error{ErrorCode::NewerVersion,
+                 "the struct sets a field that this release does not have"};
+  std::memcpy(&own, bytes.data(), known);
+  return own;
+}
+
+// Fills as much as the caller's struct has. What this release lacks becomes zero.
+template <class Struct>
+mote_code write(Struct own, Struct* wanted) {
+  if (wanted == nullptr) return null_pointer();
+  std::memcpy(&own.struct_size, wanted, sizeof own.struct_size);
+  if (!is_struct_size(own.struct_size)) return code_of(kNoStructSize);
+  std::memset(wanted, 0, own.struct_size);
+  std::memcpy(wanted, &own, std::min<std::size_t>(own.struct_size, sizeof own));
+  return MOTE_OK;
+}
+
+// Leaves the default where the caller has given zero.
+template <class Own, class Given>
+void take_unless_zero(Own& own, Given given) {
+  if (given != 0) own = static_cast<Own>(given);
+}
+
+constexpr std::uint32_t truth(bool value) { return value ? 1 : 0; }
+
+}  // namespace mote::c

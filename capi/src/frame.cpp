@@ -1,0 +1,175 @@
+// The functions of <mote/c/frame.h>.
+#include <cstddef>
+#include <utility>
+
+#include "capi/src/objects.hpp"
+#include "mote/builtin_images.hpp"
+
+namespace mote::c {
+static_assert(MOTE_RECORD_STRIP == static_cast<int>(RecordKind::Strip) &&
+              MOTE_BLEND_CUSTOM == static_cast<int>(Blend::Custom) &&
+              MOTE_FACTOR_SRC_ALPHA_SATURATE == static_cast<int>(BlendFactor::SrcAlphaSaturate));
+static_assert(sizeof(mote_billboard_record) == sizeof(BillboardRecord) &&
+              sizeof(mote_quad_record) == sizeof(QuadRecord) &&
+              sizeof(mote_mesh_record) == sizeof(MeshRecord) &&
+              sizeof(mote_mesh_vertex) == sizeof(MeshVertex) &&
+              sizeof(mote_strip_vertex) == sizeof(StripVertex) &&
+              sizeof(mote_strip_record) == sizeof(StripRecord) &&
+              offsetof(mote_paint, tile) == offsetof(Paint, tile));
+
+Result<FrameSettings> frame_settings_from(const mote_frame_settings* settings) {
+  const Result<mote_frame_settings> given = read(settings);
+  if (!given) return given.error();
+  const Result<Allocator> allocator = from_c(given->allocator);
+  if (!allocator) return allocator.error();
+  FrameSettings own = {.allocator = *allocator};
+  take_unless_zero(own.max_blocks, given->max_blocks);
+  take_unless_zero(own.max_layers, given->max_layers);
+  take_unless_zero(own.max_materials, given->max_materials);
+  take_unless_zero(own.max_lights, given->max_lights);
+  take_unless_zero(own.sort_bytes, given->sort_bytes);
+  return own;
+}
+
+Result<BuildOptions> build_options_from(const mote_build_options* options) {
+  const Result<mote_build_options> given = read(options);
+  if (!given) return given.error();
+  return BuildOptions{
+      .cull = (given->flags & MOTE_BUILD_NO_CULLING) == 0,
+      .casters_only = (given->flags & MOTE_BUILD_CASTERS_ONLY) != 0,
+      .rooms = rooms_from(given->rooms, given->room_count),
+      .blend = (given->flags & MOTE_BUILD_BLEND) != 0 ? std::optional(given->blend) : std::nullopt};
+}
+
+}  // namespace mote::c
+
+using namespace mote;     // NOLINT(google-build-using-namespace)
+using namespace mote::c;  // NOLINT(google-build-using-namespace)
+
+mote_code mote_frame_create(const mote_frame_settings* settings, mote_frame** frame) {
+  if (frame == nullptr) return null_pointer();
+  *frame = nullptr;
+  const Result<FrameSettings> own = frame_settings_from(settings);
+  if (!own) return code_of(own);
+  *frame = create<mote_frame>(own->allocator, *own);
+  if (*frame == nullptr) return out_of_memory();
+  const Status status = (*frame)->frame.status();
+  if (!status) destroy(std::exchange(*frame, nullptr));
+  return code_of(status);
+}
+
+void mote_frame_destroy(mote_frame* frame) { destroy(frame); }
+
+mote_code mote_build(mote_world* world, const mote_camera* camera, const mote_frame_memory* memory,
+                     const mote_build_options* options, mote_frame* frame) {
+  if (any_null(world, camera, memory, frame) || lacks(memory->vertices, memory->vertex_bytes) ||
+      lacks(memory->indices, memory->index_bytes))
+    return null_pointer();
+  if ((reinterpret_cast<std::uintptr_t>(memory->vertices) |
+       reinterpret_cast<std::uintptr_t>(memory->indices)) %
+          4 !=
+      0)
+    return invalid("the frame's memory must start on a 4-byte boundary");
+  const Result<BuildOptions> own = build_options_from(options);
+  if (!own) return code_of(own);
+  world->world.build(from_c(*camera),
+                     {{static_cast<std::byte*>(memory->vertices), memory->vertex_bytes},
+                      {static_cast<std::byte*>(memory->indices), memory->index_bytes}},
+                     frame->frame, *own);
+  return MOTE_OK;
+}
+
+mote_code mote_frame_get_info(const mote_frame* frame, mote_frame_info* info) {
+  if (frame == nullptr) return null_pointer();
+  const Frame& own = frame->frame;
+  const FrameReport& report = own.report();
+  const auto length = [](const auto& list) { return static_cast<std::uint32_t>(list.size()); };
+  mote_frame_info given = {.blocks = length(own.blocks()),
+                           .materials = length(own.materials()),
+                           .textures = length(own.textures()),
+                           .lights = length(own.lights()),
+                           .nearest = own.depths().nearest,
+                           .farthest = own.depths().farthest,
+                           .drawn = report.drawn,
+                           .culled = report.culled,
+                           .skipped = report.skipped,
+                           .unsorted = report.unsorted,
+                           .lights_skipped = report.lights_skipped,
+                           .vertex_bytes = report.vertex_bytes,
+                           .index_bytes = report.index_bytes,
+                           .vertex_bytes_needed = report.vertex_bytes_needed,
+                           .index_bytes_needed = report.index_bytes_needed,
+                           .sort_bytes_needed = report.sort_bytes_needed,
+                           .layers_needed = report.layers_needed,
+                           .camera = to_c(own.camera())};
+  copy_to(given.axes, own.axes());
+  return write(given, info);
+}
+
+mote_code mote_frame_get_block(const mote_frame* frame, uint32_t index, mote_block* block) {
+  if (frame == nullptr) return null_pointer();
+  if (index >= frame->frame.blocks().size()) return no_such_index();
+  const HeaderBlock& own = frame->frame.blocks()[index];
+  mote_block given = {.kind = static_cast<std::uint32_t>(own.kind),
+                      .offset = own.offset,
+                      .count = own.count,
+                      .source_factor = static_cast<std::uint32_t>(own.blend.source),
+                      .destination_factor = static_cast<std::uint32_t>(own.blend.destination),
+                      .texture_count = own.texture_count,
+                      .material = own.material,
+                      .mesh_offset = own.mesh_offset,
+                      .mesh_vertices = own.mesh_vertices,
+                      .two_sided = truth(own.two_sided)};
+  copy_to(given.blend_constant, own.blend.constant);
+  copy_to(given.textures, own.textures);
+  return write(given, block);
+}
+
+mote_code mote_frame_get_material(const mote_frame* frame, uint32_t index,
+                                  mote_material* material) {
+  if (frame == nullptr) return null_pointer();
+  if (index >= frame->frame.materials().size()) return no_such_index();
+  const Material& own = frame->frame.materials()[index];
+  mote_material given = {.blend = static_cast<std::uint32_t>(own.blend),
+                         .texture = own.texture,
+                         .softness = own.softness,
+                         .columns = own.region.columns,
+                         .rows = own.region.rows};
+  copy_to(given.corners, own.region.corners);
+  return write(given, material);
+}
+
+mote_code mote_frame_get_texture(const mote_frame* frame, uint32_t index, uint64_t* id,
+                                 mote_text* name) {
+  if (any_null(frame, id, name)) return null_pointer();
+  if (index >= frame->frame.textures().size()) return no_such_index();
+  const FrameTexture& own = frame->frame.textures()[index];
+  *id = static_cast<std::uint64_t>(own.id);
+  *name = to_c(own.name);
+  return MOTE_OK;
+}
+
+mote_code mote_frame_get_light(const mote_frame* frame, uint32_t index, mote_light* light) {
+  if (frame == nullptr) return null_pointer();
+  if (index >= frame->frame.lights().size()) return no_such_index();
+  const PointLight& own = frame->frame.lights()[index];
+  mote_light given = {.radius = own.radius, .intensity = own.intensity};
+  copy_to(given.position, own.position);
+  copy_to(given.color, own.color);
+  return write(given, light);
+}
+
+mote_code mote_builtin_image(const char* name, size_t length, uint8_t* pixels, size_t capacity,
+                             uint32_t* side) {
+  if (any_null(name, side)) return null_pointer();
+  const TextureImage image = builtin_image({name, length});
+  *side = static_cast<std::uint32_t>(image.side);
+  if (pixels == nullptr) return MOTE_OK;
+  if (capacity < image.pixels.size()) return invalid("the buffer is too small for the image");
+  std::ranges::copy(image.pixels, pixels);
+  return MOTE_OK;
+}
+
+uint64_t mote_texture_id(const char* name, size_t length) {
+  return name != nullptr ? static_cast<std::uint64_t>(texture_id({name, length})) : 0;
+}

@@ -1,0 +1,156 @@
+// The functions of <mote/c/gl.h>.
+#include <utility>
+
+#include "capi/src/objects.hpp"
+#include "mote/render_gl.hpp"
+
+namespace mote::c {
+namespace {
+
+static_assert(MOTE_TARGET_HDR == static_cast<int>(TargetKind::Hdr));
+
+using SceneLights = std::array<SceneLight, Lighting::kMaxPointLights>;
+
+Result<GlSettings> gl_settings_from(const mote_gl_settings* settings) {
+  const Result<mote_gl_settings> given = read(settings);
+  const Result<FrameSettings> frame = given ? frame_settings_from(given->frame) : given.error();
+  if (!frame) return frame.error();
+  GlSettings own = {.get_proc_address = given->get_proc_address,
+                    .allow_persistent_mapping = (given->flags & MOTE_GL_NO_PERSISTENT_MAPPING) == 0,
+                    .restore_state = (given->flags & MOTE_GL_LEAVE_STATE) == 0,
+                    .frame = *frame,
+                    .log = from_c(given->log)};
+  take_unless_zero(own.vertex_bytes, given->vertex_bytes);
+  take_unless_zero(own.index_bytes, given->index_bytes);
+  take_unless_zero(own.buffers, given->buffers);
+  take_unless_zero(own.shadow_map_size, given->shadow_map_size);
+  if ((given->flags & MOTE_GL_NO_SHADOW_MAP) != 0) own.shadow_map_size = 0;
+  return own;
+}
+
+// The result refers to `lights`.
+Result<GlView> gl_view_from(const mote_gl_view* view, SceneLights& lights) {
+  const Result<mote_gl_view> given = read(view);
+  if (!given) return given.error();
+  if (given->target > MOTE_TARGET_HDR)
+    return Error{ErrorCode::InvalidArgument, "there is no such kind of target"};
+  if (lacks(given->lights, given->light_count))
+    return Error{ErrorCode::InvalidArgument, "the list of lights is null"};
+  const auto has = [&](std::uint32_t flag) { return (given->flags & flag) != 0; };
+
+  GlView own = {.target = static_cast<TargetKind>(given->target),
+                .depth_texture = given->depth_texture,
+                .keep_scissor_and_stencil = has(MOTE_VIEW_KEEP_SCISSOR_AND_STENCIL)};
+  if (has(MOTE_VIEW_NEAREST)) own.depths.nearest = given->nearest;
+  if (has(MOTE_VIEW_FARTHEST)) own.depths.farthest = given->farthest;
+  if (has(MOTE_VIEW_LIGHTING))
+    own.lighting = {glm::make_vec3(given->ambient), glm::make_vec3(given->sun_color),
+                    glm::make_vec3(given->sun_direction)};
+  own.lighting.shadows = has(MOTE_VIEW_SHADOWS);
+  own.lighting.effect_lights = !has(MOTE_VIEW_NO_EFFECT_LIGHTS);
+  const std::size_t count = std::min(given->light_count, lights.size());
+  for (std::size_t index = 0; index < count; ++index) {
+    const mote_scene_light& light = given->lights[index];
+    lights[index] = {glm::make_vec3(light.position), light.radius, glm::make_vec3(light.color)};
+  }
+  own.lighting.lights = std::span(lights).first(count);
+  return own;
+}
+
+mote_code write_shadow_map(const Result<ShadowMap>& own, mote_shadow_map* map) {
+  if (!own || map == nullptr) return code_of(own);
+  mote_shadow_map given = {.texture = own->texture};
+  copy_to(given.world_to_map, own->world_to_map);
+  return write(given, map);
+}
+
+}  // namespace
+
+}  // namespace mote::c
+
+using namespace mote;     // NOLINT(google-build-using-namespace)
+using namespace mote::c;  // NOLINT(google-build-using-namespace)
+
+struct mote_gl {  // NOLINT(readability-identifier-naming): the C API names it
+  mote_gl(const Allocator& its_allocator, const GlSettings& settings)
+      : allocator(its_allocator), renderer(settings) {}
+
+  Allocator allocator;
+  GlRenderer renderer;
+  std::uint64_t skipped = 0;
+};
+
+mote_code mote_gl_create(const mote_gl_settings* settings, mote_gl** renderer) {
+  if (any_null(settings, renderer)) return null_pointer();
+  *renderer = nullptr;
+  const Result<GlSettings> own = gl_settings_from(settings);
+  if (!own) return code_of(own);
+  *renderer = create<mote_gl>(own->frame.allocator, *own);
+  if (*renderer == nullptr) return out_of_memory();
+  const Status status = (*renderer)->renderer.status();
+  if (!status) destroy(std::exchange(*renderer, nullptr));
+  return code_of(status);
+}
+
+void mote_gl_destroy(mote_gl* renderer) { destroy(renderer); }
+
+mote_code mote_gl_set_texture(mote_gl* renderer, const char* name, size_t length, uint32_t texture,
+                              uint32_t flags) {
+  if (any_null(renderer, name)) return null_pointer();
+  return code_of(renderer->renderer.set_texture(
+      {name, length}, texture,
+      {(flags & MOTE_TEXTURE_PREMULTIPLIED) != 0, (flags & MOTE_TEXTURE_LINEAR) != 0}));
+}
+
+mote_code mote_gl_draw(mote_gl* renderer, mote_world* world, const mote_camera* camera,
+                       const mote_gl_view* view, const mote_build_options* options) {
+  if (any_null(renderer, world, camera)) return null_pointer();
+  SceneLights lights;
+  Result<GlView> own = gl_view_from(view, lights);
+  const Result<BuildOptions> build = own ? build_options_from(options) : own.error();
+  if (!build) return code_of(build);
+  own->build = *build;
+  const Result<FrameReport> report = renderer->renderer.draw(world->world, from_c(*camera), *own);
+  renderer->skipped += report->skipped;
+  return code_of(report);
+}
+
+mote_code mote_gl_draw_shadows(mote_gl* renderer, mote_world* world, const mote_camera* sun,
+                               const mote_build_options* options, mote_shadow_map* map) {
+  if (any_null(renderer, world, sun)) return null_pointer();
+  const Result<BuildOptions> build = build_options_from(options);
+  return build ? write_shadow_map(
+                     renderer->renderer.draw_shadows(world->world, from_c(*sun), *build), map)
+               : code_of(build);
+}
+
+mote_code mote_gl_map(mote_gl* renderer, mote_frame_memory* memory) {
+  if (any_null(renderer, memory)) return null_pointer();
+  const Result<FrameMemory> own = renderer->renderer.map();
+  *memory = {own->vertices.data(), own->vertices.size(), own->indices.data(), own->indices.size()};
+  return code_of(own);
+}
+
+mote_code mote_gl_submit(mote_gl* renderer, const mote_frame* frame, const mote_gl_view* view) {
+  if (any_null(renderer, frame)) return null_pointer();
+  SceneLights lights;
+  const Result<GlView> own = gl_view_from(view, lights);
+  return code_of(own ? renderer->renderer.submit(frame->frame, *own) : own.error());
+}
+
+mote_code mote_gl_submit_shadows(mote_gl* renderer, const mote_frame* frame, mote_shadow_map* map) {
+  if (any_null(renderer, frame)) return null_pointer();
+  return write_shadow_map(renderer->renderer.submit_shadows(frame->frame), map);
+}
+
+mote_code mote_gl_get_stats(const mote_gl* renderer, mote_gl_stats* stats) {
+  if (renderer == nullptr) return null_pointer();
+  const GlStats own = renderer->renderer.stats();
+  return write({.persistent_mapping = truth(own.persistent_mapping),
+                .draw_calls = own.draw_calls,
+                .waits = own.waits,
+                .lost_frames = own.lost_frames,
+                .missing_textures = own.missing_textures,
+                .skipped = renderer->skipped},
+               stats);
+}

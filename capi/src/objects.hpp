@@ -1,0 +1,102 @@
+// The objects behind the C API's pointers, and conversions of its plain values.
+#pragma once
+
+#include <glm/gtc/type_ptr.hpp>
+#include <new>
+#include <optional>
+
+#include "capi/src/calls.hpp"
+#include "mote/mote.h"
+#include "mote/thread_pool.hpp"
+#include "mote/world.hpp"
+#include "vm/src/memory.hpp"
+
+namespace mote::c {
+
+// They live in memory from their own `allocator`.
+template <class Object, class... Arguments>
+Object* create(const Allocator& allocator, const Arguments&... arguments) {
+  void* block = vm::allocate(allocator, sizeof(Object));
+  return block != nullptr ? new (block) Object(allocator, arguments...) : nullptr;
+}
+
+template <class Object>
+void destroy(Object* object) {
+  if (object == nullptr) return;
+  const Allocator allocator = object->allocator;
+  object->~Object();
+  vm::release(allocator, object, sizeof(Object));
+}
+
+inline mote_code out_of_memory() { return fail(MOTE_ERROR_OUT_OF_MEMORY, "the allocator refused"); }
+
+template <class Id>
+Id handle_from(std::uint64_t handle) {
+  return {static_cast<std::uint32_t>(handle), static_cast<std::uint32_t>(handle >> 32)};
+}
+inline EffectId effect_from(mote_effect effect) { return handle_from<EffectId>(effect); }
+inline InstanceId instance_from(mote_instance instance) {
+  return handle_from<InstanceId>(instance);
+}
+
+template <class Tag>
+std::uint64_t to_c(Handle<Tag> handle) {
+  return std::uint64_t{handle.generation} << 32 | handle.index;
+}
+inline mote_text to_c(std::string_view text) { return {text.data(), text.size()}; }
+mote_camera to_c(const Camera& camera);
+
+// `wanted` may be null.
+template <class Tag>
+mote_code give(const Result<Handle<Tag>>& handle, std::uint64_t* wanted) {
+  if (wanted != nullptr) *wanted = to_c(*handle);
+  return code_of(handle);
+}
+
+// A glm vector or matrix, or a std::array, to a C array of the same size.
+template <class Value, class Array>
+void copy_to(Array& array, const Value& value) {
+  static_assert(sizeof(Array) == sizeof(Value));
+  std::memcpy(array, &value, sizeof value);
+}
+
+inline std::span<const std::byte> bytes_from(const void* bytes, std::size_t count) {
+  return {static_cast<const std::byte*>(bytes), count};
+}
+
+Result<Allocator> from_c(const mote_allocator& allocator);
+inline LogSink from_c(const mote_log& log) { return {log.write, log.user}; }
+Axes from_c(const mote_axes& axes);
+glm::quat rotation_from(const float* xyzw);
+Transform from_c(const mote_transform& transform);
+Camera from_c(const mote_camera& camera);
+View from_c(const mote_view& view);
+Result<FrameSettings> frame_settings_from(const mote_frame_settings* given);
+Result<BuildOptions> build_options_from(const mote_build_options* given);
+
+inline std::optional<std::span<const RoomId>> rooms_from(const std::uint16_t* rooms,
+                                                         std::size_t count) {
+  return rooms != nullptr ? std::optional(std::span(rooms, count)) : std::nullopt;
+}
+
+}  // namespace mote::c
+
+// NOLINTBEGIN(readability-identifier-naming): the C API names them
+struct mote_world {
+  mote_world(const mote::Allocator& its_allocator, const mote::WorldSettings& settings);
+
+  mote::Allocator allocator;
+  std::optional<mote::ThreadPool> pool;
+  mote::World world;
+  mote_sweep_callback sweep = nullptr;
+  void* sweep_user = nullptr;
+};
+
+struct mote_frame {
+  mote_frame(const mote::Allocator& its_allocator, const mote::FrameSettings& settings)
+      : allocator(its_allocator), frame(settings) {}
+
+  mote::Allocator allocator;
+  mote::Frame frame;
+};
+// NOLINTEND(readability-identifier-naming)

@@ -1,0 +1,109 @@
+// Drawing with OpenGL, in a context from EGL that needs no display.
+#define EGL_NO_X11
+#define GL_GLEXT_PROTOTYPES
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <GL/glcorearb.h>
+
+#include "check.h"
+
+#define GL(type, name) ((PFNGL##type##PROC)eglGetProcAddress("gl" #name))
+
+enum { kSide = 16 };
+
+static void open_context(EGLDisplay display) {
+  const EGLint core[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
+  GLuint framebuffer = 0;
+  GLuint storage = 0;
+  CHECK(eglInitialize(display, NULL, NULL) && eglBindAPI(EGL_OPENGL_API));
+  CHECK(eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE,
+                       eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, core)));
+  GL(GENFRAMEBUFFERS, GenFramebuffers)(1, &framebuffer);
+  GL(BINDFRAMEBUFFER, BindFramebuffer)(GL_FRAMEBUFFER, framebuffer);
+  GL(GENRENDERBUFFERS, GenRenderbuffers)(1, &storage);
+  GL(BINDRENDERBUFFER, BindRenderbuffer)(GL_RENDERBUFFER, storage);
+  GL(RENDERBUFFERSTORAGE, RenderbufferStorage)(GL_RENDERBUFFER, GL_RGBA8, kSide, kSide);
+  GL(FRAMEBUFFERRENDERBUFFER, FramebufferRenderbuffer)
+  (GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, storage);
+  GL(VIEWPORT, Viewport)(0, 0, kSide, kSide);
+  GL(CLEAR, Clear)(GL_COLOR_BUFFER_BIT);
+}
+
+// Checks the middle pixel, and clears the picture.
+static int shows(int red, int green, int blue) {
+  uint8_t pixel[4] = {0};
+  GL(READPIXELS, ReadPixels)(kSide / 2, kSide / 2, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
+  GL(CLEAR, Clear)(GL_COLOR_BUFFER_BIT);
+  return abs(pixel[0] - red) <= 1 && abs(pixel[1] - green) <= 1 && abs(pixel[2] - blue) <= 1;
+}
+
+static GLuint yellow_texture(void) {
+  GLuint texture = 0;
+  GL(GENTEXTURES, GenTextures)(1, &texture);
+  GL(BINDTEXTURE, BindTexture)(GL_TEXTURE_2D, texture);
+  GL(TEXIMAGE2D, TexImage2D)
+  (GL_TEXTURE_2D, 0, GL_RGBA8, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, (uint8_t[]){255, 255, 0, 255});
+  return texture;
+}
+
+static void count_line(void* lines, const char* line) {
+  *(int*)lines += strstr(line, "no texture 'paint.png'") != NULL;
+}
+
+void test_gl(void) {
+  int lines = 0;
+  mote_gl* renderer = NULL;
+  mote_world* world = NULL;
+  mote_frame* frame = NULL;
+  mote_frame_memory memory;
+  mote_camera sun;
+  const mote_camera camera = front_camera();
+  SIZED(mote_gl_settings, settings);
+  SIZED(mote_gl_view, view);
+  SIZED(mote_gl_stats, stats);
+  SIZED(mote_shadow_map, map);
+  settings.get_proc_address = eglGetProcAddress;
+  settings.log = (mote_log){count_line, &lines};
+  CHECK(mote_gl_create(&settings, &renderer) == MOTE_ERROR_UNSUPPORTED);  // with no context
+
+  EGLDisplay display =
+      eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
+  open_context(display);
+  OK(mote_gl_create(&settings, &renderer));
+  OK(mote_world_create(NULL, &world));
+  OK(mote_frame_create(NULL, &frame));
+  OK(mote_play(world,
+               load_emitter(world, "",
+                            "<Burst count='1'/><InitSize size='8'/><InitColor color='1 0.6 1 "
+                            "1'/><Billboard texture='paint.png' lit='true' shadow='true'/>"),
+               NULL, NULL));
+  run(world, 1);
+  for (int twice = 0; twice < 2; ++twice) OK(mote_gl_draw(renderer, world, &camera, NULL, NULL));
+  OK(mote_gl_get_stats(renderer, &stats));
+  CHECK(stats.draw_calls == 2 && stats.missing_textures == 2 && lines == 1);
+
+  OK(mote_gl_set_texture(renderer, "paint.png", 9, yellow_texture(), 0));
+  OK(mote_gl_draw(renderer, world, &camera, NULL, NULL));
+  CHECK(shows(255, 153, 0));
+
+  OK(mote_gl_map(renderer, &memory));
+  OK(mote_build(world, &camera, &memory, NULL, frame));
+  view = (mote_gl_view){.struct_size = sizeof view, .flags = MOTE_VIEW_FARTHEST, .farthest = 5};
+  OK(mote_gl_submit(renderer, frame, &view));
+  CHECK(shows(0, 0, 0));
+  view = (mote_gl_view){
+      .struct_size = sizeof view, .flags = MOTE_VIEW_LIGHTING, .ambient = {0.2F, 1, 1}};
+  OK(mote_gl_submit(renderer, frame, &view));
+  CHECK(shows(51, 153, 0));
+
+  OK(mote_camera_looking_along((float[]){0, -1, 0}, (double[]){0, 0, 0}, 5, NULL, &sun));
+  OK(mote_gl_draw_shadows(renderer, world, &sun, NULL, &map));
+  CHECK(map.texture != 0);
+  NEAR(map.world_to_map[12], 0.5);  // the origin is in the middle
+
+  mote_frame_destroy(frame);
+  mote_world_destroy(world);
+  mote_gl_destroy(renderer);
+  eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+  eglTerminate(display);
+}
