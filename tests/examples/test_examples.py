@@ -1,0 +1,188 @@
+"""Runs the examples, and reads what they say and draw.
+
+Usage: test_examples.py PROGRAMS_FOLDER OUTPUT_FOLDER CLASS. The pictures stay in OUTPUT_FOLDER.
+"""
+import os
+import pathlib
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+import zlib
+
+ROOT = pathlib.Path(__file__).resolve().parents[2]
+PROGRAMS, OUTPUT = map(pathlib.Path, sys.argv[1:3])
+
+
+def numbers_in(line):
+    return {name: int(number) for name, number in re.findall(r"(\w+)=(\d+)", line)}
+
+
+class Picture:
+    def __init__(self, path):
+        _, size, _, self.bytes = path.read_bytes().split(b"\n", 3)
+        self.width, self.height = map(int, size.split())
+
+    def pixels(self, left=0, top=0, right=None, bottom=None):
+        for y in range(top, bottom or self.height):
+            row = self.bytes[3 * (y * self.width + left):3 * (y * self.width + (right or self.width))]
+            yield from zip(row[0::3], row[1::3], row[2::3])
+
+    def count(self, test, *box):
+        return sum(test(*pixel) for pixel in self.pixels(*box))
+
+    def mean(self, *box):
+        return [sum(channel) / len(channel) for channel in zip(*self.pixels(*box))]
+
+
+def is_fire(red, green, blue):
+    return red > 230 and 120 < green < 230 and blue < 130
+
+
+class Bullet(unittest.TestCase):
+    def test_hail_rests_on_bodies_and_falls_when_they_go(self):
+        said = subprocess.check_output([PROGRAMS / "mote_bullet"], text=True)
+        settled, kicked = map(numbers_in, said.splitlines())
+        for moment in settled, kicked:
+            self.assertEqual((moment["underground"], moment["on_ground"] + moment["aloft"]), (0, 1000))
+        # 1,000 stones fall on 24 square metres, of which the crate's top is one: 42, give or take 6.
+        self.assertAlmostEqual(settled["aloft"], 42, delta=18)
+        self.assertGreater(settled["ball_hits"], 1000 * 1.13 / 24 - 20)
+        self.assertLess(kicked["aloft"], settled["aloft"] / 3)
+
+
+class SoftwareRenderer(unittest.TestCase):
+    """Each kind of record, against render_gl's picture of it."""
+
+    SPRAY = """<Burst count="40"/><InitOBB size="3 3 1"/><InitSize size="0.3 .. 0.6"/>
+        <InitColor color="#f008 .. #0ffc"/><KillAge age="9"/>"""
+
+    def compare(self, name, ops):
+        source, effect = OUTPUT / f"{name}.xml", OUTPUT / f"{name}.mote"
+        source.write_text(f"<Effect><Emitter>{self.SPRAY}{ops}</Emitter></Effect>")
+        subprocess.check_call([PROGRAMS / "mote", "compile", source])
+        own_path, gl_path = OUTPUT / f"{name}.ppm", OUTPUT / f"{name}.png"
+        own_path.write_bytes(subprocess.check_output([PROGRAMS / "mote_software_renderer", effect, "0.5", "0", "0", "4"]))
+        subprocess.check_call([PROGRAMS / "mote", "render", effect, "--time=0.5", "--eye=0,0,4", "--look=0,0,0",
+                               "--size=256x256", "-o", gl_path])
+        own, gl = Picture(own_path).bytes, read_png_as_rgb(gl_path)
+        difference = sum(abs(a - b) for a, b in zip(own, gl))
+        self.assertGreater(sum(gl), 100_000)
+        self.assertLess(difference, 0.08 * sum(gl), f"{name}: {difference / sum(gl):.3f}")
+
+    def test_billboards(self):
+        self.compare("billboards", '<Billboard blend="additive"/>')
+
+    def test_quads(self):
+        self.compare("quads", '<InitRotation rotation="0 .. 90"/><Billboard texture="builtin:cloud" frame="5"/>')
+
+    def test_meshes(self):
+        self.compare("meshes", '<InitRotation rotation="0 .. 90"/><Mesh mesh="builtin:cube" axis="1 1 0"/>')
+
+    def test_strips(self):
+        self.compare("strips", '<Ribbon width="0.2" blend="additive"/>')
+
+
+def read_png_as_rgb(path):
+    """For the 8-bit RGBA that `mote render` writes."""
+    file, data, at = path.read_bytes(), b"", 8
+    while at < len(file):
+        length = int.from_bytes(file[at:at + 4], "big")
+        data += file[at + 8:at + 8 + length] if file[at + 4:at + 8] == b"IDAT" else b""
+        at += length + 12
+    stride = 4 * int.from_bytes(file[16:20], "big")
+    data, above, rgb = zlib.decompress(data), bytes(stride + 4), bytearray()
+    for start in range(0, len(data), stride + 1):
+        row = bytearray(4) + data[start + 1:start + 1 + stride]
+        for i in range(4, len(row)):
+            left, up, corner = row[i - 4], above[i], above[i - 4]
+            nearest = min(left, up, corner, key=lambda each: abs(left + up - corner - each))
+            row[i] = (row[i] + (0, left, up, (left + up) // 2, nearest)[data[start]]) % 256
+        above = row
+        rgb += bytes(byte for i, byte in enumerate(row[4:]) if i % 4 != 3)
+    return rgb
+
+
+class Game(unittest.TestCase):
+    """Boxes are left, top, right and bottom in a picture of 640 by 360."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.effects = shutil.copytree(ROOT / "effects", pathlib.Path(folder.name) / "effects")
+
+    def start(self):
+        self.game = subprocess.Popen([PROGRAMS / "mote_game", "--script", self.effects], text=True,
+                                     stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+
+    def finish(self):
+        """Returns what the game and Mote have complained of."""
+        _, complaints = self.game.communicate()
+        self.assertEqual(self.game.returncode, 0, complaints)
+        return complaints
+
+    def do(self, *lines):
+        for line in lines:
+            print(line, file=self.game.stdin, flush=True)
+            state = numbers_in(self.game.stdout.readline())
+            self.assertEqual(state.get("gl_error"), 0, line)
+        return state
+
+    def shot(self, name):
+        self.do(f"shot {OUTPUT / name}.ppm")
+        return Picture(OUTPUT / f"{name}.ppm")
+
+    def test_a_tour(self):
+        self.start()
+        self.assertEqual(self.do("wait 1")["asleep"], 2)  # the portal and the chimney, behind their doors
+        hall = self.shot("mirror")
+        self.assertGreater(hall.count(is_fire, 440, 130, 580, 310), 500)  # the torch
+        self.assertGreater(hall.count(is_fire, 330, 165, 355, 200), 10)  # and its image
+
+        self.do("turn 180 -15", "wait 1")
+        glass = self.shot("glass")
+        campfire, torch = (max(glass.pixels(*box))[0] for box in [(280, 190, 350, 250), (440, 150, 540, 290)])
+        self.assertGreater(campfire, 180)
+        self.assertLess(campfire, torch)  # only the campfire is behind the glass
+
+        self.assertEqual(self.do("turn 90 15", "walk 1.8", "wait 0.5")["room"], 0)
+        self.assertGreater(self.shot("shrine").count(lambda r, g, b: b > 200 and r > 150 and g < 150), 100)
+
+        self.assertEqual(self.do("turn 180 0", "walk 4.2", "wait 1")["room"], 2)
+        yard = self.shot("yard")
+        self.assertLess(yard.mean(215, 283, 265, 297)[0], 0.7 * yard.mean(215, 325, 265, 345)[0])  # the smoke's shadow
+
+        self.assertEqual(self.do("turn 22 -5", "throw", "wait 1.65")["crates"], 4)
+        self.assertGreater(self.shot("grenade").count(is_fire, 240, 120, 420, 240), 1000)
+        self.do("wait 1")
+        self.assertLess(sum(self.shot("smoke").mean(290, 100, 340, 140)), 0.8 * sum(yard.mean(330, 20, 380, 60)))
+        self.assertGreater(self.do("wait 3")["bounces"], 100)
+
+        self.assertEqual(self.do("turn -28 -2", "cast", "wait 0.05")["crates"], 3)
+        self.assertGreater(self.shot("lightning").count(lambda *rgb: min(rgb) > 240, 170, 170, 310, 280), 100)
+        self.assertEqual(self.finish(), "")
+
+    def test_saving_an_include_changes_the_torch(self):
+        def save(text):
+            before = library.stat().st_mtime_ns
+            library.write_text(text)
+            os.utime(library, ns=(before + 10**9,) * 2)
+
+        def green_in(name):
+            self.do("wait 0.1")
+            return self.shot(name).count(lambda r, g, b: g > 200 and r < 150, 440, 130, 580, 310)
+
+        library = self.effects / "lib/fire.xml"
+        green = library.read_text().replace("</Template>", '<ColorAge color="0.1 3 0.1 1"/></Template>', 1)
+        self.start()
+        self.assertEqual(green_in("before_save"), 0)
+        save(green)
+        self.assertGreater(green_in("after_save"), 500)
+        save("<Library")
+        self.assertGreater(green_in("after_bad_save"), 500)
+        self.assertIn("fire.xml:1:", self.finish())
+
+
+unittest.main(argv=sys.argv[:1] + sys.argv[3:])
