@@ -99,3 +99,7 @@ if(MOTE_BUILD_TESTS)
     add_subdirectory(tests)
   endif()
 endif()
+
+if(MOTE_INSTALL)
+  include(MoteInstall)
+endif()

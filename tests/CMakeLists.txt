@@ -100,3 +100,13 @@ if(TARGET mote_importers)
   add_subdirectory(import)
 endif()
 add_subdirectory(examples)
+
+# The routes that build Mote itself again are left to `./dev packaging`. A sanitizer's flags would not
+# reach the game that these link.
+if(MOTE_INSTALL AND TARGET mote::render_gl AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  set(routes find_package pkg_config archive)
+  if(EXISTS /etc/debian_version AND NOT DEFINED ENV{CONDA_PREFIX})
+    list(APPEND routes deb)
+  endif()
+  add_test(NAME Packaging COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/packaging/check_routes.sh" "${PROJECT_BINARY_DIR}" ${routes})
+endif()

@@ -1,0 +1,6 @@
+<Effect>
+  <Include file="lib/count.xml"/>
+  <Emitter>
+    <Burst count="stars"/>
+  </Emitter>
+</Effect>

@@ -1,0 +1,3 @@
+<Library>
+  <Let name="stars" value="7"/>
+</Library>
