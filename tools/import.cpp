@@ -1,6 +1,6 @@
 #include "compiler/src/import/import.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <memory>

@@ -1,6 +1,6 @@
 // Plays each script in OGRE and, imported, in Mote, and compares the particles.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 // `mote import`, run as a user runs it.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 
 #include <cstdlib>

@@ -1,6 +1,6 @@
 // Real effects, from the folder that MOTE_CORPUS names. `./dev corpus FOLDER` runs these.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

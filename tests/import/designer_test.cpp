@@ -1,6 +1,6 @@
 // Particle Designer's .pex and .plist, against the formulas of Starling and Cocos.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <cmath>

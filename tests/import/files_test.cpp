@@ -1,6 +1,6 @@
 // Finding textures, and naming what is written.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 // Files as people save them, and files that are built to do harm.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

@@ -1,6 +1,6 @@
 #include "tests/import/importing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <fstream>

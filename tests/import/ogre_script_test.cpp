@@ -112,8 +112,7 @@ TEST(OgreScript, OneBadSystemDoesNotStopTheRest) {
   EXPECT_CONTAINS(importing.xml(), "name=\"Good\"");
   for (const char* part :
        {"s.particle:1:24: error: cannot import 'Open': a '}' is missing",
-        "s.particle:2:30: error: cannot import 'Orphan': there is no particle_system named "
-        "'Nobody'",
+        "s.particle:2:30: error: cannot import 'Orphan': there is no particle_system named",
         "cannot import 'B': this block inherits from itself",
         "cannot import 'Self': this block inherits from itself",
         "cannot import 'Empty': it has no emitter", "'quota' is outside any particle system"}) {

@@ -1,6 +1,6 @@
 // What OGRE's attributes do. against_ogre_test.cpp checks the motion against the engine itself.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

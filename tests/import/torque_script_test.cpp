@@ -1,6 +1,6 @@
 // Reading whole TorqueScript files.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/import/importing.hpp"
 

@@ -1,6 +1,6 @@
 // What Torque's fields do, against the engine's formulas.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <glm/geometric.hpp>

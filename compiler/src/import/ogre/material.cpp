@@ -66,11 +66,12 @@ void read_lighting(Properties& pass, Surface& surface) {
 // `set_texture_alias` of the material replaces the texture of a unit with that alias or name.
 const Word* texture_word(const Statement& material, Properties& unit) {
   const std::string alias = unit.text("texture_alias", unit.block.text_from(1));
-  for (auto each = material.body.rbegin(); each != material.body.rend(); ++each) {
-    if (each->keyword() == "set_texture_alias" && each->words.size() > 2 &&
-        each->words[1].text == alias)
-      return &each->words[2];
-  }
+  const auto set =
+      std::find_if(material.body.rbegin(), material.body.rend(), [&](const Statement& each) {
+        return each.keyword() == "set_texture_alias" && each.words.size() > 2 &&
+               each.words[1].text == alias;
+      });
+  if (set != material.body.rend()) return &set->words[2];
   const Statement* texture = unit.find(unit.later_of("texture", "anim_texture"));
   return texture != nullptr && texture->words.size() > 1 ? &texture->words[1] : nullptr;
 }

@@ -71,6 +71,11 @@ void read_deflector(const AffectorContext& context, Properties& properties, Affe
                     "its length is not 1, which distorts OGRE's bounce; here it does not");
   if (bounce < 0 || bounce > 1) properties.note("bounce", "it is held between 0 and 1");
   if (glm::length(written) < 1e-6) return;
+  const bool is_first =
+      std::ranges::count(affectors.motion.children, "CollidePlane", &Element::name) == 0;
+  if (is_first && !context.local)
+    context.draft.note(properties.block.location(),
+                       "planes move with the instance; OGRE's stay where they are in the world");
   const glm::dvec3 normal = glm::normalize(written);
   const double kept = std::clamp(bounce, 0.0, 1.0);
 

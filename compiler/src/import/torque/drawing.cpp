@@ -77,6 +77,8 @@ Element quad_op(Fields& fields) {
   if (fields.flag("orientParticles"))
     return {"Sprite", {{"up", along_heading ? "heading" : "velocity"}}};
   if (!aligned) return {"Billboard"};
+  fields.note("alignParticles",
+              "the direction turns with the instance; Torque's is fixed in the world");
   Element sprite = {"Sprite"};
   sprite.set({{"normal", unless("0 0 1", value_text(normal))}});
   return sprite;
