@@ -16,19 +16,24 @@ target_include_directories(mote_c_objects PRIVATE include)
 target_compile_definitions(mote_c_objects PRIVATE MOTE_BUILDING_C_API MOTE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mote_c_objects PRIVATE ${wrapped})
 
-add_library(mote_c STATIC $<TARGET_OBJECTS:mote_c_objects>)
-add_library(mote_c_shared SHARED $<TARGET_OBJECTS:mote_c_objects>)
-foreach(name c c_shared)
+function(mote_add_c_library name kind)
+  add_library(mote_${name} ${kind} $<TARGET_OBJECTS:mote_c_objects>)
   add_library(mote::${name} ALIAS mote_${name})
   set_target_properties(mote_${name} PROPERTIES EXPORT_NAME ${name})
   target_link_libraries(mote_${name} PRIVATE ${wrapped})
   target_include_directories(mote_${name} PUBLIC
     "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
     "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-endforeach()
+endfunction()
 
-# Every release keeps the interface, so the library's own version stays 1.
-set_target_properties(mote_c_shared PROPERTIES OUTPUT_NAME mote SOVERSION 1)
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  target_link_options(mote_c_shared PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+mote_add_c_library(c STATIC)
+
+get_property(can_share GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+if(can_share)
+  mote_add_c_library(c_shared SHARED)
+  # Every release keeps the interface, so the library's own version stays 1.
+  set_target_properties(mote_c_shared PROPERTIES OUTPUT_NAME mote SOVERSION 1)
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    target_link_options(mote_c_shared PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+  endif()
 endif()

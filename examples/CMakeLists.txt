@@ -7,7 +7,7 @@ if(NOT TARGET mote::runtime)
 endif()
 set(effects "${CMAKE_CURRENT_SOURCE_DIR}/../effects")
 
-add_executable(mote_software_renderer software_renderer.cpp)
+add_executable(mote_software_renderer software_renderer/main.cpp)
 target_link_libraries(mote_software_renderer PRIVATE mote::runtime)
 
 find_package(Bullet QUIET)

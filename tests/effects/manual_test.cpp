@@ -91,6 +91,13 @@ TEST(Docs, TheTutorialsStepsMakeATorchThatHeatPutsOut) {
   for (const Particle& halo : playback.particles(3)) EXPECT_EQ(halo.color[3], 0);
 }
 
+TEST(Docs, TheReadmesProgramIsTheExampleThatIsBuilt) {
+  const std::string program = read_text(project_path("examples/first.cpp"));
+  EXPECT_NE(read_text(project_path("README.md")).find("```cpp\n" + program + "```"),
+            std::string::npos);
+  EXPECT_LT(std::ranges::count(program, '\n'), 30);
+}
+
 TEST(Docs, EveryLinkToAFileHasOne) {
   for (const fs::path& page : pages()) {
     const std::string text = read_text(page);

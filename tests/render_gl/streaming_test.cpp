@@ -1,6 +1,8 @@
 // The rings of mapped memory, and what happens when they fill or GL fails.
 
+#include <future>
 #include <string_view>
+#include <thread>
 
 #include "tests/support/heap.hpp"
 #include "tests/support/studio.hpp"
@@ -77,6 +79,27 @@ GlFunction watched(const char* function) {
 struct Streaming : Studio {
   Streaming() { watch = {}; }
 };
+TEST_P(Streaming, AFrameIsBuiltOnOneThreadAndDrawnOnAnotherWhileTheWorldGoesOn) {
+  Playback playback(burst(
+      1,
+      "<InitSize size='8'/><InitColor color='#f00'/><InitVelocity velocity='20 0 0'/>" + kSquare));
+  playback.start();
+  const FrameMemory memory = *renderer.map();
+  Frame frame;
+  std::promise<void> built;
+  const std::jthread game([&] {
+    playback.world.build(camera, memory, frame);
+    built.set_value();
+    playback.wait(1).world.unload(playback.effect);
+  });
+  built.get_future().wait();
+  clear();
+  ASSERT_TRUE(renderer.submit(frame));
+  read_back();
+  expect_pixel(0, 0, {1, 0, 0});
+  EXPECT_EQ(covered(), 64);
+}
+
 MOTE_TEST_ON_GL_AND_ES(Streaming);
 
 const std::string kMovingSquare =

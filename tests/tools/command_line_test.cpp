@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 #if MOTE_CAN_RENDER
 #include <stb_image.h>
+#include <regex>
 #endif
 
 #include "tests/support/program_test.hpp"
@@ -26,6 +27,21 @@ TEST_F(CommandLine, EveryCommandHasHelp) {
     EXPECT_EQ(mote(command + " --help"), 0);
     EXPECT_HAS(out, "Usage: mote " + command);
   }
+}
+
+TEST_F(CommandLine, CompileListsWhatItReadAndWritesACArrayWhateverTheNames) {
+  folder.write("a $b#.xml", "<Library/>");
+  folder.write("shape.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  folder.write("é*;.xml", emitter("<Burst count='1'/><Mesh mesh='shape.obj'/>",
+                                  "<Include file='a $b#.xml'/>"));
+  ASSERT_EQ(mote("compile 'é*;.xml' -o e.mote --depfile e.d --header e.h"), 0) << err;
+  EXPECT_EQ(file("e.d"),
+            fmt::format("{0}/e.mote: {0}/é*;.xml \\\n  {0}/a\\ $$b\\#.xml \\\n  {0}/shape.obj\n",
+                        std::regex_replace(std::filesystem::canonical(folder.path).string(),
+                                           std::regex(" "), "\\ ")));
+  EXPECT_HAS(file("e.h"),
+             fmt::format("mote_effect____[{}] = {{\n  77,79,84,69,", file("e.mote").size()));
+  EXPECT_EQ(mote("compile a.xml 'é*;.xml' --header e.h"), 2);
 }
 
 TEST_F(CommandLine, BadUsageIs2AndBadInputIs1) {

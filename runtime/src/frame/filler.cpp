@@ -56,7 +56,8 @@ std::size_t Filler::fill(const Layer& layer, const FillRange& range) {
 void Filler::finish() {
   std::array<std::size_t, std::tuple_size_v<decltype(parts_)> + 1> starts;
   std::size_t jobs = 0;
-  for (std::uint64_t part = 0, size = kJobSize; part < part_count_;
+  std::uint64_t size = kJobSize;
+  for (std::size_t part = 0; part < part_count_;
        size += parts_[part++].particles.count + kPartCost) {
     if (size < kJobSize || (jobs != 0 && world_.workers.all().size() == 1)) continue;
     starts[jobs++] = part;

@@ -1,0 +1,77 @@
+#!/usr/bin/env python3
+"""Times a save until `mote view` shows it, on a display of its own (Xvfb).
+
+Usage: reload_latency.py MOTE [EFFECT...], with names from the gallery.
+Each effect gets one more emitter, a square whose colour each save changes.
+"""
+import mmap
+import os
+import pathlib
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+SAVES = 15
+MARKER = """<Emitter name="marker"><Burst count="1" cycles="forever" interval="1"/><KillAge age="1.5"/>
+  <InitSize size="0.5"/><Init name="position" value="-3 4 0"/><InitColor color="{}"/>
+  <Billboard texture="builtin:square"/></Emitter></Effect>"""
+COLORS = {"#0f0": bytes([0, 255, 0]), "#f0f": bytes([255, 0, 255])}
+
+
+def await_color(screen, color):
+    """Looks along one row of the 1280 by 720 window, which crosses the square."""
+    row = len(screen) - 4 * 1280 * (720 - 160)
+    deadline = time.monotonic() + 30
+    while screen.find(color, row + 4 * 500, row + 4 * 570) < 0:
+        if time.monotonic() > deadline:
+            sys.exit("the save did not show")
+        time.sleep(0.002)
+
+
+def measure(mote, file, screen, options):
+    source = file.read_text()
+
+    def save(name):
+        file.with_suffix(".new").write_text(source.replace("</Effect>", MARKER.format(name)))
+        file.with_suffix(".new").rename(file)
+
+    save("#f0f")
+    seconds = []
+    with subprocess.Popen([mote, "view", file, "--eye=0,2,8", "--look=0,2,0", "--time=1", *options]) as viewer:
+        try:
+            await_color(screen, COLORS["#f0f"])
+            for index in range(SAVES):
+                name = list(COLORS)[index % 2]
+                time.sleep(0.4 + 0.013 * index)  # out of step with the frames
+                start = time.monotonic()
+                save(name)
+                await_color(screen, COLORS[name])
+                seconds.append(time.monotonic() - start)
+        finally:
+            viewer.terminate()
+    file.write_text(source)
+    return f"{1000 * statistics.median(seconds):.0f} (at most {1000 * max(seconds):.0f})"
+
+
+def main(mote, *names):
+    with tempfile.TemporaryDirectory() as scratch:
+        effects = shutil.copytree(pathlib.Path(__file__).parent.parent / "effects", pathlib.Path(scratch, "effects"))
+        command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-fbdir", scratch, "-noreset", "-screen", "0", "1280x720x24"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                os.environ["DISPLAY"] = ":" + server.stdout.readline().strip()
+                with open(pathlib.Path(scratch, "Xvfb_screen0"), "rb") as dump:
+                    screen = mmap.mmap(dump.fileno(), 0, access=mmap.ACCESS_READ)
+                print("Median ms from a save to the screen")
+                for name in names or ("torch", "campfire", "grenade", "fountain"):
+                    paused, playing = (measure(mote, effects / f"{name}.xml", screen, each) for each in (["--paused"], []))
+                    print(f"{name:14} paused {paused:20} playing {playing}")
+            finally:
+                server.terminate()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
