@@ -1,6 +1,6 @@
 #include "tools/budget.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tools/failure.hpp"
 #include "tools/values.hpp"

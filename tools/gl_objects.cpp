@@ -1,6 +1,6 @@
 #include "tools/gl_objects.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <glm/gtc/type_ptr.hpp>
 

@@ -1,6 +1,6 @@
 #include "tools/simulation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

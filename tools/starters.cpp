@@ -1,6 +1,6 @@
 #include "tools/starters.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "tools/storyboard.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <filesystem>

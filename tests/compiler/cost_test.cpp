@@ -1,6 +1,6 @@
 // The cost report. optimizer_test.cpp checks it against random effects.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "tests/support/playback.hpp"

@@ -1,6 +1,6 @@
 // Errors and warnings. In each case a '§' marks where the caret must point.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "tests/support/playback.hpp"

@@ -1,6 +1,6 @@
 // What values, declarations, includes and templates mean.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "tests/support/playback.hpp"

@@ -1,6 +1,6 @@
 // The example effects and the workloads.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cfenv>

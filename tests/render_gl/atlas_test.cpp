@@ -1,6 +1,6 @@
 // Which part of a texture each pixel shows.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/support/studio.hpp"
 

@@ -1,6 +1,6 @@
 // Blending, against OpenGL's own formulas, on each kind of target.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 // The game's GL state neither changes the picture nor is changed.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <random>

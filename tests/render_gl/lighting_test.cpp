@@ -1,6 +1,6 @@
 // Lit particles, soft edges and shadows.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>

@@ -1,6 +1,6 @@
 // Where each kind of particle lands in the picture, and with what image.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/support/studio.hpp"
 

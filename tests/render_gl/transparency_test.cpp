@@ -1,6 +1,6 @@
 // Interleaved emitters, against a software renderer that sorts every particle in the world.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

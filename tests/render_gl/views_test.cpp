@@ -1,6 +1,6 @@
 // Cameras, culling, depth, and several views of one step.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <glm/ext/matrix_clip_space.hpp>
 

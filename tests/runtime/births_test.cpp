@@ -1,6 +1,6 @@
 // Spawn and Burst, and the effect's own clock.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>

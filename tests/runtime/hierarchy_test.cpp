@@ -1,6 +1,6 @@
 // Particles that are emitters.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>

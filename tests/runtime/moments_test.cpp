@@ -1,6 +1,6 @@
 // What happens inside a step happens at its own moment, whatever the step's length.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>

@@ -1,6 +1,6 @@
 // The order of records, within an emitter and across emitters, and what it costs in draw calls.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 // The vertices and indices of ribbons, trails and beams.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

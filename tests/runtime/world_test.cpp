@@ -1,6 +1,6 @@
 // The World's handles, arguments and memory.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "tests/support/drawn.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <glm/ext/matrix_clip_space.hpp>

@@ -1,7 +1,7 @@
 // A fixture that runs the `mote` program as a user does, in a folder of its own.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <sys/wait.h>
 

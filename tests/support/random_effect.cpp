@@ -1,6 +1,6 @@
 #include "tests/support/random_effect.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <rapidcheck.h>
 
 #include <map>

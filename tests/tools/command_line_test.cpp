@@ -1,6 +1,6 @@
 // The `mote` program, run as a user runs it.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #if MOTE_CAN_RENDER
 #include <stb_image.h>
@@ -23,7 +23,7 @@ class CommandLine : public ProgramTest {
 
 TEST_F(CommandLine, EveryCommandHasHelp) {
   for (const std::string command :
-       {"compile", "check", "disasm", "schema", "sim", "render", "bench", "new"}) {
+       {"compile", "check", "disasm", "schema", "sim", "render", "view", "bench", "new"}) {
     EXPECT_EQ(mote(command + " --help"), 0);
     EXPECT_HAS(out, "Usage: mote " + command);
   }

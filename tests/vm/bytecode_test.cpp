@@ -1,6 +1,6 @@
 // The loader and the verifier.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 // Each function against the C library in double precision. docs/language.md states these bounds.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>

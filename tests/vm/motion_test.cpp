@@ -1,6 +1,6 @@
 // Forces and integration against closed forms.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>

@@ -1,6 +1,6 @@
 // The graded pools, the pages cut from them, and compaction.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cstring>

@@ -2,7 +2,7 @@
 // independent.
 
 #define GLM_ENABLE_EXPERIMENTAL
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>
