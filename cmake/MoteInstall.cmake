@@ -24,8 +24,12 @@ function(mote_export set)
 endfunction()
 
 mote_export(Standalone mote mote_c_shared)
-mote_export(Runtime mote_vm mote_runtime mote_threads mote_render_gl)
-mote_export(Compiler mote_compiler mote_c)
+if(TARGET mote_compiler)
+  mote_export(Runtime mote_vm mote_runtime mote_threads mote_render_gl)
+  mote_export(Compiler mote_compiler mote_c)
+else()
+  mote_export(Runtime mote_vm mote_runtime mote_threads mote_render_gl mote_c)
+endif()
 
 configure_package_config_file(cmake/moteConfig.cmake.in package/moteConfig.cmake
   INSTALL_DESTINATION "${config_folder}" PATH_VARS data_folder)

@@ -44,6 +44,6 @@ set_source_files_properties(src/frame/depth_sort.cpp PROPERTIES
 
 find_package(Threads)
 if(Threads_FOUND)
-  mote_add_library(threads SHIPPED SOURCES src/thread_pool.cpp)
+  mote_add_library(threads SOURCES src/thread_pool.cpp)  # it catches what std::thread throws
   target_link_libraries(mote_threads PUBLIC Threads::Threads)
 endif()

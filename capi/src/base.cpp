@@ -1,4 +1,5 @@
 // The functions of <mote/c/base.h>, and the conversions of its types.
+#include <cmath>
 #include <memory>
 
 #include "capi/src/objects.hpp"
@@ -11,6 +12,13 @@ thread_local const char* latest_cause = "";
 
 static_assert(MOTE_ERROR_INVALID_ARGUMENT == static_cast<int>(ErrorCode::InvalidArgument) &&
               MOTE_ERROR_MISMATCH == static_cast<int>(ErrorCode::Mismatch));
+
+mote_code give_camera(const Camera& own, mote_camera* camera) {
+  const mote_camera made = to_c(own);
+  if (!is_finite(&made)) return invalid("these give a camera that is not finite");
+  *camera = made;
+  return MOTE_OK;
+}
 
 Axes axes_from(const mote_axes* axes) { return axes != nullptr ? from_c(*axes) : Axes(); }
 
@@ -48,6 +56,14 @@ Camera from_c(const mote_camera& camera) {
           glm::make_mat4(camera.projection)};
 }
 
+bool is_finite(const mote_camera* camera) {
+  const auto all_finite = [](const auto& numbers) {
+    return std::ranges::all_of(numbers, [](auto number) { return std::isfinite(number); });
+  };
+  return camera != nullptr && all_finite(camera->position) && all_finite(camera->orientation) &&
+         all_finite(camera->projection);
+}
+
 mote_camera to_c(const Camera& camera) {
   mote_camera given{};
   copy_to(given.position, camera.position);
@@ -82,24 +98,24 @@ mote_code mote_camera_look_at(const double* eye, const double* target, float fov
   if (any_null(eye, target, camera)) return null_pointer();
   if (!(fov > 0 && fov < 180 && aspect > 0 && near_plane > 0 && far_plane > near_plane))
     return invalid("the lens is out of range");
-  *camera = to_c(Camera::look_at(glm::make_vec3(eye), glm::make_vec3(target),
-                                 {fov, aspect, near_plane, far_plane}, axes_from(axes)));
-  return MOTE_OK;
+  return give_camera(Camera::look_at(glm::make_vec3(eye), glm::make_vec3(target),
+                                     {fov, aspect, near_plane, far_plane}, axes_from(axes)),
+                     camera);
 }
 
 mote_code mote_camera_looking_along(const float* direction, const double* target, float radius,
                                     const mote_axes* axes, mote_camera* camera) {
   if (any_null(direction, target, camera)) return null_pointer();
   if (!(radius > 0)) return invalid("the radius must be above 0");
-  *camera = to_c(Camera::looking_along(glm::make_vec3(direction), glm::make_vec3(target), radius,
-                                       axes_from(axes)));
-  return MOTE_OK;
+  return give_camera(Camera::looking_along(glm::make_vec3(direction), glm::make_vec3(target),
+                                           radius, axes_from(axes)),
+                     camera);
 }
 
 mote_code mote_camera_from_matrices(const double* view, const float* projection,
                                     uint32_t left_handed, mote_camera* camera) {
   if (any_null(view, projection, camera)) return null_pointer();
-  *camera = to_c(Camera::from_matrices(glm::make_mat4(view), glm::make_mat4(projection),
-                                       left_handed != 0 ? Handedness::Left : Handedness::Right));
-  return MOTE_OK;
+  return give_camera(Camera::from_matrices(glm::make_mat4(view), glm::make_mat4(projection),
+                                           left_handed != 0 ? Handedness::Left : Handedness::Right),
+                     camera);
 }

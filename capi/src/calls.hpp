@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <new>
 #include <span>
 
 #include "mote/c/base.h"
@@ -38,6 +39,18 @@ constexpr bool is_struct_size(std::uint32_t bytes) {
   return bytes >= 4 && bytes <= 4096 && bytes % 4 == 0;
 }
 
+// Each struct that has flags specialises this with its highest.
+template <class Struct>
+inline constexpr std::uint32_t kLastFlag = 0;
+
+template <class Struct>
+bool sets_the_unknown(const Struct& own) {
+  bool sets = false;
+  if constexpr (requires { own.unused; }) sets = static_cast<bool>(own.unused);
+  if constexpr (requires { own.flags; }) sets = sets || own.flags >= 2 * kLastFlag<Struct>;
+  return sets;
+}
+
 // The caller's struct, or the one of this index in its array, as this release has it. What the
 // caller's lacks is zero, and so is the whole of a null one.
 template <class Struct>
@@ -49,10 +62,11 @@ Result<Struct> read(const Struct* given, std::size_t index = 0) {
   if (!is_struct_size(size)) return kNoStructSize;
   const std::span bytes(reinterpret_cast<const unsigned char*>(given) + index * size, size);
   const std::size_t known = std::min(bytes.size(), sizeof own);
-  if (std::ranges::any_of(bytes.subspan(known), [](unsigned char byte) { return byte != 0; }))
-    return Error{ErrorCode::NewerVersion,
-                 "the struct sets a field that this release does not have"};
   std::memcpy(&own, bytes.data(), known);
+  if (sets_the_unknown(own) ||
+      std::ranges::any_of(bytes.subspan(known), [](unsigned char byte) { return byte != 0; }))
+    return Error{ErrorCode::NewerVersion,
+                 "the struct sets a field or a flag that this release lacks"};
   return own;
 }
 
@@ -71,6 +85,16 @@ mote_code write(Struct own, Struct* wanted) {
 template <class Own, class Given>
 void take_unless_zero(Own& own, Given given) {
   if (given != 0) own = static_cast<Own>(given);
+}
+
+// For a call that uses `operator new`, since nothing may be thrown at a C caller.
+template <class Call>
+mote_code guarded(Call call) {
+  try {
+    return call();
+  } catch (const std::bad_alloc&) {
+    return fail(MOTE_ERROR_OUT_OF_MEMORY, "the heap has run out");
+  }
 }
 
 constexpr std::uint32_t truth(bool value) { return value ? 1 : 0; }

@@ -1,6 +1,5 @@
 // The functions of <mote/c/frame.h>.
 #include <cstddef>
-#include <utility>
 
 #include "capi/src/objects.hpp"
 #include "mote/builtin_images.hpp"
@@ -47,22 +46,16 @@ using namespace mote;     // NOLINT(google-build-using-namespace)
 using namespace mote::c;  // NOLINT(google-build-using-namespace)
 
 mote_code mote_frame_create(const mote_frame_settings* settings, mote_frame** frame) {
-  if (frame == nullptr) return null_pointer();
-  *frame = nullptr;
   const Result<FrameSettings> own = frame_settings_from(settings);
-  if (!own) return code_of(own);
-  *frame = create<mote_frame>(own->allocator, *own);
-  if (*frame == nullptr) return out_of_memory();
-  const Status status = (*frame)->frame.status();
-  if (!status) destroy(std::exchange(*frame, nullptr));
-  return code_of(status);
+  return create(own, own->allocator, frame);
 }
 
 void mote_frame_destroy(mote_frame* frame) { destroy(frame); }
 
 mote_code mote_build(mote_world* world, const mote_camera* camera, const mote_frame_memory* memory,
                      const mote_build_options* options, mote_frame* frame) {
-  if (any_null(world, camera, memory, frame) || lacks(memory->vertices, memory->vertex_bytes) ||
+  if (!is_finite(camera)) return bad_camera();
+  if (any_null(world, memory, frame) || lacks(memory->vertices, memory->vertex_bytes) ||
       lacks(memory->indices, memory->index_bytes))
     return null_pointer();
   if ((reinterpret_cast<std::uintptr_t>(memory->vertices) |
@@ -162,12 +155,14 @@ mote_code mote_frame_get_light(const mote_frame* frame, uint32_t index, mote_lig
 mote_code mote_builtin_image(const char* name, size_t length, uint8_t* pixels, size_t capacity,
                              uint32_t* side) {
   if (any_null(name, side)) return null_pointer();
-  const TextureImage image = builtin_image({name, length});
-  *side = static_cast<std::uint32_t>(image.side);
-  if (pixels == nullptr) return MOTE_OK;
-  if (capacity < image.pixels.size()) return invalid("the buffer is too small for the image");
-  std::ranges::copy(image.pixels, pixels);
-  return MOTE_OK;
+  return guarded([&]() -> mote_code {
+    const TextureImage image = builtin_image({name, length});
+    *side = static_cast<std::uint32_t>(image.side);
+    if (pixels == nullptr) return MOTE_OK;
+    if (capacity < image.pixels.size()) return invalid("the buffer is too small for the image");
+    std::ranges::copy(image.pixels, pixels);
+    return MOTE_OK;
+  });
 }
 
 uint64_t mote_texture_id(const char* name, size_t length) {

@@ -1,5 +1,4 @@
 // The functions of <mote/c/gl.h>.
-#include <utility>
 
 #include "capi/src/objects.hpp"
 #include "mote/render_gl.hpp"
@@ -75,21 +74,16 @@ struct mote_gl {  // NOLINT(readability-identifier-naming): the C API names it
   mote_gl(const Allocator& its_allocator, const GlSettings& settings)
       : allocator(its_allocator), renderer(settings) {}
 
+  [[nodiscard]] Status status() const { return renderer.status(); }
+
   Allocator allocator;
   GlRenderer renderer;
   std::uint64_t skipped = 0;
 };
 
 mote_code mote_gl_create(const mote_gl_settings* settings, mote_gl** renderer) {
-  if (any_null(settings, renderer)) return null_pointer();
-  *renderer = nullptr;
   const Result<GlSettings> own = gl_settings_from(settings);
-  if (!own) return code_of(own);
-  *renderer = create<mote_gl>(own->frame.allocator, *own);
-  if (*renderer == nullptr) return out_of_memory();
-  const Status status = (*renderer)->renderer.status();
-  if (!status) destroy(std::exchange(*renderer, nullptr));
-  return code_of(status);
+  return create(own, own->frame.allocator, renderer);
 }
 
 void mote_gl_destroy(mote_gl* renderer) { destroy(renderer); }
@@ -97,14 +91,19 @@ void mote_gl_destroy(mote_gl* renderer) { destroy(renderer); }
 mote_code mote_gl_set_texture(mote_gl* renderer, const char* name, size_t length, uint32_t texture,
                               uint32_t flags) {
   if (any_null(renderer, name)) return null_pointer();
-  return code_of(renderer->renderer.set_texture(
-      {name, length}, texture,
-      {(flags & MOTE_TEXTURE_PREMULTIPLIED) != 0, (flags & MOTE_TEXTURE_LINEAR) != 0}));
+  if (flags >= 2 * MOTE_TEXTURE_LINEAR)
+    return fail(MOTE_ERROR_NEWER_VERSION, "this release has no such flag");
+  const TextureOptions options = {(flags & MOTE_TEXTURE_PREMULTIPLIED) != 0,
+                                  (flags & MOTE_TEXTURE_LINEAR) != 0};
+  return guarded([&] {
+    return code_of(renderer->renderer.set_texture({name, length}, texture, options));
+  });
 }
 
 mote_code mote_gl_draw(mote_gl* renderer, mote_world* world, const mote_camera* camera,
                        const mote_gl_view* view, const mote_build_options* options) {
-  if (any_null(renderer, world, camera)) return null_pointer();
+  if (any_null(renderer, world)) return null_pointer();
+  if (!is_finite(camera)) return bad_camera();
   SceneLights lights;
   Result<GlView> own = gl_view_from(view, lights);
   const Result<BuildOptions> build = own ? build_options_from(options) : own.error();
@@ -117,7 +116,8 @@ mote_code mote_gl_draw(mote_gl* renderer, mote_world* world, const mote_camera* 
 
 mote_code mote_gl_draw_shadows(mote_gl* renderer, mote_world* world, const mote_camera* sun,
                                const mote_build_options* options, mote_shadow_map* map) {
-  if (any_null(renderer, world, sun)) return null_pointer();
+  if (any_null(renderer, world)) return null_pointer();
+  if (!is_finite(sun)) return bad_camera();
   const Result<BuildOptions> build = build_options_from(options);
   return build ? write_shadow_map(
                      renderer->renderer.draw_shadows(world->world, from_c(*sun), *build), map)

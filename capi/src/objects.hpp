@@ -4,6 +4,7 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <new>
 #include <optional>
+#include <utility>
 
 #include "capi/src/calls.hpp"
 #include "mote/mote.h"
@@ -13,13 +14,16 @@
 
 namespace mote::c {
 
-// They live in memory from their own `allocator`.
-template <class Object, class... Arguments>
-Object* create(const Allocator& allocator, const Arguments&... arguments) {
-  void* block = vm::allocate(allocator, sizeof(Object));
-  return block != nullptr ? new (block) Object(allocator, arguments...) : nullptr;
-}
+template <>
+inline constexpr std::uint32_t kLastFlag<mote_play_options> = MOTE_PLAY_REPORT_HITS;
+template <>
+inline constexpr std::uint32_t kLastFlag<mote_build_options> = MOTE_BUILD_BLEND;
+template <>
+inline constexpr std::uint32_t kLastFlag<mote_gl_settings> = MOTE_GL_NO_SHADOW_MAP;
+template <>
+inline constexpr std::uint32_t kLastFlag<mote_gl_view> = MOTE_VIEW_KEEP_SCISSOR_AND_STENCIL;
 
+// An object lives in memory from its own `allocator`.
 template <class Object>
 void destroy(Object* object) {
   if (object == nullptr) return;
@@ -29,6 +33,21 @@ void destroy(Object* object) {
 }
 
 inline mote_code out_of_memory() { return fail(MOTE_ERROR_OUT_OF_MEMORY, "the allocator refused"); }
+
+// Sets `made` to a new object, or to null if that fails.
+template <class Object, class Settings>
+mote_code create(const Result<Settings>& settings, const Allocator& allocator, Object** made) {
+  if (made == nullptr) return null_pointer();
+  *made = nullptr;
+  if (!settings) return code_of(settings);
+  void* block = vm::allocate(allocator, sizeof(Object));
+  if (block == nullptr) return out_of_memory();
+  const mote_code code = guarded(
+      [&] { return code_of((*made = new (block) Object(allocator, *settings))->status()); });
+  if (*made == nullptr) vm::release(allocator, block, sizeof(Object));
+  if (code != MOTE_OK) destroy(std::exchange(*made, nullptr));
+  return code;
+}
 
 template <class Id>
 Id handle_from(std::uint64_t handle) {
@@ -70,6 +89,9 @@ Axes from_c(const mote_axes& axes);
 glm::quat rotation_from(const float* xyzw);
 Transform from_c(const mote_transform& transform);
 Camera from_c(const mote_camera& camera);
+// False for null too.
+bool is_finite(const mote_camera* camera);
+inline mote_code bad_camera() { return invalid("the camera is null, or is not finite"); }
 View from_c(const mote_view& view);
 Result<FrameSettings> frame_settings_from(const mote_frame_settings* given);
 Result<BuildOptions> build_options_from(const mote_build_options* given);
@@ -85,6 +107,8 @@ inline std::optional<std::span<const RoomId>> rooms_from(const std::uint16_t* ro
 struct mote_world {
   mote_world(const mote::Allocator& its_allocator, const mote::WorldSettings& settings);
 
+  [[nodiscard]] mote::Status status() const { return world.status(); }
+
   mote::Allocator allocator;
   std::optional<mote::ThreadPool> pool;
   mote::World world;
@@ -95,6 +119,8 @@ struct mote_world {
 struct mote_frame {
   mote_frame(const mote::Allocator& its_allocator, const mote::FrameSettings& settings)
       : allocator(its_allocator), frame(settings) {}
+
+  [[nodiscard]] mote::Status status() const { return frame.status(); }
 
   mote::Allocator allocator;
   mote::Frame frame;

@@ -1,5 +1,4 @@
 // The functions of <mote/c/world.h>.
-#include <utility>
 
 #include "capi/src/objects.hpp"
 
@@ -74,15 +73,8 @@ mote_world::mote_world(const Allocator& its_allocator, const WorldSettings& sett
     : allocator(its_allocator), world(with_pool(settings, pool)) {}
 
 mote_code mote_world_create(const mote_world_settings* settings, mote_world** world) {
-  if (world == nullptr) return null_pointer();
-  *world = nullptr;
   const Result<WorldSettings> own = world_settings_from(settings);
-  if (!own) return code_of(own);
-  *world = create<mote_world>(own->allocator, *own);
-  if (*world == nullptr) return out_of_memory();
-  const Status status = (*world)->world.status();
-  if (!status) destroy(std::exchange(*world, nullptr));
-  return code_of(status);
+  return create(own, own->allocator, world);
 }
 
 void mote_world_destroy(mote_world* world) { destroy(world); }
@@ -113,6 +105,9 @@ mote_code mote_play(mote_world* world, mote_effect effect, const mote_play_optio
   if (world == nullptr) return null_pointer();
   const Result<mote_play_options> given = read(options);
   if (!given) return give(Result<InstanceId>(given.error()), instance);
+  constexpr std::uint32_t kEither = MOTE_PLAY_LOOP | MOTE_PLAY_ONCE;
+  if ((given->flags & kEither) == kEither)
+    return invalid("an instance cannot both loop and play once");
   const InstanceId played = world->world.play(effect_from(effect), play_options_from(*given));
   return give(played ? Result<InstanceId>(played) : world->world.last_play_error(), instance);
 }

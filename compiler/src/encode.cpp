@@ -186,7 +186,7 @@ class Encoder {
 
   void write_emitter(Bytes& out, const EmitterIr& emitter) {
     const Location where = emitter.location;
-    lines.emplace_back();
+    lines.emplace_back(vm::kStreams.size());
     std::vector<PlacedCode> streams;
     std::uint32_t registers = 0;
     for (const Stream stream : vm::kStreams) {

@@ -185,6 +185,7 @@ GlRenderer::GlRenderer(const GlSettings& settings) {
     status_ = Error{ErrorCode::Graphics, "GL refused the shadow map"};
   if (!std::ranges::all_of(state_->programs, &gl::BlockProgram::ready))
     status_ = Error{ErrorCode::Graphics, "GL refused the shaders"};
+  if (status_) status_ = state_->own_frame.status();
   if (!status_) state_.reset();
 }
 

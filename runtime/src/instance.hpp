@@ -115,9 +115,11 @@ struct Instance {
   float prewarm = 0;
   glm::vec3 velocity{0};  // as stated
   DetailRange detail;
-  float radius = 0;              // as stated
-  float seen_radius = 0;         // as measured
-  std::uint16_t teleports = 0;   // wraps
+  float radius = 0;             // as stated
+  float seen_radius = 0;        // as measured
+  std::uint16_t teleports = 0;  // wraps
+  bool states_looping = false;  // the game has chosen these two, rather than the effect
+  bool states_prewarm = false;
   std::uint64_t params_set = 0;  // by the game; see `param_bit`
 
   std::span<Pose> poses() {

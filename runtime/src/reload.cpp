@@ -32,8 +32,8 @@ void carry_settings(Version from, Version to) {
   instance.world_points = vm::Block::None;
   instance.params_set = 0;
   instance.params_changed = instance.moving = true;
-  if (instance.looping == from.program.loop) instance.looping = made.looping;
-  if (instance.prewarm == from.program.prewarm) instance.prewarm = made.prewarm;
+  if (!instance.states_looping) instance.looping = made.looping;
+  if (!instance.states_prewarm) instance.prewarm = made.prewarm;
 }
 
 void carry_poses(Version from, Version to) {

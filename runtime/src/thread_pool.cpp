@@ -2,6 +2,7 @@
 #include <atomic>
 #include <chrono>
 #include <mutex>
+#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -67,8 +68,12 @@ struct ThreadPool::State {
 };
 
 ThreadPool::ThreadPool(std::uint32_t threads) : state_(std::make_unique<State>()) {
-  while (state_->threads.size() + 1 < std::min(threads, JobSystem::kMaxThreads))
-    state_->threads.emplace_back(&State::work, state_.get());
+  try {
+    while (state_->threads.size() + 1 < std::min(threads, JobSystem::kMaxThreads))
+      state_->threads.emplace_back(&State::work, state_.get());
+  } catch (const std::system_error&) {
+    // The results are the same with the threads that did start.
+  }
 }
 
 ThreadPool::~ThreadPool() {

@@ -22,10 +22,25 @@ constexpr double kLongestPassOver = 24 * 3600;
 // A float 1/50 is a hair short of a tick of 1/50.
 constexpr double kSlack = 1e-6;
 
+bool is_spent(const WorldState& world, Instance& instance) {
+  return !instance.births_to_come && live_particles(world, instance) == 0;
+}
+
+// How a loop that has no duration comes round. False if it is not looping.
+bool start_again(Instance& instance) {
+  if (!instance.looping || instance.stop_time <= instance.now) return false;
+  instance.clock = 0;
+  instance.source_time = instance.now;
+  instance.births_to_come = true;
+  ++instance.round;
+  return true;
+}
+
 void play_alone(WorldState& world, Instance& instance, double dt, int steps) {
   for (int step = 0; step < steps; ++step) {
     replay(world, instance, {instance.now, dt}, 1);
     instance.now = instance.stepped_to;
+    if (is_spent(world, instance)) start_again(instance);
   }
 }
 
@@ -48,15 +63,8 @@ void follow_view(WorldState& world, Instance& instance) {
 }
 
 void end_if_over(WorldState& world, Instance& instance) {
-  if (instance.births_to_come || live_particles(world, instance) != 0) return;
-  if (instance.looping && instance.stop_time == kNever) {
-    instance.clock = 0;
-    instance.source_time = instance.now;
-    instance.births_to_come = true;
-    ++instance.round;
-  } else if (world.finished.add(instance.id)) {
+  if (is_spent(world, instance) && !start_again(instance) && world.finished.add(instance.id))
     destroy_instance(world, instance);
-  }
 }
 
 // Returns whether it takes the step.
@@ -179,17 +187,23 @@ void seek_instance(WorldState& world, Instance& instance, double seconds) {
 }
 
 void play_again(WorldState& world, Instance& instance, double seconds, double stop_after) {
+  const vm::Program& program = world.effect_of(instance).program;
+  // One that has ceased to loop must still get to the round that it is in.
+  const bool looping = std::exchange(instance.looping, instance.looping || instance.round != 0);
+  // Only its particles tell when a loop that has no duration comes round.
+  const bool can_pass_over = program.linger <= kLongestWholeReplay &&
+                             (!instance.looping || clock_wraps(instance, program));
+  const double replayed = std::min(seconds, can_pass_over ? kLongestPassOver : kLongestWholeReplay);
+  const double watched =
+      can_pass_over ? std::max(program.linger + 1.0, kShortestPartialReplay) : replayed;
+  const auto unseen = static_cast<int>(std::max(replayed - watched, 0.0) / kSeekStep);
+
   rewind(world, instance);
   start(world, instance);
-  instance.stop_time = instance.now + stop_after;
-
-  const double linger = world.effect_of(instance).program.linger;
-  seconds =
-      std::min(seconds, linger <= kLongestWholeReplay ? kLongestPassOver : kLongestWholeReplay);
-  const auto unseen = static_cast<int>(
-      std::max(seconds - std::max(linger + 1, kShortestPartialReplay), 0.0) / kSeekStep);
+  instance.stop_time = instance.now + std::max(stop_after - (seconds - replayed), 0.0);
   if (unseen != 0) pass_over(world, instance, unseen);
-  play_on(world, instance, std::max(seconds - unseen * kSeekStep, 0.0));
+  play_on(world, instance, std::max(replayed - unseen * kSeekStep, 0.0));
+  instance.looping = looping;
 }
 
 }  // namespace mote

@@ -62,6 +62,8 @@ void apply(WorldState& world, Instance& instance, const PlayOptions& options) {
   teleport_instance(world, instance, transform);
   instance.looping = options.loop.value_or(instance.looping);
   instance.prewarm = options.prewarm.value_or(instance.prewarm);
+  instance.states_looping = options.loop.has_value();
+  instance.states_prewarm = options.prewarm.has_value();
   instance.priority = options.priority;
   instance.detail = {coordinates.own_length(options.detail.full),
                      coordinates.own_length(options.detail.none)};
@@ -267,6 +269,7 @@ Status World::set_time_scale(InstanceId instance, float scale) {
 Status World::set_looping(InstanceId instance, bool looping) {
   return with_instance(state_, instance, [&](Instance& playing) {
     playing.looping = looping;
+    playing.states_looping = true;
     return Status();
   });
 }

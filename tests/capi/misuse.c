@@ -29,6 +29,9 @@ static void test_stale_handles(void) {
   }
   CHECK(strcmp(mote_error_message(), "the instance has ended") == 0);
   CHECK(mote_set(world, living, "heat", (float[]){1}, 1) == MOTE_ERROR_UNKNOWN_NAME && lines == 1);
+  mote_camera camera;
+  CHECK(mote_camera_look_at((double[]){NAN, 0, 0}, (double[]){0, 0, 0}, 60, 1, 1, 9, NULL,
+                            &camera) == MOTE_ERROR_INVALID_ARGUMENT);
   CHECK(mote_update(world, NAN) == MOTE_ERROR_INVALID_ARGUMENT);
   CHECK(mote_reload(world, effect, "MOTE", 4) == MOTE_ERROR_BAD_BYTECODE);
   CHECK(mote_alive(world, living));
@@ -74,13 +77,36 @@ static void test_struct_growth(void) {
   rooms[1].later = 1;
   CHECK(mote_set_rooms(world, &rooms[0].known, 2, NULL, 0) == MOTE_ERROR_NEWER_VERSION);
 
+  rooms[1].later = 0;
+  rooms[1].known.unused = 1;
+  CHECK(mote_set_rooms(world, &rooms[0].known, 2, NULL, 0) == MOTE_ERROR_NEWER_VERSION);
+  SIZED(mote_play_options, options);
+  options.flags = 2 * MOTE_PLAY_REPORT_HITS;
+  CHECK(mote_play(world, 0, &options, NULL) == MOTE_ERROR_NEWER_VERSION);
+
   mote_stats unsized = {0};
   CHECK(mote_get_stats(world, &unsized) == MOTE_ERROR_INVALID_ARGUMENT);
   CHECK(strstr(mote_error_message(), "struct_size") != NULL);
   mote_world_destroy(world);
 }
 
+// Programs that were built against the first release have these offsets, where pointers are 64
+// bits.
+static void test_layout(void) {
+  if (sizeof(void*) != 8) return;
+  CHECK(offsetof(mote_world_settings, log) == 8 + 4 * 8 + 16 + 3 * 8 + 6 * 4 + 5 * 8);
+  CHECK(offsetof(mote_play_options, follow_view) == 8 + 40 + 8 + 6 * 4);
+  CHECK(offsetof(mote_shape, tag) == 8 + 40 + 5 * 4);
+  CHECK(offsetof(mote_view, room_count) == 8 + 128 + 8);
+  CHECK(offsetof(mote_counts, lost_to_room_cap) == 8 + 11 * 8);
+  CHECK(offsetof(mote_frame_info, camera) == 16 * 4 + 11 * 8);
+  CHECK(offsetof(mote_block, two_sided) == 8 + 16 + 6 * 4 + 16 + 8 + 8 + 4);
+  CHECK(offsetof(mote_gl_settings, log) == 6 * 4 + 2 * 8);
+  CHECK(offsetof(mote_gl_view, light_count) == 16 * 4 + 8);
+}
+
 void test_misuse(void) {
   test_stale_handles();
   test_struct_growth();
+  test_layout();
 }

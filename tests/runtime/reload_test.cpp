@@ -107,6 +107,51 @@ TEST(Reload, AStoppedInstanceStaysStoppedAndFinishes) {
   EXPECT_FALSE(playback.wait(1.5).world.alive(playback.instance));
 }
 
+TEST(Reload, OneThatWasStoppedLateStaysStoppedWhenItsTimeIsCutBack) {
+  const std::vector<std::byte> lasting =
+      bytecode(emitter(R"(<Spawn rate="1"/><KillAge age="500"/>)"));
+  Playback playback(lasting);
+  playback.wait(100, 1).world.stop(playback.instance);
+  playback.wait(2, 1);
+  ASSERT_TRUE(playback.world.reload(playback.effect, lasting));
+  EXPECT_EQ(playback.wait(10, 1).counts().born, 58);
+}
+
+TEST(Reload, ALoopWithNoDurationIsInTheSameRound) {
+  const std::vector<std::byte> flash = bytecode(emitter(R"(<Burst count="1"/><KillAge age="1"/>)"));
+  Playback playback(flash, kWholeSteps, {.loop = true});
+  playback.wait(12.5);
+  ASSERT_TRUE(playback.world.reload(playback.effect, flash));
+  EXPECT_NEAR(playback.only().age, 0.5, 1e-3);
+}
+
+TEST(Reload, OneThatHasCeasedToLoopEndsItsLastRound) {
+  const std::vector<std::byte> pulses = bytecode(
+      R"(<Effect duration="1" loop="true"><Emitter><Burst count="1"/><KillAge age="0.9"/></Emitter></Effect>)");
+  Playback playback(pulses);
+  playback.wait(5.5).world.set_looping(playback.instance, false);
+  ASSERT_TRUE(playback.world.reload(playback.effect, pulses));
+  EXPECT_NEAR(playback.only().age, 0.5, 1e-3);
+  EXPECT_FALSE(playback.wait(1).world.alive(playback.instance));
+}
+
+TEST(Reload, LoopAndPrewarmFollowTheFileUnlessTheGameHasStatedThem) {
+  const auto effect = [](const char* settings) {
+    return bytecode(
+        fmt::format("<Effect duration='1' {}><Emitter>{}</Emitter></Effect>", settings, kSpray));
+  };
+  Playback playback(effect(""));
+  World& world = playback.world;
+  const InstanceId stated = world.play(playback.effect, {.loop = false, .prewarm = 0});
+  playback.wait(0.5);
+  ASSERT_TRUE(world.reload(playback.effect, effect("loop='true' prewarm='3'")));
+  EXPECT_NEAR(*world.time(playback.instance), 3.5, 1e-6);
+  EXPECT_NEAR(*world.time(stated), 0.5, 1e-6);
+  playback.wait(3);
+  EXPECT_TRUE(world.alive(playback.instance));
+  EXPECT_FALSE(world.alive(stated));
+}
+
 TEST(Reload, LeavesOtherEffectsAloneAndKeepsTheOrderOfPlay) {
   Playback playback(emitter(kSpray));
   World& world = playback.world;

@@ -183,8 +183,8 @@ struct Program {
   float duration = 0;  // seconds for which it gives birth; infinite if it has no end
   bool loop = false;
   float prewarm = 0;  // seconds
-  float linger =
-      0;  // the most seconds from a birth to the death of its last descendant, or infinite
+  // The most seconds from a birth to the death of its last descendant, or infinite.
+  float linger = 0;
   bool z_up = false;           // the axes that positions are stored in
   std::uint32_t checksum = 0;  // of the file
   std::span<const std::string_view> strings;

@@ -3,7 +3,6 @@
 // out of memory throws.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -45,9 +44,10 @@ struct SourceLine {
 };
 
 struct Compilation {
-  std::vector<std::byte> bytecode;                            // empty if there is any error
-  std::vector<Diagnostic> diagnostics;                        // in source order
-  std::vector<std::array<std::vector<SourceLine>, 5>> lines;  // by emitter, stream and instruction
+  std::vector<std::byte> bytecode;      // empty if there is any error
+  std::vector<Diagnostic> diagnostics;  // in source order
+  // For a Profiler: by emitter, stream and instruction.
+  std::vector<std::vector<std::vector<SourceLine>>> lines;
   // The includes and meshes that it read or could not read, each once: those to watch for a change.
   std::vector<std::filesystem::path> dependencies;
 

@@ -11,7 +11,8 @@ struct JobSystem {
 
   // Calls `job(context, i)` once for each i below `count`, on any threads and in any order, and
   // returns when all have returned. The jobs share out the work among themselves and never wait for
-  // each other. It is called during `update`, `seek` and `build`, with `count` at most `threads`.
+  // each other. It is called during `update`, `seek`, `reload` and `build`, with `count` at most
+  // `threads`.
   void (*parallel_for)(void* user, std::uint32_t count,
                        void (*job)(void* context, std::uint32_t index), void* context) = nullptr;
   void* user = nullptr;

@@ -10,8 +10,8 @@ namespace mote {
 // Between jobs its threads spin for some microseconds, and then sleep.
 class ThreadPool {
  public:
-  // Starts one thread fewer than this, at most 64, since the caller works too. If the system
-  // refuses a thread, std::thread throws.
+  // Starts one thread fewer than this, since the caller works too. It makes do with fewer beyond
+  // 64, or if the system refuses; `jobs().threads` tells.
   explicit ThreadPool(std::uint32_t threads);
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;

@@ -11,9 +11,9 @@
 // - One thread at a time may use a world. Two worlds share nothing.
 // - The world keeps no pointer to an argument, but for the `user` of a callback.
 // - Only the constructor, `load`, `reload`, `add_mesh` and `set_rooms` allocate, unless the world
-// was
-//   made with `grow_on_demand`.
-// - A call fails on a stale handle or a number that is not finite, and then changes nothing.
+//   was made with `grow_on_demand`.
+// - A call that can fail does so on a stale handle or a number that is not finite. One that fails
+//   changes nothing, but for a `reload` that finds the pools full.
 #pragma once
 
 #include <iterator>
@@ -56,10 +56,10 @@ class World {
     return load(as_span(bytes));
   }
   // Hot reload: puts a new version in the effect's place. All handles stay good. Each instance
-  // keeps its settings and, by name, its attach points and the Params that the game has set. It is
-  // then played again, at rest where it is, up to the same moment; or to 60 s at most, if its
-  // particles can last longer than that. Fails as `load` does, or if the pools have no room for the
-  // instances; the old version then plays on.
+  // keeps what the game has set, with attach points and Params matched by name. It is then played
+  // again, at rest where it is, up to the same moment; docs/embedding.md has the one exception.
+  // Fails as `load` does, or if the pools have no room for the instances, which are then played
+  // again as the old version.
   Status reload(EffectId effect, std::span<const std::byte> bytes);
   template <ByteRange Bytes>
   Status reload(EffectId effect, const Bytes& bytes) {
@@ -164,7 +164,7 @@ class World {
 
   // Culls and sorts for one view, writes the records into `memory`, and lists the ranges in
   // `frame`. What does not fit is left out and reported. It never simulates, so call it once for
-  // each view.
+  // each view. It cannot fail: a camera that is not finite gives records that are not.
   const FrameReport& build(const Camera& camera, const FrameMemory& memory, Frame& frame,
                            const BuildOptions& options = {});
 

@@ -112,7 +112,7 @@ bool FrameWriter::list_materials(DrawPlan& plan) {
   name.remove_prefix(name.size() - std::min(name.size(), kTextureNameBytes));
   char* copy = arena_.texture_names[plan.texture].data();
   textures = arena_.textures.first(textures.size() + 1);
-  textures.back() = {plan.texture_id, {copy, std::ranges::copy(name, copy).out}};
+  textures.back() = {plan.texture_id, {copy, name.copy(copy, name.size())}};
   return true;
 }
 

@@ -111,7 +111,8 @@ void fields(Archive& archive, Instance& instance) {
   archive(i.priority, i.detail.full, i.detail.none, i.radius, i.seen_radius, i.view_distance);
   archive(i.room, i.teleports, i.follow_view, i.last_drop, i.params_set);
   archive(i.started, i.paused, i.looping, i.births_to_come, i.params_changed, i.moving,
-          i.states_velocity, i.reports_hits, i.in_sight, i.source_awake, i.asleep, i.missed_scene);
+          i.states_velocity, i.reports_hits, i.in_sight, i.source_awake, i.asleep, i.missed_scene,
+          i.states_looping, i.states_prewarm);
 }
 
 template <class Archive>

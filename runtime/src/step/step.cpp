@@ -79,7 +79,8 @@ class Step {
       std::uint64_t total = 0;
       for (std::size_t index = 0; index < instances.size(); ++index) total += cost(index);
       const std::uint64_t size = std::max(kJobSize, total / (StepJobs::kRound - 1) + 1);
-      for (std::uint64_t index = 0, sum = 0; index + 1 < instances.size(); ++index) {
+      std::uint64_t sum = 0;
+      for (std::size_t index = 0; index + 1 < instances.size(); ++index) {
         if ((sum += cost(index)) < size) continue;
         new (&jobs_.instances[count++]) InstancesJob{instances.subspan(first, index + 1 - first)};
         first = index + 1;

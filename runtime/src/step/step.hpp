@@ -4,8 +4,7 @@
 //    the living, their hits, and those that change room. Large segments follow in pieces.
 // 2. On one thread, the emptied pages are freed and what was logged is handed out, job by job.
 // 3. Level by level, parents first, each emitter with births is granted pages on one thread, and
-// its
-//    newborn are initialised on any.
+//    its newborn are initialised on any.
 //
 // No births are granted pages until all deaths are known, and all that touches the pools has a
 // fixed order. So the same births are dropped when memory runs out, whatever the number of threads.

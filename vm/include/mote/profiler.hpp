@@ -6,7 +6,8 @@
 
 namespace mote {
 
-// One op, or several that a single kernel runs together.
+// One op, or several that a single kernel runs together. The numbers index `Compilation::lines`;
+// how an effect is cut into streams and instructions may differ between releases.
 struct OpRun {
   std::string_view effect;  // its name, which lasts for the call
   std::uint32_t emitter = 0;

@@ -24,8 +24,8 @@ struct SweepHit {
 
 struct SweepCallback {
   // Fills in `hits[i]` for each `sweeps[i]` that touches something, and passes over a surface that
-  // the sphere starts on and ends clear of. It is called during `update` and `seek`, from all of
-  // the world's threads at once, and must not call the world.
+  // the sphere starts on and ends clear of. It is called during `update`, `seek` and `reload`, from
+  // all of the world's threads at once, and must not call the world.
   void (*sweep)(void* user, std::span<const Sweep> sweeps, std::span<SweepHit> hits) = nullptr;
   void* user = nullptr;
 };

@@ -33,8 +33,8 @@ HWY_INLINE Float pack_bytes(Float red, Float green, Float blue, Float alpha) {
 HWY_INLINE Float of_255(Float share) { return share * splat(255); }
 
 // A kernel that is the whole stream prefetches the next page's positions, and `OtherRows` more.
-// Each appearance is worked out a turn before it
-// is stored, so that the CPU has independent work in hand and does not wait on one long chain.
+// Each appearance is worked out a turn before it is stored, so that the CPU has independent work in
+// hand and does not wait on one long chain.
 template <std::size_t OtherRows, bool MayBeSorted = true, class Positions, class Appearances>
 HWY_INLINE void write_records(Machine& machine, const Positions& positions,
                               Appearances& appearances) {

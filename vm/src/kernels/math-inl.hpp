@@ -17,7 +17,7 @@ HWY_BEFORE_NAMESPACE();
 namespace mote::vm::HWY_NAMESPACE {
 
 inline constexpr float kPi = std::numbers::pi_v<float>;
-inline constexpr float kRadiansPerDegree = static_cast<float>(std::numbers::pi / 180);
+
 inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
 // Coefficients from the lowest power up.

@@ -26,7 +26,7 @@ enum {
   MOTE_ERROR_UNKNOWN_NAME = 3,
   MOTE_ERROR_OUT_OF_MEMORY = 4,
   MOTE_ERROR_BAD_BYTECODE = 5,
-  MOTE_ERROR_NEWER_VERSION = 6,  // of a file, or of a struct that sets a field this release lacks
+  MOTE_ERROR_NEWER_VERSION = 6,  // of a file, or of a struct that sets what this release lacks
   MOTE_ERROR_UNSUPPORTED = 7,    // by this CPU or GL context
   MOTE_ERROR_GRAPHICS = 8,
   MOTE_ERROR_BAD_SNAPSHOT = 9,

@@ -132,7 +132,7 @@ typedef struct mote_particle {
 MOTE_API mote_code mote_for_each_particle(mote_world* world,
                                           void (*visit)(void* user, const mote_particle* particle),
                                           void* user);
-// The same calls give the same hash on every platform.
+// The same calls give the same hash on every instruction set.
 MOTE_API mote_code mote_get_state_hash(mote_world* world, uint64_t* hash);
 
 #ifdef __cplusplus

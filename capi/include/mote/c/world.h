@@ -55,6 +55,7 @@ MOTE_API void mote_world_destroy(mote_world* world);
 MOTE_API mote_code mote_load(mote_world* world, const void* bytes, size_t count,
                              mote_effect* effect);
 // Hot reload. Handles stay good, and each instance keeps the Params that were set, and its moment.
+// If the pools have no room, it fails, and the instances are played again as the old version.
 MOTE_API mote_code mote_reload(mote_world* world, mote_effect effect, const void* bytes,
                                size_t count);
 // Kills its instances.
