@@ -1,5 +1,11 @@
 find_package(Python3 QUIET COMPONENTS Interpreter)
+if(Python3_FOUND)
+  add_test(NAME Architecture.Includes COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/check_includes.py")
+  add_test(NAME Version1.DecodesByTheManual
+    COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/compatibility/decode.py" $<TARGET_FILE:mote>)
+endif()
 add_subdirectory(capi)
+add_subdirectory(fuzz)
 
 find_package(GTest CONFIG QUIET)
 find_package(rapidcheck CONFIG QUIET)
@@ -9,6 +15,8 @@ if(NOT GTest_FOUND OR NOT rapidcheck_FOUND)
 endif()
 
 add_executable(mote_tests
+  compatibility/version_1_scene.cpp
+  compatibility/version_1_test.cpp
   compiler/cost_test.cpp
   compiler/diagnostics_test.cpp
   compiler/language_test.cpp
@@ -36,6 +44,7 @@ add_executable(mote_tests
   runtime/threads_test.cpp
   runtime/reload_test.cpp
   runtime/hosting_test.cpp
+  runtime/soak_test.cpp
   support/drawn.cpp
   support/heap.cpp
   support/main.cpp

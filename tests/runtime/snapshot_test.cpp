@@ -4,11 +4,10 @@
 
 #include <cstring>
 
-#include "runtime/src/fingerprint.hpp"
 #include "tests/support/drawn.hpp"
 #include "tests/support/heap.hpp"
 #include "tests/support/scenery.hpp"
-#include "vm/src/kernel_table.hpp"
+#include "tests/support/sealing.hpp"
 
 namespace mote::test::snapshot_tests {
 namespace {
@@ -125,15 +124,6 @@ struct Damage : testing::Test {
   }
 
   // So that the checks behind the checksum are reached.
-  static void seal(std::vector<std::byte>& snapshot) {
-    Fingerprint sum;
-    for (const std::uint32_t word :
-         vm::make_kernel_table(Isa::Scalar).digest(std::span(snapshot).subspan(24)))
-      sum.add(std::uint64_t{word});
-    const std::array<std::uint64_t, 2> fields = {snapshot.size(), sum.value()};
-    std::memcpy(&snapshot[8], fields.data(), sizeof fields);
-  }
-
   Game game{{.memory_limit = 1 << 20}};
   std::vector<std::byte> bytes;
   std::vector<std::byte> before;
@@ -157,7 +147,7 @@ TEST_F(Damage, BehindAGoodChecksumIsRefusedWholeOrRuns) {
   for (std::size_t at = 24; at < bytes.size(); ++at) {
     std::vector<std::byte> damaged = bytes;
     damaged[at] ^= at % 2 == 0 ? std::byte{0x01} : std::byte{0x7F};
-    seal(damaged);
+    seal_snapshot(damaged);
     if (game.world.restore(damaged)) {
       ASSERT_TRUE(game.world.update(0.02));
       ASSERT_TRUE(game.world.restore(before));

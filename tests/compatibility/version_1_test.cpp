@@ -1,0 +1,105 @@
+// What version 1 wrote must load, and give the same particles, in every release.
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <set>
+#include <sstream>
+
+#include "tests/compatibility/version_1_scene.hpp"
+#include "tests/support/playback.hpp"
+#include "vm/src/bytecode.hpp"
+
+namespace mote::test::version_1_tests {
+namespace {
+
+struct Pin {
+  std::string name;
+  double seconds = 0;
+  std::uint64_t hash = 0;
+};
+
+std::vector<Pin> pins_of(const std::string& extension) {
+  std::vector<Pin> pins;
+  std::istringstream lines(version_1_file("hashes.txt"));
+  for (Pin pin; lines >> pin.name >> std::dec >> pin.seconds >> std::hex >> pin.hash;) {
+    if (pin.name.ends_with(extension)) pins.push_back(pin);
+  }
+  return pins;
+}
+
+std::vector<std::byte> bytes_of(const std::string& name) {
+  const std::string text = version_1_file(name);
+  const std::span bytes = std::as_bytes(std::span(text));
+  return {bytes.begin(), bytes.end()};
+}
+
+TEST(Version1, EveryEffectGivesItsHashOnEveryInstructionSet) {
+  ASSERT_EQ(pins_of(".mote").size(), 17);
+  for (const Pin& pin : pins_of(".mote")) {
+    for (const Isa isa : available_isas())
+      EXPECT_EQ(Playback(bytes_of(pin.name), {.isa = isa}).wait(pin.seconds).world.state_hash(),
+                pin.hash)
+          << pin.name << ' ' << isa_name(isa);
+  }
+}
+
+TEST(Version1, TheEffectsUseEveryOpcodeThatItHad) {
+  constexpr int kOpcodes = 97;
+  std::set<int> used;
+  for (const Pin& pin : pins_of(".mote")) {
+    const Result<vm::Program> program = vm::load_program(bytes_of(pin.name));
+    for (const vm::Emitter& emitter : program->emitters) {
+      for (const auto stream : emitter.streams) {
+        for (const vm::Instruction& instruction : stream)
+          used.insert(static_cast<int>(instruction.op));
+      }
+    }
+  }
+  for (int opcode = 0; opcode < kOpcodes; ++opcode) EXPECT_TRUE(used.contains(opcode)) << opcode;
+}
+
+TEST(Version1, ItsSourceStillCompilesToTheSameParticles) {
+  const Pin pin = pins_of("sampler.mote").at(0);
+  EXPECT_EQ(Playback(project_effect("tests/compatibility/version_1/sampler.xml"))
+                .wait(pin.seconds)
+                .world.state_hash(),
+            pin.hash);
+}
+
+TEST(Version1, EachSnapshotRestoresAndRunsOnAsTheWorldThatWroteItDoes) {
+  ASSERT_EQ(pins_of(".snapshot").size(), 4);
+  for (const Pin& pin : pins_of(".snapshot")) {
+    const Scene scene = pin.name.starts_with("rooms") ? Scene::Rooms : Scene::Plain;
+    World restored = version_1_world(scene);
+    const Status status = restored.restore(bytes_of(pin.name));
+    ASSERT_TRUE(status) << status.error().message;
+    EXPECT_EQ(restored.stats().instances, 3);
+    EXPECT_TRUE(restored.alive({1, 1}));
+    EXPECT_FALSE(restored.alive({0, 1}));
+
+    World original = version_1_world(scene);
+    play_version_1_scene(original, scene);
+    for (World* world : {&restored, &original}) {
+      world->set_views(std::span<const View>());
+      for (int step = 0; step < 64 * pin.seconds; ++step) world->update(1.0 / 64);
+      EXPECT_EQ(world->state_hash(), pin.hash) << pin.name << ' ' << pin.seconds;
+    }
+  }
+}
+
+TEST(Version1, AFileFromANewerVersionIsRefusedAsThat) {
+  World world = version_1_world(Scene::Plain);
+  const auto from_the_future = [](const char* name) {
+    std::vector<std::byte> bytes = bytes_of(name);
+    bytes[5] = std::byte{1};  // version 257
+    return bytes;
+  };
+  for (const Error& error : {world.load(from_the_future("sampler.mote")).error(),
+                             world.restore(from_the_future("plain.snapshot")).error()}) {
+    EXPECT_EQ(error.code, ErrorCode::NewerVersion);
+    EXPECT_NE(std::string(error.message).find("newer version"), std::string::npos) << error.message;
+  }
+}
+
+}  // namespace
+}  // namespace mote::test::version_1_tests
