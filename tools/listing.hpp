@@ -1,6 +1,7 @@
 // The parts of a loaded effect, as lists. Their names last until it is unloaded or reloaded.
 #pragma once
 
+#include <filesystem>
 #include <set>
 #include <string>
 #include <vector>
@@ -12,6 +13,12 @@ namespace mote::tools {
 std::vector<EmitterInfo> emitters_of(const World& world, EffectId effect);
 std::vector<ParamInfo> params_of(const World& world, EffectId effect);
 std::set<std::string_view> textures_of(const World& world, EffectId effect);
+
+// Where the texture of this name is, for the effect in `file`. The name is UTF-8.
+inline std::filesystem::path texture_path(const std::filesystem::path& file,
+                                          std::string_view name) {
+  return file.parent_path() / std::u8string(name.begin(), name.end());
+}
 
 struct Assignment {
   std::string name;

@@ -122,14 +122,14 @@ double natural_end(Take& take, const PictureOptions& options, Progress& progress
   return start + kEndlessLength;
 }
 
-void load_textures(const Take& take, const fs::path& folder, Photographer& photographer) {
+void load_textures(const Take& take, const fs::path& file, Photographer& photographer) {
   for (const std::string_view name : take.textures()) {
     if (name.starts_with("builtin:")) continue;
     try {
-      photographer.add_texture(name, read_image(folder / name));
+      photographer.add_texture(name, read_image(texture_path(file, name)));
     } catch (const BadInput& fault) {
-      fmt::print(stderr, "{}: warning: {}; drawing a placeholder\n", (folder / name).string(),
-                 fault.what());
+      fmt::print(stderr, "{}: warning: {}; drawing a placeholder\n",
+                 texture_path(file, name).string(), fault.what());
     }
   }
 }
@@ -204,7 +204,7 @@ void render_picture(const PictureOptions& options) {
 
   if (!is_still) take.restart(board.fps);
   Photographer photographer(std::move(settings));
-  load_textures(take, fs::path(options.simulation.file).parent_path(), photographer);
+  load_textures(take, options.simulation.file, photographer);
   std::vector<Image> shots;
   for (int shot = 0; shot < board.shots(); ++shot) {
     const auto report = [&](std::uint64_t) {

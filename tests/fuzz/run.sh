@@ -13,7 +13,7 @@ names=("${@:2}")
 words_in() { grep -rhoE '"[A-Za-z_<:.#][A-Za-z0-9_:.<>/ ]{1,28}"' "$@" | sort -u; }
 
 fuzz() {
-  local name=$1 program=importer longest=8192 work=build-fuzz/$1 frozen=tests/compatibility/version_1
+  local name=$1 program=importer longest=3072 work=build-fuzz/$1 frozen=tests/compatibility/version_1
   mkdir -p "$work/corpus"
   echo '"\xff\xff\x7f\x7f"' >"$work/words" # the greatest float
   case $name in
@@ -23,7 +23,7 @@ fuzz() {
       words_in vm/src/op_table.cpp vm/src/look_attributes.hpp compiler/src/{syntax,lower} >>"$work/words"
       ;;
     bytecode | report)
-      program=$name
+      program=$name longest=16384
       cp "$frozen"/*.mote "$work/corpus"
       ;;
     snapshot)
@@ -41,7 +41,7 @@ fuzz() {
   esac
   if "build-fuzz/bin/mote_fuzz_$program" "$work/corpus" -dict="$work/words" -max_len="$longest" \
     -max_total_time="$seconds" -timeout=20 -rss_limit_mb=2048 -malloc_limit_mb=1024 \
-    -artifact_prefix="$work/" >"$work/log" 2>&1; then
+    -entropic_scale_per_exec_time=1 -artifact_prefix="$work/" >"$work/log" 2>&1; then
     echo "$name: no finding. $(tail -n 1 "$work/log")"
   else
     echo "$name: FOUND SOMETHING; see $work/log" && return 1
@@ -49,5 +49,5 @@ fuzz() {
 }
 
 export -f fuzz words_in
-export seconds UBSAN_OPTIONS=print_stacktrace=1
+export seconds UBSAN_OPTIONS=print_stacktrace=1 ASAN_OPTIONS=malloc_context_size=4
 printf '%s\n' "${names[@]}" | xargs -n 1 -P "$(getconf _NPROCESSORS_ONLN)" bash -c 'fuzz "$1"' fuzz

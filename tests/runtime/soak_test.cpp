@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include <random>
+#include <set>
 
 #include "mote/thread_pool.hpp"
 #include "tests/support/heap.hpp"
@@ -64,14 +65,15 @@ class Soak {
     ASSERT_EQ(stats.instances, model_.instances.size());
   }
 
-  void finish() {
-    for (const EffectId effect : effects_) ASSERT_TRUE(world_.unload(effect));
+  ParticleCounts finish() {
+    for (const EffectId effect : effects_) EXPECT_TRUE(world_.unload(effect));
     const WorldStats stats = world_.stats();
     EXPECT_EQ(stats.particles.live, 0);
     EXPECT_EQ(stats.memory_used, 0);
     for (const PoolStats& pool : stats.pools) EXPECT_EQ(pool.blocks, 0) << pool.block_bytes;
     world_ = World({.memory_limit = 0});
     EXPECT_EQ(ledger_.bytes, 0);
+    return stats.particles;
   }
 
  private:
@@ -314,16 +316,21 @@ std::uint32_t setting(const char* name, std::uint32_t fallback) {
 
 TEST(Soak, TheCountsAddUpTheCapHoldsAndEveryBlockComesBack) {
   constexpr std::uint32_t kCallsInAWorld = 2000;
+  std::set<DropCause> met;
   const std::uint32_t first = setting("MOTE_SOAK_SEED", 0);
   for (std::uint32_t seed = first;
-       seed < first + setting("MOTE_SOAK_CALLS", 30'000) / kCallsInAWorld; ++seed) {
+       seed < first + setting("MOTE_SOAK_CALLS", 100'000) / kCallsInAWorld; ++seed) {
     Soak soak(seed);
     for (std::uint32_t call = 0; call < kCallsInAWorld; ++call) {
       soak.make_call();
       ASSERT_FALSE(HasFailure()) << "seed " << seed << ", call " << call;
     }
-    soak.finish();
+    const ParticleCounts counts = soak.finish();
+    for (const DropCause cause : kDropCauses) {
+      if (counts.born != 0 && counts.lost_to(cause) != 0) met.insert(cause);
+    }
   }
+  EXPECT_GE(met.size(), 4) << "the calls must push the worlds to their limits";
 }
 
 }  // namespace

@@ -112,7 +112,7 @@ class Viewer {
     std::vector<fs::path> paths;
     for (const std::string_view name : textures_of(player_.world(), player_.effect())) {
       if (!name.starts_with("builtin:"))
-        paths.push_back(files[std::string(name)] = file_.parent_path() / name);
+        paths.push_back(files[std::string(name)] = texture_path(file_, name));
     }
     textures_.watch(paths);
     std::erase_if(images_, [&](const auto& entry) { return !files.contains(entry.first); });
