@@ -12,6 +12,7 @@ mote_add_library(compiler SOURCES
   src/ir/constants.cpp
   src/ir/ir.cpp
   src/ir/lift.cpp
+  src/ir/pools.cpp
   src/ir/transplant.cpp
   src/lower/builder.cpp
   src/lower/collide.cpp
@@ -57,6 +58,8 @@ mote_add_library(compiler SOURCES
   src/syntax/declarations.cpp
   src/syntax/diagnostics.cpp
   src/syntax/document.cpp
+  src/syntax/emitter_source.cpp
+  src/syntax/encoding.cpp
   src/syntax/lexer.cpp
   src/syntax/lists.cpp
   src/syntax/located.cpp

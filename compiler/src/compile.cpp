@@ -1,9 +1,13 @@
 // XML → located tree → document → IR → passes → bytecode.
 
+#include <fmt/format.h>
+
 #include "compiler/src/analysis/population.hpp"
 #include "compiler/src/analysis/specialize.hpp"
 #include "compiler/src/analysis/warnings.hpp"
+#include "compiler/src/check.hpp"
 #include "compiler/src/encode.hpp"
+#include "compiler/src/limits.hpp"
 #include "compiler/src/lower/effect.hpp"
 #include "compiler/src/passes/passes.hpp"
 #include "mote/compiler.hpp"
@@ -15,10 +19,18 @@ namespace {
 
 using namespace compiler;  // NOLINT(google-build-using-namespace)
 
-Compilation translate(const SourceFile& file, const CompileOptions& options,
+enum class Libraries : std::uint8_t { Refused, Checked };
+
+Compilation translate(std::string_view source, const std::filesystem::path& path,
+                      const CompileOptions& options, Libraries libraries,
                       Diagnostics& diagnostics) {
-  std::optional<Document> document = read_document(file, diagnostics);
+  std::optional<Document> document = read_document(path, source, diagnostics);
   if (!document) return {};
+  if (document->is_library()) {
+    if (libraries == Libraries::Checked) return {};
+    throw SourceError(document->effect.location,
+                      "a Library is for including; compile an Effect that includes it");
+  }
   add_default_ops(*document);
   Module module = lower_effect(*document, diagnostics);
   if (diagnostics.has_errors()) return {};
@@ -35,21 +47,37 @@ Compilation translate(const SourceFile& file, const CompileOptions& options,
   return encoded;
 }
 
-}  // namespace
-
-Compilation compile(std::string_view source, const std::filesystem::path& path,
-                    const CompileOptions& options) {
-  if (source.size() > kMaxFileBytes) {
-    return {{}, {{.file = path.string(), .message = "the file is larger than 64 MiB"}}};
+Compilation translate_and_report(std::string_view source, const std::filesystem::path& path,
+                                 const CompileOptions& options, Libraries libraries) {
+  if (source.size() > kMaxXmlBytes) {
+    return {{},
+            {{.file = path.string(),
+              .message = fmt::format("the file is larger than {} MiB", kMaxXmlBytes >> 20)}}};
   }
   const vm::IeeeMode mode;
   Diagnostics diagnostics;
   Compilation result;
-  const SourceFile& file = diagnostics.add_file(path, source);
-  diagnostics.attempt("", [&] { result = translate(file, options, diagnostics); });
+  try {
+    diagnostics.attempt("",
+                        [&] { result = translate(source, path, options, libraries, diagnostics); });
+  } catch (const LimitError& fault) {
+    diagnostics.stop(fault);
+  }
   result.diagnostics = diagnostics.in_source_order();
   result.dependencies.assign(diagnostics.dependencies().begin(), diagnostics.dependencies().end());
   return result;
+}
+
+}  // namespace
+
+Compilation compile(std::string_view source, const std::filesystem::path& path,
+                    const CompileOptions& options) {
+  return translate_and_report(source, path, options, Libraries::Refused);
+}
+
+Compilation compiler::check(std::string_view source, const std::filesystem::path& path,
+                            const CompileOptions& options) {
+  return translate_and_report(source, path, options, Libraries::Checked);
 }
 
 }  // namespace mote

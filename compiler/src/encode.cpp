@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 
+#include "compiler/src/limits.hpp"
 #include "compiler/src/passes/allocate_registers.hpp"
 #include "compiler/src/syntax/diagnostics.hpp"
 #include "vm/src/bytecode.hpp"
@@ -202,7 +203,6 @@ class Encoder {
     }
     check_limit(registers, vm::kMaxRegisters, "registers", where);
     check_limit(emitter.channels.size(), vm::kMaxChannels, "floats a particle", where);
-    check_limit(emitter.counters, vm::kMaxCounters, "Spawn and Burst ops", where);
     check_limit(emitter.inherited, vm::kMaxInherited, "floats from its parent", where);
 
     out.integer(2, strings_.index(emitter.name));
@@ -234,6 +234,8 @@ class Encoder {
 Compilation encode(const Module& module, bool reuse_registers) {
   Encoder encoder(module, reuse_registers);
   const Bytes body = encoder.body();
+  check_limit(vm::kFileHeaderBytes + body.data.size(), kMaxFileBytes, "bytes of bytecode",
+              module.location);
   Bytes file;
   file.append(std::as_bytes(std::span(vm::kMagic)));
   file.integer(4, vm::kFormatVersion);

@@ -136,6 +136,18 @@ TEST(Diagnostics, NamesOfferTheNearest) {
   });
 }
 
+TEST(Diagnostics, AMisspeltElementCausesNoOtherError) {
+  expect_errors({
+      {emitter("<§KilAge age='1'/><KillIf test='age > 3'/><SizeAge size='0: 1; 1: 2'/>"),
+       "'KillAge'"},
+      {emitter("<InitSize size='heat'/>", "<§Parm name='heat' value='1'/>"), "'Param'"},
+      {emitter("<Spawn/><§ColidePlane/><Emit on='collide' emitter='e' maxDepth='1'/>"),
+       "'CollidePlane'"},
+      {emitter("<§Darg speed='1'/>"), "'Drag'"},
+      {"<Effect><§Emiter><Spawn/></Emiter></Effect>", "'Emitter'"},
+  });
+}
+
 TEST(Diagnostics, ValuesAndTypes) {
   expect_errors({
       {emitter("<§Drag/>"), "Drag amount: this attribute must be given"},

@@ -136,24 +136,13 @@ TEST(Language, AttributesCanSwap) {
   EXPECT_EQ(playback.run(0.2, 10).only().color, (Color{3, 1, 2, 1}));
 }
 
-TEST(Language, AFileSavedAnotherWayGivesTheSameBytes) {
-  const std::string clean =
-      "<Effect name='é'><Emitter><Spawn rate='5' per='meter'/><KillIf test='age &lt; "
-      "0'/></Emitter></Effect>";
-  std::string utf16 = "\xFF\xFE";
-  for (const char16_t unit :
-       std::u16string(u"<Effect name='é'><Emitter><Spawn rate='5' per='meter'/><KillIf test='age "
-                      u"&lt; 0'/></Emitter></Effect>")) {
-    utf16 += {static_cast<char>(unit), static_cast<char>(unit >> 8)};
-  }
-  for (const std::string& other :
-       {utf16, "\xEF\xBB\xBF\r\n<!-- a -->\r\n" + clean,
-        std::string(
-            "<?xml version='1.0' encoding='ISO-8859-1'?><EFFECT xmlns='x' NAME='\xE9'><emitter>"
-            "<spawn Rate=' 5\n' PER='Metre'></spawn><killif test='age < "
-            "0'/></emitter></EFFECT>")}) {
-    EXPECT_EQ(bytecode(other), bytecode(clean));
-  }
+TEST(Language, AVariantSeesTheLetsAndArgumentsAroundIt) {
+  Playback playback(
+      emitter("<Burst count='1'/><Use template='t' side='3'/>",
+              "<Template name='t'><Arg name='side'/><Let name='twice' value='2 * side'/>"
+              "<Variant><Let name='side' value='side + 1'/><InitSize size='twice + "
+              "side'/></Variant></Template>"));
+  EXPECT_EQ(playback.start().only().size, 2 * 3 + (3 + 1));
 }
 
 TEST(Language, TemplatesFromAnIncludedFileTakeArguments) {

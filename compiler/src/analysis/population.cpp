@@ -54,12 +54,25 @@ std::string blame(std::string_view what, const Interval& range) {
                      explained ? "" : ", which has no limit");
 }
 
+// An Emit, with all that its flows depend on. A cycle of emitters visits it many times.
+struct Link {
+  std::size_t child = 0;
+  Stream stream = Stream::Update;
+  vm::EmitOn on = vm::EmitOn::Death;
+  float max_depth = 0;
+  double most = 0;         // children for each event, or for each second
+  bool hits_once = false;  // the parent dies at any hit
+  std::string culprit;     // if the parent's births are bounded, or `is_culprit`
+  bool is_culprit = false;
+};
+
 class Census {
  public:
   explicit Census(const Module& module)
       : module_(module), ranges_(module, std::numeric_limits<float>::infinity()) {
     for (std::size_t emitter = 0; emitter < module.emitters.size(); ++emitter) {
       lives_.push_back(lifespan(emitter));
+      links_.push_back(links(emitter));
     }
   }
 
@@ -106,10 +119,11 @@ class Census {
         if (latest[emitter] < 0) continue;
         const double death = latest[emitter] + lives_[emitter].longest;
         longest = std::max(longest, death);
-        for_each_emit(emitter, depth, [&](Stream stream, const Instruction& op) {
-          next[emit_target(op)] =
-              std::max(next[emit_target(op)], stream == Stream::Init ? latest[emitter] : death);
-        });
+        for (const Link& link : links_[emitter]) {
+          if (!(static_cast<float>(depth) < link.max_depth)) continue;
+          next[link.child] =
+              std::max(next[link.child], link.stream == Stream::Init ? latest[emitter] : death);
+        }
       }
       latest = std::move(next);
     }
@@ -218,18 +232,41 @@ class Census {
         });
   }
 
-  [[nodiscard]] Flow child_flow(std::size_t parent, Stream stream, const Instruction& op,
-                                const Flow& from) const {
-    const auto on = static_cast<vm::EmitOn>(op.input("on")[0].index);
-    const Lifespan& life = lives_[parent];
+  [[nodiscard]] std::vector<Link> links(std::size_t parent) const {
     const std::string& name = module_.emitters[parent].name;
-    const Interval amount =
-        ranges_.of(parent, stream, op, on == vm::EmitOn::Alive ? "rate" : "count");
-    const double most = std::max(amount.high, 0.0F);
-    std::string culprit = from.culprit;
-    if (std::isfinite(from.within(1)))
-      culprit = fmt::format("in its parent '{}', {}", name, life.culprit);
-    if (std::isinf(most)) culprit = blame(fmt::format("the Emit in '{}'", name), amount);
+    const bool hits_once = dies_at_any_hit(parent);
+    std::vector<Link> found;
+    for (const Stream stream : {Stream::Init, Stream::Update}) {
+      for (const Instruction& op : module_.emitters[parent][stream].instructions) {
+        if (op.op != Op::Emit) continue;
+        const auto on = static_cast<vm::EmitOn>(op.input("on")[0].index);
+        const Interval amount =
+            ranges_.of(parent, stream, op, on == vm::EmitOn::Alive ? "rate" : "count");
+        Link link = {emit_target(op),
+                     stream,
+                     on,
+                     op.input("maxDepth")[0].number(),
+                     std::max(amount.high, 0.0F),
+                     hits_once};
+        const bool hits_often = on == vm::EmitOn::Collide && !hits_once;
+        link.is_culprit = hits_often || std::isinf(link.most);
+        link.culprit = fmt::format("in its parent '{}', {}", name, lives_[parent].culprit);
+        if (std::isinf(link.most))
+          link.culprit = blame(fmt::format("the Emit in '{}'", name), amount);
+        if (hits_often)
+          link.culprit = fmt::format("its parent '{}' may collide in every step", name);
+        found.push_back(std::move(link));
+      }
+    }
+    return found;
+  }
+
+  [[nodiscard]] Flow child_flow(std::size_t parent, const Link& link, const Flow& from) const {
+    const vm::EmitOn on = link.on;
+    const double most = link.most;
+    const Lifespan& life = lives_[parent];
+    const std::string& culprit =
+        link.is_culprit || std::isfinite(from.within(1)) ? link.culprit : from.culprit;
 
     // Each parent has `each` children, between its birth and `delay` later.
     const auto delayed = [&](double each, double delay) -> Flow {
@@ -238,38 +275,23 @@ class Census {
     };
     if (on == vm::EmitOn::Birth) return delayed(std::ceil(most), 0);
     if (on == vm::EmitOn::Death) return delayed(std::ceil(most), life.longest - life.shortest);
-    if (on == vm::EmitOn::Collide && dies_at_any_hit(parent))
-      return delayed(std::ceil(most), life.longest);
-    if (on == vm::EmitOn::Collide) {
-      culprit = fmt::format("its parent '{}' may collide in every step", name);
-      return delayed(times(most, kUnbounded), life.longest);
-    }
+    if (on == vm::EmitOn::Collide)
+      return delayed(link.hits_once ? std::ceil(most) : times(most, kUnbounded), life.longest);
     const Flow by_life = delayed(std::floor(times(most, life.longest)), life.longest);
     const double parents =
         std::min(from.total, from.at_once + times(from.per_second, life.longest));
     // A float integral gathers rounding too.
     const Flow by_rate = {parents, times(most * 1.01, parents) + from.per_second, by_life.total, 1,
                           culprit};
-    return tighter(by_life, by_rate, lives_[emit_target(op)]);
-  }
-
-  // Calls `visit(stream, emit)` for each Emit by which a particle of this depth can have children.
-  template <class Visit>
-  void for_each_emit(std::size_t parent, std::uint32_t depth, Visit visit) const {
-    for (const Stream stream : {Stream::Init, Stream::Update}) {
-      for (const Instruction& op : module_.emitters[parent][stream].instructions) {
-        if (op.op == Op::Emit && static_cast<float>(depth) < op.input("maxDepth")[0].number())
-          visit(stream, op);
-      }
-    }
+    return tighter(by_life, by_rate, lives_[link.child]);
   }
 
   void add_children(std::size_t parent, std::uint32_t depth, const Flows& flows,
                     std::vector<Flows>& next) const {
-    for_each_emit(parent, depth, [&](Stream stream, const Instruction& op) {
-      for (const Flow& flow : flows)
-        add(next[emit_target(op)], child_flow(parent, stream, op, flow));
-    });
+    for (const Link& link : links_[parent]) {
+      if (!(static_cast<float>(depth) < link.max_depth)) continue;
+      for (const Flow& flow : flows) add(next[link.child], child_flow(parent, link, flow));
+    }
   }
 
   // Flows are kept apart while they are few, which gives a closer bound than their sum.
@@ -287,6 +309,7 @@ class Census {
   const Module& module_;
   Ranges ranges_;
   std::vector<Lifespan> lives_;
+  std::vector<std::vector<Link>> links_;
 };
 
 }  // namespace

@@ -57,7 +57,14 @@ Ranges::Ranges(const Module& module, float unknown_limit)
       seed(emit_target(emit), {-kInfinity, kInfinity, "a value inherited round a cycle"});
     });
   }
-  for (const std::size_t index : order) analyse(index);
+  // A range takes a round to cross each Attribute in a chain. A small effect can afford them all.
+  constexpr std::size_t kAffordableOps = 500'000;
+  constexpr std::size_t kFewestRounds = 6;
+  std::size_t ops = 1;
+  for (const EmitterIr& emitter : module.emitters)
+    ops += emitter[Stream::Update].instructions.size();
+  for (const std::size_t index : order)
+    analyse(index, std::max(kAffordableOps / ops, kFewestRounds));
 }
 
 Interval Ranges::unknown(std::string culprit, bool may_be_negative) const {
@@ -100,8 +107,9 @@ void Ranges::run(std::size_t emitter, Stream stream) {
   const Code& code = module_.emitters[emitter][stream];
   std::vector<Interval>& temps = emitters_[emitter].temps[static_cast<std::size_t>(stream)];
   temps.resize(code.temps);
+  std::vector<Interval> inputs;
   for (const Instruction& instruction : code.instructions) {
-    std::vector<Interval> inputs;
+    inputs.clear();
     for (const Value input : instruction.inputs) inputs.push_back(of(emitter, stream, input));
     std::ranges::move(output_ranges(module_, instruction, inputs, unknown_),
                       temps.begin() + instruction.first_temp);
@@ -139,14 +147,20 @@ void Ranges::hand_down(std::size_t emitter) {
   });
 }
 
-void Ranges::analyse(std::size_t emitter) {
+void Ranges::analyse(std::size_t emitter, std::size_t most_rounds) {
   for (const Stream stream : {Stream::Setup, Stream::Tick, Stream::Init}) {
     run(emitter, stream);
     merge_stores(emitter, stream, false);
   }
-  constexpr int kExactRounds = 2;
-  int round = 0;
+  constexpr std::size_t kExactRounds = 2;
+  const EmitterIr& ir = module_.emitters[emitter];
+  std::size_t round = 0;
   do {
+    for (const Store& store : ir[Stream::Update].stores) {
+      if (round != most_rounds) break;
+      emitters_[emitter].slots[store.slot] = {-kInfinity, kInfinity,
+                                              fmt::format("'{}'", ir.channels[store.slot.index])};
+    }
     run(emitter, Stream::Update);
   } while (merge_stores(emitter, Stream::Update, ++round > kExactRounds));
   run(emitter, Stream::Draw);

@@ -27,7 +27,7 @@ class Ranges {
     std::array<std::vector<Interval>, vm::kStreams.size()> temps;
   };
 
-  void analyse(std::size_t emitter);
+  void analyse(std::size_t emitter, std::size_t most_rounds);
   void run(std::size_t emitter, Stream stream);
   bool merge_stores(std::size_t emitter, Stream stream, bool widen);
   void hand_down(std::size_t emitter);

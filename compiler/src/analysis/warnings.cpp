@@ -90,6 +90,7 @@ class TrapFinder {
   }
 
   [[nodiscard]] bool can_die(std::size_t emitter) const {
+    const bool moves = can_move(emitter);
     return std::ranges::any_of(
         module_.emitters[emitter][Stream::Update].instructions, [&](const Instruction& op) {
           const auto range = [&](std::string_view name) {
@@ -100,7 +101,7 @@ class TrapFinder {
             case Op::KillAge: return range("age").low < 1e7F;
             case Op::KillIf: return range("test").high > 0;
             case Op::KillFaint: return range("faint").low < range("below").high;
-            case Op::KillDistance: return can_move(emitter);
+            case Op::KillDistance: return moves;
             case Op::Collide:
               return std::ranges::any_of(document_.emitters[emitter].in_stage(vm::Stage::Collide),
                                          [](const Node* each) { return each->has("kill"); });

@@ -47,9 +47,16 @@ Values Code::append(Op op, Values inputs, Location location) {
   return outputs;
 }
 
+std::size_t Code::producer(Value temp) const {
+  const auto after =
+      std::ranges::upper_bound(instructions, temp.index, {}, &Instruction::first_temp);
+  return static_cast<std::size_t>(after - instructions.begin()) - 1;
+}
+
 void rewrite(Code& code, const std::function<Values(Code& out, const Instruction&)>& replace,
              Code start) {
   Values renamed(code.temps);
+  start.instructions.reserve(start.instructions.size() + code.instructions.size());
   const auto rename = [&](Value& value) {
     if (value.is_temp()) value = renamed[value.index];
   };

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -77,6 +78,8 @@ struct Code {
 
   // Returns the outputs.
   Values append(Op op, Values inputs, Location location);
+  // The index of the instruction whose output `temp` is.
+  [[nodiscard]] std::size_t producer(Value temp) const;
 };
 
 struct EmitterIr {
@@ -138,15 +141,12 @@ struct Module {
   std::vector<CurveIr> curves;
   std::vector<std::vector<float>> meshes;  // as vm::Mesh::triangles
   std::vector<EmitterIr> emitters;
-};
 
-// The index of `item` in `pool`, to which it is added if it is new.
-template <class T>
-std::size_t intern(std::vector<T>& pool, T item) {
-  const auto index = static_cast<std::size_t>(std::ranges::find(pool, item) - pool.begin());
-  if (index == pool.size()) pool.push_back(std::move(item));
-  return index;
-}
+  std::size_t lowered_ops = 0;  // so far, in all streams and in constant values
+  // The indices of what `add_curve` and `add_table` have added, by its hash.
+  std::multimap<std::size_t, std::size_t> curves_by_hash;
+  std::multimap<std::size_t, std::size_t> tables_by_hash;
+};
 
 // Calls `visit(Value&)` for every input and every stored value.
 template <class AnyCode, class Visit>

@@ -14,7 +14,7 @@ class Builder {
  public:
   Builder(Module& module, Code& code) : module_(module), code_(code) {}
 
-  // Throws SourceError when the stream grows absurdly long.
+  // Throws LimitError.
   Values emit(Op op, Values inputs);
 
   // For an op with one output.
@@ -39,6 +39,9 @@ class Builder {
   Code& code_;
   std::map<Value, Value> known_;
 };
+
+// Adds to Module::lowered_ops. Throws LimitError when the effect has too many.
+void count_ops(Module& module, std::size_t more, Location location);
 
 inline Values filled(std::size_t width, float number) { return Values(width, constant(number)); }
 

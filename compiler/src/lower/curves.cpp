@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "compiler/src/ir/pools.hpp"
 #include "compiler/src/lower/operators.hpp"
 #include "compiler/src/syntax/diagnostics.hpp"
 
@@ -12,7 +13,7 @@ namespace {
 
 Values sample(Builder& builder, CurveIr curve, Value input) {
   const Op op = curve.width == 1 ? Op::Curve : Op::Gradient;
-  return builder.emit(op, {immediate(intern(builder.module().curves, std::move(curve))), input});
+  return builder.emit(op, {immediate(add_curve(builder.module(), std::move(curve))), input});
 }
 
 // The keys of `width` components from `first` on, if they are all constant.
@@ -55,6 +56,7 @@ Typed lower_curve(Builder& builder, const Expr& expr, std::vector<Typed> values,
     throw SourceError(expr.location, fmt::format("a curve has at most {} keys", vm::kMaxCurveKeys));
   }
   Typed result = {.color = std::ranges::all_of(values, &Typed::color)};
+  for (const Typed& value : values) result.share_doubt(value);
   const std::size_t width = unify(values, expr.location);
   if (auto keys = width == 4 ? constant_keys(builder, expr, values, 0, 4) : std::nullopt) {
     result.parts = sample(builder, {interpolation, 4, std::move(*keys)}, input);

@@ -9,7 +9,7 @@ namespace mote::compiler {
 namespace {
 
 void refuse_motion(const EmitterLowering& emitter) {
-  for (const Node& node : emitter.source.items) {
+  for (const Node& node : emitter.source.items()) {
     const bool assigns_motion =
         (node.is(Op::Init) || node.is(Op::Set)) &&
         (emitter.source.assigns(node, "position") || emitter.source.assigns(node, "velocity"));
@@ -25,7 +25,7 @@ void refuse_motion(const EmitterLowering& emitter) {
 void check_drawing_ops(const EmitterLowering& emitter) {
   Lowering& effect = emitter.effect;
   std::size_t count = 0;
-  for (const Node& node : emitter.source.items) {
+  for (const Node& node : emitter.source.items()) {
     if ((node.in_stage(vm::Stage::Draw) || node.is(Op::Light)) && ++count > vm::kMaxDrawingOps) {
       effect.diagnostics.error(
           node.location,
@@ -35,8 +35,8 @@ void check_drawing_ops(const EmitterLowering& emitter) {
   if (const std::vector<const Node*> trails = emitter.source.ops(Op::Trail); trails.size() > 1) {
     effect.diagnostics.error(trails[1]->location, "an emitter has at most one Trail");
   }
+  if (!emitter.source.ops(Op::Beam).empty()) refuse_motion(emitter);
   for (const Node* beam : emitter.source.ops(Op::Beam)) {
-    refuse_motion(emitter);
     check_whole_number(effect, *beam, "segments", vm::kMaxBeamSegments);
     check_whole_number(effect, *beam, "sheets", vm::kMaxBeamSheets);
     check_whole_number(effect, *beam, "forks", vm::kMaxBeamForks, 0);

@@ -5,7 +5,8 @@
 #include <glm/geometric.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "compiler/src/lower/obj.hpp"
+#include "compiler/src/ir/pools.hpp"
+#include "compiler/src/lower/mesh.hpp"
 #include "compiler/src/syntax/diagnostics.hpp"
 #include "compiler/src/syntax/names.hpp"
 #include "mote/records.hpp"
@@ -51,25 +52,19 @@ std::vector<ObjTriangle> shaped_cube(Shaper shape, int cuts) {
   return triangles;
 }
 
-std::vector<ObjTriangle> named_triangles(const Text& name, Diagnostics& diagnostics) {
-  const std::string word = lower_case(trim(name.value));
-  if (!word.starts_with("builtin:"))
-    return read_obj(diagnostics.depend_on(resolve_path(name)), name.location,
-                    vm::kMaxDrawnTriangles);
+std::vector<ObjTriangle> builtin_triangles(const std::string& word, Location location) {
   if (word == "builtin:cube") return shaped_cube(cube, 1);
   if (word == "builtin:sphere") return shaped_cube(sphere, 6);
   if (word == "builtin:rock") return shaped_cube(rock, 2);
   throw SourceError(
-      name.location,
+      location,
       fmt::format("there is no '{}'{}", word,
                   nearest_or_all(word, {"builtin:cube", "builtin:sphere", "builtin:rock"})));
 }
 
-}  // namespace
-
-std::vector<float> read_drawn_mesh(const Text& name, Diagnostics& diagnostics) {
+std::vector<float> vertex_floats(const std::vector<ObjTriangle>& triangles) {
   std::vector<float> floats;
-  for (const ObjTriangle& triangle : named_triangles(name, diagnostics)) {
+  for (const ObjTriangle& triangle : triangles) {
     const glm::dvec3 area = area_vector(triangle);
     if (glm::length(area) == 0) continue;
     for (const auto& [position, given, uv] : triangle) {
@@ -79,6 +74,17 @@ std::vector<float> read_drawn_mesh(const Text& name, Diagnostics& diagnostics) {
     }
   }
   return floats;
+}
+
+}  // namespace
+
+std::size_t add_drawn_mesh(Lowering& effect, const Text& name) {
+  const auto add = [&](const std::vector<ObjTriangle>& triangles) {
+    return add_table(effect.module, vertex_floats(triangles));
+  };
+  const std::string word = lower_case(trim(name.value));
+  if (word.starts_with("builtin:")) return add(builtin_triangles(word, name.location));
+  return add_obj_once(effect, name, Op::Mesh, vm::kMaxDrawnTriangles, add);
 }
 
 float drawn_mesh_radius(const std::vector<float>& vertices) {

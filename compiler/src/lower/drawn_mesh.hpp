@@ -1,12 +1,13 @@
 // The meshes that the Mesh op draws.
 #pragma once
 
-#include "compiler/src/syntax/diagnostics.hpp"
+#include "compiler/src/lower/lowering.hpp"
 
 namespace mote::compiler {
 
-// The floats of a MeshVertex list, for an OBJ file or a built-in mesh. Throws SourceError.
-std::vector<float> read_drawn_mesh(const Text& name, Diagnostics& diagnostics);
+// The index in Module::tables of a MeshVertex list, for an OBJ file or a built-in mesh. Throws
+// SourceError.
+std::size_t add_drawn_mesh(Lowering& effect, const Text& name);
 
 // From the origin to the furthest vertex.
 float drawn_mesh_radius(const std::vector<float>& vertices);

@@ -28,6 +28,7 @@ Typed lower_param(Lowering& effect, const Node& node) {
   Typed value = lower_value(constants, text, *node.scope, "", 1);
   if (node.has("type"))
     value = convert(value, Shape::of_keyword(node.keyword("type")), text.location);
+  if (value.color) refuse_byte_color(value);
 
   const std::vector<ParamIr>& earlier = effect.module.params;
   vm::Param layout = {
@@ -36,8 +37,8 @@ Typed lower_param(Lowering& effect, const Node& node) {
       .boolean = value.boolean,
       .value = known_numbers(builder, value, text.location)};
   if (layout.first + layout.width > vm::kMaxParamFloats) {
-    throw SourceError(node.location, fmt::format("an effect's Params hold at most {} floats",
-                                                 vm::kMaxParamFloats));
+    throw LimitError(node.location,
+                     fmt::format("an effect's Params hold at most {} floats", vm::kMaxParamFloats));
   }
   layout.min.fill(value.boolean ? 0 : -kInfinity);
   layout.max.fill(value.boolean ? 1 : kInfinity);
@@ -166,24 +167,24 @@ void add_default_ops(Document& document) {
     }
   }
   for (EmitterSource& emitter : document.emitters) {
-    const auto add = [&](Op op) -> Node& {
-      return emitter.items.emplace_back(implicit_op(op, emitter.node));
+    const auto add = [&](Op op, std::optional<std::size_t> variant = std::nullopt) {
+      Node node = implicit_op(op, emitter.node);
+      if (op == Op::KillAge) node.written["age"] = {"1", emitter.node.location};
+      node.variant = variant;
+      emitter.add(std::move(node));
     };
     if (emitter.in_stage(vm::Stage::Births).empty() && !children.contains(emitter.name))
       add(Op::Spawn);
     const bool assigns_life = emitter.assigns(Op::Init, "life") || emitter.assigns(Op::Set, "life");
     if (emitter.in_stage(vm::Stage::Kill).empty() ||
         (assigns_life && emitter.ops(Op::KillAge).empty())) {
-      add(Op::KillAge).written["age"] = {"1", emitter.node.location};
+      add(Op::KillAge);
     }
     for (std::size_t variant = 0; variant < emitter.variants.size(); ++variant) {
       const auto kills = [&](const Node* node) {
         return node->variant.value_or(variant) == variant;
       };
-      if (std::ranges::any_of(emitter.in_stage(vm::Stage::Kill), kills)) continue;
-      Node& kill = add(Op::KillAge);
-      kill.written["age"] = {"1", emitter.node.location};
-      kill.variant = variant;
+      if (std::ranges::none_of(emitter.in_stage(vm::Stage::Kill), kills)) add(Op::KillAge, variant);
     }
     if (emitter.in_stage(vm::Stage::Draw).empty()) add(Op::Billboard);
   }
@@ -197,6 +198,7 @@ std::vector<float> constant_value(std::string_view text) {
   Code unused;
   Builder builder(effect.module, unused);
   Environment constants(effect, builder);
+  constants.takes_counts = true;  // a space would need quotes in a shell
   const Typed value = lower_value(constants, {std::string(text)}, scope, "", 1);
   const std::array<float, 4> numbers = known_numbers(builder, value, {});
   return {numbers.begin(), numbers.begin() + std::ssize(value.parts)};

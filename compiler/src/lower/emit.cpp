@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "compiler/src/ir/transplant.hpp"
 #include "compiler/src/lower/particle.hpp"
 
 namespace mote::compiler {
@@ -77,13 +76,22 @@ class EmitLowering {
 
   [[nodiscard]] bool is_fixed_for_life(Value value) const {
     const Code& update = builder_.code();
-    Code unused;
-    const Transplant fixed(update, unused, [&](Value leaf) {
-      const bool unchanged =
-          leaf.bank == Bank::Channel && std::ranges::count(update.stores, leaf, &Store::slot) == 0;
-      return unchanged ? std::optional(leaf) : std::nullopt;
-    });
-    return fixed(value).has_value();
+    std::set<Value> seen;
+    for (Values pending = {value}; !pending.empty();) {
+      const Value next = pending.back();
+      pending.pop_back();
+      if (next.is_constant() || next.bank == Bank::Immediate || !seen.insert(next).second) continue;
+      if (!next.is_temp()) {
+        if (next.bank != Bank::Channel ||
+            std::ranges::count(update.stores, next, &Store::slot) != 0)
+          return false;
+        continue;
+      }
+      const Instruction& instruction = update.instructions[update.producer(next)];
+      if (instruction.has_effect()) return false;
+      pending.insert(pending.end(), instruction.inputs.begin(), instruction.inputs.end());
+    }
+    return true;
   }
 
   // A fixed rate needs no channel, and its integral gathers no rounding error of its own.

@@ -15,17 +15,15 @@ namespace {
 
 using Kind = Expr::Kind;
 
-// Through all the Lets that a value reaches.
-constexpr int kMaxTotalDepth = 2 * kMaxExpressionDepth;
-
 class ExpressionLowering {
  public:
   explicit ExpressionLowering(Environment& environment)
-      : environment_(environment), builder_(environment.builder) {}
+      : environment_(environment), builder_(environment.builder), effect_(environment.effect) {}
 
   Typed value(const Text& text, const Scope& scope, const std::string& identity,
               std::size_t wanted) {
-    return within({&scope, identity}, [&] { return lower(parse_value(text), wanted); });
+    return within({&scope, identity},
+                  [&] { return lower(parse_value(effect_.spend(text)), wanted); });
   }
 
  private:
@@ -37,6 +35,23 @@ class ExpressionLowering {
     int draws = 0;
   };
 
+  // One level of recursion, for as long as it lives.
+  class Level {
+   public:
+    Level(int& depth, Location location) : depth_(depth) {
+      if (depth == kMaxTotalDepth)
+        throw SourceError(location, fmt::format("Lets and expressions are nested more than {} deep",
+                                                kMaxTotalDepth));
+      ++depth;
+    }
+    Level(const Level&) = delete;
+    Level& operator=(const Level&) = delete;
+    ~Level() { --depth_; }
+
+   private:
+    int& depth_;
+  };
+
   template <class Lower>
   Typed within(Frame frame, Lower lower_text) {
     frames_.push_back(std::move(frame));
@@ -46,14 +61,8 @@ class ExpressionLowering {
   }
 
   Typed lower(const Expr& expr, std::size_t wanted = 1) {
-    if (++depth_ > kMaxTotalDepth) {
-      throw SourceError(
-          expr.location,
-          fmt::format("Lets and expressions are nested more than {} deep", kMaxTotalDepth));
-    }
-    Typed result = lower_kind(expr, wanted);
-    --depth_;
-    return result;
+    const Level level(effect_.depth, expr.location);
+    return lower_kind(expr, wanted);
   }
 
   std::vector<Typed> operands(const Expr& expr, std::size_t wanted = 1) {
@@ -78,29 +87,31 @@ class ExpressionLowering {
     }
   }
 
-  static Typed literal(const Expr& expr) {
+  [[nodiscard]] Typed literal(const Expr& expr) const {
+    if (expr.may_be_decimal && !environment_.takes_counts) {
+      throw SourceError(
+          expr.location,
+          fmt::format("{}; between two numbers, put a space after the comma", kDecimalPointHint));
+    }
     if (expr.numbers.size() > 4)
       throw SourceError(expr.location, "a vector has at most four numbers");
     Typed result = {.color = expr.kind == Kind::Color};
     for (const float number : expr.numbers) result.parts.push_back(constant(number));
+    if (looks_like_bytes(expr.numbers)) result.like_bytes = expr.location;
     return result;
   }
 
   // A declaration does not see itself, so `<Let name="size" value="2 * size"/>` reads the built-in.
-  [[nodiscard]] const Declared* find_in(const Scope& scope, const std::string& name) const {
-    const auto found = scope.names.find(name);
-    const bool visible = found != scope.names.end() && &found->second != frames_.back().declared;
-    return visible ? &found->second : nullptr;
-  }
-
   [[nodiscard]] const Declared* find_local(const std::string& name) const {
-    const Scope& scope = *frames_.back().scope;
-    return scope.parent != nullptr ? find_in(scope, name) : nullptr;
+    return frames_.back().scope->find_local(name, frames_.back().declared);
   }
 
   [[nodiscard]] const Declared* find_declared(const std::string& name) const {
-    const Declared* local = find_local(name);
-    return local != nullptr ? local : find_in(environment_.effect.document.scopes.front(), name);
+    if (const Declared* local = find_local(name)) return local;
+    const Scope& scope = effect_.document.scopes.front();
+    const auto found = scope.names.find(name);
+    const bool visible = found != scope.names.end() && &found->second != frames_.back().declared;
+    return visible ? &found->second : nullptr;
   }
 
   Typed name(const Expr& expr, std::size_t wanted) {
@@ -116,18 +127,21 @@ class ExpressionLowering {
     if (frames_.back().scope->names.contains(expr.name)) fail_cycle(expr);
     if (lower == "parent") throw SourceError(expr.location, "say what of it, as in parent.color");
 
-    const std::vector<std::string> attributes = environment_.attribute_names();
+    const EmitterSource* owner = environment_.attribute_owner();
+    const std::vector<std::string> attributes =
+        owner != nullptr ? owner->attribute_names() : std::vector<std::string>();
     std::vector<std::string_view> names(attributes.begin(), attributes.end());
     names.insert(names.end(), kBuiltins.begin(), kBuiltins.end());
     names.insert(names.end(), {"true", "false", "pi"});
-    fail_unknown("name", expr, std::move(names));
+    fail_unknown("name", expr, names);
   }
 
   [[noreturn]] void fail_unknown(std::string_view what, const Expr& expr,
-                                 std::vector<std::string_view> names) const {
-    for (const Scope* scope = frames_.back().scope; scope != nullptr; scope = scope->parent) {
-      for (const auto& entry : scope->names) names.insert(names.begin(), entry.first);
-    }
+                                 const std::vector<std::string_view>& others) const {
+    std::vector<std::string_view> names;
+    for (const Scope* scope = frames_.back().scope; scope != nullptr; scope = scope->parent)
+      add_candidates(names, scope->names);
+    names.insert(names.end(), others.begin(), others.end());
     throw SourceError(expr.location, fmt::format("unknown {} '{}'{}", what, expr.name,
                                                  did_you_mean(expr.name, names)));
   }
@@ -138,12 +152,11 @@ class ExpressionLowering {
 
   Typed read(const Declared& declared, const Expr& expr, std::size_t wanted) {
     if (declared.kind == Declared::Kind::Param) {
-      Lowering& effect = environment_.effect;
-      if (effect.params.size() < effect.document.params.size()) {
+      if (effect_.params.size() < effect_.document.params.size()) {
         throw SourceError(expr.location, "this must be constant, so it cannot read a Param");
       }
-      effect.used_params.insert(declared.param);
-      return value_of(effect.params[declared.param]);
+      effect_.used_params.insert(declared.param);
+      return value_of(effect_.params[declared.param]);
     }
     if (declared.kind == Declared::Kind::AttachPoint)
       return {environment_.attach_point(declared.param, expr.location)};
@@ -162,7 +175,7 @@ class ExpressionLowering {
   Typed expand(const Declared& declared, const Expr& use, Lower lower_text) {
     if (std::ranges::count(frames_, &declared, &Frame::declared) != 0) fail_cycle(use);
     return within({declared.scope, declared.identity, &declared},
-                  [&] { return lower_text(parse_value(declared.value)); });
+                  [&] { return lower_text(parse_value(effect_.spend(declared.value))); });
   }
 
   // A Curve, or a Let or Arg whose value is a curve or names one.
@@ -174,6 +187,7 @@ class ExpressionLowering {
       fail();
     const auto known = curve_calls_.find({&declared, input});
     if (known != curve_calls_.end()) return known->second;
+    const Level level(effect_.depth, use.location);
     const Typed result = expand(declared, use, [&](const Expr& value) {
       const Declared* named = value.kind == Kind::Name ? find_declared(value.name) : nullptr;
       if (named != nullptr) return call_curve(*named, value, input);
@@ -189,9 +203,10 @@ class ExpressionLowering {
 
   Typed member(const Expr& expr) {
     const Expr& base = expr.operands[0];
-    const std::vector<std::string> attributes = environment_.attribute_names();
+    const EmitterSource* owner = environment_.attribute_owner();
     if (base.kind == Kind::Name && same_name(base.name, "parent") &&
-        find_declared(base.name) == nullptr && std::ranges::count(attributes, base.name) == 0) {
+        find_declared(base.name) == nullptr &&
+        (owner == nullptr || owner->find_attribute(base.name) == nullptr)) {
       return environment_.parent(expr.name, expr.location);
     }
     const Typed whole = lower(base);
@@ -225,7 +240,13 @@ class ExpressionLowering {
 
   Typed range(const Expr& expr, std::size_t wanted) {
     std::vector<Typed> ends = operands(expr);
-    if (expr.kind == Kind::Range) return draw(ends[0], ends[1], wanted, false, expr);
+    Typed result = expr.kind == Kind::Range ? draw(ends[0], ends[1], wanted, false, expr)
+                                            : spread(ends, wanted, expr);
+    for (const Typed& end : ends) result.share_doubt(end);
+    return result;
+  }
+
+  Typed spread(std::vector<Typed> ends, std::size_t wanted, const Expr& expr) {
     Typed& half_width = ends[1];
     if (ends[0].parts.size() == 4 && half_width.parts.size() == 3) {
       half_width.parts.push_back(constant(0));  // of a colour's alpha
@@ -245,8 +266,8 @@ class ExpressionLowering {
     const int number = frame.draws++;
     Typed result = {.color = one_draw};
     for (std::size_t i = 0; i < width; ++i) {
-      const Value salt = environment_.effect.salt(
-          fmt::format("{}#{}.{}", frame.identity, number, one_draw ? 0 : i));
+      const Value salt =
+          effect_.salt(fmt::format("{}#{}.{}", frame.identity, number, one_draw ? 0 : i));
       result.parts.push_back(builder_(Op::Random, ends[0].parts[i], ends[1].parts[i], key, salt));
     }
     return result;
@@ -254,10 +275,10 @@ class ExpressionLowering {
 
   Environment& environment_;
   Builder& builder_;
+  Lowering& effect_;
   std::vector<Frame> frames_;
   std::map<std::pair<const Declared*, std::size_t>, Typed> lets_;
   std::map<std::pair<const Declared*, Value>, Typed> curve_calls_;
-  int depth_ = 0;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "compiler/src/ir/pools.hpp"
 #include "compiler/src/syntax/lists.hpp"
 
 namespace mote::compiler {
@@ -17,16 +18,17 @@ class Flipbook {
       : environment_(environment),
         builder_(environment.builder),
         style_(style),
-        frames_(tiles),
         timing_(std::ranges::any_of(kTimings,
                                     [&](std::string_view name) { return style.variant.has(name); })
                     ? style.variant
                     : style.drawer) {
-    std::iota(frames_.begin(), frames_.end(), 0.0F);
     const Node& listed = style.source("frames");
+    frames_.resize(listed.has("frames") ? 1 : tiles);
+    std::iota(frames_.begin(), frames_.end(), 0.0F);
     if (!listed.has("frames")) return;
     environment.effect.diagnostics.attempt(listed.context("frames"), [&] {
-      const std::vector<std::uint32_t> numbers = parse_frames(listed.text("frames"));
+      const std::vector<std::uint32_t> numbers =
+          parse_frames(environment.effect.spend(listed.text("frames")));
       frames_.clear();
       for (const std::uint32_t number : numbers)
         frames_.push_back(static_cast<float>(number % tiles));
@@ -34,6 +36,7 @@ class Flipbook {
   }
 
   Values lower() {
+    environment_.effect.frames.spend(frames_.size(), timing_.location);
     std::vector<std::string_view> timings;
     std::ranges::copy_if(kTimings, std::back_inserter(timings),
                          [&](std::string_view name) { return timing_.has(name); });
@@ -98,7 +101,7 @@ class Flipbook {
   }
 
   Value by_frame_times(const Text& text, bool random_start) {
-    const std::vector<float> times = parse_numbers(text);
+    const std::vector<float> times = parse_numbers(environment_.effect.spend(text));
     if (times.size() != 1 && times.size() != frames_.size()) {
       throw SourceError(text.location,
                         fmt::format("give one time, or one for each of the {} frames, not {}",
@@ -119,7 +122,7 @@ class Flipbook {
     }
     const Value clock =
         random_start ? builder_(Op::Add, age(), random_below(constant(period))) : age();
-    return builder_(Op::Curve, immediate(intern(builder_.module().curves, place_at_time)),
+    return builder_(Op::Curve, immediate(add_curve(builder_.module(), place_at_time)),
                     builder_(Op::Mod, clock, constant(period)));
   }
 
@@ -130,7 +133,7 @@ class Flipbook {
     if (std::ranges::adjacent_find(frames_, jumps) == frames_.end()) {
       return frames_[0] == 0 ? index : builder_(Op::Add, index, constant(frames_[0]));
     }
-    return builder_(Op::Lookup, immediate(intern(builder_.module().tables, frames_)), index);
+    return builder_(Op::Lookup, immediate(add_table(builder_.module(), frames_)), index);
   }
 
   ParticleEnvironment& environment_;

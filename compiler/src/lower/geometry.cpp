@@ -1,5 +1,6 @@
 #include "compiler/src/lower/geometry.hpp"
 
+#include "compiler/src/ir/pools.hpp"
 #include "compiler/src/lower/drawn_mesh.hpp"
 #include "compiler/src/lower/look.hpp"
 
@@ -35,11 +36,10 @@ Values operands_of(ParticleEnvironment& environment, const Node& node,
                    const vm::Attribute& attribute, const Fields& fields) {
   Lowering& effect = environment.effect;
   if (attribute.type == vm::Type::Table) {
-    std::vector<float> vertices;
-    effect.diagnostics.attempt(node.context("mesh"), [&] {
-      vertices = read_drawn_mesh(node.text("mesh"), effect.diagnostics);
-    });
-    return {immediate(intern(effect.module.tables, std::move(vertices)))};
+    std::optional<std::size_t> table;
+    effect.diagnostics.attempt(node.context("mesh"),
+                               [&] { table = add_drawn_mesh(effect, node.text("mesh")); });
+    return {immediate(table ? *table : add_table(effect.module, {}))};
   }
   if (attribute.fallback == vm::kUnset && !node.has(attribute.name))
     return implied_operands(environment, node, attribute.name, fields);

@@ -41,11 +41,13 @@ class BirthEnvironment : public ParticleEnvironment {
     const Node* node = emitter.source.find_attribute(name);
     // An Attribute does not see itself, so one named `size` can start from the built-in.
     if (node == nullptr || (!declaring_.empty() && declaring_.back() == node)) return std::nullopt;
-    if (std::ranges::count(declaring_, node) != 0 || declaring_.size() > kMostPending) {
+    if (std::ranges::count(declaring_, node) != 0)
+      throw SourceError(location, fmt::format("'{}' is defined in terms of itself", name));
+    if (declaring_.size() > kMaxForwardReads && !state.attributes.contains(name)) {
       throw SourceError(location,
-                        fmt::format("'{}' is defined in terms of itself, or of too long a "
-                                    "chain of later Attributes",
-                                    name));
+                        fmt::format("this ends a chain of more than {} Attributes that are each "
+                                    "read before they are declared; declare '{}' earlier",
+                                    kMaxForwardReads, name));
     }
     declare(*node);
     return ParticleEnvironment::attribute(name, location);
@@ -133,7 +135,6 @@ class BirthEnvironment : public ParticleEnvironment {
 
  private:
   enum class Progress : std::uint8_t { NotStarted, Started, Done };
-  static constexpr std::size_t kMostPending = 8;
 
   Typed first_value(const Node& node, Shape shape) {
     if (node.has("value")) return read_attribute(*this, node, "value", shape);
@@ -145,7 +146,8 @@ class BirthEnvironment : public ParticleEnvironment {
       return (each.on == vm::EmitOn::Collide || each.on == vm::EmitOn::Death) &&
              !family_[each.parent].source.in_stage(vm::Stage::Collide).empty();
     };
-    if (std::ranges::none_of(emitter.parents, hits)) {
+    const bool checked = std::ranges::count(emitter.inherited, "@normal", &Inheritance::name) != 0;
+    if (!checked && std::ranges::none_of(emitter.parents, hits)) {
       throw SourceError(location,
                         "'parent.hitNormal' needs a parent that collides, and emits on=\"collide\" "
                         "or on=\"death\"");
@@ -154,7 +156,13 @@ class BirthEnvironment : public ParticleEnvironment {
   }
 
   // Nothing if no parent declares it.
-  std::optional<Shape> parent_attribute(const std::string& name, Location location) const {
+  std::optional<Shape> parent_attribute(const std::string& name, Location location) {
+    const auto known = parent_shapes_.find(name);
+    return known != parent_shapes_.end() ? known->second
+                                         : (parent_shapes_[name] = ask_parents(name, location));
+  }
+
+  [[nodiscard]] std::optional<Shape> ask_parents(const std::string& name, Location location) const {
     bool declared = false;
     for (const Emission& emission : emitter.parents) {
       const EmitterLowering& from = family_[emission.parent];
@@ -175,6 +183,7 @@ class BirthEnvironment : public ParticleEnvironment {
   const Family& family_;
   const Birthplace& birthplace_;
   std::vector<const Node*> declaring_;
+  std::map<std::string, std::optional<Shape>> parent_shapes_;
   Progress life_ = Progress::NotStarted;
 };
 
@@ -242,7 +251,7 @@ Value pick_variant(BirthEnvironment& environment) {
 }
 
 void lower_items(BirthEnvironment& environment) {
-  const std::vector<Node>& items = environment.emitter.source.items;
+  const std::vector<Node>& items = environment.emitter.source.items();
   const std::vector<const Node*> shapes = environment.emitter.source.in_stage(vm::Stage::Shape);
   std::vector<const Node*> waiting;  // for a shape to give them their direction
   for (const Node& node : items) {

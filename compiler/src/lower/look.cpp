@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "compiler/src/ir/pools.hpp"
 #include "compiler/src/lower/expression.hpp"
 #include "compiler/src/lower/flipbook.hpp"
 #include "compiler/src/syntax/lists.hpp"
@@ -90,8 +91,9 @@ Material read_material(Lowering& effect, const Style& style, std::string_view te
                        Blend blend) {
   Material material = {.blend = blend};
   const Node& uv = style.source("uv");
-  effect.diagnostics.attempt(uv.context("uv"),
-                             [&] { material.region.corners = read_corners(uv.text("uv")); });
+  effect.diagnostics.attempt(uv.context("uv"), [&] {
+    material.region.corners = read_corners(effect.spend(uv.text("uv")));
+  });
 
   const Node& divided = style.source("tiles");
   const std::vector<float> tiles = constant_floats(effect, divided, "tiles");
@@ -108,8 +110,9 @@ Material read_material(Lowering& effect, const Style& style, std::string_view te
   } else if (divided.has("tiles")) {
     effect.diagnostics.error(
         divided.text("tiles").location,
-        fmt::format("{}: give whole numbers of columns and rows, as in '4 2', for 1 to {} tiles",
-                    divided.context("tiles"), vm::kMaxTiles));
+        fmt::format("{}: give whole numbers of columns and rows, as in '4 2', for 1 to {} tiles, "
+                    "with at most {} on a side",
+                    divided.context("tiles"), vm::kMaxTiles, vm::kMaxTiles - 1));
   }
 
   const Node& softened = style.source("softness");

@@ -8,11 +8,9 @@ namespace mote::compiler {
 
 Value Lowering::salt(const std::string& identity) {
   if (!salts.contains(identity)) {
-    constexpr std::size_t kMostDraws = 50000;
-    if (salts.size() == kMostDraws) {
-      throw SourceError(module.location,
-                        fmt::format("an effect has at most {} random draws", kMostDraws));
-    }
+    if (salts.size() == kMaxRandomDraws)
+      throw LimitError(module.location,
+                       fmt::format("an effect has at most {} random draws", kMaxRandomDraws));
     std::uint32_t hash = vm::derive_key(0, identity);
     while (!taken_salts.insert(static_cast<std::uint16_t>(hash)).second)
       hash = vm::derive_key(hash, 0);

@@ -7,6 +7,7 @@
 #include <string>
 #include <variant>
 
+#include "compiler/src/limits.hpp"
 #include "compiler/src/lower/builder.hpp"
 #include "compiler/src/lower/typed.hpp"
 #include "compiler/src/syntax/document.hpp"
@@ -30,6 +31,22 @@ struct Lowering {
   std::set<std::size_t> used_params;
   std::map<std::string, std::uint16_t> salts;
   std::set<std::uint16_t> taken_salts;
+  // So that a file is read once: its index in `module.meshes` or `module.tables`, by the op that it
+  // is for.
+  std::map<std::pair<Op, std::filesystem::path>, std::size_t> meshes_read;
+
+  Allowance text = text_allowance();
+  Allowance frames = {kMaxFlipbookFrames, "an effect's flipbooks have at most {} frames in all"};
+  Allowance obj_bytes = {kMaxObjBytes, "an effect's meshes have at most {mib} MiB in all"};
+  Allowance triangles = {vm::kMaxMeshTriangles,
+                         "an effect's meshes have at most {} triangles in all"};
+  int depth = 0;  // of the expression being lowered, and of all that led to it
+
+  // Counts a text that is about to be parsed, and returns it. Throws LimitError.
+  Text spend(Text value) {
+    text.spend(value.value.size(), value.location);
+    return value;
+  }
 
   // The salt of the random draws named `identity`: the same each time, and no other's.
   Value salt(const std::string& identity);
@@ -63,10 +80,12 @@ class Environment {
   virtual Values place(Values point) { return point; }
   // 1 for the particles that an op acts on and 0 for the rest; nothing if it acts on all.
   virtual std::optional<Value> acts_on(const Node& /*node*/) { return std::nullopt; }
-  [[nodiscard]] virtual std::vector<std::string> attribute_names() const { return {}; }
+  // The emitter whose Attributes can be read, if any.
+  [[nodiscard]] virtual const EmitterSource* attribute_owner() const { return nullptr; }
 
   Lowering& effect;
   Builder& builder;
+  bool takes_counts = false;  // so `4,2` can only be two numbers
 };
 
 inline constexpr auto kBuiltins = std::to_array<std::string_view>(

@@ -2,14 +2,12 @@
 
 #include <glm/geometric.hpp>
 
-#include "compiler/src/lower/obj.hpp"
-#include "vm/src/limits.hpp"
+#include "compiler/src/ir/pools.hpp"
 
 namespace mote::compiler {
+namespace {
 
-std::vector<float> read_mesh(const Text& path, Diagnostics& diagnostics) {
-  const std::vector<ObjTriangle> triangles =
-      read_obj(diagnostics.depend_on(resolve_path(path)), path.location, vm::kMaxMeshTriangles);
+std::vector<float> with_area_shares(const std::vector<ObjTriangle>& triangles) {
   double total = 0;
   for (const ObjTriangle& triangle : triangles) total += glm::length(area_vector(triangle));
   std::vector<float> floats;
@@ -22,6 +20,28 @@ std::vector<float> read_mesh(const Text& path, Diagnostics& diagnostics) {
     floats.push_back(static_cast<float>(so_far / total));
   }
   return floats;
+}
+
+}  // namespace
+
+std::size_t add_obj_once(Lowering& effect, const Text& written, Op user, std::size_t most,
+                         const std::function<std::size_t(const std::vector<ObjTriangle>&)>& add) {
+  const std::filesystem::path& path = effect.diagnostics.depend_on(written);
+  const auto known = effect.meshes_read.find({user, path});
+  if (known != effect.meshes_read.end()) return known->second;
+  std::error_code missing;
+  const std::uintmax_t bytes = std::filesystem::file_size(path, missing);
+  if (!missing) effect.obj_bytes.spend(bytes, written.location);
+  const std::vector<ObjTriangle> triangles = read_obj(path, written.location, most);
+  effect.triangles.spend(triangles.size(), written.location);
+  return effect.meshes_read[{user, path}] = add(triangles);
+}
+
+std::size_t add_birth_mesh(Lowering& effect, const Text& written) {
+  return add_obj_once(effect, written, Op::InitMesh, vm::kMaxMeshTriangles,
+                      [&](const std::vector<ObjTriangle>& triangles) {
+                        return intern(effect.module.meshes, with_area_shares(triangles));
+                      });
 }
 
 }  // namespace mote::compiler

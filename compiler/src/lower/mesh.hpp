@@ -1,13 +1,20 @@
-// The meshes that InitMesh gives birth on.
+// The OBJ files of an effect, and the meshes that InitMesh gives birth on.
 #pragma once
 
+#include <functional>
 #include <vector>
 
-#include "compiler/src/syntax/diagnostics.hpp"
+#include "compiler/src/lower/lowering.hpp"
+#include "compiler/src/lower/obj.hpp"
 
 namespace mote::compiler {
 
-// The OBJ file that `path` names, as vm::Mesh::triangles. Throws SourceError.
-std::vector<float> read_mesh(const Text& path, Diagnostics& diagnostics);
+// The index that `add` gives to the file that `written` names, the first time that `user` asks for
+// it. It has at most `most` triangles. Throws SourceError.
+std::size_t add_obj_once(Lowering& effect, const Text& written, Op user, std::size_t most,
+                         const std::function<std::size_t(const std::vector<ObjTriangle>&)>& add);
+
+// Its index in Module::meshes. Throws SourceError.
+std::size_t add_birth_mesh(Lowering& effect, const Text& written);
 
 }  // namespace mote::compiler

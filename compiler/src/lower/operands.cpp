@@ -47,15 +47,13 @@ Values numeric_operands(Environment& environment, const Node& node,
 
 Values operands_or_throw(Environment& environment, const Node& node,
                          const vm::Attribute& attribute) {
-  Module& module = environment.effect.module;
   if (!node.has(attribute.name) && attribute.fallback == vm::kUnset) {
     return filled(vm::operand_width(attribute.type), kInfinity);
   }
   switch (attribute.type) {
     case Type::Keyword: return {immediate(node.keyword(attribute.name))};
     case Type::Mesh:
-      return {immediate(intern(
-          module.meshes, read_mesh(node.text(attribute.name), environment.effect.diagnostics)))};
+      return {immediate(add_birth_mesh(environment.effect, node.text(attribute.name)))};
     default: return numeric_operands(environment, node, attribute);
   }
 }
@@ -91,8 +89,9 @@ Typed read_attribute(Environment& environment, const Node& node, std::string_vie
   const Text text = node.text(name);
   const std::string identity = fmt::format("{}.{}", node.identity, name);
   environment.builder.location = node.location;
-  return convert(lower_value(environment, text, *node.scope, identity, shape.width), shape,
-                 text.location);
+  Typed value = lower_value(environment, text, *node.scope, identity, shape.width);
+  if (shape.color) refuse_byte_color(value);
+  return convert(std::move(value), shape, text.location);
 }
 
 Values attribute_operands(Environment& environment, const Node& node, std::string_view name) {
@@ -115,6 +114,7 @@ std::vector<float> constant_floats(Lowering& effect, const Node& node, std::stri
   Code unused;
   Builder builder(effect.module, unused);
   Environment constants(effect, builder);
+  constants.takes_counts = name == "tiles";
   std::vector<float> numbers;
   for (const Value part : attribute_operands(constants, node, name))
     numbers.push_back(part.number());

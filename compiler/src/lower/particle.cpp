@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <numeric>
+#include <utility>
 
 #include "compiler/src/syntax/names.hpp"
 
@@ -117,24 +118,22 @@ Value ParticleEnvironment::random_key(bool each_step, Location /*location*/) {
   return each_step ? builder(Op::Hash, key, step_value(vm::StepValue::StepKey)) : key;
 }
 
-std::vector<std::string> ParticleEnvironment::attribute_names() const {
-  return emitter.source.attribute_names();
-}
-
 Fields ParticleEnvironment::with_factors() {
   const Location location = builder.location;
-  ParticleState shown = state;
+  // Factors leave the Attributes as they are, so they work on this state and its fields are put
+  // back.
+  Fields stored = state.fields;
   for (const Node* node : emitter.source.in_stage(vm::Stage::Factor)) {
-    ParticleEnvironment environment(emitter, builder, shown);
+    ParticleEnvironment environment(emitter, builder, state);
     environment.in_factor_ = true;
     if (node->has("timeMultiplier")) {
-      environment.age_input_ = builder(Op::Mul, shown.fields.at(Field::Age)[0],
+      environment.age_input_ = builder(Op::Mul, state.fields.at(Field::Age)[0],
                                        attribute_operands(environment, *node, "timeMultiplier")[0]);
     }
-    apply_op(environment, *node, shown.fields);
+    apply_op(environment, *node, state.fields);
   }
   builder.location = location;
-  return shown.fields;
+  return std::exchange(state.fields, std::move(stored));
 }
 
 void ParticleEnvironment::assign(const Node& node) {
@@ -151,7 +150,7 @@ void ParticleEnvironment::assign_or_throw(const Node& node) {
   if (!whole) {
     assigning_ = builtin_field(lower_case(name));
     if (std::ranges::count(kAssignable, assigning_) == 0) {
-      const std::vector<std::string> own = attribute_names();
+      const std::vector<std::string> own = emitter.source.attribute_names();
       std::vector<std::string_view> names(own.begin(), own.end());
       for (const Field field : kAssignable) names.push_back(vm::field_info(field).name);
       throw SourceError(location, fmt::format("'{}' is not an attribute that can be assigned{}",

@@ -24,7 +24,7 @@ class ParticleEnvironment : public Environment {
   Values place(Values point) override;
   Values attach_point(std::size_t index, Location location) override;
   std::optional<Value> acts_on(const Node& node) override;
-  [[nodiscard]] std::vector<std::string> attribute_names() const override;
+  [[nodiscard]] const EmitterSource* attribute_owner() const override { return &emitter.source; }
 
   // The instance's, at the moment of `state`.
   Value time();

@@ -61,13 +61,14 @@ void lower_spawn(EmitterLowering& emitter, Environment& each_round, const Node& 
 
 // Directly, or through a template's arguments.
 bool says_forever(std::string_view word, const Scope& scope) {
-  const auto found = scope.names.find(word);
-  if (found == scope.names.end()) return same_name(word, "forever");
-  const Declared& argument = found->second;
-  const std::string_view value = trim(argument.value.value);
-  return argument.kind == Declared::Kind::Argument &&
-         (argument.scope == &scope ? same_name(value, "forever")
-                                   : says_forever(value, *argument.scope));
+  if (word.ends_with(';')) word = trim(word.substr(0, word.size() - 1));
+  const Declared* argument = scope.find_local(word);
+  if (argument == nullptr) return same_name(word, "forever");
+  // A default is read in the template's own scope, where it could name itself.
+  const std::string_view value = trim(argument->value.value);
+  const bool is_default = argument->scope->find_local(word) == argument;
+  const Scope& outer = is_default ? *argument->scope->parent : *argument->scope;
+  return argument->kind == Declared::Kind::Argument && says_forever(value, outer);
 }
 
 void lower_burst(EmitterLowering& emitter, Environment& each_round, const Node& node,
@@ -105,6 +106,13 @@ void lower_tick(EmitterLowering& emitter) {
   for (const Node* node : emitter.source.in_stage(vm::Stage::Births)) {
     Fields fields = {{Field::Counter, {immediate(emitter.ir.counters++)}}};
     (node->is(Op::Spawn) ? lower_spawn : lower_burst)(emitter, each_round, *node, fields);
+    if (emitter.ir.counters > vm::kMaxCounters) {
+      throw LimitError(
+          node->location,
+          fmt::format(
+              "an emitter has at most {} Spawn and Burst ops, and a pause counts as one more",
+              vm::kMaxCounters));
+    }
   }
 }
 

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "compiler/src/syntax/diagnostics.hpp"
+#include "compiler/src/syntax/names.hpp"
 
 namespace mote::compiler {
 
@@ -30,13 +33,30 @@ Typed convert(Typed value, Shape wanted, Location location) {
     value.color = wanted.color || value.color;
     if (value.parts.size() == wanted.width) return value;
   }
-  const char* hint = "";
+  std::string hint;
   if (given.boolean) hint = "; write test ? 1 : 0";
   if (wanted.boolean) hint = "; write a comparison, true or false";
-  if (given.width == 2 && wanted.width == 1)
-    hint = "; a decimal is written with a point, as in 0.5";
+  if (given.width == 2 && wanted.width == 1) hint = fmt::format("; {}", kDecimalPointHint);
   throw SourceError(location,
                     fmt::format("expected {}, not {}{}", wanted.name(), given.name(), hint));
+}
+
+bool looks_like_bytes(std::span<const float> channels) {
+  constexpr float kBrightestPlain = 32;
+  const auto is_byte = [](float channel) {
+    return channel >= 0 && channel <= 255 && channel == std::floor(channel);
+  };
+  // As in CSS, an alpha may be a fraction beside them.
+  return std::ranges::all_of(channels.first(std::min<std::size_t>(channels.size(), 3)), is_byte) &&
+         std::ranges::any_of(channels,
+                             [&](float each) { return is_byte(each) && each > kBrightestPlain; });
+}
+
+void refuse_byte_color(const Typed& value) {
+  if (!value.like_bytes) return;
+  throw SourceError(*value.like_bytes,
+                    "this colour looks like 0 to 255, but white is 1; write it as in #ff8000 or 1 "
+                    "0.5 0, or if it is meant to be so bright, as vec3(r, g, b)");
 }
 
 std::vector<std::size_t> swizzle(std::string_view letters, Shape shape, Location location) {

@@ -184,7 +184,8 @@ class UpdateLowering {
       return keyword_attribute(emitter_.effect, *node, "blend") ==
              static_cast<std::uint32_t>(Blend::Additive);
     };
-    if (!std::ranges::all_of(source_.in_stage(vm::Stage::Draw), adds)) return {color[3]};
+    if (!is_additive_) is_additive_ = std::ranges::all_of(source_.in_stage(vm::Stage::Draw), adds);
+    if (!*is_additive_) return {color[3]};
     return {builder_(Op::Mul, color[3],
                      builder_(Op::Max, builder_(Op::Max, color[0], color[1]), color[2]))};
   }
@@ -251,6 +252,7 @@ class UpdateLowering {
   bool stops_at_death_ = false;
   Values surfaces_;
   std::optional<Hit> hit_;
+  std::optional<bool> is_additive_;  // once it is asked
 };
 
 }  // namespace

@@ -12,15 +12,17 @@ void hoist(EmitterIr& emitter, Code& code, Stream target) {
     const bool known = value.bank == Bank::Param || (per_step && target == Stream::Tick);
     return known ? std::optional(value) : std::nullopt;
   });
+  std::map<Value, Value> slots;
+  for (const Store& store : earlier.stores) slots.emplace(store.value, store.slot);
   const auto read_uniform = [&](Value& value) {
     const std::optional<Value> result = value.is_temp() ? hoisted(value) : std::nullopt;
     if (!result) return;
-    const auto stored = std::ranges::find(earlier.stores, *result, &Store::value);
-    if (stored != earlier.stores.end()) {
-      value = stored->slot;
+    if (const auto stored = slots.find(*result); stored != slots.end()) {
+      value = stored->second;
     } else if (emitter.uniforms < vm::kMaxUniforms) {  // with none left, the work stays where it is
       value = in_bank(Bank::Uniform, emitter.uniforms++);
       earlier.stores.push_back({value, *result});
+      slots[*result] = value;
     }
   };
   for (Instruction& instruction : code.instructions) {

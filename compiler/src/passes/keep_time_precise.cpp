@@ -2,6 +2,7 @@
 #include <numbers>
 #include <optional>
 
+#include "compiler/src/lower/builder.hpp"
 #include "compiler/src/passes/passes.hpp"
 
 namespace mote::compiler {
@@ -101,10 +102,12 @@ void keep_time_precise(Module& module) {
   if (module.loop) return;  // its time stays small
   for (EmitterIr& emitter : module.emitters) {
     for (Code& code : emitter.streams) {
+      const std::size_t before = code.instructions.size();
       Reducer reducer;
       rewrite(code, [&](Code& out, const Instruction& instruction) {
         return reducer.rewrite(out, instruction);
       });
+      count_ops(module, code.instructions.size() - before, emitter.location);
     }
   }
 }

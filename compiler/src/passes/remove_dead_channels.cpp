@@ -38,33 +38,73 @@ Code trimmed(Code code, const Needs& needs, std::size_t emitter) {
   return code;
 }
 
-Needs find_needs(const Module& module) {
-  Needs needs(module.emitters.size());
-  std::set<std::size_t> stale;  // emitters to look at again
-  std::vector<std::set<std::size_t>> parents(module.emitters.size());
-  for (std::size_t index = 0; index < module.emitters.size(); ++index) {
-    stale.insert(index);
-    for (const Code& code : module.emitters[index].streams) {
-      for (const Instruction& instruction : code.instructions) {
-        if (instruction.op == Op::Emit) parents[emit_target(instruction)].insert(index);
+// Follows each value back from the ops with effects, through channels and from children to their
+// parents, and visits each instruction once.
+class NeedFinder {
+ public:
+  explicit NeedFinder(const Module& module)
+      : module_(module), needs_(module.emitters.size()), visited_(module.emitters.size()) {}
+
+  Needs run() {
+    for (std::size_t emitter = 0; emitter < needs_.size(); ++emitter) {
+      for (const Stream stream : vm::kStreams) start(emitter, stream);
+    }
+    while (!pending_.empty()) {
+      const Use use = pending_.back();
+      pending_.pop_back();
+      follow(use);
+    }
+    return std::move(needs_);
+  }
+
+ private:
+  struct Use {
+    std::size_t emitter;
+    Stream stream;
+    Value value;
+  };
+
+  void start(std::size_t emitter, Stream stream) {
+    const Code& code = module_.emitters[emitter][stream];
+    visited_[emitter][static_cast<std::size_t>(stream)].resize(code.instructions.size());
+    for (const Store& store : code.stores) {
+      (store.slot.bank == Bank::Channel ? sources_[{emitter, store.slot}] : pending_)
+          .push_back({emitter, stream, store.value});
+    }
+    for (const Instruction& op : code.instructions) {
+      if (!op.has_effect() || !op.outputs().empty()) continue;
+      const std::size_t own = op.op == Op::Emit ? op.input_index("inherited") : op.inputs.size();
+      const std::size_t child = op.op == Op::Emit ? emit_target(op) : 0;
+      for (std::size_t i = 0; i < op.inputs.size(); ++i) {
+        (i < own ? pending_
+                 : sources_[{child, in_bank(Bank::Input, kFirstInherited, (i - own) / 2)}])
+            .push_back({emitter, stream, op.inputs[i]});
       }
     }
   }
-  while (!stale.empty()) {
-    const std::size_t index = stale.extract(stale.begin()).value();
-    const std::size_t before = needs[index].size();
-    for (const Code& code : module.emitters[index].streams) {
-      const Code kept = trimmed(code, needs, index);
-      for_each_use(kept, [&](Value value) {
-        if (is_carried(value)) needs[index].insert(value);
-      });
+
+  void follow(const Use& use) {
+    if (is_carried(use.value) && needs_[use.emitter].insert(use.value).second) {
+      const std::vector<Use>& sources = sources_[{use.emitter, use.value}];
+      pending_.insert(pending_.end(), sources.begin(), sources.end());
     }
-    if (needs[index].size() == before) continue;
-    stale.insert(index);
-    stale.insert(parents[index].begin(), parents[index].end());
+    if (!use.value.is_temp()) return;
+    const Code& code = module_.emitters[use.emitter][use.stream];
+    std::vector<bool>& visited = visited_[use.emitter][static_cast<std::size_t>(use.stream)];
+    const std::size_t index = code.producer(use.value);
+    if (visited[index]) return;
+    visited[index] = true;
+    for (const Value input : code.instructions[index].inputs)
+      pending_.push_back({use.emitter, use.stream, input});
   }
-  return needs;
-}
+
+  const Module& module_;
+  Needs needs_;
+  std::vector<std::array<std::vector<bool>, vm::kStreams.size()>> visited_;
+  // What goes into each channel and inherited input of each emitter.
+  std::map<std::pair<std::size_t, Value>, std::vector<Use>> sources_;
+  std::vector<Use> pending_;
+};
 
 void renumber(EmitterIr& emitter, const std::set<Value>& needed) {
   std::map<Value, Value> numbers;
@@ -91,7 +131,7 @@ void renumber(EmitterIr& emitter, const std::set<Value>& needed) {
 }  // namespace
 
 void remove_dead_channels(Module& module) {
-  const Needs needs = find_needs(module);
+  const Needs needs = NeedFinder(module).run();
   for (std::size_t index = 0; index < module.emitters.size(); ++index) {
     EmitterIr& emitter = module.emitters[index];
     for (Code& code : emitter.streams) code = trimmed(std::move(code), needs, index);

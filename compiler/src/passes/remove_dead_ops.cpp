@@ -8,9 +8,9 @@ void remove_dead_ops(Code& code) {
     if (value.is_temp()) used[value.index] = true;
   };
   const auto needed = [&](const Instruction& instruction) {
-    if (instruction.has_effect() && instruction.outputs().empty()) return true;
-    return std::ranges::any_of(instruction.outputs(),
-                               [&](Value output) { return used[output.index]; });
+    const auto outputs = used.begin() + instruction.first_temp;
+    const auto end = outputs + vm::output_count(instruction.info());
+    return outputs == end ? instruction.has_effect() : std::find(outputs, end, true) != end;
   };
   for (const Store& store : code.stores) use(store.value);
   for (std::size_t i = code.instructions.size(); i-- > 0;) {

@@ -20,6 +20,31 @@ struct SourceError : std::runtime_error {
   Location location;
 };
 
+// Abandons the whole effect, because going on past a limit is what the limit is there to prevent.
+struct LimitError : std::runtime_error {
+  LimitError(Location where, const std::string& message)
+      : runtime_error(message), location(where) {}
+  Location location;
+};
+
+// Something of which one effect may use only so much.
+class Allowance {
+ public:
+  // In `refusal`, {} stands for the limit, and {mib} for it in MiB.
+  Allowance(std::size_t limit, const char* refusal) : limit_(limit), refusal_(refusal) {}
+
+  // Throws LimitError once the total is past the limit.
+  void spend(std::size_t amount, Location location);
+
+ private:
+  std::size_t limit_;
+  const char* refusal_;
+  std::size_t spent_ = 0;
+};
+
+// Of attributes' text, which costs time whenever a template, a Let or a curve is used.
+Allowance text_allowance();
+
 class Diagnostics {
  public:
   // Keeps a file for as long as locations may refer to it.
@@ -27,17 +52,20 @@ class Diagnostics {
     return files_.emplace_back(std::move(path), bytes);
   }
 
-  // Notes a file that the result depends on, and returns it.
-  const std::filesystem::path& depend_on(const std::filesystem::path& path) {
-    return *dependencies_.insert(path).first;
-  }
+  // Notes that the result depends on the file that `written` names, and returns its path. Throws
+  // SourceError or LimitError.
+  const std::filesystem::path& depend_on(const Text& written);
   [[nodiscard]] const std::set<std::filesystem::path>& dependencies() const {
     return dependencies_;
   }
 
   // A template or a Let is compiled once for each use, so a place reports only its first fault.
+  // Throws LimitError when there have been too many.
   void error(Location location, std::string message);
   void warning(Location location, std::string message);
+
+  // Reports what ended the compilation.
+  void stop(const LimitError& fault);
 
   // Runs `action`, and reports a SourceError from it after `context`. Returns whether it finished.
   template <class Action>
@@ -69,6 +97,7 @@ class Diagnostics {
   std::set<std::filesystem::path> dependencies_;
   std::set<Entry> entries_;
   std::set<std::tuple<const SourceFile*, std::uint32_t, std::uint32_t>> error_places_;
+  std::size_t errors_ = 0;  // with those that were repeats
 };
 
 }  // namespace mote::compiler

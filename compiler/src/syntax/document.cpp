@@ -5,15 +5,12 @@
 #include <algorithm>
 #include <set>
 
+#include "compiler/src/limits.hpp"
 #include "compiler/src/syntax/names.hpp"
 #include "compiler/src/syntax/parser.hpp"
 
 namespace mote::compiler {
 namespace {
-
-constexpr std::size_t kMaxNesting = 32;       // of includes, and of templates
-constexpr std::size_t kMaxElements = 100000;  // once templates are expanded
-constexpr std::size_t kMaxNameBytes = 1024;
 
 const DeclarationInfo kFile = {"a file's top level", "", {}, "Effect|Library"};
 
@@ -25,7 +22,10 @@ std::filesystem::path file_identity(const std::filesystem::path& path) {
 
 std::string declared_name(const Node& node) {
   std::string name = node.word("name");
-  if (!is_identifier(name) || name.size() > kMaxNameBytes) {
+  if (name.size() > kMaxNameBytes)
+    throw SourceError(node.text("name").location,
+                      fmt::format("a name has 1 to {} bytes", kMaxNameBytes));
+  if (!is_identifier(name)) {
     throw SourceError(node.text("name").location,
                       fmt::format("'{}' cannot be a name, which is letters, digits and '_', and "
                                   "starts with no digit",
@@ -39,6 +39,9 @@ void check_attribute(const EmitterSource& emitter, const Node& node) {
   if (emitter.find_attribute(name) != nullptr) {
     throw SourceError(node.text("name").location, fmt::format("'{}' is already declared", name));
   }
+  if (emitter.attribute_count() == kMaxAttributes)
+    throw LimitError(node.location,
+                     fmt::format("an emitter has at most {} Attributes", kMaxAttributes));
 }
 
 void check_variant_item(const Node& node) {
@@ -52,23 +55,29 @@ class DocumentReader {
  public:
   explicit DocumentReader(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
 
-  std::optional<Document> read(const SourceFile& file) {
+  std::optional<Document> read(const std::filesystem::path& path, std::string_view bytes) {
     document_.scopes.emplace_back();
+    const SourceFile& file = diagnostics_.add_file(path, bytes);
+    xml_bytes_.spend(bytes.size(), {&file});
     std::optional<Node> root = read_top_level(file);
     if (!root) return std::nullopt;
-    if (root->name != "Effect") {
-      diagnostics_.error(root->location,
-                         "a Library is for including; compile an Effect that includes it");
-      return std::nullopt;
-    }
     document_.effect = std::move(*root);
+    if (document_.is_library()) {
+      for (const auto& [node, element] : emitters_)
+        check_unused(*element, node.name, effect_scope());
+      for (const auto& [name, element] : templates_)
+        check_unused(*element, "Template", effect_scope());
+      for (const Node& node : document_.params) check_syntax(node);
+      for (const Node& node : document_.attach_points) check_syntax(node);
+      return std::move(document_);
+    }
     for (const auto& [node, element] : emitters_) {
       diagnostics_.attempt("Emitter",
                            [&, &node = node, element = element] { add_emitter(node, *element); });
     }
     check_axes();
     for (const auto& [name, element] : templates_) {
-      if (!used_templates_.contains(name)) check_unused(*element);
+      if (!used_templates_.contains(name)) check_unused(*element, "Template", effect_scope());
     }
     if (emitters_.empty() && !diagnostics_.has_errors()) {
       diagnostics_.error(document_.effect.location, "the effect has no Emitter");
@@ -79,17 +88,33 @@ class DocumentReader {
  private:
   Scope& effect_scope() { return document_.scopes.front(); }
 
+  // Every element comes through here, once for each time that it is used.
+  std::optional<Node> take(const XmlElement& element, const DeclarationInfo& parent,
+                           const Scope& scope) {
+    elements_.spend(1, element.location);
+    std::optional<Node> node = check_element(element, parent, scope, diagnostics_);
+    if (!node) return node;
+    std::size_t written = 0;
+    for (const XmlAttribute& each : element.attributes)
+      written += each.name.size() + each.text.value.size();
+    std::size_t with_arguments = 0;
+    for (const auto& [name, text] : node->written) with_arguments += text.value.size();
+    text_.spend(std::max(written, with_arguments), element.location);
+    if (node->is(vm::Op::Emit)) emits_.spend(1, element.location);
+    return node;
+  }
+
   std::optional<Node> read_top_level(const SourceFile& file) {
     included_.insert(file_identity(file.path));
     std::optional<XmlElement> parsed = read_xml(file, diagnostics_);
     if (!parsed) return std::nullopt;
     const XmlElement& root = roots_.emplace_back(std::move(*parsed));
-    std::optional<Node> root_node = check_element(root, kFile, effect_scope(), diagnostics_);
+    std::optional<Node> root_node = take(root, kFile, effect_scope());
     if (!root_node) return std::nullopt;
     including_.push_back(file_identity(file.path));
     for (const XmlElement& element : root.children) {
       const std::optional<Node> node =
-          check_element(element, *find_declaration(root.name), effect_scope(), diagnostics_);
+          take(element, *find_declaration(root_node->name), effect_scope());
       if (node)
         diagnostics_.attempt(std::string(node->name), [&] { add_top_level(*node, element); });
     }
@@ -101,6 +126,7 @@ class DocumentReader {
     if (node.name == "Include") {
       include(node.text("file"));
     } else if (node.name == "Emitter") {
+      emitter_count_.spend(1, node.location);
       emitters_.emplace_back(node, &element);
     } else if (node.name != "Template") {
       declare(node, effect_scope(), "");
@@ -116,15 +142,16 @@ class DocumentReader {
       throw SourceError(written.location, fmt::format("'{}' includes itself", path.string()));
     }
     if (included_.contains(identity)) return;
-    if (including_.size() == kMaxNesting) {
+    if (including_.size() > kMaxIncludeDepth) {
       throw SourceError(written.location,
-                        fmt::format("includes go more than {} deep", kMaxNesting));
+                        fmt::format("includes go more than {} deep", kMaxIncludeDepth));
     }
-    const FileContents contents = read_file(diagnostics_.depend_on(path));
+    const FileContents contents = read_file(diagnostics_.depend_on(written));
     if (!contents.bytes) {
       throw SourceError(written.location,
                         fmt::format("cannot read '{}': {}", path.string(), contents.failure));
     }
+    xml_bytes_.spend(contents.bytes->size(), written.location);
     const std::optional<Node> root = read_top_level(diagnostics_.add_file(path, *contents.bytes));
     if (root && (root->name == "Effect" || root->has("up")))
       included_axes_.emplace_back(*root, written.location);
@@ -142,21 +169,30 @@ class DocumentReader {
     }
   }
 
-  // The names and syntax in a template that nothing uses. Its values have no types until it is.
-  void check_unused(const XmlElement& templ) {
-    Scope scope = {&effect_scope()};
-    std::vector<XmlElement> args_first = templ.children;
-    std::stable_partition(args_first.begin(), args_first.end(),
-                          [](const XmlElement& each) { return same_name(each.name, "Arg"); });
-    for (const XmlElement& element : args_first) {
-      const std::optional<Node> node =
-          check_element(element, *find_declaration("Template"), scope, diagnostics_);
-      if (!node) continue;
-      diagnostics_.attempt(std::string(node->name), [&] {
-        if (node->name == "Arg") add_name(*node, scope, "").kind = Declared::Kind::Argument;
-        for (const auto& [name, text] : node->written) {
-          if (node->attribute(name).type < vm::Type::Keyword) parse_value(text);
-        }
+  // The names and syntax in what no effect uses. Its values have no types until one does.
+  void check_unused(const XmlElement& holder, std::string_view kind, const Scope& outer) {
+    Scope scope = {&outer};
+    for (const bool arguments : {true, false}) {
+      for (const XmlElement& element : holder.children) {
+        if (same_name(element.name, "Arg") != arguments) continue;
+        const std::optional<Node> node = take(element, *find_declaration(kind), scope);
+        if (!node) continue;
+        check_syntax(*node);
+        if (node->name == "Variant") check_unused(element, node->name, scope);
+        if (node->name != "Arg") continue;
+        diagnostics_.attempt("Arg",
+                             [&] { add_name(*node, scope, "").kind = Declared::Kind::Argument; });
+      }
+    }
+  }
+
+  void check_syntax(const Node& node) {
+    for (const auto& [name, text] : node.written) {
+      diagnostics_.attempt(node.context(name), [&, name = name, &text = text] {
+        const vm::Type type = node.attribute(name).type;
+        if (type < vm::Type::Keyword) parse_value(text);
+        // An argument has no text yet.
+        if (type == vm::Type::Keyword && !text.value.empty()) static_cast<void>(node.keyword(name));
       });
     }
   }
@@ -210,10 +246,6 @@ class DocumentReader {
   }
 
   void add_emitter(const Node& node, const XmlElement& element) {
-    if (document_.emitters.size() == vm::kMaxEmitters) {
-      throw SourceError(node.location,
-                        fmt::format("an effect has at most {} emitters", vm::kMaxEmitters));
-    }
     EmitterSource emitter = {node, node.has("name") ? node.word("name") : unused_name()};
     const Location name_location = node.has("name") ? node.text("name").location : node.location;
     if (emitter.name.empty() || emitter.name.size() > kMaxNameBytes) {
@@ -225,7 +257,7 @@ class DocumentReader {
     }
     emitter.node.identity = emitter.name;
     Scope& scope = document_.scopes.emplace_back(Scope{&effect_scope()});
-    add_contents(emitter, element, scope, emitter.name);
+    add_contents(emitter, element, "Emitter", scope, emitter.name);
     document_.emitters.push_back(std::move(emitter));
   }
 
@@ -239,21 +271,18 @@ class DocumentReader {
     variant_ = emitter.variants.size();
     emitter.variants.push_back(node);
     Scope& scope = document_.scopes.emplace_back(Scope{&outer});
-    diagnostics_.attempt("Variant", [&] { add_contents(emitter, element, scope, node.identity); });
+    diagnostics_.attempt("Variant",
+                         [&] { add_contents(emitter, element, "Variant", scope, node.identity); });
     variant_.reset();
   }
 
-  // Of an Emitter, a Template or a Variant.
-  void add_contents(EmitterSource& emitter, const XmlElement& holder, Scope& scope,
-                    const std::string& prefix) {
+  // `kind` is Emitter, Template or Variant.
+  void add_contents(EmitterSource& emitter, const XmlElement& holder, std::string_view kind,
+                    Scope& scope, const std::string& prefix) {
     std::map<std::string_view, int> seen;
     for (const XmlElement& element : holder.children) {
-      if (++elements_ > kMaxElements) {
-        throw SourceError(emitter.node.location,
-                          fmt::format("the effect expands to more than {} elements", kMaxElements));
-      }
-      std::optional<Node> node =
-          check_element(element, *find_declaration(holder.name), scope, diagnostics_);
+      if (kind == "Template" && same_name(element.name, "Arg")) continue;  // bound already
+      std::optional<Node> node = take(element, *find_declaration(kind), scope);
       if (!node || node->name == "Arg") continue;
       node->identity = fmt::format("{}/{}{}", prefix, node->name, seen[node->name]++);
       diagnostics_.attempt(std::string(node->name), [&] {
@@ -267,7 +296,7 @@ class DocumentReader {
           if (node->name == "Attribute") check_attribute(emitter, *node);
           node->variant = variant_;
           check_variant_item(*node);
-          emitter.items.push_back(*node);
+          emitter.add(*node);
         }
       });
     }
@@ -278,22 +307,22 @@ class DocumentReader {
     const auto found = templates_.find(name);
     if (found == templates_.end()) {
       std::vector<std::string_view> names;
-      for (const auto& entry : templates_) names.push_back(entry.first);
+      add_candidates(names, templates_);
       throw SourceError(
           use.text("template").location,
           fmt::format("there is no Template named '{}'{}", name, did_you_mean(name, names)));
     }
-    if (std::ranges::count(expanding_, name) != 0 || expanding_.size() == kMaxNesting) {
-      throw SourceError(
-          use.location,
-          fmt::format("'{}' uses itself, or templates go more than {} deep", name, kMaxNesting));
-    }
+    if (std::ranges::count(expanding_, name) != 0)
+      throw SourceError(use.location, fmt::format("'{}' uses itself", name));
+    if (expanding_.size() == kMaxTemplateDepth)
+      throw SourceError(use.location,
+                        fmt::format("templates go more than {} deep", kMaxTemplateDepth));
     used_templates_.insert(name);
     Scope& scope = document_.scopes.emplace_back(Scope{&effect_scope()});
     bind_arguments(*found->second, use, element, scope);
     expanding_.push_back(name);
-    diagnostics_.attempt("Use",
-                         [&] { add_contents(emitter, *found->second, scope, use.identity); });
+    diagnostics_.attempt(
+        "Use", [&] { add_contents(emitter, *found->second, "Template", scope, use.identity); });
     expanding_.pop_back();
   }
 
@@ -306,8 +335,7 @@ class DocumentReader {
     std::vector<std::string> missing;
     for (const XmlElement& element : templ.children) {
       if (!same_name(element.name, "Arg")) continue;
-      const std::optional<Node> arg =
-          check_element(element, *find_declaration("Template"), scope, diagnostics_);
+      const std::optional<Node> arg = take(element, *find_declaration("Template"), scope);
       if (!arg) continue;
       Declared& declared = add_name(*arg, scope, use.identity);
       declared.kind = Declared::Kind::Argument;
@@ -327,7 +355,7 @@ class DocumentReader {
       }
     }
     std::vector<std::string_view> names;
-    for (const auto& entry : scope.names) names.push_back(entry.first);
+    add_candidates(names, scope.names);
     for (const XmlAttribute* extra : unused) {
       diagnostics_.error(extra->location,
                          fmt::format("Template '{}' has no Arg '{}'{}", use.word("template"),
@@ -349,56 +377,27 @@ class DocumentReader {
   std::vector<std::pair<Node, Location>> included_axes_;  // roots that have one, and their Includes
   std::vector<std::string> expanding_;
   std::vector<std::pair<Node, const XmlElement*>> emitters_;  // expanded once all files are read
-  std::size_t elements_ = 0;
+  Allowance xml_bytes_ = {kMaxXmlBytes, "an effect and its includes have at most {mib} MiB"};
+  Allowance elements_ = {kMaxElements, "the effect expands to more than {} elements"};
+  Allowance text_ = text_allowance();
+  Allowance emitter_count_ = {vm::kMaxEmitters, "an effect has at most {} emitters"};
+  Allowance emits_ = {kMaxEmits, "an effect has at most {} Emit ops"};
   std::optional<std::size_t> variant_;  // the one being read
 };
 
-template <class Test>
-std::vector<const Node*> items_where(const EmitterSource& emitter, Test test) {
-  std::vector<const Node*> found;
-  for (const Node& node : emitter.items) {
-    if (test(node)) found.push_back(&node);
-  }
-  return found;
-}
-
 }  // namespace
 
-std::vector<const Node*> EmitterSource::in_stage(vm::Stage stage) const {
-  return items_where(*this, [&](const Node& item) { return item.in_stage(stage); });
-}
-
-std::vector<const Node*> EmitterSource::ops(vm::Op op) const {
-  return items_where(*this, [&](const Node& item) { return item.is(op); });
-}
-
-bool EmitterSource::assigns(vm::Op op, std::string_view target) const {
-  return std::ranges::any_of(ops(op), [&](const Node* each) { return assigns(*each, target); });
-}
-
-bool EmitterSource::assigns(const Node& assignment, std::string_view target) const {
-  std::string whole = assignment.has("name") ? assignment.word("name") : "";
-  whole = whole.substr(0, whole.find('.'));
-  return same_name(whole, target) && find_attribute(whole) == nullptr;
-}
-
-const Node* EmitterSource::find_attribute(std::string_view attribute_name) const {
-  const auto found = std::ranges::find_if(items, [&](const Node& item) {
-    return item.op == nullptr && item.word("name") == attribute_name;
-  });
-  return found != items.end() ? &*found : nullptr;
-}
-
-std::vector<std::string> EmitterSource::attribute_names() const {
-  std::vector<std::string> names;
-  for (const Node& item : items) {
-    if (item.op == nullptr) names.push_back(item.word("name"));
+const Declared* Scope::find_local(std::string_view name, const Declared* hidden) const {
+  for (const Scope* scope = this; scope->parent != nullptr; scope = scope->parent) {
+    const auto found = scope->names.find(name);
+    if (found != scope->names.end() && &found->second != hidden) return &found->second;
   }
-  return names;
+  return nullptr;
 }
 
-std::optional<Document> read_document(const SourceFile& file, Diagnostics& diagnostics) {
-  return DocumentReader(diagnostics).read(file);
+std::optional<Document> read_document(const std::filesystem::path& path, std::string_view bytes,
+                                      Diagnostics& diagnostics) {
+  return DocumentReader(diagnostics).read(path, bytes);
 }
 
 }  // namespace mote::compiler

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/src/syntax/node.hpp"
+#include "compiler/src/syntax/emitter_source.hpp"
 #include "vm/src/curve.hpp"
 
 namespace mote::compiler {
@@ -24,24 +24,14 @@ struct Declared {
 };
 
 // The effect's scope has no parent. An emitter's, and that of each use of a template, has it.
+// A Variant's has the one that it stands in.
 struct Scope {
   const Scope* parent = nullptr;
   std::map<std::string, Declared, std::less<>> names;
-};
 
-struct EmitterSource {
-  Node node;
-  std::string name;
-  std::vector<Node> items;  // ops and Attributes, in written order
-  std::vector<Node> variants;
-
-  [[nodiscard]] std::vector<const Node*> in_stage(vm::Stage stage) const;
-  [[nodiscard]] std::vector<const Node*> ops(vm::Op op) const;
-  // Whether an Init or a Set, as `op` says, assigns to the built-in `target` or part of it.
-  [[nodiscard]] bool assigns(vm::Op op, std::string_view target) const;
-  [[nodiscard]] bool assigns(const Node& assignment, std::string_view target) const;
-  [[nodiscard]] const Node* find_attribute(std::string_view attribute_name) const;  // or null
-  [[nodiscard]] std::vector<std::string> attribute_names() const;
+  // The innermost of this name, short of the effect's scope, that is not `hidden`; or null.
+  [[nodiscard]] const Declared* find_local(std::string_view name,
+                                           const Declared* hidden = nullptr) const;
 };
 
 struct Document {
@@ -49,10 +39,14 @@ struct Document {
   std::deque<Scope> scopes;  // the first is the effect's
   std::vector<Node> params;
   std::vector<Node> attach_points;
-  std::vector<EmitterSource> emitters;
+  std::vector<EmitterSource> emitters;  // none in a Library
+
+  [[nodiscard]] bool is_library() const { return effect.name == "Library"; }
 };
 
-// Nothing if the file is not an effect at all. Otherwise what is faulty is reported and left out.
-std::optional<Document> read_document(const SourceFile& file, Diagnostics& diagnostics);
+// Nothing if the file is neither an Effect nor a Library. Otherwise what is faulty is reported and
+// left out. Throws LimitError.
+std::optional<Document> read_document(const std::filesystem::path& path, std::string_view bytes,
+                                      Diagnostics& diagnostics);
 
 }  // namespace mote::compiler

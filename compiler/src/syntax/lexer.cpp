@@ -19,9 +19,10 @@ struct Spelling {
 
 // Longer ones first.
 constexpr auto kSymbols = std::to_array<Spelling>(
-    {{".."},      {"+-"},     {"<="}, {">="}, {"=="}, {"!="}, {"&&"}, {"||"}, {"^^"},
-     {"±", "+-"}, {"−", "-"}, {"+"},  {"-"},  {"*"},  {"/"},  {"%"},  {"<"},  {">"},
-     {"!"},       {"?"},      {":"},  {";"},  {","},  {"."},  {"("},  {")"}});
+    {{"+/-", "+-"}, {"+−", "+-"}, {".."}, {"+-"},      {"<="},     {">="},     {"=="}, {"!="},
+     {"&&"},        {"||"},       {"^^"}, {"±", "+-"}, {"−", "-"}, {"–", "-"}, {"+"},  {"-"},
+     {"*"},         {"/"},        {"%"},  {"<"},       {">"},      {"!"},      {"?"},  {":"},
+     {";"},         {","},        {"."},  {"("},       {")"}});
 constexpr auto kWords = std::to_array<Spelling>({{"and", "&&"}, {"or", "||"}, {"not", "!"}});
 
 class Lexer {
@@ -68,9 +69,15 @@ class Lexer {
       at_ += 1 + sign;
       skip_while(is_digit);
     }
+    if (same_name(source_.substr(at_, 4), "e−") && is_digit(peek(4))) {
+      at_ += 4;
+      skip_while(is_digit);
+    }
+    std::string plain(taken());
+    if (const std::size_t minus = plain.find("−"); minus != std::string::npos)
+      plain.replace(minus, 3, "-");
     double value = 0;
-    const std::errc fault =
-        std::from_chars(source_.data() + begin_, source_.data() + at_, value).ec;
+    const std::errc fault = std::from_chars(plain.data(), plain.data() + plain.size(), value).ec;
     if (peek() == 'f' || peek() == 'F') ++at_;
     if (is_word_part(peek()) || (peek() == '.' && is_digit(peek(1)))) {
       skip_while([](char c) { return is_word_part(c) || c == '.'; });
@@ -112,6 +119,8 @@ class Lexer {
     for (const Spelling& spelling : kSymbols) {
       if (!source_.substr(at_).starts_with(spelling.written)) continue;
       at_ += spelling.written.size();
+      if (taken() == "–" && begin_ > 0 && is_digit(source_[begin_ - 1]) && is_digit(peek()))
+        fail("could be a minus or a range; write 1 - 2 or 1 .. 2");
       return symbol_token(spelling.plain);
     }
     ++at_;
@@ -120,6 +129,9 @@ class Lexer {
     if (taken() == "^") fail("is not an operator; write pow(a, b)");
     if (taken() == "$") fail("is for text; in a number, write the argument's name alone");
     if (taken() == "\xC2\xA0") fail("is a no-break space; write a plain one");
+    if (taken() == "“" || taken() == "”" || taken() == "‘" || taken() == "’")
+      fail("is a curly quote; a value stands between straight ones, and holds none");
+    if (taken() == "…") fail("is an ellipsis; a range has two dots, as in 1 .. 2");
     fail("has no meaning in a value");
   }
 

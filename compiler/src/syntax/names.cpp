@@ -4,28 +4,32 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
 namespace mote::compiler {
 namespace {
 
 char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
-// Insertions, deletions, changes and swaps of neighbours.
-std::size_t edit_distance(const std::string& a, const std::string& b) {
-  std::vector table(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
+constexpr std::size_t kLongestName = 64;
+
+// Insertions, deletions, changes and swaps of neighbours, in any letter case.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::array<std::array<std::size_t, kLongestName + 1>, 3> rows{};
+  const auto table = [&](std::size_t i, std::size_t j) -> std::size_t& { return rows[i % 3][j]; };
+  const auto same = [&](std::size_t i, std::size_t j) { return to_lower(a[i]) == to_lower(b[j]); };
   for (std::size_t i = 0; i <= a.size(); ++i) {
     for (std::size_t j = 0; j <= b.size(); ++j) {
-      std::size_t& cost = table[i][j];
+      std::size_t& cost = table(i, j);
       cost = std::max(i, j);
       if (i == 0 || j == 0) continue;
-      cost = std::min({table[i - 1][j] + 1, table[i][j - 1] + 1,
-                       table[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
-      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
-        cost = std::min(cost, table[i - 2][j - 2] + 1);
-      }
+      cost = std::min({table(i - 1, j) + 1, table(i, j - 1) + 1,
+                       table(i - 1, j - 1) + (same(i - 1, j - 1) ? 0 : 1)});
+      if (i > 1 && j > 1 && same(i - 1, j - 2) && same(i - 2, j - 1))
+        cost = std::min(cost, table(i - 2, j - 2) + 1);
     }
   }
-  return table[a.size()][b.size()];
+  return table(a.size(), b.size());
 }
 
 }  // namespace
@@ -60,19 +64,29 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return parts;
 }
 
-std::string did_you_mean(std::string_view name, const std::vector<std::string_view>& candidates) {
-  constexpr std::size_t kLongestName = 64;
+std::string_view nearest_name(std::string_view name,
+                              const std::vector<std::string_view>& candidates) {
   if (name.size() > kLongestName) return {};
   std::size_t least = (name.size() + 1) / 3 + 1;
-  std::string suggestion;
+  std::string_view nearest;
+  constexpr std::size_t kMostWork = 100'000;  // pairs of letters, for a file with countless names
+  std::size_t work = 0;
   for (const std::string_view candidate : candidates) {
-    if (candidate.size() > kLongestName) continue;
-    const std::size_t distance = edit_distance(lower_case(name), lower_case(candidate));
+    const std::size_t longer = std::max(name.size(), candidate.size());
+    if (longer > kLongestName || longer - std::min(name.size(), candidate.size()) >= least)
+      continue;
+    if (work += longer * longer; work > kMostWork) break;
+    const std::size_t distance = edit_distance(name, candidate);
     if (distance >= least) continue;
     least = distance;
-    suggestion = fmt::format("; did you mean '{}'?", candidate);
+    nearest = candidate;
   }
-  return suggestion;
+  return nearest;
+}
+
+std::string did_you_mean(std::string_view name, const std::vector<std::string_view>& candidates) {
+  const std::string_view nearest = nearest_name(name, candidates);
+  return nearest.empty() ? "" : fmt::format("; did you mean '{}'?", nearest);
 }
 
 std::string nearest_or_all(std::string_view name, const std::vector<std::string_view>& candidates) {

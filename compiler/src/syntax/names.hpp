@@ -7,6 +7,9 @@
 
 namespace mote::compiler {
 
+inline constexpr std::string_view kDecimalPointHint =
+    "a decimal is written with a point, as in 0.5";
+
 constexpr bool is_space(char c) { return c == ' ' || c == '\t' || c == '\n' || c == '\r'; }
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) {
@@ -24,5 +27,17 @@ std::string did_you_mean(std::string_view name, const std::vector<std::string_vi
 
 // As `did_you_mean`, but lists the candidates if none is near.
 std::string nearest_or_all(std::string_view name, const std::vector<std::string_view>& candidates);
+
+// The candidate that `did_you_mean` offers; empty if there is none.
+std::string_view nearest_name(std::string_view name,
+                              const std::vector<std::string_view>& candidates);
+
+// Adds a map's keys to `candidates`, up to as many as are worth comparing.
+template <class Map>
+void add_candidates(std::vector<std::string_view>& candidates, const Map& map) {
+  constexpr std::size_t kMostCandidates = 2048;
+  for (auto entry = map.begin(); entry != map.end() && candidates.size() < kMostCandidates; ++entry)
+    candidates.push_back(entry->first);
+}
 
 }  // namespace mote::compiler

@@ -14,12 +14,12 @@ namespace {
 Text with_argument(const Text& text, const Scope& scope) {
   const std::string_view value = trim(text.value);
   if (!value.starts_with('$')) return text;
-  const auto found = scope.names.find(value.substr(1));
-  if (found == scope.names.end() || found->second.kind != Declared::Kind::Argument) {
+  const Declared* found = scope.find_local(value.substr(1));
+  if (found == nullptr || found->kind != Declared::Kind::Argument) {
     throw SourceError(text.location,
                       fmt::format("there is no Arg named '{}' here", value.substr(1)));
   }
-  return with_argument(found->second.value, *found->second.scope);
+  return with_argument(found->value, *found->scope);
 }
 
 void add_attribute(Node& node, const XmlAttribute& written, bool takes_arguments,
@@ -46,7 +46,8 @@ void add_attribute(Node& node, const XmlAttribute& written, bool takes_arguments
 
 // So that SRC_ALPHA, GL_SRC_ALPHA and srcAlpha are one keyword.
 std::string bare_keyword(std::string_view spelling) {
-  std::string bare = lower_case(spelling);
+  if (spelling.ends_with(';')) spelling.remove_suffix(1);
+  std::string bare = lower_case(trim(spelling));
   if (bare.starts_with("gl_")) bare.erase(0, 3);
   std::erase(bare, '_');
   return bare;
@@ -61,6 +62,35 @@ std::string misplaced(const XmlElement& element, const DeclarationInfo& parent) 
   }
   return fmt::format("unknown element '{}'{}", element.name,
                      did_you_mean(element.name, child_names(parent)));
+}
+
+Node empty_node(std::string_view name, Location location, const Scope& scope) {
+  const DeclarationInfo* declaration = find_declaration(name);
+  const vm::OpInfo* op = find_op_element(name);
+  return {.name = op != nullptr ? op->name : declaration->name,
+          .attributes = op != nullptr ? &op->attributes : &declaration->attributes,
+          .shared = op != nullptr ? shared_attributes(*op) : declaration->shared,
+          .op = op,
+          .location = location,
+          .scope = &scope};
+}
+
+// A misspelt element stands in as the one that it is nearest to, if that has all its attributes.
+// Otherwise whatever depends on it would be reported too.
+std::string_view likely_name(const XmlElement& element, const DeclarationInfo& parent,
+                             const Scope& scope) {
+  if (find_op_element(element.name) != nullptr || find_declaration(element.name) != nullptr)
+    return {};
+  const std::string_view name = nearest_name(element.name, child_names(parent));
+  if (name.empty()) return {};
+  const Node node = empty_node(name, element.location, scope);
+  const bool fits = std::ranges::all_of(element.attributes, [&](const XmlAttribute& written) {
+    const auto is_it = [&](const vm::Attribute& each) {
+      return same_name(each.name, written.name);
+    };
+    return std::ranges::any_of(*node.attributes, is_it) || std::ranges::any_of(node.shared, is_it);
+  });
+  return fits ? name : std::string_view();
 }
 
 }  // namespace
@@ -107,19 +137,16 @@ std::string Node::context(std::string_view attribute_name) const {
 
 std::optional<Node> check_element(const XmlElement& element, const DeclarationInfo& parent,
                                   const Scope& scope, Diagnostics& diagnostics) {
-  const auto is_this = [&](std::string_view name) { return same_name(name, element.name); };
+  const auto is_this = [&](std::string_view each) { return same_name(each, element.name); };
+  std::string_view name = element.name;
   if (std::ranges::none_of(child_names(parent), is_this)) {
     diagnostics.error(element.location, misplaced(element, parent));
-    return std::nullopt;
+    name = likely_name(element, parent, scope);
+    if (name.empty()) return std::nullopt;
   }
-  const DeclarationInfo* declaration = find_declaration(element.name);
-  const vm::OpInfo* op = find_op_element(element.name);
-  Node node = {.name = op != nullptr ? op->name : declaration->name,
-               .attributes = op != nullptr ? &op->attributes : &declaration->attributes,
-               .shared = op != nullptr ? shared_attributes(*op) : declaration->shared,
-               .op = op,
-               .location = element.location,
-               .scope = &scope};
+  Node node = empty_node(name, element.location, scope);
+  const DeclarationInfo* declaration = find_declaration(name);
+  const vm::OpInfo* op = node.op;
   for (const XmlAttribute& attribute : element.attributes) {
     add_attribute(node, attribute, op == nullptr && declaration->takes_arguments, diagnostics);
   }
@@ -131,14 +158,9 @@ std::optional<Node> check_element(const XmlElement& element, const DeclarationIn
 }
 
 Node implicit_op(vm::Op op, const Node& emitter) {
-  const vm::OpInfo& info = vm::op_info(op);
-  return {.name = info.name,
-          .attributes = &info.attributes,
-          .shared = shared_attributes(info),
-          .op = &info,
-          .location = emitter.location,
-          .scope = emitter.scope,
-          .identity = fmt::format("{}/{}0", emitter.identity, info.name)};
+  Node node = empty_node(vm::op_info(op).name, emitter.location, *emitter.scope);
+  node.identity = fmt::format("{}/{}0", emitter.identity, node.name);
+  return node;
 }
 
 }  // namespace mote::compiler

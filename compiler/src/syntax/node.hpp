@@ -44,7 +44,7 @@ struct Node {
 };
 
 // Checks `element`, a child of `parent`. Unknown attributes are reported and left out; an element
-// that is unknown or misplaced is reported and gives nothing.
+// that is unknown or misplaced is reported, and gives nothing unless it is plain what was meant.
 std::optional<Node> check_element(const XmlElement& element, const DeclarationInfo& parent,
                                   const Scope& scope, Diagnostics& diagnostics);
 

@@ -7,8 +7,10 @@
 #include <charconv>
 #include <optional>
 
+#include "compiler/src/limits.hpp"
 #include "compiler/src/syntax/diagnostics.hpp"
 #include "compiler/src/syntax/lexer.hpp"
+#include "compiler/src/syntax/names.hpp"
 
 namespace mote::compiler {
 namespace {
@@ -76,7 +78,28 @@ class Parser {
     return found;
   }
 
+  // Whether this token is a comma that stands as in 0,5.
+  [[nodiscard]] bool is_decimal_comma(std::size_t index) const {
+    if (index == 0 || index + 1 >= tokens_.size() || !tokens_[index].is(",")) return false;
+    const auto is_digits = [](const Token& token) {
+      return token.kind == Token::Kind::Number &&
+             token.spelling.find('.') == std::string_view::npos;
+    };
+    const Token& before = tokens_[index - 1];
+    const Token& after = tokens_[index + 1];
+    return is_digits(before) && is_digits(after) && before.end + 1 == after.begin;
+  }
+
+  // The parser stops at such a comma, or at the number before it.
+  void blame_decimal_comma() const {
+    for (std::size_t index = at_; index <= at_ + 2; ++index) {
+      if (is_decimal_comma(index))
+        throw SourceError(locate(tokens_[index]), std::string(kDecimalPointHint));
+    }
+  }
+
   [[noreturn]] void fail_expecting(std::string_view what) const {
+    blame_decimal_comma();
     const Token& token = peek();
     const std::string found =
         token.kind == Token::Kind::End
@@ -86,6 +109,7 @@ class Parser {
   }
 
   [[noreturn]] void fail_after_value() const {
+    blame_decimal_comma();
     if (peek().is(":")) {
       throw SourceError(locate(peek()), "a curve is written 'input: value; input: value'");
     }
@@ -183,10 +207,12 @@ class Parser {
     }
     if (commas != 0 && commas != numbers.size() - 1) {
       throw SourceError(since(start),
-                        "put commas between all of a vector's numbers or none; a decimal is "
-                        "written with a point, as in 0.5");
+                        fmt::format("put commas between all of a vector's numbers or none; {}",
+                                    kDecimalPointHint));
     }
-    return Expr{Kind::Numbers, since(start), {}, std::move(numbers)};
+    const bool may_be_decimal = numbers.size() == 2 && is_decimal_comma(at_ - 2);
+    return Expr{
+        .location = since(start), .numbers = std::move(numbers), .may_be_decimal = may_be_decimal};
   }
 
   Expr range_end(bool in_call) {

@@ -9,8 +9,6 @@
 
 namespace mote::compiler {
 
-inline constexpr int kMaxExpressionDepth = 256;
-
 struct Expr {
   enum class Kind : std::uint8_t {
     Numbers,      // one, or a spaced vector
@@ -32,6 +30,7 @@ struct Expr {
   std::vector<float> numbers;
   std::vector<Expr> operands;
   int depth = 1;
+  bool may_be_decimal = false;  // two Numbers that are written as in 1,5
 };
 
 // Throws SourceError.

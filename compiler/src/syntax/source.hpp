@@ -9,17 +9,25 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/src/syntax/encoding.hpp"
+
 namespace mote::compiler {
 
-inline constexpr std::size_t kMaxFileBytes = std::size_t{64} << 20;
-
-struct SourceFile {
-  // Converts `bytes` to UTF-8 from UTF-16 or a declared Latin-1, and drops a byte order mark.
+class SourceFile {
+ public:
+  // `bytes` may be in any encoding that `decode_text` reads.
   SourceFile(std::filesystem::path file_path, std::string_view bytes);
+
+  // As quick on one endless line as on a short one. `offset` is at most the text's size.
+  [[nodiscard]] std::uint32_t characters_before(std::size_t offset) const;
 
   std::filesystem::path path;
   std::string text;
   std::vector<std::uint32_t> line_starts;
+
+ private:
+  static constexpr std::size_t kStride = 256;  // bytes
+  std::vector<std::uint32_t> characters_at_strides_;
 };
 
 struct Location {
@@ -51,11 +59,8 @@ struct FileContents {
 };
 FileContents read_file(const std::filesystem::path& path);
 
-// A path that `text` gives relative to its own file. Backslashes count as slashes.
+// A path that `text` gives relative to its own file. Backslashes count as slashes. Throws
+// SourceError.
 std::filesystem::path resolve_path(const Text& text);
-
-void append_utf8(std::string& text, std::uint32_t code_point);
-
-constexpr bool is_utf8_tail(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
 
 }  // namespace mote::compiler

@@ -7,12 +7,13 @@
 #include <charconv>
 #include <pugixml.hpp>
 
+#include "compiler/src/limits.hpp"
 #include "compiler/src/syntax/names.hpp"
 
 namespace mote::compiler {
 namespace {
 
-constexpr int kMaxElementDepth = 32;
+constexpr auto kCurlyQuotes = std::to_array<std::string_view>({"“", "”", "„", "‘", "’"});
 
 // The character that the entity between '&' and ';' stands for, or 0.
 std::uint32_t entity_character(std::string_view entity) {
@@ -27,12 +28,14 @@ std::uint32_t entity_character(std::string_view entity) {
   std::uint32_t code = 0;
   const char* end = digits.data() + digits.size();
   const bool whole = std::from_chars(digits.data(), end, code, hexadecimal ? 16 : 10).ptr == end;
-  return whole && code <= 0x10FFFF ? code : 0;
+  const bool is_surrogate = code >> 11 == 0xD800 >> 11;
+  return whole && code <= 0x10FFFF && !is_surrogate ? code : 0;
 }
 
-// An '&' that starts no entity stands for itself, so `a && b` may be written bare.
+// An '&' that starts no entity stands for itself, so `a && b` may be written bare. Every line
+// break becomes '\n'.
 Text decode(std::string_view raw, Location location) {
-  if (raw.find('&') == std::string_view::npos) return {std::string(raw), location, {}};
+  if (raw.find_first_of("&\r") == std::string_view::npos) return {std::string(raw), location, {}};
   constexpr std::size_t kLongestEntity = 12;
   Text text = {{}, location, {}};
   for (std::uint32_t at = 0; at < raw.size(); ++at) {
@@ -42,7 +45,10 @@ Text decode(std::string_view raw, Location location) {
     const std::uint32_t character = semicolon == std::string_view::npos
                                         ? 0
                                         : entity_character(raw.substr(at + 1, semicolon - 1));
-    if (character == 0) {
+    if (raw[at] == '\r') {
+      text.value += '\n';
+      at += raw.substr(at).starts_with("\r\n") ? 1 : 0;
+    } else if (character == 0) {
       text.value += raw[at];
     } else {
       append_utf8(text.value, character);
@@ -63,7 +69,8 @@ class XmlReader {
 
   std::optional<XmlElement> read() {
     if (const std::size_t nul = file_.text.find('\0'); nul != std::string::npos) {
-      diagnostics_.error(at(nul), "this is not a text file: it holds a zero byte");
+      diagnostics_.error(at(nul),
+                         "this is not a text file: it holds a zero byte; save it as UTF-8");
       return std::nullopt;
     }
     const pugi::xml_parse_result result = document_.load_buffer_inplace(
@@ -117,14 +124,31 @@ class XmlReader {
     return open;
   }
 
+  // The first in the tag that `where` is in. One that closes a value derails the parser further on.
+  [[nodiscard]] std::optional<Location> curly_quote_near(Location where) const {
+    const std::string_view text = file_.text;
+    const std::size_t quote = text.rfind('=', where.offset);
+    const std::size_t value = quote == 0 ? quote : text.rfind('=', quote - 1);
+    const std::size_t begin = std::min<std::size_t>(text.rfind('<', value), where.offset);
+    const std::string_view near = text.substr(begin, where.offset - begin + kCurlyQuotes[0].size());
+    std::size_t first = std::string_view::npos;
+    for (const std::string_view each : kCurlyQuotes) first = std::min(first, near.find(each));
+    return first != std::string_view::npos ? std::optional(at(begin + first)) : std::nullopt;
+  }
+
   void report(const pugi::xml_parse_result& result) {
-    const Location where = at(static_cast<std::size_t>(result.offset));
+    Location where = at(static_cast<std::size_t>(result.offset));
+    const std::optional<Location> curly = curly_quote_near(where);
     std::string message = lower_case(result.description());
     if (result.status == pugi::status_end_element_mismatch) {
       const pugi::xml_node open = unclosed(where.offset);
       message = open.empty() ? "this end tag closes nothing"
                              : fmt::format("<{0}> is still open here; end it with '/>' or </{0}>",
                                            open.name());
+    } else if (curly) {
+      where = *curly;
+      message =
+          "this is a curly quote; an attribute is written name=\"value\", with straight quotes";
     } else if (result.status == pugi::status_bad_attribute) {
       message = "an attribute is written name=\"value\", with straight quotes";
     } else if (result.status == pugi::status_bad_start_element) {
@@ -148,16 +172,45 @@ class XmlReader {
     }
   }
 
+  // Whether it is XML's own, or another vocabulary's under a prefix that the file declares.
+  [[nodiscard]] bool is_foreign(std::string_view name) const {
+    const std::size_t colon = name.find(':');
+    if (colon == std::string_view::npos) return same_name(name, "xmlns");
+    return prefixes_.contains(lower_case(name.substr(0, colon)));
+  }
+
+  void check_value(const XmlElement& element, pugi::xml_attribute attribute) {
+    const std::string_view value = attribute.value();
+    const Location where = locate(value);
+    if (value.size() > kMaxValueBytes)
+      throw LimitError(where, fmt::format("a value has at most {} KiB", kMaxValueBytes >> 10));
+    const std::size_t invalid = find_invalid_utf8(value);
+    if (invalid == std::string_view::npos) return;
+    diagnostics_.error(
+        at(where.offset + invalid),
+        fmt::format("{} {}: this is not UTF-8; save the file as UTF-8, or if it is Latin-1, "
+                    "start it with <?xml version=\"1.0\" encoding=\"ISO-8859-1\"?>",
+                    element.name, attribute.name()));
+  }
+
   XmlElement convert(pugi::xml_node node, int depth) {
     XmlElement element = {node.name(), locate(node.name()), {}, {}};
+    elements_.spend(1, element.location);
+    Allowance attributes(kMaxXmlAttributes, "an element has at most {} attributes");
+    for (const pugi::xml_attribute attribute : node.attributes()) {
+      attributes.spend(1, locate(attribute.name()));
+      const std::string name = lower_case(attribute.name());
+      if (name.starts_with("xmlns:")) prefixes_.insert(name.substr(name.find(':') + 1));
+    }
     std::set<std::string> seen;
     for (const pugi::xml_attribute attribute : node.attributes()) {
       const std::string_view name = attribute.name();
-      if (name == "xmlns" || name.find(':') != std::string_view::npos) continue;
+      if (is_foreign(name)) continue;
       if (!seen.insert(lower_case(name)).second) {
         diagnostics_.error(locate(name), fmt::format("{} has '{}' twice", element.name, name));
         continue;
       }
+      check_value(element, attribute);
       element.attributes.push_back(
           {std::string(name), locate(name), decode(attribute.value(), locate(attribute.value()))});
     }
@@ -169,6 +222,8 @@ class XmlReader {
   Diagnostics& diagnostics_;
   std::string buffer_;
   pugi::xml_document document_;
+  std::set<std::string> prefixes_ = {"xml", "xmlns", "xsi"};
+  Allowance elements_ = {kMaxElements, "a file has at most {} elements"};
 };
 
 }  // namespace

@@ -22,7 +22,7 @@ struct XmlElement {
   std::vector<XmlElement> children;
 };
 
-// The root element, or nothing if the file is not well formed.
+// The root element, or nothing if the file is not well formed. Throws LimitError.
 std::optional<XmlElement> read_xml(const SourceFile& file, Diagnostics& diagnostics);
 
 }  // namespace mote::compiler
