@@ -51,7 +51,13 @@ void add_check(CLI::App& app) {
   options->budget.add_options(command);
   command.callback([options] {
     for_each_file(options->files, [&](const std::filesystem::path& file) {
-      const EffectCost cost = required(effect_cost(read_effect(file, options->compile)));
+      const Bytecode bytes = check_file(file, options->compile);
+      if (bytes.empty()) {
+        fmt::print("{}: library; its names and types are checked where an effect uses them\n",
+                   file.string());
+        return;
+      }
+      const EffectCost cost = required(effect_cost(bytes));
       print_cost(file, cost);
       options->budget.enforce(file, cost);
     });

@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <random>
 #include <span>
 
+#include "compiler/src/check.hpp"
 #include "compiler/src/syntax/source.hpp"
 #include "tools/failure.hpp"
 #include "vm/src/bytecode.hpp"
@@ -31,9 +33,23 @@ std::error_code write_stream(const fs::path& path,
   return {errno != 0 ? errno : EIO, std::generic_category()};
 }
 
-}  // namespace
+// Beside its target, so that a rename can replace that at once. It is removed unless it was
+// renamed.
+struct PartialFile {
+  explicit PartialFile(const fs::path& target)
+      : path(target.parent_path() / fmt::format(".mote-{:08x}.part", std::random_device()())) {}
+  PartialFile(const PartialFile&) = delete;
+  PartialFile& operator=(const PartialFile&) = delete;
+  ~PartialFile() {
+    std::error_code ignored;
+    fs::remove(path, ignored);
+  }
 
-Compilation compile_file(const fs::path& path, const CompileOptions& options) {
+  fs::path path;
+};
+
+Compilation translate_file(const fs::path& path, const CompileOptions& options,
+                           decltype(&compile) translate) {
   const auto failure = [&](const std::string& cause) {
     return Compilation{.diagnostics = {{.file = path.string(), .message = cause}}};
   };
@@ -41,7 +57,7 @@ Compilation compile_file(const fs::path& path, const CompileOptions& options) {
   if (!contents.bytes) return failure("cannot read the file: " + contents.failure);
   const std::string& text = *contents.bytes;
   if (!text.starts_with(vm::kMagic) && path.extension() != ".mote")
-    return compile(text, path, options);
+    return translate(text, path, options);
 
   const std::span<const std::byte> bytes = std::as_bytes(std::span(text));
   if (const Result<vm::Program> program = vm::load_program(bytes); !program)
@@ -49,12 +65,26 @@ Compilation compile_file(const fs::path& path, const CompileOptions& options) {
   return {.bytecode = {bytes.begin(), bytes.end()}};
 }
 
-Compilation read_compilation(const fs::path& path, const CompileOptions& options) {
-  Compilation compilation = compile_file(path, options);
+Compilation reported(Compilation compilation) {
   for (const Diagnostic& diagnostic : compilation.diagnostics)
     fmt::print(stderr, "{}", format_diagnostic(diagnostic));
-  if (!compilation.ok()) throw BadInput("");
+  if (std::ranges::count(compilation.diagnostics, Severity::Error, &Diagnostic::severity) != 0)
+    throw BadInput("");
   return compilation;
+}
+
+}  // namespace
+
+Compilation compile_file(const fs::path& path, const CompileOptions& options) {
+  return translate_file(path, options, compile);
+}
+
+Compilation read_compilation(const fs::path& path, const CompileOptions& options) {
+  return reported(compile_file(path, options));
+}
+
+Bytecode check_file(const fs::path& path, const CompileOptions& options) {
+  return reported(translate_file(path, options, compiler::check)).bytecode;
 }
 
 void for_each_file(const std::vector<std::string>& paths,
@@ -81,11 +111,11 @@ void write_file(const fs::path& path, const fs::path& source,
   } else {
     const fs::path target =
         fs::is_symlink(path, ignored) ? fs::weakly_canonical(path, ignored) : path;
-    const fs::path partial =
-        target.parent_path() / fmt::format(".mote-{:08x}.part", std::random_device()());
-    error = write_stream(partial, write);
-    if (!error) fs::rename(partial, target, error);
-    if (error) fs::remove(partial, ignored);
+    const PartialFile partial(target);
+    error = write_stream(partial.path, write);
+    if (const fs::file_status old = fs::status(target, ignored); fs::exists(old))
+      fs::permissions(partial.path, old.permissions(), ignored);
+    if (!error) fs::rename(partial.path, target, error);
   }
   if (error) refuse(path, "cannot write the file: " + error.message());
 }

@@ -22,6 +22,9 @@ inline Bytecode read_effect(const std::filesystem::path& path, const CompileOpti
   return read_compilation(path, options).bytecode;
 }
 
+// The same, but a Library is checked too, and gives no bytecode.
+Bytecode check_file(const std::filesystem::path& path, const CompileOptions& options);
+
 // Calls `action` for each file, going on after one that is bad so that one run reports on them all.
 void for_each_file(const std::vector<std::string>& paths,
                    const std::function<void(const std::filesystem::path&)>& action);

@@ -2,7 +2,9 @@
 
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <csignal>
 #include <cstdio>
+#include <new>
 #include <string_view>
 
 #include "tools/command.hpp"
@@ -37,16 +39,22 @@ int run(int argc, char** argv) {
     fmt::print(stderr, "{}", app.help());
     return kBadUsage;
   }
-  return std::fflush(stdout) == 0 ? 0 : fail(kBadInput, "cannot write to standard output");
+  const bool written = std::fflush(stdout) == 0 && std::ferror(stdout) == 0;
+  return written ? 0 : fail(kBadInput, "cannot write to standard output");
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
+#ifdef SIGXFSZ
+  std::signal(SIGXFSZ, SIG_IGN);  // a write past the file size limit then fails, and is undone
+#endif
   try {
     return run(argc, argv);
   } catch (const mote::tools::BadUsage& error) {
     return fail(kBadUsage, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(kBadInput, "out of memory");
   } catch (const std::exception& error) {
     return fail(kBadInput, error.what());
   }

@@ -9,7 +9,7 @@
 namespace mote::tools {
 
 std::vector<glm::vec3> read_scene(const std::filesystem::path& path) {
-  constexpr std::size_t kMostTriangles = 1 << 24;
+  constexpr std::size_t kMostTriangles = 1 << 21;
   std::vector<glm::vec3> corners;
   try {
     for (const compiler::ObjTriangle& triangle : compiler::read_obj(path, {}, kMostTriangles)) {

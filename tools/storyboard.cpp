@@ -96,6 +96,8 @@ Format choose_format(const PictureOptions& options) {
                     "is that of one frame",
                     whole.x, whole.y, kLargestSide));
   }
+  if (format.layout == Layout::Webp && std::max(whole.x, whole.y) == kLargestSide)
+    throw BadUsage(fmt::format("a side of a WebP can be at most {}", kLargestSide - 1));
   if (std::max(format.size.x, format.size.y) * options.supersample > kLargestSide)
     throw BadUsage(fmt::format("--size times --supersample can be at most {}", kLargestSide));
   return format;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "compiler/src/lower/effect.hpp"
+#include "compiler/src/lower/typed.hpp"
 #include "compiler/src/syntax/names.hpp"
 #include "tools/failure.hpp"
 
@@ -37,6 +38,9 @@ glm::vec3 parse_color(std::string_view option, const std::string& text) {
   if (color.size() == 1) color.resize(3, color[0]);
   if (color.size() < 3)
     throw BadUsage(fmt::format("{} '{}': expected a colour such as '#203040'", option, text));
+  if (compiler::looks_like_bytes(color))
+    refuse(option, text,
+           "this colour looks like 0 to 255, but white is 1; write it as in '#ff8000' or 1,0.5,0");
   return {color[0], color[1], color[2]};
 }
 

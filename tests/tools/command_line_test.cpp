@@ -121,6 +121,22 @@ TEST_F(CommandLine, CheckReportsCostAndBudgetsFailTheBuild) {
   EXPECT_HAS(err, "cannot be shown to hold");
 }
 
+TEST_F(CommandLine, CheckTakesALibraryThatReadsItsIncludersNames) {
+  folder.write(
+      "lib.xml",
+      "<Library><Emitter><InitSize size='theirs'/></Emitter><Template name='t'><Arg name='b'/>"
+      "<Billboard blend='$b'/></Template></Library>");
+  EXPECT_EQ(mote("check lib.xml"), 0) << err;
+  EXPECT_HAS(out, "lib.xml: library");
+  EXPECT_EQ(mote("compile lib.xml"), 1);
+  folder.write("lib.xml",
+               "<Library><Param name='p' value='1 +'/>\n<Template "
+               "name='t'><Variant><Spwan/></Variant></Template>\n"
+               "<Emitter><Billboard blend='aditive'/></Emitter></Library>");
+  EXPECT_EQ(mote("check lib.xml"), 1);
+  for (const char* line : {"lib.xml:1:", "lib.xml:2:", "lib.xml:3:"}) EXPECT_HAS(err, line);
+}
+
 TEST_F(CommandLine, BenchTimesEveryInstance) {
   ASSERT_EQ(mote("bench a.xml --instances 7 --time 0.5 --frames 3"), 0);
   EXPECT_TRUE(out.starts_with(R"({"live": 35, "update_ns": )")) << out;
