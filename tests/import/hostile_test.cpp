@@ -4,8 +4,8 @@
 
 #include <random>
 
-#include "compiler/src/import/limits.hpp"
 #include "tests/import/importing.hpp"
+#include "tests/support/text.hpp"
 
 namespace mote::test::hostile_tests {
 namespace {
@@ -20,18 +20,6 @@ const std::array<std::string, 4> kSamples = {
     "value='3'/></particleEmitterConfig>",
     "<plist><dict>\n<key>maxParticles</key><real>9</real>\n   "
     "<key>oops</key><string>\xC3\xA9</string></dict></plist>"};
-
-std::string replaced(std::string text, const std::string& from, const std::string& to) {
-  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
-    text.replace(at, from.size(), to);
-  return text;
-}
-
-std::string repeated(const std::string& text, std::size_t count) {
-  std::string all;
-  while (count-- > 0) all += text;
-  return all;
-}
 
 std::string log_of(const std::string& text) { return Importing().give("fx", text).run().log; }
 
@@ -67,16 +55,45 @@ TEST(ImportedFiles, AnotherFormatIsRefused) {
   EXPECT_EQ(log_of("// nothing yet\n"), "");
 }
 
+TEST(ImportedFiles, WhatIsAmbiguousNamesItsCause) {
+  EXPECT_CONTAINS(log_of(replaced(kSamples[0], "9 * $n", "2,5")),
+                  "a decimal is written with a point");
+  EXPECT_CONTAINS(log_of(replaced(kSamples[2], "'3'", "“3”")), "straight quotes");
+  EXPECT_CONTAINS(log_of(replaced(kSamples[2], "speed value='3'", "startColor red='255'")),
+                  "startColorRed: this looks like 0 to 255");
+}
+
+// The log for what `make` gives lacks `refusal` at `limit`, and has it with one more.
+template <class Make>
+void expect_limit(std::size_t limit, const std::string& refusal, Make make) {
+  EXPECT_LACKS(log_of(make(limit)), refusal);
+  EXPECT_CONTAINS(log_of(make(limit + 1)), refusal);
+}
+
 TEST(ImportLimits, SizeAndCount) {
   const std::string system = "particle_system S { emitter Point { } }\n";
-  EXPECT_EQ(log_of(system + std::string(importer::kMaxInputBytes - system.size(), ' ')), "");
-  EXPECT_CONTAINS(log_of(system + std::string(importer::kMaxInputBytes, ' ')), "larger than 8 MiB");
-  EXPECT_CONTAINS(log_of(system + repeated("a ", 200'000)), "a script may hold 200000 words");
+  expect_limit(8 << 20, "larger than 8 MiB",
+               [&](std::size_t n) { return system + std::string(n - system.size(), ' '); });
+  expect_limit(200'000, "may hold 200000 words",
+               [&](std::size_t n) { return system + repeated("a ", n - 4); });
+  expect_limit(200'000, "may hold 200000 fields", [](std::size_t n) {
+    return "<particleEmitterConfig>" + repeated("<a/>", n) + "</particleEmitterConfig>";
+  });
+  EXPECT_LACKS(log_of(repeated("$a=1;", 200'000)), "may hold");
   EXPECT_CONTAINS(log_of(repeated("$a=1;", 200'002)), "a script may hold 200000 values");
-  EXPECT_CONTAINS(log_of(repeated("particle_system S { }\n", 1001)),
-                  "a file may hold 1000 effects");
-  EXPECT_CONTAINS(log_of("particle_system S { emitter Point { }\n" + repeated("x 1\n", 500) + "}"),
-                  "more than 100 warnings");
+  expect_limit(1000, "may hold 1000 effects",
+               [](std::size_t n) { return repeated("particle_system S { }\n", n); });
+  expect_limit(1024, "longer than 1024 bytes",
+               [&](std::size_t n) { return system + std::string(n, 'a'); });
+  expect_limit(100, "more than 100 warnings", [](std::size_t n) {
+    return "particle_system S { emitter Point { }\n" + repeated("x 1\n", n) + "}";
+  });
+  expect_limit(50, "from 1 to 50 frames", [](std::size_t n) {
+    return fmt::format(
+        "material M {{ technique {{ pass {{ texture_unit {{ anim_texture f.png {} 1 }} }} }} }}\n"
+        "particle_system S {{ emitter Point {{ }} material M }}",
+        n);
+  });
 }
 
 TEST(ImportLimits, Nesting) {
@@ -93,18 +110,27 @@ TEST(ImportLimits, Nesting) {
       log_of("<plist>" + repeated("<dict>", 100'000) + repeated("</dict>", 100'000) + "</plist>"),
       "no particle effect");
 
-  std::string torque =
-      "datablock ParticleEmitterData(E) { particles = P70; };datablock ParticleData(P0) { };";
-  for (int i = 1; i <= 70; ++i)
-    torque += fmt::format("datablock ParticleData(P{} : P{}) {{ }};", i, i - 1);
-  EXPECT_CONTAINS(log_of(torque), "more than 64 parents up");
+  expect_limit(64, "blocks are nested more than 64 deep", [](std::size_t n) {
+    return "particle_system S { }\n" + repeated("a { ", n) + repeated("} ", n);
+  });
+  expect_limit(64, "more than 64 parents up", [](std::size_t n) {
+    return fmt::format(
+               "datablock ParticleEmitterData(E) {{ particles = P{}; }};datablock ParticleData(P0) "
+               "{{ }};",
+               n) +
+           numbered(n, "datablock ParticleData(P{1} : P{0}) {{ }};");
+  });
 }
 
 TEST(ImportLimits, Expansion) {
-  std::string ogre = "particle_system S : S40 { }\nabstract particle_system S0 { quota 1 }\n";
-  for (int i = 1; i <= 40; ++i)
-    ogre += fmt::format("abstract particle_system S{0} : S{1} S{1} {{ }}\n", i, i - 1);
-  EXPECT_CONTAINS(log_of(ogre), "too much to import");
+  const auto doubled = [](std::size_t times) {
+    return log_of(
+        fmt::format("particle_system S : S{} {{ }}\nabstract particle_system S0 {{ quota 1 }}\n",
+                    times) +
+        numbered(times, "abstract particle_system S{1} : S{0} S{0} {{ }}\n"));
+  };
+  EXPECT_LACKS(doubled(12), "too much to import");
+  EXPECT_CONTAINS(doubled(40), "too much to import");
   EXPECT_CONTAINS(log_of("$a = x;" + repeated("$a = $a @ $a;", 60) +
                          "datablock ParticleEmitterData(E) { particles = $a @ $a; };"),
                   "longer than 1024 bytes");

@@ -1,4 +1,4 @@
-// What the importers refuse to go beyond. docs/importing.md lists them.
+// What the importers refuse to go beyond. docs/limits.md lists them.
 #pragma once
 
 #include <cstddef>

@@ -10,45 +10,19 @@ namespace {
 
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 
-bool is_utf8(std::string_view text) {
-  while (!text.empty()) {
-    const std::size_t length = utf8_length(text);
-    if (length == 0) return false;
-    text.remove_prefix(length);
-  }
-  return true;
-}
-
 }  // namespace
 
 SourceFile decode_source(const std::filesystem::path& path, std::string_view bytes) {
-  // UTF-16 with no byte order mark shows in the zeros of its first, ASCII, character.
-  const bool unmarked_utf16 = bytes.size() > 1 && (bytes[0] == 0) != (bytes[1] == 0);
-  const char* mark = !unmarked_utf16 ? "" : bytes[0] == 0 ? "\xFE\xFF" : "\xFF\xFE";
-  const SourceFile file(path, mark + std::string(bytes));
-  const bool is_latin1 = !is_utf8(file.text);
+  const std::string decoded = compiler::decode_text(bytes);
+  const bool is_latin1 = compiler::find_invalid_utf8(decoded) != std::string::npos;
   std::string text = "\xEF\xBB\xBF";
-  for (const char byte : file.text) {
+  for (const char byte : decoded) {
     is_latin1 ? compiler::append_utf8(text, static_cast<unsigned char>(byte))
               : text.push_back(byte);
     if (text.ends_with(kNoBreakSpace))
       text.replace(text.size() - kNoBreakSpace.size(), text.npos, " ");
   }
   return {path, text};
-}
-
-std::size_t utf8_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return 1;
-  const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < length ||
-      !std::ranges::all_of(text.substr(1, length - 1), compiler::is_utf8_tail)) {
-    return 0;
-  }
-  const auto second = static_cast<unsigned char>(text[1]);
-  const bool overlong = (lead == 0xE0 && second < 0xA0) || (lead == 0xF0 && second < 0x90);
-  const bool no_character = (lead == 0xED && second >= 0xA0) || (lead == 0xF4 && second >= 0x90);
-  return overlong || no_character ? 0 : length;
 }
 
 std::filesystem::path path_from_utf8(std::string_view text) {

@@ -22,13 +22,11 @@ using compiler::same_name;
 using compiler::SourceError;
 using compiler::SourceFile;
 using compiler::trim;
+using compiler::utf8_length;
 
 // Scripts declare no encoding, so whatever is neither UTF-8 nor UTF-16 counts as Latin-1. The
 // no-break spaces of text from a web page become plain ones.
 SourceFile decode_source(const std::filesystem::path& path, std::string_view bytes);
-
-// The bytes in the character that `text` starts with, or 0 if that is not UTF-8.
-std::size_t utf8_length(std::string_view text);
 
 std::filesystem::path path_from_utf8(std::string_view text);
 std::string to_utf8(const std::filesystem::path& path);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "compiler/src/lower/typed.hpp"
+
 #include <algorithm>
 
 #include "compiler/src/import/limits.hpp"
@@ -48,8 +50,14 @@ Range Settings::varied(const std::string& name, const std::string& variance) {
 }
 
 glm::dvec4 Settings::color(const std::string& name) {
-  return {number(name + "Red"), number(name + "Green"), number(name + "Blue"),
-          number(name + "Alpha")};
+  glm::dvec4 color;
+  int channel = 0;
+  for (const char* suffix : {"Red", "Green", "Blue", "Alpha"}) {
+    const double value = color[channel++] = number(name + suffix);
+    if (compiler::looks_like_bytes(std::array{static_cast<float>(value)}))
+      note(name + suffix, "this looks like 0 to 255, but a channel is full at 1");
+  }
+  return color;
 }
 
 void Settings::note(const std::string& name, std::string_view message) {

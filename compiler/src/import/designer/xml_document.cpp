@@ -24,6 +24,10 @@ class XmlDocumentReader {
     }
     const pugi::xml_parse_result result =
         xml_.load_buffer(file_.text.data(), length, pugi::parse_default, pugi::encoding_utf8);
+    if (result.status == pugi::status_bad_attribute)
+      throw SourceError(
+          at(result.offset, 1),
+          "malformed XML: an attribute is written name=\"value\", with straight quotes");
     if (!result)
       throw SourceError(at(result.offset, 1), "malformed XML: " + lower_case(result.description()));
     const pugi::xml_node root = xml_.document_element();

@@ -96,6 +96,10 @@ void Lexer::expect(std::string_view spelling) {
 void Lexer::fail(std::string_view expected) const {
   if (token_.kind == Kind::OpenString)
     throw SourceError(token_.location, "this string is not closed");
+  const std::size_t at =
+      token_.is(",") ? static_cast<std::size_t>(token_.text.data() - text_.data()) : 0;
+  if (at > 0 && at + 1 < text_.size() && is_digit(text_[at - 1]) && is_digit(text_[at + 1]))
+    throw SourceError(token_.location, std::string(compiler::kDecimalPointHint));
   throw SourceError(token_.location,
                     fmt::format("expected {}, not {}", expected,
                                 at_end() ? "the end of the file" : in_quotes(token_.text)));
