@@ -81,6 +81,12 @@ if(MOTE_CAN_VIEW AND MOTE_XVFB AND MOTE_XDOTOOL)
 elseif(MOTE_CAN_VIEW)
   message(STATUS "Building without the tests of `mote view`, which need Xvfb and xdotool")
 endif()
+target_sources(mote_tests PRIVATE
+  compiler/limits_test.cpp
+  compiler/saved_files_test.cpp
+  runtime/limits_test.cpp
+  tools/limits_test.cpp
+  tools/whole_files_test.cpp)
 mote_configure(mote_tests)
 mote_build_in_batches(mote_tests 6)
 target_compile_options(mote_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)  # quick to build
