@@ -105,6 +105,12 @@ WORST = {
         170, "<Set name='size' value='sin(size * age + {i})'/>") + "</Emitter>") * 250 + "</Effect>"),
     "ops that follow the time": ("ops", lambda: "<Effect>" + ("<Emitter>" + each(
         5, "<KillIf test='sin((time + age + {i})" + " * age" * 135 + ") > 1'/>") + "</Emitter>") * 250 + "</Effect>"),
+    "a long name in every range": ("", lambda: f"<Effect><Param name='{'n' * 1000}' value='1'/>" + (
+        f"<Emitter><Attribute name='a' value='{'n' * 1000}'/>" + "<Set name='a' value='a+a+a+a+a+a+a+a+a'/>" * 2000
+        + "<KillIf test='a > 1'/></Emitter>") * 10 + "</Effect>"),
+    "a large inheritance, often": ("floats", lambda: effect(
+        each(128, "<Attribute name='a{i}' value='vec4(0 .. 1)'/>") + "<Emit on='alive' rate='1' emitter='c'/>" * 1024
+        + "</Emitter><Emitter name='c'>" + each(128, "<Init name='color' value='color + parent.a{i}'/>"))),
     "the largest family": ("", lambda: family(4)),
     "flipbooks": ("frames", lambda: "<Effect>" + ("<Emitter><Billboard tiles='256 256'/>" + each(
         64, "<Variant frames='65000-{i}'/>") + "</Emitter>") * 256 + "</Effect>"),

@@ -13,6 +13,9 @@ void merge(std::map<Value, Interval>& slots, Value slot, const Interval& range) 
   if (!is_new) entry->second = hull(entry->second, range);
 }
 
+// Every value that depends on a name holds a copy, so a very long one is cut short.
+std::string quoted_culprit(std::string_view name) { return fmt::format("'{:.64}'", name); }
+
 // Calls `visit(stream, emit)` for each Emit.
 template <class Visit>
 void for_each_emit(const EmitterIr& emitter, Visit visit) {
@@ -32,7 +35,7 @@ Ranges::Ranges(const Module& module, float unknown_limit)
       Interval range = {std::isinf(layout.min[i]) ? -unknown_ : layout.min[i],
                         std::isinf(layout.max[i]) ? unknown_ : layout.max[i]};
       if (!range.finite()) {
-        range.culprit = fmt::format("Param '{}', which has no {}", name,
+        range.culprit = fmt::format("Param {}, which has no {}", quoted_culprit(name),
                                     std::isinf(range.high) ? "max" : "min");
       }
       params_.push_back(hull(range, {layout.value[i], layout.value[i]}));
@@ -130,7 +133,7 @@ bool Ranges::merge_stores(std::size_t emitter, Stream stream, bool widen) {
     if (widen && old != slots.end()) {
       if (range.low < old->second.low) range.low = range.low >= 0 ? 0 : -kInfinity;
       if (range.high > old->second.high) range.high = kInfinity;
-      range.culprit = fmt::format("'{}'", ir.channels[store.slot.index]);
+      range.culprit = quoted_culprit(ir.channels[store.slot.index]);
     }
     merge(slots, store.slot, range);
   }
@@ -159,7 +162,7 @@ void Ranges::analyse(std::size_t emitter, std::size_t most_rounds) {
     for (const Store& store : ir[Stream::Update].stores) {
       if (round != most_rounds) break;
       emitters_[emitter].slots[store.slot] = {-kInfinity, kInfinity,
-                                              fmt::format("'{}'", ir.channels[store.slot.index])};
+                                              quoted_culprit(ir.channels[store.slot.index])};
     }
     run(emitter, Stream::Update);
   } while (merge_stores(emitter, Stream::Update, ++round > kExactRounds));
