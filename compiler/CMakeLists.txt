@@ -73,4 +73,6 @@ target_link_libraries(mote_compiler PUBLIC mote::vm
 mote_build_quickly(mote_compiler)
 mote_build_in_batches(mote_compiler 8)
 
-add_subdirectory(src/import)
+if(MOTE_BUILD_ALL_COMMANDS)
+  add_subdirectory(src/import)
+endif()

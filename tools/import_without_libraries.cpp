@@ -4,7 +4,8 @@ namespace mote::tools {
 
 void add_import(CLI::App& app) {
   app.add_subcommand("import", "Is not in this build.")->allow_extras()->callback([] {
-    throw BadInput("this program was built without `mote import`, which needs zlib and stb");
+    throw BadInput(
+        "this mote was built without `import`, which needs MOTE_BUILD_ALL_COMMANDS, zlib and stb");
   });
 }
 

@@ -5,7 +5,8 @@ namespace mote::tools {
 
 void render_picture(const PictureOptions& /*options*/) {
   throw BadInput(
-      "this mote was built without OpenGL; install libegl-dev and libstb-dev, and build it again");
+      "this mote was built without OpenGL; `render` needs MOTE_BUILD_ALL_COMMANDS, libegl-dev and "
+      "libstb-dev");
 }
 
 }  // namespace mote::tools

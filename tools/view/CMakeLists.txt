@@ -2,7 +2,7 @@
 target_sources(mote_tools PRIVATE file_watch.cpp player.cpp)
 
 set(MOTE_CAN_VIEW OFF)
-if(MOTE_BUILD_VIEWER AND MOTE_CAN_RENDER)
+if(MOTE_CAN_RENDER)
   find_package(glfw3 CONFIG QUIET)
   find_package(ImGui QUIET)
   if(glfw3_FOUND AND ImGui_FOUND)

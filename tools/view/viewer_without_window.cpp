@@ -5,8 +5,8 @@ namespace mote::tools {
 
 void run_viewer(const ViewerOptions& /*options*/) {
   throw BadInput(
-      "this build has no viewer, which needs MOTE_BUILD_VIEWER, GLFW and Dear ImGui; `mote render` "
-      "draws an effect without a window");
+      "this mote was built without `view`, which needs MOTE_BUILD_ALL_COMMANDS, GLFW and Dear "
+      "ImGui");
 }
 
 }  // namespace mote::tools
