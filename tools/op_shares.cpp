@@ -1,6 +1,7 @@
 #include "tools/op_shares.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <chrono>
 #include <map>
