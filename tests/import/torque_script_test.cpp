@@ -30,6 +30,18 @@ TEST(TorqueScript, SkipsFunctionsAndOtherClasses) {
   EXPECT_CONTAINS(importing.log, "fx.cs:3:65: warning: this emitter is made inside a function");
 }
 
+TEST(TorqueScript, AParentMayFollowTheBracket) {
+  Importing importing;
+  importing.give("fx.cs",
+                 "datablock ParticleEmitterData(Old) : DefaultEmitter { thetaMax = 0; };\n"
+                 "datablock ParticleEmitterData(Bad) : { };");
+  importing.run();
+  ASSERT_EQ(importing.summary.imported.size(), 1) << importing.log;
+  EXPECT_CONTAINS(importing.xml(), "<Spawn rate=\"20\"/>");  // the parent's period of 50 ms
+  EXPECT_CONTAINS(importing.log,
+                  "fx.cs:2:38: error: cannot import 'Bad': expected the parent's name");
+}
+
 TEST(TorqueScript, WorksOutConstantExpressions) {
   for (const auto& [expression, speed] : {std::pair("2 + 3 * 4", "14"),
                                           {"(2 + 3) * -4 / -8", "2.5"},

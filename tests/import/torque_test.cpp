@@ -187,6 +187,23 @@ TEST(Torque, RegionsAndAnimation) {
   EXPECT_CONTAINS(lost.xml(), "<Billboard blend=\"additive\" softness=\"1\"/>");
 }
 
+TEST(Torque, AnAnimationOfOneImageStaysStill) {
+  const Torque still("", "animateTexture = true; framesPerSec = 15;");
+  EXPECT_CONTAINS(still.log, "warning: animateTexture: with no tiles and one image");
+  EXPECT_CONTAINS(still.xml(), R"(<Billboard texture="puff.png" blend="additive" softness="1"/>)");
+}
+
+TEST(Torque, AnOlderEnginesTexturePathMeansTwoKeys) {
+  for (const char* folder : {"~/data", "Add-Ons/Gun", "base/data/particles", "special"}) {
+    const Torque old("", fmt::format("sizes[1] = 2; textureName = \"{}/puff\";", folder));
+    EXPECT_CONTAINS(old.xml(), "\"0: 1; 1: 2\"");
+  }
+}
+
+TEST(Torque, LabelsNeedNoWarning) {
+  EXPECT_EQ(Torque(R"(uiName = "Puff"; originalName = "E";)").log, "");
+}
+
 TEST(Torque, SeparateImagesArePackedIntoASheet) {
   const std::string animated =
       R"(animateTexture = 1; framesPerSec = 15; animTexName[1] = "art/solid";)";

@@ -34,11 +34,11 @@ constexpr std::array<StockColor, 16> kStockColors = {{{"white", {255, 255, 255}}
                                                       {"gold", {255, 215, 0}},
                                                       {"pink", {255, 192, 203}}}};
 
-// Every object has these, and they say nothing of its particles.
+// These file and label an object, and say nothing of its particles.
 bool is_bookkeeping(std::string_view lower_name) {
-  constexpr std::array<std::string_view, 10> kNames = {
-      "class",  "classname", "superclass",   "cansave",      "cansavedynamicfields",
-      "hidden", "locked",    "internalname", "persistentid", "category"};
+  constexpr std::array<std::string_view, 12> kNames = {
+      "class",  "classname",    "superclass",   "cansave",  "cansavedynamicfields", "hidden",
+      "locked", "internalname", "persistentid", "category", "originalname",         "uiname"};
   return std::ranges::count(kNames, lower_name) != 0;
 }
 

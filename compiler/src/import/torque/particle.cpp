@@ -14,6 +14,14 @@ namespace {
 constexpr int kKeys = 8;
 constexpr double kGravity = 9.81;
 
+// A mod's own folder, or one of those in which games on the older engines keep their stock images.
+bool is_older_engines_path(std::string_view path) {
+  constexpr std::array<std::string_view, 4> kRoots = {"~/", "add-ons/", "base/data/", "special/"};
+  const std::string lower = lower_case(path);
+  return std::ranges::any_of(kRoots,
+                             [&](std::string_view root) { return lower.starts_with(root); });
+}
+
 // Torque3D up to 3.10 starts with four keys at thirds. The versions before and after start with
 // two.
 bool starts_with_thirds(Fields& fields) {
@@ -24,7 +32,7 @@ bool starts_with_thirds(Fields& fields) {
     other |= fields.find(slot) != nullptr;
   }
   const Assignment* texture = fields.find("textureName");
-  return !other && (texture == nullptr || !texture->value.text.starts_with("~/"));
+  return !other && (texture == nullptr || !is_older_engines_path(texture->value.text));
 }
 
 // Those that show: none after the first to reach 1.
@@ -145,6 +153,13 @@ void read_region(Fields& fields, ParticleKind& kind) {
   if (!kind.animated) return;
   kind.region_location = fields.place_of("animateTexture");
   const int tiles = tiling.x * tiling.y;
+  if (tiles == 0 && frames.empty() && images.size() == 1) {
+    fields.note(
+        "animateTexture",
+        "with no tiles and one image it stays still, as in the older engines; Torque3D rejects it");
+    kind.animated = false;
+    return;
+  }
   if (tiles == 0 && images.size() > 1) {
     kind.images = std::move(images);
     kind.animated = false;

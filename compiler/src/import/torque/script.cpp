@@ -121,6 +121,11 @@ class ScriptReader {
     }
     if (lexer_.take(":")) block.parent = evaluate(lexer_, variables_).text;
     lexer_.expect(")");
+    // The oldest engines name the parent after the bracket.
+    if (block.parent.empty() && lexer_.take(":")) {
+      if (lexer_.peek().kind != Token::Kind::Word) lexer_.fail("the parent's name");
+      block.parent = lexer_.next().text;
+    }
     if (!lexer_.peek().is("{") && !lexer_.peek().is(";")) lexer_.fail("'{'");
   }
 
