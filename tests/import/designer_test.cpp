@@ -180,8 +180,20 @@ TEST(Designer, AnEmbeddedTextureIsExtractedUnlessTheFileIsBeside) {
       "the embedded texture unpacks to more than 64 MiB");
 }
 
+// With no colour an effect is invisible, which is warned of.
+constexpr const char* kWhite = "<startColor red='1' green='1' blue='1' alpha='1'/>";
+
+TEST(Designer, ASourcePositionIsLeftOutWithAWarningAndAComment) {
+  const Pex placed({}, "\n<sourcePosition x='160' y='240.5'/>");
+  EXPECT_CONTAINS(placed.log, "fx.pex:2:2: warning: sourcePosition:");
+  EXPECT_CONTAINS(placed.xml(), "(160, 240.5) in pixels");
+  EXPECT_WITHIN(position(placed.particles(1).at(0)), glm::dvec3(0), 1e-6);
+  EXPECT_CONTAINS(Plist(Fields{{"sourcePositiony", "-8"}}).xml(), "(0, -8) in pixels");
+  EXPECT_EQ(Pex({}, kWhite + std::string("<sourcePosition x='0' y='0'/>")).log, "");
+}
+
 TEST(Designer, FieldsMatchInAnyCaseAndOthersAreReported) {
-  const Pex forked(Fields{{"FinishParticleSizeVariance", "5"}, {"fadeInTime", "1"}});
+  const Pex forked(Fields{{"FinishParticleSizeVariance", "5"}, {"fadeInTime", "1"}}, kWhite);
   EXPECT_EQ(forked.summary.warnings, 1);
   EXPECT_CONTAINS(forked.log, "fx.pex:5:2: warning: 'fadeInTime' is no field of the format");
   EXPECT_CONTAINS(Plist(Fields{{"maxParticles", "0"}}).log,

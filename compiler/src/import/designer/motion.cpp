@@ -88,13 +88,12 @@ void add_motion(Settings& settings, Screen screen, Element& emitter) {
     add_velocity(settings, screen, emitter);
     add_accelerations(settings, screen, emitter);
   }
-  // Every file holds the fields of both modes, and where its author had the emitter on the screen.
-  for (const char* name :
-       {"maxRadius", "maxRadiusVariance", "minRadius", "minRadiusVariance", "rotatePerSecond",
-        "rotatePerSecondVariance", "speed", "speedVariance", "gravityx", "gravityy",
-        "radialAcceleration", "radialAccelVariance", "tangentialAcceleration",
-        "tangentialAccelVariance", "sourcePositionVariancex", "sourcePositionVariancey",
-        "sourcePositionx", "sourcePositiony", "rotationIsDir"}) {
+  // Every file holds the fields of both modes.
+  for (const char* name : {"maxRadius", "maxRadiusVariance", "minRadius", "minRadiusVariance",
+                           "rotatePerSecond", "rotatePerSecondVariance", "speed", "speedVariance",
+                           "gravityx", "gravityy", "radialAcceleration", "radialAccelVariance",
+                           "tangentialAcceleration", "tangentialAccelVariance",
+                           "sourcePositionVariancex", "sourcePositionVariancey", "rotationIsDir"}) {
     settings.find(name);
   }
 }

@@ -54,6 +54,14 @@ void add_births(Settings& settings, double capacity, Element& emitter) {
 }
 
 void note_editor_fields(Settings& settings) {
+  const double x = settings.number("sourcePositionx");
+  const double y = settings.number("sourcePositiony");
+  if (x != 0 || y != 0) {
+    settings.draft.note(settings.place_of(x != 0 ? "sourcePositionx" : "sourcePositiony"),
+                        fmt::format("sourcePosition: the place on the editor's screen, ({}, {}) in "
+                                    "pixels, is left out; the effect is about its instance",
+                                    value_text(x), value_text(y)));
+  }
   if (settings.find("yCoordFlipped") != nullptr) {
     settings.note("yCoordFlipped",
                   "engines differ on this, and it is ignored; --flip-y turns the effect over");
