@@ -184,6 +184,29 @@ TEST(OgreImport, BlendComesFromTheMaterial) {
                   "material 'Gone' is in no .material file nearby");
 }
 
+TEST(OgreImport, AGuessedBlendDoesNotAddBlack) {
+  const auto xml = [](const std::string& color) {
+    return OgreSystem("material Gone; emitter Point { colour " + color + " }").xml();
+  };
+  EXPECT_LACKS(xml("0 0 0 0.5"), "additive");
+  EXPECT_CONTAINS(xml("0 0 1 0.5"), "additive");
+}
+
+TEST(OgreImport, APointStandsInForTheGamesOwnEmitters) {
+  for (const char* body : {"affector Scaler { rate 1 }", "emitter Spiral { }"}) {
+    const OgreSystem system(body);
+    EXPECT_CONTAINS(system.log, "warning: the game supplies this system's emitters");
+    EXPECT_EQ(system.particles(2).size(), 20);  // at the default rate of 10
+  }
+}
+
+TEST(OgreImport, AnEffectThatShowsNothingIsReported) {
+  const OgreSystem idle("emitter Point { emission_rate 0 }");
+  EXPECT_CONTAINS(idle.log, "warning: as imported, Emitter 'emitter1' never spawns anything");
+  EXPECT_CONTAINS(idle.xml(), "s.particle:1: as imported, Emitter 'emitter1' never spawns");
+  EXPECT_EQ(idle.summary.warnings, 1);
+}
+
 TEST(OgreImport, WhatIsUnknownIsReportedAndSkipped) {
   const OgreSystem odd(
       "Quota 1; emitter Polar { }; emitter Point {; color 1 0 0; position 1 2 }; affector Vortex { "

@@ -12,13 +12,25 @@ namespace {
 
 std::string file_name_of(Location location) { return to_utf8(location.file->path.filename()); }
 
-// So that no file is written that `mote compile` would refuse.
-void check_compiles(const std::string& xml, const std::filesystem::path& path) {
-  const Compilation compilation = compile(xml, path);
+// Throws on an error, so that no file is written that `mote compile` would refuse.
+std::vector<Diagnostic> compiler_warnings(const std::string& xml,
+                                          const std::filesystem::path& path) {
+  Compilation compilation = compile(xml, path);
   for (const Diagnostic& diagnostic : compilation.diagnostics) {
     if (diagnostic.severity == Severity::Error)
       throw std::runtime_error("it goes beyond what Mote can compile: " + diagnostic.message);
   }
+  std::erase_if(compilation.diagnostics,
+                [](const Diagnostic& each) { return each.severity != Severity::Warning; });
+  return std::move(compilation.diagnostics);
+}
+
+std::string commented_xml(const Draft& draft) {
+  std::vector<std::string> comments;
+  comments.reserve(draft.notes.size());
+  for (const auto& [location, message] : draft.notes)
+    comments.push_back(fmt::format("{}:{}: {}", file_name_of(location), location.line(), message));
+  return xml_text(draft.effect, comments);
 }
 
 }  // namespace
@@ -67,15 +79,18 @@ void Session::add_effect(std::string_view name, Location location, std::string_v
 void Session::finish(Draft& draft, std::string_view name, std::string_view origin) {
   draft.effect.comment =
       fmt::format("Imported from {} ({}).", file_name_of(draft.location), origin);
-  std::vector<std::string> comments;
-  for (const auto& [location, message] : draft.notes)
-    comments.push_back(fmt::format("{}:{}: {}", file_name_of(location), location.line(), message));
-  const OutputFile effect = {folder.name_effect(name), xml_text(draft.effect, comments)};
+  OutputFile effect = {folder.name_effect(name), commented_xml(draft)};
+  const std::filesystem::path path = folder.path_of(effect.name);
   spend(draft.location, effect.bytes.size() * kWorkOfXmlByte);
-  check_compiles(effect.bytes, folder.path_of(effect.name));
+  std::vector<Diagnostic> warnings = compiler_warnings(effect.bytes, path);
   for (const OutputFile& texture : draft.textures) folder.write(texture);
+  // Some may only have been of textures that were not there yet.
+  if (!warnings.empty() && !draft.textures.empty())
+    warnings = compiler_warnings(effect.bytes, path);
+  for (const Diagnostic& warning : warnings) draft.note({}, "as imported, " + warning.message);
+  if (!warnings.empty()) effect.bytes = commented_xml(draft);
   folder.write(effect);
-  summary_.imported.push_back(folder.path_of(effect.name));
+  summary_.imported.push_back(path);
 }
 
 void Session::report(Severity severity, Location location, const std::string& message) {

@@ -91,6 +91,14 @@ bool is_plainly_additive(const AffectorContext& context, const Affectors& affect
          !affectors.changes_alpha && std::ranges::all_of(context.emitters, is_opaque);
 }
 
+// Black particles show only where they cover what is behind them.
+bool emits_black(const AffectorContext& context, const Affectors& affectors) {
+  const auto is_black = [](const Emitter& each) {
+    return glm::dvec3(each.color_start + each.color_end) == glm::dvec3(0);
+  };
+  return affectors.gradient.empty() && std::ranges::any_of(context.emitters, is_black);
+}
+
 }  // namespace
 
 Appearance read_appearance(const AffectorContext& context, Properties& system,
@@ -107,6 +115,7 @@ Appearance read_appearance(const AffectorContext& context, Properties& system,
   }
 
   Look& look = surface.look;
+  if (surface.is_guessed && emits_black(context, affectors)) look.blend = kAlphaBlend;
   if (is_plainly_additive(context, affectors, look)) look.blend = kAdditiveBlend;
   look.order_is_stated = system.flag("sorted");
   look.order = look.order_is_stated ? DrawOrder::FarthestFirst : DrawOrder::OldestFirst;

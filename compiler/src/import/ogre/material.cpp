@@ -155,7 +155,8 @@ Surface read_material(Session& session, Library& library, Properties& system) {
   const std::string message =
       fmt::format("material {} {}, so the blend is a guess", in_quotes(name), problem);
   const Texture texture = Textures::stand_in(system.draft, name, where, message);
-  return {{texture, texture.name == "builtin:smoke" ? kAlphaBlend : kAdditiveBlend}};
+  return {.look = {texture, texture.name == "builtin:smoke" ? kAlphaBlend : kAdditiveBlend},
+          .is_guessed = true};
 }
 
 }  // namespace mote::importer::ogre

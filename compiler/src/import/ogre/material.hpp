@@ -11,6 +11,7 @@ struct Surface {
   Look look;  // without the order
   bool lit = false;
   bool shows_color = true;  // the particle's; a lit material may ignore it
+  bool is_guessed = false;  // the material is missing
 };
 
 // The material that a system names.

@@ -20,12 +20,7 @@ class SystemBuilder {
 
   void build() {
     const Measures measures = read_measures();
-    std::vector<Emitter> emitters;
-    for (const Statement* block : parts("emitter")) {
-      Properties properties(draft_, *block);
-      if (std::optional<Emitter> emitter = read_emitter(properties, measures))
-        emitters.push_back(*emitter);
-    }
+    const std::vector<Emitter> emitters = read_emitters(measures);
     members_ = arrange_family(system_, emitters);
     local_ = system_.flag("local_space");
     const AffectorContext context = {session_, draft_, measures, emitters, local_};
@@ -57,6 +52,22 @@ class SystemBuilder {
       measures.step = interval;
     }
     return measures;
+  }
+
+  std::vector<Emitter> read_emitters(Measures measures) {
+    std::vector<Emitter> emitters;
+    const auto read = [&](const Statement& block) {
+      Properties properties(draft_, block);
+      if (std::optional<Emitter> emitter = read_emitter(properties, measures))
+        emitters.push_back(*emitter);
+    };
+    const std::vector<const Statement*> blocks = parts("emitter");
+    for (const Statement* block : blocks) read(*block);
+    if (emitters.empty() && !(blocks.empty() && parts("affector").empty())) {
+      draft_.note({}, "the game supplies this system's emitters, so a default Point stands in");
+      read({.words = {{"emitter", draft_.location}, {"Point", draft_.location}}});
+    }
+    return emitters;
   }
 
   std::vector<const Statement*> parts(const std::string& keyword) {
