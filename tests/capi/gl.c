@@ -9,7 +9,7 @@
 
 #define GL(type, name) ((PFNGL##type##PROC)eglGetProcAddress("gl" #name))
 
-enum { kSide = 16 };
+#define SIDE 16
 
 static void open_context(EGLDisplay display) {
   const EGLint core[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
@@ -22,17 +22,17 @@ static void open_context(EGLDisplay display) {
   GL(BINDFRAMEBUFFER, BindFramebuffer)(GL_FRAMEBUFFER, framebuffer);
   GL(GENRENDERBUFFERS, GenRenderbuffers)(1, &storage);
   GL(BINDRENDERBUFFER, BindRenderbuffer)(GL_RENDERBUFFER, storage);
-  GL(RENDERBUFFERSTORAGE, RenderbufferStorage)(GL_RENDERBUFFER, GL_RGBA8, kSide, kSide);
+  GL(RENDERBUFFERSTORAGE, RenderbufferStorage)(GL_RENDERBUFFER, GL_RGBA8, SIDE, SIDE);
   GL(FRAMEBUFFERRENDERBUFFER, FramebufferRenderbuffer)
   (GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, storage);
-  GL(VIEWPORT, Viewport)(0, 0, kSide, kSide);
+  GL(VIEWPORT, Viewport)(0, 0, SIDE, SIDE);
   GL(CLEAR, Clear)(GL_COLOR_BUFFER_BIT);
 }
 
 // Checks the middle pixel, and clears the picture.
 static int shows(int red, int green, int blue) {
   uint8_t pixel[4] = {0};
-  GL(READPIXELS, ReadPixels)(kSide / 2, kSide / 2, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
+  GL(READPIXELS, ReadPixels)(SIDE / 2, SIDE / 2, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
   GL(CLEAR, Clear)(GL_COLOR_BUFFER_BIT);
   return abs(pixel[0] - red) <= 1 && abs(pixel[1] - green) <= 1 && abs(pixel[2] - blue) <= 1;
 }

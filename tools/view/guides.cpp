@@ -42,8 +42,8 @@ Guides::Guides(GlLoader loader)
   gl_.EnableVertexAttribArray(1);
   gl_.VertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(Vertex), nullptr);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset as a pointer
-  gl_.VertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, sizeof(Vertex),
-                          reinterpret_cast<const void*>(sizeof(glm::vec3)));
+  const auto* color = reinterpret_cast<const void*>(sizeof(glm::vec3));
+  gl_.VertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, sizeof(Vertex), color);
 }
 
 Guides::~Guides() { gl_.DeleteBuffers(1, &buffer_); }
