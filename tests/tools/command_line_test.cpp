@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
+#include <regex>
+
 #if MOTE_CAN_RENDER
 #include <stb_image.h>
-#include <regex>
 #endif
 
 #include "tests/support/program_test.hpp"
