@@ -18,14 +18,14 @@ SAVES = 15
 MARKER = """<Emitter name="marker"><Burst count="1" cycles="forever" interval="1"/><KillAge age="1.5"/>
   <InitSize size="0.5"/><Init name="position" value="-3 4 0"/><InitColor color="{}"/>
   <Billboard texture="builtin:square"/></Emitter></Effect>"""
-COLORS = {"#0f0": bytes([0, 255, 0]), "#f0f": bytes([255, 0, 255])}
+GREEN, MAGENTA = "#0f0", "#f0f"
 
 
 def await_color(screen, color):
-    """Looks along one row of the 1280 by 720 window, which crosses the square."""
-    row = len(screen) - 4 * 1280 * (720 - 160)
+    """Looks at the square's middle. The file ends with 1280 by 720 pixels: blue, green, red, unused."""
+    pixel = len(screen) - 4 * (1280 * (720 - 160) - 508)
     deadline = time.monotonic() + 30
-    while screen.find(color, row + 4 * 500, row + 4 * 570) < 0:
+    while (screen[pixel + 1] - screen[pixel]) * (1 if color == GREEN else -1) < 100:
         if time.monotonic() > deadline:
             sys.exit("the save did not show")
         time.sleep(0.002)
@@ -38,17 +38,17 @@ def measure(mote, file, screen, options):
         file.with_suffix(".new").write_text(source.replace("</Effect>", MARKER.format(name)))
         file.with_suffix(".new").rename(file)
 
-    save("#f0f")
+    save(MAGENTA)
     seconds = []
     with subprocess.Popen([mote, "view", file, "--eye=0,2,8", "--look=0,2,0", "--time=1", *options]) as viewer:
         try:
-            await_color(screen, COLORS["#f0f"])
+            await_color(screen, MAGENTA)
             for index in range(SAVES):
-                name = list(COLORS)[index % 2]
+                name = (GREEN, MAGENTA)[index % 2]
                 time.sleep(0.4 + 0.013 * index)  # out of step with the frames
                 start = time.monotonic()
                 save(name)
-                await_color(screen, COLORS[name])
+                await_color(screen, name)
                 seconds.append(time.monotonic() - start)
         finally:
             viewer.terminate()

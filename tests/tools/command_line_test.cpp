@@ -26,7 +26,7 @@ TEST_F(CommandLine, EveryCommandHasHelp) {
   for (const std::string command :
        {"compile", "check", "disasm", "schema", "sim", "render", "view", "bench", "new"}) {
     EXPECT_EQ(mote(command + " --help"), 0);
-    EXPECT_HAS(out, "Usage: mote " + command);
+    EXPECT_HAS(out, "mote " + command + " [OPTIONS]");
   }
 }
 

@@ -146,6 +146,8 @@ void show_cost(const Desk& desk, Player& player) {
   readout("Update", milliseconds(desk.cost.update));
   readout("Sort and fill", milliseconds(desk.cost.build));
   readout("Whole frame", milliseconds(desk.cost.whole));
+  if (desk.stage.coarseness != 1)
+    readout("Resolution", fmt::format("1/{}, to keep up", desk.stage.coarseness));
   if (desk.stage.overdraw)
     readout("Overdraw", fmt::format("{:.2f}, at most {}", desk.report.mean_overdraw,
                                     desk.report.peak_overdraw));

@@ -20,9 +20,10 @@ Camera sun_camera(std::span<const WorldBox> boxes, const glm::vec3& direction) {
   return Camera::looking_along(direction, (all.low + all.high) / 2.0, static_cast<float>(radius));
 }
 
-void blit(glm::ivec2 size, glm::ivec2 to, GLbitfield what) {
+void blit(glm::ivec2 size, const Viewport& to, GLbitfield what) {
+  const glm::ivec2 end = to.corner + to.size;
   WINDOW_GL(glBlitFramebuffer)
-  (0, 0, size.x, size.y, to.x, to.y, to.x + size.x, to.y + size.y, what, GL_NEAREST);
+  (0, 0, size.x, size.y, to.corner.x, to.corner.y, end.x, end.y, what, GL_NEAREST);
 }
 
 }  // namespace
@@ -91,7 +92,8 @@ void Stage::bind_window(const Viewport& viewport) const {
 void Stage::draw_picture(const Orbit& orbit, const Viewport& viewport,
                          const StageSettings& settings, const BackdropView& backdrop) {
   const Camera& camera = frame_->camera();
-  fit_targets(viewport.size, settings.hdr);
+  const glm::ivec2 size = glm::max(viewport.size / settings.coarseness, 1);
+  fit_targets(size, settings.hdr);
   scene_->bind();
   const glm::vec4 background(in_target_terms(backdrop.target, settings.background), 1);
   const float farthest = 1;
@@ -106,7 +108,7 @@ void Stage::draw_picture(const Orbit& orbit, const Viewport& viewport,
 
   gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, scene_->framebuffer());
   opaque_->bind();
-  blit(viewport.size, {0, 0}, GL_DEPTH_BUFFER_BIT);
+  blit(size, {.size = size}, GL_DEPTH_BUFFER_BIT);
   scene_->bind();
   renderer_->submit(*frame_, {.target = backdrop.target,
                               .lighting = backdrop.lighting,
@@ -114,9 +116,9 @@ void Stage::draw_picture(const Orbit& orbit, const Viewport& viewport,
 
   bind_window(viewport);
   if (settings.hdr) {
-    tone_mapper_.draw(scene_->color(), viewport.size, settings.tone);
+    tone_mapper_.draw(scene_->color(), size, settings.tone);
   } else {
-    blit(viewport.size, viewport.corner, GL_COLOR_BUFFER_BIT);
+    blit(size, viewport, GL_COLOR_BUFFER_BIT);
   }
 }
 

@@ -25,6 +25,7 @@ struct StageSettings {
   ToneSettings tone;
   bool bounds = false;
   bool overdraw = false;
+  int coarseness = 1;  // window pixels to a drawn one, each way
 };
 
 // Pixels of the window's framebuffer, from its bottom left.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <cmath>
 
 #include "tools/failure.hpp"
 #include "tools/files.hpp"
@@ -45,6 +46,15 @@ struct Setup {
 
 void smooth(double& average, double latest) { average += (latest - average) * 0.1; }
 
+// A software renderer can take half a second to fill a window with smoke. From one frame's
+// coarseness and seconds, this gives one that keeps the controls and saves prompt.
+int next_coarseness(int used, double seconds) {
+  constexpr double kAim = 0.05;
+  const int wanted =
+      static_cast<int>(std::clamp(std::ceil(used * std::sqrt(seconds / kAim)), 1.0, 4.0));
+  return wanted > used && seconds < 2 * kAim ? used : wanted;
+}
+
 class Viewer {
  public:
   explicit Viewer(const ViewerOptions& options)
@@ -63,13 +73,14 @@ class Viewer {
     load_effect();
   }
 
-  // While it is paused it draws only after input or a save.
+  // While it is paused it draws only after input or a save, and last of all in full detail.
   void run() {
     constexpr double kPlayingWait = 0.002;  // seconds; some displays do not pace the frames
     constexpr double kPausedWait = 0.02;
     constexpr double kLongestStep = 0.1;
     constexpr int kFramesToSettle = 3;  // ImGui lays a change out over several
     int frames_owed = kFramesToSettle;
+    int coarseness = 1;
     for (double last = Window::seconds(); !window_.closed();) {
       const bool has_input = window_.await_input(frames_owed != 0 ? kPlayingWait : kPausedWait);
       const double now = Window::seconds();
@@ -80,8 +91,11 @@ class Viewer {
       if (saved || has_input || !desk_.paused) frames_owed = kFramesToSettle;
       if (frames_owed == 0) continue;
       --frames_owed;
+      desk_.stage.coarseness = frames_owed == 0 ? 1 : coarseness;
+      const double start = Window::seconds();
       draw_frame(dt);
-      smooth(desk_.cost.whole, Window::seconds() - now);
+      coarseness = next_coarseness(desk_.stage.coarseness, Window::seconds() - start);
+      smooth(desk_.cost.whole, Window::seconds() - start);
     }
   }
 

@@ -75,7 +75,7 @@ float limited(Lowering& effect, const Node& node, std::string_view name, float l
   const float number = constant_attribute(effect, node, name).value_or(least);
   if (number >= least && number <= most) return number;
   const std::string range = most == kInfinity ? fmt::format("at least {}", least)
-                                              : fmt::format("from {} to {}", least, most);
+                                              : fmt::format("from {} to {:.10g}", least, most);
   effect.diagnostics.error(node.text(name).location,
                            fmt::format("{}: it must be {}", node.context(name), range));
   return least;
