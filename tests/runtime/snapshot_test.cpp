@@ -104,6 +104,15 @@ TEST(Snapshot, RestoringAndSteppingGivesTheSameOnEveryInstructionSet) {
   }
 }
 
+TEST(Snapshot, OfAnInstanceThatIsAbsurdlyFarOutRestores) {
+  Playback playback(emitter("<Spawn rate='60'/>", "<AttachPoint name='hand' position='3e38 0 0'/>"),
+                    {.axes = {.units_per_meter = 1e-6}}, {.position = {9e17, 0, 0}, .scale = 1e4});
+  playback.world.shift_origin({9e17, 0, 0});
+  const std::vector<std::byte> bytes = snapshot_of(playback.wait(0.1).world);
+  const Status restored = playback.world.restore(bytes);
+  EXPECT_TRUE(restored) << restored.error().message;
+}
+
 TEST(Snapshot, TakesNoMemoryFromTheHeap) {
   Game game({});
   game.run(30);

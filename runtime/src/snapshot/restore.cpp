@@ -15,6 +15,18 @@ namespace {
 constexpr double kLongestLag = 4e5;
 constexpr double kLatestTime = 1e12;
 
+// Calls take no position beyond 1e18, but units, shifts of the origin and attach points can carry
+// one much further, and a world must be able to restore whatever it saves.
+bool is_reachable(const glm::dvec3& point) {
+  return std::abs(point.x) + std::abs(point.y) + std::abs(point.z) < 1e100;
+}
+
+// A rotation of another length would stretch attach points without bound.
+bool is_reachable(const Transform& transform) {
+  return is_reachable(transform.position) &&
+         std::abs(glm::dot(transform.rotation, transform.rotation) - 1) < 0.01F;
+}
+
 bool is_time(double seconds) { return seconds >= 0 && seconds <= kLatestTime; }
 
 bool is_behind(double time, const Instance& instance) {
@@ -27,8 +39,8 @@ bool is_sound(const Instance& i) {
          is_behind(i.source_time, i) && i.stop_time >= 0 && is_time(i.next_doze) &&
          is_time(i.gathered_at) && is_scale(i.space.scale) && is_scale(i.next_scale) &&
          i.time_scale >= 0 && i.time_scale <= kGreatestTimeScale && i.prewarm >= 0 &&
-         i.prewarm <= vm::kMaxPrewarm && i.view_distance >= 0 && is_usable(i.space.anchor) &&
-         is_usable(i.start);
+         i.prewarm <= vm::kMaxPrewarm && i.view_distance >= 0 && is_reachable(i.space.anchor) &&
+         is_reachable(i.start);
 }
 
 class Restorer {
@@ -76,7 +88,7 @@ class Restorer {
 
   void restore_progress() {
     const auto progress = in_.next<snapshot::Progress>();
-    in_.require(is_usable(progress.origin) && progress.pending >= 0 &&
+    in_.require(is_reachable(progress.origin) && progress.pending >= 0 &&
                     progress.pending <= world_.settings.tick,
                 "the snapshot's origin or time is out of range");
     if (!in_earnest_) return;
@@ -115,7 +127,7 @@ class Restorer {
     if (!in_.require(views.count <= views.stated.size(), "the snapshot has too many views")) return;
     for (StatedView& view : std::span(views.stated).first(views.count)) {
       in_(view);
-      in_.require(is_usable(view.position), "a view in the snapshot is not finite");
+      in_.require(is_reachable(view.position), "a view in the snapshot is not finite");
     }
     if (in_earnest_) world_.views = views;
   }
@@ -139,7 +151,7 @@ class Restorer {
       slot.mesh = index < present.size() ? present[index].mesh : nullptr;
       match(in_.next<std::uint64_t>() == (slot.mesh != nullptr ? slot.mesh->fingerprint : 0),
             kOtherMeshes);
-      in_.require(is_usable(slot.at) && is_usable(slot.destination) &&
+      in_.require(is_reachable(slot.at) && is_reachable(slot.destination) &&
                       (slot.mesh == nullptr || slot.in_use()),
                   "a collider in the snapshot is out of range");
       if (in_earnest_) colliders.slots()[index] = slot;
@@ -201,7 +213,7 @@ class Restorer {
     Instance& instance = place(block, &instance_rehearsal_, header);
     snapshot::instance_data(in_, instance);
     for (const Pose& pose : instance.poses())
-      in_.require(is_usable(pose.at) && is_usable(pose.destination),
+      in_.require(is_reachable(pose.at) && is_reachable(pose.destination),
                   "an instance in the snapshot is not finite");
     if (in_earnest_) world_.instances.append(block);
 
@@ -210,7 +222,7 @@ class Restorer {
       const vm::Block point_block = *link = claim(vm::Grade::Tiny);
       WorldPoint& point = place(point_block, &rehearsed_point, in_.next<WorldPoint>());
       in_.require(point.param < program.params.size() && program.params[point.param].width == 3 &&
-                      is_usable(point.position),
+                      is_reachable(point.position),
                   "a point in the snapshot is not one of its effect's");
       link = &point.next;
     }
