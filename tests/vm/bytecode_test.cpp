@@ -9,6 +9,7 @@
 #include <random>
 
 #include "tests/support/playback.hpp"
+#include "tests/support/sealing.hpp"
 #include "vm/src/bytecode.hpp"
 #include "vm/src/verifier.hpp"
 
@@ -20,13 +21,6 @@ using Bytes = std::vector<std::byte>;
 std::string refusal(std::span<const std::byte> bytes) {
   World world({.memory_limit = 1 << 16});
   return world.load(bytes).error().message;
-}
-
-void reseal(Bytes& bytes) {
-  const std::uint32_t sum = vm::checksum(std::span(bytes).subspan(vm::kFileHeaderBytes));
-  const auto size = static_cast<std::uint32_t>(bytes.size());
-  std::memcpy(&bytes[8], &size, 4);
-  std::memcpy(&bytes[12], &sum, 4);
 }
 
 TEST(Bytecode, TheChecksumIsCrc32) {
@@ -42,7 +36,7 @@ TEST(Bytecode, EveryTruncationIsRefusedWithItsCause) {
     Bytes cut(whole.begin(), whole.begin() + static_cast<std::ptrdiff_t>(size));
     ASSERT_NE(refusal(cut).find("truncated"), std::string::npos) << size;
     if (size < vm::kFileHeaderBytes) continue;
-    reseal(cut);
+    seal_bytecode(cut);
     ASSERT_EQ(refusal(cut), "a field runs past the end of the effect") << size;
   }
 }
@@ -123,7 +117,7 @@ TEST(Verifier, WhateverItAcceptsRunsWithItsCountsInOrder) {
       Bytes bytes = original;
       const auto value = static_cast<std::byte>(random() % (trial % 2 == 0 ? 8 : 256));
       bytes[vm::kFileHeaderBytes + random() % (bytes.size() - vm::kFileHeaderBytes)] = value;
-      reseal(bytes);
+      seal_bytecode(bytes);
       if (!vm::load_program(bytes)) continue;
       ++accepted;
       Playback playback(bytes, {.memory_limit = 256 << 10});
