@@ -57,7 +57,7 @@ class World {
   }
   // Hot reload: puts a new version in the effect's place. All handles stay good. Each instance
   // keeps what the game has set, with attach points and Params matched by name. It is then played
-  // again, at rest where it is, up to the same moment; docs/embedding.md has the one exception.
+  // again, at rest where it is, up to the same moment; docs/embedding.md has the exceptions.
   // Fails as `load` does, or if the pools have no room for the instances, which are then played
   // again as the old version.
   Status reload(EffectId effect, std::span<const std::byte> bytes);
