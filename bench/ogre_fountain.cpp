@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "bench/contenders.hpp"
+#include "tests/support/headless_ogre.hpp"
 
 namespace mote::bench {
 namespace {
@@ -18,21 +19,10 @@ void configure(Ogre::StringInterface& part, Parameters parameters) {
   }
 }
 
-// OGRE's managers expect to be shut down by a renderer, so they are left to the end of the process.
-Ogre::SceneManager& start_ogre() {
-  (new Ogre::LogManager)->createLog("", true, false, true);
-  auto* root = new Ogre::Root("", "", "");
-  root->loadPlugin(MOTE_OGRE_PLUGIN);
-  new Ogre::ControllerManager;
-  Ogre::MaterialManager::getSingleton().initialise();
-  Ogre::ParticleSystemManager::getSingleton()._initialise();
-  return *root->createSceneManager();
-}
-
 class OgreFountain : public Contender {
  public:
   explicit OgreFountain(float rate) {
-    Ogre::SceneManager& scene = start_ogre();
+    Ogre::SceneManager& scene = test::headless_ogre_scene();
     system_ = scene.createParticleSystem(static_cast<std::size_t>(2 * rate));
     scene.getRootSceneNode()->attachObject(system_);
     system_->setDefaultDimensions(0.1F, 0.1F);

@@ -11,15 +11,10 @@ add_dependencies(mote_import_tests mote)
 set(programs mote_import_tests)
 
 # The comparison with the real engine is optional.
-find_path(MOTE_OGRE_INCLUDE_DIR Ogre.h PATH_SUFFIXES OGRE)
-find_library(MOTE_OGRE_LIBRARY OgreMain)
-find_file(MOTE_OGRE_PLUGIN Plugin_ParticleFX.so
-  PATH_SUFFIXES "../lib/${CMAKE_LIBRARY_ARCHITECTURE}/OGRE" ../lib/OGRE ../lib64/OGRE)
-if(MOTE_OGRE_INCLUDE_DIR AND MOTE_OGRE_LIBRARY AND MOTE_OGRE_PLUGIN)
+find_package(OgreParticleFX QUIET)
+if(OgreParticleFX_FOUND)
   add_executable(mote_ogre_tests against_ogre_test.cpp real_ogre.cpp)
-  target_include_directories(mote_ogre_tests SYSTEM PRIVATE "${MOTE_OGRE_INCLUDE_DIR}")
-  target_link_libraries(mote_ogre_tests PRIVATE "${MOTE_OGRE_LIBRARY}")
-  target_compile_definitions(mote_ogre_tests PRIVATE MOTE_OGRE_PLUGIN="${MOTE_OGRE_PLUGIN}")
+  target_link_libraries(mote_ogre_tests PRIVATE Ogre::ParticleFX)
   list(APPEND programs mote_ogre_tests)
 endif()
 

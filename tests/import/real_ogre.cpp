@@ -5,28 +5,13 @@
 
 #include <regex>
 
+#include "tests/support/headless_ogre.hpp"
+
 namespace mote::test {
-namespace {
-
-// OGRE's managers expect to be shut down by a renderer, so they are left to the end of the process.
-Ogre::SceneManager& headless_scene() {
-  static Ogre::SceneManager* const scene = [] {
-    (new Ogre::LogManager)->createLog("", true, false, true);
-    auto* root = new Ogre::Root("", "", "");
-    root->loadPlugin(MOTE_OGRE_PLUGIN);
-    new Ogre::ControllerManager;
-    Ogre::MaterialManager::getSingleton().initialise();
-    Ogre::ParticleSystemManager::getSingleton()._initialise();
-    return root->createSceneManager();
-  }();
-  return *scene;
-}
-
-}  // namespace
 
 void play_in_ogre(const std::string& script, const std::string& name, int steps,
                   const std::function<void(int step, const Particle&)>& see) {
-  Ogre::SceneManager& scene = headless_scene();
+  Ogre::SceneManager& scene = headless_ogre_scene();
   Ogre::ParticleSystemManager::getSingleton().removeAllTemplates();
   // Point sprites need a renderer and ColourImage needs files; OGRE 1.12 has no TextureAnimator.
   static const std::regex unplayable(
