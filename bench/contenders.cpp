@@ -52,6 +52,7 @@ class Fused : public Contender {
   BillboardRecord* records_;
 };
 
+// A workload in a world of its own.
 class Played : public Contender {
  public:
   Played(const std::string& workload, double most_particles, const Setup& setup = {})
@@ -78,7 +79,7 @@ class Played : public Contender {
   }
 
  private:
-  ThreadPool pool_;
+  ThreadPool pool_;  // before the world, which runs its jobs there
 
  public:
   World world;
@@ -94,7 +95,7 @@ class Played : public Contender {
 class Saver : public Contender {
  public:
   Saver() {
-    fountain_.play_fountain(66667);
+    fountain_.play_fountain(kRateFor100k);
     for (int frame = 0; frame < 180; ++frame) fountain_.update();
     snapshot_.resize(fountain_.world.snapshot_bytes());
     original_.resize(live() * fountain_.world.emitter_info(fountain_.effect, 0)->particle_bytes,
@@ -143,7 +144,7 @@ Made make_fireworks(const Setup& setup) {
   return played;
 }
 
-Made make_hail(bool resting) {
+Made make_hail(float bounce) {
   constexpr int kColumns = 100;
   constexpr int kRows = 50;
   const auto corner = [](int column, int row) {
@@ -167,7 +168,7 @@ Made make_hail(bool resting) {
     required(world.add_collider(
         {.transform = {inward * -24.0F, glm::quat(glm::vec3(0, 1, 0), inward)}}));
   }
-  require(world.set(world.play(played->effect), "bounce", resting ? 0.0F : 1.0F));
+  require(world.set(world.play(played->effect), "bounce", bounce));
   return played;
 }
 

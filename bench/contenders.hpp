@@ -17,12 +17,14 @@ struct Setup {
 };
 
 // A fountain holds 1.5 × `rate` particles.
+inline constexpr float kRateFor100k = 66667;
+
 Made make_fused(Isa isa, float rate);
 // `workload` is a file in workloads/.
 Made make_fountains(const std::string& workload, float rate, int instances, const Setup& setup);
 Made make_fireworks(const Setup& setup);
-// On hills of 10,000 triangles.
-Made make_hail(bool resting);
+// On hills of 10,000 triangles. With no bounce it comes to rest.
+Made make_hail(float bounce);
 // Fifty rooms in a row, each with a fountain of 2,000 particles.
 Made make_rooms(int seen);
 // Its update saves a fountain of 100,000, and its fill copies as many bytes as the particles have.

@@ -186,8 +186,8 @@ HWY_AFTER_NAMESPACE();
 namespace mote::bench {
 namespace {
 
-constexpr std::size_t kMargin =
-    512;  // floats below the window, for stores and prefetches to stray into
+// Floats below the window, for stores and prefetches to stray into.
+constexpr std::size_t kMargin = 512;
 
 }  // namespace
 

@@ -55,7 +55,6 @@ struct ContextOnly : benchmark::BenchmarkReporter {
 };
 
 std::vector<Entry> make_entries() {
-  constexpr float kRate = 66667;  // for 100,000
   const auto fountain = [](const char* workload, float rate, int instances = 1,
                            Isa isa = Isa::Best) {
     return [=] { return make_fountains(workload, rate, instances, {isa}); };
@@ -65,34 +64,35 @@ std::vector<Entry> make_entries() {
                        int frames = 20) {
     entries.push_back({name, std::move(make), like, frames});
   };
-  add("fused/100k", [=] { return make_fused(best_isa(), kRate); });
-  add("fountain/100k", fountain("fountain.xml", kRate), "fused/100k");
+  add("fused/100k", [=] { return make_fused(best_isa(), kRateFor100k); });
+  add("fountain/100k", fountain("fountain.xml", kRateFor100k), "fused/100k");
   if (best_isa() == Isa::Avx512) {
-    add("fused/100k/avx2", [=] { return make_fused(Isa::Avx2, kRate); });
-    add("fountain/100k/avx2", fountain("fountain.xml", kRate, 1, Isa::Avx2), "fused/100k/avx2");
+    add("fused/100k/avx2", [=] { return make_fused(Isa::Avx2, kRateFor100k); });
+    add("fountain/100k/avx2", fountain("fountain.xml", kRateFor100k, 1, Isa::Avx2),
+        "fused/100k/avx2");
   }
-  add("expressions/100k", fountain("fountain_expressions.xml", kRate), "fountain/100k");
-  add("sorted/100k", fountain("fountain_sorted.xml", kRate), "fountain/100k");
-  add("ground/100k", fountain("fountain_ground.xml", kRate), "fountain/100k");
+  add("expressions/100k", fountain("fountain_expressions.xml", kRateFor100k), "fountain/100k");
+  add("sorted/100k", fountain("fountain_sorted.xml", kRateFor100k), "fountain/100k");
+  add("ground/100k", fountain("fountain_ground.xml", kRateFor100k), "fountain/100k");
   add("crowd/100k", fountain("fountain.xml", 33.3F, 2000), "fountain/100k");
 #ifdef MOTE_OGRE_PLUGIN
   add(
-      "ogre/100k", [=] { return make_ogre(kRate); }, "fountain/100k", 4);
+      "ogre/100k", [=] { return make_ogre(kRateFor100k); }, "fountain/100k", 4);
 #endif
 #ifdef MOTE_WITH_OSG
   add(
-      "osg/100k", [=] { return make_osg(kRate); }, "fountain/100k", 4);
+      "osg/100k", [=] { return make_osg(kRateFor100k); }, "fountain/100k", 4);
 #endif
-  add("fused/1M", [=] { return make_fused(best_isa(), 10 * kRate); });
-  add("fountain/1M", fountain("fountain.xml", 10 * kRate), "fused/1M");
-  add("fountain/10M", fountain("fountain.xml", 100 * kRate), "", 3);
-  add("fountain/510k", fountain("fountain.xml", 5.1F * kRate));
+  add("fused/1M", [=] { return make_fused(best_isa(), 10 * kRateFor100k); });
+  add("fountain/1M", fountain("fountain.xml", 10 * kRateFor100k), "fused/1M");
+  add("fountain/10M", fountain("fountain.xml", 100 * kRateFor100k), "", 3);
+  add("fountain/510k", fountain("fountain.xml", 5.1F * kRateFor100k));
   add("fireworks", [] { return make_fireworks({}); });
   add(
       "fireworks/2threads", [] { return make_fireworks({.threads = 2}); }, "fireworks");
   add(
-      "mesh/moving", [] { return make_hail(false); }, "", 4);
-  add("mesh/resting", [] { return make_hail(true); });
+      "mesh/moving", [] { return make_hail(1); }, "", 4);
+  add("mesh/resting", [] { return make_hail(0); });
   add("rooms/50", [] { return make_rooms(50); });
   add("rooms/2", [] { return make_rooms(2); });
   add("save/100k", make_saver);

@@ -35,7 +35,8 @@ double frame(const Entry& entry) {
 double memory(const Entry& entry) {
   return static_cast<double>(entry.contender->memory_bytes()) / entry.live;
 }
-double own_bytes(const Entry& /*fountain*/) { return 32; }
+// Position, velocity, age and life.
+double own_bytes(const Entry& /*fountain*/) { return 8 * sizeof(float); }
 
 double whole_frame(const Entry& entry) {
   return over_frames(entry, [](double a, double b, double) { return a + b; });
