@@ -17,8 +17,7 @@ enum class Format : std::uint8_t { Unknown, Blank, Torque, Ogre, Designer };
 
 // The next word outside comments and strings, or the next mark. Empty at the end.
 std::string_view take_word(std::string_view& text) {
-  while (!text.empty() && (is_space(text[0]) || comment_length(text) != 0))
-    text.remove_prefix(std::max<std::size_t>(comment_length(text), 1));
+  text = after_spaces_and_comments(text);
   std::size_t length = 0;
   while (length < text.size() && (is_letter(text[length]) || is_digit(text[length]))) ++length;
   if (text.starts_with('"')) length = std::min(text.find_first_of("\"\n", 1), text.size()) + 1;
@@ -50,7 +49,7 @@ Format script_format(std::string_view text) {
 }
 
 Format format_of(const Input& input, std::string_view text) {
-  if (input.bytes.starts_with("bplist0")) return Format::Designer;
+  if (designer::is_binary_plist(input.bytes)) return Format::Designer;
   if (!trim(text).starts_with('<')) return script_format(text);
   const std::string lower = lower_case(text);
   const auto has = [&](std::string_view part) { return lower.find(part) != std::string::npos; };

@@ -14,6 +14,8 @@ void import_scripts(Session& session, std::span<const SourceFile* const> files);
 }
 
 namespace mote::importer::designer {
+inline bool is_binary_plist(std::string_view bytes) { return bytes.starts_with("bplist0"); }
+
 // `input` is the file before it was decoded, which a binary property list needs.
 void import_file(Session& session, const SourceFile& file, const Input& input);
 }  // namespace mote::importer::designer

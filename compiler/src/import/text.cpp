@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
 #include <limits>
 
 namespace mote::importer {
@@ -15,7 +14,7 @@ constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 SourceFile decode_source(const std::filesystem::path& path, std::string_view bytes) {
   const std::string decoded = compiler::decode_text(bytes);
   const bool is_latin1 = compiler::find_invalid_utf8(decoded) != std::string::npos;
-  std::string text = "\xEF\xBB\xBF";
+  std::string text = "\xEF\xBB\xBF";  // the mark keeps SourceFile from decoding it again
   for (const char byte : decoded) {
     is_latin1 ? compiler::append_utf8(text, static_cast<unsigned char>(byte))
               : text.push_back(byte);
@@ -60,8 +59,13 @@ std::size_t comment_length(std::string_view text) {
   return end == std::string_view::npos ? text.size() : end + 2;
 }
 
+std::string_view after_spaces_and_comments(std::string_view text) {
+  while (!text.empty() && (is_space(text[0]) || comment_length(text) != 0))
+    text.remove_prefix(std::max<std::size_t>(comment_length(text), 1));
+  return text;
+}
+
 std::optional<LeadingNumber> leading_number(std::string_view text) {
-  constexpr std::string_view kTypographicMinus = "\xE2\x88\x92";
   text = trim(text);
   const bool negative = text.starts_with('-') || text.starts_with(kTypographicMinus);
   if (text.starts_with(kTypographicMinus)) {
@@ -76,6 +80,10 @@ std::optional<LeadingNumber> leading_number(std::string_view text) {
   const std::string_view rest = text.substr(static_cast<std::size_t>(end - text.data()));
   return LeadingNumber{negative ? -value : value,
                        rest.find_first_not_of("fF,;") == std::string_view::npos};
+}
+
+double number_or_zero(std::string_view text) {
+  return leading_number(text).value_or(LeadingNumber()).value;
 }
 
 }  // namespace mote::importer

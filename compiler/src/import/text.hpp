@@ -38,6 +38,9 @@ std::vector<std::string_view> words_of(std::string_view text);
 
 // The length of the // or /* */ comment that `text` starts with, or 0.
 std::size_t comment_length(std::string_view text);
+std::string_view after_spaces_and_comments(std::string_view text);
+
+inline constexpr std::string_view kTypographicMinus = "\xE2\x88\x92";
 
 // All three engines read a number up to the first character that cannot be part of it.
 struct LeadingNumber {
@@ -46,5 +49,6 @@ struct LeadingNumber {
 };
 // Nothing unless `text` starts with a number that a float can hold.
 std::optional<LeadingNumber> leading_number(std::string_view text);
+double number_or_zero(std::string_view text);
 
 }  // namespace mote::importer

@@ -10,6 +10,11 @@
 
 namespace mote::importer {
 
+// What depends on an engine's frame rate is matched at this one.
+inline constexpr double kFrameSeconds = 1.0 / 60;
+// The greatest `capacity`.
+inline constexpr double kMostParticles = 1e9;
+
 // A uniform draw. Its ends may be either way round.
 struct Range {
   double low = 0;

@@ -12,14 +12,13 @@ namespace mote::importer::designer {
 namespace {
 
 constexpr double kMetersInPixel = 0.01;
-constexpr double kFrameSeconds = 1.0 / 60;
 constexpr double kStarlingMostParticles = 16383;
 
 double read_capacity(Settings& settings) {
   const double written = std::trunc(settings.number("maxParticles"));
   if (written < 1)
     throw SourceError(settings.place_of("maxParticles"), "maxParticles must be at least 1");
-  const double most = settings.is_cocos ? 1e9 : kStarlingMostParticles;
+  const double most = settings.is_cocos ? kMostParticles : kStarlingMostParticles;
   if (written > most)
     settings.note("maxParticles", fmt::format("its engine holds it to {:.0f}", most));
   return std::min(written, most);
@@ -100,7 +99,7 @@ bool describes_particles(const Document& document) {
 }  // namespace
 
 void import_file(Session& session, const SourceFile& file, const Input& input) {
-  const bool is_binary = input.bytes.starts_with("bplist");
+  const bool is_binary = is_binary_plist(input.bytes);
   const Location start = {is_binary ? &session.keep({input.path, "(binary property list)"})
                                     : &file};
   Document document;

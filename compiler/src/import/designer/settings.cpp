@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "compiler/src/lower/typed.hpp"
-
 #include <algorithm>
+#include <array>
 
 #include "compiler/src/import/limits.hpp"
+#include "compiler/src/lower/typed.hpp"
 
 namespace mote::importer::designer {
 
@@ -36,12 +36,12 @@ std::string Settings::text(const std::string& name) {
   return setting != nullptr ? std::string(trim(setting->text)) : "";
 }
 
-double Settings::number(const std::string& name, double fallback) {
+double Settings::number(const std::string& name) {
   const std::string written = text(name);
-  if (written.empty()) return fallback;
+  if (written.empty()) return 0;
   if (same_name(written, "true") || same_name(written, "false"))
     return same_name(written, "true") ? 1 : 0;
-  return draft.read_number(place_of(name), name, written).value_or(fallback);
+  return draft.read_number(place_of(name), name, written).value_or(0);
 }
 
 Range Settings::varied(const std::string& name, const std::string& variance) {

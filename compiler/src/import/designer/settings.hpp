@@ -36,7 +36,7 @@ class Settings {
   const Setting* find(const std::string& name);
   Location place_of(const std::string& name);
   std::string text(const std::string& name);
-  double number(const std::string& name, double fallback = 0);
+  double number(const std::string& name);
   // `name` ± `variance`, which is by default `name` and "Variance".
   Range varied(const std::string& name, const std::string& variance = "");
   glm::dvec4 color(const std::string& name);

@@ -12,7 +12,7 @@ namespace {
 
 // An Emit's rate is read once a step, so a burst that repeats must last some steps.
 constexpr double kCarriedBurstSeconds = 0.1;
-constexpr double kShortestDelay = 1.0 / 60;
+constexpr double kShortestDelay = kFrameSeconds;
 
 Range at_least(Range range, double least) {
   return {std::max(range.low, least), std::max(range.high, least)};

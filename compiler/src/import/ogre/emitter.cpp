@@ -75,10 +75,11 @@ Range read_duration(Properties& properties, double step) {
 }  // namespace
 
 std::optional<Emitter> read_emitter(Properties& properties, Measures measures) {
+  // In the order of Shape.
   const std::vector<std::string_view> types = {"Point",    "Box",  "Ellipsoid",
                                                "Cylinder", "Ring", "HollowEllipsoid"};
   const Statement& block = properties.block;
-  const std::string type = block.words.size() > 1 ? block.words[1].text : "";
+  const std::string type = block.type();
   const auto known = std::ranges::find(types, type);
   if (known == types.end()) {
     properties.draft.note(block.location(),

@@ -13,7 +13,7 @@ enum class Shape : std::uint8_t { Point, Box, Ellipsoid, Cylinder, Ring, HollowE
 // The units of the script, and the step that stands for its frame.
 struct Measures {
   double scale = 1;  // metres a unit
-  double step = 1.0 / 60;
+  double step = kFrameSeconds;
 };
 
 // In metres.

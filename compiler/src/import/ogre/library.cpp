@@ -14,7 +14,7 @@ namespace {
 bool has_old_header(const Statement& block) {
   if (block.keyword() == "particle_system" || block.keyword() == "abstract") return false;
   const bool lists_parts = std::ranges::any_of(block.body, [](const Statement& each) {
-    return each.keyword() == "emitter" || each.keyword() == "affector" || each.keyword() == "quota";
+    return each.is_part() || each.keyword() == "quota";
   });
   return lists_parts || (block.words.size() == 1 && !block.parents.empty());
 }
@@ -51,10 +51,7 @@ std::size_t bytes_in(const std::vector<Word>& words) {
   return bytes;
 }
 
-// The second word of an emitter or affector is its type, and of any other block its name.
-bool is_named(const Statement& block) {
-  return block.words.size() > 1 && block.keyword() != "emitter" && block.keyword() != "affector";
-}
+bool is_named(const Statement& block) { return block.words.size() > 1 && !block.is_part(); }
 
 template <class Variables>
 void gather_variables(const std::vector<Statement>& statements, Variables& variables) {
@@ -93,7 +90,7 @@ const Script* Library::load(const std::filesystem::path& path) {
 // In order: the file itself, what it imports, and then the nearest.
 const std::vector<const Script*>& Library::neighbours(const SourceFile& from,
                                                       const std::string& kind) {
-  const bool of_systems = kind == "particle_system" || kind == "emitter" || kind == "affector";
+  const bool of_systems = kind == "particle_system" || names_a_part(kind);
   const std::string extension = of_systems ? ".particle" : ".material";
   const auto [known, is_new] = neighbours_.try_emplace({&from, extension});
   std::vector<const Script*>& scripts = known->second;

@@ -136,8 +136,7 @@ class SystemBuilder {
 // A brace too many ends a system early, and leaves the rest of it at the top of the file.
 void warn_of_strays(Session& session, const Script& script) {
   for (const Statement& each : script.statements) {
-    const bool is_part = each.keyword() == "emitter" || each.keyword() == "affector";
-    if (is_part || (!each.is_block && each.keyword() != "import" && each.keyword() != "set"))
+    if (each.is_part() || (!each.is_block && each.keyword() != "import" && each.keyword() != "set"))
       session.warn(each.location(),
                    in_quotes(each.keyword()) + " is outside any particle system, and is ignored");
     if (each.keyword() == "system" && each.is_block)

@@ -14,6 +14,8 @@ struct Word {
   Location location;
 };
 
+inline bool names_a_part(std::string_view word) { return word == "emitter" || word == "affector"; }
+
 // The words of one line, and the block that follows them if there is one.
 struct Statement {
   std::vector<Word> words;    // at least one; without the parents
@@ -25,6 +27,9 @@ struct Statement {
 
   [[nodiscard]] const std::string& keyword() const { return words[0].text; }
   [[nodiscard]] Location location() const { return words[0].location; }
+  // Whether it is an emitter or an affector, whose second word is a type and not a name.
+  [[nodiscard]] bool is_part() const { return names_a_part(keyword()); }
+  [[nodiscard]] std::string type() const { return words.size() > 1 ? words[1].text : ""; }
   // The words from `first` on, with spaces between.
   [[nodiscard]] std::string text_from(std::size_t first) const;
 };

@@ -16,9 +16,6 @@ namespace {
 
 using Trust = Value::Trust;
 
-double number_in(std::string_view text) {
-  return leading_number(text).value_or(LeadingNumber()).value;
-}
 std::int64_t integer(double number) {
   return static_cast<std::int64_t>(std::clamp(number, -2e9, 2e9));
 }
@@ -189,8 +186,8 @@ class Evaluator {
     const std::size_t count = arguments.size();
     arguments.resize(2);
     if (same_name(name, "expandFilename")) return arguments[0];
-    const double a = number_in(arguments[0].text);
-    const double b = number_in(arguments[1].text);
+    const double a = number_or_zero(arguments[0].text);
+    const double b = number_or_zero(arguments[1].text);
     Value result = unknown(fmt::format("it calls {}", in_quotes(name)));
     if (same_name(name, "getRandom") || same_name(name, "getRandomF")) {
       result = {text_of(count == 0 ? 0.5 : (a + b) / 2), Trust::Guessed,
@@ -241,7 +238,7 @@ Value operate(std::string_view mark, Value left, const Value& right) {
   } else if (mark.ends_with("$=")) {
     left.text = same_name(left.text, right.text) == (mark == "$=") ? "1" : "0";
   } else {
-    left.text = text_of(calculate(mark, number_in(left.text), number_in(right.text)));
+    left.text = text_of(calculate(mark, number_or_zero(left.text), number_or_zero(right.text)));
   }
   return left;
 }
@@ -259,7 +256,7 @@ Value substitute(const Value& value, const Variables& variables) {
 }
 
 bool is_true(std::string_view text) {
-  return same_name(trim(text), "true") || number_in(text) != 0;
+  return same_name(trim(text), "true") || number_or_zero(text) != 0;
 }
 
 }  // namespace mote::importer::torque

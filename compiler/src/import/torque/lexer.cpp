@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -15,8 +14,6 @@ struct Match {
   Kind kind;
   std::size_t length;
 };
-
-constexpr std::string_view kMinusSign = "\xE2\x88\x92";
 
 bool starts_name(char c) { return is_letter(c) || static_cast<unsigned char>(c) >= 0x80; }
 bool continues_name(char c) { return starts_name(c) || is_digit(c); }
@@ -52,9 +49,23 @@ Match match_name(std::string_view text, Kind kind) {
 }
 
 Match match(std::string_view text) {
-  constexpr std::array<std::string_view, 17> kLongMarks = {
-      "!$=", "$=", "==", "!=", "<=", ">=", "&&", "||",      "<<",
-      ">>",  "::", "+=", "-=", "*=", "/=", "++", kMinusSign};
+  constexpr std::array<std::string_view, 17> kLongMarks = {"!$=",
+                                                           "$=",
+                                                           "==",
+                                                           "!=",
+                                                           "<=",
+                                                           ">=",
+                                                           "&&",
+                                                           "||",
+                                                           "<<",
+                                                           ">>",
+                                                           "::",
+                                                           "+=",
+                                                           "-=",
+                                                           "*=",
+                                                           "/=",
+                                                           "++",
+                                                           kTypographicMinus};
   if (text.empty()) return {Kind::End, 0};
   for (const std::string_view mark : kLongMarks) {
     if (text.starts_with(mark)) return {Kind::Mark, mark.size()};
@@ -73,14 +84,12 @@ Match match(std::string_view text) {
 
 Token Lexer::next() {
   taken_end_ = token_.location.offset + token_.location.length;
-  std::string_view rest = text_.substr(taken_end_);
-  while (!rest.empty() && (is_space(rest[0]) || comment_length(rest) != 0))
-    rest.remove_prefix(std::max<std::size_t>(comment_length(rest), 1));
+  const std::string_view rest = after_spaces_and_comments(text_.substr(taken_end_));
   const auto [kind, length] = match(rest);
   const std::string_view text = rest.substr(0, length);
   const Location location = {file_, static_cast<std::uint32_t>(text_.size() - rest.size()),
                              static_cast<std::uint32_t>(length)};
-  return std::exchange(token_, {kind, text == kMinusSign ? "-" : text, location});
+  return std::exchange(token_, {kind, text == kTypographicMinus ? "-" : text, location});
 }
 
 bool Lexer::take(std::string_view spelling) {

@@ -121,8 +121,7 @@ std::string read_uv(Fields& fields) {
 // Torque reads each end of a range for as far as it is digits.
 std::string read_frames(Fields& fields) {
   const auto tile = [](std::string_view digits) {
-    return static_cast<int>(
-        std::clamp(leading_number(digits).value_or(LeadingNumber()).value, 0.0, 65535.0));
+    return static_cast<int>(std::clamp(number_or_zero(digits), 0.0, 65535.0));
   };
   const std::string written = fields.text("animTexFrames");
   std::string frames;

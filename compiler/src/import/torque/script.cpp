@@ -147,8 +147,8 @@ class ScriptReader {
     lexer_.next();
     Assignment assignment = {std::string(name.text), 0, {}, name.location};
     if (lexer_.take("[")) {
-      const auto index = leading_number(evaluate(lexer_, variables_).text);
-      assignment.index = static_cast<int>(std::clamp(index ? index->value : 0, -1e6, 1e6));
+      const double index = number_or_zero(evaluate(lexer_, variables_).text);
+      assignment.index = static_cast<int>(std::clamp(index, -1e6, 1e6));
       lexer_.expect("]");
     }
     lexer_.expect("=");
