@@ -29,9 +29,15 @@ bool is_too_broad(const fs::path& folder) {
   return depth < 2 || (depth == 2 && (parent == "home" || parent == "users"));
 }
 
+void add_once(std::vector<fs::path>& paths, const fs::path& path) {
+  if (std::ranges::count(paths, path) == 0) paths.push_back(path);
+}
+
+}  // namespace
+
 // A written path, in lower case.
-struct Wanted {
-  Wanted(std::string_view written, FileFinder::Extensions extensions) {
+struct FileFinder::Wanted {
+  Wanted(std::string_view written, Extensions extensions) {
     std::string text = lower_case(trim(written));
     std::ranges::replace(text, '\\', '/');
     for (const std::string_view part : compiler::split(text, '/')) {
@@ -60,8 +66,6 @@ struct Wanted {
   std::vector<std::string> names;  // the best first
 };
 
-}  // namespace
-
 fs::path absolute_path(const fs::path& path) {
   std::error_code ignored;
   const fs::path whole = fs::absolute(path.empty() ? "." : path, ignored).lexically_normal();
@@ -76,10 +80,8 @@ std::size_t nearness(const fs::path& a, const fs::path& b) {
 FileFinder::FileFinder(std::span<const Input> inputs, const Options& options)
     : output_(absolute_path(options.folder)) {
   for (const Path& folder : options.asset_folders) asset_folders_.push_back(absolute_path(folder));
-  for (const Input& input : inputs) {
-    const Path folder = absolute_path(input.path).parent_path();
-    if (std::ranges::count(input_folders_, folder) == 0) input_folders_.push_back(folder);
-  }
+  for (const Input& input : inputs)
+    add_once(input_folders_, absolute_path(input.path).parent_path());
 }
 
 const FileFinder::Listing& FileFinder::folder_listing(const Path& folder) {
@@ -100,8 +102,9 @@ const FileFinder::Listing& FileFinder::folder_listing(const Path& folder) {
 // Breadth first, so that a tree that is too large loses its deepest files.
 const FileFinder::Listing& FileFinder::tree_listing(const Path& root) {
   const auto [known, is_new] = trees_.try_emplace(root);
-  std::vector<Path> folders(is_new ? 1 : 0, root);
   Listing& files = known->second;
+  if (!is_new) return files;
+  std::vector<Path> folders = {root};
   for (std::size_t i = 0; i < folders.size() && files.size() + i < kMaxFilesSearched; ++i) {
     for (const auto& [name, path] : folder_listing(folders[i])) {
       std::error_code ignored;
@@ -118,8 +121,9 @@ const FileFinder::Listing& FileFinder::tree_listing(const Path& root) {
 // The nearest folder above that looks like the top of a project, or else two levels up.
 const fs::path& FileFinder::project_of(const Path& folder) {
   const auto [known, is_new] = projects_.try_emplace(folder, folder);
+  if (!is_new) return known->second;
   Path above = folder;
-  for (int level = 0; is_new && !is_too_broad(above); ++level, above = above.parent_path()) {
+  for (int level = 0; !is_too_broad(above); ++level, above = above.parent_path()) {
     const bool marked = std::ranges::any_of(
         folder_listing(above), [](const auto& entry) { return marks_a_project(entry.first); });
     if (marked || level <= 2) known->second = above;
@@ -128,26 +132,26 @@ const fs::path& FileFinder::project_of(const Path& folder) {
   return known->second;
 }
 
-std::vector<fs::path> FileFinder::roots(const Path& folder, bool with_other_projects) {
-  std::vector<Path> all = asset_folders_;
-  const auto add = [&](const Path& root) {
-    if (std::ranges::count(all, root) == 0) all.push_back(root);
-  };
-  add(project_of(folder));
-  for (std::size_t i = 0; with_other_projects && i < input_folders_.size(); ++i)
-    add(project_of(input_folders_[i]));
-  return all;
+std::vector<fs::path> FileFinder::own_roots(const Path& folder) {
+  std::vector<Path> roots = asset_folders_;
+  add_once(roots, project_of(folder));
+  return roots;
 }
 
-std::optional<fs::path> FileFinder::follow(Path folder, std::span<const std::string> folders,
-                                           std::span<const std::string> names) {
-  for (const std::string& name : folders) {
+std::vector<fs::path> FileFinder::all_roots(const Path& folder) {
+  std::vector<Path> roots = own_roots(folder);
+  for (const Path& other : input_folders_) add_once(roots, project_of(other));
+  return roots;
+}
+
+std::optional<fs::path> FileFinder::follow(Path folder, const Wanted& wanted) {
+  for (const std::string& name : wanted.folders) {
     const Listing& listing = folder_listing(folder);
     const auto inner = listing.lower_bound(name);
     if (name != ".." && (inner == listing.end() || inner->first != name)) return std::nullopt;
     folder = name == ".." ? folder.parent_path() : inner->second;
   }
-  for (const std::string& name : names) {
+  for (const std::string& name : wanted.names) {
     for (auto [each, end] = folder_listing(folder).equal_range(name); each != end; ++each) {
       std::error_code ignored;
       if (fs::is_regular_file(each->second, ignored)) return each->second;
@@ -165,22 +169,27 @@ std::optional<FileFinder::Found> FileFinder::find(std::string_view written, cons
   while (!wanted.folders.empty() && starts.back().has_relative_path())
     starts.push_back(starts.back().parent_path());
   for (const Path& start : starts) {
-    if (const auto path = follow(start, wanted.folders, wanted.names)) return Found{*path};
+    if (const auto path = follow(start, wanted)) return Found{*path};
   }
+  return search(wanted, home);
+}
 
-  const std::size_t own_roots = roots(home, false).size();
-  const std::vector<Path> all_roots = roots(home, true);
+// By name, in whole trees. The most folders that match win, then the first root, the nearest file,
+// and the best extension. Other inputs' projects count only where all the folders match.
+std::optional<FileFinder::Found> FileFinder::search(const Wanted& wanted, const Path& home) {
+  const std::size_t own = own_roots(home).size();
+  const std::vector<Path> roots = all_roots(home);
   std::optional<Found> best;
   std::tuple<std::size_t, std::size_t, std::size_t, std::size_t> best_score;
-  for (std::size_t root = 0; root < all_roots.size() && (!best || best->elsewhere); ++root) {
-    const Listing& files = tree_listing(all_roots[root]);
+  for (std::size_t root = 0; root < roots.size() && (!best || best->elsewhere); ++root) {
+    const Listing& files = tree_listing(roots[root]);
     for (std::size_t name = 0; name < wanted.names.size(); ++name) {
       for (auto [each, end] = files.equal_range(wanted.names[name]); each != end; ++each) {
         const std::size_t matching = wanted.folders_matching(each->second);
         const bool elsewhere = matching < wanted.folders.size();
-        const std::tuple score(matching, all_roots.size() - root, nearness(each->second, home),
+        const std::tuple score(matching, roots.size() - root, nearness(each->second, home),
                                wanted.names.size() - name);
-        if ((elsewhere && root >= own_roots) || score <= best_score) continue;
+        if ((elsewhere && root >= own) || score <= best_score) continue;
         best = Found{each->second, elsewhere};
         best_score = score;
       }
@@ -192,7 +201,7 @@ std::optional<FileFinder::Found> FileFinder::find(std::string_view written, cons
 std::vector<fs::path> FileFinder::find_all(std::string_view extension, const Path& from) {
   const Path home = absolute_path(from).parent_path();
   std::vector<Path> all;
-  for (const Path& root : roots(home, true)) {
+  for (const Path& root : all_roots(home)) {
     const auto first = std::ssize(all);
     for (const auto& [name, path] : tree_listing(root)) {
       if (name.ends_with(extension)) all.push_back(path);

@@ -31,14 +31,17 @@ class FileFinder {
   std::vector<Path> find_all(std::string_view extension, const Path& from);
 
  private:
+  struct Wanted;
   using Listing = std::multimap<std::string, Path>;  // by name in lower case
 
   const Listing& folder_listing(const Path& folder);
   const Listing& tree_listing(const Path& root);
   const Path& project_of(const Path& folder);
-  std::optional<Path> follow(Path folder, std::span<const std::string> folders,
-                             std::span<const std::string> names);
-  std::vector<Path> roots(const Path& folder, bool with_other_projects);
+  std::optional<Path> follow(Path folder, const Wanted& wanted);
+  // The asset folders and the project of `folder`; and then also the projects of all the inputs.
+  std::vector<Path> own_roots(const Path& folder);
+  std::vector<Path> all_roots(const Path& folder);
+  std::optional<Found> search(const Wanted& wanted, const Path& home);
 
   std::vector<Path> asset_folders_;
   std::vector<Path> input_folders_;

@@ -48,8 +48,9 @@ Attributes order_attributes(const Look& look, BlendPair blend) {
     case DrawOrder::OldestFirst: return {{"order", "oldestFirst"}};
     case DrawOrder::NewestFirst: return {{"order", "newestFirst"}};
     case DrawOrder::FarthestFirst: return {{"order", shows ? "" : "depth"}};
-    default: return {{"order", "depth"}, {"reverse", "true"}};
+    case DrawOrder::NearestFirst: return {{"order", "depth"}, {"reverse", "true"}};
   }
+  return {};
 }
 
 }  // namespace

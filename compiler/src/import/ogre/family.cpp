@@ -58,20 +58,25 @@ std::vector<Member> gather(Draft& draft, std::span<const Emitter> emitters) {
   return members;
 }
 
+struct Claim {
+  Member* member;
+  double demand;  // the particles that it would have with no limit
+};
+
 // OGRE has one limit for them all. Where they would reach it, each gets its share of their demand.
 void share(Properties& system, const std::string& name, double quota,
-           const std::vector<Member*>& members, const std::vector<double>& demands) {
+           const std::vector<Claim>& claims) {
   double total = 0;
-  for (const double demand : demands) total += demand;
-  const bool divides = members.size() > 1 && total > quota;
+  for (const Claim& claim : claims) total += claim.demand;
+  const bool divides = claims.size() > 1 && total > quota;
   if (divides)
     system.note(name, "each emitter has a fixed share of it, in proportion to its demand");
-  for (std::size_t i = 0; i < members.size(); ++i)
-    members[i]->capacity = divides ? std::max(std::round(quota * demands[i] / total), 1.0) : quota;
+  for (const auto& [member, demand] : claims)
+    member->capacity = divides ? std::max(std::round(quota * demand / total), 1.0) : quota;
 }
 
 double read_quota(Properties& system, const std::string& name, double fallback) {
-  return std::floor(std::clamp(system.number(name, fallback), 0.0, 1e9));
+  return std::floor(std::clamp(system.number(name, fallback), 0.0, kMostParticles));
 }
 
 }  // namespace
@@ -85,20 +90,17 @@ std::vector<Member> arrange_family(Properties& system, std::span<const Emitter> 
 
   // A carrier comes before what it carries, unless another carries that too.
   std::vector<double> copies(members.size());
-  std::map<std::optional<std::size_t>, std::pair<std::vector<Member*>, std::vector<double>>>
-      sharers;
+  std::map<std::optional<std::size_t>, std::vector<Claim>> claims;  // by what they carry
   for (std::size_t i = 0; i < members.size(); ++i) {
     Member& member = members[i];
     const double demand =
         peak_population(member.emitter) * (member.is_carried ? std::min(copies[i], pool) : 1);
     if (member.carries) copies[*member.carries] += demand;
-    sharers[member.carries].first.push_back(&member);
-    sharers[member.carries].second.push_back(demand);
+    claims[member.carries].push_back({&member, demand});
   }
   const double quota = read_quota(system, "quota", 10);
-  for (const auto& [carries, group] : sharers)
-    share(system, carries ? "emit_emitter_quota" : "quota", carries ? pool : quota, group.first,
-          group.second);
+  for (const auto& [carries, group] : claims)
+    share(system, carries ? "emit_emitter_quota" : "quota", carries ? pool : quota, group);
   return members;
 }
 

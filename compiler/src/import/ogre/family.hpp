@@ -13,7 +13,7 @@ struct Member {
   Emitter emitter;
   std::string name;         // in the effect, where no two are the same
   bool is_carried = false;  // by another's particles, so that it has no births of its own
-  std::optional<std::size_t> carries;  // which makes its particles invisible
+  std::optional<std::size_t> carries;  // another member, which makes its particles invisible
   bool closes_cycle = false;
   double capacity = 0;
 };

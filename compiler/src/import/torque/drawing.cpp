@@ -50,26 +50,6 @@ BlendPair read_blend(Fields& fields, bool inverse_alpha) {
   return blend;
 }
 
-Texture choose_texture(Fields& fields, Session& session, std::span<const ParticleKind> kinds) {
-  Draft& draft = fields.draft;
-  TextureName chosen = read_texture_name(fields, {"textureName", "textureAsset"});
-  const bool packs_frames = chosen.path.empty() && !kinds[0].images.empty();
-  const auto stem = [](const TextureName& name) {
-    return lower_case(to_utf8(path_from_utf8(name.path).replace_extension()));
-  };
-  for (const ParticleKind& kind : chosen.path.empty() ? kinds : kinds.first(0)) {
-    if (chosen.path.empty()) chosen = kind.texture;
-    if (kind.texture.path.empty() || stem(kind.texture) == stem(chosen)) continue;
-    draft.note(kind.texture.location,
-               fmt::format("an emitter has one texture, so {} stands for this one too; Torque "
-                           "flickers between them",
-                           in_quotes(chosen.path)));
-  }
-  if (chosen.path.empty()) return Textures::stand_in(draft, "", {}, "no texture is named");
-  if (packs_frames) return session.textures.take_frames(draft, kinds[0].images, chosen.location);
-  return session.textures.take(draft, chosen.path, chosen.location);
-}
-
 Element quad_op(Fields& fields) {
   const glm::dvec3 normal = fields.vector("alignDirection", {0, 1, 0, 0});
   const bool aligned = fields.flag("alignParticles");
@@ -105,26 +85,44 @@ void note_what_the_game_decides(Fields& fields) {
 
 }  // namespace
 
+Texture choose_texture(Fields& fields, Textures& textures, std::span<const ParticleKind> kinds) {
+  Draft& draft = fields.draft;
+  TextureName chosen = read_texture_name(fields, {"textureName", "textureAsset"});
+  const bool packs_frames = chosen.path.empty() && !kinds[0].images.empty();
+  const auto stem = [](const TextureName& name) {
+    return lower_case(to_utf8(path_from_utf8(name.path).replace_extension()));
+  };
+  for (const ParticleKind& kind : chosen.path.empty() ? kinds : kinds.first(0)) {
+    if (chosen.path.empty()) chosen = kind.texture;
+    if (kind.texture.path.empty() || stem(kind.texture) == stem(chosen)) continue;
+    draft.note(kind.texture.location,
+               fmt::format("an emitter has one texture, so {} stands for this one too; Torque "
+                           "flickers between them",
+                           in_quotes(chosen.path)));
+  }
+  if (chosen.path.empty()) return Textures::stand_in(draft, "", {}, "no texture is named");
+  if (packs_frames) return textures.take_frames(draft, kinds[0].images, chosen.location);
+  return textures.take(draft, chosen.path, chosen.location);
+}
+
 bool lies_along_heading(Fields& fields) {
   return !fields.flag("orientOnVelocity", true) && fields.flag("orientParticles");
 }
 
-Element drawing_op(Fields& fields, Session& session, std::span<const ParticleKind> kinds,
-                   Texture& texture) {
-  texture = choose_texture(fields, session, kinds);
+Element drawing_op(Fields& fields, double scale, const ParticleKind& first,
+                   const Texture& texture) {
   const bool sorted = fields.flag("sortParticles");
   const bool reversed = fields.flag("reverseOrder");
   const DrawOrder by_depth = reversed ? DrawOrder::NearestFirst : DrawOrder::FarthestFirst;
   const DrawOrder by_age = reversed ? DrawOrder::OldestFirst : DrawOrder::NewestFirst;
   const Look look = {.texture = texture,
-                     .blend = read_blend(fields, kinds[0].inverse_alpha),
+                     .blend = read_blend(fields, first.inverse_alpha),
                      .blend_location = fields.place_of("blendStyle"),
                      .order = sorted ? by_depth : by_age,
                      .order_is_stated = sorted || reversed};
   const double lit = fields.number("ambientFactor", 0, {0, 1});
   if (lit != 0) fields.note("ambientFactor", "a lit particle takes the sun and point lights too");
-  const double softness =
-      fields.number("softnessDistance", 1, {.least = 0}) * session.options.scale.value_or(1);
+  const double softness = fields.number("softnessDistance", 1, {.least = 0}) * scale;
   note_what_the_game_decides(fields);
 
   Element op = quad_op(fields);

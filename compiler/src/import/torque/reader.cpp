@@ -32,8 +32,8 @@ class EffectBuilder {
       fields_.note("particles",
                    "constrainPos makes all of the emitter's particles move and turn with it");
     }
-    Texture texture;
-    Element drawing = drawing_op(fields_, session_, kinds_, texture);
+    const Texture texture = choose_texture(fields_, session_.textures, kinds_);
+    Element drawing = drawing_op(fields_, scale_, kinds_[0], texture);
     for (ParticleKind& kind : kinds_) settle_region(kind, texture);
 
     const bool inherit_alike = all_alike(&ParticleKind::inherit);
