@@ -63,6 +63,28 @@ TEST(ImportedFiles, WhatIsAmbiguousNamesItsCause) {
                   "startColorRed: this looks like 0 to 255");
 }
 
+TEST(ImportedFiles, OfAFieldThatIsGivenTwiceTheLastCountsWithAWarning) {
+  // Each gives a speed of 7 m/s, and then one of 3 m/s on line 2.
+  for (const std::string text :
+       {"datablock ParticleEmitterData(E : DefaultEmitter) { ejectionVelocity = 7;\n"
+        "EjectionVelocity = 3; };",
+        "particle_system S { emitter Point { velocity 7\nvelocity 3 } }",
+        "<particleEmitterConfig><maxParticles value='9'/><speed value='700'/>\n"
+        "<speed value='300'/></particleEmitterConfig>"}) {
+    Importing importing;
+    EXPECT_CONTAINS(importing.give("fx", text).run().xml(), "speed=\"3\"");
+    EXPECT_CONTAINS(importing.log.substr(importing.log.find("fx:2:")), "is given again");
+    EXPECT_LACKS(log_of(replaced(text, "7", "3")), "given again");
+  }
+  // To override a parent, or to change a datablock afterwards, is no slip.
+  EXPECT_EQ(log_of("particle_system A { quota 1\nemitter Point { } }\n"
+                   "particle_system B : A { quota 2 }"),
+            "");
+  EXPECT_LACKS(log_of("datablock ParticleEmitterData(E : DefaultEmitter) { thetaMax = 1; };"
+                      "E.thetaMax = 2;"),
+               "given again");
+}
+
 // The log for what `make` gives lacks `refusal` at `limit`, and has it with one more.
 template <class Make>
 void expect_limit(std::size_t limit, const std::string& refusal, Make make) {

@@ -24,6 +24,10 @@ void Draft::note(Location where, std::string message) {
   notes.push_back({where, std::move(message)});
 }
 
+void Draft::note_repeat(Location where, std::string_view field) {
+  note(where, in_quotes(field) + " is given again; this one is used");
+}
+
 std::optional<double> Draft::read_number(Location where, std::string_view field,
                                          std::string_view text) {
   const std::optional<LeadingNumber> number = leading_number(text);

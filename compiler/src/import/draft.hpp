@@ -28,6 +28,8 @@ struct Draft {
   std::vector<OutputFile> textures;
 
   void note(Location where, std::string message);
+  // For a field that contradicts an earlier one of its block. All three engines take the last.
+  void note_repeat(Location where, std::string_view field);
 
   // The number in a field's text. It notes any other text, and gives nothing if there is no number.
   std::optional<double> read_number(Location where, std::string_view field, std::string_view text);

@@ -15,7 +15,7 @@ Settings::Settings(Draft& effect, const Document& document)
   for (const Setting& setting : document.settings) {
     const Setting*& kept = by_name_[lower_case(setting.name)];
     if (kept != nullptr && kept->text != setting.text)
-      draft.note(setting.location, in_quotes(setting.name) + " is given again; this one is used");
+      draft.note_repeat(setting.location, setting.name);
     kept = &setting;
   }
 }

@@ -145,7 +145,8 @@ Statement Library::inherit(const Statement& block, const std::string& kind) {
                       fmt::format("blocks and parents are nested more than {} deep", kMaxNesting));
   session_.spend(block.location(), 4 * (sizeof(Statement) + bytes_in(block.words)));
   inheriting_.push_back(&block);
-  Statement whole = {block.words, {}, block.is_block};
+  Statement whole = {
+      .words = block.words, .is_block = block.is_block, .contradicts = block.contradicts};
   for (const Word& name : block.parents) {
     const Statement* parent = find(kind, name.text, *name.location.file, &block);
     if (parent == nullptr && block.text_from(1) == name.text) parent = &block;

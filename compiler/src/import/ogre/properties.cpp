@@ -13,7 +13,9 @@ const Statement* Properties::find(const std::string& name) {
   const auto last =
       std::find_if(block.body.rbegin(), block.body.rend(),
                    [&](const Statement& each) { return !each.is_block && each.keyword() == name; });
-  return last != block.body.rend() ? &*last : nullptr;
+  if (last == block.body.rend()) return nullptr;
+  if (last->contradicts) draft.note_repeat(last->location(), name);
+  return &*last;
 }
 
 Location Properties::place_of(const std::string& name) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "compiler/src/import/limits.hpp"
 
@@ -29,6 +30,20 @@ void split_off_parents(Statement& block) {
   block.words = std::move(own);
 }
 
+void mark_contradictions(std::vector<Statement>& statements) {
+  std::map<std::string_view, const Statement*> latest;
+  for (Statement& each : statements) {
+    if (each.is_block) {
+      mark_contradictions(each.body);
+      continue;
+    }
+    const Statement*& earlier = latest[each.keyword()];
+    each.contradicts =
+        earlier != nullptr && (earlier->contradicts || earlier->text_from(1) != each.text_from(1));
+    earlier = &each;
+  }
+}
+
 class ScriptParser {
  public:
   explicit ScriptParser(const SourceFile& file) : file_(file), rest_(file.text) {}
@@ -37,6 +52,7 @@ class ScriptParser {
     while (!rest_.empty()) step();
     if (open_.size() == 1) open_[0]->lacks_last_brace = true;
     if (open_.size() > 1) abandon_open_blocks();
+    mark_contradictions(top_);
     return std::move(top_);
   }
 

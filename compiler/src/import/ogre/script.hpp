@@ -22,6 +22,7 @@ struct Statement {
   std::vector<Word> parents;  // those after a colon
   bool is_block = false;
   bool lacks_last_brace = false;  // of the file, which OGRE accepts
+  bool contradicts = false;       // an earlier line of its keyword, in the block as it is written
   std::vector<Statement> body;
   std::optional<Note> fault;  // why a top-level block is not whole
 

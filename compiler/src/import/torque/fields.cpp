@@ -61,7 +61,9 @@ const Assignment* Fields::find(Slot slot) {
   const auto found = entries_.find(key_of(slot));
   if (found == entries_.end()) return nullptr;
   found->second.read = true;
-  return found->second.assignment;
+  const Assignment* assignment = found->second.assignment;
+  if (assignment->contradicts) draft.note_repeat(assignment->location, assignment->field);
+  return assignment;
 }
 
 const Assignment* Fields::find_last(std::initializer_list<Slot> names) {

@@ -130,9 +130,17 @@ class ScriptReader {
   }
 
   void read_body(Datablock& block) {
+    std::map<std::pair<std::string, int>, std::size_t> latest;  // into the assignments
     while (!lexer_.take("}")) {
       if (lexer_.take(";")) continue;
-      block.assignments.push_back(read_assignment());
+      Assignment next = read_assignment();
+      const auto [place, is_first] = latest.try_emplace({lower_case(next.field), next.index});
+      if (!is_first) {
+        const Assignment& earlier = block.assignments[place->second];
+        next.contradicts = earlier.contradicts || earlier.value.text != next.value.text;
+      }
+      place->second = block.assignments.size();
+      block.assignments.push_back(std::move(next));
       if (!lexer_.peek().is("}")) lexer_.expect(";");
     }
   }

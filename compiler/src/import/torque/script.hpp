@@ -14,7 +14,8 @@ struct Assignment {
   std::string field;
   int index = 0;
   Value value;
-  Location location;  // of the field's name
+  Location location;         // of the field's name
+  bool contradicts = false;  // an earlier one to the same field, between the same braces
 };
 
 enum class BlockClass : std::uint8_t { Particle, Emitter };
