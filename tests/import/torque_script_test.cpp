@@ -114,10 +114,28 @@ TEST(TorqueScript, OneBadDatablockDoesNotStopTheRest) {
   }
 }
 
+TEST(TorqueScript, AChangeThatIsNotUnderstoodIsReported) {
+  const auto script = [](const std::string& before, const std::string& after = "") {
+    return "$v = 7;" + before + emitter_named("E : DefaultEmitter", "ejectionVelocity = $v;") +
+           after;
+  };
+  EXPECT_CONTAINS(Importing().give("fx.cs", script("$v++; $v++; $v--;")).run().xml(),
+                  "speed=\"8\"");
+  for (const auto& [text, warning] :
+       {std::pair(script("$v = ~3;"), "'$v' cannot be worked out (expected a value, not '~')"),
+        {script("$v = 2,5;"), "a decimal is written with a point"},
+        {script("", "E.thetaMax *= 2;"), "this change to 'E' is ignored"},
+        {script("", "E.sizes[1] = 2,5;"), "a decimal is written with a point"}}) {
+    EXPECT_CONTAINS(Importing().give("fx.cs", text).run().log, warning);
+  }
+  EXPECT_LACKS(Importing().give("fx.cs", script("", "echo(E.sizes[1]);")).run().log, "ignored");
+}
+
 TEST(TorqueScript, NothingIsMisreadSilently) {
   for (const auto& [field, warning] :
        {std::pair("ejectionVelocity = \"1,5\";", "'1,5' is read as 1; a comma is no decimal point"),
         {"ejectionVelocity = fast;", "'fast' is not a usable number"},
+        {"thetaMax = 0xZZ;", "'0xZZ' is no number"},
         {"sortParticles = yes;", "Torque reads 'yes' as false"},
         {"thetaMax[1] = 3;", "thetaMax has no element 1"},
         {"thetaMax = Other.thetaMax;", "it reads 'thetaMax' of an object"}}) {

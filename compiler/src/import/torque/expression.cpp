@@ -164,7 +164,9 @@ class Evaluator {
   static Value literal(std::string_view text) {
     if (!text.starts_with("0x") && !text.starts_with("0X")) return {std::string(text)};
     std::uint32_t number = 0;
-    std::from_chars(text.data() + 2, text.data() + text.size(), number, 16);
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data() + 2, end, number, 16);
+    if (error != std::errc() || stop != end) return unknown(in_quotes(text) + " is no number");
     return {text_of(number)};
   }
 

@@ -49,23 +49,9 @@ Match match_name(std::string_view text, Kind kind) {
 }
 
 Match match(std::string_view text) {
-  constexpr std::array<std::string_view, 17> kLongMarks = {"!$=",
-                                                           "$=",
-                                                           "==",
-                                                           "!=",
-                                                           "<=",
-                                                           ">=",
-                                                           "&&",
-                                                           "||",
-                                                           "<<",
-                                                           ">>",
-                                                           "::",
-                                                           "+=",
-                                                           "-=",
-                                                           "*=",
-                                                           "/=",
-                                                           "++",
-                                                           kTypographicMinus};
+  constexpr std::array<std::string_view, 18> kLongMarks = {
+      "!$=", "$=", "==", "!=", "<=", ">=", "&&", "||", "<<",
+      ">>",  "::", "+=", "-=", "*=", "/=", "++", "--", kTypographicMinus};
   if (text.empty()) return {Kind::End, 0};
   for (const std::string_view mark : kLongMarks) {
     if (text.starts_with(mark)) return {Kind::Mark, mark.size()};

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "compiler/src/import/limits.hpp"
@@ -44,23 +45,37 @@ class ScriptReader {
     after_test_ = token.is(")") || token.is("else");
   }
 
+  [[nodiscard]] bool at_change() const {
+    constexpr std::array<std::string_view, 7> kMarks = {"=", "+=", "-=", "*=", "/=", "++", "--"};
+    return std::ranges::count(kMarks, lexer_.peek().text) != 0;
+  }
+
+  // Such as the `,5` of `2,5`. The mark is left for `step`.
+  void refuse_leftovers() const {
+    const Token& token = lexer_.peek();
+    if (!lexer_.at_end() && !token.is(";") && !token.is(")") && !token.is("}")) lexer_.fail("';'");
+  }
+
+  // A statement that is not understood matters only if a datablock reads its variable.
   void read_variable() {
+    const std::string_view written = lexer_.peek().text;
+    std::string name;
     try {
-      const std::string_view written = lexer_.peek().text;
-      const std::string name = read_variable_name(lexer_, variables_);
-      const std::string_view mark = lexer_.peek().text;
-      const bool compound = mark == "+=" || mark == "-=" || mark == "*=" || mark == "/=";
-      if (mark != "=" && !compound) return;
-      lexer_.next();
-      Value value = evaluate(lexer_, variables_);
-      if (compound) value = operate(mark.substr(0, 1), variables_[name], value);
+      name = read_variable_name(lexer_, variables_);
+      if (!at_change()) return;
+      const std::string_view mark = lexer_.next().text;
+      Value value = mark == "++" || mark == "--" ? Value{"1"} : evaluate(lexer_, variables_);
+      refuse_leftovers();
+      if (mark != "=") value = operate(mark.substr(0, 1), variables_[name], value);
       if (depth_ > 0 || after_test_) {
         value.depend_on({"", Value::Trust::Guessed,
                          fmt::format("{} is set under a condition", in_quotes(written))});
       }
       variables_[name] = std::move(value);
-    } catch (const SourceError&) {
-      // A statement that is not understood matters only if a datablock reads its variable.
+    } catch (const SourceError& fault) {
+      variables_[name] = {
+          "", Value::Trust::Unknown,
+          fmt::format("{} cannot be worked out ({})", in_quotes(written), fault.what())};
     }
   }
 
@@ -69,13 +84,18 @@ class ScriptReader {
     const auto found = by_name_.find(lower_case(name.text));
     if (found == by_name_.end()) return;
     lexer_.next();
-    Lexer after_field = lexer_;
-    after_field.next();
-    if (!after_field.peek().is("=") && !after_field.peek().is("[")) return;
+    bool changes = false;  // and else it only reads the field, or calls a method
     try {
-      script_.datablocks[found->second].assignments.push_back(read_assignment());
-    } catch (const SourceError&) {
-      // It reads the field, or is no constant.
+      Assignment assignment = read_field();
+      changes = at_change();
+      if (!changes) return;
+      assignment.value = read_value();
+      refuse_leftovers();
+      script_.datablocks[found->second].assignments.push_back(std::move(assignment));
+    } catch (const SourceError& fault) {
+      if (changes)
+        skip(name,
+             fmt::format("this change to {} is ignored: {}", in_quotes(name.text), fault.what()));
     }
   }
 
@@ -95,8 +115,8 @@ class ScriptReader {
     }
   }
 
-  void skip(const Token& type, std::string message) {
-    script_.skipped.push_back({type.location, std::move(message)});
+  void skip(const Token& token, std::string message) {
+    script_.skipped.push_back({token.location, std::move(message)});
     ++lexer_.values;
   }
 
@@ -133,7 +153,8 @@ class ScriptReader {
     std::map<std::pair<std::string, int>, std::size_t> latest;  // into the assignments
     while (!lexer_.take("}")) {
       if (lexer_.take(";")) continue;
-      Assignment next = read_assignment();
+      Assignment next = read_field();
+      next.value = read_value();
       const auto [place, is_first] = latest.try_emplace({lower_case(next.field), next.index});
       if (!is_first) {
         const Assignment& earlier = block.assignments[place->second];
@@ -145,7 +166,8 @@ class ScriptReader {
     }
   }
 
-  Assignment read_assignment() {
+  // An assignment up to its `=`.
+  Assignment read_field() {
     // A missing brace must not cost the next declaration.
     const Token name = lexer_.peek();
     if (name.kind != Token::Kind::Word || name.is("datablock") || name.is("function") ||
@@ -159,9 +181,12 @@ class ScriptReader {
       assignment.index = static_cast<int>(std::clamp(index, -1e6, 1e6));
       lexer_.expect("]");
     }
-    lexer_.expect("=");
-    assignment.value = substitute(evaluate(lexer_, variables_), variables_);
     return assignment;
+  }
+
+  Value read_value() {
+    lexer_.expect("=");
+    return substitute(evaluate(lexer_, variables_), variables_);
   }
 
   Lexer lexer_;
@@ -170,7 +195,7 @@ class ScriptReader {
   std::map<std::string, std::size_t> by_name_;
   std::size_t depth_ = 0;  // of braces
   bool in_function_ = false;
-  bool after_test_ = false;
+  bool after_test_ = false;  // of an `if` or a loop, or after `else`, with no brace
 };
 
 }  // namespace

@@ -31,7 +31,7 @@ struct Datablock {
 
 struct Script {
   std::vector<Datablock> datablocks;
-  std::vector<Note> skipped;  // emitters that cannot be imported
+  std::vector<Note> skipped;  // emitters, and changes to datablocks, that cannot be imported
 };
 
 std::string_view class_name(BlockClass of);
