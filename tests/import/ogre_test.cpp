@@ -207,6 +207,16 @@ TEST(OgreImport, AnEffectThatShowsNothingIsReported) {
   EXPECT_EQ(idle.summary.warnings, 1);
 }
 
+TEST(OgreImport, NothingIsChangedSilently) {
+  for (const auto& [body, warning] :
+       {std::pair("emit_emitter_quota -5", "emit_emitter_quota: -5 is held to 0"),
+        {"texture_sheet_size 300 1", "texture_sheet_size: 300 is held to 255"},
+        {"affector TextureAnimator { }; affector TextureAnimator { }", "replaces the one before"},
+        {"emitter Box {; velocity 5; { angle 9 } }", "velocity: a block follows"}}) {
+    EXPECT_CONTAINS(OgreSystem(std::string("emitter Point { };") + body).log, warning);
+  }
+}
+
 TEST(OgreImport, WhatIsUnknownIsReportedAndSkipped) {
   const OgreSystem odd(
       "Quota 1; emitter Polar { }; emitter Point {; color 1 0 0; position 1 2 }; affector Vortex { "

@@ -29,8 +29,12 @@ void read_rotator(const AffectorContext& /*context*/, Properties& properties,
 
 void read_animator(const AffectorContext& /*context*/, Properties& properties,
                    Affectors& affectors) {
+  if (affectors.flipbook)
+    properties.draft.note(properties.block.location(),
+                          "this TextureAnimator replaces the one before");
   const auto cells = [&](const char* name, double least) {
-    return static_cast<int>(std::clamp(properties.number(name, 0), least, double{vm::kMaxTiles}));
+    return static_cast<int>(
+        properties.held(name, properties.number(name, least), least, vm::kMaxTiles));
   };
   affectors.flipbook = {cells("texcoord_start", 0), cells("texcoord_count", 1),
                         properties.number("duration", 0), properties.flag("random_offset")};

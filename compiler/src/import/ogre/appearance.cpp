@@ -65,8 +65,10 @@ Element quad_op(Properties& system) {
 Attributes read_sheet(Properties& system, const std::optional<Flipbook>& animator) {
   const std::vector<double> sheet = system.numbers("texture_sheet_size", 2, 2);
   if (sheet.empty()) return {};
-  const auto cells = [](double count) { return static_cast<int>(std::clamp(count, 1.0, 255.0)); };
-  const glm::ivec2 tiles(cells(sheet[1]), cells(sheet[0]));
+  const auto cells = [&](double count) {
+    return static_cast<int>(system.held("texture_sheet_size", count, 1, 255));
+  };
+  const glm::ivec2 tiles = {cells(sheet[1]), cells(sheet[0])};
   if (tiles == glm::ivec2(1)) return {};
   const Flipbook flipbook = animator.value_or(Flipbook());
   const bool moves = flipbook.count > 1 && flipbook.duration >= 0;

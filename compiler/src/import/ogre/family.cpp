@@ -76,7 +76,7 @@ void share(Properties& system, const std::string& name, double quota,
 }
 
 double read_quota(Properties& system, const std::string& name, double fallback) {
-  return std::floor(std::clamp(system.number(name, fallback), 0.0, kMostParticles));
+  return std::floor(system.held(name, system.number(name, fallback), 0, kMostParticles));
 }
 
 }  // namespace

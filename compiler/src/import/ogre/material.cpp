@@ -107,8 +107,9 @@ Texture read_texture(Session& session, const Statement& material, Properties& un
   Texture texture = session.textures.take_frames(unit.draft, names, word->location);
   if (texture.sheet.empty()) return texture;
   unit.note("anim_texture", "each particle plays it from its own birth, not all in step");
+  const Word& last = animation->words.back();
   const double seconds =
-      leading_number(animation->words.back().text).value_or(LeadingNumber()).value;
+      unit.draft.read_number(last.location, "anim_texture", last.text).value_or(0);
   texture.sheet.push_back(
       {"fps", value_text(seconds > 0 ? static_cast<double>(names.size()) / seconds : 0)});
   return texture;

@@ -25,6 +25,7 @@ Location Properties::place_of(const std::string& name) {
 
 std::vector<const Statement*> Properties::blocks(const std::string& keyword) {
   if (find(keyword) != nullptr) note(keyword, "no block follows, so it is ignored");
+  asked_as_blocks_.insert(keyword);
   std::vector<const Statement*> all;
   for (const Statement& each : block.body) {
     if (each.is_block && each.keyword() == keyword) all.push_back(&each);
@@ -85,6 +86,13 @@ double Properties::number(const std::string& name, double fallback) {
   return values.empty() ? fallback : values[0];
 }
 
+double Properties::held(const std::string& name, double value, double least, double most) {
+  const double within = std::clamp(value, least, most);
+  if (within != value)
+    note(name, fmt::format("{} is held to {}", value_text(value), value_text(within)));
+  return within;
+}
+
 glm::dvec3 Properties::vector(const std::string& name, const glm::dvec3& fallback) {
   const std::vector<double> values = numbers(name, 3, 3);
   return values.empty() ? fallback : glm::dvec3(values[0], values[1], values[2]);
@@ -113,10 +121,14 @@ Range Properties::range(const std::string& name, double fallback) {
 void Properties::note_unread() {
   const std::vector<std::string_view> known(asked_.begin(), asked_.end());
   for (const Statement& each : block.body) {
-    if (asked_.contains(each.keyword()) || draft.notes.size() > kMaxNotes) continue;
-    draft.note(each.location(),
-               fmt::format("OGRE has no attribute {} here, and ignores it{}",
-                           in_quotes(each.keyword()), did_you_mean(each.keyword(), known)));
+    if (draft.notes.size() > kMaxNotes) return;
+    const std::string& name = each.keyword();
+    if (!asked_.contains(name)) {
+      draft.note(each.location(), fmt::format("OGRE has no attribute {} here, and ignores it{}",
+                                              in_quotes(name), did_you_mean(name, known)));
+    } else if (each.is_block && !asked_as_blocks_.contains(name)) {
+      draft.note(each.location(), name + ": a block follows, so both are ignored");
+    }
   }
 }
 

@@ -25,6 +25,8 @@ class Properties {
                      const std::vector<std::string_view>& choices);  // or the first
   bool flag(const std::string& name, bool fallback = false);
   double number(const std::string& name, double fallback);
+  // `value`, which `name` gave, within these bounds. Notes it if it was not.
+  double held(const std::string& name, double value, double least, double most);
   // Empty unless there are from `least` to `most` of them.
   std::vector<double> numbers(const std::string& name, std::size_t least, std::size_t most);
   glm::dvec3 vector(const std::string& name, const glm::dvec3& fallback);
@@ -43,6 +45,7 @@ class Properties {
 
  private:
   std::set<std::string> asked_;
+  std::set<std::string> asked_as_blocks_;
 };
 
 }  // namespace mote::importer::ogre
