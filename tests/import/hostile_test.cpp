@@ -158,6 +158,19 @@ TEST(ImportLimits, Expansion) {
                   "longer than 1024 bytes");
 }
 
+// Each of these asks for work in the square of its size.
+TEST(ImportLimits, WorkThatIsAskedForAgainAndAgain) {
+  const std::string parents = "particle_system S : " + repeated("P ", 20'000) + "{ }\n";
+  for (const std::string& script :
+       {"abstract particle_system P { quota 1 }\n" + parents,
+        "set $a " + repeated("x ", 5000) + repeated("\nparticle_system S { }", 1000)}) {
+    EXPECT_CONTAINS(log_of(script), "too much to import");
+  }
+  EXPECT_CONTAINS(log_of("$a = \"$$1" + repeated("+1", 499) + "\"; datablock ParticleData(P) {" +
+                         repeated("a = $a;", 500) + "};"),
+                  "a script may hold 200000 values");
+}
+
 TEST(ImportedFiles, DamagedOnesImportOrFailButNeverGiveBadXml) {
   std::mt19937 random(9);
   Importing importing;

@@ -162,6 +162,7 @@ std::optional<fs::path> FileFinder::follow(Path folder, const Wanted& wanted) {
 
 std::optional<FileFinder::Found> FileFinder::find(std::string_view written, const Path& from,
                                                   Extensions extensions) {
+  if (written.size() > kMaxTextBytes) return std::nullopt;
   const Wanted wanted(written, extensions);
   const Path home = absolute_path(from).parent_path();
   std::vector<Path> starts = asset_folders_;

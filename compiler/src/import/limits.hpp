@@ -20,6 +20,8 @@ inline constexpr std::size_t kMaxNotes = 100;              // for one effect
 // time that it takes to copy a byte.
 inline constexpr std::size_t kMaxWorkForFile = std::size_t{256} << 20;
 inline constexpr std::size_t kWorkOfDatablock = 8 << 10;
+inline constexpr std::size_t kWorkOfWordByte = 4;  // of an OGRE script, which is copied often
+inline constexpr std::size_t kWorkOfPairing = 8;   // for each OGRE statement that is looked at
 inline constexpr std::size_t kWorkOfSharedOp = 64 << 10;  // for each emitter that uses it
 inline constexpr std::size_t kWorkOfNote = 8 << 10;
 inline constexpr std::size_t kWorkOfXmlByte = 100;  // which is compiled

@@ -62,6 +62,7 @@ void Session::add_effect(std::string_view name, Location location, std::string_v
     for (const Note& note : draft.notes) warn(note.location, note.message);
   };
   try {
+    spend(location, 0);  // once a file is past its limit, the rest of it fails at once
     build(draft);
     std::ranges::stable_sort(draft.notes, {}, [](const Note& note) {
       return std::tie(note.location.file->path, note.location.offset);
@@ -95,7 +96,8 @@ void Session::finish(Draft& draft, std::string_view name, std::string_view origi
 
 void Session::report(Severity severity, Location location, const std::string& message) {
   // Quoting a file that is all one line, again and again, would take quadratic time.
-  if (quoted_bytes_ > 4 * kMaxInputBytes) {
+  constexpr std::size_t kMostQuotedBytes = 4 * kMaxInputBytes;
+  if (quoted_bytes_ > kMostQuotedBytes) {
     outputs_.report({.severity = severity,
                      .file = fmt::format("{}:{}", location.file->path.string(), location.line()),
                      .message = message});

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 #include "compiler/src/import/limits.hpp"
 
@@ -30,17 +29,16 @@ Script parse(const SourceFile& file) {
   Script script = {&file, read_script(file)};
   for (const Statement& statement : script.statements) {
     if (!statement.is_block) continue;
-    script.definitions.push_back(definition_of(statement));
-    script.by_name.emplace(script.definitions.back().name, script.definitions.size() - 1);
+    const Definition& added = script.definitions.emplace_back(definition_of(statement));
+    script.by_kind_and_name.insert({{added.kind, added.name}, &statement});
   }
   return script;
 }
 
 const Statement* find_in(const Script& script, const std::string& kind, const std::string& name,
                          const Statement* unwanted) {
-  for (auto [each, end] = script.by_name.equal_range(name); each != end; ++each) {
-    const Definition& definition = script.definitions[each->second];
-    if (definition.kind == kind && definition.block != unwanted) return definition.block;
+  for (auto [each, end] = script.by_kind_and_name.equal_range({kind, name}); each != end; ++each) {
+    if (each->second != unwanted) return each->second;
   }
   return nullptr;
 }
@@ -52,17 +50,6 @@ std::size_t bytes_in(const std::vector<Word>& words) {
 }
 
 bool is_named(const Statement& block) { return block.words.size() > 1 && !block.is_part(); }
-
-template <class Variables>
-void gather_variables(const std::vector<Statement>& statements, Variables& variables) {
-  for (const Statement& each : statements) {
-    if (each.keyword() != "set" || each.words.size() < 3) continue;
-    std::vector<Word>& value = variables[each.words[1].text] = {};
-    const std::string text = each.text_from(2);
-    for (const std::string_view word : words_of(text))
-      value.push_back({std::string(word), each.words[2].location});
-  }
-}
 
 }  // namespace
 
@@ -143,7 +130,7 @@ Statement Library::inherit(const Statement& block, const std::string& kind) {
   if (inheriting_.size() > kMaxNesting)
     throw SourceError(block.location(),
                       fmt::format("blocks and parents are nested more than {} deep", kMaxNesting));
-  session_.spend(block.location(), 4 * (sizeof(Statement) + bytes_in(block.words)));
+  session_.spend(block.location(), kWorkOfWordByte * (sizeof(Statement) + bytes_in(block.words)));
   inheriting_.push_back(&block);
   Statement whole = {
       .words = block.words, .is_block = block.is_block, .contradicts = block.contradicts};
@@ -166,12 +153,13 @@ Statement Library::inherit(const Statement& block, const std::string& kind) {
 // Attributes go after the base's, and so override them. A block pairs with the base's of the same
 // name, or else with the next of its kind.
 void Library::overlay(Statement& base, Statement changes) {
+  session_.spend(base.location(), kWorkOfPairing * base.body.size());
   std::vector<std::size_t> unpaired;
   for (std::size_t i = 0; i < base.body.size(); ++i) {
     if (base.body[i].is_block) unpaired.push_back(i);
   }
   for (Statement& change : changes.body) {
-    session_.spend(change.location(), 8 * unpaired.size());
+    session_.spend(change.location(), kWorkOfPairing * unpaired.size());
     const auto pairs = [&](std::size_t index) {
       const Statement& old = base.body[index];
       return change.is_block && old.keyword() == change.keyword() &&
@@ -191,6 +179,18 @@ void Library::overlay(Statement& base, Statement changes) {
   }
 }
 
+void Library::gather_variables(const std::vector<Statement>& statements, Variables& variables) {
+  for (const Statement& each : statements) {
+    if (each.keyword() != "set" || each.words.size() < 3) continue;
+    std::vector<Word> value;
+    const std::string text = each.text_from(2);
+    for (const std::string_view word : words_of(text))
+      value.push_back({std::string(word), each.words[2].location});
+    session_.spend(each.location(), kWorkOfWordByte * (bytes_in(each.words) + bytes_in(value)));
+    variables[each.words[1].text] = std::move(value);
+  }
+}
+
 // A variable that is not set stays as it is written, to be reported where its value is read.
 void Library::substitute(Statement& block, Variables variables) {
   gather_variables(block.body, variables);
@@ -202,7 +202,7 @@ void Library::substitute(Statement& block, Variables variables) {
     for (const Word& word : std::span(each.words).subspan(1)) {
       const auto found = variables.find(word.text);
       const std::vector<Word> value = found == variables.end() ? std::vector{word} : found->second;
-      session_.spend(word.location, bytes_in(value));
+      session_.spend(word.location, kWorkOfWordByte * bytes_in(value));
       words.insert(words.end(), value.begin(), value.end());
     }
     each.words = std::move(words);

@@ -21,7 +21,7 @@ struct Script {
   const SourceFile* file = nullptr;
   std::vector<Statement> statements;
   std::vector<Definition> definitions;
-  std::multimap<std::string, std::size_t> by_name;  // into `definitions`
+  std::multimap<std::pair<std::string, std::string>, const Statement*> by_kind_and_name;
 };
 
 class Library {
@@ -45,6 +45,7 @@ class Library {
   const std::vector<const Script*>& neighbours(const SourceFile& from, const std::string& kind);
   Statement inherit(const Statement& block, const std::string& kind);
   void overlay(Statement& base, Statement changes);
+  void gather_variables(const std::vector<Statement>& statements, Variables& variables);
   void substitute(Statement& block, Variables variables);
 
   Session& session_;

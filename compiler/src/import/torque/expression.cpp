@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cmath>
 #include <numbers>
+#include <optional>
 #include <vector>
 
 #include "compiler/src/import/limits.hpp"
@@ -245,16 +246,18 @@ Value operate(std::string_view mark, Value left, const Value& right) {
   return left;
 }
 
-Value substitute(const Value& value, const Variables& variables) {
+Value evaluate_field(Lexer& lexer, const Variables& variables) {
+  Value value = evaluate(lexer, variables);
   if (!value.text.starts_with("$$")) return value;
+  Lexer inner(std::string_view(value.text).substr(2), nullptr);
+  std::optional<Value> result;
   try {
-    Lexer lexer(std::string_view(value.text).substr(2), nullptr);
-    Value result = evaluate(lexer, variables);
-    if (lexer.at_end()) return result;
+    result = evaluate(inner, variables);
   } catch (const SourceError&) {
     // It reads the object that uses the datablock, as `%%` and `##` do.
   }
-  return unknown("AFX works it out as the game runs");
+  lexer.values += inner.values;
+  return result && inner.at_end() ? *result : unknown("AFX works it out as the game runs");
 }
 
 bool is_true(std::string_view text) {

@@ -30,8 +30,8 @@ std::string read_variable_name(Lexer& lexer, const Variables& variables);
 // `left` and `right` joined by a binary operator, which must be one of the language's.
 Value operate(std::string_view mark, Value left, const Value& right);
 
-// The AFX extension works out a text that starts with `$$` each time that it is used.
-Value substitute(const Value& value, const Variables& variables);
+// As `evaluate`, but goes on to work out a text that starts with `$$`, as the AFX extension does.
+Value evaluate_field(Lexer& lexer, const Variables& variables);
 
 bool is_true(std::string_view text);
 

@@ -186,7 +186,7 @@ class ScriptReader {
 
   Value read_value() {
     lexer_.expect("=");
-    return substitute(evaluate(lexer_, variables_), variables_);
+    return evaluate_field(lexer_, variables_);
   }
 
   Lexer lexer_;
