@@ -68,6 +68,10 @@ Reading read_inputs(const std::vector<std::string>& names) {
   return reading;
 }
 
+std::vector<Diagnostic> check_output(std::string_view xml, const fs::path& path) {
+  return compile(xml, path).diagnostics;
+}
+
 void write_output(const fs::path& path, std::string_view bytes) {
   std::error_code error;
   // Writing through a link could change a file outside the folder.
@@ -95,7 +99,7 @@ void run(const Options& options) {
                                 options.scale,
                                 options.flip_y,
                                 options.force},
-                               {print, write_output});
+                               {check_output, print, write_output});
   const std::size_t failed = reading.failed + summary.failed;
   for (const fs::path& path : summary.imported) fmt::print("{}\n", path.string());
   fmt::print("{} imported, {} failed, {}\n", counted(summary.imported.size(), "effect"), failed,

@@ -51,7 +51,10 @@ Importing& Importing::run() {
                        each.line, each.column,
                        each.severity == Severity::Error ? "error" : "warning", each.message);
   };
-  summary = importer::import_effects(inputs, options, {report, write_bytes});
+  const auto check = [](std::string_view xml, const std::filesystem::path& path) {
+    return compile(xml, path).diagnostics;
+  };
+  summary = importer::import_effects(inputs, options, {check, report, write_bytes});
   return *this;
 }
 

@@ -65,9 +65,8 @@ bool has_effect_extension(const std::filesystem::path& path) {
   return std::ranges::count(kExtensions, lower_case(to_utf8(path.extension()))) != 0;
 }
 
-Summary import_effects(std::span<const Input> inputs, const Options& options,
-                       const Outputs& outputs) {
-  Session session(inputs, options, outputs);
+Summary import_effects(std::span<const Input> inputs, const Options& options, const Host& host) {
+  Session session(inputs, options, host);
   std::vector<const SourceFile*> torque_scripts;
   std::vector<const SourceFile*> ogre_scripts;
   for (const Input& input : inputs) {

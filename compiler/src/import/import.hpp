@@ -1,7 +1,7 @@
 // Turns Torque, OGRE and Particle Designer effects into Mote XML.
 //
 // Each format's reader, in its own folder, builds a Draft of each effect. The Session writes a
-// draft as XML, compiles it as a check, and hands it over with its textures.
+// draft as XML, has it checked, and hands it over with its textures.
 #pragma once
 
 #include <cstddef>
@@ -31,7 +31,11 @@ struct Options {
   bool force = false;           // replaces files that are in `folder`
 };
 
-struct Outputs {
+// What the importers ask of their caller.
+struct Host {
+  // The compiler's diagnostics for an effect that is about to be written to this path. After an
+  // error it is not written, and each warning becomes one of the import.
+  std::function<std::vector<Diagnostic>(std::string_view xml, const std::filesystem::path&)> check;
   std::function<void(const Diagnostic&)> report;
   // Writes a file of `Options::folder`. If it throws std::runtime_error, that effect has failed.
   std::function<void(const std::filesystem::path&, std::string_view bytes)> write;
@@ -43,8 +47,7 @@ struct Summary {
   std::size_t warnings = 0;
 };
 
-Summary import_effects(std::span<const Input> inputs, const Options& options,
-                       const Outputs& outputs);
+Summary import_effects(std::span<const Input> inputs, const Options& options, const Host& host);
 
 // Whether a file in a folder of inputs is worth reading.
 bool has_effect_extension(const std::filesystem::path& path);

@@ -90,7 +90,7 @@ std::string OutputFolder::name_texture(std::string_view stem, std::string_view e
 }
 
 void OutputFolder::write(const OutputFile& file) const {
-  if (!holds(file.name, file.bytes)) outputs_.write(path_of(file.name), file.bytes);
+  if (!holds(file.name, file.bytes)) host_.write(path_of(file.name), file.bytes);
 }
 
 }  // namespace mote::importer

@@ -12,8 +12,8 @@ namespace mote::importer {
 
 class OutputFolder {
  public:
-  OutputFolder(std::span<const Input> inputs, const Options& options, const Outputs& outputs)
-      : inputs_(inputs), options_(options), outputs_(outputs) {}
+  OutputFolder(std::span<const Input> inputs, const Options& options, const Host& host)
+      : inputs_(inputs), options_(options), host_(host) {}
 
   // An effect's name never depends on what the folder holds, so that `force` replaces the files of
   // the run before. Throws std::runtime_error if it is a file that may not be replaced.
@@ -34,7 +34,7 @@ class OutputFolder {
 
   std::span<const Input> inputs_;
   const Options& options_;
-  const Outputs& outputs_;
+  const Host& host_;
   // In lower case, which is all that some file systems tell apart.
   std::set<std::string> effects_;
   std::map<std::string, OutputFile> textures_;

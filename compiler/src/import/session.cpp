@@ -13,16 +13,14 @@ namespace {
 std::string file_name_of(Location location) { return to_utf8(location.file->path.filename()); }
 
 // Throws on an error, so that no file is written that `mote compile` would refuse.
-std::vector<Diagnostic> compiler_warnings(const std::string& xml,
-                                          const std::filesystem::path& path) {
-  Compilation compilation = compile(xml, path);
-  for (const Diagnostic& diagnostic : compilation.diagnostics) {
+std::vector<Diagnostic> warnings_among(std::vector<Diagnostic> diagnostics) {
+  for (const Diagnostic& diagnostic : diagnostics) {
     if (diagnostic.severity == Severity::Error)
       throw std::runtime_error("it goes beyond what Mote can compile: " + diagnostic.message);
   }
-  std::erase_if(compilation.diagnostics,
+  std::erase_if(diagnostics,
                 [](const Diagnostic& each) { return each.severity != Severity::Warning; });
-  return std::move(compilation.diagnostics);
+  return diagnostics;
 }
 
 std::string commented_xml(const Draft& draft) {
@@ -35,12 +33,12 @@ std::string commented_xml(const Draft& draft) {
 
 }  // namespace
 
-Session::Session(std::span<const Input> inputs, const Options& run_options, const Outputs& outputs)
+Session::Session(std::span<const Input> inputs, const Options& run_options, const Host& host)
     : options(run_options),
       finder(inputs, run_options),
-      folder(inputs, run_options, outputs),
+      folder(inputs, run_options, host),
       textures(finder, folder),
-      outputs_(outputs) {}
+      host_(host) {}
 
 void Session::add_effect(std::string_view name, Location location, std::string_view origin,
                          const std::function<void(Draft&)>& build) {
@@ -83,11 +81,11 @@ void Session::finish(Draft& draft, std::string_view name, std::string_view origi
   OutputFile effect = {folder.name_effect(name), commented_xml(draft)};
   const std::filesystem::path path = folder.path_of(effect.name);
   spend(draft.location, effect.bytes.size() * kWorkOfXmlByte);
-  std::vector<Diagnostic> warnings = compiler_warnings(effect.bytes, path);
+  std::vector<Diagnostic> warnings = warnings_among(host_.check(effect.bytes, path));
   for (const OutputFile& texture : draft.textures) folder.write(texture);
   // Some may only have been of textures that were not there yet.
   if (!warnings.empty() && !draft.textures.empty())
-    warnings = compiler_warnings(effect.bytes, path);
+    warnings = warnings_among(host_.check(effect.bytes, path));
   for (const Diagnostic& warning : warnings) draft.note({}, "as imported, " + warning.message);
   if (!warnings.empty()) effect.bytes = commented_xml(draft);
   folder.write(effect);
@@ -98,14 +96,14 @@ void Session::report(Severity severity, Location location, const std::string& me
   // Quoting a file that is all one line, again and again, would take quadratic time.
   constexpr std::size_t kMostQuotedBytes = 4 * kMaxInputBytes;
   if (quoted_bytes_ > kMostQuotedBytes) {
-    outputs_.report({.severity = severity,
-                     .file = fmt::format("{}:{}", location.file->path.string(), location.line()),
-                     .message = message});
+    host_.report({.severity = severity,
+                  .file = fmt::format("{}:{}", location.file->path.string(), location.line()),
+                  .message = message});
     return;
   }
   const Diagnostic diagnostic = compiler::located(severity, location, message);
   quoted_bytes_ += diagnostic.source_line.size();
-  outputs_.report(diagnostic);
+  host_.report(diagnostic);
 }
 
 // Effects share parents, particles and materials, whose faults are told once.
@@ -122,7 +120,7 @@ void Session::fail(Location location, const std::string& message) {
 
 void Session::fail(const std::filesystem::path& file, const std::string& message) {
   ++summary_.failed;
-  outputs_.report({.file = file.string(), .message = message});
+  host_.report({.file = file.string(), .message = message});
 }
 
 void Session::spend(Location location, std::size_t work) {

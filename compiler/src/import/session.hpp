@@ -13,7 +13,7 @@ namespace mote::importer {
 
 class Session {
  public:
-  Session(std::span<const Input> inputs, const Options& run_options, const Outputs& outputs);
+  Session(std::span<const Input> inputs, const Options& run_options, const Host& host);
 
   // Keeps a file for as long as locations may refer to it.
   const SourceFile& keep(SourceFile file) { return files_.emplace_back(std::move(file)); }
@@ -47,7 +47,7 @@ class Session {
   void finish(Draft& draft, std::string_view name, std::string_view origin);
   void report(Severity severity, Location location, const std::string& message);
 
-  const Outputs& outputs_;
+  const Host& host_;
   std::deque<SourceFile> files_;
   std::map<const SourceFile*, Tally> tallies_;
   Tally* tally_ = nullptr;  // of the effect that is being built
