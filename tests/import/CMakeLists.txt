@@ -6,7 +6,7 @@ target_link_libraries(mote_import_support PUBLIC mote_importers mote_tools GTest
 target_compile_definitions(mote_import_support PUBLIC
   MOTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" MOTE_PROGRAM="$<TARGET_FILE:mote>")
 find_package(ZLIB REQUIRED)
-target_link_libraries(mote_import_tests PRIVATE ZLIB::ZLIB)
+target_link_libraries(mote_import_support PRIVATE ZLIB::ZLIB)
 add_dependencies(mote_import_tests mote)
 set(programs mote_import_tests)
 

@@ -1,7 +1,6 @@
 // Particle Designer's .pex and .plist, against the formulas of Starling and Cocos.
 
 #include <fmt/format.h>
-#include <zlib.h>
 
 #include <cmath>
 #include <glm/geometric.hpp>
@@ -50,10 +49,9 @@ struct Pex : Importing {
 
 // In zlib's wrapper, and with no padding.
 std::string embedded(const std::string& bytes) {
-  std::vector<Bytef> packed(compressBound(bytes.size()));
-  uLongf size = packed.size();
-  compress2(packed.data(), &size, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size(), 1);
-  packed.resize(size);
+  const std::string zipped = deflated(bytes);
+  const std::size_t size = zipped.size();
+  std::vector<std::uint8_t> packed(zipped.begin(), zipped.end());
   packed.push_back(0);
   std::string text;
   for (std::size_t bit = 0; bit < 8 * size; bit += 6) {

@@ -1,7 +1,11 @@
 // The image formats that become PNG files.
 
+#include <algorithm>
+#include <bit>
+
 #include "compiler/src/import/image.hpp"
 #include "tests/import/importing.hpp"
+#include "tests/support/text.hpp"
 
 namespace mote::test::images_tests {
 namespace {
@@ -13,6 +17,16 @@ std::string little(std::uint64_t number, int size) {
   std::string bytes;
   for (int i = 0; i < size; ++i) bytes += static_cast<char>(number >> (8 * i));
   return bytes;
+}
+
+// Empty if it can be decoded.
+std::string fault_in(const std::string& bytes) {
+  try {
+    importer::decode_image(bytes);
+    return "";
+  } catch (const importer::ImageError& fault) {
+    return fault.what();
+  }
 }
 
 // One pixel wide. `code` is empty for 32 plain bits in the order blue, green, red, alpha.
@@ -66,7 +80,96 @@ TEST(ImportedImages, TiffComesOutWithStraightAlpha) {
   EXPECT_THROW(importer::decode_image(tiff(100'000, 2)), importer::ImageError);
   EXPECT_THROW(importer::decode_image(tiff(1, 2).substr(0, 30)), importer::ImageError);
 }
+
+// 4,096 grey pixels wide and 16 high, in 256 tiles that all name the same run-length data.
+std::string tiled_tiff(std::uint32_t tile_rows, const std::string& data) {
+  const std::size_t lists = 8 + data.size();
+  std::string bytes = "II*\0"s + little(lists + 2048, 4) + data + repeated(little(8, 4), 256) +
+                      repeated(little(data.size(), 4), 256) + little(9, 2);
+  for (const auto& [tag, value] : {std::pair<int, std::size_t>(256, 4096),
+                                   {257, 16},
+                                   {258, 8},
+                                   {259, 32773},
+                                   {262, 1},
+                                   {322, 16},
+                                   {323, tile_rows},
+                                   {324, lists},
+                                   {325, lists + 1024}}) {
+    bytes += little(tag, 2) + little(4, 2) + little(tag >= 324 ? 256 : 1, 4) + little(value, 4);
+  }
+  return bytes + little(0, 4);
+}
+
+TEST(ImportedImages, TiffTilesCannotMultiplyTheirData) {
+  const std::string run = "\x81x";  // 128 pixels
+  EXPECT_EQ(importer::decode_image(tiled_tiff(16, repeated(run, 2))).pixels.at(4 * 65535), 'x');
+  EXPECT_CONTAINS(fault_in(tiled_tiff(1 << 18, repeated(run, 1 << 15))), "holds far more data");
+  EXPECT_CONTAINS(fault_in(tiled_tiff(16, repeated(run, 500'000))), "damaged");
+}
 #endif
+
+// One RGBA pixel. Nothing reads the chunks' checksums.
+std::string png(const std::string& packed, const std::string& first_chunk = "") {
+  std::string length = little(packed.size(), 4);
+  std::ranges::reverse(length);
+  return "\x89PNG\r\n\x1A\n" + first_chunk + "\0\0\0\x0DIHDR\0\0\0\1\0\0\0\1\x08\6\0\0\0sum."s +
+         length + "IDAT" + packed + "sum.\0\0\0\0IENDsum."s;
+}
+
+TEST(ImportedImages, APngMayNotHoldFarMoreThanItsPixels) {
+  const std::string packed = deflated("\0\1\2\3\4"s);
+  EXPECT_EQ(importer::decode_image(png(packed)).pixels, (Pixels{1, 2, 3, 4}));
+  EXPECT_EQ(fault_in(png(packed.substr(2), "\0\0\0\0CgBIsum."s)), "");  // as Xcode writes it
+  EXPECT_EQ(fault_in(png(deflated(std::string(1000, '\0')))), "");
+  const std::string empty_blocks = repeated("\x02\x08\x20\x80\0"s, 1000);  // four of 10 bits each
+  EXPECT_EQ(fault_in(png(packed.substr(0, 2) + empty_blocks.substr(0, 50) + packed.substr(2))), "");
+  for (const std::string& excess : {deflated(std::string(1 << 20, '\0')),
+                                    packed.substr(0, 2) + empty_blocks + packed.substr(2)})
+    EXPECT_EQ(fault_in(png(excess)), "holds far more data than its 1 by 1 pixels");
+}
+
+// One red pixel. The codes stand for 1, 2, 3 and so on up to `runs` of them.
+std::string gif(std::size_t runs) {
+  std::string data;
+  std::size_t bit = 0;
+  const auto put = [&](std::size_t code, std::size_t width) {
+    for (std::size_t i = 0; i < width; ++i, ++bit) {
+      data.resize(bit / 8 + 1);
+      data.back() = static_cast<char>(data.back() | (code >> i & 1) << (bit % 8));
+    }
+  };
+  put(4, 3);  // clears
+  put(0, 3);
+  for (std::size_t code = 6; code < runs + 5; ++code) put(code, std::bit_width(code));
+  put(5, std::bit_width(runs + 5));  // stops
+  std::string bytes = "GIF89a\1\0\1\0\x80\0\0\xFF\0\0\0\0\0!\xF9\4\0\0\0\0\0,\0\0\0\0\1\0\1\0\0\2"s;
+  for (const char byte : data) bytes += {'\1', byte};
+  return bytes + "\0;"s;
+}
+
+TEST(ImportedImages, AGifMayNotHoldFarMoreThanItsPixels) {
+  // 361 × 362 / 2 is the last such sum within 1 + 65,536.
+  EXPECT_EQ(importer::decode_image(gif(361)).pixels, (Pixels{255, 0, 0, 255}));
+  EXPECT_CONTAINS(fault_in(gif(362)), "holds far more data");
+}
+
+TEST(ImportedImages, AJpegMayHave64Scans) {
+  const auto jpeg = [](std::size_t scans) {
+    return "\xFF\xD8\xFF\xDB\0\x43\0"s + std::string(64, '\1') +
+           "\xFF\xFE\0\4\xFF\xDA"s +                  // a comment that looks like a scan
+           "\xFF\xC2\0\x0B\x08\0\1\0\1\1\1\x11\0"s +  // one grey pixel
+           "\xFF\xC4\0\x14\0\1"s + std::string(16, '\0') +
+           repeated("\xFF\xDA\0\x08\1\1\0\0\0\0"s, scans) + "\xFF\xD9";
+  };
+  EXPECT_EQ(importer::decode_image(jpeg(64)).pixels, (Pixels{128, 128, 128, 255}));
+  EXPECT_CONTAINS(fault_in(jpeg(65)), "more than 64 scans");
+}
+
+TEST(ImportedImages, WhatIsCutShortIsRefused) {
+  EXPECT_EQ(fault_in("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\x20\x08\1\2\3"s), "is cut short");
+  EXPECT_CONTAINS(fault_in("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 8\n\2\2\0\x08"s),
+                  "is not a PNG");
+}
 
 TEST(ImportedImages, ThePictureLimitHoldsFromBothSides) {
   EXPECT_EQ(importer::decode_image(dds(4096, "", std::string(4 * 4096, 'x'))).height, 4096);

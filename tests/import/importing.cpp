@@ -1,6 +1,7 @@
 #include "tests/import/importing.hpp"
 
 #include <fmt/format.h>
+#include <zlib.h>
 
 #include <cstdlib>
 #include <fstream>
@@ -81,6 +82,15 @@ std::string png_of(const std::vector<std::array<std::uint8_t, 4>>& row) {
   importer::Image image(std::ssize(row), 1);
   for (std::size_t i = 0; i < image.pixels.size(); ++i) image.pixels[i] = row[i / 4][i % 4];
   return importer::encode_png(image);
+}
+
+std::string deflated(const std::string& bytes) {
+  uLongf size = compressBound(bytes.size());
+  std::string packed(size, '\0');
+  compress2(reinterpret_cast<Bytef*>(packed.data()), &size,
+            reinterpret_cast<const Bytef*>(bytes.data()), bytes.size(), Z_BEST_SPEED);
+  packed.resize(size);
+  return packed;
 }
 
 std::filesystem::path corpus_folder() {

@@ -46,6 +46,9 @@ std::string png_of(const std::vector<std::array<std::uint8_t, 4>>& row);
 inline std::string opaque_png() { return png_of({{255, 255, 255, 255}}); }
 inline std::string clear_png() { return png_of({{200, 100, 50, 128}}); }
 
+// In zlib's wrapper.
+std::string deflated(const std::string& bytes);
+
 // The folder that MOTE_CORPUS names, or an empty path.
 std::filesystem::path corpus_folder();
 

@@ -28,8 +28,8 @@ function(mote_add_importer_sources group)
 endfunction()
 
 mote_add_importer_sources(shared
-  dds.cpp draft.cpp element.cpp file_finder.cpp image.cpp import.cpp look.cpp output_folder.cpp
-  session.cpp text.cpp textures.cpp tiff.cpp values.cpp)
+  dds.cpp draft.cpp element.cpp file_finder.cpp image.cpp image_data.cpp import.cpp inflater.cpp
+  look.cpp output_folder.cpp session.cpp text.cpp textures.cpp tiff.cpp values.cpp)
 mote_add_importer_sources(designer
   designer/appearance.cpp designer/billboard.cpp designer/binary_plist.cpp designer/embedded.cpp
   designer/motion.cpp designer/reader.cpp designer/settings.cpp designer/xml_document.cpp)

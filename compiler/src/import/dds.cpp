@@ -97,7 +97,7 @@ Image decode_dds(std::string_view bytes) {
   const std::size_t width = little_endian(bytes, kWidthAt, 4);
   Image image(static_cast<std::int64_t>(width),
               static_cast<std::int64_t>(little_endian(bytes, kHeightAt, 4)));
-  for (std::size_t i = 0; i < image.pixels.size() / 4; ++i) {
+  for (std::size_t i = 0; i < image.area(); ++i) {
     const Texel texel = compressed ? compressed_texel(bytes, width, i % width, i / width)
                                    : plain_texel(bytes, i, size, flags);
     for (std::size_t channel = 0; channel < 4; ++channel)

@@ -18,6 +18,10 @@ struct Image {
   // Throws ImageError if it would be empty or too large.
   Image(std::int64_t columns, std::int64_t rows);
 
+  [[nodiscard]] std::size_t area() const { return pixels.size() / 4; }
+  // Throws ImageError, for a file of this size that would unpack to much more.
+  [[noreturn]] void refuse_excess_data() const;
+
   int width;
   int height;
   std::vector<std::uint8_t> pixels;  // RGBA with straight alpha, the top row first

@@ -17,15 +17,17 @@ namespace {
 struct TiffStream {
   std::string_view bytes;
   toff_t at = 0;
+  std::size_t bytes_read = 0;  // any number of tiles may name the same data
 
   static TiffStream& of(thandle_t handle) { return *static_cast<TiffStream*>(handle); }
   static toff_t size(thandle_t handle) { return of(handle).bytes.size(); }
 
   static tmsize_t read(thandle_t handle, void* buffer, tmsize_t count) {
     TiffStream& stream = of(handle);
-    if (stream.at >= stream.bytes.size()) return 0;
+    if (stream.at >= stream.bytes.size() || stream.bytes_read > 2 * kMaxImageBytes) return 0;
     const std::size_t copied = stream.bytes.copy(static_cast<char*>(buffer), count, stream.at);
     stream.at += copied;
+    stream.bytes_read += copied;
     return static_cast<tmsize_t>(copied);
   }
 
@@ -49,6 +51,13 @@ std::unique_ptr<TIFF, void (*)(TIFF*)> open_tiff(TiffStream& stream) {
           TIFFClose};
 }
 
+// Tiles are unpacked whole, however far they reach beyond the picture.
+double unpacked_bytes(TIFF* tiff) {
+  if (TIFFIsTiled(tiff) != 0)
+    return TIFFNumberOfTiles(tiff) * static_cast<double>(TIFFTileSize64(tiff));
+  return TIFFNumberOfStrips(tiff) * static_cast<double>(TIFFStripSize64(tiff));
+}
+
 }  // namespace
 
 Image decode_tiff(std::string_view bytes) {
@@ -60,6 +69,7 @@ Image decode_tiff(std::string_view bytes) {
   TIFFGetField(tiff.get(), TIFFTAG_IMAGEWIDTH, &width);
   TIFFGetField(tiff.get(), TIFFTAG_IMAGELENGTH, &height);
   Image image(width, height);
+  if (unpacked_bytes(tiff.get()) > 8.0 * kMaxImageBytes) image.refuse_excess_data();
 
   // libtiff would multiply straight alpha in, unless it is told that this has been done.
   std::uint16_t extras = 0;
@@ -69,7 +79,7 @@ Image decode_tiff(std::string_view bytes) {
   const bool premultiplied = extras > 0 && kinds[0] == associated;
   if (extras == 1) TIFFSetField(tiff.get(), TIFFTAG_EXTRASAMPLES, 1, &associated);
 
-  std::vector<std::uint32_t> packed(image.pixels.size() / 4);
+  std::vector<std::uint32_t> packed(image.area());
   if (TIFFReadRGBAImageOriented(tiff.get(), width, height, packed.data(), ORIENTATION_TOPLEFT, 1) ==
       0)
     throw ImageError("is a damaged TIFF");

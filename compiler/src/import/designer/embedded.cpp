@@ -1,14 +1,11 @@
 #include "compiler/src/import/designer/embedded.hpp"
 
 #include <fmt/format.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
-#include <array>
-#include <memory>
 #include <optional>
 
 #include "compiler/src/import/image.hpp"
+#include "compiler/src/import/inflater.hpp"
 #include "compiler/src/import/limits.hpp"
 #include "compiler/src/import/text.hpp"
 
@@ -36,21 +33,10 @@ std::optional<std::string> from_base64(std::string_view text) {
 }
 
 std::string inflated(std::string_view packed) {
-  constexpr int kGzipOrZlib = MAX_WBITS + 32;
-  z_stream stream = {.next_in = reinterpret_cast<const Bytef*>(packed.data()),
-                     .avail_in = static_cast<uInt>(packed.size())};
-  if (inflateInit2(&stream, kGzipOrZlib) != Z_OK) throw ImageError("cannot be unpacked");
-  const std::unique_ptr<z_stream, int (*)(z_stream*)> ending(&stream, inflateEnd);
+  Inflater inflater(packed, Inflater::Wrapper::GzipOrZlib);
   std::string bytes;
-  std::array<char, 16384> piece{};
-  for (int status = Z_OK; status != Z_STREAM_END;) {
-    stream.next_out = reinterpret_cast<Bytef*>(piece.data());
-    stream.avail_out = piece.size();
-    status = inflate(&stream, Z_NO_FLUSH);
-    if (status != Z_OK && status != Z_STREAM_END)
-      throw ImageError(
-          fmt::format("is damaged ({})", stream.msg != nullptr ? stream.msg : "cut short"));
-    bytes.append(piece.data(), piece.size() - stream.avail_out);
+  while (!inflater.done()) {
+    bytes += inflater.next();
     if (bytes.size() > kMaxImageBytes)
       throw ImageError(fmt::format("unpacks to more than {} MiB", kMaxImageBytes >> 20));
   }

@@ -1,0 +1,17 @@
+// stb_image unpacks all the data that a file holds, however small a picture its header declares.
+// These checks come first, and take time in proportion to the file and its declared size.
+#pragma once
+
+#include <string_view>
+
+#include "compiler/src/import/image.hpp"
+
+namespace mote::importer {
+
+// `declared` has the size from the file's header. Each throws ImageError.
+void check_png_data(std::string_view bytes, const Image& declared);
+void check_gif_data(std::string_view bytes, const Image& declared);
+void check_jpeg_data(std::string_view bytes);
+void check_tga_data(std::string_view bytes, const Image& declared);
+
+}  // namespace mote::importer
