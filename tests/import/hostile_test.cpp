@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "compiler/src/import/image.hpp"
 #include "tests/import/importing.hpp"
 #include "tests/support/text.hpp"
 
@@ -169,6 +170,17 @@ TEST(ImportLimits, WorkThatIsAskedForAgainAndAgain) {
   EXPECT_CONTAINS(log_of("$a = \"$$1" + repeated("+1", 499) + "\"; datablock ParticleData(P) {" +
                          repeated("a = $a;", 500) + "};"),
                   "a script may hold 200000 values");
+}
+
+TEST(ImportLimits, ThePixelsOfOneFilesImages) {
+  Importing importing;
+  importing.put("ramp.png", importer::encode_png({2048, 2048}))
+      .give("s.particle", "particle_system S { emitter Point { }\n" +
+                              repeated("affector ColourImage { image ramp.png }\n", 33) + "}")
+      .run();
+  EXPECT_LACKS(importing.log, "s.particle:33:24:");
+  // 8 × 4,096² is 32 × 2,048².
+  EXPECT_CONTAINS(importing.log, "s.particle:34:24: warning: image: 'ramp.png' is past the");
 }
 
 TEST(ImportedFiles, DamagedOnesImportOrFailButNeverGiveBadXml) {

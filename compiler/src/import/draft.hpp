@@ -16,16 +16,11 @@ struct Note {
   std::string message;
 };
 
-struct OutputFile {
-  std::string name;  // in the output folder
-  std::string bytes;
-};
-
 struct Draft {
   Location location;  // of the effect, and of any note that has no place of its own
   Element effect = {"Effect"};
   std::vector<Note> notes;
-  std::vector<OutputFile> textures;
+  std::vector<std::string> textures;  // as the OutputFolder has named them
 
   void note(Location where, std::string message);
   // For a field that contradicts an earlier one of its block. All three engines take the last.

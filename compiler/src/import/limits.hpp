@@ -17,6 +17,9 @@ inline constexpr int kMaxFrameImages = 50;                 // of an animation, a
 inline constexpr std::size_t kMaxFilesSearched = 200'000;  // in one project
 inline constexpr std::size_t kMaxNotes = 100;              // for one effect
 
+// Of all the images that are decoded or packed for one file's effects.
+inline constexpr std::size_t kMaxPixelsForFile = std::size_t{8} * kMaxImageSide * kMaxImageSide;
+
 // Through inheritance a small file can ask for any amount of work. These weigh it, in about the
 // time that it takes to copy a byte.
 inline constexpr std::size_t kMaxWorkForFile = std::size_t{256} << 20;

@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+
+#include "compiler/src/import/text.hpp"
 
 namespace mote::importer {
 namespace {
@@ -91,6 +92,12 @@ std::string OutputFolder::name_texture(std::string_view stem, std::string_view e
 
 void OutputFolder::write(const OutputFile& file) const {
   if (!holds(file.name, file.bytes)) host_.write(path_of(file.name), file.bytes);
+}
+
+void OutputFolder::write_texture(const std::string& name) {
+  if (written_textures_.contains(name)) return;
+  write(textures_.at(lower_case(name)));
+  written_textures_.insert(name);
 }
 
 }  // namespace mote::importer

@@ -5,10 +5,14 @@
 #include <set>
 #include <string>
 
-#include "compiler/src/import/draft.hpp"
 #include "compiler/src/import/import.hpp"
 
 namespace mote::importer {
+
+struct OutputFile {
+  std::string name;  // in the output folder
+  std::string bytes;
+};
 
 class OutputFolder {
  public:
@@ -25,6 +29,8 @@ class OutputFolder {
 
   // Does nothing if the file is there already with these bytes. Throws std::runtime_error.
   void write(const OutputFile& file) const;
+  // The same for a name from `name_texture`, the first time that it is asked for.
+  void write_texture(const std::string& name);
 
   [[nodiscard]] std::filesystem::path path_of(std::string_view name) const;
 
@@ -38,6 +44,7 @@ class OutputFolder {
   // In lower case, which is all that some file systems tell apart.
   std::set<std::string> effects_;
   std::map<std::string, OutputFile> textures_;
+  std::set<std::string> written_textures_;
 };
 
 }  // namespace mote::importer

@@ -82,7 +82,7 @@ void Session::finish(Draft& draft, std::string_view name, std::string_view origi
   const std::filesystem::path path = folder.path_of(effect.name);
   spend(draft.location, effect.bytes.size() * kWorkOfXmlByte);
   std::vector<Diagnostic> warnings = warnings_among(host_.check(effect.bytes, path));
-  for (const OutputFile& texture : draft.textures) folder.write(texture);
+  for (const std::string& texture : draft.textures) folder.write_texture(texture);
   // Some may only have been of textures that were not there yet.
   if (!warnings.empty() && !draft.textures.empty())
     warnings = warnings_among(host_.check(effect.bytes, path));

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "compiler/src/import/limits.hpp"
 #include "compiler/src/import/values.hpp"
 
 namespace mote::importer {
@@ -40,6 +41,21 @@ void multiply_alpha_in(Image& image) {
   }
 }
 
+Texture used_by(Draft& draft, const Texture& texture) {
+  draft.textures.push_back(texture.name);
+  return texture;
+}
+
+// Runs `action`, and puts `subject` at the start of an ImageError from it.
+template <class Action>
+auto about(const std::string& subject, Action action) {
+  try {
+    return action();
+  } catch (const ImageError& fault) {
+    throw ImageError(subject + ' ' + fault.what());
+  }
+}
+
 // Stretches `frame` to the size of a tile.
 void paste(const Image& frame, glm::ivec2 tile_size, glm::ivec2 tile, Image& sheet) {
   for (int y = 0; y < tile_size.y; ++y) {
@@ -67,24 +83,39 @@ std::optional<std::filesystem::path> Textures::find(Draft& draft, std::string_vi
   return found->path;
 }
 
-std::string Textures::read(const std::filesystem::path& path) {
-  compiler::FileContents contents = compiler::read_file(path);
-  if (!contents.bytes) throw ImageError("cannot be read: " + contents.failure);
-  return std::move(*contents.bytes);
+void Textures::spend(const Draft& draft, std::size_t pixels) {
+  pixels_spent_[draft.location.file] += pixels;
 }
 
-Texture Textures::copy(Draft& draft, const std::filesystem::path& path, TexelAlpha alpha) {
-  if (const auto known = copied_.find({path, alpha}); known != copied_.end()) {
-    draft.textures.push_back(known->second.second);
-    return known->second.first;
-  }
-  Texture texture = add(draft, to_utf8(path.stem()), read(path), alpha);
-  copied_.try_emplace({path, alpha}, texture, draft.textures.back());
-  return texture;
+// It is asked before an image's size is known, so the one that passes the limit is still used.
+void Textures::require_allowance(const Draft& draft) {
+  if (pixels_spent_[draft.location.file] < kMaxPixelsForFile) return;
+  throw ImageError(
+      fmt::format("is past the {} pixels that one file's images may have", kMaxPixelsForFile));
 }
 
-Texture Textures::add(Draft& draft, std::string_view stem, std::string bytes, TexelAlpha alpha) {
+Textures::Picture Textures::decode(const Draft& draft, std::string bytes) {
   Image image = decode_image(bytes);
+  spend(draft, std::max(image.area(), bytes.size() / 4));
+  return {std::move(image), std::move(bytes)};
+}
+
+Textures::Picture Textures::read(const Draft& draft, const Path& path) {
+  if (const auto known = faults_.find(path); known != faults_.end())
+    throw ImageError(known->second);
+  require_allowance(draft);
+  try {
+    compiler::FileContents contents = compiler::read_file(path);
+    if (!contents.bytes) throw ImageError("cannot be read: " + contents.failure);
+    return decode(draft, std::move(*contents.bytes));
+  } catch (const ImageError& fault) {
+    faults_.emplace(path, fault.what());
+    throw;
+  }
+}
+
+Texture Textures::keep(std::string_view stem, Picture picture, TexelAlpha alpha) {
+  auto& [image, bytes] = picture;
   const bool opaque = is_opaque(image);
   const bool multiplies = alpha == TexelAlpha::MultipliedIn && !opaque;
   if (multiplies) multiply_alpha_in(image);
@@ -92,8 +123,19 @@ Texture Textures::add(Draft& draft, std::string_view stem, std::string bytes, Te
   const std::string name =
       folder_.name_texture(fmt::format("{}{}", stem, multiplies ? "_premultiplied" : ""),
                            portable_extension(bytes), bytes);
-  draft.textures.push_back({name, std::move(bytes)});
   return {name, static_cast<double>(image.width) / image.height, opaque};
+}
+
+Image Textures::load(const Draft& draft, const Path& path) { return read(draft, path).image; }
+
+Texture Textures::copy(Draft& draft, const Path& path, TexelAlpha alpha) {
+  if (!copies_.contains({path, alpha}))
+    copies_.try_emplace({path, alpha}, keep(to_utf8(path.stem()), read(draft, path), alpha));
+  return used_by(draft, copies_.at({path, alpha}));
+}
+
+Texture Textures::add(Draft& draft, std::string_view stem, std::string bytes, TexelAlpha alpha) {
+  return used_by(draft, keep(stem, decode(draft, std::move(bytes)), alpha));
 }
 
 Texture Textures::take(Draft& draft, std::string_view written, Location where) {
@@ -107,30 +149,40 @@ Texture Textures::take(Draft& draft, std::string_view written, Location where) {
   }
 }
 
-Texture Textures::take_frames(Draft& draft, std::span<const std::string> written, Location where) {
-  const auto count = static_cast<int>(written.size());
+// Each tile has the size of the first frame.
+Texture Textures::pack(const Draft& draft, std::span<const std::string> written,
+                       std::span<const Path> paths) {
+  const auto count = static_cast<int>(paths.size());
   const auto columns = static_cast<int>(std::ceil(std::sqrt(count)));
-  const int rows = (count + columns - 1) / columns;
-  std::string subject;
+  const glm::ivec2 tiles(columns, (count + columns - 1) / columns);
+  const auto frame = [&](int i) {
+    return about("frame " + in_quotes(written[i]), [&] { return load(draft, paths[i]); });
+  };
+  const Image first = frame(0);
+  const glm::ivec2 tile_size(first.width, first.height);
+  const glm::ivec2 size = tiles * tile_size;
+  Image sheet = about("a sheet of the frames", [&] { return Image(size.x, size.y); });
+  spend(draft, sheet.area());
+  paste(first, tile_size, {0, 0}, sheet);
+  for (int i = 1; i < count; ++i) paste(frame(i), tile_size, {i % columns, i / columns}, sheet);
+  Texture texture = keep(to_utf8(path_from_utf8(written[0]).stem()) + "_sheet", {std::move(sheet)});
+  texture.sheet = {{"tiles", value_text(glm::dvec2(tiles))},
+                   {"frames", count < tiles.x * tiles.y ? fmt::format("0-{}", count - 1) : ""}};
+  return texture;
+}
+
+Texture Textures::take_frames(Draft& draft, std::span<const std::string> written, Location where) {
   try {
-    std::optional<Image> sheet;
-    for (int i = 0; i < count; ++i) {
-      subject = "frame " + in_quotes(written[i]);
-      const std::optional<std::filesystem::path> path = find(draft, written[i], where);
-      if (!path) throw ImageError("cannot be found");
-      const Image frame = decode_image(read(*path));
-      subject = "a sheet of the frames";
-      if (!sheet) sheet.emplace(columns * frame.width, rows * frame.height);
-      paste(frame, {sheet->width / columns, sheet->height / rows}, {i % columns, i / columns},
-            *sheet);
+    std::vector<Path> paths;
+    for (const std::string& name : written) {
+      const std::optional<Path> path = find(draft, name, where);
+      if (!path) throw ImageError(fmt::format("frame {} cannot be found", in_quotes(name)));
+      paths.push_back(*path);
     }
-    Texture texture =
-        add(draft, to_utf8(path_from_utf8(written[0]).stem()) + "_sheet", encode_png(*sheet));
-    texture.sheet = {{"tiles", value_text(glm::dvec2(columns, rows))},
-                     {"frames", count < columns * rows ? fmt::format("0-{}", count - 1) : ""}};
-    return texture;
+    if (!sheets_.contains(paths)) sheets_.emplace(paths, pack(draft, written, paths));
+    return used_by(draft, sheets_.at(paths));
   } catch (const ImageError& fault) {
-    draft.note(where, fmt::format("{} {}, so the texture is not animated", subject, fault.what()));
+    draft.note(where, fmt::format("{}, so the texture is not animated", fault.what()));
     return take(draft, written[0], where);
   }
 }

@@ -4,7 +4,9 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "compiler/src/import/draft.hpp"
 #include "compiler/src/import/file_finder.hpp"
 #include "compiler/src/import/image.hpp"
 #include "compiler/src/import/output_folder.hpp"
@@ -45,13 +47,34 @@ class Textures {
   static Texture stand_in(Draft& draft, std::string_view written, Location where,
                           std::string_view problem);
 
-  // Throws ImageError.
-  static std::string read(const std::filesystem::path& path);
+  // For its pixels alone; nothing is added to the draft. Throws ImageError.
+  Image load(const Draft& draft, const std::filesystem::path& path);
 
  private:
+  using Path = std::filesystem::path;
+
+  struct Picture {
+    Image image;
+    std::string bytes;  // of its file; empty if it has none yet
+  };
+
+  void spend(const Draft& draft, std::size_t pixels);
+
+  // All of these throw ImageError.
+  void require_allowance(const Draft& draft);
+  Picture decode(const Draft& draft, std::string bytes);
+  Picture read(const Draft& draft, const Path& path);
+  Texture keep(std::string_view stem, Picture picture, TexelAlpha alpha = {});
+  Texture pack(const Draft& draft, std::span<const std::string> written,
+               std::span<const Path> paths);
+
   FileFinder& finder_;
   OutputFolder& folder_;
-  std::map<std::pair<std::filesystem::path, TexelAlpha>, std::pair<Texture, OutputFile>> copied_;
+  std::map<const SourceFile*, std::size_t> pixels_spent_;
+  // Many effects may name the same images, so what came of them is kept.
+  std::map<std::pair<Path, TexelAlpha>, Texture> copies_;
+  std::map<std::vector<Path>, Texture> sheets_;
+  std::map<Path, std::string> faults_;
 };
 
 }  // namespace mote::importer

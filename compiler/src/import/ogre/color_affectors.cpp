@@ -126,7 +126,7 @@ void read_color_image(const AffectorContext& context, Properties& properties,
     if (!path) throw ImageError("cannot be found");
     double error = 0;
     const std::vector<ColorKey> keys =
-        fit_gradient(top_row(decode_image(Textures::read(*path))), error);
+        fit_gradient(top_row(context.session.textures.load(context.draft, *path)), error);
     set_gradient(keys, hex_gradient_text(keys), affectors);
     if (error > 0.5 / 255) {
       properties.note(
