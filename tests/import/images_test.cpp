@@ -166,7 +166,15 @@ TEST(ImportedImages, AJpegMayHave64Scans) {
 }
 
 TEST(ImportedImages, WhatIsCutShortIsRefused) {
-  EXPECT_EQ(fault_in("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\x20\x08\1\2\3"s), "is cut short");
+  const std::string tga_layout = std::string(9, '\0') + "\2\0\1\0\x18\0"s;  // two pixels of 24 bits
+  std::string bmp = "BM" + little(0, 8) + little(54, 4) + little(40, 4) + little(2, 4) +
+                    little(1, 4) + little(1, 2) + little(24, 2);
+  bmp.resize(54);
+  for (const std::string& whole : {"\0\0\2"s + tga_layout + "\1\2\3\1\2\3",
+                                   "\0\0\x0A"s + tga_layout + "\x81\1\2\3", bmp + "\1\2\3\1\2\3"}) {
+    EXPECT_EQ(importer::decode_image(whole).pixels, (Pixels{3, 2, 1, 255, 3, 2, 1, 255}));
+    EXPECT_EQ(fault_in(whole.substr(0, whole.size() - 1)), "is cut short");
+  }
   EXPECT_CONTAINS(fault_in("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 8\n\2\2\0\x08"s),
                   "is not a PNG");
 }

@@ -65,6 +65,7 @@ Image decode_image(std::string_view bytes) {
   if (format == ImageFormat::Png) check_png_data(bytes, image);
   if (format == ImageFormat::Gif) check_gif_data(bytes, image);
   if (format == ImageFormat::Jpeg) check_jpeg_data(bytes);
+  if (format == ImageFormat::Bmp) check_bmp_data(bytes, image);
   if (format == ImageFormat::Tga) check_tga_data(bytes, image);
   const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
       stbi_load_from_memory(data, size, &width, &height, &channels, 4), stbi_image_free);

@@ -30,6 +30,12 @@ struct ByteCursor {
     return number;
   }
 
+  std::size_t little_endian(std::size_t count) {
+    std::size_t number = 0;
+    for (std::size_t i = 0; i < count; ++i) number |= byte() << (8 * i);
+    return number;
+  }
+
   std::size_t byte() { return big_endian(1); }
 
   std::string_view rest;
@@ -146,16 +152,36 @@ void check_jpeg_data(std::string_view bytes) {
   throw ImageError(fmt::format("is a JPEG of more than {} scans", kMaxJpegScans));
 }
 
-// Where an unpacked one is cut short, stb_image leaves the pixels as it found them in memory.
+// stb_image makes up the pixels of a TGA or a BMP that is cut short, even from stale memory.
 void check_tga_data(std::string_view bytes, const Image& declared) {
-  constexpr std::size_t kPacked = 8;
   ByteCursor file = {bytes};
   const std::size_t label_bytes = file.byte();
-  file.take(1);
-  if ((file.byte() & kPacked) != 0) return;
-  file.take(13);
+  const bool has_palette = file.byte() != 0;
+  const bool has_runs = (file.byte() & 8) != 0;
+  file.take(2);
+  const std::size_t colors = file.little_endian(2);
+  const std::size_t color_bytes = (file.byte() + 7) / 8;
+  file.take(8);
   const std::size_t pixel_bytes = (file.byte() + 7) / 8;
-  file.take(1 + label_bytes + pixel_bytes * declared.area());
+  file.take(1 + label_bytes + (has_palette ? colors * color_bytes : 0));
+  if (!has_runs) file.take(pixel_bytes * declared.area());
+  for (std::size_t pixels = 0; has_runs && pixels < declared.area();) {
+    const std::size_t head = file.byte();
+    const std::size_t count = std::min((head & 0x7F) + 1, declared.area() - pixels);
+    file.take(pixel_bytes * ((head & 0x80) != 0 ? 1 : count));
+    pixels += count;
+  }
+}
+
+void check_bmp_data(std::string_view bytes, const Image& declared) {
+  constexpr std::size_t kOldestHeaderBytes = 12;
+  ByteCursor file = {bytes};
+  file.take(10);
+  const std::size_t pixels_at = file.little_endian(4);
+  file.take(file.little_endian(4) == kOldestHeaderBytes ? 6 : 10);
+  const std::size_t row_bytes = (file.little_endian(2) * declared.width + 7) / 8;
+  const std::size_t stride = (row_bytes + 3) / 4 * 4;
+  ByteCursor{bytes}.take(pixels_at + stride * (declared.height - 1) + row_bytes);
 }
 
 }  // namespace mote::importer

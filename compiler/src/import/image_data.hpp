@@ -1,5 +1,6 @@
-// stb_image unpacks all the data that a file holds, however small a picture its header declares.
-// These checks come first, and take time in proportion to the file and its declared size.
+// stb_image unpacks all the data that a file holds, however small a picture its header declares,
+// and may not notice that there is too little. These checks come first, and take time in proportion
+// to the file and its declared size.
 #pragma once
 
 #include <string_view>
@@ -12,6 +13,7 @@ namespace mote::importer {
 void check_png_data(std::string_view bytes, const Image& declared);
 void check_gif_data(std::string_view bytes, const Image& declared);
 void check_jpeg_data(std::string_view bytes);
+void check_bmp_data(std::string_view bytes, const Image& declared);
 void check_tga_data(std::string_view bytes, const Image& declared);
 
 }  // namespace mote::importer
