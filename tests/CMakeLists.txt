@@ -59,7 +59,8 @@ add_executable(mote_tests
   vm/functions_test.cpp
   vm/motion_test.cpp
   vm/pools_test.cpp
-  vm/shapes_test.cpp)
+  vm/shapes_test.cpp
+  vm/verifier_test.cpp)
 if(MOTE_CAN_RENDER)
   target_sources(mote_tests PRIVATE
     render_gl/atlas_test.cpp

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <map>
 
-#include "compiler/src/limits.hpp"
 #include "compiler/src/passes/allocate_registers.hpp"
 #include "compiler/src/syntax/diagnostics.hpp"
 #include "vm/src/bytecode.hpp"
@@ -234,7 +233,7 @@ class Encoder {
 Compilation encode(const Module& module, bool reuse_registers) {
   Encoder encoder(module, reuse_registers);
   const Bytes body = encoder.body();
-  check_limit(vm::kFileHeaderBytes + body.data.size(), kMaxFileBytes, "bytes of bytecode",
+  check_limit(vm::kFileHeaderBytes + body.data.size(), vm::kMaxBytecodeBytes, "bytes of bytecode",
               module.location);
   Bytes file;
   file.append(std::as_bytes(std::span(vm::kMagic)));

@@ -4,7 +4,6 @@
 #include <bit>
 #include <cstring>
 
-#include "vm/src/fusion.hpp"
 #include "vm/src/survey.hpp"
 #include "vm/src/verifier.hpp"
 
@@ -161,7 +160,7 @@ class Decoder {
     return look;
   }
 
-  std::span<const Instruction> stream() {
+  std::span<Instruction> stream() {
     const std::span<Operand> operands = list<Operand>(4, [&] {
       const auto bank = static_cast<Bank>(integer(1));
       return Operand{bank, static_cast<std::uint16_t>(integer(2))};
@@ -171,17 +170,16 @@ class Decoder {
       const std::uint32_t op = integer(1);
       const auto inputs = static_cast<std::uint16_t>(integer(2));
       if (!require(op < kOpCount, "an opcode is unknown")) return {};
+      const OpInfo& info = op_info(static_cast<Op>(op));
       const std::size_t first = used;
-      used += inputs + output_count(op_info(static_cast<Op>(op)));
+      used += inputs + output_count(info);
       if (!require(used <= operands.size(), "a stream has too few operands")) return {};
-      const Stage stage = op_info(static_cast<Op>(op)).stage;
-      return {.op = static_cast<Op>(op),
+      return {.op = info.op,
               .input_count = inputs,
               .operands = operands.data() + first,
-              .draws = stage == Stage::Draw || stage == Stage::Light};
+              .draws = info.stage == Stage::Draw || info.stage == Stage::Light};
     });
     require(used == operands.size(), "a stream has operands that no instruction uses");
-    if (status_) mark_fusions(code);
     return code;
   }
 
@@ -198,7 +196,6 @@ class Decoder {
     emitter.registers = integer(2);
     emitter.channels = list<std::string_view>(2, [&] { return string(); });
     for (auto& code : emitter.streams) code = stream();
-    survey(program_, emitter);
     return emitter;
   }
 
@@ -248,6 +245,7 @@ Result<Program> load_program(std::span<const std::byte> bytes, const Allocator& 
   if (version == 0) return bad("the file's format version is 0");
   if (bytes.size() < size) return bad("the file is truncated: its header gives a greater size");
   if (bytes.size() > size) return bad("the file is longer than its header says");
+  if (size > kMaxBytecodeBytes) return bad("the file is larger than 64 MiB");
   program.checksum = decoder.integer(4);
   if (program.checksum != checksum(bytes.subspan(kFileHeaderBytes))) {
     return bad("the file is damaged: its checksum does not match");
@@ -255,6 +253,7 @@ Result<Program> load_program(std::span<const std::byte> bytes, const Allocator& 
   Status status = decoder.body();
   if (status) status = verify(program);
   if (!status) return status.error();
+  survey(program);
   return program;
 }
 

@@ -26,9 +26,8 @@ Drawing describe_drawing(const Program& program, const Instruction& op) {
   };
   if (op.op == Op::Billboard && index("plain") != 0) drawing.kind = RecordKind::Billboard;
   if (op.op == Op::Mesh) {
-    const std::span<const std::byte> bytes = std::as_bytes(program.tables[index("mesh")].floats);
     drawing.kind = RecordKind::Mesh;
-    drawing.mesh = bytes.first(bytes.size() - bytes.size() % (3 * sizeof(MeshVertex)));
+    drawing.mesh = std::as_bytes(program.tables[index("mesh")].floats);
   }
   if (op.op != Op::Ribbon && op.op != Op::Trail && op.op != Op::Beam) return drawing;
 

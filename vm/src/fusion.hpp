@@ -7,7 +7,7 @@
 
 namespace mote::vm {
 
-// Sets `starts` on the first instruction of each. The stream need not have been verified.
+// Sets `starts` on the first instruction of each. The stream must have been verified.
 void mark_fusions(std::span<Instruction> stream);
 
 }  // namespace mote::vm

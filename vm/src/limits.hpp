@@ -1,10 +1,11 @@
-// Limits that the compiler reports and the verifier enforces.
+// Limits that the compiler reports. The verifier enforces them, or what runs holds values to them.
 #pragma once
 
 #include <cstdint>
 
 namespace mote::vm {
 
+inline constexpr std::uint32_t kMaxBytecodeBytes = 64U << 20;
 inline constexpr std::uint32_t kMaxEmitters = 256;       // per effect
 inline constexpr std::uint32_t kMaxParamFloats = 1024;   // per effect
 inline constexpr std::uint32_t kMaxPoolEntries = 65535;  // constants, strings, curves and the like

@@ -1,8 +1,7 @@
-// A compiled effect in memory. bytecode.hpp gives its form in a file.
+// A compiled effect in memory. docs/bytecode.md gives its form in a file.
 #pragma once
 
 #include <array>
-
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -146,8 +145,8 @@ struct Emitter {
   std::uint32_t inherited = 0;
   std::uint32_t registers = 0;
   std::span<const std::string_view> channels;  // names, such as "position.x"
-  std::array<std::span<const Instruction>, kStreams.size()> streams;
-  // Worked out at load.
+  std::array<std::span<Instruction>, kStreams.size()> streams;
+  // Worked out by `survey`.
   std::array<ChannelRun, 3> drawn_channels;  // they hold all that drawing reads
   bool emits = false;                        // from its update stream
   bool collides = false;
@@ -162,7 +161,7 @@ struct Emitter {
   // Channels after the named ones, for a world that interpolates: the position and any rotation at
   // the start of the step.
   std::uint32_t saved_channels = 0;
-  std::uint32_t scratch_stride = 0;  // floats in each of the interpreter's rows
+  std::uint32_t scratch_stride = 0;  // floats in each of the interpreter's rows; `fit` sets it
 
   [[nodiscard]] std::span<const Instruction> stream(Stream which) const {
     return streams[static_cast<std::size_t>(which)];

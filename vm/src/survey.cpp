@@ -2,16 +2,17 @@
 
 #include <algorithm>
 
+#include "vm/src/fusion.hpp"
+
 namespace mote::vm {
 namespace {
 
+// Where there are more runs than places for them, the last takes in the gaps.
 void find_drawn_channels(Emitter& emitter) {
   std::array<bool, kMaxChannels> drawn{};
   for (const Instruction& instruction : emitter.stream(Stream::Draw)) {
     for (const Operand input : std::span(instruction.operands, instruction.input_count)) {
-      if (input.bank == Bank::Channel && instruction.op != Op::Observe &&
-          input.index < kMaxChannels)
-        drawn[input.index] = true;
+      if (input.bank == Bank::Channel && instruction.op != Op::Observe) drawn[input.index] = true;
     }
   }
   auto* run = emitter.drawn_channels.data();
@@ -25,7 +26,8 @@ void find_drawn_channels(Emitter& emitter) {
   }
 }
 
-// Ops that log or collide act for one instance. The bounds are taken from the last op's operands.
+// Returns whether litters can mix. Ops that log or collide act for one instance, and each litter's
+// bounds are taken from the last op's operands.
 bool find_instance_operands(const Program& program, Emitter& emitter) {
   const std::span<const Instruction> update = emitter.stream(Stream::Update);
   if (update.empty() || update.back().op != Op::Bounds ||
@@ -54,7 +56,6 @@ bool find_instance_operands(const Program& program, Emitter& emitter) {
 
 // A built-in comes before any Attribute of the same name.
 KnownChannels find_known_channels(std::span<const std::string_view> names) {
-  names = names.first(std::min<std::size_t>(names.size(), kMaxChannels));
   const auto index = [&](std::string_view name) {
     const auto found = std::ranges::find(names, name);
     return found != names.end() ? static_cast<std::uint8_t>(found - names.begin())
@@ -70,9 +71,7 @@ KnownChannels find_known_channels(std::span<const std::string_view> names) {
   return known;
 }
 
-}  // namespace
-
-void survey(const Program& program, Emitter& emitter) {
+void survey_emitter(const Program& program, Emitter& emitter) {
   const auto has = [&](Stream stream, Op op) {
     return std::ranges::count(emitter.stream(stream), op, &Instruction::op) != 0;
   };
@@ -89,6 +88,13 @@ void survey(const Program& program, Emitter& emitter) {
       [](const Instruction& each) { return op_info(each.op).effect == Effect::Collides; });
   emitter.whole = emitter.local || has(Stream::Draw, Op::Ribbon) || has(Stream::Draw, Op::Beam) ||
                   !emitter.known.position;
+  for (const std::span<Instruction> stream : emitter.streams) mark_fusions(stream);
+}
+
+}  // namespace
+
+void survey(Program& program) {
+  for (Emitter& emitter : program.emitters) survey_emitter(program, emitter);
 }
 
 void add_saved_channels(Program& program) {

@@ -1,12 +1,12 @@
-// What is worked out about an emitter when it is loaded.
+// What is worked out about each emitter when its effect is loaded.
 #pragma once
 
 #include "vm/src/program.hpp"
 
 namespace mote::vm {
 
-// The emitter need not have been verified.
-void survey(const Program& program, Emitter& emitter);
+// Fills in the fields that a file does not hold, and marks the fusions. `program` is verified.
+void survey(Program& program);
 
 // Adds the channels that let a frame be drawn between two steps.
 void add_saved_channels(Program& program);

@@ -4,6 +4,8 @@
 #include <bitset>
 #include <cmath>
 
+#include "mote/records.hpp"
+
 namespace mote::vm {
 namespace {
 
@@ -26,19 +28,14 @@ class StreamVerifier {
   }
 
   Fault run() {
-    std::size_t observers = 0;
-    std::size_t drawers = 0;
     for (const Instruction& instruction : emitter_.stream(stream_)) {
       if (const Fault fault = check(instruction)) return fault;
-      observers += instruction.op == Op::Observe ? 1 : 0;
-      drawers += op_info(instruction.op).effect == Effect::Draws ? 1 : 0;
+      if (const Fault fault = tally(op_info(instruction.op))) return fault;
     }
     if (stream_ == Stream::Init && channel_written_.count() != emitter_.channels.size()) {
       return "the init stream leaves a channel unwritten";
     }
-    if (stream_ == Stream::Draw && (observers != 1 || drawers > kMaxDrawingOps + 1)) {
-      return "a draw stream needs one Observe and few drawing ops";
-    }
+    if (stream_ == Stream::Draw && observers_ != 1) return "a draw stream needs one Observe";
     return nullptr;
   }
 
@@ -103,36 +100,83 @@ class StreamVerifier {
     return nullptr;
   }
 
-  Fault check_output(Operand operand, bool varies) {
+  [[nodiscard]] bool writable(Operand operand, bool varies) const {
     const std::uint32_t index = operand.index;
-    if (operand.bank == Bank::Register && index < emitter_.registers) {
-      register_written_[index] = true;
-      register_varies_[index] = varies;
-      return nullptr;
+    switch (operand.bank) {
+      case Bank::Register: return index < emitter_.registers;
+      case Bank::Channel:
+        return (stream_ == Stream::Init || stream_ == Stream::Update) &&
+               index < emitter_.channels.size();
+      case Bank::Uniform: return !per_particle() && !varies && index < emitter_.uniforms;
+      default: return false;
     }
-    if (operand.bank == Bank::Channel && index < emitter_.channels.size() &&
-        (stream_ == Stream::Init || stream_ == Stream::Update)) {
-      channel_written_[index] = true;
-      return nullptr;
-    }
-    if (operand.bank == Bank::Uniform && index < emitter_.uniforms && !per_particle() && !varies) {
-      return nullptr;
-    }
-    return "an instruction writes where its stream may not";
   }
 
-  // An Emit gives each inherited float twice: at the start of the step and at its end.
-  [[nodiscard]] Fault check_repeated(const Instruction& instruction, std::size_t count) const {
-    if (instruction.op == Op::Emit) {
-      const std::size_t inherited = program_.emitters[instruction.operands[1].index].inherited;
-      return count == 2 * inherited ? nullptr : "an Emit does not give what its children inherit";
+  void note_written(Operand operand, bool varies) {
+    if (operand.bank == Bank::Channel) channel_written_[operand.index] = true;
+    if (operand.bank != Bank::Register) return;
+    register_written_[operand.index] = true;
+    register_varies_[operand.index] = varies;
+  }
+
+  // Counts the ops of which a stream may have only so many.
+  Fault tally(const OpInfo& info) {
+    if (info.op == Op::Observe) ++observers_;
+    if (info.op == Op::Collide && ++collides_ > 1) return "an emitter has more than one Collide";
+    if (info.stage == Stage::Collide && ++surfaces_ > kMaxSurfaces)
+      return "an emitter has too many collision ops";
+    if (info.stage == Stage::Births && ++sources_ > kMaxCounters)
+      return "an emitter has too many Spawn and Burst ops";
+    if ((info.stage == Stage::Draw || info.stage == Stage::Light) && ++drawers_ > kMaxDrawingOps)
+      return "an emitter has too many drawing ops";
+    return nullptr;
+  }
+
+  // Only the update stream knows of deaths and hits. Each inherited float is given twice: at the
+  // start of the step and at its end.
+  [[nodiscard]] Fault check_emit(const Instruction& emit, std::size_t repeated) const {
+    const auto on = static_cast<EmitOn>(emit.operands[0].index);
+    if ((on == EmitOn::Birth) != (stream_ == Stream::Init))
+      return "an Emit is in a stream where its event does not happen";
+    const std::size_t inherited = program_.emitters[emit.operands[1].index].inherited;
+    return repeated == 2 * inherited ? nullptr : "an Emit does not give what its children inherit";
+  }
+
+  [[nodiscard]] Fault check_drawn_mesh(const Instruction& mesh) const {
+    constexpr std::size_t kTriangleBytes = 3 * sizeof(MeshVertex);
+    const std::size_t bytes = program_.tables[mesh.operands[0].index].floats.size_bytes();
+    if (bytes % kTriangleBytes != 0) return "a drawn mesh has part of a triangle";
+    return bytes / kTriangleBytes <= kMaxDrawnTriangles ? nullptr
+                                                        : "a drawn mesh has too many triangles";
+  }
+
+  // What the op table cannot say. The inputs are good, and `repeated` of them follow the fixed
+  // ones.
+  [[nodiscard]] Fault check_own_rules(const Instruction& instruction, std::size_t repeated) const {
+    if (repeated != 0 && op_info(instruction.op).repeated.empty())
+      return "an instruction has too many operands";
+    const auto check_points = [&](std::size_t least) -> Fault {
+      return repeated % 3 == 0 && repeated / 3 >= least ? nullptr
+                                                        : "an instruction lacks its points";
+    };
+    switch (instruction.op) {
+      case Op::Emit: return check_emit(instruction, repeated);
+      case Op::Mesh: return check_drawn_mesh(instruction);
+      case Op::Bounds: return check_points(1);
+      case Op::Trail:
+        return repeated / 3 > kMaxTrailSegments + 1 ? "a Trail has too many segments"
+                                                    : check_points(2);
+      case Op::Collide:
+        return repeated == 4 * surfaces_ ? nullptr
+                                         : "a Collide does not give a material for each surface";
+      default: return nullptr;
     }
-    if (op_info(instruction.op).repeated == "points") {
-      const std::size_t least = instruction.op == Op::Trail ? 2 : 1;
-      return count % 3 == 0 && count / 3 >= least ? nullptr : "an instruction lacks its points";
-    }
-    const bool allowed = count == 0 || !op_info(instruction.op).repeated.empty();
-    return allowed ? nullptr : "an instruction has too many operands";
+  }
+
+  // A Collide leaves its hit, which comes last, unwritten unless it is `noted`.
+  static std::uint32_t written_outputs(const Instruction& instruction) {
+    const bool skips_hit = instruction.op == Op::Collide && instruction.operands[0].index == 0;
+    return output_count(op_info(instruction.op)) - (skips_hit ? operand_width(Type::Hit) : 0);
   }
 
   Fault check(const Instruction& instruction) {
@@ -152,11 +196,16 @@ class StreamVerifier {
     };
     for_each_input(info, check_next);
     for (std::uint32_t i = fixed; i < instruction.input_count; ++i) check_next({info.repeated});
-    if (fault == nullptr) fault = check_repeated(instruction, instruction.input_count - fixed);
-    for (std::uint32_t i = 0; i < output_count(info) && fault == nullptr; ++i) {
-      fault = check_output(instruction.outputs()[i], varies);
+    if (fault == nullptr) fault = check_own_rules(instruction, instruction.input_count - fixed);
+    if (fault != nullptr) return fault;
+
+    const std::span<const Operand> outputs(instruction.outputs(), output_count(info));
+    for (const Operand output : outputs) {
+      if (!writable(output, varies)) return "an instruction writes where its stream may not";
     }
-    return fault;
+    for (const Operand output : outputs.first(written_outputs(instruction)))
+      note_written(output, varies);
+    return nullptr;
   }
 
   const Program& program_;
@@ -165,6 +214,11 @@ class StreamVerifier {
   std::bitset<kMaxChannels> channel_written_;
   std::bitset<kMaxRegisters> register_written_;
   std::bitset<kMaxRegisters> register_varies_;
+  std::size_t observers_ = 0;
+  std::size_t collides_ = 0;
+  std::size_t surfaces_ = 0;
+  std::size_t sources_ = 0;
+  std::size_t drawers_ = 0;
 };
 
 Fault check_emitter(const Program& program, const Emitter& emitter) {
