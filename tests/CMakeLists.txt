@@ -58,6 +58,7 @@ add_executable(mote_tests
   vm/bytecode_test.cpp
   vm/functions_test.cpp
   vm/motion_test.cpp
+  vm/op_table_test.cpp
   vm/pools_test.cpp
   vm/shapes_test.cpp
   vm/verifier_test.cpp)

@@ -9,6 +9,7 @@ mote_add_library(vm SHIPPED SOURCES
   src/float_mode.cpp
   src/fusion.cpp
   src/interpreter.cpp
+  src/isa.cpp
   src/kernel_table.cpp
   src/memory.cpp
   src/newborn.cpp
@@ -20,23 +21,23 @@ mote_add_library(vm SHIPPED SOURCES
   src/verifier.cpp
   src/kernels/appearance.cpp
   src/kernels/arithmetic.cpp
-  src/kernels/collide.cpp
-  src/kernels/death.cpp
   src/kernels/beam.cpp
   src/kernels/billboards.cpp
+  src/kernels/collide.cpp
+  src/kernels/death.cpp
+  src/kernels/digest.cpp
+  src/kernels/emit.cpp
   src/kernels/extent.cpp
   src/kernels/light.cpp
   src/kernels/mesh.cpp
-  src/kernels/quads.cpp
-  src/kernels/ribbons.cpp
-  src/kernels/digest.cpp
-  src/kernels/emit.cpp
   src/kernels/motion.cpp
   src/kernels/noise.cpp
   src/kernels/non_finite.cpp
   src/kernels/observe.cpp
-  src/kernels/shape.cpp
   src/kernels/placement.cpp
+  src/kernels/quads.cpp
+  src/kernels/ribbons.cpp
+  src/kernels/shape.cpp
   src/kernels/spawn.cpp
   src/kernels/surfaces.cpp)
 mote_use_highway(mote_vm)

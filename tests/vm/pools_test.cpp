@@ -1,11 +1,9 @@
 // The graded pools, the pages cut from them, and compaction.
 
-#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cstring>
 #include <random>
-#include <set>
 
 #include "tests/support/heap.hpp"
 #include "tests/support/playback.hpp"
@@ -155,15 +153,6 @@ TEST(Compaction, BirthOrderAndEveryChannelSurviveRandomDeaths) {
       particles.size() * playback.world.emitter_info(playback.effect, 0)->particle_bytes;
   EXPECT_LT(playback.world.stats().memory_used, own_bytes * 13 / 10)
       << "thin pages should have merged";
-}
-
-TEST(OpTable, EveryOpHasAKernelOnEveryInstructionSetAndAUniqueName) {
-  std::set<std::string_view> names;
-  for (const vm::OpInfo& op : vm::op_table()) {
-    EXPECT_TRUE(names.insert(op.name).second) << op.name;
-    for (const Isa isa : available_isas())
-      EXPECT_NE(vm::make_kernel_table(isa)[op.op], nullptr) << op.name;
-  }
 }
 
 }  // namespace
