@@ -15,9 +15,8 @@ void Evaluator::run(const Program& program, Op op, std::span<const Operand> inpu
   Machine machine;
   machine.program = &program;
   machine.count = 1;
-  machine.banks[static_cast<std::size_t>(Bank::Constant)] = {
-      const_cast<float*>(program.constants.data()), 1, 0, &shared};
-  machine.banks[static_cast<std::size_t>(Bank::Uniform)] = {outputs.data(), 1, 0, &shared};
+  machine.bank(Bank::Constant) = {const_cast<float*>(program.constants.data()), 1, 0, &shared};
+  machine.bank(Bank::Uniform) = {outputs.data(), 1, 0, &shared};
   kernels_[op](machine, {op, static_cast<std::uint16_t>(inputs.size()), operands.data()});
 }
 

@@ -3,8 +3,6 @@
 #include <hwy/cache_control.h>
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 #include <cstring>
 #include <utility>
 
@@ -13,10 +11,6 @@
 
 namespace mote::vm {
 namespace {
-
-Machine::BankView& view(Machine& machine, Bank bank) {
-  return machine.banks[static_cast<std::size_t>(bank)];
-}
 
 Operand input_operand(Input input) { return {Bank::Input, static_cast<std::uint16_t>(input)}; }
 
@@ -34,7 +28,7 @@ Interpreter::Interpreter(Isa isa, const Allocator& allocator, BirthLog* log)
     : kernels_(make_kernel_table(isa)), allocator_(allocator), fixed_storage_(allocator) {
   machine_.log = log;
   for (Machine::BankView& bank : machine_.banks) bank.varies = &shared_flag_;
-  view(machine_, Bank::Channel).varies = &varying_flag_;
+  machine_.bank(Bank::Channel).varies = &varying_flag_;
   for (auto& lanes : machine_.spread.low) lanes.fill(Bounds::kFar);
   for (auto& lanes : machine_.spread.high) lanes.fill(-Bounds::kFar);
 }
@@ -71,17 +65,17 @@ void Interpreter::bind(const Binding& binding) {
   emitter_ = &binding.program->emitters[binding.emitter];
   const Rows scratch = {scratch_rows_.data(), emitter_->scratch_stride};
   const std::uint32_t inputs = emitter_->input_rows();
-  view(machine_, Bank::Input) = {scratch.first, scratch.stride, 1, scratch_flags_.data()};
-  view(machine_, Bank::Register) = {scratch.row(inputs), scratch.stride, 1,
-                                    scratch_flags_.data() + inputs};
+  machine_.bank(Bank::Input) = {scratch.first, scratch.stride, 1, scratch_flags_.data()};
+  machine_.bank(Bank::Register) = {scratch.row(inputs), scratch.stride, 1,
+                                   scratch_flags_.data() + inputs};
   staging_ = {scratch.row(inputs + emitter_->registers), scratch.stride};
   machine_.log->owner = binding.owner;
 
   // The verifier has checked that no instruction writes to these three.
-  view(machine_, Bank::Constant).first = const_cast<float*>(binding.program->constants.data());
-  view(machine_, Bank::Param).first = const_cast<float*>(binding.params);
-  view(machine_, Bank::Step).first = const_cast<float*>(binding.step);
-  view(machine_, Bank::Uniform).first = binding.uniforms;
+  machine_.bank(Bank::Constant).first = const_cast<float*>(binding.program->constants.data());
+  machine_.bank(Bank::Param).first = const_cast<float*>(binding.params);
+  machine_.bank(Bank::Step).first = const_cast<float*>(binding.step);
+  machine_.bank(Bank::Uniform).first = binding.uniforms;
   machine_.program = binding.program;
   machine_.emitter = binding.emitter;
   machine_.key = binding.key;
@@ -125,11 +119,6 @@ void Interpreter::run_drawing_op(const Instruction& instruction) {
   (plain ? kernels_.plain_billboards : kernels_[instruction.op])(machine_, instruction);
 }
 
-void Interpreter::bind_rows(Rows rows, std::uint32_t count) {
-  rows_ = rows;
-  machine_.bind_rows(rows, count);
-}
-
 void Interpreter::look_ahead(const Pools& pools, Block page) {
   if (page == Block::None) return;
   const Page& header = *pools.get<Page>(page);
@@ -141,7 +130,7 @@ void Interpreter::look_ahead(const Pools& pools, Block page) {
 float* Interpreter::input_row(Input input) { return machine_.write_row(input_operand(input)); }
 
 void Interpreter::setup() {
-  bind_rows(staging_, 1);
+  machine_.bind_rows(staging_, 1);
   run(Stream::Setup);
 }
 
@@ -149,7 +138,8 @@ bool Interpreter::tick(const Tick& tick) {
   if (emitter_->stream(Stream::Tick).empty()) return false;
   const double first_cell = floor_of(tick.from * kCellsPerSecond);
   const double cells = floor_of(tick.to * kCellsPerSecond) - first_cell + 1;
-  bind_rows(staging_, static_cast<std::uint32_t>(std::clamp<double>(cells, 1, kTickLanes)));
+  machine_.bind_rows(staging_,
+                     static_cast<std::uint32_t>(std::clamp<double>(cells, 1, kTickLanes)));
   float* middles = input_row(Input::Time);
   float* lefts = input_row(Input::Dt);
   for (std::uint32_t cell = 0; emitter_->ticks_by_cell && cell < machine_.count; ++cell) {
@@ -164,17 +154,20 @@ bool Interpreter::tick(const Tick& tick) {
   return machine_.births_to_come;
 }
 
+// Keeps the position from before the step: in the page where frames are drawn between steps, or
+// else in scratch for `inspect`.
 void Interpreter::save_previous() {
+  const Rows rows = machine_.channels();
   machine_.previous = {};
   if (emitter_->saved_channels != 0) {
-    machine_.previous = {rows_.row(emitter_->channels.size()), rows_.stride};
+    machine_.previous = {rows.row(emitter_->channels.size()), rows.stride};
   } else if (machine_.surroundings->inspect != nullptr) {
     machine_.previous = {staging_.row(emitter_->channel_count()), staging_.stride};
   } else {
     return;
   }
   for (std::uint32_t saved = 0; saved < std::max(emitter_->saved_channels, 3U); ++saved) {
-    std::copy_n(rows_.row(saved < 3 ? saved : emitter_->known.rotation), pad_row(machine_.count),
+    std::copy_n(rows.row(saved < 3 ? saved : emitter_->known.rotation), pad_row(machine_.count),
                 machine_.previous.row(saved));
   }
 }
@@ -214,7 +207,8 @@ std::uint32_t Interpreter::run_update() {
 
 void Interpreter::move_survivors(Rows to, std::uint32_t to_lane) {
   if (profiler.begin != nullptr) profiler.begin(profiler.user);
-  kernels_.compact({rows_, to, to_lane, machine_.count, emitter_->channel_count(), &machine_.dead});
+  kernels_.compact({machine_.channels(), to, to_lane, machine_.count, emitter_->channel_count(),
+                    &machine_.dead});
   if (profiler.begin != nullptr)
     profiler.end(profiler.user, {machine_.program->name, machine_.emitter,
                                  static_cast<std::uint32_t>(Stream::Update)});
@@ -227,14 +221,13 @@ std::uint32_t Interpreter::update_page(const Pools& pools, Page& page, Page* old
   const bool has_deaths = gone != 0;
 
   // Survivors that must move anyway fill the page before, so dying particles stay tightly packed.
-
   const std::uint32_t room = older == nullptr ? 0 : older->capacity - older->count;
   if (survivors != 0 && room != 0 && (has_deaths || survivors <= room)) {
     move_survivors(page_rows(pools, *older), older->count);
     older->count += std::min(room, survivors);
     page.count -= std::min(room, survivors);
   } else if (survivors != 0 && has_deaths) {
-    move_survivors(rows_, 0);
+    move_survivors(machine_.channels(), 0);
   }
   return gone;
 }
@@ -246,7 +239,7 @@ Bounds Interpreter::update(const Pools& pools, PageList& list, float dt, const S
   for (Block next = list.first, before = Block::None; next != Block::None;) {
     const Block header = std::exchange(next, pools.get<Page>(next)->next);
     Page& page = *pools.get<Page>(header);
-    bind_rows(page_rows(pools, page), page.count);
+    machine_.bind_rows(page_rows(pools, page), page.count);
     look_ahead(pools, next != Block::None ? next : upcoming);
     list.live -=
         update_page(pools, page, before == Block::None ? nullptr : pools.get<Page>(before));

@@ -81,7 +81,6 @@ class Interpreter {
   std::size_t execute(const Instruction& instruction);
   void run_profiled(Stream stream);
   void run_drawing_op(const Instruction& instruction);
-  void bind_rows(Rows rows, std::uint32_t count);
   void look_ahead(const Pools& pools, Block page);
   float* input_row(Input input);
   std::uint32_t update_page(const Pools& pools, Page& page, Page* older);
@@ -99,7 +98,6 @@ class Interpreter {
   Machine machine_;
   const Emitter* emitter_ = nullptr;
   Bounds inspected_;  // of the pages whose bounds have been taken already
-  Rows rows_;         // the channels that are bound
   Rows staging_;      // channels for the newborn, before they join a page
 
   Region scratch_;

@@ -70,6 +70,7 @@ inline void add_lane(LaneMask& mask, std::uint32_t lane) {
   mask[lane / kRowAlign] |= static_cast<std::uint16_t>(1U << lane % kRowAlign);
 }
 
+class PageWalk;
 struct Machine;
 struct Scene;
 struct Space;
@@ -111,6 +112,7 @@ struct Machine {
   bool any_dead = false;
 
   // What Bounds ops have seen, lane by lane: x, y, z and the reach.
+  static constexpr std::size_t kReachAxis = 3;
   struct alignas(kCacheLine) {
     std::array<std::array<float, kRowAlign>, 4> low, high;
   } spread;
@@ -122,20 +124,24 @@ struct Machine {
   std::size_t surface_count = 0;
 
   const DrawTarget* target = nullptr;
-  class PageWalk* walk = nullptr;
+  PageWalk* walk = nullptr;
 
   Lookahead ahead;
 
   void bind_rows(Rows rows, std::uint32_t lanes) {
-    BankView& channels = banks[static_cast<std::size_t>(Bank::Channel)];
-    channels.first = rows.first;
-    channels.stride = rows.stride;
+    bank(Bank::Channel).first = rows.first;
+    bank(Bank::Channel).stride = rows.stride;
     count = lanes;
     ahead.clear(rows.first);
   }
 
+  BankView& bank(Bank which) { return banks[static_cast<std::size_t>(which)]; }
   [[nodiscard]] const BankView& bank(Bank which) const {
     return banks[static_cast<std::size_t>(which)];
+  }
+  // The rows that are bound.
+  [[nodiscard]] Rows channels() const {
+    return {bank(Bank::Channel).first, bank(Bank::Channel).stride};
   }
   [[nodiscard]] float step_value(StepValue which) const {
     return bank(Bank::Step).first[static_cast<std::size_t>(which)];

@@ -75,11 +75,11 @@ void Interpreter::stage_births(const Litter& litter, std::uint32_t first_lane) {
   }
 }
 
+// Points the instance banks at rows that hold each lane's own values.
 void Interpreter::bind_mixed(std::span<const Litter> litters) {
   std::size_t first = 0;
   for (const Bank bank : kInstanceBanks) {
-    machine_.banks[static_cast<std::size_t>(bank)] = {&mixed_rows_[first * kMixedLanes],
-                                                      kMixedLanes, 1, &mixed_flags_[first]};
+    machine_.bank(bank) = {&mixed_rows_[first * kMixedLanes], kMixedLanes, 1, &mixed_flags_[first]};
     first += bank == Bank::Param ? machine_.program->param_floats : emitter_->uniforms;
   }
   for (const Bank bank : kInstanceBanks) {
@@ -102,6 +102,7 @@ void Interpreter::bind_mixed(std::span<const Litter> litters) {
   }
 }
 
+// Hands each litter its survivors and bounds, and undoes `bind_mixed`.
 void Interpreter::deliver_mixed(const Pools& pools, std::span<Litter> litters) {
   const Instruction& measure = emitter_->stream(Stream::Update).back();
   const Lanes reaches = machine_.read(measure.operands[0]);
@@ -125,10 +126,9 @@ void Interpreter::deliver_mixed(const Pools& pools, std::span<Litter> litters) {
       ++litter.survivors;
     }
   }
-  Bounds of_all;
+  Bounds of_all;  // of no use, but the machine's must be emptied
   take_bounds(of_all);
-  for (const Bank bank : kInstanceBanks)
-    machine_.banks[static_cast<std::size_t>(bank)] = {.varies = &shared_flag_};
+  for (const Bank bank : kInstanceBanks) machine_.bank(bank) = {.varies = &shared_flag_};
 }
 
 void Interpreter::give_birth(const Pools& pools, std::span<Litter> litters,
@@ -141,7 +141,7 @@ void Interpreter::give_birth(const Pools& pools, std::span<Litter> litters,
     count += litter.count;
   }
   std::fill_n(machine_.bank(Bank::Input).varies, emitter_->input_rows(), 1);
-  bind_rows(staging_, count);
+  machine_.bind_rows(staging_, count);
   if (litters.size() > 1) bind_mixed(litters);
   run(Stream::Init);
   const std::uint32_t survivors = run_update();

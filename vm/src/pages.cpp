@@ -56,6 +56,13 @@ std::uint32_t append_page(Pools& pools, PageList& list, std::uint32_t channels, 
   return 0;
 }
 
+void remove_first_page(Pools& pools, PageList& list) {
+  const Block header = list.first;
+  unlink_page(pools, list, header);
+  pools.release(pools.get<Page>(header)->data);
+  pools.release(header);
+}
+
 }  // namespace
 
 Grant grant(Pools& pools, PageList& list, std::uint32_t channels, std::uint64_t wanted) {
@@ -83,12 +90,6 @@ void unlink_page(const Pools& pools, PageList& list, Block header) {
   (page.previous == Block::None ? list.first : pools.get<Page>(page.previous)->next) = page.next;
   (page.next == Block::None ? list.last : pools.get<Page>(page.next)->previous) = page.previous;
   page.previous = page.next = Block::None;
-}
-
-void remove_page(Pools& pools, PageList& list, Block header) {
-  unlink_page(pools, list, header);
-  pools.release(pools.get<Page>(header)->data);
-  pools.release(header);
 }
 
 PageList cut_newest(const Pools& pools, PageList& list, std::uint64_t pages) {
@@ -132,7 +133,7 @@ void remove_oldest(Pools& pools, PageList& list, std::uint32_t channels, std::ui
   Page& page = *pools.get<Page>(list.first);
   page.count -= count;
   list.live -= count;
-  if (page.count == 0) return remove_page(pools, list, list.first);
+  if (page.count == 0) return remove_first_page(pools, list);
   for (std::uint32_t channel = 0; channel < channels; ++channel) {
     float* row = page_rows(pools, page).row(channel);
     std::memmove(row, row + count, page.count * sizeof(float));
@@ -140,7 +141,7 @@ void remove_oldest(Pools& pools, PageList& list, std::uint32_t channels, std::ui
 }
 
 void release_pages(Pools& pools, PageList& list) {
-  while (list.first != Block::None) remove_page(pools, list, list.first);
+  while (list.first != Block::None) remove_first_page(pools, list);
   list.live = 0;
 }
 

@@ -47,19 +47,18 @@ struct Grant {
 // grade; where no large block is free, smaller pages stand in.
 Grant grant(Pools& pools, PageList& list, std::uint32_t channels, std::uint64_t wanted);
 
-void remove_page(Pools& pools, PageList& list, Block header);
-// Leaves its memory to the caller.
+// Leaves its memory, and its share of `live`, to the caller.
 void unlink_page(const Pools& pools, PageList& list, Block header);
 
 void release_pages(Pools& pools, PageList& list);
 
 // Moves all of `later` to the end of `list`.
 void splice_pages(const Pools& pools, PageList& list, PageList& later);
-// Takes up to `pages` off the end of `list`.
+// Takes up to `pages` off the end of `list`. It must take at least one.
 PageList cut_newest(const Pools& pools, PageList& list, std::uint64_t pages);
 // False if there is no memory for it.
 bool append_particle(Pools& pools, PageList& list, std::span<const float> channels);
-// `count` is at most those of the first page.
+// `count` is at most the first page's.
 void remove_oldest(Pools& pools, PageList& list, std::uint32_t channels, std::uint32_t count);
 // Links a page that has been filled in to the end of `list`.
 void link_page(const Pools& pools, PageList& list, Block header);

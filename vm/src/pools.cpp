@@ -92,7 +92,7 @@ Block Pools::allocate(Grade grade) {
 }
 
 void Pools::release(Block block) {
-  const std::uint32_t index = static_cast<std::uint32_t>(block) / kUnitsPerSlab;
+  const std::uint32_t index = slab_of(block);
   Slab& slab = slabs_[index];
   --usage_[static_cast<std::size_t>(slab.grade)].blocks;
   if (slab.used * grade_bytes(slab.grade) == kSlabBytes) link(index);

@@ -70,7 +70,7 @@ HWY_INLINE void advance_and_kill(Machine& machine, const Instruction& integrate,
                                  std::span<const Instruction> rest, Watcher& watcher) {
   const Operand* operands = integrate.operands;
   const Reader<Float> lives(machine, rest[1].operands);
-  const Rows rows = {machine.bank(Bank::Channel).first, machine.bank(Bank::Channel).stride};
+  const Rows rows = machine.channels();
   const std::size_t count = machine.count;
   const Float3 force = Reader<Float3>(machine, operands).at<Form::Shared>(0);
   const Float seconds = splat(machine.read(operands[4])[0]);
@@ -119,7 +119,7 @@ HWY_INLINE void advance_and_kill(Machine& machine, const Instruction& integrate,
     spread_x.save(machine, 0);
     spread_y.save(machine, 1);
     spread_z.save(machine, 2);
-    float& reach = machine.spread.high[3][0];
+    float& reach = machine.spread.high[Machine::kReachAxis][0];
     reach = HWY_MAX(machine.read(rest[2].operands[0])[0], reach);
   }
   if (!watcher.finish(measures) || !hn::AllTrue(kFloats, flaws * zero() == zero()))
