@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <limits>
+
 #include "mote/particle.hpp"
 
 namespace mote::vm {

@@ -1,4 +1,4 @@
-// The ledger: how many bytes each thing costs against a world's memory limit. The pools, the
+// How many bytes each thing costs against a world's memory limit. The pools, the
 // runtime and the compiler's cost report all count by it. Nothing here depends on pointer size.
 #pragma once
 

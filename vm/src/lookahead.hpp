@@ -9,6 +9,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+
 #include "vm/src/prefetch.hpp"
 
 namespace mote::vm {

@@ -391,7 +391,7 @@ constexpr std::array<FieldInfo, static_cast<std::size_t>(F::Result9) + 1> kField
   {"stamp", T::Float}, {"hit", T::Hit}, {"faintBefore", T::Float}, {"faint", T::Float},
   {"emittedBefore", T::Float}, {"emitted", T::Float}, {"remaining", T::Float},
   {"salt", T::Integer}, {"counter", T::Counter}, {"plain", T::Integer},
-  {"look", T::Look}, {"tile", T::Vec3}, {"lit", T::Float}, 
+  {"look", T::Look}, {"tile", T::Vec3}, {"lit", T::Float},
   {"along", T::Float}, {"reach", T::Float}, {"ageBefore", T::Float},
   {"result", T::Float}, {"result", T::Vec3}, {"result", T::Color}, {"result", T::Euler},
 }};

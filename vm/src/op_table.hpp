@@ -46,9 +46,10 @@ enum class Type : std::uint8_t {
   Vec3,
   Point,  // a Vec3 relative to the instance
   Color,
-  Hit,      // the eleven floats of Field::Hit
-  Euler,    // three angles in the file; the nine entries of their matrix as operands
-            // The rest are immediates.
+  Hit,    // the eleven floats of Field::Hit
+  Euler,  // three angles in the file; the nine entries of their matrix as operands
+
+  // Immediates.
   Keyword,  // an index into the attribute's `keywords`
   Look,
   Table,
@@ -58,8 +59,8 @@ enum class Type : std::uint8_t {
   Emitter,
   Counter,
   Integer,
-  // No operand at all.
-  Text,
+
+  Text,  // no operand at all
 };
 
 // How far a value may vary.

@@ -224,7 +224,7 @@ class AgedAppearances {
   HWY_INLINE void find(std::size_t lane, Float& size, Float& color) {
     const Float scale =
         ramps_.size.slope(0, size_key_) * size_past_ + ramps_.size.start(0, size_key_);
-    size = max(scale * sizes_.template at < Usual ? Form::Shared : Form::Any > (lane), zero());
+    size = max(scale * sizes_.template at<kSizeForm>(lane), zero());
     if constexpr (!Tinted) {
       color = pack_bytes(factor(0), factor(1), factor(2), factor(3));
     } else if constexpr (ColorWidth == 1) {
@@ -239,6 +239,9 @@ class AgedAppearances {
   }
 
  private:
+  static constexpr Form kSizeForm = Usual ? Form::Shared : Form::Any;
+  static constexpr Form kLifeForm = Usual ? Form::Rows : Form::Any;
+  // Stands in for a colour that is not needed.
   static constexpr std::array<Operand, 4> kUnread = {
       {{Bank::Channel}, {Bank::Channel}, {Bank::Channel}, {Bank::Channel}}};
 
@@ -250,8 +253,7 @@ class AgedAppearances {
 
   [[nodiscard]] HWY_INLINE Float t_at(std::size_t lane) const {
     const std::size_t held = HWY_MIN(lane, last_);
-    return ages_.template at<Form::Rows>(held) / lives_.template at < Usual ? Form::Rows
-                                                                            : Form::Any > (held);
+    return ages_.template at<Form::Rows>(held) / lives_.template at<kLifeForm>(held);
   }
 
   HWY_INLINE void look_ahead(std::size_t lane) {

@@ -17,6 +17,9 @@ namespace mote::vm::HWY_NAMESPACE {
 // m/s towards a surface. Anything slower is no hit, and does not bounce.
 inline constexpr float kLeastHitSpeed = 0.05F;
 
+// The cosine between two normals from which they count as one surface's.
+inline constexpr float kSameNormal = 0.999999F;
+
 // What is left of a step.
 struct Path {
   Float3 from, to;
@@ -38,7 +41,7 @@ struct Contact {
 HWY_INLINE Float3 along_surfaces(const Float3& motion, const Float3& normal, const Path& path) {
   const Float3 sliding = motion - normal * min(dot(motion, normal), zero());
   const auto enters = [&](const Float3& way, const Float3& other) HWY_ATTR {
-    return hn::And(dot(way, other) < zero(), abs(dot(normal, other)) < splat(0.999999F));
+    return hn::And(dot(way, other) < zero(), abs(dot(normal, other)) < splat(kSameNormal));
   };
   const Mask by_last = enters(sliding, path.last);
   const Mask creased = hn::Or(by_last, enters(sliding, path.older));
@@ -47,7 +50,7 @@ HWY_INLINE Float3 along_surfaces(const Float3& motion, const Float3& normal, con
   const Float3 following = crease * dot(motion, crease);
   const Float3 third = select(by_last, path.older, path.last);
   const Mask cornered =
-      hn::And(enters(following, third), dot(path.last, path.older) < splat(0.999999F));
+      hn::And(enters(following, third), dot(path.last, path.older) < splat(kSameNormal));
   return select(creased, select(cornered, zero3(), following), sliding);
 }
 
@@ -107,7 +110,7 @@ HWY_INLINE Outcome bounce(const Path& before, const Contact& contact, Float skin
                    path.push);
   path.velocity = velocity + contact.velocity;
   path.end_velocity = end_velocity + contact.velocity;
-  path.older = select(dot(normal, path.last) < splat(0.999999F), path.last, path.older);
+  path.older = select(dot(normal, path.last) < splat(kSameNormal), path.last, path.older);
   path.last = normal;
   const Float motion = dot(end_velocity, end_velocity) + dot(contact.velocity, contact.velocity);
   return {path, speed, hn::AndNot(flies, motion == zero())};

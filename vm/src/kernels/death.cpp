@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "vm/src/kernels/kernel-inl.hpp"
-#include "vm/src/kernels/math-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mote::vm::HWY_NAMESPACE {

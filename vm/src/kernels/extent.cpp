@@ -23,7 +23,8 @@ void widen(Machine& machine, Lanes values, std::size_t axis) {
 
 void bounds(Machine& machine, const Instruction& instruction) {
   for (std::size_t i = 0; i < instruction.input_count; ++i)
-    widen(machine, machine.read(instruction.operands[i]), i == 0 ? 3 : (i - 1) % 3);
+    widen(machine, machine.read(instruction.operands[i]),
+          i == 0 ? Machine::kReachAxis : (i - 1) % 3);
 }
 
 void measure(Machine& machine, Rows points) {

@@ -46,6 +46,12 @@ struct Motion {
   Float age;
 };
 
+// Where an Integrate's operands start. The last three are a Motion.
+struct IntegrateAt {
+  static constexpr std::size_t kForce = 0, kDrag = 3, kDt = 4, kPosition = 5, kVelocity = 8,
+                               kAge = 11;
+};
+
 HWY_INLINE Motion advanced(const Motion& now, const Float3& force, const Weights& step, Float dt) {
   const Float3 next = now.velocity * step.decay + force * step.first;
   return {now.position + (now.velocity * step.first + force * step.second),
@@ -56,11 +62,12 @@ HWY_INLINE Motion advanced(const Motion& now, const Float3& force, const Weights
 // Whether all lanes share the step, and position, velocity and age are the first seven channels, as
 // the compiler lays them out.
 HWY_INLINE bool can_advance_in_place(const Machine& machine, const Instruction& integrate) {
-  for (std::uint16_t i = 0; i < 7; ++i) {
-    if (integrate.operands[5 + i] != Operand{Bank::Channel, i}) return false;
+  for (std::uint16_t i = 0; i < kFloatsIn<Motion>; ++i) {
+    if (integrate.operands[IntegrateAt::kPosition + i] != Operand{Bank::Channel, i}) return false;
   }
   std::uint8_t varies = 0;
-  for (std::size_t i = 0; i < 5; ++i) varies |= machine.flag(integrate.operands[i]);
+  for (std::size_t i = 0; i < IntegrateAt::kPosition; ++i)
+    varies |= machine.flag(integrate.operands[i]);
   return varies == 0;
 }
 
@@ -72,9 +79,9 @@ HWY_INLINE void advance_and_kill(Machine& machine, const Instruction& integrate,
   const Reader<Float> lives(machine, rest[1].operands);
   const Rows rows = machine.channels();
   const std::size_t count = machine.count;
-  const Float3 force = Reader<Float3>(machine, operands).at<Form::Shared>(0);
-  const Float seconds = splat(machine.read(operands[4])[0]);
-  const Weights step = weights(splat(machine.read(operands[3])[0]), seconds);
+  const Float3 force = Reader<Float3>(machine, operands + IntegrateAt::kForce).at<Form::Shared>(0);
+  const Float seconds = splat(machine.read(operands[IntegrateAt::kDt])[0]);
+  const Weights step = weights(splat(machine.read(operands[IntegrateAt::kDrag])[0]), seconds);
   const Prefetcher<8> prefetcher(machine, count);
   Spread spread_x(machine, 0);
   Spread spread_y(machine, 1);
@@ -87,11 +94,11 @@ HWY_INLINE void advance_and_kill(Machine& machine, const Instruction& integrate,
       const std::size_t lane = word * kRowAlign + part;
       const Mask used = hn::FirstN(kFloats, whole ? kLanes : count - HWY_MIN(lane, count));
       Motion now{};
-      for (std::size_t i = 0; i < 7; ++i)
+      for (std::size_t i = 0; i < kFloatsIn<Motion>; ++i)
         reinterpret_cast<Float*>(&now)[i] = hn::Load(kFloats, rows.row(i) + lane);
       Motion next = advanced(now, force, step, seconds);
       watcher.see(lane, used, now, next);
-      for (std::size_t i = 0; i < 7; ++i)
+      for (std::size_t i = 0; i < kFloatsIn<Motion>; ++i)
         hn::Store(reinterpret_cast<Float*>(&next)[i], kFloats, rows.row(i) + lane);
       // Not finite if any of them is not, fused or otherwise.
       flaws = hn::MulAdd(next.position.x, next.velocity.x,

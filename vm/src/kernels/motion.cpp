@@ -64,12 +64,12 @@ HWY_INLINE void advance(Machine& machine, const Instruction& instruction, const 
 
 void integrate(Machine& machine, const Instruction& instruction) {
   const Operand* operands = instruction.operands;
-  const Reader<Float3> forces(machine, operands);
-  const Reader<Float> drag_sum(machine, operands + 3);
-  const Reader<Float> dt(machine, operands + 4);
-  const Reader<Float3> positions(machine, operands + 5);
-  const Reader<Float3> velocities(machine, operands + 8);
-  const Reader<Float> ages(machine, operands + 11);
+  const Reader<Float3> forces(machine, operands + IntegrateAt::kForce);
+  const Reader<Float> drag_sum(machine, operands + IntegrateAt::kDrag);
+  const Reader<Float> dt(machine, operands + IntegrateAt::kDt);
+  const Reader<Float3> positions(machine, operands + IntegrateAt::kPosition);
+  const Reader<Float3> velocities(machine, operands + IntegrateAt::kVelocity);
+  const Reader<Float> ages(machine, operands + IntegrateAt::kAge);
   const bool shared_step = !forces.varies() && !drag_sum.varies() && !dt.varies();
   if (shared_step && positions.all_vary() && velocities.all_vary() && ages.varies()) {
     advance(machine, instruction, as_shared(forces), as_shared(drag_sum), as_shared(dt),

@@ -43,7 +43,8 @@ class PaintReader {
     return static_cast<std::uint16_t>(std::bit_cast<std::uint32_t>(held(value, 0, most) + 0x1p23F));
   }
 
-  // Values that would be denormal are 0.
+  // Rounds off 13 bits of the mantissa, and takes 127 − 15 from the exponent's bias. Values that
+  // would be denormal are 0.
   static std::uint16_t half(float value, float most) {
     const auto bits = std::bit_cast<std::uint32_t>(held(value, 0, most));
     return value >= 0x1p-14F ? static_cast<std::uint16_t>(((bits + 0x1000) >> 13) - (112 << 10))

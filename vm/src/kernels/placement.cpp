@@ -30,7 +30,8 @@ template <bool Back>
 void turn(Machine& machine, const Instruction& instruction) {
   const Operand* operands = instruction.operands;
   bool turns = false;
-  for (const std::size_t part : {3, 4, 5, 7, 8, 9})
+  constexpr std::array<std::size_t, 6> kAxisParts = {3, 4, 5, 7, 8, 9};  // of `turn` and `spin`
+  for (const std::size_t part : kAxisParts)
     turns |= machine.flag(operands[part]) != 0 || *machine.address(operands[part]) != 0;
   if (turns) {
     kernel<turned<Back>>(machine, instruction);

@@ -119,7 +119,7 @@ void write_quads(Machine& machine, const Instruction& instruction) {
   const Reader<Float3> positions(machine, particle);
   const Reader<Float> sizes(machine, particle + 3);
   const Poses poses(machine, operands + 3, particle + 4);
-  const Prefetcher<13> prefetcher(machine, count);
+  const Prefetcher<kBytes / 4> prefetcher(machine, count);
   const KeyStore keys(machine);
   const Float3 offset = splat3(camera_offset(*machine.target));
   const Float half = splat(0.5F);

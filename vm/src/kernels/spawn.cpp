@@ -11,6 +11,16 @@
 namespace mote::vm {
 namespace {
 
+// Where their operands are.
+struct SpawnAt {
+  static constexpr std::size_t kRate = 0, kStart = 1, kDuration = 2, kPer = 3, kRadius = 4,
+                               kPause = 5, kSalt = 6, kCounter = 7, kCycles = 8;
+};
+struct BurstAt {
+  static constexpr std::size_t kCount = 0, kTime = 1, kCycles = 2, kInterval = 3, kSalt = 4,
+                               kCounter = 5;
+};
+
 // Attributes are floats, so 0.005 s at 1,000 a second comes to a hair under 5. This much relative
 // slack lets such a product reach its whole number.
 constexpr double kFloatSlack = 0x1p-22;
@@ -65,11 +75,12 @@ Counter& cycle_counter(Machine& machine, Operand slot) {
 // The part of the tick that lies between `start` and `end`.
 void spawn_within(Machine& machine, const Operand* operands, double start, double end) {
   const Tick& tick = *machine.tick;
-  const Lanes rate = machine.read(operands[0]);
-  const double scale = tick.detail * rate_scale(tick, static_cast<SpawnPer>(operands[3].index),
-                                                machine.read(operands[4])[0]);
-  const Operand salt = operands[6];
-  Counter& counter = machine.counters[operands[7].index];
+  const Lanes rate = machine.read(operands[SpawnAt::kRate]);
+  const double scale =
+      tick.detail * rate_scale(tick, static_cast<SpawnPer>(operands[SpawnAt::kPer].index),
+                               machine.read(operands[SpawnAt::kRadius])[0]);
+  const Operand salt = operands[SpawnAt::kSalt];
+  Counter& counter = machine.counters[operands[SpawnAt::kCounter].index];
   if (tick.to < end && start < end) machine.births_to_come = true;
 
   const double from = std::max(tick.from, start);
@@ -92,11 +103,11 @@ void spawn(Machine& machine, const Instruction& instruction) {
   const Tick& tick = *machine.tick;
   if (!tick.spawning) return;
   const Operand* operands = instruction.operands;
-  const Lanes duration = machine.read(operands[2]);
-  const Lanes pause = machine.read(operands[5]);
+  const Lanes duration = machine.read(operands[SpawnAt::kDuration]);
+  const Lanes pause = machine.read(operands[SpawnAt::kPause]);
   const double last_end = machine.program->duration;
-  Counter& cycles = cycle_counter(machine, operands[8]);
-  double start = cycles.fired == 0 ? machine.read(operands[1])[0] : cycles.progress;
+  Counter& cycles = cycle_counter(machine, operands[SpawnAt::kCycles]);
+  double start = cycles.fired == 0 ? machine.read(operands[SpawnAt::kStart])[0] : cycles.progress;
   for (std::uint32_t cycle = 0; cycle < kMostCycles; ++cycle) {
     const std::uint32_t lane = std::min(cycle, machine.count - 1);
     const double end = start + duration[lane];
@@ -155,11 +166,11 @@ void burst(Machine& machine, const Instruction& instruction) {
   const Tick& tick = *machine.tick;
   if (!tick.spawning) return;
   const Operand* operands = instruction.operands;
-  const Lanes count = machine.read(operands[0]);
-  const double cycles = std::floor(machine.read(operands[2])[0]);
-  const Lanes interval = machine.read(operands[3]);
-  Counter& counter = cycle_counter(machine, operands[5]);
-  double time = next_cycle_time(machine, counter, machine.read(operands[1]));
+  const Lanes count = machine.read(operands[BurstAt::kCount]);
+  const double cycles = std::floor(machine.read(operands[BurstAt::kCycles])[0]);
+  const Lanes interval = machine.read(operands[BurstAt::kInterval]);
+  Counter& counter = cycle_counter(machine, operands[BurstAt::kCounter]);
+  double time = next_cycle_time(machine, counter, machine.read(operands[BurstAt::kTime]));
   for (std::uint32_t cycle = 0; counter.fired < cycles; ++cycle) {
     if (time + time_slack(time) >= machine.program->duration) return;
     if (time - time_slack(time) > tick.to || cycle == kMostCycles) {
@@ -167,8 +178,9 @@ void burst(Machine& machine, const Instruction& instruction) {
       return;
     }
     const std::uint32_t lane = std::min(cycle, machine.count - 1);
-    const float rounding = random_fraction(cycle_key(machine, operands[4], counter, 0), 0);
-    log_own_births(machine, operands[4], counter,
+    const float rounding =
+        random_fraction(cycle_key(machine, operands[BurstAt::kSalt], counter, 0), 0);
+    log_own_births(machine, operands[BurstAt::kSalt], counter,
                    to_count(thinned(count[lane], tick.detail) + rounding), std::min(time, tick.to),
                    0);
     time += gap(interval[lane]);

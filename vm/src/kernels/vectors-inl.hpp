@@ -1,6 +1,6 @@
 // Vector types, and the basic operations in forms that give the same bits on every target.
-// Kernels use nothing of Highway's that rounds differently from one target to the next: no MulAdd,
-// approximations, contrib/math, or conversions of values that are out of range.
+// Nothing of Highway's that rounds differently from one target to the next may reach a particle's
+// state: no MulAdd, approximations, contrib/math, or conversions of values that are out of range.
 #if defined(MOTE_VECTORS_INL) == defined(HWY_TARGET_TOGGLE)  // once for each Highway target
 #ifdef MOTE_VECTORS_INL
 #undef MOTE_VECTORS_INL
