@@ -31,6 +31,36 @@ void set_blend(const gl::Api& gl, const BlendFunction& blend) {
   gl.BlendColor(blend.constant[0], blend.constant[1], blend.constant[2], blend.constant[3]);
 }
 
+Status check_buffers(const GlSettings& settings) {
+  constexpr std::uint32_t kMostBuffers = 256;  // each has a texture of materials too
+  constexpr std::size_t kMostBytes = std::size_t{1} << 31;
+  if (settings.buffers == 0 || settings.buffers > kMostBuffers)
+    return Error{ErrorCode::InvalidArgument, "buffers must be from 1 to 256"};
+  if (settings.vertex_bytes == 0 ||
+      std::max(settings.vertex_bytes, settings.index_bytes) >= kMostBytes / settings.buffers) {
+    return Error{ErrorCode::InvalidArgument,
+                 "a buffer's bytes × buffers must be above 0 and under 2 GiB"};
+  }
+  return {};
+}
+
+// What GL has been given of a frame. One that has been built again since may reach past that.
+struct Handover {
+  explicit Handover(const Frame& of)
+      : frame(&of),
+        vertex_bytes(of.report().vertex_bytes),
+        index_bytes(of.report().index_bytes),
+        materials(of.materials().size()),
+        textures(of.textures().size()) {}
+  friend bool operator==(const Handover&, const Handover&) = default;
+
+  const Frame* frame;
+  std::size_t vertex_bytes;
+  std::size_t index_bytes;
+  std::size_t materials;
+  std::size_t textures;
+};
+
 }  // namespace
 
 struct GlRenderer::State {
@@ -70,7 +100,7 @@ struct GlRenderer::State {
 
   // Gives GL the frame's memory and materials, unless it has them.
   Status hand_over(const Frame& frame) {
-    if (&frame == handed_over) return {};
+    if (handed_over == Handover(frame)) return {};
     const FrameReport& report = frame.report();
     if (!mapped || report.vertex_bytes > vertices.mapped().size() ||
         report.index_bytes > indices.mapped().size()) {
@@ -88,7 +118,7 @@ struct GlRenderer::State {
     std::ranges::transform(frame.textures(), frame_textures.begin(),
                            [&](const FrameTexture& each) { return find_texture(each); });
     materials.upload(ring.slot(), frame.materials(), frame_textures);
-    handed_over = &frame;
+    handed_over.emplace(frame);
     return {};
   }
 
@@ -157,7 +187,7 @@ struct GlRenderer::State {
   GLuint depth_sampler = 0;
   Frame own_frame;
   bool mapped = false;
-  const Frame* handed_over = nullptr;  // since the latest map
+  std::optional<Handover> handed_over;  // since the latest map
   GlStats stats;
   std::array<char, 128> missing_name{};
   std::array<TextureId, 32> missed{};
@@ -165,15 +195,9 @@ struct GlRenderer::State {
 };
 
 GlRenderer::GlRenderer(const GlSettings& settings) {
-  constexpr std::size_t kMostBytes = std::size_t{1} << 31;
-  if (settings.vertex_bytes == 0 || settings.buffers == 0 ||
-      std::max(settings.vertex_bytes, settings.index_bytes) >= kMostBytes / settings.buffers) {
-    status_ = Error{ErrorCode::InvalidArgument,
-                    "a buffer's bytes × buffers must be above 0 and under 2 GiB"};
-    return;
-  }
   gl::Api api;
-  status_ = api.load(settings.get_proc_address);
+  status_ = check_buffers(settings);
+  if (status_) status_ = api.load(settings.get_proc_address);
   if (!status_) return;
   const gl::HostState host(api);
   const gl::HostTarget target(api);
@@ -217,7 +241,7 @@ Result<FrameMemory> GlRenderer::map() {
   if (state_ == nullptr) return status_.error();
   State& state = *state_;
   const GLint host_buffer = state.restores ? state.api.integer(GL_ARRAY_BUFFER_BINDING) : 0;
-  state.handed_over = nullptr;
+  state.handed_over.reset();
   state.mapped = state.ring.acquire() && state.vertices.map(state.ring.slot()) &&
                  state.indices.map(state.ring.slot());
   state.api.BindBuffer(GL_ARRAY_BUFFER, host_buffer);

@@ -79,6 +79,8 @@ GlFunction watched(const char* function) {
 struct Streaming : Studio {
   Streaming() { watch = {}; }
 };
+MOTE_TEST_ON_GL_AND_ES(Streaming);
+
 TEST_P(Streaming, AFrameIsBuiltOnOneThreadAndDrawnOnAnotherWhileTheWorldGoesOn) {
   Playback playback(burst(
       1,
@@ -99,8 +101,6 @@ TEST_P(Streaming, AFrameIsBuiltOnOneThreadAndDrawnOnAnotherWhileTheWorldGoesOn) 
   expect_pixel(0, 0, {1, 0, 0});
   EXPECT_EQ(covered(), 64);
 }
-
-MOTE_TEST_ON_GL_AND_ES(Streaming);
 
 const std::string kMovingSquare =
     burst(1, "<InitVelocity velocity='60 0 0'/><InitSize size='2'/>" + kSquare);
@@ -220,6 +220,27 @@ TEST_P(Streaming, MisuseIsRefusedWithACause) {
   GlRenderer unloaded({.get_proc_address = [](const char*) -> GlFunction { return nullptr; }});
   EXPECT_EQ(unloaded.status().error().code, ErrorCode::Unsupported);
   EXPECT_FALSE(unloaded.draw(world, camera));
+}
+
+TEST_P(Streaming, ARingHasUpTo256Buffers) {
+  const auto code_with = [](std::uint32_t buffers) {
+    const GlRenderer ring(
+        {.get_proc_address = watched, .vertex_bytes = 100, .index_bytes = 0, .buffers = buffers});
+    return ring.status().error().code;
+  };
+  EXPECT_EQ(code_with(256), ErrorCode::None);
+  for (const std::uint32_t buffers : {0U, 257U, 1'000'000U})
+    EXPECT_EQ(code_with(buffers), ErrorCode::InvalidArgument) << buffers;
+}
+
+TEST_P(Streaming, AFrameThatOutgrowsWhatWasSubmittedNeedsANewMap) {
+  Playback playback(kMovingSquare);
+  Frame frame;
+  playback.start().world.build(camera, *renderer.map(), frame);
+  ASSERT_TRUE(renderer.submit(frame));
+  std::vector<std::byte> elsewhere(1000);
+  Playback(burst(9, kSquare)).start().world.build(camera, {elsewhere}, frame);
+  EXPECT_EQ(renderer.submit(frame).error().code, ErrorCode::InvalidArgument);
 }
 
 }  // namespace

@@ -19,8 +19,8 @@ struct GlSettings {
   // For one view; <mote/records.hpp> gives the sizes. What does not fit is left out and reported.
   std::size_t vertex_bytes = 4 << 20;
   std::size_t index_bytes = 1 << 20;
-  // Views that the GPU may lag behind by. With three for each view in a frame, shadow maps
-  // included, mapping never waits.
+  // Views that the GPU may lag behind by, from 1 to 256. With three for each view in a frame,
+  // shadow maps included, mapping never waits.
   std::uint32_t buffers = 3;
   bool allow_persistent_mapping = true;
   // Puts back all the GL state that drawing changes. A game that sets its own afterwards can save
