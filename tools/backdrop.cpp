@@ -138,13 +138,12 @@ void Backdrop::set_light(const Camera& camera, const BackdropView& view) const {
 
 void Backdrop::draw(const Camera& camera, const BackdropView& view) const {
   const gl::HostState host(gl_);
-  gl::set_neutral_state(gl_, false);
+  gl::set_neutral_state(gl_);
   gl::set_blend_factors(gl_,
                         {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA});
   gl_.Enable(GL_DEPTH_TEST);
   gl_.DepthFunc(GL_LEQUAL);
   gl_.DepthMask(GL_TRUE);
-  gl_.Disable(GL_CULL_FACE);
 
   program_.use();
   program_.set("to_clip", camera.projection * glm::mat4(glm::transpose(camera.orientation)));

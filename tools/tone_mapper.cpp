@@ -131,9 +131,7 @@ void ToneMapper::spread_light(GLuint texture, float exposure) const {
 void ToneMapper::draw(GLuint texture, glm::ivec2 size, const ToneSettings& settings) {
   constexpr gl::BlendFactors kReplace = {GL_ONE, GL_ZERO, GL_ONE, GL_ZERO};
   const gl::HostState host(gl_);
-  gl::set_neutral_state(gl_, false);
-  gl_.Disable(GL_DEPTH_TEST);
-  gl_.Disable(GL_CULL_FACE);
+  gl::set_neutral_state(gl_);
   if (size != size_) resize(size);
 
   gl::set_blend_factors(gl_, kReplace);

@@ -1,8 +1,7 @@
 #include "render_gl/src/gl_api.hpp"
 
-#include <string_view>
-
 #include <algorithm>
+#include <string_view>
 
 namespace mote::gl {
 namespace {
@@ -53,7 +52,8 @@ Status Api::load(GlFunction (*get_proc_address)(const char*)) {
     find(Disablei, "glDisablei");
     find(Enablei, "glEnablei");
     find(GetBooleani_v, "glGetBooleani_v");
-    draw_buffers = static_cast<GLuint>(std::clamp(integer(GL_MAX_DRAW_BUFFERS), 1, 8));
+    draw_buffers =
+        static_cast<GLuint>(std::clamp(integer(GL_MAX_DRAW_BUFFERS), 1, kMaxDrawBuffers));
   }
   if (!es) {
     find(PolygonMode, "glPolygonMode");

@@ -51,6 +51,8 @@ namespace mote::gl {
   X(PROVOKINGVERTEX, ProvokingVertex)
 // clang-format on
 
+inline constexpr GLint kMaxDrawBuffers = 8;
+
 struct Api {
 #define MOTE_GL_MEMBER(upper, name) PFNGL##upper##PROC name = nullptr;
   MOTE_GL_FUNCTIONS(MOTE_GL_MEMBER)

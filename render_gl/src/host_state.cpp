@@ -12,9 +12,11 @@ constexpr auto kSwitches = std::to_array<GLenum>(
      GL_PRIMITIVE_RESTART, GL_SAMPLE_ALPHA_TO_ONE, GL_SAMPLE_MASK, GL_CLIP_DISTANCE0,
      GL_CLIP_DISTANCE1, GL_CLIP_DISTANCE2, GL_CLIP_DISTANCE3, GL_CLIP_DISTANCE4, GL_CLIP_DISTANCE5,
      GL_CLIP_DISTANCE6, GL_CLIP_DISTANCE7});
+constexpr std::size_t kMaskingSwitches = 2;  // these count from the first
+constexpr std::size_t kEsSwitches = 9;
 
 std::span<const GLenum> switches(const Api& gl) {
-  return std::span(kSwitches).first(gl.es ? 9 : kSwitches.size());
+  return std::span(kSwitches).first(gl.es ? kEsSwitches : kSwitches.size());
 }
 
 constexpr auto kUnpacking =
@@ -22,7 +24,7 @@ constexpr auto kUnpacking =
                            GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SWAP_BYTES});
 
 std::span<const GLenum> unpacking(const Api& gl) {
-  return std::span(kUnpacking).first(gl.es ? 4 : 5);
+  return std::span(kUnpacking).first(kUnpacking.size() - (gl.es ? 1 : 0));  // ES swaps no bytes
 }
 
 // Where GL allows, the other draw buffers keep their own settings.
@@ -61,8 +63,9 @@ void set_blend_factors(const Api& gl, const BlendFactors& factors) {
   }
 }
 
-void set_neutral_state(const Api& gl, bool keep_scissor_and_stencil) {
-  for (const GLenum name : switches(gl).subspan(keep_scissor_and_stencil ? 2 : 0)) gl.Disable(name);
+void set_neutral_state(const Api& gl, Masking masking) {
+  const std::size_t kept = masking == Masking::AsItIs ? kMaskingSwitches : 0;
+  for (const GLenum name : switches(gl).subspan(kept)) gl.Disable(name);
   for (const GLenum name : unpacking(gl)) gl.PixelStorei(name, name == GL_UNPACK_ALIGNMENT ? 1 : 0);
   gl.BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
   set_blending(gl, true, GL_FUNC_ADD, GL_FUNC_ADD);

@@ -18,8 +18,11 @@ inline constexpr GLuint kTextureUnits = kMaterialUnit + 3;
 using BlendFactors = std::array<GLenum, 4>;
 void set_blend_factors(const Api& gl, const BlendFactors& factors);
 
+// The scissor and stencil tests.
+enum class Masking : std::uint8_t { Off, AsItIs };
+
 // Sets all that bears on drawing and on uploads, apart from what the view and each block decide.
-void set_neutral_state(const Api& gl, bool keep_scissor_and_stencil);
+void set_neutral_state(const Api& gl, Masking masking = Masking::Off);
 
 // Records all the state that the renderer changes, and puts it back when it is destroyed.
 class HostState {
@@ -41,7 +44,7 @@ class HostState {
   std::uint32_t switches_ = 0;  // a bit for each
   std::array<GLint, 5> unpacking_{};
   std::array<Unit, kTextureUnits> units_{};
-  std::array<std::array<GLboolean, 4>, 8> color_masks_{};
+  std::array<std::array<GLboolean, 4>, kMaxDrawBuffers> color_masks_{};
   std::array<GLfloat, 4> blend_color_{};
   std::array<GLint, 2> polygon_mode_{};  // some drivers give the front's and the back's
   GLint provoking_vertex_ = 0;

@@ -122,23 +122,9 @@ struct GlRenderer::State {
     return {};
   }
 
-  // Beyond the first few, missing textures are only counted.
-  bool first_miss(TextureId id) {
-    const std::span<TextureId> known = std::span(missed).first(miss_count);
-    if (miss_count == missed.size() || std::ranges::count(known, id) != 0) return false;
-    missed[miss_count++] = id;
-    return true;
-  }
-
   gl::Texture find_texture(const FrameTexture& wanted) {
     const gl::Texture found = textures.find(wanted.id);
-    if (found.name == textures.placeholder()) {
-      ++stats.missing_textures;
-      if (first_miss(wanted.id))
-        log_line(log, {"there is no texture '", wanted.name, "'; supply it with set_texture"});
-      stats.missing_texture = {missing_name.data(),
-                               wanted.name.copy(missing_name.data(), missing_name.size())};
-    }
+    if (found.name == textures.placeholder()) missing.note(wanted, log);
     return found;
   }
 
@@ -180,6 +166,7 @@ struct GlRenderer::State {
   gl::StreamBuffer vertices;
   gl::StreamBuffer indices;
   gl::Textures textures;
+  gl::MissingTextures missing;
   gl::MaterialTable materials;
   std::vector<gl::Texture> frame_textures;  // for the list of the frame that was handed over
   gl::ShadowTarget shadows;
@@ -189,9 +176,6 @@ struct GlRenderer::State {
   bool mapped = false;
   std::optional<Handover> handed_over;  // since the latest map
   GlStats stats;
-  std::array<char, 128> missing_name{};
-  std::array<TextureId, 32> missed{};
-  std::size_t miss_count = 0;
 };
 
 GlRenderer::GlRenderer(const GlSettings& settings) {
@@ -201,7 +185,7 @@ GlRenderer::GlRenderer(const GlSettings& settings) {
   if (!status_) return;
   const gl::HostState host(api);
   const gl::HostTarget target(api);
-  gl::set_neutral_state(api, false);
+  gl::set_neutral_state(api);
   state_ = std::make_unique<State>(api, settings);
   if (!state_->vertices.ready() || !state_->indices.ready())
     status_ = Error{ErrorCode::OutOfMemory, "GL refused the vertex or index buffer"};
@@ -253,7 +237,8 @@ Status GlRenderer::submit(const Frame& frame, const GlView& view) {
   if (state_ == nullptr) return status_;
   const gl::Api& api = state_->api;
   const std::optional<gl::HostState> host = state_->save_host();
-  gl::set_neutral_state(api, view.keep_scissor_and_stencil);
+  gl::set_neutral_state(api,
+                        view.keep_scissor_and_stencil ? gl::Masking::AsItIs : gl::Masking::Off);
   if (const Status handed = state_->hand_over(frame); !handed) return handed;
 
   const gl::Scene scene = gl::view_scene(api, frame, view, state_->shadows.map());
@@ -270,7 +255,7 @@ Result<ShadowMap> GlRenderer::submit_shadows(const Frame& frame) {
   const gl::Api& api = state_->api;
   const std::optional<gl::HostState> host = state_->save_host();
   const gl::HostTarget target(api);
-  gl::set_neutral_state(api, false);
+  gl::set_neutral_state(api);
   if (const Status handed = state_->hand_over(frame); !handed) return handed.error();
 
   state_->shadows.begin(frame);
@@ -284,6 +269,8 @@ GlStats GlRenderer::stats() const {
   GlStats stats = state_->stats;
   stats.persistent_mapping = state_->vertices.persistent();
   stats.waits = state_->ring.waits();
+  stats.missing_textures = state_->missing.count();
+  stats.missing_texture = state_->missing.latest();
   return stats;
 }
 

@@ -1,5 +1,9 @@
 #include "render_gl/src/textures.hpp"
 
+#include <algorithm>
+
+#include "runtime/src/log_line.hpp"
+
 namespace mote::gl {
 
 GLuint make_texture(const Api& gl, GLenum format, GLsizei width, GLsizei height, GLenum filter,
@@ -44,6 +48,15 @@ Texture Textures::find(TextureId id) const {
     if (id == texture_id(kBuiltinTextures[index])) return {owned_[index]};
   }
   return {placeholder()};
+}
+
+void MissingTextures::note(const FrameTexture& texture, const LogSink& log) {
+  ++count_;
+  name_bytes_ = texture.name.copy(name_.data(), name_.size());
+  const std::span<TextureId> logged = std::span(logged_).first(logged_count_);
+  if (logged_count_ == logged_.size() || std::ranges::count(logged, texture.id) != 0) return;
+  logged_[logged_count_++] = texture.id;
+  log_line(log, {"there is no texture '", texture.name, "'; supply it with set_texture"});
 }
 
 }  // namespace mote::gl

@@ -40,4 +40,20 @@ class Textures {
   std::map<TextureId, Texture> supplied_;
 };
 
+// Keeps count of the times that the placeholder stood in, without allocating.
+class MissingTextures {
+ public:
+  // Logs each texture once. Beyond the first few, they are only counted.
+  void note(const FrameTexture& texture, const LogSink& log);
+  [[nodiscard]] std::uint64_t count() const { return count_; }
+  [[nodiscard]] std::string_view latest() const { return {name_.data(), name_bytes_}; }
+
+ private:
+  std::uint64_t count_ = 0;
+  std::array<char, 128> name_{};  // as long as a frame's
+  std::size_t name_bytes_ = 0;
+  std::array<TextureId, 32> logged_{};
+  std::size_t logged_count_ = 0;
+};
+
 }  // namespace mote::gl

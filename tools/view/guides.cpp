@@ -50,7 +50,7 @@ Guides::~Guides() { gl_.DeleteBuffers(1, &buffer_); }
 
 void Guides::draw(GLenum mode, const glm::mat4& to_clip, std::span<const Vertex> vertices) const {
   const gl::HostState host(gl_);
-  gl::set_neutral_state(gl_, true);
+  gl::set_neutral_state(gl_, gl::Masking::AsItIs);
   gl::set_blend_factors(gl_, {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE});
   program_.use();
   program_.set("to_clip", to_clip);
