@@ -1,8 +1,7 @@
-// The functions of <mote/c/base.h>, and the conversions of its types.
-#include <cmath>
+// The functions of <mote/c/base.h>.
 #include <memory>
 
-#include "capi/src/objects.hpp"
+#include "capi/src/conversions.hpp"
 #include "mote/memory_block.hpp"
 
 namespace mote::c {
@@ -27,49 +26,6 @@ Axes axes_from(const mote_axes* axes) { return axes != nullptr ? from_c(*axes) :
 mote_code fail(mote_code code, const char* cause) {
   latest_cause = cause;
   return code;
-}
-
-Result<Allocator> from_c(const mote_allocator& allocator) {
-  if ((allocator.allocate == nullptr) != (allocator.release == nullptr))
-    return Error{ErrorCode::InvalidArgument, "an allocator needs both of its functions"};
-  return Allocator{allocator.allocate, allocator.release, allocator.user};
-}
-
-Axes from_c(const mote_axes& axes) {
-  Axes own = {axes.z_up != 0 ? UpAxis::Z : UpAxis::Y,
-              axes.left_handed != 0 ? Handedness::Left : Handedness::Right};
-  take_unless_zero(own.units_per_meter, axes.units_per_meter);
-  return own;
-}
-
-glm::quat rotation_from(const float* xyzw) {
-  return glm::make_vec4(xyzw) == glm::vec4(0) ? glm::identity<glm::quat>()
-                                              : glm::quat(xyzw[3], xyzw[0], xyzw[1], xyzw[2]);
-}
-
-Transform from_c(const mote_transform& transform) {
-  return {glm::make_vec3(transform.position), rotation_from(transform.rotation)};
-}
-
-Camera from_c(const mote_camera& camera) {
-  return {glm::make_vec3(camera.position), glm::make_mat3(camera.orientation),
-          glm::make_mat4(camera.projection)};
-}
-
-bool is_finite(const mote_camera* camera) {
-  const auto all_finite = [](const auto& numbers) {
-    return std::ranges::all_of(numbers, [](auto number) { return std::isfinite(number); });
-  };
-  return camera != nullptr && all_finite(camera->position) && all_finite(camera->orientation) &&
-         all_finite(camera->projection);
-}
-
-mote_camera to_c(const Camera& camera) {
-  mote_camera given{};
-  copy_to(given.position, camera.position);
-  copy_to(given.orientation, camera.orientation);
-  copy_to(given.projection, camera.projection);
-  return given;
 }
 
 }  // namespace mote::c

@@ -32,6 +32,10 @@ bool any_null(Pointers... pointers) {
 // An empty list may be null.
 inline bool lacks(const void* items, std::size_t count) { return items == nullptr && count != 0; }
 
+inline bool is_aligned(const void* memory, std::size_t boundary) {
+  return reinterpret_cast<std::uintptr_t>(memory) % boundary == 0;
+}
+
 inline constexpr Error kNoStructSize = {ErrorCode::InvalidArgument,
                                         "set struct_size to the struct's sizeof"};
 

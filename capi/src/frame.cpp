@@ -16,30 +16,6 @@ static_assert(sizeof(mote_billboard_record) == sizeof(BillboardRecord) &&
               sizeof(mote_strip_record) == sizeof(StripRecord) &&
               offsetof(mote_paint, tile) == offsetof(Paint, tile));
 
-Result<FrameSettings> frame_settings_from(const mote_frame_settings* settings) {
-  const Result<mote_frame_settings> given = read(settings);
-  if (!given) return given.error();
-  const Result<Allocator> allocator = from_c(given->allocator);
-  if (!allocator) return allocator.error();
-  FrameSettings own = {.allocator = *allocator};
-  take_unless_zero(own.max_blocks, given->max_blocks);
-  take_unless_zero(own.max_layers, given->max_layers);
-  take_unless_zero(own.max_materials, given->max_materials);
-  take_unless_zero(own.max_lights, given->max_lights);
-  take_unless_zero(own.sort_bytes, given->sort_bytes);
-  return own;
-}
-
-Result<BuildOptions> build_options_from(const mote_build_options* options) {
-  const Result<mote_build_options> given = read(options);
-  if (!given) return given.error();
-  return BuildOptions{
-      .cull = (given->flags & MOTE_BUILD_NO_CULLING) == 0,
-      .casters_only = (given->flags & MOTE_BUILD_CASTERS_ONLY) != 0,
-      .rooms = rooms_from(given->rooms, given->room_count),
-      .blend = (given->flags & MOTE_BUILD_BLEND) != 0 ? std::optional(given->blend) : std::nullopt};
-}
-
 }  // namespace mote::c
 
 using namespace mote;     // NOLINT(google-build-using-namespace)
@@ -58,10 +34,7 @@ mote_code mote_build(mote_world* world, const mote_camera* camera, const mote_fr
   if (any_null(world, memory, frame) || lacks(memory->vertices, memory->vertex_bytes) ||
       lacks(memory->indices, memory->index_bytes))
     return null_pointer();
-  if ((reinterpret_cast<std::uintptr_t>(memory->vertices) |
-       reinterpret_cast<std::uintptr_t>(memory->indices)) %
-          4 !=
-      0)
+  if (!is_aligned(memory->vertices, 4) || !is_aligned(memory->indices, 4))
     return invalid("the frame's memory must start on a 4-byte boundary");
   const Result<BuildOptions> own = build_options_from(options);
   if (!own) return code_of(own);

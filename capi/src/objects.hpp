@@ -1,27 +1,15 @@
-// The objects behind the C API's pointers, and conversions of its plain values.
+// The objects behind the C API's pointers, and how they are made and destroyed.
 #pragma once
 
-#include <glm/gtc/type_ptr.hpp>
 #include <new>
 #include <optional>
 #include <utility>
 
-#include "capi/src/calls.hpp"
-#include "mote/mote.h"
+#include "capi/src/conversions.hpp"
 #include "mote/thread_pool.hpp"
-#include "mote/world.hpp"
 #include "vm/src/memory.hpp"
 
 namespace mote::c {
-
-template <>
-inline constexpr std::uint32_t kLastFlag<mote_play_options> = MOTE_PLAY_REPORT_HITS;
-template <>
-inline constexpr std::uint32_t kLastFlag<mote_build_options> = MOTE_BUILD_BLEND;
-template <>
-inline constexpr std::uint32_t kLastFlag<mote_gl_settings> = MOTE_GL_NO_SHADOW_MAP;
-template <>
-inline constexpr std::uint32_t kLastFlag<mote_gl_view> = MOTE_VIEW_KEEP_SCISSOR_AND_STENCIL;
 
 // An object lives in memory from its own `allocator`.
 template <class Object>
@@ -47,58 +35,6 @@ mote_code create(const Result<Settings>& settings, const Allocator& allocator, O
   if (*made == nullptr) vm::release(allocator, block, sizeof(Object));
   if (code != MOTE_OK) destroy(std::exchange(*made, nullptr));
   return code;
-}
-
-template <class Id>
-Id handle_from(std::uint64_t handle) {
-  return {static_cast<std::uint32_t>(handle), static_cast<std::uint32_t>(handle >> 32)};
-}
-inline EffectId effect_from(mote_effect effect) { return handle_from<EffectId>(effect); }
-inline InstanceId instance_from(mote_instance instance) {
-  return handle_from<InstanceId>(instance);
-}
-
-template <class Tag>
-std::uint64_t to_c(Handle<Tag> handle) {
-  return std::uint64_t{handle.generation} << 32 | handle.index;
-}
-inline mote_text to_c(std::string_view text) { return {text.data(), text.size()}; }
-mote_camera to_c(const Camera& camera);
-
-// `wanted` may be null.
-template <class Tag>
-mote_code give(const Result<Handle<Tag>>& handle, std::uint64_t* wanted) {
-  if (wanted != nullptr) *wanted = to_c(*handle);
-  return code_of(handle);
-}
-
-// A glm vector or matrix, or a std::array, to a C array of the same size.
-template <class Value, class Array>
-void copy_to(Array& array, const Value& value) {
-  static_assert(sizeof(Array) == sizeof(Value));
-  std::memcpy(array, &value, sizeof value);
-}
-
-inline std::span<const std::byte> bytes_from(const void* bytes, std::size_t count) {
-  return {static_cast<const std::byte*>(bytes), count};
-}
-
-Result<Allocator> from_c(const mote_allocator& allocator);
-inline LogSink from_c(const mote_log& log) { return {log.write, log.user}; }
-Axes from_c(const mote_axes& axes);
-glm::quat rotation_from(const float* xyzw);
-Transform from_c(const mote_transform& transform);
-Camera from_c(const mote_camera& camera);
-// False for null too.
-bool is_finite(const mote_camera* camera);
-inline mote_code bad_camera() { return invalid("the camera is null, or is not finite"); }
-View from_c(const mote_view& view);
-Result<FrameSettings> frame_settings_from(const mote_frame_settings* given);
-Result<BuildOptions> build_options_from(const mote_build_options* given);
-
-inline std::optional<std::span<const RoomId>> rooms_from(const std::uint16_t* rooms,
-                                                         std::size_t count) {
-  return rooms != nullptr ? std::optional(std::span(rooms, count)) : std::nullopt;
 }
 
 }  // namespace mote::c

@@ -58,10 +58,6 @@ void forward_sweeps(void* user, std::span<const Sweep> sweeps, std::span<SweepHi
 
 }  // namespace
 
-View from_c(const mote_view& view) {
-  return {from_c(view.camera), rooms_from(view.rooms, view.room_count)};
-}
-
 }  // namespace mote::c
 
 using namespace mote;     // NOLINT(google-build-using-namespace)
