@@ -42,6 +42,23 @@ static void test_stale_handles(void) {
   mote_world_destroy(world);
 }
 
+static void* allocate_askew(void* memory, size_t bytes) {
+  return bytes < 4000 ? (char*)memory + (80 - (uintptr_t)memory % 64) : NULL;
+}
+
+static void release_nothing(void* memory, void* block, size_t bytes) {
+  (void)memory, (void)block, (void)bytes;
+}
+
+static void test_misaligned_allocator(void) {
+  static char memory[4096];
+  mote_world* world = NULL;
+  SIZED(mote_world_settings, settings);
+  settings.allocator = (mote_allocator){allocate_askew, release_nothing, memory};
+  CHECK(mote_world_create(&settings, &world) == MOTE_ERROR_INVALID_ARGUMENT && world == NULL);
+  CHECK(strstr(mote_error_message(), "64-byte boundary") != NULL);
+}
+
 // An older caller's struct is shorter than this release's, and a newer caller's is longer.
 static void test_struct_growth(void) {
   mote_world* world = NULL;
@@ -107,6 +124,7 @@ static void test_layout(void) {
 
 void test_misuse(void) {
   test_stale_handles();
+  test_misaligned_allocator();
   test_struct_growth();
   test_layout();
 }

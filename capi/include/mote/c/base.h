@@ -52,7 +52,8 @@ typedef struct mote_text {
   size_t length;
 } mote_text;
 
-// Set both functions or neither. They are called on the thread that calls Mote.
+// Set both functions or neither. They are called on the thread that calls Mote. Plain malloc will
+// not do, since SIMD code needs the alignment.
 typedef struct mote_allocator {
   void* (*allocate)(void* user, size_t bytes);  // on a 64-byte boundary, or null
   void (*release)(void* user, void* block, size_t bytes);

@@ -111,7 +111,8 @@ MOTE_API mote_code mote_get_time(const mote_world* world, mote_instance instance
 // Holds all that one of its emitters draws. While that has no particles, `low` is above `high`.
 MOTE_API mote_code mote_get_bounds(const mote_world* world, mote_instance instance,
                                    uint32_t emitter, double low[3], double high[3]);
-// Sets `visible` to true or false, and `reason`, which may be null, to a literal sentence.
+// Sets `visible` to true or false, and `reason`, which may be null, to a literal sentence. A stale
+// handle is no failure here: an instance that has ended is not visible.
 MOTE_API mote_code mote_get_visibility(const mote_world* world, mote_instance instance,
                                        const mote_view* view, uint32_t* visible, mote_text* reason);
 
