@@ -73,6 +73,7 @@ if(MOTE_CAN_RENDER)
     render_gl/transparency_test.cpp
     render_gl/views_test.cpp
     support/studio.cpp
+    tools/image_test.cpp
     tools/previews_test.cpp
     tools/preview_look_test.cpp)
 endif()
