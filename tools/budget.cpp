@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "tools/failure.hpp"
+#include "tools/files.hpp"
 #include "tools/values.hpp"
 
 namespace mote::tools {
@@ -31,7 +32,7 @@ void Budget::enforce(const std::filesystem::path& file, const EffectCost& cost) 
                                                   *worst.value, unit, option, *limit)
                                     : fmt::format("{} {} cannot be shown to hold: {}", option,
                                                   *limit, worst.unbounded_because);
-    fmt::print(stderr, "{}", format_diagnostic({.file = file.string(), .message = message}));
+    print_diagnostic({.file = file.string(), .message = message});
     return false;
   };
   const bool particles_fit =

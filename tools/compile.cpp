@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <set>
-#include <sstream>
 
 #include "tools/budget.hpp"
 #include "tools/build_files.hpp"
@@ -32,15 +31,21 @@ fs::path output_path(const Options& options, fs::path source) {
       fmt::format("with several files, -o must be a folder, and '{}' is not one", options.output));
 }
 
-void run(const Options& options) {
+void check_outputs(const Options& options) {
   if (options.files.size() > 1 && !(options.depfile.empty() && options.header.empty()))
     throw BadUsage("--depfile and --header take one FILE at a time");
   std::set<fs::path> outputs;
-  for (const std::string& file : options.files) {
-    const fs::path output = output_path(options, file).lexically_normal();
-    if (!outputs.insert(output).second)
+  const auto claim = [&](const fs::path& output) {
+    if (!output.empty() && !outputs.insert(output.lexically_normal()).second)
       throw BadUsage(fmt::format("two files would both be written to '{}'", output.string()));
-  }
+  };
+  for (const std::string& file : options.files) claim(output_path(options, file));
+  claim(options.depfile);
+  claim(options.header);
+}
+
+void run(const Options& options) {
+  check_outputs(options);
   for_each_file(options.files, [&](const fs::path& source) {
     const Compilation compilation = read_compilation(source, options.compile);
     const Bytecode& bytes = compilation.bytecode;
@@ -48,9 +53,9 @@ void run(const Options& options) {
     const fs::path output = output_path(options, source);
     // The bytecode comes last, so that a build system never takes it for new while these are not.
     if (!options.depfile.empty()) {
-      std::ostringstream rule;
-      write_depfile(output, source, compilation.dependencies, rule);
-      write_file(options.depfile, source, [&](std::ostream& out) { out << rule.view(); });
+      write_file(options.depfile, source, [&](std::ostream& out) {
+        write_depfile(output, source, compilation.dependencies, out);
+      });
     }
     if (!options.header.empty())
       write_file(options.header, source,

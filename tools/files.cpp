@@ -19,7 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 [[noreturn]] void refuse(const fs::path& path, const std::string& cause) {
-  fmt::print(stderr, "{}", format_diagnostic({.file = path.string(), .message = cause}));
+  print_diagnostic({.file = path.string(), .message = cause});
   throw BadInput("");
 }
 
@@ -66,14 +66,17 @@ Compilation translate_file(const fs::path& path, const CompileOptions& options,
 }
 
 Compilation reported(Compilation compilation) {
-  for (const Diagnostic& diagnostic : compilation.diagnostics)
-    fmt::print(stderr, "{}", format_diagnostic(diagnostic));
+  for (const Diagnostic& diagnostic : compilation.diagnostics) print_diagnostic(diagnostic);
   if (std::ranges::count(compilation.diagnostics, Severity::Error, &Diagnostic::severity) != 0)
     throw BadInput("");
   return compilation;
 }
 
 }  // namespace
+
+void print_diagnostic(const Diagnostic& diagnostic) {
+  fmt::print(stderr, "{}", format_diagnostic(diagnostic));
+}
 
 Compilation compile_file(const fs::path& path, const CompileOptions& options) {
   return translate_file(path, options, compile);
@@ -93,7 +96,8 @@ void for_each_file(const std::vector<std::string>& paths,
   for (const std::string& path : paths) {
     try {
       action(path);
-    } catch (const BadInput&) {
+    } catch (const BadInput& fault) {
+      if (*fault.what() != '\0') print_diagnostic({.file = path, .message = fault.what()});
       failed = true;
     }
   }

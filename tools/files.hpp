@@ -14,6 +14,9 @@ namespace mote::tools {
 
 using Bytecode = std::vector<std::byte>;
 
+// To standard error.
+void print_diagnostic(const Diagnostic& diagnostic);
+
 // Compiles an XML file, or reads and verifies a compiled one. Any failure is among the diagnostics.
 Compilation compile_file(const std::filesystem::path& path, const CompileOptions& options);
 // The same, but it prints the diagnostics, and throws BadInput if any is an error.
@@ -26,6 +29,7 @@ inline Bytecode read_effect(const std::filesystem::path& path, const CompileOpti
 Bytecode check_file(const std::filesystem::path& path, const CompileOptions& options);
 
 // Calls `action` for each file, going on after one that is bad so that one run reports on them all.
+// Throws BadInput at the end if any was.
 void for_each_file(const std::vector<std::string>& paths,
                    const std::function<void(const std::filesystem::path&)>& action);
 

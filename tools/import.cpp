@@ -24,10 +24,6 @@ struct Options {
   bool force = false;
 };
 
-void print(const Diagnostic& diagnostic) {
-  fmt::print(stderr, "{}", format_diagnostic(diagnostic));
-}
-
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
@@ -60,7 +56,8 @@ Reading read_inputs(const std::vector<std::string>& names) {
       if (contents.bytes) {
         reading.inputs.push_back({path, std::move(*contents.bytes), is_folder});
       } else {
-        print({.file = path.string(), .message = "cannot read the file: " + contents.failure});
+        print_diagnostic(
+            {.file = path.string(), .message = "cannot read the file: " + contents.failure});
         ++reading.failed;
       }
     }
@@ -99,7 +96,7 @@ void run(const Options& options) {
                                 options.scale,
                                 options.flip_y,
                                 options.force},
-                               {check_output, print, write_output});
+                               {check_output, print_diagnostic, write_output});
   const std::size_t failed = reading.failed + summary.failed;
   for (const fs::path& path : summary.imported) fmt::print("{}\n", path.string());
   fmt::print("{} imported, {} failed, {}\n", counted(summary.imported.size(), "effect"), failed,

@@ -21,4 +21,9 @@ std::vector<glm::vec3> read_scene(const std::filesystem::path& path) {
   return corners;
 }
 
+void add_scene(World& world, std::span<const glm::vec3> corners) {
+  if (const Status added = world.add_mesh({.vertices = corners}); !added)
+    throw BadInput(fmt::format("--scene: {}", added.error().message));
+}
+
 }  // namespace mote::tools

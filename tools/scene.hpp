@@ -5,9 +5,14 @@
 #include <glm/vec3.hpp>
 #include <vector>
 
+#include "mote/world.hpp"
+
 namespace mote::tools {
 
 // Three corners for each triangle of an OBJ file. Throws BadInput.
 std::vector<glm::vec3> read_scene(const std::filesystem::path& path);
+
+// For CollideWorld to hit. Throws BadInput.
+void add_scene(World& world, std::span<const glm::vec3> corners);
 
 }  // namespace mote::tools

@@ -54,7 +54,7 @@ Simulation::Simulation(const SimulationOptions& options, std::size_t instances,
   }
   compilation_ = compiled ? std::move(*compiled) : read_compilation(options.file, options.compile);
   effect_ = required(world_.load(compilation_.bytecode));
-  if (!options.scene.empty()) required(world_.add_mesh({.vertices = read_scene(options.scene)}));
+  if (!options.scene.empty()) add_scene(world_, read_scene(options.scene));
   while (instances_.size() < instances) {
     if (!instances_.emplace_back(world_.play(effect_))) {
       throw BadInput(fmt::format("--memory {} has no room for instance {}", options.memory,

@@ -45,6 +45,15 @@ TEST_F(CommandLine, CompileListsWhatItReadAndWritesACArrayWhateverTheNames) {
   EXPECT_EQ(mote("compile a.xml 'é*;.xml' --header e.h"), 2);
 }
 
+TEST_F(CommandLine, CompileSaysWhyItCannotWriteForABuildSystem) {
+  folder.write("two\nlines.xml", emitter(""));
+  EXPECT_EQ(mote("compile 'two\nlines.xml' --depfile a.d"), 1);
+  EXPECT_HAS(err, "error: --depfile cannot name a file that has a line break");
+  EXPECT_FALSE(std::filesystem::exists(folder.path / "a.d"));
+  EXPECT_EQ(mote("compile a.xml -o a.h --header ./a.h"), 2);
+  EXPECT_HAS(err, "two files would both be written");
+}
+
 TEST_F(CommandLine, BadUsageIs2AndBadInputIs1) {
   for (const char* usage :
        {"", "frobnicate", "sim", "sim a.xml --fps 0", "sim a.xml --time -1", "sim a.xml --time nan",
@@ -169,6 +178,9 @@ TEST_F(CommandLine, ASceneIsWhatCollideWorldHits) {
     EXPECT_EQ(mote("sim drop.xml --scene " + bad), 1);
     EXPECT_HAS(err, "--scene: cannot use '" + bad);
   }
+  folder.write("vast.obj", "v 0 0 0\nv 3e38 0 0\nv -3e38 3e38 1\nf 1 2 3\n");
+  EXPECT_EQ(mote("sim drop.xml --scene vast.obj"), 1);
+  EXPECT_HAS(err, "--scene: ");
 }
 
 TEST_F(CommandLine, TheSchemaAcceptsTheGalleryAndRejectsAMisspelling) {

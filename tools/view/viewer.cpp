@@ -1,6 +1,5 @@
 #include "tools/view/viewer.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 
@@ -67,7 +66,7 @@ class Viewer {
         stage_(setup_.scene),
         desk_{.stage = {.background = setup_.background, .hdr = options.hdr},
               .paused = options.paused} {
-    if (!setup_.scene.empty()) required(player_.world().add_mesh({.vertices = setup_.scene}));
+    if (!setup_.scene.empty()) add_scene(player_.world(), setup_.scene);
     player_.set_ground(true);
     sources_.watch({&file_, 1});
     load_effect();
@@ -116,8 +115,7 @@ class Viewer {
       }
     }
     load_textures();
-    for (const Diagnostic& problem : desk_.problems)
-      fmt::print(stderr, "{}", format_diagnostic(problem));
+    for (const Diagnostic& problem : desk_.problems) print_diagnostic(problem);
   }
 
   // One that cannot be read keeps its last good image, if it had one.
