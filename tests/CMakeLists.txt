@@ -88,6 +88,7 @@ target_sources(mote_tests PRIVATE
   compiler/limits_test.cpp
   compiler/saved_files_test.cpp
   runtime/limits_test.cpp
+  tools/frame_capacity_test.cpp
   tools/limits_test.cpp
   tools/whole_files_test.cpp)
 mote_configure(mote_tests)

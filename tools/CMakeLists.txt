@@ -1,13 +1,13 @@
 find_package(CLI11 CONFIG REQUIRED)
 
 # What the commands do, apart from their flags. The tests use it too.
-add_library(mote_tools STATIC files.cpp framing.cpp growing_frame.cpp progress.cpp
-  listing.cpp quoting.cpp scene.cpp simulation.cpp starters.cpp values.cpp)
+add_library(mote_tools STATIC files.cpp frame_capacity.cpp framing.cpp growing_frame.cpp
+  listing.cpp progress.cpp quoting.cpp scene.cpp simulation.cpp starters.cpp values.cpp)
 mote_configure(mote_tools)
 target_link_libraries(mote_tools PUBLIC mote::compiler mote::runtime mote::threads fmt::fmt)
 if(MOTE_CAN_RENDER)
-  target_sources(mote_tools PRIVATE backdrop.cpp canvas.cpp gl_objects.cpp image.cpp montage.cpp
-    palette.cpp photographer.cpp picture.cpp storyboard.cpp tone_mapper.cpp)
+  target_sources(mote_tools PRIVATE backdrop.cpp canvas.cpp gl_objects.cpp growing_renderer.cpp
+    image.cpp montage.cpp palette.cpp photographer.cpp picture.cpp storyboard.cpp tone_mapper.cpp)
   target_link_libraries(mote_tools PUBLIC mote::render_gl OpenGL::EGL Stb::Stb)
   include(animation.cmake)
 else()

@@ -2,63 +2,47 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <glm/trigonometric.hpp>
-#include <vector>
 
 namespace mote::tools {
 namespace {
 
-struct Ball {
-  glm::dvec3 center;
-  double radius;
-};
+using BallSink = std::function<void(const glm::dvec3& center, double radius)>;
 
 glm::dvec3 point(const std::array<float, 3>& floats) { return glm::make_vec3(floats.data()); }
 
-void add_meshes(const GrowingFrame& built, const HeaderBlock& block, std::vector<Ball>& balls) {
+void add_meshes(const GrowingFrame& built, const HeaderBlock& block, const BallSink& add) {
   double radius = 0;
   for (const MeshVertex& vertex : built.mesh(block))
     radius = std::max(radius, glm::length(point(vertex.position)));
   for (const MeshRecord& mesh : built.records<MeshRecord>(block)) {
     const glm::dmat3 axes = glm::make_mat3(mesh.axes.data());
-    balls.push_back(
-        {point(mesh.position),
-         radius * std::max({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])})});
+    add(point(mesh.position),
+        radius * std::max({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])}));
   }
 }
 
-void add_block(const GrowingFrame& built, const HeaderBlock& block, std::vector<Ball>& balls) {
+void add_block(const GrowingFrame& built, const HeaderBlock& block, const BallSink& add) {
   if (block.kind == RecordKind::Billboard) {
     for (const BillboardRecord& each : built.records<BillboardRecord>(block))
-      balls.push_back({point(each.position), each.size / 2});
+      add(point(each.position), each.size / 2);
   } else if (block.kind == RecordKind::Quad) {
     for (const QuadRecord& quad : built.records<QuadRecord>(block)) {
-      balls.push_back({point(quad.center),
-                       std::max(glm::length(point(quad.right)), glm::length(point(quad.up)))});
+      add(point(quad.center),
+          std::max(glm::length(point(quad.right)), glm::length(point(quad.up))));
     }
   } else if (block.kind == RecordKind::Strip) {
     for (const StripRecord& segment : built.records<StripRecord>(block)) {
       for (const std::uint32_t index : segment.indices)
-        balls.push_back({point(built.strip_vertex(index).position), 0});
+        add(point(built.strip_vertex(index).position), 0);
     }
   } else {
-    add_meshes(built, block, balls);
+    add_meshes(built, block, add);
   }
-}
-
-// From the records rather than the particles, so that hidden emitters do not count and beams do.
-std::vector<Ball> drawn_balls(World& world, GrowingFrame& built) {
-  built.build(world, {}, {.cull = false});
-  std::vector<Ball> balls;
-  for (const HeaderBlock* block = built.frame().first(); block != nullptr; block = block->next)
-    add_block(built, *block, balls);
-  std::erase_if(balls, [](const Ball& ball) {
-    return !std::isfinite(glm::length(ball.center) + ball.radius);
-  });
-  return balls;
 }
 
 glm::dmat3 default_axes() { return Camera::look_at({0, 0.25, 1}, {}, {}).orientation; }
@@ -74,14 +58,19 @@ std::array<glm::dvec3, 4> side_normals(const Camera::Lens& lens) {
 
 }  // namespace
 
-Framing::Framing(const Viewpoint& viewpoint)
-    : viewpoint_(viewpoint), sides_(side_normals(viewpoint.lens)) {
+Framing::Framing(const Viewpoint& viewpoint, Excess excess)
+    : viewpoint_(viewpoint), sides_(side_normals(viewpoint.lens)), built_(excess) {
   add_ball({}, 1);
   empty_ = true;
 }
 
+// From the records rather than the particles, so that hidden emitters do not count and beams do.
 void Framing::add(World& world) {
-  for (const auto& [center, radius] : drawn_balls(world, built_)) add_ball(center, radius);
+  built_.build(world, {}, {.cull = false});
+  const BallSink add_finite = [this](const glm::dvec3& center, double radius) {
+    if (std::isfinite(glm::length(center) + radius)) add_ball(center, radius);
+  };
+  for (const HeaderBlock& block : built_.frame().blocks()) add_block(built_, block, add_finite);
 }
 
 void Framing::add_ball(const glm::dvec3& center, double radius) {

@@ -18,9 +18,9 @@ struct Viewpoint {
 // Holds all that was drawn at each moment that it was shown, in constant memory.
 class Framing {
  public:
-  explicit Framing(const Viewpoint& viewpoint);
+  explicit Framing(const Viewpoint& viewpoint, Excess excess = Excess::Refused);
 
-  // Takes in what the world would draw now.
+  // Takes in what the world would draw now. Throws BadInput for an excess that is refused.
   void add(World& world);
   [[nodiscard]] bool empty() const { return empty_; }
 

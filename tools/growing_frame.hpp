@@ -5,17 +5,20 @@
 #include <vector>
 
 #include "mote/world.hpp"
+#include "tools/frame_capacity.hpp"
 
 namespace mote::tools {
 
 class GrowingFrame {
  public:
-  // Builds once with the memory that it has. False if that was too little; it has then grown.
+  explicit GrowingFrame(Excess excess = Excess::Refused) : capacity_{excess} {}
+
+  // Builds once with the memory that it has. False if that was too little; it has then grown. Both
+  // throw BadInput.
   bool try_build(World& world, const Camera& camera, const BuildOptions& options = {});
-  GrowingFrame& build(World& world, const Camera& camera, const BuildOptions& options = {});
+  void build(World& world, const Camera& camera, const BuildOptions& options = {});
 
   [[nodiscard]] const Frame& frame() const { return *frame_; }
-  [[nodiscard]] const FrameSettings& settings() const { return settings_; }
 
   // All that the block holds. `Record` must suit its kind.
   template <class Record>
@@ -43,7 +46,7 @@ class GrowingFrame {
             count};
   }
 
-  FrameSettings settings_;
+  FrameCapacity capacity_;
   std::unique_ptr<Frame> frame_ = std::make_unique<Frame>();
   std::vector<Line> vertices_;
   std::vector<Line> indices_;

@@ -18,11 +18,6 @@ std::vector<glm::vec3> read_floats(glm::ivec2 size) {
 
 float greatest(const glm::vec3& color) { return std::max({color.r, color.g, color.b}); }
 
-bool holds(const FrameSettings& have, const FrameSettings& needed) {
-  return have.max_blocks >= needed.max_blocks && have.max_layers >= needed.max_layers &&
-         have.max_materials >= needed.max_materials && have.sort_bytes >= needed.sort_bytes;
-}
-
 }  // namespace
 
 Photographer::Photographer(PhotoSettings settings)
@@ -30,8 +25,7 @@ Photographer::Photographer(PhotoSettings settings)
       canvas_(settings_.size.x, settings_.size.y),
       gl_(load_gl(Canvas::get_proc_address)),
       scene_(gl_, settings_.size, settings_.hdr ? GL_RGBA16F : GL_RGBA8, true),
-      capacity_{
-          .get_proc_address = Canvas::get_proc_address, .buffers = 1, .shadow_map_size = 512} {
+      renderer_(Canvas::get_proc_address, 1, Excess::Refused) {
   const TargetKind target = settings_.hdr ? TargetKind::Hdr : TargetKind::Plain;
   backdrop_view_ = {.target = target,
                     .lighting = preview_lighting(target, settings_.ambient, settings_.sun),
@@ -47,35 +41,13 @@ Photographer::Photographer(PhotoSettings settings)
   }
 }
 
-void Photographer::add_texture(std::string_view name, const Image& image) {
-  textures_.emplace(name, Canvas::upload(image));
-  renderer_.reset();
-}
-
-// A renderer's buffers have a fixed size, so a frame that outgrows them gets a new renderer.
-void Photographer::fit_renderer(const FrameReport& needs) {
-  // A view that culls or mingles differently may choose the larger record.
-  const std::size_t vertex_bytes =
-      (needs.vertex_bytes / sizeof(BillboardRecord) + 1) * sizeof(QuadRecord);
-  if (renderer_ && vertex_bytes <= capacity_.vertex_bytes &&
-      needs.index_bytes <= capacity_.index_bytes && holds(capacity_.frame, sizing_.settings())) {
-    return;
-  }
-  capacity_.vertex_bytes = std::max(capacity_.vertex_bytes, vertex_bytes + vertex_bytes / 2);
-  capacity_.index_bytes = std::max(capacity_.index_bytes, 2 * needs.index_bytes);
-  capacity_.frame = sizing_.settings();
-  renderer_.emplace(capacity_);
-  require(renderer_->status());
-  for (const auto& [name, texture] : textures_) renderer_->set_texture(name, texture);
-}
-
-void Photographer::draw(World& world, const Camera& camera, const glm::vec3& background) {
+void Photographer::draw(const glm::vec3& background) {
   GlView view = {.target = backdrop_view_.target, .lighting = backdrop_view_.lighting};
   scene_.bind();
   gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, scene_.framebuffer());
   Canvas::clear({in_target_terms(view.target, background), 1});
   if (backdrop_) {
-    backdrop_->draw(camera, backdrop_view_);
+    backdrop_->draw(renderer_.frame().camera(), backdrop_view_);
     opaque_->bind();
     const glm::ivec2 size = settings_.size;
     MOTE_GL(glBlitFramebuffer)
@@ -83,7 +55,7 @@ void Photographer::draw(World& world, const Camera& camera, const glm::vec3& bac
     scene_.bind();
     view.depth_texture = opaque_->depth();
   }
-  require(renderer_->draw(world, camera, view));
+  require(renderer_.submit(view));
 }
 
 void Photographer::develop() {
@@ -96,11 +68,11 @@ void Photographer::develop() {
 // What shows of a white background and not of a black one is what gets through. That holds for
 // every blend, where the target's own alpha would miss those that add or darken. Light that covers
 // nothing gets the least opacity that can carry it, so over black the result is exact.
-Image Photographer::shoot_transparent(World& world, const Camera& camera) {
+Image Photographer::shoot_transparent() {
   const glm::ivec2 size = settings_.size;
-  draw(world, camera, glm::vec3(1));
+  draw(glm::vec3(1));
   const std::vector<glm::vec3> on_white = read_floats(size);
-  draw(world, camera, glm::vec3(0));
+  draw(glm::vec3(0));
   const std::vector<glm::vec3> on_black = read_floats(size);
   develop();
   const std::vector<glm::vec3> shown = read_floats(size);
@@ -117,18 +89,16 @@ Image Photographer::shoot_transparent(World& world, const Camera& camera) {
 }
 
 Image Photographer::shoot(World& world, const Framing& framing) {
-  const Camera camera = framing.camera();
-  const Frame& frame = sizing_.build(world, camera, {.cull = false}).frame();
-  fit_renderer(frame.report());
-  backdrop_view_.lights = frame.lights();
-  backdrop_view_.shadows =
-      required(renderer_->draw_shadows(world, framing.sun(backdrop_view_.lighting.sun_direction)));
+  require(
+      renderer_.build(world, framing.camera(), framing.sun(backdrop_view_.lighting.sun_direction)));
+  backdrop_view_.lights = renderer_.frame().lights();
+  backdrop_view_.shadows = renderer_.shadows();
   if (settings_.ground)
     backdrop_view_.ground = {framing.look(), static_cast<float>(2.5 * framing.depth()),
                              *settings_.ground};
-  if (!settings_.background) return shoot_transparent(world, camera);
+  if (!settings_.background) return shoot_transparent();
 
-  draw(world, camera, *settings_.background);
+  draw(*settings_.background);
   develop();
   Image image = canvas_.read();
   for (std::size_t alpha = 3; alpha < image.pixels.size(); alpha += 4) image.pixels[alpha] = 255;

@@ -1,13 +1,13 @@
 // Draws a world to pictures in memory, with no display.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 
 #include "tools/backdrop.hpp"
 #include "tools/canvas.hpp"
 #include "tools/framing.hpp"
+#include "tools/growing_renderer.hpp"
 #include "tools/tone_mapper.hpp"
 
 namespace mote::tools {
@@ -30,15 +30,17 @@ class Photographer {
   // Throws BadInput if there is no GL to be had.
   explicit Photographer(PhotoSettings settings);
 
-  void add_texture(std::string_view name, const Image& image);
+  void add_texture(const std::string& name, const Image& image) {
+    renderer_.add_texture(name, image);
+  }
 
   // The picture has straight alpha.
   Image shoot(World& world, const Framing& framing);
 
  private:
-  void fit_renderer(const FrameReport& needs);
-  void draw(World& world, const Camera& camera, const glm::vec3& background);
-  Image shoot_transparent(World& world, const Camera& camera);
+  // These draw the frame that has been built.
+  void draw(const glm::vec3& background);
+  Image shoot_transparent();
   // Tone-maps `scene_` if it is HDR, and binds the result for reading.
   void develop();
 
@@ -51,10 +53,7 @@ class Photographer {
   std::optional<Backdrop> backdrop_;
   std::optional<ToneMapper> tone_mapper_;
   BackdropView backdrop_view_;
-  std::map<std::string, std::uint32_t> textures_;
-  GrowingFrame sizing_;
-  GlSettings capacity_;
-  std::optional<GlRenderer> renderer_;
+  GrowingRenderer renderer_;
 };
 
 }  // namespace mote::tools

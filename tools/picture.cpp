@@ -126,7 +126,7 @@ void load_textures(const Take& take, const fs::path& file, Photographer& photogr
   for (const std::string_view name : take.textures()) {
     if (name.starts_with("builtin:")) continue;
     try {
-      photographer.add_texture(name, read_image(texture_path(file, name)));
+      photographer.add_texture(std::string(name), read_image(texture_path(file, name)));
     } catch (const BadInput& fault) {
       fmt::print(stderr, "{}: warning: {}; drawing a placeholder\n",
                  texture_path(file, name).string(), fault.what());

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <numeric>
-#include <utility>
 
-#include "render_gl/src/textures.hpp"
-#include "tools/failure.hpp"
 #include "tools/view/window.hpp"
 
 namespace mote::tools {
 namespace {
+
+constexpr std::uint32_t kBuffers = 4;  // for two frames, each with the sun's view and the camera's
 
 // It sees all the boxes.
 Camera sun_camera(std::span<const WorldBox> boxes, const glm::vec3& direction) {
@@ -33,48 +32,11 @@ Stage::Stage(std::span<const glm::vec3> scene)
       backdrop_(Window::get_proc_address, scene),
       guides_(Window::get_proc_address),
       tone_mapper_(Window::get_proc_address),
-      capacity_{.get_proc_address = Window::get_proc_address,
-                .vertex_bytes = 8 << 20,
-                .buffers = 4,
-                .shadow_map_size = 512} {
-  make_renderer();
-}
-
-Stage::~Stage() { set_textures({}); }
-
-void Stage::make_renderer() {
-  renderer_.emplace(capacity_);
-  require(renderer_->status());
-  frame_.emplace(capacity_.frame);
-  for (const auto& [name, texture] : textures_) renderer_->set_texture(name, texture);
-}
-
-// Beyond the limit, the panel says how many particles are left out.
-void Stage::grow_to_fit(const FrameReport& needs) {
-  constexpr std::uint64_t kMostBytes = 256 << 20;
-  bool grown = false;
-  const auto fit = [&](std::size_t& bytes, std::uint64_t needed) {
-    if (needed <= bytes || bytes == kMostBytes) return;
-    bytes = static_cast<std::size_t>(std::min(2 * needed, kMostBytes));
-    grown = true;
-  };
-  fit(capacity_.vertex_bytes, needs.vertex_bytes_needed);
-  fit(capacity_.index_bytes, needs.index_bytes_needed);
-  fit(capacity_.frame.sort_bytes, needs.sort_bytes_needed);
-  if (grown) make_renderer();
-}
+      renderer_(Window::get_proc_address, kBuffers, Excess::LeftOut) {}
 
 void Stage::set_textures(const std::map<std::string, Image>& images) {
-  for (const auto& [name, texture] : std::exchange(textures_, {})) {
-    if (renderer_) renderer_->set_texture(name, 0);
-    gl_.DeleteTextures(1, &texture);
-  }
-  for (const auto& [name, image] : images) {
-    textures_[name] = gl::make_texture(gl_, GL_RGBA8, image.width, image.height,
-                                       GL_LINEAR_MIPMAP_LINEAR, image.pixels.data());
-    gl_.GenerateMipmap(GL_TEXTURE_2D);
-    renderer_->set_texture(name, textures_[name]);
-  }
+  renderer_.remove_textures();
+  for (const auto& [name, image] : images) renderer_.add_texture(name, image);
 }
 
 void Stage::fit_targets(glm::ivec2 size, bool hdr) {
@@ -91,7 +53,7 @@ void Stage::bind_window(const Viewport& viewport) const {
 
 void Stage::draw_picture(const Orbit& orbit, const Viewport& viewport,
                          const StageSettings& settings, const BackdropView& backdrop) {
-  const Camera& camera = frame_->camera();
+  const Camera& camera = renderer_.frame().camera();
   const glm::ivec2 size = glm::max(viewport.size / settings.coarseness, 1);
   fit_targets(size, settings.hdr);
   scene_->bind();
@@ -110,9 +72,9 @@ void Stage::draw_picture(const Orbit& orbit, const Viewport& viewport,
   opaque_->bind();
   blit(size, {.size = size}, GL_DEPTH_BUFFER_BIT);
   scene_->bind();
-  renderer_->submit(*frame_, {.target = backdrop.target,
-                              .lighting = backdrop.lighting,
-                              .depth_texture = opaque_->depth()});
+  renderer_.submit({.target = backdrop.target,
+                    .lighting = backdrop.lighting,
+                    .depth_texture = opaque_->depth()});
 
   bind_window(viewport);
   if (settings.hdr) {
@@ -127,11 +89,11 @@ void Stage::draw_overdraw(const Viewport& viewport, const BackdropView& backdrop
                           StageReport& report) {
   bind_window(viewport);
   WINDOW_GL(glClear)(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
-  backdrop_.draw(frame_->camera(), backdrop);
+  backdrop_.draw(renderer_.frame().camera(), backdrop);
   gl_.Enable(GL_STENCIL_TEST);
   WINDOW_GL(glStencilFunc)(GL_ALWAYS, 0, 0xFF);
   WINDOW_GL(glStencilOp)(GL_KEEP, GL_KEEP, GL_INCR);
-  renderer_->submit(*frame_, {.keep_scissor_and_stencil = true});
+  renderer_.submit({.keep_scissor_and_stencil = true});
   WINDOW_GL(glStencilOp)(GL_KEEP, GL_KEEP, GL_KEEP);
   guides_.draw_heat();
   gl_.Disable(GL_STENCIL_TEST);
@@ -149,7 +111,6 @@ void Stage::draw_overdraw(const Viewport& viewport, const BackdropView& backdrop
 
 StageReport Stage::draw(Player& player, const Orbit& orbit, const Viewport& viewport,
                         const StageSettings& settings) {
-  grow_to_fit(frame_->report());
   const Camera camera = orbit.camera(viewport.aspect());
   const std::vector<WorldBox> boxes = player.boxes();
   const TargetKind target =
@@ -157,18 +118,15 @@ StageReport Stage::draw(Player& player, const Orbit& orbit, const Viewport& view
   BackdropView backdrop = {.target = target,
                            .lighting = preview_lighting(target),
                            .color = glm::mix(settings.background, glm::vec3(0.5F), 0.4F)};
-  backdrop.shadows =
-      *renderer_->draw_shadows(player.world(), sun_camera(boxes, backdrop.lighting.sun_direction));
   if (settings.ground == GroundKind::Solid)
     backdrop.ground = {orbit.target, static_cast<float>(3 * orbit.distance)};
 
-  // If GL refuses the memory, the frame is empty and the next may succeed.
-  const FrameMemory memory = *renderer_->map();
-  const double start = Window::seconds();
-  StageReport report = {player.world().build(camera, memory, *frame_)};
-  report.build_seconds = Window::seconds() - start;
-  backdrop.lights = frame_->lights();
+  const Camera sun = sun_camera(boxes, backdrop.lighting.sun_direction);
+  if (!renderer_.build(player.world(), camera, sun)) return {};  // the next frame may succeed
+  backdrop.shadows = renderer_.shadows();
+  backdrop.lights = renderer_.frame().lights();
 
+  StageReport report = {renderer_.frame().report(), renderer_.build_seconds()};
   settings.overdraw ? draw_overdraw(viewport, backdrop, report)
                     : draw_picture(orbit, viewport, settings, backdrop);
   if (settings.bounds) guides_.draw_boxes(camera, boxes);

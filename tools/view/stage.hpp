@@ -6,7 +6,7 @@
 #include <string>
 
 #include "tools/backdrop.hpp"
-#include "tools/image.hpp"
+#include "tools/growing_renderer.hpp"
 #include "tools/tone_mapper.hpp"
 #include "tools/view/guides.hpp"
 #include "tools/view/orbit.hpp"
@@ -51,9 +51,6 @@ class Stage {
  public:
   // `scene` has three corners for each triangle.
   explicit Stage(std::span<const glm::vec3> scene);
-  Stage(const Stage&) = delete;
-  Stage& operator=(const Stage&) = delete;
-  ~Stage();
 
   // These replace all the earlier ones.
   void set_textures(const std::map<std::string, Image>& images);
@@ -62,8 +59,6 @@ class Stage {
                    const StageSettings& settings);
 
  private:
-  void make_renderer();
-  void grow_to_fit(const FrameReport& needs);
   void fit_targets(glm::ivec2 size, bool hdr);
   void draw_picture(const Orbit& orbit, const Viewport& viewport, const StageSettings& settings,
                     const BackdropView& backdrop);
@@ -77,10 +72,7 @@ class Stage {
   std::optional<GlTarget> scene_;
   std::optional<GlTarget> opaque_;  // a copy of the backdrop's depth, for `softness`
   bool scene_is_hdr_ = false;
-  std::map<std::string, GLuint> textures_;
-  GlSettings capacity_;
-  std::optional<GlRenderer> renderer_;
-  std::optional<Frame> frame_;
+  GrowingRenderer renderer_;
 };
 
 }  // namespace mote::tools

@@ -156,7 +156,8 @@ class Viewer {
     const bool is_first = !std::exchange(framed_, true);
     Framing framing({is_first ? setup_.eye : std::nullopt,
                      is_first ? setup_.look : std::nullopt,
-                     {.fov = Orbit::kFov, .aspect = aspect}});
+                     {.fov = Orbit::kFov, .aspect = aspect}},
+                    Excess::LeftOut);
     framing.add(player_.world());
     const double present = player_.time();
     std::int64_t buried = 0;  // below 0 if under a tenth of the particles are
