@@ -1,6 +1,7 @@
 // Animated files, which loop for ever.
 #pragma once
 
+#include <cmath>
 #include <span>
 #include <string>
 
@@ -13,6 +14,13 @@ inline constexpr bool kHasGif = MOTE_HAS_GIF != 0;
 inline constexpr bool kHasWebp = MOTE_HAS_WEBP != 0;
 
 struct Animation {
+  // In whole ticks. Times are rounded, and not lengths, so that the whole lasts as long as it
+  // should.
+  [[nodiscard]] int start_of(std::size_t frame, int ticks_a_second) const {
+    return static_cast<int>(
+        std::lround(ticks_a_second * frame_seconds * static_cast<double>(frame)));
+  }
+
   std::span<const Image> frames;  // at least one, and all of one size
   double frame_seconds = 0;
 };

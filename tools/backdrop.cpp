@@ -1,11 +1,11 @@
 #include "tools/backdrop.hpp"
 
-#include <glm/gtc/color_space.hpp>
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <vector>
 
 #include "render_gl/src/host_state.hpp"
+#include "render_gl/src/scene.hpp"
 
 namespace mote::tools {
 namespace {
@@ -83,8 +83,7 @@ const std::array<glm::vec3, 6> kGroundCorners = {
 }  // namespace
 
 glm::vec3 in_target_terms(TargetKind target, const glm::vec3& color) {
-  if (target == TargetKind::Plain) return color;
-  return glm::convertSRGBToLinear(glm::min(color, 1.0F)) + glm::max(color - 1.0F, 0.0F);
+  return target == TargetKind::Plain ? color : gl::to_linear(color);
 }
 
 Lighting preview_lighting(TargetKind target, const glm::vec3& ambient, const glm::vec3& sun) {
@@ -146,7 +145,7 @@ void Backdrop::draw(const Camera& camera, const BackdropView& view) const {
   gl_.DepthMask(GL_TRUE);
 
   program_.use();
-  program_.set("to_clip", camera.projection * glm::mat4(glm::transpose(camera.orientation)));
+  program_.set("to_clip", clip_matrix(camera));
   program_.set("eye", glm::vec3(camera.position));
   program_.set("color", in_target_terms(view.target, view.color));
   program_.set("linear_target", view.target != TargetKind::Plain ? 1 : 0);

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <memory>
 #include <utility>
 
@@ -66,11 +65,7 @@ std::string encode_gif(const Animation& animation, Progress& progress) {
   const Palette palette(animation.frames, kUnchanged);
   put_header(*file, animation.frames[0], palette);
 
-  // Times are rounded, and not lengths, so that the whole lasts as long as it should.
-  const auto start_of = [&](std::size_t frame) {
-    return static_cast<int>(
-        std::lround(100 * animation.frame_seconds * static_cast<double>(frame)));
-  };
+  const auto start_of = [&](std::size_t frame) { return animation.start_of(frame, 100); };
   constexpr int kShortestDelay = 2;  // browsers take less to mean 10
   std::vector<std::uint8_t> shown(animation.frames[0].pixels.size() / 4, kUnchanged);
   for (std::size_t frame = 0; frame < animation.frames.size(); ++frame) {

@@ -38,6 +38,10 @@ gl::Api load_gl(GlLoader loader) {
   return gl;
 }
 
+glm::mat4 clip_matrix(const Camera& camera) {
+  return camera.projection * glm::mat4(glm::transpose(camera.orientation));
+}
+
 GlProgram::GlProgram(const gl::Api& gl, const char* vertex_shader, const char* fragment_shader)
     : gl_(gl), program_(gl.CreateProgram()) {
   attach_shader(gl, program_, GL_VERTEX_SHADER, vertex_shader);
@@ -80,7 +84,7 @@ void GlProgram::set(const char* name, const glm::mat4& value) const {
   gl_.UniformMatrix4fv(gl_.GetUniformLocation(program_, name), 1, GL_FALSE, glm::value_ptr(value));
 }
 
-GlTarget::GlTarget(const gl::Api& gl, glm::ivec2 size, GLenum color, bool has_depth)
+GlTarget::GlTarget(const gl::Api& gl, glm::ivec2 size, GLenum color, DepthBuffer depth)
     : gl_(gl), size_(size) {
   const gl::HostTarget host(gl);
   const GLint host_texture = gl.integer(GL_TEXTURE_BINDING_2D);
@@ -88,7 +92,7 @@ GlTarget::GlTarget(const gl::Api& gl, glm::ivec2 size, GLenum color, bool has_de
   gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_);
   color_ = gl::make_texture(gl, color, size.x, size.y, GL_LINEAR, nullptr);
   gl.FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, color_, 0);
-  if (has_depth) {
+  if (depth == DepthBuffer::With) {
     depth_ = make_depth_texture(gl, size);
     gl.FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depth_, 0);
   }

@@ -14,6 +14,9 @@ using GlLoader = GlFunction (*)(const char* name);
 // The current context's functions. Throws BadInput if it is older than OpenGL 3.3.
 gl::Api load_gl(GlLoader loader);
 
+// From positions that are relative to the camera.
+glm::mat4 clip_matrix(const Camera& camera);
+
 // A shader program, with a vertex array of its own.
 class GlProgram {
  public:
@@ -39,12 +42,15 @@ class GlProgram {
   GLuint vertex_array_ = 0;
 };
 
+enum class DepthBuffer : std::uint8_t { Without, With };
+
 // A framebuffer whose attachments are textures.
 class GlTarget {
  public:
   // `color` is GL_RGBA8, GL_RGBA16F or GL_RGBA32F. Leaves the framebuffer and the texture
   // bindings as they were. Throws BadInput if GL refuses.
-  GlTarget(const gl::Api& gl, glm::ivec2 size, GLenum color, bool has_depth = false);
+  GlTarget(const gl::Api& gl, glm::ivec2 size, GLenum color,
+           DepthBuffer depth = DepthBuffer::Without);
   GlTarget(const GlTarget&) = delete;
   GlTarget& operator=(const GlTarget&) = delete;
   ~GlTarget();

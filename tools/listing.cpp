@@ -1,11 +1,5 @@
 #include "tools/listing.hpp"
 
-#include <fmt/format.h>
-
-#include "compiler/src/syntax/names.hpp"
-#include "tools/failure.hpp"
-#include "tools/values.hpp"
-
 namespace mote::tools {
 namespace {
 
@@ -27,34 +21,14 @@ std::vector<ParamInfo> params_of(const World& world, EffectId effect) {
   return all_of([&](std::uint32_t index) { return world.param_info(effect, index); });
 }
 
-std::set<std::string_view> textures_of(const World& world, EffectId effect) {
-  const auto names = all_of([&](std::uint32_t index) { return world.texture_name(effect, index); });
-  return {names.begin(), names.end()};
-}
-
-Assignment parse_assignment(const std::string& text, std::span<const ParamInfo> params) {
-  const std::size_t equals = text.find('=');
-  if (equals == std::string::npos)
-    throw BadUsage(fmt::format("--set '{}': expected NAME=VALUE", text));
-  const std::string name(compiler::trim(std::string_view(text).substr(0, equals)));
-  std::vector<float> value = parse_constant("--set " + name, text.substr(equals + 1));
-
-  std::vector<std::string_view> names;
-  for (const ParamInfo& param : params) {
-    names.push_back(param.name);
-    if (param.name != name) continue;
-    if (param.width == 4 && value.size() == 3) value.push_back(1);  // an opaque colour
-    if (param.width == 3 && value.size() == 4 && text.find('#') != std::string::npos)
-      value.pop_back();
-    if (value.size() == 1) value.resize(param.width, float{value[0]});
-    if (value.size() != param.width) {
-      throw BadInput(fmt::format("--set {}: it takes {} number{}, not {}", name, param.width,
-                                 param.width == 1 ? "" : "s", value.size()));
-    }
-    return {name, value};
+TextureFiles texture_files(const World& world, EffectId effect, const std::filesystem::path& file) {
+  TextureFiles files;
+  for (const std::string_view name :
+       all_of([&](std::uint32_t index) { return world.texture_name(effect, index); })) {
+    if (!name.starts_with("builtin:"))
+      files.emplace(name, file.parent_path() / std::u8string(name.begin(), name.end()));
   }
-  throw BadInput(fmt::format("--set {}: the effect has no such Param{}", name,
-                             compiler::nearest_or_all(name, names)));
+  return files;
 }
 
 }  // namespace mote::tools

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <filesystem>
-#include <set>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -12,20 +12,9 @@ namespace mote::tools {
 
 std::vector<EmitterInfo> emitters_of(const World& world, EffectId effect);
 std::vector<ParamInfo> params_of(const World& world, EffectId effect);
-std::set<std::string_view> textures_of(const World& world, EffectId effect);
 
-// Where the texture of this name is, for the effect in `file`. The name is UTF-8.
-inline std::filesystem::path texture_path(const std::filesystem::path& file,
-                                          std::string_view name) {
-  return file.parent_path() / std::u8string(name.begin(), name.end());
-}
-
-struct Assignment {
-  std::string name;
-  std::vector<float> value;  // a float for each of the Param's components
-};
-
-// The NAME=VALUE of --set. Throws BadUsage or BadInput.
-Assignment parse_assignment(const std::string& text, std::span<const ParamInfo> params);
+// Where each texture that is not built in is, by its name, for the effect that came from `file`.
+using TextureFiles = std::map<std::string, std::filesystem::path>;
+TextureFiles texture_files(const World& world, EffectId effect, const std::filesystem::path& file);
 
 }  // namespace mote::tools

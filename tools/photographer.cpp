@@ -24,7 +24,7 @@ Photographer::Photographer(PhotoSettings settings)
     : settings_(std::move(settings)),
       canvas_(settings_.size.x, settings_.size.y),
       gl_(load_gl(Canvas::get_proc_address)),
-      scene_(gl_, settings_.size, settings_.hdr ? GL_RGBA16F : GL_RGBA8, true),
+      scene_(gl_, settings_.size, settings_.hdr ? GL_RGBA16F : GL_RGBA8, DepthBuffer::With),
       renderer_(Canvas::get_proc_address, 1, Excess::Refused) {
   const TargetKind target = settings_.hdr ? TargetKind::Hdr : TargetKind::Plain;
   backdrop_view_ = {.target = target,
@@ -33,7 +33,7 @@ Photographer::Photographer(PhotoSettings settings)
                     .triangle_color = settings_.scene_color};
   if (settings_.ground || !settings_.scene.empty()) {
     backdrop_.emplace(Canvas::get_proc_address, settings_.scene);
-    opaque_.emplace(gl_, settings_.size, GL_RGBA8, true);
+    opaque_.emplace(gl_, settings_.size, GL_RGBA8, DepthBuffer::With);
   }
   if (settings_.hdr) {
     tone_mapper_.emplace(Canvas::get_proc_address);

@@ -17,8 +17,6 @@
 namespace mote::tools {
 namespace {
 
-namespace fs = std::filesystem;
-
 Viewpoint parse_viewpoint(const PictureOptions& options, glm::vec2 size) {
   if (!(options.fov > 0 && options.fov < 180))
     throw BadUsage("--fov must be between 0 and 180 degrees");
@@ -96,7 +94,7 @@ class Take {
   }
 
   World& world() { return simulation_->world(); }
-  [[nodiscard]] std::set<std::string_view> textures() const { return simulation_->textures(); }
+  [[nodiscard]] TextureFiles textures() const { return simulation_->textures(); }
 
  private:
   const PictureOptions& options_;
@@ -122,14 +120,12 @@ double natural_end(Take& take, const PictureOptions& options, Progress& progress
   return start + kEndlessLength;
 }
 
-void load_textures(const Take& take, const fs::path& file, Photographer& photographer) {
-  for (const std::string_view name : take.textures()) {
-    if (name.starts_with("builtin:")) continue;
+void load_textures(const TextureFiles& files, Photographer& photographer) {
+  for (const auto& [name, path] : files) {
     try {
-      photographer.add_texture(std::string(name), read_image(texture_path(file, name)));
+      photographer.add_texture(name, read_image(path));
     } catch (const BadInput& fault) {
-      fmt::print(stderr, "{}: warning: {}; drawing a placeholder\n",
-                 texture_path(file, name).string(), fault.what());
+      fmt::print(stderr, "{}: warning: {}; drawing a placeholder\n", path.string(), fault.what());
     }
   }
 }
@@ -204,7 +200,7 @@ void render_picture(const PictureOptions& options) {
 
   if (!is_still) take.restart(board.fps);
   Photographer photographer(std::move(settings));
-  load_textures(take, options.simulation.file, photographer);
+  load_textures(take.textures(), photographer);
   std::vector<Image> shots;
   for (int shot = 0; shot < board.shots(); ++shot) {
     const auto report = [&](std::uint64_t) {

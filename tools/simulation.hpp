@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -48,7 +47,9 @@ class Simulation {
   World& world() { return world_; }
   [[nodiscard]] const Compilation& compilation() const { return compilation_; }
   [[nodiscard]] std::vector<EmitterInfo> emitters() const { return emitters_of(world_, effect_); }
-  [[nodiscard]] std::set<std::string_view> textures() const { return textures_of(world_, effect_); }
+  [[nodiscard]] TextureFiles textures() const {
+    return texture_files(world_, effect_, options_.file);
+  }
 
  private:
   SimulationOptions options_;

@@ -41,6 +41,7 @@ Layout choose_layout(const PictureOptions& options) {
     if (is_grid) throw BadUsage("--sheet and --flipbook make a PNG file, not an animation");
     return extension == ".gif" ? Layout::Gif : Layout::Webp;
   }
+  // An output that is the effect itself gets a clearer refusal when it is written.
   if (!extension.empty() && extension != ".png" && options.output != options.simulation.file) {
     throw BadUsage(fmt::format("-o '{}': name a .png file, or a .gif or .webp for an animation",
                                options.output));

@@ -85,4 +85,29 @@ std::uint64_t parse_bytes(std::string_view option, std::string_view text) {
   return static_cast<std::uint64_t>(number);
 }
 
+Assignment parse_assignment(const std::string& text, std::span<const ParamInfo> params) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos)
+    throw BadUsage(fmt::format("--set '{}': expected NAME=VALUE", text));
+  const std::string name(compiler::trim(std::string_view(text).substr(0, equals)));
+  std::vector<float> value = parse_constant("--set " + name, text.substr(equals + 1));
+
+  std::vector<std::string_view> names;
+  for (const ParamInfo& param : params) {
+    names.push_back(param.name);
+    if (param.name != name) continue;
+    if (param.width == 4 && value.size() == 3) value.push_back(1);  // an opaque colour
+    if (param.width == 3 && value.size() == 4 && text.find('#') != std::string::npos)
+      value.pop_back();
+    if (value.size() == 1) value.resize(param.width, float{value[0]});
+    if (value.size() != param.width) {
+      throw BadInput(fmt::format("--set {}: it takes {} number{}, not {}", name, param.width,
+                                 param.width == 1 ? "" : "s", value.size()));
+    }
+    return {name, value};
+  }
+  throw BadInput(fmt::format("--set {}: the effect has no such Param{}", name,
+                             compiler::nearest_or_all(name, names)));
+}
+
 }  // namespace mote::tools

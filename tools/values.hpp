@@ -5,9 +5,12 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "mote/reports.hpp"
 
 namespace mote::tools {
 
@@ -27,5 +30,13 @@ glm::ivec2 parse_pair(std::string_view option, std::string_view text, std::uint6
 
 // Such as 4096, 64K, 1.5M or 2GiB.
 std::uint64_t parse_bytes(std::string_view option, std::string_view text);
+
+struct Assignment {
+  std::string name;
+  std::vector<float> value;  // a float for each of the Param's components
+};
+
+// The NAME=VALUE of --set. Throws BadInput if it suits none of the Params.
+Assignment parse_assignment(const std::string& text, std::span<const ParamInfo> params);
 
 }  // namespace mote::tools

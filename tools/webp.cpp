@@ -2,7 +2,6 @@
 #include <webp/encode.h>
 #include <webp/mux.h>
 
-#include <cmath>
 #include <memory>
 
 #include "tools/animation.hpp"
@@ -49,10 +48,7 @@ std::string encode_webp(const Animation& animation, int quality, Progress& progr
           fmt::format("cannot make the WebP: {}", WebPAnimEncoderGetError(encoder.get())));
   };
 
-  const auto start_of = [&](std::size_t frame) {
-    return static_cast<int>(
-        std::lround(1000 * animation.frame_seconds * static_cast<double>(frame)));
-  };
+  const auto start_of = [&](std::size_t frame) { return animation.start_of(frame, 1000); };
   const std::size_t count = animation.frames.size();
   for (std::size_t frame = 0; frame < count; ++frame) {
     check(add_frame(*encoder, animation.frames[frame], start_of(frame), config));

@@ -1,5 +1,5 @@
 // Stands in for a graphics API: it paints textured, blended triangles into memory. It leaves out
-// light, softness and cross-fading.
+// light, softness, cross-fading, and the blends that darken or name their own factors.
 #pragma once
 
 #include <glm/gtc/type_ptr.hpp>

@@ -25,12 +25,12 @@ void add_light(Scene& scene, const glm::vec3& position, float radius, const glm:
   ++scene.light_count;
 }
 
+}  // namespace
+
 glm::vec3 to_linear(const glm::vec3& color) {
   return glm::mix(glm::convertSRGBToLinear(glm::min(color, 1.0F)), color,
                   glm::greaterThan(color, glm::vec3(1)));
 }
-
-}  // namespace
 
 bool Scene::reverses_depth() const {
   return projection[2][3] * projection[3][2] < projection[2][2] * projection[3][3];

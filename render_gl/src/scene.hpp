@@ -29,6 +29,9 @@ struct Scene {
   [[nodiscard]] bool mirrors() const;
 };
 
+// Decodes sRGB as the shaders do: what is above 1 stays as it is.
+glm::vec3 to_linear(const glm::vec3& color);
+
 Scene view_scene(const Api& gl, const Frame& frame, const GlView& view, const ShadowMap& shadows);
 Scene shadow_scene(const Api& gl, const Frame& casters, const ShadowMap& shadows);
 

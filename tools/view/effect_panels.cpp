@@ -99,8 +99,10 @@ void show_params(const Desk& desk, Player& player) {
       ImGui::SameLine();
       if (ImGui::SmallButton("reset")) player.reset_param(name);
     }
-    if (glm::vec4 value = player.value_of(param); edit_value(param, value))
-      player.set_param(name, {&value.x, &value.x + param.width}, desk.paused);
+    if (glm::vec4 value = player.value_of(param); edit_value(param, value)) {
+      player.set_param(name, {&value.x, &value.x + param.width});
+      if (desk.paused) player.seek(player.time());
+    }
     ImGui::PopID();
   }
 }

@@ -25,11 +25,6 @@ out vec4 result;
 void main() { result = tint; }
 )";
 
-// From positions that are relative to the camera.
-glm::mat4 clip_matrix(const Camera& camera) {
-  return camera.projection * glm::mat4(glm::transpose(camera.orientation));
-}
-
 }  // namespace
 
 Guides::Guides(GlLoader loader)

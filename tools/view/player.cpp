@@ -71,10 +71,9 @@ double Player::length() const {
   return std::min((std::floor(time_ / kRound) + 1) * kRound, kLongest);
 }
 
-void Player::set_param(const std::string& name, const std::vector<float>& value, bool from_start) {
+void Player::set_param(const std::string& name, const std::vector<float>& value) {
   values_[name] = value;
   world_.set(instance_, name, value);
-  if (from_start) seek(time_);
 }
 
 void Player::reset_param(const std::string& name) {

@@ -30,8 +30,8 @@ class Player {
   // Of the timeline: when it last finished, or else a round number beyond the present.
   [[nodiscard]] double length() const;
 
-  // `from_start` shows the value as if it had always been so.
-  void set_param(const std::string& name, const std::vector<float>& value, bool from_start);
+  // From now on. After a seek, it is as if the value had always been so.
+  void set_param(const std::string& name, const std::vector<float>& value);
   void reset_param(const std::string& name);
   [[nodiscard]] bool is_set(const ParamInfo& param) const;
   [[nodiscard]] glm::vec4 value_of(const ParamInfo& param) const;
@@ -55,7 +55,6 @@ class Player {
 
   World& world() { return world_; }
   [[nodiscard]] EffectId effect() const { return effect_; }
-  [[nodiscard]] InstanceId instance() const { return instance_; }
   [[nodiscard]] std::vector<EmitterInfo> emitters() const;
   [[nodiscard]] std::vector<ParamInfo> params() const;
   // Of the emitters that are drawn and have particles.

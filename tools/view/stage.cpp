@@ -41,8 +41,8 @@ void Stage::set_textures(const std::map<std::string, Image>& images) {
 
 void Stage::fit_targets(glm::ivec2 size, bool hdr) {
   if (scene_ && scene_->size() == size && scene_is_hdr_ == hdr) return;
-  scene_.emplace(gl_, size, hdr ? GL_RGBA16F : GL_RGBA8, true);
-  opaque_.emplace(gl_, size, GL_RGBA8, true);
+  scene_.emplace(gl_, size, hdr ? GL_RGBA16F : GL_RGBA8, DepthBuffer::With);
+  opaque_.emplace(gl_, size, GL_RGBA8, DepthBuffer::With);
   scene_is_hdr_ = hdr;
 }
 

@@ -120,12 +120,9 @@ class Viewer {
 
   // One that cannot be read keeps its last good image, if it had one.
   void load_textures() {
-    std::map<std::string, fs::path> files;
+    const TextureFiles files = texture_files(player_.world(), player_.effect(), file_);
     std::vector<fs::path> paths;
-    for (const std::string_view name : textures_of(player_.world(), player_.effect())) {
-      if (!name.starts_with("builtin:"))
-        paths.push_back(files[std::string(name)] = texture_path(file_, name));
-    }
+    for (const auto& [name, path] : files) paths.push_back(path);
     textures_.watch(paths);
     std::erase_if(images_, [&](const auto& entry) { return !files.contains(entry.first); });
     for (const auto& [name, path] : files) {
@@ -142,7 +139,7 @@ class Viewer {
   void start() {
     for (const std::string& text : options_.simulation.params) {
       const Assignment assignment = parse_assignment(text, player_.params());
-      player_.set_param(assignment.name, assignment.value, false);
+      player_.set_param(assignment.name, assignment.value);
     }
     player_.seek(options_.simulation.time);
     desk_.wants_framing = true;
