@@ -113,6 +113,12 @@ if(MOTE_CAN_RENDER)
   list(JOIN without " -GL_" without)
   set_tests_properties(OldestGl PROPERTIES TIMEOUT 600 ENVIRONMENT
     "MESA_GL_VERSION_OVERRIDE=3.3;MESA_GLES_VERSION_OVERRIDE=3.0;MESA_EXTENSION_OVERRIDE=-GL_${without}")
+
+  # Mesa's usual software renderer compiles anew for each pair of blend factors. This one does not,
+  # but a Mesa may be built without it.
+  add_test(NAME EveryBlendPair COMMAND mote_tests --gtest_filter=FactorPairs.All210*)
+  set_tests_properties(EveryBlendPair PROPERTIES TIMEOUT 600 ENVIRONMENT GALLIUM_DRIVER=softpipe
+    SKIP_REGULAR_EXPRESSION "EGL offers no OpenGL")
 endif()
 
 if(TARGET mote_importers)

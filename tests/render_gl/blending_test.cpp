@@ -103,8 +103,11 @@ TEST_P(FactorPairs, EachFactorMatchesItsFormulaAndEveryLegalPairReachesTheFrame)
   }
 }
 
-// Slow in software; --gtest_also_run_disabled_tests runs it.
-TEST_P(FactorPairs, DISABLED_All210MatchTheirFormulas) {
+// The CTest entry EveryBlendPair runs this on softpipe, which interprets shaders and takes seconds.
+TEST_P(FactorPairs, All210MatchTheirFormulas) {
+  const std::string_view driver = reinterpret_cast<const char*>(MOTE_GL(glGetString)(GL_RENDERER));
+  if (driver.find("llvmpipe") != std::string_view::npos)
+    GTEST_SKIP() << "llvmpipe would take minutes; EveryBlendPair runs this on softpipe";
   for (const Factor& source : sources) {
     for (const Factor& destination : destinations) expect_pair(source, destination);
   }
