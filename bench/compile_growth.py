@@ -111,6 +111,11 @@ WORST = {
     "a large inheritance, often": ("floats", lambda: effect(
         each(128, "<Attribute name='a{i}' value='vec4(0 .. 1)'/>") + "<Emit on='alive' rate='1' emitter='c'/>" * 1024
         + "</Emitter><Emitter name='c'>" + each(128, "<Init name='color' value='color + parent.a{i}'/>"))),
+    "a padded name, often": ("", lambda: effect(
+        f"<Attribute name='a{' ' * 500000}'/>" + "<Init name='size' value='a'/>" * 60000)),
+    "the ends of many beams": ("ops", lambda: effect(
+        "<Beam to='1'/>" * 60000 + "<Emit on='death' emitter='c'/>" * 1024
+        + "</Emitter><Emitter name='c'>" + "<Init name='velocity' value='parent.from'/>" * 9000)),
     "the largest family": ("", lambda: family(4)),
     "flipbooks": ("frames", lambda: "<Effect>" + ("<Emitter><Billboard tiles='256 256'/>" + each(
         64, "<Variant frames='65000-{i}'/>") + "</Emitter>") * 256 + "</Effect>"),

@@ -158,6 +158,14 @@ TEST_F(CompilerLimits, ExpandedText) {
   });
 }
 
+TEST_F(CompilerLimits, AParentsTypeCountsForEachChildThatReadsIt) {
+  expect_limit(14, "more than 4 MiB of values", [](std::size_t n) {
+    return emitter("<Attribute name='a' type='" + padded("float", 290'000) + "'/>" +
+                   numbered(n, "<Emit on='death' emitter='c{0}'/>") +
+                   numbered(n, "</Emitter><Emitter name='c{0}'><InitSize size='parent.a'/>"));
+  });
+}
+
 TEST_F(CompilerLimits, OpsInAllAndInAStream) {
   options.optimize = false;
   // In thousands, since an emitter has some tens of ops of its own.

@@ -35,7 +35,7 @@ void check_drawing_ops(const EmitterLowering& emitter) {
   if (const std::vector<const Node*> trails = emitter.source.ops(Op::Trail); trails.size() > 1) {
     effect.diagnostics.error(trails[1]->location, "an emitter has at most one Trail");
   }
-  if (!emitter.source.ops(Op::Beam).empty()) refuse_motion(emitter);
+  if (emitter.source.has(Op::Beam)) refuse_motion(emitter);
   for (const Node* beam : emitter.source.ops(Op::Beam)) {
     check_whole_number(effect, *beam, "segments", vm::kMaxBeamSegments);
     check_whole_number(effect, *beam, "sheets", vm::kMaxBeamSheets);
@@ -58,9 +58,8 @@ Given drawing_operands(ParticleEnvironment& environment, const Node& node, const
 void lower_light(ParticleEnvironment& environment, const Node& node, Fields& fields) {
   Given given;
   if (!node.has("color")) given["color"] = fields.at(Field::Color);
-  if (const std::vector<const Node*> beams = environment.emitter.source.ops(Op::Beam);
-      !beams.empty()) {
-    const Given ends = geometry_operands(environment, *beams[0], fields);
+  if (const Node* beam = environment.emitter.source.first(Op::Beam)) {
+    const Given ends = geometry_operands(environment, *beam, fields);
     given["position"] =
         environment.builder.each(Op::Mix, {ends.at("from"), ends.at("to"), {constant(0.5F)}});
   }

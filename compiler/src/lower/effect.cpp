@@ -173,11 +173,9 @@ void add_default_ops(Document& document) {
       node.variant = variant;
       emitter.add(std::move(node));
     };
-    if (emitter.in_stage(vm::Stage::Births).empty() && !children.contains(emitter.name))
-      add(Op::Spawn);
+    if (!emitter.has(vm::Stage::Births) && !children.contains(emitter.name)) add(Op::Spawn);
     const bool assigns_life = emitter.assigns(Op::Init, "life") || emitter.assigns(Op::Set, "life");
-    if (emitter.in_stage(vm::Stage::Kill).empty() ||
-        (assigns_life && emitter.ops(Op::KillAge).empty())) {
+    if (!emitter.has(vm::Stage::Kill) || (assigns_life && !emitter.has(Op::KillAge))) {
       add(Op::KillAge);
     }
     for (std::size_t variant = 0; variant < emitter.variants.size(); ++variant) {
@@ -186,7 +184,7 @@ void add_default_ops(Document& document) {
       };
       if (std::ranges::none_of(emitter.in_stage(vm::Stage::Kill), kills)) add(Op::KillAge, variant);
     }
-    if (emitter.in_stage(vm::Stage::Draw).empty()) add(Op::Billboard);
+    if (!emitter.has(vm::Stage::Draw)) add(Op::Billboard);
   }
 }
 

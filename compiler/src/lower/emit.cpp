@@ -136,9 +136,9 @@ class EmitLowering {
   Ends attribute(const Inheritance& wanted) {
     const auto read = [&](ParticleEnvironment& environment) {
       std::optional<Typed> value = environment.attribute(wanted.name, wanted.location);
-      const std::vector<const Node*> beams = parent_.source.ops(Op::Beam);
-      if (!value && !beams.empty() && (wanted.name == "from" || wanted.name == "to")) {
-        value = read_attribute(environment, *beams[0], wanted.name, {3});
+      const Node* beam = parent_.source.first(Op::Beam);
+      if (!value && beam != nullptr && (wanted.name == "from" || wanted.name == "to")) {
+        value = read_attribute(environment, *beam, wanted.name, {3});
       }
       if (!value && std::ranges::count(kBuiltins, wanted.name) == 0) {
         throw SourceError(wanted.location, fmt::format("parent '{}' has no attribute '{}'",

@@ -9,7 +9,7 @@ EmitterLowering::EmitterLowering(Lowering& lowering, std::size_t index)
       source(lowering.document.emitters[index]),
       ir(lowering.module.emitters[index]),
       init(lowering.module, ir[Stream::Init]),
-      has_life(!source.ops(Op::KillAge).empty()) {}
+      has_life(source.has(Op::KillAge)) {}
 
 Values EmitterLowering::add_channels(const std::string& name, const Values& value) {
   const std::string_view letters = name == "color" ? "rgba" : "xyzw";

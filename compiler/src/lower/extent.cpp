@@ -47,7 +47,7 @@ void lower_extent(EmitterLowering& emitter, Builder& builder, const ParticleStat
   ParticleState shown = {end.fields, end.attributes};
   ParticleEnvironment environment(emitter, builder, shown);
   const Fields fields = drawn_fields(environment);
-  Values points = emitter.source.ops(Op::Beam).empty() ? end.fields.at(Field::Position) : Values();
+  Values points = emitter.source.has(Op::Beam) ? Values() : end.fields.at(Field::Position);
   Value reach = constant(0);
   for (const Node* node : emitter.source.in_stage(vm::Stage::Draw)) {
     const Given operands = geometry_operands(environment, *node, fields);

@@ -21,7 +21,7 @@ std::size_t find_child(const Family& family, const Node& node) {
 void check_link(const Family& family, const Emission& emission) {
   const EmitterLowering& parent = family[emission.parent];
   const EmitterIr& child = family[emission.child].ir;
-  if (emission.on == vm::EmitOn::Collide && parent.source.in_stage(vm::Stage::Collide).empty()) {
+  if (emission.on == vm::EmitOn::Collide && !parent.source.has(vm::Stage::Collide)) {
     parent.effect.diagnostics.error(
         emission.node->text("on").location,
         "Emit on: the emitter has no collision op, such as CollidePlane or CollideWorld");
@@ -58,8 +58,7 @@ struct Walk {
   void from_all() {
     for (const bool sources_only : {true, false}) {
       for (std::size_t emitter = 0; emitter < family.size(); ++emitter) {
-        if (!sources_only || !family[emitter].source.in_stage(vm::Stage::Births).empty())
-          from(emitter);
+        if (!sources_only || family[emitter].source.has(vm::Stage::Births)) from(emitter);
       }
     }
   }

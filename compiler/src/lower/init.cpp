@@ -43,7 +43,8 @@ class BirthEnvironment : public ParticleEnvironment {
     if (node == nullptr || (!declaring_.empty() && declaring_.back() == node)) return std::nullopt;
     if (std::ranges::count(declaring_, node) != 0)
       throw SourceError(location, fmt::format("'{}' is defined in terms of itself", name));
-    if (declaring_.size() > kMaxForwardReads && !state.attributes.contains(name)) {
+    if (state.attributes.contains(name)) return ParticleEnvironment::attribute(name, location);
+    if (declaring_.size() > kMaxForwardReads) {
       throw SourceError(location,
                         fmt::format("this ends a chain of more than {} Attributes that are each "
                                     "read before they are declared; declare '{}' earlier",
@@ -71,7 +72,7 @@ class BirthEnvironment : public ParticleEnvironment {
     if (lower == "hitnormal") return inherit_hit_normal(location);
     if ((lower == "from" || lower == "to") &&
         std::ranges::all_of(emitter.parents, [&](const Emission& each) {
-          return !family_[each.parent].source.ops(Op::Beam).empty();
+          return family_[each.parent].source.has(Op::Beam);
         })) {
       return {builder.each(Op::Sub, {inherit(emitter, lower, {3}, location).parts, position()})};
     }
@@ -144,7 +145,7 @@ class BirthEnvironment : public ParticleEnvironment {
   Typed inherit_hit_normal(Location location) {
     const auto hits = [&](const Emission& each) {
       return (each.on == vm::EmitOn::Collide || each.on == vm::EmitOn::Death) &&
-             !family_[each.parent].source.in_stage(vm::Stage::Collide).empty();
+             family_[each.parent].source.has(vm::Stage::Collide);
     };
     const bool checked = std::ranges::count(emitter.inherited, "@normal", &Inheritance::name) != 0;
     if (!checked && std::ranges::none_of(emitter.parents, hits)) {
@@ -169,7 +170,10 @@ class BirthEnvironment : public ParticleEnvironment {
       const Node* node = from.source.find_attribute(name);
       if (node == nullptr) continue;
       declared = true;
-      if (node->has("type")) return Shape::of_keyword(node->keyword("type"));
+      if (node->has("type")) {
+        effect.spend(node->text("type"));  // every child reads it again
+        return Shape::of_keyword(node->keyword("type"));
+      }
       const auto known = from.born.attributes.find(name);
       if (known != from.born.attributes.end()) return value_of(known->second).shape();
     }

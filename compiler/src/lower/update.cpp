@@ -111,7 +111,7 @@ class UpdateLowering {
                    {Field::StartPosition, fields[Field::Position]}});
     builder_.location = emitter_.ir.location;
     apply_op(builder_, Op::Integrate, fields);
-    if (forces.empty() && source_.in_stage(vm::Stage::Collide).empty())
+    if (forces.empty() && !source_.has(vm::Stage::Collide))
       fields[Field::Velocity] = start_.fields[Field::Velocity];
     if (stops_at_death_) fields[Field::Age] = {final_age_};
     integrated_ = fields;
@@ -133,7 +133,7 @@ class UpdateLowering {
   }
 
   void collide() {
-    if (source_.in_stage(vm::Stage::Collide).empty()) return;
+    if (!source_.has(vm::Stage::Collide)) return;
     Values causes = integrated_.at(Field::Force);
     for (const Field field : {Field::Position, Field::Velocity}) {
       if (end_.fields.at(field) != integrated_.at(field))
@@ -145,7 +145,7 @@ class UpdateLowering {
 
   void wrap() {
     for (const Node* node : source_.in_stage(vm::Stage::Wrap)) {
-      if (!source_.ops(Op::Trail).empty() || !source_.ops(Op::Ribbon).empty()) {
+      if (source_.has(Op::Trail) || source_.has(Op::Ribbon)) {
         emitter_.effect.diagnostics.error(
             node->location, "Wrap would stretch a Trail or Ribbon across its box; use a Streak");
       }
@@ -196,7 +196,7 @@ class UpdateLowering {
     ParticleEnvironment at_start(emitter_, builder_, start_);
     Value before = faintness(at_start)[0];
     const Value now = faintness(environment_)[0];
-    if (source_.ops(Op::AlphaAge).empty() && source_.ops(Op::ColorAge).empty() &&
+    if (!source_.has(Op::AlphaAge) && !source_.has(Op::ColorAge) &&
         !source_.assigns(Op::Set, "color")) {
       before = builder_(Op::Select, builder_(Op::Equal, now, before), constant(kInfinity), before);
     }

@@ -35,6 +35,10 @@ std::vector<const Node*> EmitterSource::listed(const Index<Key>& index, Key key)
   return nodes;
 }
 
+const Node* EmitterSource::first(vm::Op op) const {
+  return has(op) ? &items_[by_op_.at(op).front()] : nullptr;
+}
+
 std::vector<const Node*> EmitterSource::in_stage(vm::Stage stage) const {
   return listed(by_stage_, stage);
 }

@@ -19,7 +19,11 @@ class EmitterSource {
   // An op, or an Attribute with a name.
   void add(Node item);
 
-  // Each of these is in written order.
+  [[nodiscard]] bool has(vm::Stage stage) const { return by_stage_.contains(stage); }
+  [[nodiscard]] bool has(vm::Op op) const { return by_op_.contains(op); }
+  [[nodiscard]] const Node* first(vm::Op op) const;  // or null
+
+  // Each of these is in written order, and all but the first make a list.
   [[nodiscard]] const std::vector<Node>& items() const { return items_; }
   [[nodiscard]] std::vector<const Node*> in_stage(vm::Stage stage) const;
   [[nodiscard]] std::vector<const Node*> ops(vm::Op op) const;

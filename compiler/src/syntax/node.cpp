@@ -119,10 +119,11 @@ std::string Node::word(std::string_view attribute_name) const {
 std::uint32_t Node::keyword(std::string_view attribute_name) const {
   const vm::Attribute& info = attribute(attribute_name);
   const std::string value = word(attribute_name);
+  const std::string bare = bare_keyword(value);
   std::uint32_t index = 0;
   for (const std::string_view keyword : split(info.keywords, '|')) {
     for (const std::string_view spelling : split(keyword, '=')) {
-      if (bare_keyword(spelling) == bare_keyword(value)) return index;
+      if (bare_keyword(spelling) == bare) return index;
     }
     ++index;
   }
