@@ -122,7 +122,7 @@ WORST = {
     "one mesh, often": ("", lambda: with_mesh("f 1 2 3\n" * 500000, 5000)),
     "faces": ("triangles", lambda: with_mesh("f 1 2 3\n" * 8000000)),
     "one face": ("corners", lambda: with_mesh("f" + " 1 2 3" * 300000)),
-    "vertices": ("vertices", lambda: with_mesh("v 0\n" * 16000000)),
+    "vertices": ("vertices", lambda: with_mesh("v 0 0 0\n" * 8000000)),
     "groups": ("", lambda: with_mesh("g a\nf 1 2 3\n" * 1000000)),
 }
 

@@ -166,6 +166,36 @@ TEST(SavedFiles, WhatIsAmbiguousNamesItsCause) {
   }
 }
 
+TEST(SavedFiles, AnObjFileIsReadWholeOrRefused) {
+  const TempFolder folder;
+  const auto with = [&](const std::string& lines) {
+    folder.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n" + lines);
+    return compile(emitter("<InitMesh mesh='a.obj'/>"), folder.path / "a.xml");
+  };
+  for (const auto& [lines, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"v −1 0 0", "in 'v −1 0 0', expected plain numbers"},
+           {"vt a b", "expected plain numbers"},
+           {"v 2 2", "needs three numbers"},
+           {"v nan 2 0", "not finite"},
+           {"f 1 2 3 4", "a vertex that the file does not have"},
+           {"f 1 2 3 -4", "a vertex that the file does not have"},
+           {"f 1 2 4294967299", "a vertex that the file does not have"},
+           {"f 1//-2 2//-2 3//-2", "a vertex that the file does not have"},
+           {"f 1 2 3.7", "expected corners"},
+           {"f 1,2,3", "expected corners"}}) {
+    const Compilation result = with(lines);
+    ASSERT_EQ(result.diagnostics.size(), 1U) << lines;
+    EXPECT_NE(result.diagnostics[0].message.find(cause), std::string::npos)
+        << result.diagnostics[0].message;
+  }
+  const Compilation plain = with("v 1 1 0\nf 2 4 3");
+  EXPECT_TRUE(plain.ok());
+  for (const char* lines : {"f 2 4 3\nv 1 1 0", "v +1 1e0 0. 0.5 0.5 0.5\nf -3 -1 -2",
+                            "v 1 1 0\nvt 0.5\nvn nan nan nan\nf 2/1/1 4/1/1 3/1/1"}) {
+    EXPECT_EQ(with(lines).bytecode, plain.bytecode) << lines;
+  }
+}
+
 TEST(SavedFiles, ABrightColourCanStillBeWritten) {
   for (const auto& [color, red] :
        {std::pair("32 8 1", 32.0F), {"vec3(255, 128, 0)", 255}, {"100 0.5 0", 100}}) {
