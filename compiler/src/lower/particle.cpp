@@ -171,8 +171,10 @@ void ParticleEnvironment::assign_or_throw(const Node& node) {
     }
   }
   Typed value = {filled(shape.width, 0)};
-  effect.diagnostics.attempt(node.context("value"),
-                             [&] { value = read_attribute(*this, node, "value", shape); });
+  effect.diagnostics.attempt(node.context("value"), [&] {
+    value = read_attribute(*this, node, "value", shape);
+    if (whole->color && shape.width >= 3) refuse_byte_color(value);  // as for `color.rgb`
+  });
   for (std::size_t i = 0; i < components.size(); ++i) {
     whole->parts[components[i]] = builder(node.op->op, value.parts[i]);
   }

@@ -90,7 +90,18 @@ class Parser {
     return is_digits(before) && is_digits(after) && before.end + 1 == after.begin;
   }
 
-  // The parser stops at such a comma, or at the number before it.
+  // Whether the vector of `count` numbers that has just been read from token `first` on is a value
+  // with a decimal comma too: a number as in `1,5`, or a colour as in `1, 0,5, 0`.
+  [[nodiscard]] bool may_be_decimal(std::size_t first, std::size_t count) const {
+    std::vector<std::size_t> unspaced;
+    for (std::size_t index = first; index < at_; ++index) {
+      if (tokens_[index].is(",") && tokens_[index].end == tokens_[index + 1].begin)
+        unspaced.push_back(index);
+    }
+    return (count == 2 || count == 4) && unspaced.size() == 1 && is_decimal_comma(unspaced[0]);
+  }
+
+  // The parser stops at a decimal comma, or at the number before it.
   void blame_decimal_comma() const {
     for (std::size_t index = at_; index <= at_ + 2; ++index) {
       if (is_decimal_comma(index))
@@ -210,9 +221,9 @@ class Parser {
                         fmt::format("put commas between all of a vector's numbers or none; {}",
                                     kDecimalPointHint));
     }
-    const bool may_be_decimal = numbers.size() == 2 && is_decimal_comma(at_ - 2);
+    const bool doubtful = may_be_decimal(start, numbers.size());
     return Expr{
-        .location = since(start), .numbers = std::move(numbers), .may_be_decimal = may_be_decimal};
+        .location = since(start), .numbers = std::move(numbers), .may_be_decimal = doubtful};
   }
 
   Expr range_end(bool in_call) {

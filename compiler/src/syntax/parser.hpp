@@ -30,7 +30,7 @@ struct Expr {
   std::vector<float> numbers;
   std::vector<Expr> operands;
   int depth = 1;
-  bool may_be_decimal = false;  // two Numbers that are written as in 1,5
+  bool may_be_decimal = false;  // Numbers that are written as in 1,5
 };
 
 // Throws SourceError.
