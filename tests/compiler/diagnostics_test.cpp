@@ -222,6 +222,9 @@ TEST(Diagnostics, WhatCouldBeMisreadOrGoUnchecked) {
   expect_errors({
       {emitter("<InitSize size='1§...2'/>"), "a range has two dots"},
       {emitter("<Set name='§position.xx' value='1'/>"), "one component twice"},
+      {emitter("<Use template='a' R='5'/>",
+               "<Template name='a'><Arg name='r'/><Arg name='§R' value='2'/></Template>"),
+       "only in letter case"},
       {emitter("", "<Template name='a'><§Spwan/></Template>"), "did you mean 'Spawn'"},
       {emitter("",
                "<Template name='a'><Billboard blend='$b'/><Arg name='b'/><Spawn rate='1 "

@@ -129,6 +129,12 @@ TEST(Language, ForeverPassesThroughAnArgumentAndDefaultNamesAvoidWrittenOnes) {
   EXPECT_EQ(playback.run(9.5).counts(1).born, 10U);
 }
 
+TEST(Language, ADeclaredNameHidesForever) {
+  Playback playback(
+      emitter("<Burst count='1' cycles='forever'/>", "<Let name='forever' value='3'/>"));
+  EXPECT_EQ(playback.run(9.5).counts().born, 3U);
+}
+
 TEST(Language, AttributesCanSwap) {
   Playback playback(emitter(
       R"xml(<Burst count="1"/><Attribute name="v" value="1 2 3"/><Set name="v" value="v.yzx"/>

@@ -63,7 +63,8 @@ void lower_spawn(EmitterLowering& emitter, Environment& each_round, const Node& 
 bool says_forever(std::string_view word, const Scope& scope) {
   if (word.ends_with(';')) word = trim(word.substr(0, word.size() - 1));
   const Declared* argument = scope.find_local(word);
-  if (argument == nullptr) return same_name(word, "forever");
+  if (argument == nullptr)
+    return same_name(word, "forever") && !scope.outermost().names.contains(word);
   // A default is read in the template's own scope, where it could name itself.
   const std::string_view value = trim(argument->value.value);
   const bool is_default = argument->scope->find_local(word) == argument;

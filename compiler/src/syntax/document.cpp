@@ -333,6 +333,7 @@ class DocumentReader {
       if (!same_name(given.name, "template")) unused.push_back(&given);
     }
     std::vector<std::string> missing;
+    std::set<std::string> spellings;  // in lower case, since a Use may write its attributes in any
     for (const XmlElement& element : templ.children) {
       if (!same_name(element.name, "Arg")) continue;
       const std::optional<Node> arg = take(element, *find_declaration("Template"), scope);
@@ -340,6 +341,12 @@ class DocumentReader {
       Declared& declared = add_name(*arg, scope, use.identity);
       declared.kind = Declared::Kind::Argument;
       const std::string name = arg->word("name");
+      if (!spellings.insert(lower_case(name)).second) {
+        throw SourceError(arg->text("name").location,
+                          fmt::format("Arg '{}' differs from another only in letter case, which a "
+                                      "Use's attributes ignore",
+                                      name));
+      }
       const auto given = std::ranges::find_if(
           unused, [&](const XmlAttribute* attribute) { return same_name(attribute->name, name); });
       if (given != unused.end()) {

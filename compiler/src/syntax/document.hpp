@@ -32,6 +32,10 @@ struct Scope {
   // The innermost of this name, short of the effect's scope, that is not `hidden`; or null.
   [[nodiscard]] const Declared* find_local(std::string_view name,
                                            const Declared* hidden = nullptr) const;
+  // The effect's.
+  [[nodiscard]] const Scope& outermost() const {
+    return parent != nullptr ? parent->outermost() : *this;
+  }
 };
 
 struct Document {
