@@ -35,6 +35,7 @@ TEST(Cost, SaysWhichValuePreventsABound) {
       {emitter("<Burst count='p'/>", param), "Burst count depends on Param 'p'"},
       {emitter("<KillAge age='p'/>", param), "KillAge age depends on Param 'p'"},
       {emitter("<Spawn rate='time'/>"), "depends on 'time'"},
+      {emitter("<Spawn rate='viewDistance'/>"), "depends on 'viewDistance'"},
       {emitter("<Spawn per='meter'/>"), "the instance's speed"},
       {emitter("<KillIf test='age > 1'/>"), "it has no KillAge"},
       {emitter("<Burst count='1'/><Emit on='death' emitter='e' maxDepth='1' "

@@ -88,9 +88,10 @@ Interval Ranges::of(std::size_t emitter, Stream stream, Value value) const {
       return emitters_[emitter].temps[static_cast<std::size_t>(stream)][value.index];
     case Bank::Step:
       if (value == in_bank(Bank::Step, vm::StepValue::Time)) return time();
-      return value == in_bank(Bank::Step, vm::StepValue::Dt)
-                 ? dt
-                 : unknown("the instance's motion", true);
+      if (value == in_bank(Bank::Step, vm::StepValue::Dt)) return dt;
+      if (value == in_bank(Bank::Step, vm::StepValue::ViewDistance))
+        return unknown("'viewDistance'", true);
+      return unknown("the instance's motion", true);
     default: break;
   }
   if (value == in_bank(Bank::Input, vm::Input::Dt)) return dt;
