@@ -56,16 +56,19 @@ mote_add_library(compiler SOURCES
   src/report/reference.cpp
   src/report/schema.cpp
   src/syntax/declarations.cpp
+  src/syntax/default_ops.cpp
   src/syntax/diagnostics.cpp
   src/syntax/document.cpp
   src/syntax/emitter_source.cpp
   src/syntax/encoding.cpp
+  src/syntax/expander.cpp
   src/syntax/lexer.cpp
   src/syntax/lists.cpp
   src/syntax/located.cpp
   src/syntax/names.cpp
   src/syntax/node.cpp
   src/syntax/parser.cpp
+  src/syntax/scope.cpp
   src/syntax/source.cpp
   src/syntax/xml.cpp)
 target_link_libraries(mote_compiler PUBLIC mote::vm

@@ -10,6 +10,7 @@
 #include "compiler/src/limits.hpp"
 #include "compiler/src/lower/effect.hpp"
 #include "compiler/src/passes/passes.hpp"
+#include "compiler/src/syntax/default_ops.hpp"
 #include "mote/compiler.hpp"
 #include "vm/src/bytecode.hpp"
 #include "vm/src/float_mode.hpp"

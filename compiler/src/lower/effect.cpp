@@ -159,35 +159,6 @@ void lower_emitters(Lowering& effect) {
 
 }  // namespace
 
-void add_default_ops(Document& document) {
-  std::set<std::string> children;
-  for (const EmitterSource& emitter : document.emitters) {
-    for (const Node* node : emitter.ops(Op::Emit)) {
-      if (node->has("emitter")) children.insert(node->word("emitter"));
-    }
-  }
-  for (EmitterSource& emitter : document.emitters) {
-    const auto add = [&](Op op, std::optional<std::size_t> variant = std::nullopt) {
-      Node node = implicit_op(op, emitter.node);
-      if (op == Op::KillAge) node.written["age"] = {"1", emitter.node.location};
-      node.variant = variant;
-      emitter.add(std::move(node));
-    };
-    if (!emitter.has(vm::Stage::Births) && !children.contains(emitter.name)) add(Op::Spawn);
-    const bool assigns_life = emitter.assigns(Op::Init, "life") || emitter.assigns(Op::Set, "life");
-    if (!emitter.has(vm::Stage::Kill) || (assigns_life && !emitter.has(Op::KillAge))) {
-      add(Op::KillAge);
-    }
-    for (std::size_t variant = 0; variant < emitter.variants.size(); ++variant) {
-      const auto kills = [&](const Node* node) {
-        return node->variant.value_or(variant) == variant;
-      };
-      if (std::ranges::none_of(emitter.in_stage(vm::Stage::Kill), kills)) add(Op::KillAge, variant);
-    }
-    if (!emitter.has(vm::Stage::Draw)) add(Op::Billboard);
-  }
-}
-
 std::vector<float> constant_value(std::string_view text) {
   Document document;
   const Scope& scope = document.scopes.emplace_back();

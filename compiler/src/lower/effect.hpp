@@ -6,9 +6,6 @@
 
 namespace mote::compiler {
 
-// Adds the ops that each emitter leaves to their defaults.
-void add_default_ops(Document& document);
-
 // The module is fit for use only if no error is reported.
 Module lower_effect(const Document& document, Diagnostics& diagnostics);
 

@@ -155,11 +155,11 @@ class ExpressionLowering {
       if (effect_.params.size() < effect_.document.params.size()) {
         throw SourceError(expr.location, "this must be constant, so it cannot read a Param");
       }
-      effect_.used_params.insert(declared.param);
-      return value_of(effect_.params[declared.param]);
+      effect_.used_params.insert(declared.index);
+      return value_of(effect_.params[declared.index]);
     }
     if (declared.kind == Declared::Kind::AttachPoint)
-      return {environment_.attach_point(declared.param, expr.location)};
+      return {environment_.attach_point(declared.index, expr.location)};
     if (declared.kind == Declared::Kind::Curve) {
       return call_curve(declared, expr, environment_.curve_input(expr.location));
     }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "compiler/src/syntax/document.hpp"
 #include "compiler/src/syntax/names.hpp"
 
 namespace mote::compiler {
@@ -62,17 +61,6 @@ std::string misplaced(const XmlElement& element, const DeclarationInfo& parent) 
   }
   return fmt::format("unknown element '{}'{}", element.name,
                      did_you_mean(element.name, child_names(parent)));
-}
-
-Node empty_node(std::string_view name, Location location, const Scope& scope) {
-  const DeclarationInfo* declaration = find_declaration(name);
-  const vm::OpInfo* op = find_op_element(name);
-  return {.name = op != nullptr ? op->name : declaration->name,
-          .attributes = op != nullptr ? &op->attributes : &declaration->attributes,
-          .shared = op != nullptr ? shared_attributes(*op) : declaration->shared,
-          .op = op,
-          .location = location,
-          .scope = &scope};
 }
 
 // A misspelt element stands in as the one that it is nearest to, if that has all its attributes.
@@ -158,10 +146,15 @@ std::optional<Node> check_element(const XmlElement& element, const DeclarationIn
   return node;
 }
 
-Node implicit_op(vm::Op op, const Node& emitter) {
-  Node node = empty_node(vm::op_info(op).name, emitter.location, *emitter.scope);
-  node.identity = fmt::format("{}/{}0", emitter.identity, node.name);
-  return node;
+Node empty_node(std::string_view name, Location location, const Scope& scope) {
+  const DeclarationInfo* declaration = find_declaration(name);
+  const vm::OpInfo* op = find_op_element(name);
+  return {.name = op != nullptr ? op->name : declaration->name,
+          .attributes = op != nullptr ? &op->attributes : &declaration->attributes,
+          .shared = op != nullptr ? shared_attributes(*op) : declaration->shared,
+          .op = op,
+          .location = location,
+          .scope = &scope};
 }
 
 }  // namespace mote::compiler

@@ -7,11 +7,10 @@
 #include <string>
 
 #include "compiler/src/syntax/declarations.hpp"
+#include "compiler/src/syntax/scope.hpp"
 #include "compiler/src/syntax/xml.hpp"
 
 namespace mote::compiler {
-
-struct Scope;
 
 struct Node {
   std::string_view name;  // as the tables spell it, as are the keys of `written`
@@ -48,7 +47,7 @@ struct Node {
 std::optional<Node> check_element(const XmlElement& element, const DeclarationInfo& parent,
                                   const Scope& scope, Diagnostics& diagnostics);
 
-// An op that a file leaves to its default.
-Node implicit_op(vm::Op op, const Node& emitter);
+// With no attribute written. `name` must be an op's or a declaration's.
+Node empty_node(std::string_view name, Location location, const Scope& scope);
 
 }  // namespace mote::compiler

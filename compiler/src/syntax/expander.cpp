@@ -1,0 +1,297 @@
+#include "compiler/src/syntax/expander.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "compiler/src/syntax/names.hpp"
+#include "compiler/src/syntax/parser.hpp"
+
+namespace mote::compiler {
+namespace {
+
+SourceError bad_name_length(Location location) {
+  return {location, fmt::format("a name has 1 to {} bytes", kMaxNameBytes)};
+}
+
+SourceError already_declared(const Node& node) {
+  return {node.text("name").location, fmt::format("'{}' is already declared", node.word("name"))};
+}
+
+std::string declared_name(const Node& node) {
+  std::string name = node.word("name");
+  if (name.size() > kMaxNameBytes) throw bad_name_length(node.text("name").location);
+  if (!is_identifier(name)) {
+    throw SourceError(node.text("name").location,
+                      fmt::format("'{}' cannot be a name, which is letters, digits and '_', and "
+                                  "starts with no digit",
+                                  name));
+  }
+  return name;
+}
+
+void check_attribute(const EmitterSource& emitter, const Node& node) {
+  const std::string name = declared_name(node);
+  if (emitter.find_attribute(name) != nullptr) throw already_declared(node);
+  if (emitter.attribute_count() == kMaxAttributes)
+    throw LimitError(node.location,
+                     fmt::format("an emitter has at most {} Attributes", kMaxAttributes));
+}
+
+void check_variant_item(const Node& node) {
+  if (!node.variant || !(node.in_stage(vm::Stage::Births) || node.in_stage(vm::Stage::Draw)))
+    return;
+  throw SourceError(node.location,
+                    "an emitter's variants share this op, so it belongs outside them");
+}
+
+Declared& add_name(const Node& node, Scope& scope, const std::string& prefix) {
+  const std::string name = declared_name(node);
+  const auto [entry, added] = scope.names.try_emplace(name);
+  if (!added) throw already_declared(node);
+  entry->second = {.value = {{}, node.location}, .scope = &scope, .identity = prefix + '=' + name};
+  return entry->second;
+}
+
+}  // namespace
+
+std::optional<Node> Expander::take(const XmlElement& element, const DeclarationInfo& parent,
+                                   const Scope& scope) {
+  elements_.spend(1, element.location);
+  std::optional<Node> node = check_element(element, parent, scope, diagnostics_);
+  if (!node) return node;
+  std::size_t written = 0;
+  for (const XmlAttribute& each : element.attributes)
+    written += each.name.size() + each.text.value.size();
+  std::size_t with_arguments = 0;
+  for (const auto& [name, text] : node->written) with_arguments += text.value.size();
+  text_.spend(std::max(written, with_arguments), element.location);
+  if (node->is(vm::Op::Emit)) emits_.spend(1, element.location);
+  return node;
+}
+
+void Expander::add(const Node& node, const XmlElement& element) {
+  if (node.name == "Emitter") {
+    emitter_count_.spend(1, node.location);
+    emitters_.emplace_back(node, &element);
+  } else if (node.name != "Template") {
+    declare(node, effect_scope(), "");
+  } else if (!templates_.emplace(declared_name(node), &element).second) {
+    throw SourceError(node.text("name").location, "there is already a Template of this name");
+  }
+}
+
+void Expander::expand_emitters() {
+  for (const auto& each : emitters_)
+    diagnostics_.attempt("Emitter", [&] { add_emitter(each.first, *each.second); });
+  check_unused_templates();
+}
+
+void Expander::check_library() {
+  for (const auto& [node, element] : emitters_) check_unused(*element, node.name, effect_scope());
+  check_unused_templates();
+  for (const Node& node : document_.params) check_syntax(node);
+  for (const Node& node : document_.attach_points) check_syntax(node);
+}
+
+void Expander::check_unused_templates() {
+  for (const auto& [name, element] : templates_) {
+    if (!used_templates_.contains(name)) check_unused(*element, "Template", effect_scope());
+  }
+}
+
+// The names and syntax in what no effect uses. Its values have no types until one does.
+void Expander::check_unused(const XmlElement& holder, std::string_view kind, const Scope& outer) {
+  Scope scope = {&outer};
+  for (const bool arguments : {true, false}) {
+    for (const XmlElement& element : holder.children) {
+      if (same_name(element.name, "Arg") != arguments) continue;
+      const std::optional<Node> node = take(element, *find_declaration(kind), scope);
+      if (!node) continue;
+      check_syntax(*node);
+      if (node->name == "Variant") check_unused(element, node->name, scope);
+      if (node->name != "Arg") continue;
+      diagnostics_.attempt("Arg",
+                           [&] { add_name(*node, scope, "").kind = Declared::Kind::Argument; });
+    }
+  }
+}
+
+void Expander::check_syntax(const Node& node) {
+  for (const auto& [name, text] : node.written) {
+    diagnostics_.attempt(node.context(name), [&, name = name, &text = text] {
+      const vm::Type type = node.attribute(name).type;
+      if (type < vm::Type::Keyword) parse_value(text);
+      // An argument has no text yet.
+      if (type == vm::Type::Keyword && !text.value.empty()) static_cast<void>(node.keyword(name));
+    });
+  }
+}
+
+// A Param, AttachPoint, Let or Curve. Its name stands even if the rest is faulty, so that uses add
+// no errors.
+void Expander::declare(const Node& node, Scope& scope, const std::string& prefix) {
+  Declared& declared = add_name(node, scope, prefix);
+  if (node.name == "AttachPoint") {
+    declared.kind = Declared::Kind::AttachPoint;
+    declared.index = document_.attach_points.size();
+    document_.attach_points.push_back(node);
+    return;
+  }
+  if (node.name == "Param") {
+    declared.kind = Declared::Kind::Param;
+    declared.index = document_.params.size();
+    document_.params.push_back(node);
+    return;
+  }
+  const std::string_view attribute = node.name == "Curve" ? "keys" : "value";
+  if (node.name == "Curve") declared.kind = Declared::Kind::Curve;
+  diagnostics_.attempt(node.context(attribute), [&] {
+    declared.value = node.text(attribute);
+    const Expr value = parse_value(declared.value);
+    if (node.name != "Curve") return;
+    if (value.kind != Expr::Kind::Curve) {
+      throw SourceError(declared.value.location, "keys are written 'input: value; input: value'");
+    }
+    declared.interpolation = static_cast<vm::Interpolation>(node.keyword("interpolation"));
+  });
+}
+
+std::string Expander::unused_name() const {
+  std::string name = fmt::format("emitter{}", document_.emitters.size() + 1);
+  const auto has_it = [&](const auto& each) {
+    return each.first.has("name") && each.first.word("name") == name;
+  };
+  while (std::ranges::any_of(emitters_, has_it)) name += '_';
+  return name;
+}
+
+void Expander::add_emitter(const Node& node, const XmlElement& element) {
+  EmitterSource emitter = {node, node.has("name") ? node.word("name") : unused_name()};
+  const Location name_location = node.has("name") ? node.text("name").location : node.location;
+  if (emitter.name.empty() || emitter.name.size() > kMaxNameBytes)
+    throw bad_name_length(name_location);
+  if (std::ranges::count(document_.emitters, emitter.name, &EmitterSource::name) != 0) {
+    diagnostics_.error(name_location,
+                       fmt::format("there is already an Emitter named '{}'", emitter.name));
+  }
+  emitter.node.identity = emitter.name;
+  Scope& scope = document_.scopes.emplace_back(Scope{&effect_scope()});
+  add_contents(emitter, element, "Emitter", scope, emitter.name);
+  document_.emitters.push_back(std::move(emitter));
+}
+
+void Expander::add_variant(EmitterSource& emitter, const Node& node, const XmlElement& element,
+                           const Scope& outer) {
+  if (variant_) throw SourceError(node.location, "one Variant cannot hold another");
+  if (emitter.variants.size() == vm::kMaxVariants) {
+    throw SourceError(node.location,
+                      fmt::format("an emitter has at most {} variants", vm::kMaxVariants));
+  }
+  variant_ = emitter.variants.size();
+  emitter.variants.push_back(node);
+  Scope& scope = document_.scopes.emplace_back(Scope{&outer});
+  diagnostics_.attempt("Variant",
+                       [&] { add_contents(emitter, element, "Variant", scope, node.identity); });
+  variant_.reset();
+}
+
+// `kind` is Emitter, Template or Variant.
+void Expander::add_contents(EmitterSource& emitter, const XmlElement& holder, std::string_view kind,
+                            Scope& scope, const std::string& prefix) {
+  std::map<std::string_view, int> seen;
+  for (const XmlElement& element : holder.children) {
+    if (kind == "Template" && same_name(element.name, "Arg")) continue;  // bound already
+    std::optional<Node> node = take(element, *find_declaration(kind), scope);
+    if (!node || node->name == "Arg") continue;
+    node->identity = fmt::format("{}/{}{}", prefix, node->name, seen[node->name]++);
+    diagnostics_.attempt(std::string(node->name), [&] {
+      if (node->name == "Use") {
+        expand(emitter, *node, element);
+      } else if (node->name == "Variant") {
+        add_variant(emitter, *node, element, scope);
+      } else if (node->name == "Let" || node->name == "Curve") {
+        declare(*node, scope, prefix);
+      } else {
+        if (node->name == "Attribute") check_attribute(emitter, *node);
+        node->variant = variant_;
+        check_variant_item(*node);
+        emitter.add(*node);
+      }
+    });
+  }
+}
+
+void Expander::expand(EmitterSource& emitter, const Node& use, const XmlElement& element) {
+  const std::string name = use.word("template");
+  const auto found = templates_.find(name);
+  if (found == templates_.end()) {
+    std::vector<std::string_view> names;
+    add_candidates(names, templates_);
+    throw SourceError(
+        use.text("template").location,
+        fmt::format("there is no Template named '{}'{}", name, did_you_mean(name, names)));
+  }
+  if (std::ranges::count(expanding_, name) != 0)
+    throw SourceError(use.location, fmt::format("'{}' uses itself", name));
+  if (expanding_.size() == kMaxTemplateDepth)
+    throw SourceError(use.location,
+                      fmt::format("templates go more than {} deep", kMaxTemplateDepth));
+  used_templates_.insert(name);
+  Scope& scope = document_.scopes.emplace_back(Scope{&effect_scope()});
+  bind_arguments(*found->second, use, element, scope);
+  expanding_.push_back(name);
+  diagnostics_.attempt(
+      "Use", [&] { add_contents(emitter, *found->second, "Template", scope, use.identity); });
+  expanding_.pop_back();
+}
+
+void Expander::bind_arguments(const XmlElement& templ, const Node& use,
+                              const XmlElement& use_element, Scope& scope) {
+  std::vector<const XmlAttribute*> unused;
+  for (const XmlAttribute& given : use_element.attributes) {
+    if (!same_name(given.name, "template")) unused.push_back(&given);
+  }
+  std::vector<std::string> missing;
+  std::set<std::string> spellings;  // in lower case, since a Use may write its attributes in any
+  for (const XmlElement& element : templ.children) {
+    if (!same_name(element.name, "Arg")) continue;
+    const std::optional<Node> arg = take(element, *find_declaration("Template"), scope);
+    if (!arg) continue;
+    Declared& declared = add_name(*arg, scope, use.identity);
+    declared.kind = Declared::Kind::Argument;
+    const std::string name = arg->word("name");
+    if (!spellings.insert(lower_case(name)).second) {
+      throw SourceError(arg->text("name").location,
+                        fmt::format("Arg '{}' differs from another only in letter case, which a "
+                                    "Use's attributes ignore",
+                                    name));
+    }
+    const auto given = std::ranges::find_if(
+        unused, [&](const XmlAttribute* attribute) { return same_name(attribute->name, name); });
+    if (given != unused.end()) {
+      declared.value = (*given)->text;
+      declared.scope = use.scope;
+      unused.erase(given);
+    } else if (!arg->has("value")) {
+      missing.push_back(name);
+    } else {
+      declared.value = arg->text("value");
+      // A text default is taken as it is, so that `$a` cannot lead back to itself.
+      if (trim(declared.value.value).starts_with('$')) declared.scope = scope.parent;
+    }
+  }
+  std::vector<std::string_view> names;
+  add_candidates(names, scope.names);
+  for (const XmlAttribute* extra : unused) {
+    diagnostics_.error(extra->location,
+                       fmt::format("Template '{}' has no Arg '{}'{}", use.word("template"),
+                                   extra->name, nearest_or_all(extra->name, names)));
+  }
+  if (!missing.empty()) {
+    throw SourceError(use.location, fmt::format("Template '{}' needs the argument '{}'",
+                                                use.word("template"), missing.front()));
+  }
+}
+
+}  // namespace mote::compiler
