@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include "compiler/src/check.hpp"
 #include "tests/support/playback.hpp"
 
 namespace mote::test::diagnostics_tests {
@@ -236,6 +237,14 @@ TEST(Diagnostics, WhatCouldBeMisreadOrGoUnchecked) {
   });
   expect_one({"<Effect><§Emitter><KillAge age='0'/></Emitter></Effect>", "die as they are born"},
              Severity::Warning);
+}
+
+TEST(Diagnostics, ALibrarysOwnAttributesAndItsEmittersAreChecked) {
+  const Compilation result = compiler::check(
+      "<Library up='q'>\n<Emitter space='far'\ncapacity='1 +'/></Library>", "a.xml", {});
+  std::vector<std::uint32_t> lines;
+  for (const Diagnostic& diagnostic : result.diagnostics) lines.push_back(diagnostic.line);
+  EXPECT_EQ(lines, (std::vector<std::uint32_t>{1, 2, 3}));
 }
 
 TEST(Diagnostics, WarnOfTheUsualTraps) {

@@ -96,6 +96,11 @@ TEST_F(CompilerLimits, Xml) {
   expect_limit(1024, "1 to 1024 bytes", [](std::size_t n) {
     return emitter("<Let value='1' name='" + std::string(n, 'a') + "'/>");
   });
+  expect_limit(1024, "1 to 1024 bytes", [](std::size_t n) {
+    return "<Effect><Emitter name='" + std::string(n, 'a') + "'/></Effect>";
+  });
+  expect_limit(1024, "1 to 1024 bytes",
+               [](std::size_t n) { return emitter("", "", "name='" + std::string(n, 'a') + "'"); });
   expect_limit(256, "at most 256 attributes", [](std::size_t n) {
     return emitter("<Spawn" + numbered(n, " xml:a{0}=''") + "/>");
   });

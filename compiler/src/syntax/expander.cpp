@@ -82,13 +82,22 @@ void Expander::add(const Node& node, const XmlElement& element) {
 }
 
 void Expander::expand_emitters() {
+  diagnostics_.attempt("Effect", [&] {
+    const Node& effect = document_.effect;
+    if (effect.word("name").size() > kMaxNameBytes)
+      throw bad_name_length(effect.text("name").location);
+  });
   for (const auto& each : emitters_)
     diagnostics_.attempt("Emitter", [&] { add_emitter(each.first, *each.second); });
   check_unused_templates();
 }
 
 void Expander::check_library() {
-  for (const auto& [node, element] : emitters_) check_unused(*element, node.name, effect_scope());
+  check_syntax(document_.effect);
+  for (const auto& [node, element] : emitters_) {
+    check_syntax(node);
+    check_unused(*element, node.name, effect_scope());
+  }
   check_unused_templates();
   for (const Node& node : document_.params) check_syntax(node);
   for (const Node& node : document_.attach_points) check_syntax(node);
