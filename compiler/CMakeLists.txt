@@ -14,6 +14,7 @@ mote_add_library(compiler SOURCES
   src/ir/lift.cpp
   src/ir/pools.cpp
   src/ir/transplant.cpp
+  src/lower/birth.cpp
   src/lower/builder.cpp
   src/lower/collide.cpp
   src/lower/curves.cpp

@@ -1,0 +1,53 @@
+// What an expression sees of a particle that is being born, and of its parent.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/src/lower/emit.hpp"
+#include "compiler/src/lower/particle.hpp"
+
+namespace mote::compiler {
+
+// Its position is an offset from its birthplace. Its life and Attributes are worked out when they
+// are first read, if that is before their turn.
+class BirthEnvironment : public ParticleEnvironment {
+ public:
+  BirthEnvironment(EmitterLowering& owner, const Family& family, const Birthplace& birthplace);
+
+  Typed builtin(std::string_view name, Location location) override;
+  std::optional<Typed> attribute(const std::string& name, Location location) override;
+  Typed parent(const std::string& name, Location location) override;
+  Value curve_input(Location /*location*/) override { return time(); }
+  Value random_key(bool /*each_step*/, Location /*location*/) override {
+    return state.fields.at(Field::Key)[0];
+  }
+
+  // These give an Attribute and the life their first values, unless an earlier read has. A fault is
+  // reported.
+  void declare(const Node& node);
+  void settle_life();
+
+ protected:
+  Values read(Field field) override { return state.fields.at(field); }
+  Values to_field(Field /*field*/, Values written) override { return written; }
+
+ private:
+  enum class Progress : std::uint8_t { NotStarted, Started, Done };
+
+  Typed first_value(const Node& node, Shape shape);
+  Typed inherit_hit_normal(Location location);
+  // Nothing if no parent declares it. The first remembers what the second answers.
+  std::optional<Shape> parent_attribute(const std::string& name, Location location);
+  [[nodiscard]] std::optional<Shape> ask_parents(const std::string& name, Location location) const;
+
+  const Family& family_;
+  const Birthplace& birthplace_;
+  std::vector<const Node*> declaring_;  // each is waiting for the value of the next
+  std::map<std::string, std::optional<Shape>> parent_shapes_;
+  Progress life_ = Progress::NotStarted;
+};
+
+}  // namespace mote::compiler
