@@ -1,9 +1,6 @@
 // Writes a Module as a `.mote` file, in the format that vm/src/bytecode.cpp reads.
 #pragma once
 
-#include <cstddef>
-#include <vector>
-
 #include "compiler/src/ir/ir.hpp"
 #include "mote/compiler.hpp"
 

@@ -1,6 +1,5 @@
 // The cost report. optimizer_test.cpp checks it against random effects.
 
-#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "tests/support/playback.hpp"

@@ -1,6 +1,5 @@
 // Errors and warnings. In each case a '§' marks where the caret must point.
 
-#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "compiler/src/check.hpp"

@@ -1,6 +1,5 @@
 // What each pass does, and that none of them changes a particle.
 
-#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 

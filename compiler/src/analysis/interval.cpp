@@ -1,6 +1,5 @@
 #include "compiler/src/analysis/interval.hpp"
 
-#include <limits>
 #include <numbers>
 
 #include "compiler/src/ir/constants.hpp"

@@ -68,8 +68,7 @@ struct Link {
 
 class Census {
  public:
-  explicit Census(const Module& module)
-      : module_(module), ranges_(module, std::numeric_limits<float>::infinity()) {
+  explicit Census(const Module& module) : module_(module), ranges_(module, kInfinity) {
     for (std::size_t emitter = 0; emitter < module.emitters.size(); ++emitter) {
       lives_.push_back(lifespan(emitter));
       links_.push_back(links(emitter));
@@ -236,28 +235,22 @@ class Census {
     const std::string& name = module_.emitters[parent].name;
     const bool hits_once = dies_at_any_hit(parent);
     std::vector<Link> found;
-    for (const Stream stream : {Stream::Init, Stream::Update}) {
-      for (const Instruction& op : module_.emitters[parent][stream].instructions) {
-        if (op.op != Op::Emit) continue;
-        const auto on = static_cast<vm::EmitOn>(op.input("on")[0].index);
-        const Interval amount =
-            ranges_.of(parent, stream, op, on == vm::EmitOn::Alive ? "rate" : "count");
-        Link link = {emit_target(op),
-                     stream,
-                     on,
-                     op.input("maxDepth")[0].number(),
-                     std::max(amount.high, 0.0F),
-                     hits_once};
-        const bool hits_often = on == vm::EmitOn::Collide && !hits_once;
-        link.is_culprit = hits_often || std::isinf(link.most);
-        link.culprit = fmt::format("in its parent '{}', {}", name, lives_[parent].culprit);
-        if (std::isinf(link.most))
-          link.culprit = blame(fmt::format("the Emit in '{}'", name), amount);
-        if (hits_often)
-          link.culprit = fmt::format("its parent '{}' may collide in every step", name);
-        found.push_back(std::move(link));
-      }
-    }
+    for_each_emit(module_.emitters[parent], [&](Stream stream, const Instruction& emit) {
+      const Interval amount = ranges_.of(parent, stream, emit_amount(emit));
+      Link link = {.child = emit_target(emit),
+                   .stream = stream,
+                   .on = emit_moment(emit),
+                   .max_depth = emit.input("maxDepth")[0].number(),
+                   .most = std::max(amount.high, 0.0F),
+                   .hits_once = hits_once};
+      const bool hits_often = link.on == vm::EmitOn::Collide && !hits_once;
+      link.is_culprit = hits_often || std::isinf(link.most);
+      link.culprit = fmt::format("in its parent '{}', {}", name, lives_[parent].culprit);
+      if (std::isinf(link.most))
+        link.culprit = blame(fmt::format("the Emit in '{}'", name), amount);
+      if (hits_often) link.culprit = fmt::format("its parent '{}' may collide in every step", name);
+      found.push_back(std::move(link));
+    });
     return found;
   }
 

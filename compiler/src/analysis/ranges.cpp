@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <limits>
 #include <numeric>
 
 namespace mote::compiler {
@@ -15,16 +14,6 @@ void merge(std::map<Value, Interval>& slots, Value slot, const Interval& range) 
 
 // Every value that depends on a name holds a copy, so a very long one is cut short.
 std::string quoted_culprit(std::string_view name) { return fmt::format("'{:.64}'", name); }
-
-// Calls `visit(stream, emit)` for each Emit.
-template <class Visit>
-void for_each_emit(const EmitterIr& emitter, Visit visit) {
-  for (const Stream stream : {Stream::Init, Stream::Update}) {
-    for (const Instruction& instruction : emitter[stream].instructions) {
-      if (instruction.op == Op::Emit) visit(stream, instruction);
-    }
-  }
-}
 
 }  // namespace
 
@@ -51,7 +40,7 @@ Ranges::Ranges(const Module& module, float unknown_limit)
     const EmitterIr& emitter = module.emitters[index];
     const auto seed = [&](std::size_t child, const Interval& range) {
       for (std::uint32_t i = 0; i < module.emitters[child].inherited; ++i) {
-        merge(emitters_[child].slots, in_bank(Bank::Input, vm::Input::Inherited, i), range);
+        merge(emitters_[child].slots, inherited_value(i), range);
       }
     };
     if (emitter.counters != 0) seed(index, {0, 0});
@@ -87,20 +76,19 @@ Interval Ranges::of(std::size_t emitter, Stream stream, Value value) const {
     case Bank::Register:
       return emitters_[emitter].temps[static_cast<std::size_t>(stream)][value.index];
     case Bank::Step:
-      if (value == in_bank(Bank::Step, vm::StepValue::Time)) return time();
-      if (value == in_bank(Bank::Step, vm::StepValue::Dt)) return dt;
-      if (value == in_bank(Bank::Step, vm::StepValue::ViewDistance))
-        return unknown("'viewDistance'", true);
+      if (value == step_value(vm::StepValue::Time)) return time();
+      if (value == step_value(vm::StepValue::Dt)) return dt;
+      if (value == step_value(vm::StepValue::ViewDistance)) return unknown("'viewDistance'", true);
       return unknown("the instance's motion", true);
     default: break;
   }
-  if (value == in_bank(Bank::Input, vm::Input::Dt)) return dt;
-  if (value == in_bank(Bank::Input, vm::Input::Time)) {
+  if (value == input_value(vm::Input::Dt)) return dt;
+  if (value == input_value(vm::Input::Time)) {
     // No rate counts past the duration, though the middle of its last cell may lie there.
     const bool ends = stream == Stream::Tick && std::isfinite(module_.duration);
     return ends ? Interval{0, module_.duration + 0.01F} : time();
   }
-  if (value.bank == Bank::Input && value < in_bank(Bank::Input, vm::Input::Inherited)) {
+  if (value.bank == Bank::Input && !is_inherited(value)) {
     return unknown("'id'", false);
   }
   const auto found = emitters_[emitter].slots.find(value);
@@ -145,7 +133,7 @@ void Ranges::hand_down(std::size_t emitter) {
   for_each_emit(module_.emitters[emitter], [&](Stream stream, const Instruction& emit) {
     const std::span<const Value> ends = emit.input("inherited");
     for (std::size_t i = 0; i < ends.size(); ++i) {
-      merge(emitters_[emit_target(emit)].slots, in_bank(Bank::Input, vm::Input::Inherited, i / 2),
+      merge(emitters_[emit_target(emit)].slots, inherited_value(i / 2),
             of(emitter, stream, ends[i]));
     }
   });

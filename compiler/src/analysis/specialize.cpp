@@ -1,7 +1,5 @@
 #include "compiler/src/analysis/specialize.hpp"
 
-#include <limits>
-
 #include "compiler/src/analysis/ranges.hpp"
 
 namespace mote::compiler {
@@ -24,7 +22,7 @@ void mark_plain(const Ranges& ranges, std::size_t emitter, Instruction& billboar
 }  // namespace
 
 void specialize(Module& module) {
-  const Ranges ranges(module, std::numeric_limits<float>::infinity());
+  const Ranges ranges(module, kInfinity);
   // Checking a value means computing it in the update stream too. That is not worth it for one that
   // could overflow only from an absurd position or parameter.
   const Ranges sane_ranges(module, 1e6F);

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <limits>
 
 #include "compiler/src/analysis/ranges.hpp"
 
@@ -16,7 +15,7 @@ class TrapFinder {
       : document_(document),
         module_(module),
         diagnostics_(diagnostics),
-        ranges_(module, std::numeric_limits<float>::infinity()),
+        ranges_(module, kInfinity),
         has_births_(module.emitters.size()) {}
 
   void run() {
@@ -69,14 +68,9 @@ class TrapFinder {
   void mark_births(std::size_t emitter) {
     if (has_births_[emitter] || module_.emitters[emitter].capacity == 0) return;
     has_births_[emitter] = true;
-    for (const Stream stream : {Stream::Init, Stream::Update}) {
-      for (const Instruction& op : module_.emitters[emitter][stream].instructions) {
-        if (op.op != Op::Emit) continue;
-        const bool alive = op.input("on")[0] == immediate(vm::EmitOn::Alive);
-        if (ranges_.of(emitter, stream, op, alive ? "rate" : "count").high > 0)
-          mark_births(emit_target(op));
-      }
-    }
+    for_each_emit(module_.emitters[emitter], [&](Stream stream, const Instruction& emit) {
+      if (ranges_.of(emitter, stream, emit_amount(emit)).high > 0) mark_births(emit_target(emit));
+    });
   }
 
   [[nodiscard]] bool can_move(std::size_t emitter) const {

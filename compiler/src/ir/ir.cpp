@@ -1,6 +1,11 @@
 #include "compiler/src/ir/ir.hpp"
 
+#include <fmt/format.h>
+
 #include <stdexcept>
+
+#include "compiler/src/limits.hpp"
+#include "compiler/src/syntax/diagnostics.hpp"
 
 namespace mote::compiler {
 namespace {
@@ -51,6 +56,13 @@ std::size_t Code::producer(Value temp) const {
   const auto after =
       std::ranges::upper_bound(instructions, temp.index, {}, &Instruction::first_temp);
   return static_cast<std::size_t>(after - instructions.begin()) - 1;
+}
+
+void count_ops(Module& module, std::size_t more, Location location) {
+  module.lowered_ops += more;
+  if (module.lowered_ops <= kMaxLoweredOps) return;
+  throw LimitError(location.file != nullptr ? location : module.location,
+                   fmt::format("the effect expands to more than {} ops", kMaxLoweredOps));
 }
 
 void rewrite(Code& code, const std::function<Values(Code& out, const Instruction&)>& replace,

@@ -51,6 +51,17 @@ Value immediate(Index index) {
   return in_bank(Bank::Immediate, index);
 }
 
+inline Value step_value(vm::StepValue which) { return in_bank(Bank::Step, which); }
+inline Value input_value(vm::Input which) { return in_bank(Bank::Input, which); }
+
+// The floats that a child takes from its parent.
+inline Value inherited_value(std::size_t index) {
+  return in_bank(Bank::Input, vm::Input::Inherited, index);
+}
+inline bool is_inherited(Value value) {
+  return value.bank == Bank::Input && value >= inherited_value(0);
+}
+
 struct Instruction {
   Op op = Op::Set;
   Values inputs;
@@ -148,6 +159,9 @@ struct Module {
   std::multimap<std::size_t, std::size_t> tables_by_hash;
 };
 
+// Adds to Module::lowered_ops. Throws LimitError when the effect has too many.
+void count_ops(Module& module, std::size_t more, Location location);
+
 // Calls `visit(Value&)` for every input and every stored value.
 template <class AnyCode, class Visit>
 void for_each_use(AnyCode& code, Visit visit) {
@@ -162,7 +176,26 @@ void for_each_use(AnyCode& code, Visit visit) {
 void rewrite(Code& code, const std::function<Values(Code& out, const Instruction&)>& replace,
              Code start = {});
 
+// Calls `visit(stream, emit)` for each Emit.
+template <class Visit>
+void for_each_emit(const EmitterIr& emitter, Visit visit) {
+  for (const Stream stream : {Stream::Init, Stream::Update}) {
+    for (const Instruction& instruction : emitter[stream].instructions) {
+      if (instruction.op == Op::Emit) visit(stream, instruction);
+    }
+  }
+}
+
 // The index of the emitter that an Emit gives birth in.
 inline std::uint32_t emit_target(const Instruction& emit) { return emit.input("emitter")[0].index; }
+
+inline vm::EmitOn emit_moment(const Instruction& emit) {
+  return static_cast<vm::EmitOn>(emit.input("on")[0].index);
+}
+
+// The children of each event, or of each second that the parent is alive.
+inline Value emit_amount(const Instruction& emit) {
+  return emit.input(emit_moment(emit) == vm::EmitOn::Alive ? "rate" : "count")[0];
+}
 
 }  // namespace mote::compiler

@@ -10,8 +10,8 @@ namespace mote::compiler {
 BirthEnvironment::BirthEnvironment(EmitterLowering& owner, const Family& family,
                                    const Birthplace& birthplace)
     : ParticleEnvironment(owner, owner.init, owner.born), family_(family), birthplace_(birthplace) {
-  state.time = in_bank(Bank::Input, vm::Input::Time);
-  state.before_end = in_bank(Bank::Input, vm::Input::Dt);
+  state.time = input_value(vm::Input::Time);
+  state.before_end = input_value(vm::Input::Dt);
 }
 
 Typed BirthEnvironment::builtin(std::string_view name, Location location) {

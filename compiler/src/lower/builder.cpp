@@ -1,19 +1,8 @@
 #include "compiler/src/lower/builder.hpp"
 
-#include <fmt/format.h>
-
 #include "compiler/src/ir/constants.hpp"
-#include "compiler/src/limits.hpp"
-#include "compiler/src/syntax/diagnostics.hpp"
 
 namespace mote::compiler {
-
-void count_ops(Module& module, std::size_t more, Location location) {
-  module.lowered_ops += more;
-  if (module.lowered_ops <= kMaxLoweredOps) return;
-  throw LimitError(location.file != nullptr ? location : module.location,
-                   fmt::format("the effect expands to more than {} ops", kMaxLoweredOps));
-}
 
 Values Builder::emit(Op op, Values inputs) {
   count_ops(module_, 1, location);

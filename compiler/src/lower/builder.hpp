@@ -4,7 +4,6 @@
 #include <initializer_list>
 #include <map>
 #include <optional>
-#include <span>
 
 #include "compiler/src/ir/ir.hpp"
 
@@ -39,9 +38,6 @@ class Builder {
   Code& code_;
   std::map<Value, Value> known_;
 };
-
-// Adds to Module::lowered_ops. Throws LimitError when the effect has too many.
-void count_ops(Module& module, std::size_t more, Location location);
 
 inline Values filled(std::size_t width, float number) { return Values(width, constant(number)); }
 

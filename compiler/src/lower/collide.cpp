@@ -23,7 +23,7 @@ Values surface_operands(InstanceEnvironment& environment, const Node& node,
   }
   Values written = attribute_operands(environment, node, attribute.name);
   // As for a shape, the second axis of the rotation is up.
-  if (attribute.type == vm::Type::Vec3 && environment.effect.z_up)
+  if (attribute.type == vm::Type::Vec3 && environment.effect.module.z_up)
     std::swap(written[1], written[2]);
   if (attribute.type != vm::Type::Euler) return written;
   Values axes;
@@ -91,7 +91,7 @@ Hit lower_collide(ParticleEnvironment& environment, const Fields& start, const V
   apply_op(builder, Op::Collide, fields,
            {{"noted", {immediate(noted)}},
             {"stamp", {stamp}},
-            {"remaining", {in_bank(Bank::Input, vm::Input::Dt)}},
+            {"remaining", {input_value(vm::Input::Dt)}},
             {"startVelocity", start.at(Field::Velocity)},
             {"materials", materials}});
   const auto hit = fields.at(Field::Hit).begin();

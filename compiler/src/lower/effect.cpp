@@ -21,11 +21,9 @@ std::array<float, 4> known_numbers(const Builder& builder, const Typed& value, L
 }
 
 Typed lower_param(Lowering& effect, const Node& node) {
-  Code unused;
-  Builder builder(effect.module, unused);
-  Environment constants(effect, builder);
+  ConstantWork work(effect);
   const Text text = node.text("value");
-  Typed value = lower_value(constants, text, *node.scope, "", 1);
+  Typed value = lower_value(work.environment, text, *node.scope, "", 1);
   if (node.has("type"))
     value = convert(value, Shape::of_keyword(node.keyword("type")), text.location);
   if (value.color) refuse_byte_color(value);
@@ -35,7 +33,7 @@ Typed lower_param(Lowering& effect, const Node& node) {
       .first = earlier.empty() ? 0 : earlier.back().layout.first + earlier.back().layout.width,
       .width = static_cast<std::uint32_t>(value.parts.size()),
       .boolean = value.boolean,
-      .value = known_numbers(builder, value, text.location)};
+      .value = known_numbers(work.builder, value, text.location)};
   if (layout.first + layout.width > vm::kMaxParamFloats) {
     throw LimitError(node.location,
                      fmt::format("an effect's Params hold at most {} floats", vm::kMaxParamFloats));
@@ -44,8 +42,9 @@ Typed lower_param(Lowering& effect, const Node& node) {
   layout.max.fill(value.boolean ? 1 : kInfinity);
   for (const auto& [name, limit] : {std::pair{"min", &layout.min}, std::pair{"max", &layout.max}}) {
     if (!node.has(name)) continue;
-    *limit = known_numbers(builder, read_attribute(constants, node, name, value.shape()),
-                           node.text(name).location);
+    *limit =
+        known_numbers(work.builder, read_attribute(work.environment, node, name, value.shape()),
+                      node.text(name).location);
   }
   for (std::uint32_t i = 0; i < layout.width; ++i) {
     if (layout.value[i] < layout.min[i] || layout.value[i] > layout.max[i]) {
@@ -89,7 +88,7 @@ void lower_settings(Lowering& effect) {
   module.duration =
       limited(effect, node, "duration", module.loop ? vm::kMinLoopDuration : 1e-6F, kInfinity);
   module.prewarm = limited(effect, node, "prewarm", 0, vm::kMaxPrewarm);
-  module.z_up = effect.z_up = keyword_attribute(effect, node, "up") == 1;
+  module.z_up = keyword_attribute(effect, node, "up") == 1;
   if (module.loop && !node.has("duration")) {
     effect.diagnostics.error(
         node.text("loop").location,
@@ -106,7 +105,7 @@ void lower_attach_points(Lowering& effect) {
     const std::vector<float> at = constant_floats(effect, node, "position");
     effect.module.attach_points.push_back(
         {node.word("name"),
-         effect.z_up ? std::array{at[0], at[2], -at[1]} : std::array{at[0], at[1], at[2]}});
+         effect.module.z_up ? std::array{at[0], at[2], -at[1]} : std::array{at[0], at[1], at[2]}});
   }
 }
 
@@ -164,12 +163,10 @@ std::vector<float> constant_value(std::string_view text) {
   const Scope& scope = document.scopes.emplace_back();
   Diagnostics diagnostics;
   Lowering effect = {document, diagnostics};
-  Code unused;
-  Builder builder(effect.module, unused);
-  Environment constants(effect, builder);
-  constants.takes_counts = true;  // a space would need quotes in a shell
-  const Typed value = lower_value(constants, {std::string(text)}, scope, "", 1);
-  const std::array<float, 4> numbers = known_numbers(builder, value, {});
+  ConstantWork work(effect);
+  work.environment.takes_counts = true;  // a space would need quotes in a shell
+  const Typed value = lower_value(work.environment, {std::string(text)}, scope, "", 1);
+  const std::array<float, 4> numbers = known_numbers(work.builder, value, {});
   return {numbers.begin(), numbers.begin() + std::ssize(value.parts)};
 }
 

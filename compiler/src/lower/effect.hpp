@@ -10,7 +10,7 @@ namespace mote::compiler {
 Module lower_effect(const Document& document, Diagnostics& diagnostics);
 
 // The floats of a constant value that stands in no file, such as one on a command line.
-// Throws SourceError, with no location.
+// Throws SourceError or LimitError, with no location.
 std::vector<float> constant_value(std::string_view text);
 
 }  // namespace mote::compiler

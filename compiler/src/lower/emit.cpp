@@ -174,7 +174,7 @@ Typed inherit(EmitterLowering& child, const std::string& name, Shape shape, Loca
   if (found != child.inherited.end()) return found->inputs;
   Typed inputs = {{}, shape.boolean, shape.color};
   for (std::size_t i = 0; i < shape.width; ++i) {
-    inputs.parts.push_back(in_bank(Bank::Input, vm::Input::Inherited, child.ir.inherited++));
+    inputs.parts.push_back(inherited_value(child.ir.inherited++));
   }
   child.inherited.push_back({name, inputs, location});
   return inputs;
@@ -183,7 +183,7 @@ Typed inherit(EmitterLowering& child, const std::string& name, Shape shape, Loca
 Birthplace lower_birthplace(EmitterLowering& emitter) {
   Builder& builder = emitter.init;
   const Lowering& effect = emitter.effect;
-  const Placement placement(effect, builder, emitter.ir.local, in_bank(Bank::Input, vm::Input::Dt));
+  const Placement placement(effect, builder, emitter.ir.local, input_value(vm::Input::Dt));
   const Values instance = placement.origin();
   const Values origin = emitter.ir.local ? filled(3, 0) : instance;
   if (emitter.parents.empty()) return {origin, origin, filled(3, 0), constant(0), constant(0)};

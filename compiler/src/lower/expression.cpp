@@ -89,9 +89,7 @@ class ExpressionLowering {
 
   [[nodiscard]] Typed literal(const Expr& expr) const {
     if (expr.may_be_decimal && !environment_.takes_counts) {
-      throw SourceError(
-          expr.location,
-          fmt::format("{}; between two numbers, put a space after the comma", kDecimalPointHint));
+      throw SourceError(expr.location, std::string(kDecimalOrSpaceHint));
     }
     if (expr.numbers.size() > 4)
       throw SourceError(expr.location, "a vector has at most four numbers");

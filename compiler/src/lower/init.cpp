@@ -39,7 +39,7 @@ void lower_velocity(BirthEnvironment& environment, const Node& node) {
 
 void lower_shape(BirthEnvironment& environment, const Node& node) {
   Given given;
-  if (node.is(Op::InitOBB) && environment.effect.z_up) {
+  if (node.is(Op::InitOBB) && environment.effect.module.z_up) {
     given["size"] = attribute_operands(environment, node, "size");
     std::swap(given["size"][1], given["size"][2]);
   }
@@ -105,8 +105,8 @@ void lower_init(EmitterLowering& emitter, const Family& family) {
   Builder& builder = emitter.init;
   builder.location = emitter.ir.location;
   const Birthplace birthplace = lower_birthplace(emitter);
-  const Value key = builder(Op::Hash, in_bank(Bank::Input, vm::Input::Source),
-                            in_bank(Bank::Input, vm::Input::Ordinal));
+  const Value key =
+      builder(Op::Hash, input_value(vm::Input::Source), input_value(vm::Input::Ordinal));
   Fields& fields = emitter.born.fields;
   fields = {{Field::Position, filled(3, 0)},
             {Field::Velocity, filled(3, 0)},
@@ -118,7 +118,7 @@ void lower_init(EmitterLowering& emitter, const Family& family) {
             {Field::Age, {constant(0)}},
             {Field::Life, {constant(kInfinity)}},
             {Field::Key, {key}},
-            {Field::Id, {in_bank(Bank::Input, vm::Input::Id)}},
+            {Field::Id, {input_value(vm::Input::Id)}},
             {Field::Depth, {birthplace.depth}},
             {Field::Variant, {constant(0)}},
             {Field::Birthplace, birthplace.position},

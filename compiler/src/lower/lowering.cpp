@@ -20,12 +20,12 @@ Value Lowering::salt(const std::string& identity) {
 }
 
 Values Lowering::from_world_axes(Builder& builder, const Values& vector) const {
-  return z_up ? Values{vector[0], builder(Op::Neg, vector[2]), vector[1]} : vector;
+  return module.z_up ? Values{vector[0], builder(Op::Neg, vector[2]), vector[1]} : vector;
 }
 
 Values Lowering::to_world_axes(Builder& builder, const Values& vector) const {
   Values turned = vector;
-  for (std::size_t x = 0; z_up && x < vector.size(); x += 3) {
+  for (std::size_t x = 0; module.z_up && x < vector.size(); x += 3) {
     turned[x + 1] = vector[x + 2];
     turned[x + 2] = builder(Op::Neg, vector[x + 1]);
   }
@@ -33,7 +33,7 @@ Values Lowering::to_world_axes(Builder& builder, const Values& vector) const {
 }
 
 Values Lowering::up() const {
-  return {constant(0), constant(z_up ? 0 : 1), constant(z_up ? 1 : 0)};
+  return {constant(0), constant(module.z_up ? 0 : 1), constant(module.z_up ? 1 : 0)};
 }
 
 Values step_vector(const Lowering& effect, Builder& builder, vm::StepValue x, std::size_t offset) {

@@ -26,7 +26,6 @@ struct Lowering {
   const Document& document;
   Diagnostics& diagnostics;
   Module module;
-  bool z_up = false;
   std::vector<Outcome> params;  // for each of the document's that has been lowered
   std::set<std::size_t> used_params;
   std::map<std::string, std::uint16_t> salts;
@@ -88,11 +87,19 @@ class Environment {
   bool takes_counts = false;  // so `4,2` can only be two numbers
 };
 
+// Where a value that must be constant is worked out. Its instructions are thrown away.
+struct ConstantWork {
+  explicit ConstantWork(Lowering& effect)
+      : builder(effect.module, code), environment(effect, builder) {}
+
+  Code code;
+  Builder builder;
+  Environment environment;
+};
+
 inline constexpr auto kBuiltins = std::to_array<std::string_view>(
     {"position", "velocity", "size", "color", "rotation", "spin", "age", "life", "t", "id", "depth",
      "variant", "time", "dt", "viewdistance"});
-
-inline Value step_value(vm::StepValue which) { return in_bank(Bank::Step, which); }
 
 // Three step values from `offset` past `x` on, in the file's axes.
 Values step_vector(const Lowering& effect, Builder& builder, vm::StepValue x,

@@ -37,7 +37,7 @@ Values numeric_operands(Environment& environment, const Node& node,
   if (attribute.type == Type::Point) return environment.place(parts);
   if (attribute.type != Type::Euler) return parts;
   Values matrix = builder.emit(Op::Rotation, parts);
-  if (environment.effect.z_up && !node.has("mesh")) {
+  if (environment.effect.module.z_up && !node.has("mesh")) {
     // Kernels make Y-up shapes. Their Y becomes the file's Z, and their Z the file's −Y.
     std::swap_ranges(&matrix[3], &matrix[6], &matrix[6]);
     for (std::size_t i = 6; i < 9; ++i) matrix[i] = builder(Op::Neg, matrix[i]);
@@ -111,23 +111,19 @@ Values where_it_acts(Environment& environment, const Node& node, const Values& r
 }
 
 std::vector<float> constant_floats(Lowering& effect, const Node& node, std::string_view name) {
-  Code unused;
-  Builder builder(effect.module, unused);
-  Environment constants(effect, builder);
-  constants.takes_counts = name == "tiles";
+  ConstantWork work(effect);
+  work.environment.takes_counts = name == "tiles";
   std::vector<float> numbers;
-  for (const Value part : attribute_operands(constants, node, name))
+  for (const Value part : attribute_operands(work.environment, node, name))
     numbers.push_back(part.number());
   return numbers;
 }
 
 std::optional<float> constant_attribute(Lowering& effect, const Node& node, std::string_view name) {
-  Code unused;
-  Builder builder(effect.module, unused);
-  Environment constants(effect, builder);
+  ConstantWork work(effect);
   std::optional<float> number;
   effect.diagnostics.attempt(node.context(name), [&] {
-    number = operands_or_throw(constants, node, node.attribute(name))[0].number();
+    number = operands_or_throw(work.environment, node, node.attribute(name))[0].number();
   });
   return number;
 }

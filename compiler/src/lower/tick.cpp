@@ -31,7 +31,7 @@ Value shape_radius(const EmitterLowering& emitter, Environment& environment) {
 
 void lower_spawn(EmitterLowering& emitter, Environment& each_round, const Node& node,
                  Fields& fields) {
-  InstanceEnvironment each_cell(emitter, each_round.builder, in_bank(Bank::Input, vm::Input::Time),
+  InstanceEnvironment each_cell(emitter, each_round.builder, input_value(vm::Input::Time),
                                 step_value(vm::StepValue::StepKey));
   Given given = {{"rate", attribute_operands(each_cell, node, "rate")}};
   const auto per = static_cast<vm::SpawnPer>(keyword_attribute(emitter.effect, node, "per"));

@@ -246,7 +246,7 @@ class UpdateLowering {
   Fields integrated_;
   ParticleState end_;
   ParticleEnvironment environment_;  // of `end_`
-  const Value remaining_ = in_bank(Bank::Input, vm::Input::Dt);
+  const Value remaining_ = input_value(vm::Input::Dt);
   Value dt_;
   Value final_age_;  // if it stops at death
   bool stops_at_death_ = false;
@@ -261,9 +261,9 @@ void lower_update(EmitterLowering& emitter, const Family& family) {
   ParticleState& born = emitter.born;
   for (const Emission& emission : emitter.children) {
     if (emission.on != vm::EmitOn::Birth) continue;
-    lower_emit(emitter, family, emission,
-               {emitter.init, born, born, born.fields, born, in_bank(Bank::Input, vm::Input::Dt),
-                constant(0)});
+    lower_emit(
+        emitter, family, emission,
+        {emitter.init, born, born, born.fields, born, input_value(vm::Input::Dt), constant(0)});
   }
   UpdateLowering(emitter).lower(family);
 }

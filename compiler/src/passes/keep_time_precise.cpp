@@ -2,13 +2,12 @@
 #include <numbers>
 #include <optional>
 
-#include "compiler/src/lower/builder.hpp"
 #include "compiler/src/passes/passes.hpp"
 
 namespace mote::compiler {
 namespace {
 
-const Value kTime = in_bank(Bank::Step, vm::StepValue::Time);
+const Value kTime = step_value(vm::StepValue::Time);
 
 // `rate` × the time at the step's end + `rest`.
 struct Line {
@@ -52,8 +51,8 @@ class Reducer {
 
   std::optional<Line> line(Value value) {
     if (value == kTime) return Line{constant(1), constant(0)};
-    if (value == in_bank(Bank::Input, vm::Input::Time))
-      return Line{constant(1), emit(Op::Neg, {in_bank(Bank::Input, vm::Input::Dt)})};
+    if (value == input_value(vm::Input::Time))
+      return Line{constant(1), emit(Op::Neg, {input_value(vm::Input::Dt)})};
     const auto found = lines_.find(value);
     return found != lines_.end() ? std::optional(found->second) : std::nullopt;
   }
@@ -61,8 +60,7 @@ class Reducer {
   void reduce(Value& value, Value period) {
     const std::optional<Line> own = line(value);
     if (!own) return;
-    value =
-        emit(Op::Cycle, {own->rate, period, kTime, in_bank(Bank::Step, vm::StepValue::TimeLow)});
+    value = emit(Op::Cycle, {own->rate, period, kTime, step_value(vm::StepValue::TimeLow)});
     if (own->rest != constant(0)) value = emit(Op::Add, {value, own->rest});
   }
 

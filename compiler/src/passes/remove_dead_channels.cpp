@@ -6,16 +6,11 @@
 namespace mote::compiler {
 namespace {
 
-constexpr auto kFirstInherited = static_cast<std::uint32_t>(vm::Input::Inherited);
-
 // The channels and inherited inputs that each emitter needs. They start as none and grow until they
 // settle, so that a value that only feeds itself is found to be dead.
 using Needs = std::vector<std::set<Value>>;
 
-bool is_carried(Value value) {
-  return value.bank == Bank::Channel ||
-         (value.bank == Bank::Input && value.index >= kFirstInherited);
-}
+bool is_carried(Value value) { return value.bank == Bank::Channel || is_inherited(value); }
 
 // `code` without the stores and inherited values that are not needed, or what only they used.
 Code trimmed(Code code, const Needs& needs, std::size_t emitter) {
@@ -28,7 +23,7 @@ Code trimmed(Code code, const Needs& needs, std::size_t emitter) {
     Values inputs(instruction.inputs.begin(),
                   instruction.inputs.begin() + static_cast<std::ptrdiff_t>(first));
     for (std::size_t i = first; i < instruction.inputs.size(); ++i) {
-      const Value child_input = in_bank(Bank::Input, kFirstInherited, (i - first) / 2);
+      const Value child_input = inherited_value((i - first) / 2);
       if (needs[emit_target(instruction)].contains(child_input))
         inputs.push_back(instruction.inputs[i]);
     }
@@ -76,8 +71,7 @@ class NeedFinder {
       const std::size_t own = op.op == Op::Emit ? op.input_index("inherited") : op.inputs.size();
       const std::size_t child = op.op == Op::Emit ? emit_target(op) : 0;
       for (std::size_t i = 0; i < op.inputs.size(); ++i) {
-        (i < own ? pending_
-                 : sources_[{child, in_bank(Bank::Input, kFirstInherited, (i - own) / 2)}])
+        (i < own ? pending_ : sources_[{child, inherited_value((i - own) / 2)}])
             .push_back({emitter, stream, op.inputs[i]});
       }
     }
@@ -115,7 +109,7 @@ void renumber(EmitterIr& emitter, const std::set<Value>& needed) {
       numbers[value] = in_bank(Bank::Channel, channels.size());
       channels.push_back(emitter.channels[value.index]);
     } else {
-      numbers[value] = in_bank(Bank::Input, kFirstInherited, emitter.inherited++);
+      numbers[value] = inherited_value(emitter.inherited++);
     }
   }
   emitter.channels = std::move(channels);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <limits>
@@ -129,7 +130,7 @@ class Lexer {
     if (taken() == "^") fail("is not an operator; write pow(a, b)");
     if (taken() == "$") fail("is for text; in a number, write the argument's name alone");
     if (taken() == "\xC2\xA0") fail("is a no-break space; write a plain one");
-    if (taken() == "“" || taken() == "”" || taken() == "‘" || taken() == "’")
+    if (std::ranges::count(kCurlyQuotes, taken()) != 0)
       fail("is a curly quote; a value stands between straight ones, and holds none");
     if (taken() == "…") fail("is an ellipsis; a range has two dots, as in 1 .. 2");
     fail("has no meaning in a value");

@@ -85,9 +85,7 @@ void refuse_decimal_commas(const Text& text) {
     suspect = std::min(suspect, at);
   }
   if (suspect == std::string::npos) return;
-  throw SourceError(
-      text.at(suspect, suspect + 1),
-      fmt::format("{}; between two numbers, put a space after the comma", kDecimalPointHint));
+  throw SourceError(text.at(suspect, suspect + 1), std::string(kDecimalOrSpaceHint));
 }
 
 }  // namespace

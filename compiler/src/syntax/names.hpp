@@ -1,6 +1,7 @@
-// Matching names without regard to case or locale, and suggesting the nearest one.
+// Characters and names, without regard to case or locale, and hints for those that are mistyped.
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,12 @@ namespace mote::compiler {
 
 inline constexpr std::string_view kDecimalPointHint =
     "a decimal is written with a point, as in 0.5";
+// Where a comma may as well stand between two numbers.
+inline constexpr std::string_view kDecimalOrSpaceHint =
+    "a decimal is written with a point, as in 0.5; between two numbers, put a space after the "
+    "comma";
+
+inline constexpr auto kCurlyQuotes = std::to_array<std::string_view>({"“", "”", "„", "‘", "’"});
 
 constexpr bool is_space(char c) { return c == ' ' || c == '\t' || c == '\n' || c == '\r'; }
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }

@@ -13,8 +13,6 @@
 namespace mote::compiler {
 namespace {
 
-constexpr auto kCurlyQuotes = std::to_array<std::string_view>({"“", "”", "„", "‘", "’"});
-
 // The character that the entity between '&' and ';' stands for, or 0.
 std::uint32_t entity_character(std::string_view entity) {
   constexpr std::array<std::pair<std::string_view, char>, 5> kNamed = {
