@@ -93,6 +93,18 @@ class Encoder {
     out.flag(module_.z_up);
     constants_.write(out, "constants", where, [&](Value value) { out.real(value.number()); });
     out.append(params.data);
+    write_curves_meshes_and_tables(out);
+    out.append(looks.data);
+    out.append(points.data);
+    out.append(emitters.data);
+    return out;
+  }
+
+  decltype(Compilation::lines) lines;  // filled by `body`
+
+ private:
+  void write_curves_meshes_and_tables(Bytes& out) const {
+    const Location where = module_.location;
     curves_.write(out, "curves", where, [&](std::uint32_t index) {
       const CurveIr& curve = module_.curves[index];
       out.integer(1, static_cast<std::size_t>(curve.interpolation));
@@ -108,15 +120,8 @@ class Encoder {
       out.integer(4, module_.tables[index].size());
       for (const float number : module_.tables[index]) out.real(number);
     });
-    out.append(looks.data);
-    out.append(points.data);
-    out.append(emitters.data);
-    return out;
   }
 
-  decltype(Compilation::lines) lines;
-
- private:
   void write_param(Bytes& out, const ParamIr& param) {
     out.integer(2, strings_.index(param.name));
     out.integer(1, param.layout.width);
@@ -150,10 +155,9 @@ class Encoder {
   void write_operand(Bytes& out, Value value, vm::Type type) {
     std::size_t index = value.index;
     // A NaN's bits depend on the CPU that folded it.
-    if (value.is_constant()) {
-      index =
-          constants_.index(std::isnan(value.number()) ? Value{Bank::Constant, 0x7FC00000} : value);
-    }
+    constexpr Value kQuietNan = {Bank::Constant, 0x7FC00000};
+    if (value.is_constant())
+      index = constants_.index(std::isnan(value.number()) ? kQuietNan : value);
     if (type == vm::Type::Look) index = looks_.index(value.index);
     if (type == vm::Type::Table) index = tables_.index(value.index);
     if (type == vm::Type::Curve || type == vm::Type::Gradient) index = curves_.index(value.index);

@@ -32,7 +32,9 @@ inline constexpr std::size_t kMaxObjBytes = kMaxFileBytes;
 inline constexpr std::size_t kMaxAttributes = 128;  // that an emitter declares
 inline constexpr std::size_t kMaxForwardReads = 8;  // in a chain of Attributes
 inline constexpr std::size_t kMaxFaceCorners = 255;
+inline constexpr float kMaxCapacity = 1e9F;
 
 inline constexpr std::size_t kMaxDiagnostics = 200;
+inline constexpr std::size_t kMaxErrorsWithRepeats = 1000;
 
 }  // namespace mote::compiler

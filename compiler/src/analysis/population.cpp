@@ -13,6 +13,9 @@ namespace mote::compiler {
 namespace {
 
 constexpr double kUnbounded = std::numeric_limits<double>::infinity();
+constexpr double kLongestCostedStep = 0.25;  // seconds
+// Only a cycle with no maxDepth, which the compiler never writes, goes on for longer.
+constexpr std::uint32_t kMostGenerations = vm::kMaxDepth + vm::kMaxEmitters;
 
 // None of something unbounded is none.
 double times(double a, double b) { return a == 0 || b == 0 ? 0 : a * b; }
@@ -86,7 +89,7 @@ class Census {
       std::vector<Flows> next(count);
       for (std::size_t emitter = 0; emitter < count; ++emitter) {
         if (flows[emitter].empty()) continue;
-        if (depth > vm::kMaxDepth + vm::kMaxEmitters) {
+        if (depth > kMostGenerations) {
           flows[emitter] = {
               {kUnbounded, 0, kUnbounded, 1, "its Emits form a cycle with no maxDepth"}};
         } else {
@@ -112,7 +115,7 @@ class Census {
     std::vector<double> latest(module_.emitters.size(), 0);
     double longest = 0;
     for (std::uint32_t depth = 0; std::ranges::max(latest) >= 0; ++depth) {
-      if (depth > vm::kMaxDepth + vm::kMaxEmitters) return kUnbounded;
+      if (depth > kMostGenerations) return kUnbounded;
       std::vector<double> next(latest.size(), -1);
       for (std::size_t emitter = 0; emitter < latest.size(); ++emitter) {
         if (latest[emitter] < 0) continue;
@@ -171,6 +174,7 @@ class Census {
     const double lasts = std::isfinite(range("pause").low) ? kUnbounded : range("duration").high;
     const double end = std::min<double>(range("start").high + lasts, module_.duration);
     const double window = std::max(end - std::max(range("start").low, 0.0F), 0.0);
+    // One birth may be all but due at any moment. The hundredths here and below are for rounding.
     Flow flow = {1.01, std::max(range("rate").high, 0.0F), kUnbounded, 1,
                  blame("Spawn rate", range("rate"))};
     if (op.input("per")[0] == immediate(vm::SpawnPer::Meter)) {
@@ -178,9 +182,10 @@ class Census {
       flow.culprit = "Spawn per=\"meter\" depends on the instance's speed, which has no limit";
     }
     const double each_round = times(flow.per_second, window);
-    if (!module_.loop) flow.total = each_round + 0.011;
-    if (!module_.loop) return flow;
-    return tighter(flow, {each_round + 1.01, each_round / module_.duration}, lives_[emitter]);
+    if (module_.loop)
+      return tighter(flow, {each_round + 1.01, each_round / module_.duration}, lives_[emitter]);
+    flow.total = each_round + 0.011;
+    return flow;
   }
 
   [[nodiscard]] Flow burst_flow(std::size_t emitter, const Instruction& op) const {
@@ -224,6 +229,7 @@ class Census {
         module_.emitters[emitter][Stream::Update].instructions, [&](const Instruction& op) {
           const std::span<const Value> materials =
               op.op == Op::Collide ? op.input("materials") : std::span<const Value>();
+          // Each surface has a radius, a bounce, a friction and a kill.
           for (std::size_t kill = 3; kill < materials.size(); kill += 4) {
             if (ranges_.of(emitter, Stream::Update, materials[kill]).low <= 0) return false;
           }

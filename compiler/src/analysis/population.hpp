@@ -8,11 +8,9 @@
 
 namespace mote::compiler {
 
-inline constexpr double kLongestCostedStep = 0.25;  // seconds
-
 struct Population {
   double live = 0;     // after any step; may be infinite
-  double granted = 0;  // during a step, counting the newborn who die before it ends
+  double granted = 0;  // in a step of up to 0.25 s, counting the newborn who die before it ends
   std::string unbounded_because;
 };
 

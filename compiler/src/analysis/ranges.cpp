@@ -19,36 +19,12 @@ std::string quoted_culprit(std::string_view name) { return fmt::format("'{:.64}'
 
 Ranges::Ranges(const Module& module, float unknown_limit)
     : module_(module), unknown_(unknown_limit), emitters_(module.emitters.size()) {
-  for (const auto& [name, layout] : module.params) {
-    for (std::size_t i = 0; i < layout.width; ++i) {
-      Interval range = {std::isinf(layout.min[i]) ? -unknown_ : layout.min[i],
-                        std::isinf(layout.max[i]) ? unknown_ : layout.max[i]};
-      if (!range.finite()) {
-        range.culprit = fmt::format("Param {}, which has no {}", quoted_culprit(name),
-                                    std::isinf(range.high) ? "max" : "min");
-      }
-      params_.push_back(hull(range, {layout.value[i], layout.value[i]}));
-    }
-  }
+  add_params();
   std::vector<std::size_t> order(module.emitters.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {},
                            [&](std::size_t each) { return module.emitters[each].level; });
-  // A child that comes no later than its parent may inherit anything, and one that also gives birth
-  // by itself may inherit zeros.
-  for (const std::size_t index : order) {
-    const EmitterIr& emitter = module.emitters[index];
-    const auto seed = [&](std::size_t child, const Interval& range) {
-      for (std::uint32_t i = 0; i < module.emitters[child].inherited; ++i) {
-        merge(emitters_[child].slots, inherited_value(i), range);
-      }
-    };
-    if (emitter.counters != 0) seed(index, {0, 0});
-    for_each_emit(emitter, [&](Stream, const Instruction& emit) {
-      if (module.emitters[emit_target(emit)].level > emitter.level) return;
-      seed(emit_target(emit), {-kInfinity, kInfinity, "a value inherited round a cycle"});
-    });
-  }
+  for (const std::size_t index : order) seed_inherited(index);
   // A range takes a round to cross each Attribute in a chain. A small effect can afford them all.
   constexpr std::size_t kAffordableOps = 500'000;
   constexpr std::size_t kFewestRounds = 6;
@@ -59,15 +35,44 @@ Ranges::Ranges(const Module& module, float unknown_limit)
     analyse(index, std::max(kAffordableOps / ops, kFewestRounds));
 }
 
-Interval Ranges::unknown(std::string culprit, bool may_be_negative) const {
-  return {may_be_negative ? -unknown_ : 0, unknown_, std::move(culprit)};
+void Ranges::add_params() {
+  for (const auto& [name, layout] : module_.params) {
+    for (std::size_t i = 0; i < layout.width; ++i) {
+      Interval range = {std::isinf(layout.min[i]) ? -unknown_ : layout.min[i],
+                        std::isinf(layout.max[i]) ? unknown_ : layout.max[i]};
+      if (!range.finite()) {
+        range.culprit = fmt::format("Param {}, which has no {}", quoted_culprit(name),
+                                    std::isinf(range.high) ? "max" : "min");
+      }
+      params_.push_back(hull(range, {layout.value[i], layout.value[i]}));
+    }
+  }
+}
+
+// A child that comes no later than its parent may inherit anything, and one that also gives birth
+// by itself may inherit zeros.
+void Ranges::seed_inherited(std::size_t index) {
+  const EmitterIr& emitter = module_.emitters[index];
+  const auto seed = [&](std::size_t child, const Interval& range) {
+    for (std::uint32_t i = 0; i < module_.emitters[child].inherited; ++i) {
+      merge(emitters_[child].slots, inherited_value(i), range);
+    }
+  };
+  if (emitter.counters != 0) seed(index, {0, 0});
+  for_each_emit(emitter, [&](Stream, const Instruction& emit) {
+    if (module_.emitters[emit_target(emit)].level > emitter.level) return;
+    seed(emit_target(emit), {-kInfinity, kInfinity, "a value inherited round a cycle"});
+  });
 }
 
 Interval Ranges::of(std::size_t emitter, Stream stream, Value value) const {
+  const auto not_negative = [&](const char* culprit) { return Interval{0, unknown_, culprit}; };
+  const auto anything = [&](const char* culprit) { return Interval{-unknown_, unknown_, culprit}; };
   const auto time = [&] {
-    return module_.loop ? Interval{0, module_.duration} : unknown("'time'", false);
+    return module_.loop ? Interval{0, module_.duration} : not_negative("'time'");
   };
-  const Interval dt = {0, 3600};
+  constexpr float kLongestStep = 3600;  // seconds; the most that a world can be set to
+  const Interval dt = {0, kLongestStep};
   switch (value.bank) {
     case Bank::Constant:
       if (std::isnan(value.number())) return {-kInfinity, kInfinity, "a NaN"};
@@ -78,8 +83,8 @@ Interval Ranges::of(std::size_t emitter, Stream stream, Value value) const {
     case Bank::Step:
       if (value == step_value(vm::StepValue::Time)) return time();
       if (value == step_value(vm::StepValue::Dt)) return dt;
-      if (value == step_value(vm::StepValue::ViewDistance)) return unknown("'viewDistance'", true);
-      return unknown("the instance's motion", true);
+      if (value == step_value(vm::StepValue::ViewDistance)) return anything("'viewDistance'");
+      return anything("the instance's motion");
     default: break;
   }
   if (value == input_value(vm::Input::Dt)) return dt;
@@ -89,7 +94,7 @@ Interval Ranges::of(std::size_t emitter, Stream stream, Value value) const {
     return ends ? Interval{0, module_.duration + 0.01F} : time();
   }
   if (value.bank == Bank::Input && !is_inherited(value)) {
-    return unknown("'id'", false);
+    return not_negative("'id'");
   }
   const auto found = emitters_[emitter].slots.find(value);
   return found != emitters_[emitter].slots.end() ? found->second : Interval{0, 0};
@@ -108,9 +113,7 @@ void Ranges::run(std::size_t emitter, Stream stream) {
   }
 }
 
-// Returns whether any range grew. With `widen`, one that grows goes all the way, so that the loop
-// ends.
-bool Ranges::merge_stores(std::size_t emitter, Stream stream, bool widen) {
+bool Ranges::merge_stores(std::size_t emitter, Stream stream, Growth growth) {
   const EmitterIr& ir = module_.emitters[emitter];
   std::map<Value, Interval>& slots = emitters_[emitter].slots;
   bool grew = false;
@@ -119,7 +122,7 @@ bool Ranges::merge_stores(std::size_t emitter, Stream stream, bool widen) {
     const auto old = slots.find(store.slot);
     if (old != slots.end() && range.within(old->second.low, old->second.high)) continue;
     grew = true;
-    if (widen && old != slots.end()) {
+    if (growth == Growth::Widened && old != slots.end()) {
       if (range.low < old->second.low) range.low = range.low >= 0 ? 0 : -kInfinity;
       if (range.high > old->second.high) range.high = kInfinity;
       range.culprit = quoted_culprit(ir.channels[store.slot.index]);
@@ -139,22 +142,26 @@ void Ranges::hand_down(std::size_t emitter) {
   });
 }
 
+void Ranges::give_up_on_changing_channels(std::size_t emitter) {
+  const EmitterIr& ir = module_.emitters[emitter];
+  for (const Store& store : ir[Stream::Update].stores) {
+    emitters_[emitter].slots[store.slot] = {-kInfinity, kInfinity,
+                                            quoted_culprit(ir.channels[store.slot.index])};
+  }
+}
+
 void Ranges::analyse(std::size_t emitter, std::size_t most_rounds) {
   for (const Stream stream : {Stream::Setup, Stream::Tick, Stream::Init}) {
     run(emitter, stream);
-    merge_stores(emitter, stream, false);
+    merge_stores(emitter, stream, Growth::Exact);
   }
   constexpr std::size_t kExactRounds = 2;
-  const EmitterIr& ir = module_.emitters[emitter];
-  std::size_t round = 0;
-  do {
-    for (const Store& store : ir[Stream::Update].stores) {
-      if (round != most_rounds) break;
-      emitters_[emitter].slots[store.slot] = {-kInfinity, kInfinity,
-                                              quoted_culprit(ir.channels[store.slot.index])};
-    }
+  for (std::size_t round = 0;; ++round) {
+    if (round == most_rounds) give_up_on_changing_channels(emitter);
     run(emitter, Stream::Update);
-  } while (merge_stores(emitter, Stream::Update, ++round > kExactRounds));
+    const Growth growth = round < kExactRounds ? Growth::Exact : Growth::Widened;
+    if (!merge_stores(emitter, Stream::Update, growth)) break;
+  }
   run(emitter, Stream::Draw);
   hand_down(emitter);
 }

@@ -27,11 +27,17 @@ class Ranges {
     std::array<std::vector<Interval>, vm::kStreams.size()> temps;
   };
 
+  // A range that is Widened goes all the way once it grows at all, so that the rounds end.
+  enum class Growth : std::uint8_t { Exact, Widened };
+
+  void add_params();
+  void seed_inherited(std::size_t index);
   void analyse(std::size_t emitter, std::size_t most_rounds);
   void run(std::size_t emitter, Stream stream);
-  bool merge_stores(std::size_t emitter, Stream stream, bool widen);
+  // Returns whether any range grew.
+  bool merge_stores(std::size_t emitter, Stream stream, Growth growth);
+  void give_up_on_changing_channels(std::size_t emitter);
   void hand_down(std::size_t emitter);
-  [[nodiscard]] Interval unknown(std::string culprit, bool may_be_negative) const;
 
   const Module& module_;
   float unknown_;

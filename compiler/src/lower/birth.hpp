@@ -21,7 +21,7 @@ class BirthEnvironment : public ParticleEnvironment {
   std::optional<Typed> attribute(const std::string& name, Location location) override;
   Typed parent(const std::string& name, Location location) override;
   Value curve_input(Location /*location*/) override { return time(); }
-  Value random_key(bool /*each_step*/, Location /*location*/) override {
+  Value random_key(Redraw /*redraw*/, Location /*location*/) override {
     return state.fields.at(Field::Key)[0];
   }
 

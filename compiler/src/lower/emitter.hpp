@@ -28,8 +28,8 @@ struct Emission {
 
 // Something that a child takes from its parent.
 struct Inheritance {
-  std::string
-      name;      // what `parent.` was followed by, or one of emit.cpp's own, which start with '@'
+  // What `parent.` was followed by, or one of the compiler's own, which start with '@'.
+  std::string name;
   Typed inputs;  // as the child's init stream reads it
   Location location;
 };

@@ -118,7 +118,8 @@ class ExpressionLowering {
     }
     if (const Declared* declared = find_declared(expr.name)) return read(*declared, expr, wanted);
     const std::string lower = lower_case(expr.name);
-    if (lower == "true" || lower == "false") return {{constant(lower == "true" ? 1 : 0)}, true};
+    if (lower == "true" || lower == "false")
+      return {.parts = {constant(lower == "true" ? 1 : 0)}, .boolean = true};
     if (lower == "pi") return {{constant(std::numbers::pi_v<float>)}};
     if (std::ranges::count(kBuiltins, lower) != 0)
       return environment_.builtin(lower, expr.location);
@@ -228,17 +229,18 @@ class ExpressionLowering {
     }
     if (!is_builtin) fail_unknown("function", expr, function_names());
     if (!is_random) return lower_function(builder_, lower, arguments, expr.location);
-    if (arguments.empty()) return draw({{constant(0)}}, {{constant(1)}}, 1, lower != "rand", expr);
+    const Redraw redraw = lower == "rand" ? Redraw::Never : Redraw::EachStep;
+    if (arguments.empty()) return draw({{constant(0)}}, {{constant(1)}}, 1, redraw, expr);
     if (arguments.size() != 2) {
       throw SourceError(expr.location,
                         fmt::format("{} takes a low and a high end, or nothing", expr.name));
     }
-    return draw(arguments[0], arguments[1], 1, lower != "rand", expr);
+    return draw(arguments[0], arguments[1], 1, redraw, expr);
   }
 
   Typed range(const Expr& expr, std::size_t wanted) {
     std::vector<Typed> ends = operands(expr);
-    Typed result = expr.kind == Kind::Range ? draw(ends[0], ends[1], wanted, false, expr)
+    Typed result = expr.kind == Kind::Range ? draw(ends[0], ends[1], wanted, Redraw::Never, expr)
                                             : spread(ends, wanted, expr);
     for (const Typed& end : ends) result.share_doubt(end);
     return result;
@@ -251,15 +253,16 @@ class ExpressionLowering {
     }
     unify(ends, expr.location);
     return draw({builder_.each(Op::Sub, {ends[0].parts, half_width.parts})},
-                {builder_.each(Op::Add, {ends[0].parts, half_width.parts})}, wanted, false, expr);
+                {builder_.each(Op::Add, {ends[0].parts, half_width.parts})}, wanted, Redraw::Never,
+                expr);
   }
 
-  Typed draw(const Typed& low, const Typed& high, std::size_t wanted, bool each_step,
+  Typed draw(const Typed& low, const Typed& high, std::size_t wanted, Redraw redraw,
              const Expr& expr) {
     const bool one_draw = low.color && high.color;
     std::vector<Typed> ends = {low, high};
     const std::size_t width = unify(ends, expr.location, wanted);
-    const Value key = environment_.random_key(each_step, expr.location);
+    const Value key = environment_.random_key(redraw, expr.location);
     Frame& frame = frames_.back();
     const int number = frame.draws++;
     Typed result = {.color = one_draw};

@@ -45,7 +45,7 @@ Values operands_of(ParticleEnvironment& environment, const Node& node,
     return implied_operands(environment, node, attribute.name, fields);
   Values written = attribute_operands(environment, node, attribute.name);
   if (attribute.type == vm::Type::Point) return drawn_vectors(environment, written);
-  // A number of teleports that no written strand is likely to make up for.
+  // A teleport starts a new strand, by a jump that no written one is likely to make up for.
   if (attribute.name == "strand")
     return {environment.builder(Op::MulAdd, fields.at(Field::Strand)[0], constant(-1021.5F),
                                 written[0])};

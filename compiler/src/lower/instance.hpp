@@ -31,8 +31,8 @@ class InstanceEnvironment : public Environment {
 
   Value curve_input(Location /*location*/) override { return time_; }
 
-  Value random_key(bool each_step, Location /*location*/) override {
-    return each_step ? step_value(vm::StepValue::StepKey) : key_;
+  Value random_key(Redraw redraw, Location /*location*/) override {
+    return redraw == Redraw::EachStep ? step_value(vm::StepValue::StepKey) : key_;
   }
 
   Values attach_point(std::size_t index, Location /*location*/) override {

@@ -63,7 +63,7 @@ Value Environment::curve_input(Location location) {
   throw SourceError(location, "this must be constant, so it cannot be a curve");
 }
 
-Value Environment::random_key(bool /*each_step*/, Location location) {
+Value Environment::random_key(Redraw /*redraw*/, Location location) {
   throw SourceError(location, "this must be constant, so it cannot be random");
 }
 

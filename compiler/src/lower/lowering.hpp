@@ -56,6 +56,9 @@ struct Lowering {
   [[nodiscard]] Values up() const;
 };
 
+// When a random draw is made afresh: `Never` for `rand` and ranges, and `EachStep` for `randStep`.
+enum class Redraw : std::uint8_t { Never, EachStep };
+
 // Gives meaning to the names that a file does not declare. This base knows none of them, which
 // suits a value that must be constant. Every function may throw SourceError.
 class Environment {
@@ -71,8 +74,7 @@ class Environment {
   virtual std::optional<Typed> attribute(const std::string& name, Location location);
   virtual Typed parent(const std::string& name, Location location);
   virtual Value curve_input(Location location);
-  // The key for `rand`, or for `randStep`.
-  virtual Value random_key(bool each_step, Location location);
+  virtual Value random_key(Redraw redraw, Location location);
   // Where the attach point of this index is, as a point of the instance.
   virtual Values attach_point(std::size_t index, Location location);
   // A point relative to the instance, as positions are stored.

@@ -5,7 +5,7 @@
 namespace mote::compiler {
 namespace {
 
-constexpr Shape kBool = {1, true};
+constexpr Shape kBool = {.boolean = true};
 
 std::size_t widest(const std::vector<Typed>& values) {
   std::size_t width = 1;
@@ -13,7 +13,7 @@ std::size_t widest(const std::vector<Typed>& values) {
   return width;
 }
 
-Typed truth(Value value) { return {{value}, true}; }
+Typed truth(Value value) { return {.parts = {value}, .boolean = true}; }
 
 Value negation(Builder& builder, Value value) { return builder(Op::Sub, constant(1), value); }
 
@@ -74,7 +74,8 @@ Typed lower_operator(Builder& builder, const Expr& expr, const std::vector<Typed
 
 std::size_t unify(std::vector<Typed>& values, Location location, std::size_t least) {
   const std::size_t width = widest(values) == 1 ? least : widest(values);
-  for (Typed& value : values) value = convert(value, {width, false, width == 4}, location);
+  for (Typed& value : values)
+    value = convert(value, {.width = width, .color = width == 4}, location);
   return width;
 }
 

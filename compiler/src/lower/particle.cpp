@@ -113,9 +113,10 @@ Value ParticleEnvironment::curve_input(Location location) {
   return builtin("t", location).parts[0];
 }
 
-Value ParticleEnvironment::random_key(bool each_step, Location /*location*/) {
+Value ParticleEnvironment::random_key(Redraw redraw, Location /*location*/) {
   const Value key = state.fields.at(Field::Key)[0];
-  return each_step ? builder(Op::Hash, key, step_value(vm::StepValue::StepKey)) : key;
+  return redraw == Redraw::EachStep ? builder(Op::Hash, key, step_value(vm::StepValue::StepKey))
+                                    : key;
 }
 
 Fields ParticleEnvironment::with_factors() {

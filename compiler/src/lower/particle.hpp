@@ -20,7 +20,7 @@ class ParticleEnvironment : public Environment {
   Typed builtin(std::string_view name, Location location) override;
   std::optional<Typed> attribute(const std::string& name, Location location) override;
   Value curve_input(Location location) override;
-  Value random_key(bool each_step, Location location) override;
+  Value random_key(Redraw redraw, Location location) override;
   Values place(Values point) override;
   Values attach_point(std::size_t index, Location location) override;
   std::optional<Value> acts_on(const Node& node) override;

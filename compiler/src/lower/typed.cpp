@@ -21,7 +21,8 @@ Shape Shape::of(vm::Type type) {
 }
 
 Shape Shape::of_keyword(std::uint32_t keyword) {
-  constexpr std::array<Shape, 6> kShapes = {{{1}, {2}, {3}, {4}, {4, false, true}, {1, true}}};
+  constexpr std::array<Shape, 6> kShapes = {
+      {{1}, {2}, {3}, {4}, {.width = 4, .color = true}, {.boolean = true}}};
   return kShapes.at(keyword);
 }
 

@@ -55,8 +55,8 @@ PlacedCode allocate_registers(Code code, Stream stream, bool reuse) {
     const Instruction& instruction = code.instructions[at];
     PlacedInstruction& result =
         placed.instructions.emplace_back(PlacedInstruction{instruction.op, instruction.location});
-    const bool overwrites =
-        instruction.op != Op::Collide;  // any other kernel may write over its inputs
+    // Any other kernel may write over its inputs.
+    const bool overwrites = instruction.op != Op::Collide;
     for (const Value input : instruction.inputs) {
       result.inputs.push_back(input.is_temp() ? homes.at(input) : input);
       if (overwrites) release_if_dead(input, at);

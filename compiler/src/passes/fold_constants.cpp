@@ -1,4 +1,5 @@
 #include <cmath>
+
 #include "compiler/src/ir/constants.hpp"
 #include "compiler/src/passes/passes.hpp"
 

@@ -6,7 +6,7 @@
 
 namespace mote::compiler {
 
-// Runs the passes below in a fitting order.
+// Runs the passes below, but for the last, in a fitting order.
 void optimize(Module& module);
 
 // Works out arithmetic on constants, and bypasses copies and identities such as x × 1.

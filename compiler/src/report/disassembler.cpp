@@ -157,7 +157,6 @@ class Disassembler {
     switch (input.type) {
       case Type::Keyword:
         return std::string(compiler::split(compiler::split(input.keywords, '|')[index], '=')[0]);
-
       case Type::Emitter: return std::string(program_.emitters[index].name);
       default: return fmt::format("{}", index);
     }

@@ -1,3 +1,4 @@
+// The streams, as reports name them.
 #pragma once
 
 #include <array>

@@ -52,7 +52,7 @@ void Diagnostics::add(Severity severity, Location location, std::string message)
 
 void Diagnostics::error(Location location, std::string message) {
   const bool is_new = error_places_.emplace(location.file, location.offset, location.length).second;
-  if (error_places_.size() > kMaxDiagnostics || ++errors_ > 5 * kMaxDiagnostics)
+  if (error_places_.size() > kMaxDiagnostics || ++errors_ > kMaxErrorsWithRepeats)
     throw LimitError(location, "there are too many errors to go on; fix these first");
   if (is_new) add(Severity::Error, location, std::move(message));
 }

@@ -1,4 +1,5 @@
-// Collects errors and warnings, so that one run reports them all.
+// Collects errors and warnings, so that one run reports them all, and keeps the files that they
+// point into.
 #pragma once
 
 #include <deque>

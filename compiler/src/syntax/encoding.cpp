@@ -2,17 +2,18 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "compiler/src/syntax/names.hpp"
 
 namespace mote::compiler {
 namespace {
 
-std::string from_utf16(std::string_view bytes, bool big_endian) {
+std::string from_utf16(std::string_view bytes, std::endian order) {
   const auto unit = [&](std::size_t at) -> std::uint32_t {
     const auto first = static_cast<unsigned char>(bytes[at]);
     const auto second = static_cast<unsigned char>(bytes[at + 1]);
-    return big_endian ? first << 8 | second : second << 8 | first;
+    return order == std::endian::big ? first << 8 | second : second << 8 | first;
   };
   std::string text;
   for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
@@ -58,11 +59,11 @@ std::string from_latin1(std::string_view bytes) {
 
 std::string decode_text(std::string_view bytes) {
   if (bytes.starts_with("\xEF\xBB\xBF")) return std::string(bytes.substr(3));
-  if (bytes.starts_with("\xFF\xFE")) return from_utf16(bytes.substr(2), false);
-  if (bytes.starts_with("\xFE\xFF")) return from_utf16(bytes.substr(2), true);
+  if (bytes.starts_with("\xFF\xFE")) return from_utf16(bytes.substr(2), std::endian::little);
+  if (bytes.starts_with("\xFE\xFF")) return from_utf16(bytes.substr(2), std::endian::big);
   // With no mark, UTF-16 shows in the zero of its first, ASCII, character.
   if (bytes.size() > 1 && (bytes[0] == 0) != (bytes[1] == 0))
-    return from_utf16(bytes, bytes[0] == 0);
+    return from_utf16(bytes, bytes[0] == 0 ? std::endian::big : std::endian::little);
   return declares_latin1(bytes) ? from_latin1(bytes) : std::string(bytes);
 }
 

@@ -38,7 +38,7 @@ int precedence(const Token& token) {
   }
   return 0;
 }
-constexpr int kComparisons = 4;
+constexpr int kComparisons = 4;  // the loosest of them
 
 std::vector<float> color_channels(std::string_view digits) {
   const std::size_t each = digits.size() <= 4 ? 1 : 2;
@@ -189,11 +189,13 @@ class Parser {
   }
 
   // Among a call's arguments a comma ends a value, so there are no spaced vectors.
-  Expr range(bool in_call = false) {
-    Expr first = range_end(in_call);
+  enum class Place : std::uint8_t { Alone, InCall };
+
+  Expr range(Place place = Place::Alone) {
+    Expr first = range_end(place);
     const Token& token = peek();
-    if (accept("..")) return node(Kind::Range, token, std::move(first), range_end(in_call));
-    if (accept("+-")) return node(Kind::Spread, token, std::move(first), range_end(in_call));
+    if (accept("..")) return node(Kind::Range, token, std::move(first), range_end(place));
+    if (accept("+-")) return node(Kind::Spread, token, std::move(first), range_end(place));
     return first;
   }
 
@@ -226,12 +228,13 @@ class Parser {
         .location = since(start), .numbers = std::move(numbers), .may_be_decimal = doubtful};
   }
 
-  Expr range_end(bool in_call) {
-    std::optional<Expr> vector = in_call ? std::nullopt : spaced_vector();
+  Expr range_end(Place place) {
+    std::optional<Expr> vector = place == Place::InCall ? std::nullopt : spaced_vector();
     return vector ? std::move(*vector) : conditional();
   }
 
-  // Every cycle in the grammar passes through here or `unary`.
+  // Every cycle in the grammar passes through here. A bracket does so twice: from
+  // `conditional` and from `unary`.
   template <class Parse>
   Expr nested(Parse parse) {
     if (++nesting_ > 2 * kMaxExpressionDepth) fail_too_deep(locate(peek()));
@@ -294,7 +297,7 @@ class Parser {
     Expr call = node(Kind::Call, token);
     if (accept(")")) return call;
     do {
-      adopt(call, range(true));
+      adopt(call, range(Place::InCall));
     } while (accept(","));
     expect(")");
     return call;

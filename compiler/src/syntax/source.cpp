@@ -43,7 +43,8 @@ FileContents read_file(const std::filesystem::path& path) {
   const std::uintmax_t size = std::filesystem::file_size(path, error);
   if (error == std::errc::not_supported) return {std::nullopt, "it is not a regular file"};
   if (error) return {std::nullopt, error.message()};
-  if (size > kMaxFileBytes) return {std::nullopt, "it is larger than 64 MiB"};
+  if (size > kMaxFileBytes)
+    return {std::nullopt, fmt::format("it is larger than {} MiB", kMaxFileBytes >> 20)};
   std::string bytes(size, '\0');
   std::ifstream file(path, std::ios::binary);
   if (!file.read(bytes.data(), static_cast<std::streamsize>(size))) {
