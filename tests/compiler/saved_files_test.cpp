@@ -2,7 +2,10 @@
 
 #include <gtest/gtest.h>
 
+#include <clocale>
+#include <cstdlib>
 #include <locale>
+#include <tuple>
 
 #include "tests/support/playback.hpp"
 #include "tests/support/text.hpp"
@@ -115,21 +118,69 @@ TEST(SavedFiles, PathsMayHaveSpacesAccentsAndBackslashes) {
                  "t.png'/></Template>"));
 }
 
-TEST(SavedFiles, TheLocaleDoesNotMatter) {
+// Bytecode, its disassembly and an error, with fractions from every reader and writer of numbers.
+std::tuple<std::vector<std::byte>, std::string, std::string> results_with_fractions() {
+  const TempFolder folder;
+  folder.write("a.obj", "v 0 0 0\nv 1.500 0 0\nv 0 0.25 0\nf 1 2 3\n");
+  const std::vector<std::byte> bytes =
+      bytecode(emitter("<Spawn rate='1.500'/><InitMesh mesh='a.obj'/><InitSize size='1234.5'/>"
+                       "<Billboard uv='0 0 0.5 0.25'/>"),
+               {}, folder.path / "a.xml");
+  const Compilation faulty = compile(emitter("<SizeAge size='0.5: 1; 0.25: 2'/>"), "a.xml");
+  return {bytes, *disassemble(bytes), faulty.diagnostics.at(0).message};
+}
+
+TEST(SavedFiles, TheCppLocaleDoesNotMatter) {
   struct German : std::numpunct<char> {
     [[nodiscard]] char do_decimal_point() const override { return ','; }
     [[nodiscard]] char do_thousands_sep() const override { return '.'; }
     [[nodiscard]] std::string do_grouping() const override { return "\3"; }
   };
-  const TempFolder folder;
-  folder.write("a.obj", "v 0 0 0\nv 1.500 0 0\nv 0 0.25 0\nf 1 2 3\n");
-  const std::string xml =
-      emitter("<Spawn rate='1.500'/><InitMesh mesh='a.obj'/><Billboard uv='0 0 0.5 0.25'/>");
-  const std::vector<std::byte> expected = bytecode(xml, {}, folder.path / "a.xml");
+  const auto expected = results_with_fractions();
   const std::locale before = std::locale::global(std::locale(std::locale::classic(), new German));
-  const Compilation result = compile(xml, folder.path / "a.xml");
+  EXPECT_NO_THROW(EXPECT_EQ(results_with_fractions(), expected));
   std::locale::global(before);
-  EXPECT_EQ(result.bytecode, expected);
+}
+
+// Sets the C locale's numbers to German ones for as long as it lives. Few systems have that locale
+// installed, so it is made with `localedef`, which comes with glibc.
+class GermanNumbers {
+ public:
+  GermanNumbers() : before_(std::setlocale(LC_NUMERIC, nullptr)) {
+    folder_.write("ascii",
+                  "<code_set_name> ANSI_X3.4-1968\n<escape_char> /\n"
+                  "CHARMAP\n<U0000>..<U007F> /x00\nEND CHARMAP\n");
+    folder_.write(
+        "numbers",
+        "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\nEND LC_NUMERIC\n");
+    // It warns of the other categories, so its status says nothing.
+    std::ignore =
+        std::system(fmt::format("cd '{}' && localedef -c -f ./ascii -i ./numbers ./comma 2>log",
+                                folder_.path.string())
+                        .c_str());
+    const char* path = std::getenv("LOCPATH");
+    const std::string old_path = path != nullptr ? path : "";
+    setenv("LOCPATH", folder_.path.c_str(), 1);
+    std::setlocale(LC_NUMERIC, "comma");
+    path != nullptr ? setenv("LOCPATH", old_path.c_str(), 1) : unsetenv("LOCPATH");
+  }
+  GermanNumbers(const GermanNumbers&) = delete;
+  GermanNumbers& operator=(const GermanNumbers&) = delete;
+  ~GermanNumbers() { std::setlocale(LC_NUMERIC, before_.c_str()); }
+
+ private:
+  TempFolder folder_;
+  std::string before_;
+};
+
+TEST(SavedFiles, TheCLocaleDoesNotMatter) {
+#ifndef __GLIBC__
+  GTEST_SKIP() << "the locale is made with glibc's localedef";
+#endif
+  const auto expected = results_with_fractions();
+  const GermanNumbers german;
+  ASSERT_EQ(std::strtod("1,5", nullptr), 1.5) << "localedef did not make the locale";
+  EXPECT_EQ(results_with_fractions(), expected);
 }
 
 TEST(SavedFiles, WhatIsAmbiguousNamesItsCause) {
