@@ -5,8 +5,11 @@
 
 #include <functional>
 
+#include "compiler/src/lower/effect.hpp"
+#include "compiler/src/syntax/default_ops.hpp"
 #include "tests/support/playback.hpp"
 #include "tests/support/text.hpp"
+#include "vm/src/bytecode.hpp"
 
 namespace mote::test::compiler_limits_tests {
 namespace {
@@ -67,6 +70,34 @@ std::string padded(const std::string& text, std::size_t size) {
 // `count` terms, in a tree that is not deep.
 std::string sum(std::size_t count, const std::string& term) {
   return count == 1 ? term : "(" + sum(count / 2, term) + "+" + sum(count - count / 2, term) + ")";
+}
+
+// `count` of something, from ops that each have `each` of it and are `numbered`, and then ops that
+// have one. Unoptimised, every result takes a register, so they are spread over kEmitters.
+constexpr std::size_t kEmitters = 32;
+std::string spread(std::size_t count, std::size_t each, const std::string& op,
+                   const std::string& single) {
+  std::vector<std::string> emitters(kEmitters);
+  for (std::size_t i = 0; i < count / each; ++i)
+    emitters[i % kEmitters] += fmt::format(fmt::runtime(op), i);
+  emitters[0] += numbered(count % each, single);
+  return fmt::format("<Effect><Emitter>{}</Emitter></Effect>",
+                     fmt::join(emitters, "</Emitter><Emitter>"));
+}
+
+std::size_t ops_before_optimising(const std::string& xml) {
+  compiler::Diagnostics diagnostics;
+  compiler::Document document = compiler::read_document("a.xml", xml, diagnostics).value();
+  compiler::add_default_ops(document);
+  return compiler::lower_effect(document, diagnostics).lowered_ops;
+}
+
+TEST_F(CompilerLimits, AnyFile) {
+  const std::filesystem::path path = folder.write("zeros", "");
+  std::filesystem::resize_file(path, 64 * kMiB);
+  EXPECT_EQ(compiler::read_file(path).failure, "");
+  std::filesystem::resize_file(path, 64 * kMiB + 1);
+  EXPECT_EQ(compiler::read_file(path).failure, "it is larger than 64 MiB");
 }
 
 TEST_F(CompilerLimits, FilesAndPaths) {
@@ -148,18 +179,25 @@ TEST_F(CompilerLimits, Elements) {
         repeated("<Use template='many'/>", 99) + repeated(use, n - 99'004),
         "<Template name='none'/><Template name='many'>" + repeated(use, 999) + "</Template>");
   });
+  EXPECT_TRUE(errors_of(emitter(repeated("<a/>", 99'998))).starts_with("unknown element"));
   EXPECT_EQ(errors_of(emitter(repeated("<a/>", 99'999))), "a file has at most 100000 elements\n");
 }
 
 TEST_F(CompilerLimits, ExpandedText) {
-  // Sixteen would be all of it, and leave none for the rest of the effect.
-  const std::string value = padded("1", 256 * kKiB);
-  expect_limit(15, "more than 4 MiB of values", [&](std::size_t n) {
-    return emitter(repeated("<InitSize size='a'/>", n), "<Let name='a' value='" + value + "'/>");
+  // Names of attributes count too: 5 bytes for the Emitter and for the Template, 9 for a Use, and
+  // 10 for a Let beside its value.
+  expect_limit(4 * kMiB, "more than 4 MiB of values", [](std::size_t n) {
+    const auto let = [](std::size_t size) {
+      return "<Let name='a' value='" + padded("1", size - 10) + "'/>";
+    };
+    const std::size_t each = 256 * kKiB;
+    return emitter(repeated("<Use template='t'/>", 15) + let(n - 15 * each - 10),
+                   "<Template name='t'>" + let(each - 9) + "</Template>");
   });
-  expect_limit(15, "more than 4 MiB of values", [&](std::size_t n) {
-    return emitter(repeated("<Use template='t'/>", n),
-                   "<Template name='t'><Let name='a' value='" + value + "'/></Template>");
+  // A Let counts where it is read, as do defaults. Sixteen would leave none for those.
+  expect_limit(15, "more than 4 MiB of values", [](std::size_t n) {
+    return emitter(repeated("<InitSize size='a'/>", n),
+                   "<Let name='a' value='" + padded("1", 256 * kKiB) + "'/>");
   });
 }
 
@@ -171,53 +209,70 @@ TEST_F(CompilerLimits, AParentsTypeCountsForEachChildThatReadsIt) {
   });
 }
 
-TEST_F(CompilerLimits, OpsInAllAndInAStream) {
-  options.optimize = false;
-  // In thousands, since an emitter has some tens of ops of its own.
-  expect_limit(199, "more than 200000 ops", [](std::size_t n) {
-    return emitter("", "<Let name='a' value='" + sum(1001, "1") + "'/>" +
-                           numbered(n, "<Param name='p{0}' value='a'/>"));
+TEST_F(CompilerLimits, OpsInAll) {
+  // A loop needs no ops to keep its time precise, and those of a Param go no further.
+  const auto with = [](const std::string& params) {
+    return emitter("", params, "duration='1' loop='true'");
+  };
+  const std::size_t own = ops_before_optimising(with(""));
+  expect_limit(200'000, "more than 200000 ops", [&](std::size_t n) {
+    return with("<Let name='a' value='" + sum(251, "#fff") + "'/>" +
+                numbered(199, "<Param name='p{0}' value='a'/>") + "<Param name='rest' value='" +
+                sum(n - 199 * 250 * 4 - own + 1, "1") + "'/>");
   });
-  options.optimize = true;
+}
+
+TEST_F(CompilerLimits, OpsInAStream) {
   // Each of these is one op, beside the three that every update has.
   expect_limit(65'535, "needs 65536 ops in one stream",
                [](std::size_t n) { return emitter(repeated("<KillIf test='true'/>", n - 3)); });
 }
 
 TEST_F(CompilerLimits, Registers) {
-  // Each sine is kept from the first sum to the second. The sums need a few more.
-  const auto keeping = [&](std::size_t n) {
-    return errors_of(emitter(
-        "<Attribute name='a'/>" + numbered(n, "<Set name='a' value='a + sin(age + {0})'/>") +
-        numbered(n, "<Set name='a' value='a * sin(age + {0})'/>") + "<KillIf test='a > 1'/>"));
+  // Each of `n` ops holds a register. A small effect shows how many the rest of the stream needs.
+  const auto expect_register_limit = [&](const auto& holding) {
+    const std::size_t own =
+        vm::load_program(bytecode(holding(100), options))->emitters[0].registers - 100;
+    expect_limit(8192, "needs 8193 registers; the limit is 8192",
+                 [&](std::size_t n) { return holding(n - own); });
   };
-  EXPECT_EQ(keeping(8180), "");
-  EXPECT_NE(keeping(8193).find("registers; the limit is 8192"), std::string::npos);
+  // Each bracket is kept from the sum to the product.
+  expect_register_limit([](std::size_t n) {
+    return emitter(
+        "<Attribute name='a'/>" + numbered(n, "<Set name='a' value='a + (age + {0}.5)'/>") +
+        numbered(n, "<Set name='a' value='a * (age + {0}.5)'/>") + "<KillIf test='a > 1'/>");
+  });
+  options.optimize = false;
+  expect_register_limit(
+      [](std::size_t n) { return emitter(repeated("<KillIf test='age > 1'/>", n)); });
 }
 
-TEST_F(CompilerLimits, DrawsAndConstants) {
+TEST_F(CompilerLimits, RandomDraws) {
   options.optimize = false;
-  // Unoptimised, each result takes a register, so the ops are spread over emitters.
-  const auto emitters = [](std::size_t count, const auto& op) {
-    std::string xml = "<Effect><Emitter>";
-    for (std::size_t i = 0; i < count; ++i)
-      xml += (i % 500 == 499 ? "</Emitter><Emitter>" : "") + op(i);
-    return xml + "</Emitter></Effect>";
+  // Each emitter's Spawn has one.
+  expect_limit(50'000, "at most 50000 random draws", [](std::size_t n) {
+    return spread(n - kEmitters, 4, "<InitColor color='0 .. 1'/>", "<InitSize size='0 .. 1'/>");
+  });
+}
+
+TEST_F(CompilerLimits, Constants) {
+  options.optimize = false;
+  const auto with = [](std::size_t count) {
+    return spread(count, 4, "<InitColor color='{0}.125 {0}.25 {0}.375 {0}.625'/>",
+                  "<InitRotation rotation='{0}.75'/>");
   };
-  const auto draws = [&](std::size_t n) {
-    return errors_of(
-        emitters(n / 4, [](std::size_t) { return std::string("<InitColor color='0 .. 1'/>"); }));
-  };
-  // Each emitter has a few of its own.
-  EXPECT_EQ(draws(49'900), "");
-  EXPECT_EQ(draws(50'004), "an effect has at most 50000 random draws\n");
-  const auto constants = [&](std::size_t n) {
-    return errors_of(emitters(n / 4, [](std::size_t i) {
-      return fmt::format("<InitColor color='{0}.125 {0}.25 {0}.375 {0}.625'/>", i);
-    }));
-  };
-  EXPECT_EQ(constants(65'500), "");
-  EXPECT_NE(constants(65'536).find("constants; the limit is 65535"), std::string::npos);
+  const std::size_t own = vm::load_program(bytecode(with(1001), options))->constants.size() - 1001;
+  expect_limit(65'535, "needs 65536 constants; the limit is 65535",
+               [&](std::size_t n) { return with(n - own); });
+}
+
+TEST_F(CompilerLimits, Curves) {
+  options.optimize = false;
+  // Each component is a curve of its own.
+  expect_limit(65'535, "needs 65536 curves; the limit is 65535", [](std::size_t n) {
+    return spread(n, 6, "<InitLine from='0: {0} {0}.125 {0}.25' to='0: {0}.375 {0}.5 {0}.625'/>",
+                  "<InitRotation rotation='0: {0}.75'/>");
+  });
 }
 
 TEST_F(CompilerLimits, OfAnEffect) {
@@ -229,10 +284,12 @@ TEST_F(CompilerLimits, OfAnEffect) {
   expect_limit(8, "at most 8 attach points", [](std::size_t n) {
     return emitter("", numbered(n, "<AttachPoint name='p{0}'/>"));
   });
-  expect_limit(600, "from 0 to 600",
-               [](std::size_t n) { return emitter("", "", fmt::format("prewarm='{}'", n)); });
-  expect_limit(10, "from 0 to 1000000000", [](std::size_t n) {
-    return fmt::format("<Effect><Emitter capacity='{}e8'/></Effect>", n);
+  // These two are floats, so the first past each limit is the next float.
+  expect_limit(0, "from 0 to 600", [](std::size_t n) {
+    return emitter("", "", n == 0 ? "prewarm='600'" : "prewarm='600.00006'");
+  });
+  expect_limit(0, "from 0 to 1000000000", [](std::size_t n) {
+    return fmt::format("<Effect><Emitter capacity='{}'/></Effect>", 1'000'000'000 + 64 * n);
   });
   expect_op_limit(1024, "at most 1024 Emit ops", "<Emit on='death' emitter='e' maxDepth='1'/>");
   expect_value_limit(64, "from 1 to 64", "<Emit on='death' emitter='e' maxDepth='{}'/>");
@@ -249,6 +306,10 @@ TEST_F(CompilerLimits, AChainOfAllTheEmittersReachesItsEnd) {
 TEST_F(CompilerLimits, OfAnEmitter) {
   expect_op_limit(128, "at most 128 Attributes", "<Attribute name='a{0}'/>");
   expect_op_limit(256, "at most 256 Spawn and Burst ops", "<Spawn/>");
+  expect_limit(256, "a pause counts as one more", [](std::size_t n) {
+    return emitter(repeated("<Spawn duration='1' pause='1'/>", n / 2) +
+                   repeated("<Spawn/>", n % 2));
+  });
   expect_op_limit(16, "at most 16 collision ops", "<CollidePlane/>");
   expect_op_limit(8, "at most 8 drawing ops", "<Billboard/>");
   expect_op_limit(1, "at most one Trail", "<Trail/>");
@@ -280,15 +341,17 @@ TEST_F(CompilerLimits, FloatsOfAParticle) {
 }
 
 TEST_F(CompilerLimits, Flipbooks) {
-  expect_value_limit(256, "1 to 65536 tiles", "<Billboard tiles='256 {}'/>");
+  // 65,537 is prime, so the first grid past the limit has 65,538.
+  expect_value_limit(32768, "1 to 65536 tiles", "<Billboard tiles='2 {}'/>");
   expect_value_limit(65535, "at most 65535 on a side", "<Billboard tiles='1 {}'/>");
   expect_value_limit(65536, "at most 65536 frames", "<Billboard tiles='2 2' frames='1-{}'/>");
   expect_limit(255, "at most 255 frames can have times", [](std::size_t n) {
     return emitter(fmt::format("<Billboard tiles='1 {}' frameTime='{}'/>", n, repeated("1 ", n)));
   });
-  expect_limit(64, "at most 4194304 frames in all", [](std::size_t n) {
-    return "<Effect>" + repeated("<Emitter><Billboard tiles='256 256'/></Emitter>", n) +
-           "</Effect>";
+  // A plain billboard has one frame.
+  expect_limit(4 * kMiB, "at most 4194304 frames in all", [](std::size_t n) {
+    return "<Effect>" + repeated("<Emitter><Billboard tiles='256 256'/></Emitter>", n / 65536) +
+           repeated("<Emitter/>", n % 65536) + "</Effect>";
   });
 }
 
@@ -314,16 +377,22 @@ TEST_F(CompilerLimits, TrianglesInAll) {
 }
 
 TEST_F(CompilerLimits, Bytecode) {
-  // A drawn triangle is 96 bytes, so each of these is 1.5 MiB.
-  std::vector<std::string> emitters;
-  expect_limit(42, "bytes of bytecode; the limit is 67108864", [&](std::size_t n) {
-    while (emitters.size() < n) {
-      const std::string own = fmt::format("v 0 {} 0\n", emitters.size() + 2);
-      emitters.push_back("<Emitter>" + mesh("Mesh", own + repeated("f 1 2 4\n", 16383)) +
-                         "</Emitter>");
+  // A drawn triangle is 96 bytes, so 43 meshes can fill a file. The name makes up the rest.
+  const auto grown_by = [&](std::size_t bytes) {
+    std::string xml = "<Effect name='a" + std::string(bytes % 96, 'a') + "'>";
+    std::size_t triangles = bytes / 96;
+    for (int i = 0; i < 43; ++i) {
+      const std::size_t more = std::min<std::size_t>(triangles, 16382);
+      triangles -= more;
+      xml += "<Emitter>" +
+             mesh("Mesh", fmt::format("v 0 {} 0\n", i + 2) + repeated("f 1 2 4\n", 1 + more)) +
+             "</Emitter>";
     }
-    return fmt::format("<Effect>{}</Effect>", fmt::join(emitters, ""));
-  });
+    return xml + "</Effect>";
+  };
+  const std::size_t least = bytecode(grown_by(0), options, folder.path / "a.xml").size();
+  expect_limit(64 * kMiB, "needs 67108865 bytes of bytecode; the limit is 67108864",
+               [&](std::size_t n) { return grown_by(n - least); });
 }
 
 TEST_F(CompilerLimits, Errors) {
@@ -334,6 +403,12 @@ TEST_F(CompilerLimits, Errors) {
   EXPECT_EQ(count(repeated("<Oops/>", 5000)), 201U);
   EXPECT_TRUE(errors_of(emitter(repeated("<Oops/>", 201)))
                   .ends_with("too many errors to go on; fix these first\n"));
+  const auto repeats = [&](std::size_t n) {
+    return errors_of(
+        emitter(repeated("<Use template='t'/>", n), "<Template name='t'><Oops/></Template>"));
+  };
+  EXPECT_EQ(repeats(1000).find("too many errors"), std::string::npos);
+  EXPECT_NE(repeats(1001).find("too many errors"), std::string::npos);
   EXPECT_LT(errors_of(emitter("<" + std::string(kMiB, 'a') + "/>")).size(), kKiB);
 }
 
