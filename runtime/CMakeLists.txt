@@ -1,5 +1,6 @@
 mote_add_library(runtime SHIPPED SOURCES
   src/camera.cpp
+  src/catch_up.cpp
   src/effects.cpp
   src/frame/builder.cpp
   src/frame/depth_sort.cpp

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/src/catch_up.hpp"
 #include "runtime/src/segments.hpp"
-#include "runtime/src/timeline.hpp"
 
 namespace mote {
 namespace {

@@ -36,6 +36,10 @@ class Tally {
 std::uint64_t live_particles(const WorldState& world, const EmitterState& emitter);
 std::uint64_t live_particles(const WorldState& world, Instance& instance);
 
+inline bool is_spent(const WorldState& world, Instance& instance) {
+  return !instance.births_to_come && live_particles(world, instance) == 0;
+}
+
 // The one for particles that are in `place` at the end of the instance's step. Null if it would
 // need memory that the pools do not have.
 Segment* segment_for(WorldState& world, EmitterState& emitter, Place place);

@@ -7,10 +7,4 @@ namespace mote {
 
 UpdateReport update_world(WorldState& world, double dt);
 
-void seek_instance(WorldState& world, Instance& instance, double seconds);
-
-// A seek whose cost is bounded: it passes over births that would have left no trace, or failing
-// that, stops short. Both times count from the end of the prewarm; `stop_after` may be kNever.
-void play_again(WorldState& world, Instance& instance, double seconds, double stop_after);
-
 }  // namespace mote

@@ -4,11 +4,11 @@
 #include <new>
 
 #include "mote/world.hpp"
+#include "runtime/src/catch_up.hpp"
 #include "runtime/src/log_line.hpp"
 #include "runtime/src/poses.hpp"
 #include "runtime/src/segments.hpp"
 #include "runtime/src/step/admission.hpp"
-#include "runtime/src/timeline.hpp"
 #include "vm/src/float_mode.hpp"
 #include "vm/src/random.hpp"
 

@@ -100,5 +100,38 @@ TEST(WorldLimits, AnyAbsurdSourceStaysWithinTheCapAndEveryTotalSaturates) {
   }
 }
 
+// Every particle that is born or advanced takes at least the 4 bytes of its age.
+TEST(WorldLimits, APrewarmOrAReloadOfAnAbsurdEffectKeepsToItsBudgetOfWork) {
+  constexpr std::uint64_t kCap = 1 << 20;
+  constexpr std::uint64_t kMostWork = 100'000'000 + 80 * (2 * kCap / 4);
+  const std::vector<std::byte> absurd =
+      bytecode("<Effect prewarm='600'><Emitter><Spawn rate='1e30'/></Emitter></Effect>");
+  const auto work = [](const World& world) {
+    return world.stats().advanced + world.stats().particles.born;
+  };
+  Playback prewarmed(absurd, {.memory_limit = kCap});
+  prewarmed.start();
+  EXPECT_LE(work(prewarmed.world), kMostWork);
+  EXPECT_NEAR(*prewarmed.world.time(prewarmed.instance), 600, 1e-9);
+
+  Playback reloaded(emitter("<Spawn rate='1'/>"), {.memory_limit = kCap}, {.prewarm = 0});
+  reloaded.run(50, 10);
+  ASSERT_TRUE(reloaded.world.reload(reloaded.effect, absurd));
+  EXPECT_LE(work(reloaded.world), kMostWork);
+  EXPECT_NEAR(*reloaded.world.time(reloaded.instance), 50, 1e-9);
+}
+
+// Step by step, this would be 18,000 steps of 20,000 particles.
+TEST(WorldLimits, ALongPrewarmOfALargeEffectEndsInItsSteadyState) {
+  Playback playback(emitter("<Spawn rate='20000'/><InitVelocity speed='2'/><KillAge age='1'/>"), {},
+                    {.prewarm = 600});
+  const std::vector<Particle> particles = playback.start().particles();
+  EXPECT_LE(playback.world.stats().advanced, 100'000'000U);
+  EXPECT_EQ(playback.counts().dropped, 0U);
+  EXPECT_NEAR(particles.size(), 20'000, 1);
+  EXPECT_NEAR(particles.front().position[1], 2, 1e-3);
+  EXPECT_NEAR(particles[10'000].position[1], 1, 1e-3);
+}
+
 }  // namespace
 }  // namespace mote::test::world_limits_tests

@@ -16,6 +16,15 @@ double clock_at(const Instance& instance, const vm::Program& program, double tim
              : std::max(clock, 0.0);
 }
 
+bool start_again(Instance& instance) {
+  if (!instance.looping || instance.stop_time <= instance.now) return false;
+  instance.clock = 0;
+  instance.source_time = instance.now;
+  instance.births_to_come = true;
+  ++instance.round;
+  return true;
+}
+
 StepClock::StepClock(Instance& instance, const vm::Program& program, double dt,
                      std::optional<double> source_dt)
     : instance_(instance), program_(program), remaining_(source_dt) {

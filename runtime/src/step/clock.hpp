@@ -6,6 +6,9 @@
 
 namespace mote {
 
+// The share of a step by which a time may be out: a float 1/50 is a hair short of a tick of 1/50.
+inline constexpr double kStepSlack = 1e-6;
+
 // Whether its clock starts again at the effect's duration.
 inline bool clock_wraps(const Instance& instance, const vm::Program& program) {
   return program.loop || (instance.looping && program.duration >= vm::kMinLoopDuration &&
@@ -14,6 +17,9 @@ inline bool clock_wraps(const Instance& instance, const vm::Program& program) {
 
 // What its clock shows at `time`, which may be before or after the source's own.
 double clock_at(const Instance& instance, const vm::Program& program, double time);
+
+// How a loop that has no duration comes round. False if it is not looping.
+bool start_again(Instance& instance);
 
 class StepClock {
  public:
