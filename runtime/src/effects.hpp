@@ -1,7 +1,9 @@
 // The effects that a world has loaded.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -13,8 +15,6 @@
 #include "vm/src/drawing.hpp"
 
 namespace mote {
-
-inline constexpr Error kStaleEffect = {ErrorCode::StaleHandle, "the effect is not loaded"};
 
 // What the runtime works out once about a drawing op.
 struct DrawPlan : vm::Drawing {
@@ -51,6 +51,14 @@ struct Effect {
   }
   [[nodiscard]] ParticleCounts total(std::size_t emitter) const;
 };
+
+// The place among an effect's Params, attach points or emitters of the one that has this name.
+template <class Named>
+std::optional<std::uint32_t> index_of(std::span<Named> items, std::string_view name) {
+  const auto found = std::ranges::find(items, name, &Named::name);
+  if (found == items.end()) return std::nullopt;
+  return static_cast<std::uint32_t>(found - items.begin());
+}
 
 void add_counts(ParticleCounts& total, const Effect& effect);
 

@@ -59,9 +59,9 @@ struct WorldPoint {
 };
 
 inline constexpr double kNever = std::numeric_limits<double>::infinity();
-inline constexpr float kLeastScale = 1e-4F;
-inline constexpr float kGreatestScale = 1e4F;
-inline constexpr float kGreatestTimeScale = 100;
+
+constexpr bool is_scale(float scale) { return scale >= 1e-4F && scale <= 1e4F; }
+constexpr bool is_time_scale(float scale) { return scale >= 0 && scale <= 100; }
 
 // Its "source" is what gives its own births: the tick streams, with their counters and `clock`.
 // The source and each segment may sleep, and so fall behind `now`.

@@ -9,12 +9,6 @@
 namespace mote {
 namespace {
 
-// The index of the one that has this name, or the size of `items`.
-template <class Named>
-std::size_t index_of(std::span<const Named> items, std::string_view name) {
-  return static_cast<std::size_t>(std::ranges::find(items, name, &Named::name) - items.begin());
-}
-
 // An instance and its successor, with their programs.
 struct Version {
   const vm::Program& program;
@@ -39,19 +33,15 @@ void carry_settings(Version from, Version to) {
 void carry_poses(Version from, Version to) {
   to.instance.poses()[0] = from.instance.poses()[0];
   for (std::size_t point = 0; point < to.program.attach_points.size(); ++point) {
-    const std::size_t old =
-        index_of(from.program.attach_points, to.program.attach_points[point].name);
-    if (old < from.program.attach_points.size())
-      to.instance.poses()[1 + point] = from.instance.poses()[1 + old];
+    if (const auto old = index_of(from.program.attach_points, to.program.attach_points[point].name))
+      to.instance.poses()[1 + point] = from.instance.poses()[1 + *old];
   }
 }
 
 // The new version's Param that takes the place of one of the old, if any does.
 std::optional<std::uint32_t> heir_of(const vm::Param& param, const vm::Program& program) {
-  const std::size_t index = index_of(program.params, param.name);
-  if (index == program.params.size() || program.params[index].width != param.width)
-    return std::nullopt;
-  return static_cast<std::uint32_t>(index);
+  const std::optional<std::uint32_t> index = index_of(program.params, param.name);
+  return index && program.params[*index].width == param.width ? index : std::nullopt;
 }
 
 void carry_params(Version from, Version to) {
@@ -131,9 +121,8 @@ Status reload_effect(WorldState& world, std::uint32_t index, Effect fresh) {
 
     const Effect& old = world.effects.at(index);
     for (std::size_t emitter = 0; emitter < fresh.plans.size(); ++emitter) {
-      const std::size_t same =
-          index_of<vm::Emitter>(old.program.emitters, fresh.program.emitters[emitter].name);
-      fresh.plans[emitter].hidden = same < old.plans.size() && old.plans[same].hidden;
+      const auto same = index_of(old.program.emitters, fresh.program.emitters[emitter].name);
+      fresh.plans[emitter].hidden = same && old.plans[*same].hidden;
     }
     world.effects.replace(index, std::move(fresh));
   }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "mote/world.hpp"
+#include "runtime/src/errors.hpp"
 #include "runtime/src/frame/builder.hpp"
 #include "runtime/src/log_line.hpp"
 #include "runtime/src/reload.hpp"
@@ -31,14 +32,12 @@ WorldSettings resolved(WorldSettings settings) {
 }
 
 Status check(const WorldSettings& settings) {
-  const auto invalid = [](const char* cause) { return Error{ErrorCode::InvalidArgument, cause}; };
   const auto is_time = [](double seconds) {
     return seconds >= kShortestStep && seconds <= kLongestUpdate;
   };
   if (!isa_available(settings.isa))
     return Error{ErrorCode::Unsupported, "this machine cannot run that instruction set"};
-  if ((settings.allocator.allocate == nullptr) != (settings.allocator.release == nullptr))
-    return invalid("an allocator needs both of its functions");
+  if (!is_whole(settings.allocator)) return kHalfAnAllocator;
   if (!(settings.axes.units_per_meter >= 1e-6 && settings.axes.units_per_meter <= 1e6))
     return invalid("units_per_meter must be from 0.000001 to 1,000,000");
   if (settings.tick != 0 && !is_time(settings.tick))
@@ -132,7 +131,7 @@ Result<EffectId> World::load(std::span<const std::byte> bytes) {
 }
 
 Status World::reload(EffectId effect, std::span<const std::byte> bytes) {
-  if (state_ == nullptr || state_->effects.find(effect) == nullptr) return kStaleEffect;
+  if (find_effect(state_, effect) == nullptr) return kStaleEffect;
   const vm::IeeeMode mode;
   Result<Effect> fresh = read_effect(*state_, bytes);
   return logged(state_->settings.log, "reload an effect",
@@ -149,13 +148,13 @@ Status World::hide_emitter(EffectId effect, std::uint32_t index, bool hidden) {
 Status World::set_profiler(const Profiler& profiler) {
   if (state_ == nullptr) return status_;
   if ((profiler.begin == nullptr) != (profiler.end == nullptr))
-    return Error{ErrorCode::InvalidArgument, "a profiler needs both of its functions"};
+    return invalid("a profiler needs both of its functions");
   for (Worker& worker : state_->workers.all()) worker.interpreter.profiler = profiler;
   return {};
 }
 
 Status World::unload(EffectId effect) {
-  if (state_ == nullptr || state_->effects.find(effect) == nullptr) return kStaleEffect;
+  if (find_effect(state_, effect) == nullptr) return kStaleEffect;
   state_->for_each_instance([&](Instance& instance) {
     if (instance.effect == effect.index) destroy_instance(*state_, instance);
   });
@@ -166,8 +165,7 @@ Status World::unload(EffectId effect) {
 UpdateReport World::update(double dt) {
   if (state_ == nullptr) return {status_};
   const vm::IeeeMode mode;
-  if (!(dt >= 0 && dt < kNever))
-    return {Error{ErrorCode::InvalidArgument, "dt must be finite, and 0 or more"}};
+  if (!(dt >= 0 && dt < kNever)) return {invalid("dt must be finite, and 0 or more")};
   const UpdateReport report = update_world(*state_, dt);
   warn_after_update(*state_);
   return report;

@@ -5,6 +5,7 @@
 
 #include "mote/world.hpp"
 #include "runtime/src/catch_up.hpp"
+#include "runtime/src/errors.hpp"
 #include "runtime/src/log_line.hpp"
 #include "runtime/src/poses.hpp"
 #include "runtime/src/segments.hpp"
@@ -15,15 +16,11 @@
 namespace mote {
 namespace {
 
-constexpr Error invalid(const char* cause) { return {ErrorCode::InvalidArgument, cause}; }
-
 constexpr Error kBadPosition = invalid("the position is not finite");
 constexpr Error kBadTransform =
     invalid("the position or rotation is not finite, or the rotation is zero");
 constexpr Error kBadScale = invalid("the scale must be from 0.0001 to 10,000");
 constexpr Error kUnknownParam = {ErrorCode::UnknownName, "the effect has no such Param"};
-
-bool is_scale(float scale) { return scale >= kLeastScale && scale <= kGreatestScale; }
 
 std::uint32_t fold_key(std::uint32_t key, std::uint64_t number) {
   return vm::derive_key(vm::derive_key(key, static_cast<std::uint32_t>(number >> 32)),
@@ -76,11 +73,9 @@ void apply(WorldState& world, Instance& instance, const PlayOptions& options) {
 std::optional<std::uint32_t> find_param(const WorldState& world, const Instance& instance,
                                         std::string_view name) {
   Effect& effect = world.effect_of(instance);
-  const std::span<const vm::Param> params = effect.program.params;
-  const auto found = std::ranges::find(params, name, &vm::Param::name);
-  if (found != params.end()) return static_cast<std::uint32_t>(found - params.begin());
-  warn_of_name(world, effect, "Param", name);
-  return std::nullopt;
+  const std::optional<std::uint32_t> index = index_of(effect.program.params, name);
+  if (!index) warn_of_name(world, effect, "Param", name);
+  return index;
 }
 
 // The link to the Param's WorldPoint, or the end of the list.
@@ -233,15 +228,14 @@ Status World::set_velocity(InstanceId instance, std::optional<glm::vec3> velocit
 
 Status World::attach(InstanceId instance, std::string_view name, const Transform& transform) {
   return with_instance(state_, instance, [&](Instance& playing) -> Status {
-    const std::span<const vm::AttachPoint> points =
-        state_->effect_of(playing).program.attach_points;
-    const auto found = std::ranges::find(points, name, &vm::AttachPoint::name);
-    if (found == points.end()) {
-      warn_of_name(*state_, state_->effect_of(playing), "AttachPoint", name);
+    Effect& effect = state_->effect_of(playing);
+    const std::optional<std::uint32_t> point = index_of(effect.program.attach_points, name);
+    if (!point) {
+      warn_of_name(*state_, effect, "AttachPoint", name);
       return Error{ErrorCode::UnknownName, "the effect has no such AttachPoint"};
     }
     if (!is_usable(transform)) return kBadTransform;
-    Pose& pose = playing.poses()[1 + (found - points.begin())];
+    Pose& pose = playing.poses()[1 + *point];
     pose.destination = state_->coordinates.own_transform(transform);
     if (!std::exchange(pose.placed, true)) pose.at = pose.destination;
     playing.moving = true;
@@ -258,8 +252,7 @@ Status World::pause(InstanceId instance, bool paused) {
 
 Status World::set_time_scale(InstanceId instance, float scale) {
   return with_instance(state_, instance, [&](Instance& playing) -> Status {
-    if (!(scale >= 0 && scale <= kGreatestTimeScale))
-      return invalid("the time scale must be from 0 to 100");
+    if (!is_time_scale(scale)) return invalid("the time scale must be from 0 to 100");
     playing.moving = playing.moving || (playing.states_velocity && scale != playing.time_scale);
     playing.time_scale = scale;
     return {};

@@ -4,6 +4,7 @@
 #include <bit>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "runtime/src/errors.hpp"
 #include "runtime/src/fingerprint.hpp"
 #include "runtime/src/frame/draw_stream.hpp"
 #include "runtime/src/frame/view_volume.hpp"
@@ -16,12 +17,7 @@
 namespace mote {
 namespace {
 
-constexpr Error kNoSuchEmitter = {ErrorCode::InvalidArgument,
-                                  "the effect has no emitter of that index"};
-
-const Effect* find(const WorldState* world, EffectId id) {
-  return world != nullptr ? world->effects.find(id) : nullptr;
-}
+constexpr Error kNoSuchEmitter = invalid("the effect has no emitter of that index");
 
 // In the runtime's own coordinates.
 template <class Visit>
@@ -144,7 +140,7 @@ WorldStats World::stats() const {
 
 Result<std::uint64_t> World::particles_in(RoomId room) const {
   if (state_ == nullptr || room >= state_->rooms.count())
-    return Error{ErrorCode::InvalidArgument, "the world has no such room"};
+    return invalid("the world has no such room");
   return std::uint64_t{state_->rooms.live(room)};
 }
 
@@ -155,7 +151,7 @@ Error World::last_play_error() const {
 Isa World::isa() const { return state_ != nullptr ? state_->settings.isa : Isa::Best; }
 
 Result<EffectInfo> World::effect_info(EffectId effect) const {
-  const Effect* loaded = find(state_, effect);
+  const Effect* loaded = find_effect(state_, effect);
   if (loaded == nullptr) return kStaleEffect;
   const vm::Program& program = loaded->program;
   ParticleCounts counts;
@@ -170,7 +166,7 @@ Result<EffectInfo> World::effect_info(EffectId effect) const {
 }
 
 Result<EmitterInfo> World::emitter_info(EffectId effect, std::uint32_t index) const {
-  const Effect* loaded = find(state_, effect);
+  const Effect* loaded = find_effect(state_, effect);
   if (loaded == nullptr) return kStaleEffect;
   if (index >= loaded->program.emitters.size()) return kNoSuchEmitter;
   const vm::Emitter& emitter = loaded->program.emitters[index];
@@ -183,20 +179,18 @@ Result<EmitterInfo> World::emitter_info(EffectId effect, std::uint32_t index) co
 }
 
 Result<std::string_view> World::texture_name(EffectId effect, std::uint32_t index) const {
-  const Effect* loaded = find(state_, effect);
+  const Effect* loaded = find_effect(state_, effect);
   if (loaded == nullptr) return kStaleEffect;
-  if (index >= loaded->program.looks.size()) {
-    return Error{ErrorCode::InvalidArgument, "the effect has no texture of that index"};
-  }
+  if (index >= loaded->program.looks.size())
+    return invalid("the effect has no texture of that index");
   return loaded->program.looks[index].texture;
 }
 
 Result<ParamInfo> World::param_info(EffectId effect, std::uint32_t index) const {
-  const Effect* loaded = find(state_, effect);
+  const Effect* loaded = find_effect(state_, effect);
   if (loaded == nullptr) return kStaleEffect;
-  if (index >= loaded->program.params.size()) {
-    return Error{ErrorCode::InvalidArgument, "the effect has no Param of that index"};
-  }
+  if (index >= loaded->program.params.size())
+    return invalid("the effect has no Param of that index");
   const vm::Param& param = loaded->program.params[index];
   return ParamInfo{.name = param.name,
                    .width = param.width,

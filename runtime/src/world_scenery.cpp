@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "mote/world.hpp"
+#include "runtime/src/errors.hpp"
 #include "runtime/src/segments.hpp"
 #include "vm/src/float_mode.hpp"
 
@@ -9,7 +10,7 @@ namespace mote {
 
 Status World::shift_origin(const glm::dvec3& origin) {
   if (state_ == nullptr) return status_;
-  if (!is_usable(origin)) return Error{ErrorCode::InvalidArgument, "the origin is not finite"};
+  if (!is_usable(origin)) return invalid("the origin is not finite");
   const vm::IeeeMode mode;
   state_->coordinates.origin = state_->coordinates.own_point(origin);
   return {};
@@ -42,8 +43,7 @@ Status World::set_sweep_callback(const SweepCallback& callback) {
 
 Status World::disturb(const glm::dvec3& low, const glm::dvec3& high) {
   if (state_ == nullptr) return status_;
-  if (!is_usable(low) || !is_usable(high))
-    return Error{ErrorCode::InvalidArgument, "the box is not finite"};
+  if (!is_usable(low) || !is_usable(high)) return invalid("the box is not finite");
   const vm::IeeeMode mode;
   state_->colliders.disturb(state_->coordinates.own_box(low, high));
   return {};

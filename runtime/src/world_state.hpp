@@ -11,8 +11,6 @@
 
 namespace mote {
 
-inline constexpr Error kStaleInstance = {ErrorCode::StaleHandle, "the instance has ended"};
-
 // A list of one update's events.
 template <class Event>
 struct EventList {
@@ -88,6 +86,11 @@ struct WorldState {
   Error last_play_error;
   Warned warned;
 };
+
+// These give null for a stale handle, and in a world that failed to start.
+inline Effect* find_effect(const WorldState* world, EffectId id) {
+  return world != nullptr ? world->effects.find(id) : nullptr;
+}
 
 inline Instance* find_instance(const WorldState* world, InstanceId id) {
   return world != nullptr ? world->instances.find(id) : nullptr;

@@ -4,14 +4,15 @@
 #include <new>
 #include <utility>
 
+#include "runtime/src/errors.hpp"
 #include "runtime/src/fingerprint.hpp"
 
 namespace mote {
 namespace {
 
 constexpr Error kStaleCollider = {ErrorCode::StaleHandle, "the collider was removed"};
-constexpr Error kBadTransform = {ErrorCode::InvalidArgument,
-                                 "the collider's transform is not finite, or its rotation is zero"};
+constexpr Error kBadTransform =
+    invalid("the collider's transform is not finite, or its rotation is zero");
 constexpr vm::Box kEverywhere = {glm::dvec3(-vm::Bounds::kFar), glm::dvec3(vm::Bounds::kFar)};
 
 vm::Box box_of(const Colliders::Slot& slot) {
@@ -79,10 +80,8 @@ Result<ColliderId> Colliders::add(const Collider& collider) {
   if (!is_usable(collider.transform)) return kBadTransform;
   if (!is_usable(collider.size + collider.radius + collider.length) ||
       std::min({collider.size.x, collider.size.y, collider.size.z, collider.radius,
-                collider.length}) < 0) {
-    return Error{ErrorCode::InvalidArgument,
-                 "the collider's size, radius or length is negative or not finite"};
-  }
+                collider.length}) < 0)
+    return invalid("the collider's size, radius or length is negative or not finite");
   vm::Solid shape = {.plane = collider.shape == ColliderShape::Plane, .tag = collider.tag};
   if (collider.shape == ColliderShape::Box) {
     shape.half = glm::abs(coordinates_.own_vector(collider.size)) / 2.0;
@@ -96,15 +95,15 @@ Result<ColliderId> Colliders::add(const Collider& collider) {
 
 Result<ColliderId> Colliders::add(const MeshCollider& mesh) {
   const std::size_t corners = mesh.indices.empty() ? mesh.vertices.size() : mesh.indices.size();
-  const auto refuse = [](const char* cause) { return Error{ErrorCode::InvalidArgument, cause}; };
+
   if (corners == 0 || corners % 3 != 0 || corners / 3 > 0x7FFFFFFF)
-    return refuse("the mesh is not one or more whole triangles");
+    return invalid("the mesh is not one or more whole triangles");
   if (!is_usable(mesh.position)) return kBadTransform;
   if (!std::ranges::all_of(mesh.vertices,
                            [](const glm::vec3& vertex) { return is_usable(vertex); }))
-    return refuse("a vertex of the mesh is not finite");
+    return invalid("a vertex of the mesh is not finite");
   if (!mesh.indices.empty() && std::ranges::max(mesh.indices) >= mesh.vertices.size())
-    return refuse("an index of the mesh is past its last vertex");
+    return invalid("an index of the mesh is past its last vertex");
 
   Mesh built = {vm::Region(allocator_)};
   const std::span<vm::Triangle> triangles = built.storage.make<vm::Triangle>(corners / 3);
@@ -129,8 +128,7 @@ Result<ColliderId> Colliders::add(const MeshCollider& mesh) {
 Status Colliders::move(ColliderId id, const Transform& transform) {
   Slot* slot = find(id);
   if (slot == nullptr) return kStaleCollider;
-  if (slot->mesh != nullptr)
-    return Error{ErrorCode::InvalidArgument, "a mesh is static; remove it and add it again"};
+  if (slot->mesh != nullptr) return invalid("a mesh is static; remove it and add it again");
   if (!is_usable(transform)) return kBadTransform;
   slot->destination = coordinates_.own_transform(transform);
   stale_ = true;

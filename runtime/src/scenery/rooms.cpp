@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "runtime/src/errors.hpp"
 #include "runtime/src/fingerprint.hpp"
 
 namespace mote {
@@ -10,8 +11,6 @@ namespace {
 
 constexpr int kOctreeDepth = 5;
 constexpr Error kNoMemory = {ErrorCode::OutOfMemory, "the allocator refused the rooms' memory"};
-
-Error invalid(const char* cause) { return {ErrorCode::InvalidArgument, cause}; }
 
 vm::Box octant(const vm::Box& box, std::uint32_t which) {
   const glm::dvec3 middle = (box.low + box.high) / 2.0;

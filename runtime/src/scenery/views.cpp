@@ -1,4 +1,5 @@
 #include "runtime/src/scenery/views.hpp"
+#include "runtime/src/errors.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -32,7 +33,7 @@ RoomSet room_set(const std::optional<std::span<const RoomId>>& rooms) {
 }
 
 Status Views::set(std::span<const View> views, const Rooms& rooms, const Coordinates& coordinates) {
-  if (views.size() > stated.size()) return Error{ErrorCode::InvalidArgument, "too many views"};
+  if (views.size() > stated.size()) return invalid("there are more than 8 views");
   std::array<StatedView, World::kMaxViews> converted;
   RoomSet all_seen(views.empty());
   for (std::size_t i = 0; i < views.size(); ++i) {
@@ -41,13 +42,11 @@ Status Views::set(std::span<const View> views, const Rooms& rooms, const Coordin
     if (!is_usable(view.camera.position) ||
         !std::ranges::all_of(converted[i].sides, [](const glm::dvec4& side) {
           return is_usable(glm::dvec3(side) + side.w);
-        })) {
-      return Error{ErrorCode::InvalidArgument, "a view's camera is not finite, or sees nothing"};
-    }
+        }))
+      return invalid("a view's camera is not finite, or sees nothing");
     if (view.rooms &&
-        std::ranges::any_of(*view.rooms, [&](RoomId room) { return room >= rooms.count(); })) {
-      return Error{ErrorCode::InvalidArgument, "a view names a room that the world does not have"};
-    }
+        std::ranges::any_of(*view.rooms, [&](RoomId room) { return room >= rooms.count(); }))
+      return invalid("a view names a room that the world does not have");
     std::ranges::transform(all_seen.words, room_set(view.rooms).words, all_seen.words.begin(),
                            std::bit_or());
   }

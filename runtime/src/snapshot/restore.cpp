@@ -34,13 +34,11 @@ bool is_behind(double time, const Instance& instance) {
 }
 
 bool is_sound(const Instance& i) {
-  const auto is_scale = [](float scale) { return scale >= kLeastScale && scale <= kGreatestScale; };
   return is_time(i.now) && is_time(i.clock) && is_time(i.stepped_to) &&
          is_behind(i.source_time, i) && i.stop_time >= 0 && is_time(i.next_doze) &&
          is_time(i.gathered_at) && is_scale(i.space.scale) && is_scale(i.next_scale) &&
-         i.time_scale >= 0 && i.time_scale <= kGreatestTimeScale && i.prewarm >= 0 &&
-         i.prewarm <= vm::kMaxPrewarm && i.view_distance >= 0 && is_reachable(i.space.anchor) &&
-         is_reachable(i.start);
+         is_time_scale(i.time_scale) && i.prewarm >= 0 && i.prewarm <= vm::kMaxPrewarm &&
+         i.view_distance >= 0 && is_reachable(i.space.anchor) && is_reachable(i.start);
 }
 
 class Restorer {
@@ -217,31 +215,37 @@ class Restorer {
                   "an instance in the snapshot is not finite");
     if (in_earnest_) world_.instances.append(block);
 
-    WorldPoint rehearsed_point;
+    restore_world_points(instance, program);
+    for (std::uint16_t index = 0; index < instance.emitter_count; ++index)
+      restore_emitter(
+          *effect, instance,
+          {.instance = block, .key = emitter_key(*effect, instance, index), .index = index});
+  }
+
+  void restore_world_points(Instance& instance, const vm::Program& program) {
+    WorldPoint rehearsed;
     for (vm::Block* link = &instance.world_points; in_.more();) {
-      const vm::Block point_block = *link = claim(vm::Grade::Tiny);
-      WorldPoint& point = place(point_block, &rehearsed_point, in_.next<WorldPoint>());
+      const vm::Block block = *link = claim(vm::Grade::Tiny);
+      WorldPoint& point = place(block, &rehearsed, in_.next<WorldPoint>());
       in_.require(point.param < program.params.size() && program.params[point.param].width == 3 &&
                       is_reachable(point.position),
                   "a point in the snapshot is not one of its effect's");
       link = &point.next;
     }
-    for (std::uint16_t index = 0; index < instance.emitter_count; ++index) {
-      const vm::Emitter& code = program.emitters[index];
-      instance.emitters()[index] = claim(emitter_grade(code));
-      EmitterState& emitter = place(
-          instance.emitters()[index], &emitter_rehearsal_,
-          EmitterState{
-              .instance = block, .key = emitter_key(*effect, instance, index), .index = index});
-      snapshot::emitter_data(in_, emitter, code);
-      Segment rehearsed_segment;
-      for (Segment* segment = &emitter.segment; segment != nullptr;) {
-        restore_segment(instance, *segment, code.channel_count());
-        if (in_earnest_) effect->counts[index].live += segment->pages.live;
-        if (!in_.more()) break;
-        segment->next = claim(vm::Grade::Tiny);
-        segment = &place(segment->next, &rehearsed_segment, Segment());
-      }
+  }
+
+  void restore_emitter(Effect& effect, Instance& instance, const EmitterState& header) {
+    const vm::Emitter& code = effect.program.emitters[header.index];
+    const vm::Block block = instance.emitters()[header.index] = claim(emitter_grade(code));
+    EmitterState& emitter = place(block, &emitter_rehearsal_, header);
+    snapshot::emitter_data(in_, emitter, code);
+    Segment rehearsed;
+    for (Segment* segment = &emitter.segment;;) {
+      restore_segment(instance, *segment, code.channel_count());
+      if (in_earnest_) effect.counts[header.index].live += segment->pages.live;
+      if (!in_.more()) break;
+      segment->next = claim(vm::Grade::Tiny);
+      segment = &place(segment->next, &rehearsed, Segment());
     }
   }
 

@@ -2,6 +2,7 @@
 #include <cstring>
 #include <type_traits>
 
+#include "runtime/src/errors.hpp"
 #include "runtime/src/snapshot/format.hpp"
 
 namespace mote {
@@ -138,8 +139,7 @@ std::size_t World::snapshot_bytes() const {
 Result<std::size_t> World::save(std::span<std::byte> buffer) const {
   if (state_ == nullptr) return status_.error();
   const std::size_t bytes = Saver(*state_, buffer).save();
-  if (bytes > buffer.size())
-    return Error{ErrorCode::InvalidArgument, "the buffer is smaller than snapshot_bytes()"};
+  if (bytes > buffer.size()) return invalid("the buffer is smaller than snapshot_bytes()");
   const snapshot::Header header = {
       .bytes = bytes,
       .checksum = snapshot::checksum(*state_, buffer.first(bytes).subspan(snapshot::kHeaderBytes))};
