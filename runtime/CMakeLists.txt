@@ -6,6 +6,7 @@ mote_add_library(runtime SHIPPED SOURCES
   src/frame/depth_sort.cpp
   src/frame/draw_stream.cpp
   src/frame/filler.cpp
+  src/frame/frame.cpp
   src/frame/interleaving.cpp
   src/frame/layers.cpp
   src/frame/view_volume.cpp

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <exception>
 #include <mutex>
-#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -71,7 +71,7 @@ ThreadPool::ThreadPool(std::uint32_t threads) : state_(std::make_unique<State>()
   try {
     while (state_->threads.size() + 1 < std::min(threads, JobSystem::kMaxThreads))
       state_->threads.emplace_back(&State::work, state_.get());
-  } catch (const std::system_error&) {
+  } catch (const std::exception&) {
     // The results are the same with the threads that did start.
   }
 }

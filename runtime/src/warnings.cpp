@@ -36,6 +36,12 @@ void warn_after_update(WorldState& world) {
     log_line(log, {"an update was longer than WorldSettings::longest_update, and was cut short"});
 }
 
+void warn_of_misalignment(WorldState& world) {
+  if (world.warned.first(Warning::Misaligned))
+    log_line(world.settings.log,
+             {"a frame's memory is left unused; it must start on a 4-byte boundary"});
+}
+
 void warn_after_build(WorldState& world, const FrameReport& report) {
   const LogSink& log = world.settings.log;
   if (report.skipped != 0 && world.warned.first(Warning::Skipped))

@@ -19,6 +19,7 @@ enum class Warning : std::uint8_t {
   PlayRefused,
   Hits,
   Time,
+  Misaligned,
   Skipped,
   Unsorted
 };
@@ -36,6 +37,7 @@ class Warned {
 };
 
 void warn_after_update(WorldState& world);
+void warn_of_misalignment(WorldState& world);
 void warn_after_build(WorldState& world, const FrameReport& report);
 // `kind` is "Param" or "AttachPoint".
 void warn_of_name(const WorldState& world, Effect& effect, std::string_view kind,

@@ -72,6 +72,12 @@ Outcome logged(const LogSink& log, std::string_view what, Outcome outcome) {
   return outcome;
 }
 
+// Kernels find a cache line's start by whole words, and store to it with instructions that fault
+// anywhere else.
+std::span<std::byte> if_aligned(std::span<std::byte> memory) {
+  return reinterpret_cast<std::uintptr_t>(memory.data()) % 4 == 0 ? memory : std::span<std::byte>();
+}
+
 void destroy(WorldState* world) {
   if (world == nullptr) return;
   const Allocator allocator = world->settings.allocator;
@@ -182,8 +188,12 @@ std::span<const Hit> World::hits() const {
 const FrameReport& World::build(const Camera& camera, const FrameMemory& memory, Frame& frame,
                                 const BuildOptions& options) {
   const vm::IeeeMode mode;
-  FrameWriter writer(frame, camera, state_ != nullptr ? state_->settings.axes : Axes(), memory);
+  const FrameMemory usable = {if_aligned(memory.vertices), if_aligned(memory.indices)};
+  FrameWriter writer(frame, camera, state_ != nullptr ? state_->settings.axes : Axes(), usable);
   if (state_ == nullptr) return frame.report();
+  if (usable.vertices.size() != memory.vertices.size() ||
+      usable.indices.size() != memory.indices.size())
+    warn_of_misalignment(*state_);
   build_frame(*state_, writer, options);
   warn_after_build(*state_, frame.report());
   return frame.report();

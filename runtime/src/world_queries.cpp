@@ -82,6 +82,7 @@ Visibility World::visibility(InstanceId instance, const View& view) const {
   Instance* playing = find_instance(state_, instance);
   if (playing == nullptr) return Visibility::Finished;
   if (!playing->started) return Visibility::NotStarted;
+  const vm::IeeeMode mode;
   const WorldState& world = *state_;
   const Effect& effect = world.effect_of(*playing);
   const RoomSet rooms = room_set(view.rooms);
@@ -108,6 +109,7 @@ Result<std::optional<WorldBox>> World::bounds(InstanceId instance, std::uint32_t
   Instance* playing = find_instance(state_, instance);
   if (playing == nullptr) return kStaleInstance;
   if (emitter >= playing->emitter_count) return kNoSuchEmitter;
+  const vm::IeeeMode mode;
   const vm::Emitter& code = state_->effect_of(*playing).program.emitters[emitter];
   std::optional<WorldBox> all;
   for (const Segment* segment = &state_->emitter(playing->emitters()[emitter]).segment;

@@ -125,6 +125,31 @@ TEST(Log, ALongNameIsCutBetweenCharacters) {
   EXPECT_EQ(lines[0], "effect 'ab' has no Param '" + name.substr(0, 484));
 }
 
+TEST(FrameSetup, AnAllocatorWithOneFunctionIsRefused) {
+  Ledger ledger;
+  Allocator allocator = ledger.allocator();
+  allocator.release = nullptr;
+  const Frame frame({.allocator = allocator});
+  EXPECT_STREQ(frame.status().error().message, "an allocator needs both of its functions");
+  EXPECT_EQ(ledger.bytes, 0U);
+}
+
+// A frame of over 1 MiB is written with streaming stores.
+TEST(FrameSetup, MemoryThatIsOffItsBoundaryIsLeftUnusedAndNamed) {
+  Lines lines;
+  Playback playback(burst(60'000, "<Billboard blend='additive'/>"), {.log = lines.sink()});
+  playback.start();
+  std::vector<std::byte> memory(2 << 20);
+  Frame frame;
+  const auto build = [&](std::size_t offset) {
+    return playback.world.build(flat_view(), {std::span(memory).subspan(offset)}, frame);
+  };
+  EXPECT_EQ(build(4).drawn, 60'000U);
+  for (const std::size_t offset : {1, 2, 3}) EXPECT_EQ(build(offset).skipped, 60'000U);
+  ASSERT_FALSE(lines.empty());
+  EXPECT_EQ(lines[0], "a frame's memory is left unused; it must start on a 4-byte boundary");
+}
+
 TEST(TwoWorlds, OnTwoThreadsAtOnceGiveWhatEachGivesAlone) {
   const std::vector<std::byte> bytes = bytecode(kSteady);
   const auto hash_of = [&](std::uint64_t seed, Isa isa) {

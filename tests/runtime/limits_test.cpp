@@ -128,7 +128,7 @@ TEST(WorldLimits, ALongPrewarmOfALargeEffectEndsInItsSteadyState) {
   const std::vector<Particle> particles = playback.start().particles();
   EXPECT_LE(playback.world.stats().advanced, 100'000'000U);
   EXPECT_EQ(playback.counts().dropped, 0U);
-  EXPECT_NEAR(particles.size(), 20'000, 1);
+  EXPECT_NEAR(static_cast<double>(particles.size()), 20'000, 1);
   EXPECT_NEAR(particles.front().position[1], 2, 1e-3);
   EXPECT_NEAR(particles[10'000].position[1], 1, 1e-3);
 }

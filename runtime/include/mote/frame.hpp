@@ -32,7 +32,7 @@ struct FrameTexture {
 };
 
 // Where a frame is built. Both are written in sequence and never read, and must start on a 4-byte
-// boundary. Only ribbons, trails and beams need indices.
+// boundary; one that does not is left unused. Only ribbons, trails and beams need indices.
 struct FrameMemory {
   std::span<std::byte> vertices;
   std::span<std::byte> indices;
@@ -102,18 +102,14 @@ struct DepthRange {
 // so one thread can draw it while another updates, or builds another Frame.
 class Frame {
  public:
-  // Allocates the arena. If the allocator refuses, every record is reported as skipped.
+  // Allocates the arena. If that fails, every record is reported as skipped.
   explicit Frame(const FrameSettings& settings = {});
   Frame(const Frame&) = delete;
   Frame& operator=(const Frame&) = delete;
   ~Frame();
 
-  // Fails if the allocator refused the arena.
-  [[nodiscard]] Status status() const {
-    return arena_ != nullptr
-               ? Status()
-               : Error{ErrorCode::OutOfMemory, "the allocator refused the frame's memory"};
-  }
+  // Fails if the allocator refused the arena, or has only one of its functions.
+  [[nodiscard]] Status status() const;
 
   // The blocks in the order of drawing, as a linked list or as an array.
   [[nodiscard]] const HeaderBlock* first() const { return first_; }

@@ -57,8 +57,9 @@ Extent ViewVolume::measure(const glm::vec3& center, const glm::vec3& half, float
   const auto& [x, y, z, w] = planes_;
   for (std::size_t i = 0; i < kPlanes; ++i) {
     const float middle = x[i] * center.x + y[i] * center.y + z[i] * center.z + w[i];
-    const float spread = std::abs(x[i]) * half.x + std::abs(y[i]) * half.y +
-                         std::abs(z[i]) * half.z + reach * lengths_[i];
+    // A snapshot may hold any bounds, even ones that are inside out.
+    const float spread = std::abs(std::abs(x[i]) * half.x + std::abs(y[i]) * half.y +
+                                  std::abs(z[i]) * half.z + reach * lengths_[i]);
     low[i] = middle - spread;
     high[i] = middle + spread;
   }

@@ -19,30 +19,6 @@ bool stronger(const PointLight& a, const PointLight& b) { return strength(a) > s
 
 }  // namespace
 
-Frame::Frame(const FrameSettings& settings) : allocator_(settings.allocator) {
-  constexpr std::size_t kMostItems = std::size_t{1} << 28;
-  const std::size_t materials = std::min<std::size_t>(settings.max_materials, 65536);
-  const std::size_t layers = std::min(settings.max_layers, kMostItems);
-  FrameArena arena = {vm::Region(allocator_)};
-  arena.blocks = arena.storage.reserve<HeaderBlock>(std::min(settings.max_blocks, kMostItems));
-  arena.materials = arena.storage.reserve<Material>(materials);
-  arena.textures = arena.storage.reserve<FrameTexture>(materials);
-  arena.texture_names = arena.storage.reserve<std::array<char, kTextureNameBytes>>(materials);
-  arena.lights = arena.storage.reserve<PointLight>(std::min(settings.max_lights, kMostItems));
-  arena.layers = arena.storage.reserve<Layer>(layers);
-  arena.layer_sorting = arena.storage.reserve<std::uint32_t>(3 * layers);
-  arena.sorting = arena.storage.reserve<std::uint32_t>(
-      std::min<std::size_t>(settings.sort_bytes / 4, 0xFFFFFFFF));
-  void* block = arena.storage.failed() ? nullptr : vm::allocate(allocator_, sizeof(FrameArena));
-  if (block != nullptr) arena_ = new (block) FrameArena(std::move(arena));
-}
-
-Frame::~Frame() {
-  if (arena_ == nullptr) return;
-  arena_->~FrameArena();
-  vm::release(allocator_, arena_, sizeof(FrameArena));
-}
-
 HeaderBlock block_for(const Layer& layer) {
   const DrawPlan& plan = *layer.plan;
   return {.kind = layer.kind,
