@@ -20,7 +20,10 @@ void destroy(Object* object) {
   vm::release(allocator, object, sizeof(Object));
 }
 
-inline mote_code out_of_memory() { return fail(MOTE_ERROR_OUT_OF_MEMORY, "the allocator refused"); }
+inline mote_code out_of_memory() {
+  return fail(MOTE_ERROR_OUT_OF_MEMORY,
+              "the allocator refused, or gave memory that is not on a 64-byte boundary");
+}
 
 // Sets `made` to a new object, or to null if that fails.
 template <class Object, class Settings>
@@ -30,10 +33,6 @@ mote_code create(const Result<Settings>& settings, const Allocator& allocator, O
   if (!settings) return code_of(settings);
   void* block = vm::allocate(allocator, sizeof(Object));
   if (block == nullptr) return out_of_memory();
-  if (!is_aligned(block, vm::kCacheLine)) {
-    vm::release(allocator, block, sizeof(Object));
-    return invalid("the allocator must give memory on a 64-byte boundary, which malloc does not");
-  }
   const mote_code code = guarded(
       [&] { return code_of((*made = new (block) Object(allocator, *settings))->status()); });
   if (*made == nullptr) vm::release(allocator, block, sizeof(Object));

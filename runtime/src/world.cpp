@@ -110,9 +110,11 @@ World::World(const WorldSettings& settings)
   if (state_ == nullptr || !state_->pools.ready() || state_->scratch.failed() ||
       !state_->instances.ready() || !state_->colliders.ready() || !state_->workers.ready()) {
     destroy(std::exchange(state_, nullptr));
-    status_ =
-        logged<Status>(settings.log, "make a world",
-                       Error{ErrorCode::OutOfMemory, "the allocator refused the world's memory"});
+    status_ = logged<Status>(
+        settings.log, "make a world",
+        Error{
+            ErrorCode::OutOfMemory,
+            "the allocator refused the world's memory, or did not give it on a 64-byte boundary"});
   }
 }
 

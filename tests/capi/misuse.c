@@ -55,7 +55,7 @@ static void test_misaligned_allocator(void) {
   mote_world* world = NULL;
   SIZED(mote_world_settings, settings);
   settings.allocator = (mote_allocator){allocate_askew, release_nothing, memory};
-  CHECK(mote_world_create(&settings, &world) == MOTE_ERROR_INVALID_ARGUMENT && world == NULL);
+  CHECK(mote_world_create(&settings, &world) == MOTE_ERROR_OUT_OF_MEMORY && world == NULL);
   CHECK(strstr(mote_error_message(), "64-byte boundary") != NULL);
 }
 

@@ -125,6 +125,30 @@ TEST(Log, ALongNameIsCutBetweenCharacters) {
   EXPECT_EQ(lines[0], "effect 'ab' has no Param '" + name.substr(0, 484));
 }
 
+TEST(Allocator, ABlockThatIsOffItsBoundaryIsGivenBackAndFailsTheWorld) {
+  struct Askew {
+    Ledger ledger;
+    int aligned_left;
+  };
+  const auto allocate = [](void* user, std::size_t bytes) -> void* {
+    auto& askew = *static_cast<Askew*>(user);
+    auto* block =
+        static_cast<std::byte*>(askew.ledger.allocator().allocate(&askew.ledger, bytes + 16));
+    return block + (askew.aligned_left-- == 0 ? 16 : 0);
+  };
+  const auto release = [](void* user, void* block, std::size_t bytes) {
+    Ledger& ledger = static_cast<Askew*>(user)->ledger;
+    const std::size_t offset = reinterpret_cast<std::uintptr_t>(block) % 64;
+    ledger.allocator().release(&ledger, static_cast<std::byte*>(block) - offset, bytes + 16);
+  };
+  for (const int aligned : {0, 1, 2, 3}) {
+    Askew askew = {{}, aligned};
+    const World world({.memory_limit = 1 << 20, .allocator = {allocate, release, &askew}});
+    EXPECT_TRUE(std::string_view(world.status().error().message).ends_with("64-byte boundary"));
+    EXPECT_EQ(askew.ledger.bytes, 0U);
+  }
+}
+
 TEST(FrameSetup, AnAllocatorWithOneFunctionIsRefused) {
   Ledger ledger;
   Allocator allocator = ledger.allocator();

@@ -1,5 +1,6 @@
 #include "vm/src/memory.hpp"
 
+#include <cstdint>
 #include <limits>
 #include <new>
 #include <utility>
@@ -7,8 +8,13 @@
 namespace mote::vm {
 
 void* allocate(const Allocator& allocator, std::size_t bytes) {
-  if (allocator.allocate != nullptr) return allocator.allocate(allocator.user, bytes);
-  return ::operator new (bytes, std::align_val_t{kCacheLine}, std::nothrow);
+  if (allocator.allocate == nullptr)
+    return ::operator new (bytes, std::align_val_t{kCacheLine}, std::nothrow);
+  void* block = allocator.allocate(allocator.user, bytes);
+  if (reinterpret_cast<std::uintptr_t>(block) % kCacheLine == 0) return block;
+  // Such as malloc's. The kernels' aligned loads would fault on it.
+  allocator.release(allocator.user, block, bytes);
+  return nullptr;
 }
 
 void release(const Allocator& allocator, void* block, std::size_t bytes) {

@@ -30,7 +30,9 @@ Frame::Frame(const FrameSettings& settings) : allocator_(settings.allocator) {
 Status Frame::status() const {
   if (!is_whole(allocator_)) return kHalfAnAllocator;
   if (arena_ == nullptr)
-    return Error{ErrorCode::OutOfMemory, "the allocator refused the frame's memory"};
+    return Error{
+        ErrorCode::OutOfMemory,
+        "the allocator refused the frame's memory, or did not give it on a 64-byte boundary"};
   return {};
 }
 
