@@ -78,5 +78,6 @@ mote_build_quickly(mote_compiler)
 mote_build_in_batches(mote_compiler 8)
 
 if(MOTE_BUILD_ALL_COMMANDS)
+  add_subdirectory(src/images)
   add_subdirectory(src/import)
 endif()

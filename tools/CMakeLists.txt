@@ -8,7 +8,7 @@ target_link_libraries(mote_tools PUBLIC mote::compiler mote::runtime mote::threa
 if(MOTE_CAN_RENDER)
   target_sources(mote_tools PRIVATE backdrop.cpp canvas.cpp gl_objects.cpp growing_renderer.cpp
     image.cpp montage.cpp palette.cpp photographer.cpp picture.cpp storyboard.cpp tone_mapper.cpp)
-  target_link_libraries(mote_tools PUBLIC mote::render_gl OpenGL::EGL Stb::Stb)
+  target_link_libraries(mote_tools PUBLIC mote::render_gl mote_images OpenGL::EGL Stb::Stb)
   include(animation.cmake)
 else()
   target_sources(mote_tools PRIVATE picture_without_gl.cpp)

@@ -42,7 +42,7 @@ Image paint_image(int width, int height, Paint paint) {
   return image;
 }
 
-// PNG, JPEG, TGA, BMP, GIF or PSD. Throws BadInput with the cause.
+// PNG, JPEG, TGA, BMP or GIF. Throws BadInput with the cause.
 Image read_image(const std::filesystem::path& path);
 
 // A failure is left in the stream's state.

@@ -76,6 +76,19 @@ TEST_F(ToolLimits, Textures) {
   EXPECT_HAS(read(8192, 8192, 0), "far too short for the 8192x8192 pixels");
 }
 
+// Each scan goes over the whole picture, though it takes only ten bytes.
+TEST_F(ToolLimits, ATextureIsRefusedBeforeItsExcessDataIsDecoded) {
+  using namespace std::string_literals;
+  const std::string frame = "\xFF\xD8\xFF\xC2\0\x0B\x08\0\x08\0\x08\x01\x01\x11\0"s;
+  const std::string scan = "\xFF\xDA\0\x08\x01\x01\0\0\0\0"s;
+  try {
+    tools::read_image(folder.write("a.jpg", frame + repeated(scan, 65) + "\xFF\xD9"));
+    ADD_FAILURE() << "it was read";
+  } catch (const tools::BadInput& fault) {
+    EXPECT_HAS(fault.what(), "it is a JPEG of more than 64 scans");
+  }
+}
+
 TEST_F(ToolLimits, Pictures) {
   const auto plans = [](const char* output, const char* size, const char* sheet = "",
                         int supersample = 1, double seconds = 1) {

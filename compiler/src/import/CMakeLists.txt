@@ -1,8 +1,7 @@
 # The importers. Only the `mote` program links them, so their libraries never reach a game.
-find_package(ZLIB QUIET)
 find_package(Stb QUIET)
 find_package(TIFF 4.5 QUIET)
-if(NOT ZLIB_FOUND OR NOT Stb_FOUND)
+if(NOT TARGET mote_images)
   message(STATUS "Building without `mote import`, which needs zlib and stb")
   return()
 endif()
@@ -10,8 +9,8 @@ endif()
 add_library(mote_importers STATIC)
 mote_configure(mote_importers)
 mote_build_quickly(mote_importers)
-target_link_libraries(mote_importers PUBLIC mote::compiler glm::glm
-  PRIVATE fmt::fmt pugixml::pugixml Stb::Stb ZLIB::ZLIB)
+target_link_libraries(mote_importers PUBLIC mote::compiler mote_images glm::glm
+  PRIVATE fmt::fmt pugixml::pugixml Stb::Stb)
 target_compile_definitions(mote_importers PUBLIC MOTE_WITH_TIFF=$<BOOL:${TIFF_FOUND}>)
 if(TIFF_FOUND)
   target_link_libraries(mote_importers PRIVATE TIFF::TIFF)
@@ -28,7 +27,7 @@ function(mote_add_importer_sources group)
 endfunction()
 
 mote_add_importer_sources(shared
-  dds.cpp draft.cpp element.cpp file_finder.cpp image.cpp image_data.cpp import.cpp inflater.cpp
+  dds.cpp draft.cpp element.cpp file_finder.cpp image.cpp import.cpp
   look.cpp output_folder.cpp session.cpp text.cpp textures.cpp tiff.cpp values.cpp)
 mote_add_importer_sources(designer
   designer/appearance.cpp designer/billboard.cpp designer/binary_plist.cpp designer/embedded.cpp

@@ -2,25 +2,22 @@
 #pragma once
 
 #include <cstdint>
-#include <stdexcept>
+
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "compiler/src/images/decoder.hpp"
+
 namespace mote::importer {
 
-// Its text finishes a sentence that starts with the image, as in "is damaged".
-struct ImageError : std::runtime_error {
-  using runtime_error::runtime_error;
-};
+using images::ImageError;
 
 struct Image {
   // Throws ImageError if it would be empty or too large.
   Image(std::int64_t columns, std::int64_t rows);
 
   [[nodiscard]] std::size_t area() const { return pixels.size() / 4; }
-  // Throws ImageError, for a file of this size that would unpack to much more.
-  [[noreturn]] void refuse_excess_data() const;
 
   int width;
   int height;

@@ -12,7 +12,7 @@ inline constexpr std::size_t kMaxNesting = 64;      // of blocks, of an expressi
 inline constexpr std::size_t kMaxTextBytes = 1024;  // a name or a value in a script
 inline constexpr std::size_t kMaxImageBytes = std::size_t{64} << 20;  // also once unpacked
 inline constexpr int kMaxImageSide = 4096;                            // pixels
-inline constexpr int kMaxJpegScans = 64;
+
 inline constexpr int kMaxFrameImages = 50;                 // of an animation, as in Torque
 inline constexpr std::size_t kMaxFilesSearched = 200'000;  // in one project
 inline constexpr std::size_t kMaxNotes = 100;              // for one effect

@@ -69,7 +69,8 @@ Image decode_tiff(std::string_view bytes) {
   TIFFGetField(tiff.get(), TIFFTAG_IMAGEWIDTH, &width);
   TIFFGetField(tiff.get(), TIFFTAG_IMAGELENGTH, &height);
   Image image(width, height);
-  if (unpacked_bytes(tiff.get()) > 8.0 * kMaxImageBytes) image.refuse_excess_data();
+  if (unpacked_bytes(tiff.get()) > 8.0 * kMaxImageBytes)
+    images::ImageSize{image.width, image.height}.refuse_excess_data();
 
   // libtiff would multiply straight alpha in, unless it is told that this has been done.
   std::uint16_t extras = 0;

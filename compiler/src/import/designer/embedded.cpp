@@ -4,8 +4,8 @@
 
 #include <optional>
 
+#include "compiler/src/images/inflater.hpp"
 #include "compiler/src/import/image.hpp"
-#include "compiler/src/import/inflater.hpp"
 #include "compiler/src/import/limits.hpp"
 #include "compiler/src/import/text.hpp"
 
@@ -33,7 +33,7 @@ std::optional<std::string> from_base64(std::string_view text) {
 }
 
 std::string inflated(std::string_view packed) {
-  Inflater inflater(packed, Inflater::Wrapper::GzipOrZlib);
+  images::Inflater inflater(packed, images::Inflater::Wrapper::GzipOrZlib);
   std::string bytes;
   while (!inflater.done()) {
     bytes += inflater.next();

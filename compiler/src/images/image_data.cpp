@@ -1,4 +1,4 @@
-#include "compiler/src/import/image_data.hpp"
+#include "compiler/src/images/image_data.hpp"
 
 #include <fmt/format.h>
 
@@ -6,14 +6,14 @@
 #include <string>
 #include <vector>
 
-#include "compiler/src/import/inflater.hpp"
-#include "compiler/src/import/limits.hpp"
+#include "compiler/src/images/inflater.hpp"
 
-namespace mote::importer {
+namespace mote::images {
 namespace {
 
 // Some writers pad their data.
 constexpr std::size_t kPaddingBytes = 64 << 10;
+constexpr int kMaxJpegScans = 64;
 
 // Takes bytes from the front, and throws ImageError at the end.
 struct ByteCursor {
@@ -69,7 +69,7 @@ void skip_gif_header(ByteCursor& file) {
 
 }  // namespace
 
-void check_png_data(std::string_view bytes, const Image& declared) {
+void check_png_data(std::string_view bytes, ImageSize declared) {
   ByteCursor file = {bytes};
   file.take(8);
   std::string packed;
@@ -99,7 +99,7 @@ void check_png_data(std::string_view bytes, const Image& declared) {
 }
 
 // Follows the LZW codes of the first frame, and adds up the lengths that they stand for.
-void check_gif_data(std::string_view bytes, const Image& declared) {
+void check_gif_data(std::string_view bytes, ImageSize declared) {
   constexpr std::size_t kWidestCode = 12;
   constexpr std::size_t kCodes = std::size_t{1} << kWidestCode;
   ByteCursor file = {bytes};
@@ -153,7 +153,7 @@ void check_jpeg_data(std::string_view bytes) {
 }
 
 // stb_image makes up the pixels of a TGA or a BMP that is cut short, even from stale memory.
-void check_tga_data(std::string_view bytes, const Image& declared) {
+void check_tga_data(std::string_view bytes, ImageSize declared) {
   ByteCursor file = {bytes};
   const std::size_t label_bytes = file.byte();
   const bool has_palette = file.byte() != 0;
@@ -173,7 +173,7 @@ void check_tga_data(std::string_view bytes, const Image& declared) {
   }
 }
 
-void check_bmp_data(std::string_view bytes, const Image& declared) {
+void check_bmp_data(std::string_view bytes, ImageSize declared) {
   constexpr std::size_t kOldestHeaderBytes = 12;
   ByteCursor file = {bytes};
   file.take(10);
@@ -184,4 +184,4 @@ void check_bmp_data(std::string_view bytes, const Image& declared) {
   ByteCursor{bytes}.take(pixels_at + stride * (declared.height - 1) + row_bytes);
 }
 
-}  // namespace mote::importer
+}  // namespace mote::images

@@ -5,15 +5,15 @@
 
 #include <string_view>
 
-#include "compiler/src/import/image.hpp"
+#include "compiler/src/images/decoder.hpp"
 
-namespace mote::importer {
+namespace mote::images {
 
 // `declared` has the size from the file's header. Each throws ImageError.
-void check_png_data(std::string_view bytes, const Image& declared);
-void check_gif_data(std::string_view bytes, const Image& declared);
+void check_png_data(std::string_view bytes, ImageSize declared);
+void check_gif_data(std::string_view bytes, ImageSize declared);
 void check_jpeg_data(std::string_view bytes);
-void check_bmp_data(std::string_view bytes, const Image& declared);
-void check_tga_data(std::string_view bytes, const Image& declared);
+void check_bmp_data(std::string_view bytes, ImageSize declared);
+void check_tga_data(std::string_view bytes, ImageSize declared);
 
-}  // namespace mote::importer
+}  // namespace mote::images

@@ -1,10 +1,10 @@
-#include "compiler/src/import/inflater.hpp"
+#include "compiler/src/images/inflater.hpp"
 
 #include <fmt/format.h>
 
-#include "compiler/src/import/image.hpp"
+#include "compiler/src/images/decoder.hpp"
 
-namespace mote::importer {
+namespace mote::images {
 
 Inflater::Inflater(std::string_view packed, Wrapper wrapper) {
   stream_.next_in = reinterpret_cast<const Bytef*>(packed.data());
@@ -24,4 +24,4 @@ std::string_view Inflater::next() {
   return {piece_.data(), piece_.size() - stream_.avail_out};
 }
 
-}  // namespace mote::importer
+}  // namespace mote::images

@@ -7,7 +7,7 @@
 #include <array>
 #include <string_view>
 
-namespace mote::importer {
+namespace mote::images {
 
 class Inflater {
  public:
@@ -30,4 +30,4 @@ class Inflater {
   bool done_ = false;
 };
 
-}  // namespace mote::importer
+}  // namespace mote::images
