@@ -1,4 +1,5 @@
 #include "tools/listing.hpp"
+#include "compiler/src/utf8_path.hpp"
 
 namespace mote::tools {
 namespace {
@@ -26,7 +27,7 @@ TextureFiles texture_files(const World& world, EffectId effect, const std::files
   for (const std::string_view name :
        all_of([&](std::uint32_t index) { return world.texture_name(effect, index); })) {
     if (!name.starts_with("builtin:"))
-      files.emplace(name, file.parent_path() / std::u8string(name.begin(), name.end()));
+      files.emplace(name, file.parent_path() / path_from_utf8(name));
   }
   return files;
 }

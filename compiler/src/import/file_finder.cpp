@@ -6,6 +6,7 @@
 
 #include "compiler/src/import/limits.hpp"
 #include "compiler/src/import/text.hpp"
+#include "compiler/src/utf8_path.hpp"
 
 namespace mote::importer {
 namespace {

@@ -9,6 +9,7 @@
 
 #include "compiler/src/import/limits.hpp"
 #include "compiler/src/import/readers.hpp"
+#include "compiler/src/utf8_path.hpp"
 
 namespace mote::importer {
 namespace {

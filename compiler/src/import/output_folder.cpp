@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compiler/src/import/text.hpp"
+#include "compiler/src/utf8_path.hpp"
 
 namespace mote::importer {
 namespace {

@@ -6,6 +6,7 @@
 
 #include "compiler/src/import/limits.hpp"
 #include "compiler/src/syntax/located.hpp"
+#include "compiler/src/utf8_path.hpp"
 
 namespace mote::importer {
 namespace {

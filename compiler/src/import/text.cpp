@@ -24,15 +24,6 @@ SourceFile decode_source(const std::filesystem::path& path, std::string_view byt
   return {path, text};
 }
 
-std::filesystem::path path_from_utf8(std::string_view text) {
-  return std::u8string(text.begin(), text.end());
-}
-
-std::string to_utf8(const std::filesystem::path& path) {
-  const std::u8string text = path.generic_u8string();
-  return {text.begin(), text.end()};
-}
-
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t kLongest = 120;
   std::size_t length = std::min(text.size(), kLongest);

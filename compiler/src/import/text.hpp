@@ -28,9 +28,6 @@ using compiler::utf8_length;
 // no-break spaces of text from a web page become plain ones.
 SourceFile decode_source(const std::filesystem::path& path, std::string_view bytes);
 
-std::filesystem::path path_from_utf8(std::string_view text);
-std::string to_utf8(const std::filesystem::path& path);
-
 // In quotes for a message: on one line, and cut short if it is long.
 std::string in_quotes(std::string_view text);
 

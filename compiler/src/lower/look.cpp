@@ -7,6 +7,7 @@
 #include "compiler/src/lower/flipbook.hpp"
 #include "compiler/src/syntax/lists.hpp"
 #include "compiler/src/syntax/names.hpp"
+#include "compiler/src/utf8_path.hpp"
 
 namespace mote::compiler {
 namespace {
@@ -36,9 +37,7 @@ std::string texture_name(Lowering& effect, const Node& node) {
   const std::filesystem::path folder =
       effect.module.location.file->path.parent_path().lexically_normal();
   const bool absolute = std::filesystem::path(written).is_absolute();
-  const std::u8string name =
-      (absolute ? path : path.lexically_proximate(folder)).generic_u8string();
-  return {name.begin(), name.end()};
+  return to_utf8(absolute ? path : path.lexically_proximate(folder));
 }
 
 Blend read_preset(Lowering& effect, const Node& node, BlendFunction& function) {

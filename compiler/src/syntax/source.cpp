@@ -9,6 +9,7 @@
 #include "compiler/src/limits.hpp"
 #include "compiler/src/syntax/diagnostics.hpp"
 #include "compiler/src/syntax/names.hpp"
+#include "compiler/src/utf8_path.hpp"
 
 namespace mote::compiler {
 
@@ -58,8 +59,8 @@ std::filesystem::path resolve_path(const Text& text) {
   if (written.size() > kMaxPathBytes)
     throw SourceError(text.location, fmt::format("a path has at most {} bytes", kMaxPathBytes));
   std::ranges::replace(written, '\\', '/');
-  const std::u8string utf8(written.begin(), written.end());
-  return (text.location.file->path.parent_path() / utf8).lexically_normal();
+
+  return (text.location.file->path.parent_path() / path_from_utf8(written)).lexically_normal();
 }
 
 }  // namespace mote::compiler

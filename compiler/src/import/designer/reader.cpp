@@ -7,6 +7,7 @@
 
 #include "compiler/src/import/designer/parts.hpp"
 #include "compiler/src/import/readers.hpp"
+#include "compiler/src/utf8_path.hpp"
 
 namespace mote::importer::designer {
 namespace {

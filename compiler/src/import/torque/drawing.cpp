@@ -6,6 +6,7 @@
 
 #include "compiler/src/import/look.hpp"
 #include "compiler/src/import/torque/emitter.hpp"
+#include "compiler/src/utf8_path.hpp"
 
 namespace mote::importer::torque {
 namespace {

@@ -7,6 +7,7 @@
 #include <glm/common.hpp>
 
 #include "compiler/src/import/limits.hpp"
+#include "compiler/src/utf8_path.hpp"
 
 namespace mote::importer::torque {
 namespace {
