@@ -19,7 +19,7 @@ fuzz() {
   case $name in
     compiler)
       program=compiler longest=4096
-      cp effects/*.xml docs/images/*.xml bench/workloads/*.xml "$frozen"/*.xml "$work/corpus"
+      cp --parents effects/*.xml docs/images/*.xml bench/workloads/*.xml "$frozen"/*.xml "$work/corpus"
       words_in vm/src/op_table.cpp vm/src/look_attributes.hpp compiler/src/{syntax,lower} >>"$work/words"
       ;;
     bytecode | report)
@@ -50,4 +50,4 @@ fuzz() {
 
 export -f fuzz words_in
 export seconds UBSAN_OPTIONS=print_stacktrace=1 ASAN_OPTIONS=malloc_context_size=4
-printf '%s\n' "${names[@]}" | xargs -n 1 -P "$(getconf _NPROCESSORS_ONLN)" bash -c 'fuzz "$1"' fuzz
+printf '%s\n' "${names[@]}" | xargs -n 1 -P "$(getconf _NPROCESSORS_ONLN)" bash -ec 'fuzz "$1"' fuzz
