@@ -24,6 +24,8 @@ std::vector<float> parse_constant(std::string_view option, std::string_view text
     return compiler::constant_value(text);
   } catch (const compiler::SourceError& error) {
     refuse(option, text, error.what());
+  } catch (const compiler::LimitError& error) {
+    refuse(option, text, error.what());
   }
 }
 

@@ -291,6 +291,9 @@ TEST_F(CompilerLimits, OfAnEffect) {
   expect_limit(0, "from 0 to 1000000000", [](std::size_t n) {
     return fmt::format("<Effect><Emitter capacity='{}'/></Effect>", 1'000'000'000 + 64 * n);
   });
+  expect_limit(0, "give a whole number", [](std::size_t n) {
+    return fmt::format("<Effect><Emitter capacity='2.{}'/></Effect>", n);
+  });
   expect_op_limit(1024, "at most 1024 Emit ops", "<Emit on='death' emitter='e' maxDepth='1'/>");
   expect_value_limit(64, "from 1 to 64", "<Emit on='death' emitter='e' maxDepth='{}'/>");
 }

@@ -199,6 +199,11 @@ TEST(Designer, FieldsMatchInAnyCaseAndOthersAreReported) {
   EXPECT_CONTAINS(Pex({}, "<speed value=1/>").log, "error: malformed XML");
 }
 
+TEST(Designer, AFieldThatHoldsNoNumberIsReported) {
+  EXPECT_CONTAINS(Pex({}, kWhite + std::string("<radialAcceleration value=''/>")).log,
+                  "warning: radialAcceleration: it holds no number, and is read as 0");
+}
+
 TEST(Designer, ABinaryPropertyList) {
   using namespace std::string_literals;
   // A dictionary of three keys: an integer, a double and a float.

@@ -129,6 +129,8 @@ EmitterIr emitter_settings(Lowering& effect, const EmitterSource& source) {
     effect.diagnostics.attempt("Emitter attach",
                                [&] { ir.pose = followed_pose(effect.module, source.node); });
   if (source.node.has("capacity")) {
+    check_whole_number(effect, source.node, "capacity", static_cast<std::uint32_t>(kMaxCapacity),
+                       0);
     ir.capacity =
         static_cast<std::uint32_t>(limited(effect, source.node, "capacity", 0, kMaxCapacity));
   }

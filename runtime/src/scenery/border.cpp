@@ -7,7 +7,6 @@ namespace mote {
 namespace {
 
 void log_migrant(vm::Machine& machine, std::uint32_t lane, Place place, const vm::Bounds& page) {
-  const vm::Machine::BankView& channels = machine.bank(vm::Bank::Channel);
   const std::size_t floats = machine.program->emitters[machine.emitter].channel_count();
   vm::Batch* logged =
       machine.log->append({.source = std::bit_cast<std::uint32_t>(place),
@@ -18,8 +17,7 @@ void log_migrant(vm::Machine& machine, std::uint32_t lane, Place place, const vm
     return vm::count_evicted(machine.counts[machine.emitter], DropCause::BirthLog, 1);
   std::memcpy(logged->first_values(), &page, sizeof page);
   for (std::size_t channel = 0; channel < floats; ++channel)
-    logged->first_values()[kBoundsFloats + channel] =
-        channels.first[channel * channels.stride + lane];
+    logged->first_values()[kBoundsFloats + channel] = machine.channels().row(channel)[lane];
 }
 
 }  // namespace
@@ -39,8 +37,7 @@ std::uint32_t Border::inspect(void* border, vm::Machine& machine, const vm::Boun
   // The bounds hold where the particles were too, so none can have passed a portal.
   if (is_clear(space.world_box(vm::stored_box(page)))) return 0;
 
-  const vm::Rows rows = {machine.bank(vm::Bank::Channel).first,
-                         machine.bank(vm::Bank::Channel).stride};
+  const vm::Rows rows = machine.channels();
   std::uint32_t gone = 0;
   for (std::uint32_t lane = 0; lane < machine.count; ++lane) {
     if (vm::has_lane(machine.dead, lane)) continue;

@@ -38,7 +38,10 @@ std::string Settings::text(const std::string& name) {
 
 double Settings::number(const std::string& name) {
   const std::string written = text(name);
-  if (written.empty()) return 0;
+  if (written.empty()) {
+    if (find(name) != nullptr) note(name, "it holds no number, and is read as 0");
+    return 0;
+  }
   if (same_name(written, "true") || same_name(written, "false"))
     return same_name(written, "true") ? 1 : 0;
   return draft.read_number(place_of(name), name, written).value_or(0);
