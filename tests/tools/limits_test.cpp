@@ -85,7 +85,7 @@ TEST_F(ToolLimits, ATextureIsRefusedBeforeItsExcessDataIsDecoded) {
     tools::read_image(folder.write("a.jpg", frame + repeated(scan, 65) + "\xFF\xD9"));
     ADD_FAILURE() << "it was read";
   } catch (const tools::BadInput& fault) {
-    EXPECT_HAS(fault.what(), "it is a JPEG of more than 64 scans");
+    EXPECT_HAS(std::string(fault.what()), "it is a JPEG of more than 64 scans");
   }
 }
 

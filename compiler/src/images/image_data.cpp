@@ -74,14 +74,13 @@ void check_png_data(std::string_view bytes, ImageSize declared) {
   file.take(8);
   std::string packed;
   std::size_t wrapper_bytes = 2;  // zlib's, which Xcode's form of PNG lacks
-  for (;;) {
+  for (std::string_view type; type != "IEND";) {
     const std::size_t length = file.big_endian(4);
-    const std::string_view type = file.take(4);
-    if (type == "IEND") break;
+    type = file.take(4);
     const std::string_view data = file.take(length);
     if (type == "IDAT") packed += data;
     if (type == "CgBI") wrapper_bytes = 0;
-    file.take(4);
+    file.take(4);  // the checksum
   }
   ByteCursor stream = {packed};
   stream.take(wrapper_bytes);
