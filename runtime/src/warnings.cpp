@@ -31,7 +31,7 @@ void warn_after_update(WorldState& world) {
     if (Effect* effect = world.effects.in_slot(index)) warn_of_losses(log, *effect);
   }
   if (world.stats.hits_dropped != 0 && world.warned.first(Warning::Hits))
-    log_line(log, {"hits were left out; raise WorldSettings::max_events"});
+    log_line(log, {"hits were left out; raise WorldSettings::max_events or birth_log_bytes"});
   if (world.stats.time_dropped != 0 && world.warned.first(Warning::Time))
     log_line(log, {"an update was longer than WorldSettings::longest_update, and was cut short"});
 }

@@ -166,12 +166,17 @@ TEST(Hits, ReachTheGameInItsOwnAxesAndUnits) {
 }
 
 TEST(Hits, BeyondTheLimitAreCounted) {
-  Playback hail(burst(50,
-                      "<Init name='position' value='0 0.01 0'/><InitVelocity velocity='0 -4 "
-                      "0'/><CollidePlane/>"),
-                {.max_events = 8}, {.report_hits = true});
+  const std::string source = burst(
+      50,
+      "<Init name='position' value='0 0.01 0'/><InitVelocity velocity='0 -4 0'/><CollidePlane/>");
+  Playback hail(source, {.max_events = 8}, {.report_hits = true});
   EXPECT_EQ(hail.run(1.0 / 60).world.hits().size(), 8);
   EXPECT_EQ(hail.world.stats().hits_dropped, 42);
+
+  // The burst takes 64 bytes of the log, and a hit 96.
+  Playback cramped(source, {.birth_log_bytes = 64 + 10 * 96}, {.report_hits = true});
+  EXPECT_EQ(cramped.run(1.0 / 60).world.hits().size(), 10);
+  EXPECT_EQ(cramped.world.stats().hits_dropped, 40);
 }
 
 TEST(Colliders, AZUpFileAndAScaledInstanceMeetTheSameWorld) {

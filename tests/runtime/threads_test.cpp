@@ -47,7 +47,7 @@ std::vector<std::uint64_t> history(WorldSettings settings, const JobSystem& jobs
     const ParticleCounts& counts = stats.particles;
     seen.insert(seen.end(),
                 {counts.live, counts.born, counts.dropped, counts.evicted, counts.roomless,
-                 stats.memory_used, stats.advanced, world.hits().size()});
+                 stats.memory_used, stats.advanced, world.hits().size(), stats.hits_dropped});
   }
   seen.push_back(world.state_hash());
   for (const Hit& hit : world.hits()) seen.push_back(std::bit_cast<std::uint64_t>(hit.position.x));

@@ -36,7 +36,10 @@ BatchRef meld(const BirthLog& log, BatchRef a, BatchRef b) {
 
 Batch* BirthLog::append(const Batch& batch) {
   full_ = full_ || batch.words() > limit_ - used_;
-  if (full_) return nullptr;
+  if (full_) {
+    if (batch.kind == BatchKind::Hit) ++hits_refused_;
+    return nullptr;
+  }
   auto* copy = new (&words_[used_]) Batch(batch);
   copy->order = owner;
   used_ += static_cast<std::uint32_t>(batch.words());

@@ -74,6 +74,8 @@ class BirthLog {
   }
 
   [[nodiscard]] bool full() const { return full_; }
+  // The hits that `append` has ever refused.
+  [[nodiscard]] std::uint64_t hits_refused() const { return hits_refused_; }
   std::uint32_t owner = 0;  // given to each batch
 
   [[nodiscard]] BatchRef end() const { return BatchRef{used_}; }
@@ -91,6 +93,7 @@ class BirthLog {
   std::uint32_t limit_ = 0;
   std::uint32_t used_ = 0;
   bool full_ = false;
+  std::uint64_t hits_refused_ = 0;
 };
 
 // Consecutive births of one batch.

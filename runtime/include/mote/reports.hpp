@@ -42,7 +42,7 @@ struct WorldStats {
   std::array<PoolStats, 4> pools;
   std::uint32_t asleep = 0;        // instances, as of the latest step
   std::uint64_t advanced = 0;      // particles times steps, in the latest `update`
-  std::uint64_t hits_dropped = 0;  // raise `max_events`
+  std::uint64_t hits_dropped = 0;  // raise `max_events` or `birth_log_bytes`
   double time_dropped = 0;         // seconds; raise `longest_update`
 };
 

@@ -10,12 +10,16 @@ struct JobOutput {
   vm::BatchRef first = vm::BatchRef::None;
   vm::BatchRef end = vm::BatchRef::None;
   bool overflowed = false;
+  std::uint64_t hits_refused = 0;
   vm::PageList emptied;
 
-  void begin(const vm::BirthLog& log) { *this = {log.end()}; }
+  void begin(const vm::BirthLog& log) {
+    *this = {.first = log.end(), .hits_refused = log.hits_refused()};
+  }
   void finish(const vm::BirthLog& log) {
     end = log.end();
     overflowed = log.full();
+    hits_refused = log.hits_refused() - hits_refused;
   }
 };
 

@@ -35,6 +35,7 @@ void Post::deliver(const JobOutput& output) {
     }
   }
   if (output.overflowed) words_left_ = 0;
+  world_.stats.hits_dropped += output.hits_refused;
 }
 
 // As the kernel that logged it would have.
@@ -43,6 +44,7 @@ void Post::drop(const Instance& instance, const vm::Batch& batch) {
   if (batch.kind == vm::BatchKind::Births)
     vm::count_dropped(counts, DropCause::BirthLog, batch.count);
   if (batch.kind == vm::BatchKind::Migrant) vm::count_evicted(counts, DropCause::BirthLog, 1);
+  if (batch.kind == vm::BatchKind::Hit) ++world_.stats.hits_dropped;
 }
 
 void Post::queue(Instance& instance, vm::BatchRef batch) {

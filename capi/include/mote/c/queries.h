@@ -18,7 +18,7 @@ typedef struct mote_stats {
   uint64_t memory_used;  // bytes of `memory_limit`
   uint64_t memory_peak;
   uint64_t plays_refused;
-  uint64_t hits_dropped;  // raise `max_events`
+  uint64_t hits_dropped;  // raise `max_events` or `birth_log_bytes`
   double time_dropped;    // raise `longest_update`
 } mote_stats;
 
