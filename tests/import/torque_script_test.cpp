@@ -131,6 +131,17 @@ TEST(TorqueScript, AChangeThatIsNotUnderstoodIsReported) {
   EXPECT_LACKS(Importing().give("fx.cs", script("", "echo(E.sizes[1]);")).run().log, "ignored");
 }
 
+TEST(TorqueScript, AChangeFromAnotherFileIsReported) {
+  Importing importing;
+  importing.give("a.cs", "Sky.color = 1;\necho(E.thetaMax);\ne.ejectionVelocity = 9;")
+      .give("b.cs", emitter_named("E : DefaultEmitter", "ejectionVelocity = 7;"))
+      .run();
+  EXPECT_CONTAINS(importing.xml(), "speed=\"7\"");
+  EXPECT_CONTAINS(importing.log, "a.cs:3:1: warning: this change to 'e' is ignored");
+  EXPECT_LACKS(importing.log, "'E' is ignored");
+  EXPECT_LACKS(importing.log, "Sky");
+}
+
 TEST(TorqueScript, NothingIsMisreadSilently) {
   for (const auto& [field, warning] :
        {std::pair("ejectionVelocity = \"1,5\";", "'1,5' is read as 1; a comma is no decimal point"),

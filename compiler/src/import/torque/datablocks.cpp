@@ -65,6 +65,11 @@ const Datablock& Datablocks::add(Datablock block) {
   return entry.block;
 }
 
+bool Datablocks::has(std::string_view name) const {
+  return by_name_.contains({BlockClass::Particle, lower_case(name)}) ||
+         by_name_.contains({BlockClass::Emitter, lower_case(name)});
+}
+
 const Datablock* Datablocks::find(BlockClass of, std::string_view name,
                                   const Datablock& user) const {
   const auto found = by_name_.find({of, lower_case(name)});

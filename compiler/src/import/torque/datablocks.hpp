@@ -14,6 +14,8 @@ class Datablocks {
 
   const Datablock& add(Datablock block);
 
+  [[nodiscard]] bool has(std::string_view name) const;
+
   // Several games' files may be given at once, so a name means the last one before `user` in its
   // own file, or else the one in the nearest file. Null if there is none.
   [[nodiscard]] const Datablock* find(BlockClass of, std::string_view name,

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "compiler/src/import/readers.hpp"
 #include "compiler/src/import/torque/emitter.hpp"
@@ -181,13 +182,22 @@ void import_scripts(Session& session, std::span<const SourceFile* const> files) 
   }
   Datablocks datablocks;
   std::vector<const Datablock*> emitters;
+  std::vector<DistantChange> changes;
   for (const SourceFile* file : readable) {
     Script script = read(*file).value_or(Script());
     for (const Note& note : script.skipped) session.warn(note.location, note.message);
+    std::ranges::move(script.distant_changes, std::back_inserter(changes));
     for (Datablock& block : script.datablocks) {
       const Datablock& added = datablocks.add(std::move(block));
       if (added.of == BlockClass::Emitter) emitters.push_back(&added);
     }
+  }
+  for (const DistantChange& change : changes) {
+    if (!datablocks.has(change.name)) continue;
+    session.warn(change.location,
+                 fmt::format("this change to {} is ignored: move it below the datablock, in the "
+                             "same file",
+                             in_quotes(change.name)));
   }
   for (const Datablock* emitter : emitters) {
     session.add_effect(emitter->name, emitter->location, "Torque", [&](Draft& draft) {

@@ -79,16 +79,20 @@ class ScriptReader {
     }
   }
 
-  // `Name.field = value;` after the datablock.
+  // `Name.field = value;`
   void read_amendment(const Token& name) {
     const auto found = by_name_.find(lower_case(name.text));
-    if (found == by_name_.end()) return;
     lexer_.next();
     bool changes = false;  // and else it only reads the field, or calls a method
     try {
       Assignment assignment = read_field();
       changes = at_change();
       if (!changes) return;
+      if (found == by_name_.end()) {
+        script_.distant_changes.push_back({std::string(name.text), name.location});
+        ++lexer_.values;
+        return;
+      }
       assignment.value = read_value();
       refuse_leftovers();
       script_.datablocks[found->second].assignments.push_back(std::move(assignment));

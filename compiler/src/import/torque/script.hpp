@@ -29,9 +29,16 @@ struct Datablock {
   std::optional<Note> fault;  // what stopped it from being read
 };
 
+// `Name.field = value;` where no datablock of that name is above it in the file.
+struct DistantChange {
+  std::string name;
+  Location location;
+};
+
 struct Script {
   std::vector<Datablock> datablocks;
   std::vector<Note> skipped;  // emitters, and changes to datablocks, that cannot be imported
+  std::vector<DistantChange> distant_changes;
 };
 
 std::string_view class_name(BlockClass of);
