@@ -11,7 +11,7 @@
 
 namespace mote::tools {
 
-Image read_image(const std::filesystem::path& path) {
+Image TextureReader::read(const std::filesystem::path& path) {
   const auto refuse = [](std::string_view cause) {
     return BadInput(fmt::format("cannot use the texture ({})", cause));
   };
@@ -20,7 +20,6 @@ Image read_image(const std::filesystem::path& path) {
   const std::optional<images::ImageSize> size = images::declared_size(*contents.bytes);
   if (!size) throw refuse("it is damaged, far too large, or not a PNG, JPEG, TGA, BMP or GIF file");
   const auto [width, height] = *size;
-  constexpr std::int64_t kLargestSquare = 8192;
   if (std::min(width, height) < 1 || std::max(width, height) > kLargestSide ||
       width * height > kLargestSquare * kLargestSquare) {
     throw refuse(
@@ -32,6 +31,9 @@ Image read_image(const std::filesystem::path& path) {
   if (size->area() > contents.bytes->size() * kMostPixelsInAByte)
     throw refuse(
         fmt::format("it is far too short for the {}x{} pixels that it declares", width, height));
+  if (size->area() > pixels_in_all_ - pixels_read_)
+    throw refuse(fmt::format("an effect's textures may have {} pixels in all", pixels_in_all_));
+  pixels_read_ += size->area();
 
   try {
     return {static_cast<int>(width), static_cast<int>(height),

@@ -42,8 +42,21 @@ Image paint_image(int width, int height, Paint paint) {
   return image;
 }
 
-// PNG, JPEG, TGA, BMP or GIF. Throws BadInput with the cause.
-Image read_image(const std::filesystem::path& path);
+// Reads the textures of one effect, which share a limit on their area.
+class TextureReader {
+ public:
+  static constexpr std::int64_t kLargestSquare = 8192;  // pixels a side
+
+  explicit TextureReader(std::size_t pixels = 2 * kLargestSquare * kLargestSquare)
+      : pixels_in_all_(pixels) {}
+
+  // PNG, JPEG, TGA, BMP or GIF. Throws BadInput with the cause.
+  Image read(const std::filesystem::path& path);
+
+ private:
+  std::size_t pixels_in_all_;
+  std::size_t pixels_read_ = 0;
+};
 
 // A failure is left in the stream's state.
 void write_png(const Image& image, std::ostream& out);

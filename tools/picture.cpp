@@ -121,9 +121,10 @@ double natural_end(Take& take, const PictureOptions& options, Progress& progress
 }
 
 void load_textures(const TextureFiles& files, Photographer& photographer) {
+  TextureReader reader;
   for (const auto& [name, path] : files) {
     try {
-      photographer.add_texture(name, read_image(path));
+      photographer.add_texture(name, reader.read(path));
     } catch (const BadInput& fault) {
       fmt::print(stderr, "{}: warning: {}; drawing a placeholder\n", path.string(), fault.what());
     }

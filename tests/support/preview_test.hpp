@@ -28,7 +28,7 @@ class PreviewTest : public ProgramTest {
     folder.write("fx.xml", xml);
     std::filesystem::remove(folder.path / "out.png");
     EXPECT_EQ(mote("render fx.xml -o out.png --progress never " + options), 0) << err;
-    return tools::read_image(folder.path / "out.png");
+    return tools::TextureReader().read(folder.path / "out.png");
   }
 
   // Within two levels. `expected` is from 0 to 1.

@@ -17,7 +17,7 @@ class TextureFile : public ProgramTest {
   // Empty if it is read.
   std::string refusal_of(const std::string& bytes) {
     try {
-      tools::read_image(folder.write("texture", bytes));
+      tools::TextureReader().read(folder.write("texture", bytes));
       return "";
     } catch (const tools::BadInput& fault) {
       return fault.what();

@@ -1,5 +1,7 @@
 // The tools' limits from both sides, with the figures that docs/limits.md states.
 
+#include <sstream>
+
 #include "tests/support/program_test.hpp"
 #include "tests/support/text.hpp"
 #include "tools/failure.hpp"
@@ -63,7 +65,7 @@ TEST_F(ToolLimits, Textures) {
     const auto runs = static_cast<std::size_t>(share * (width / 128.0 * height + 1));
     try {
       const tools::Image image =
-          tools::read_image(folder.write("a.tga", header + repeated("\xFF\x7F", runs)));
+          tools::TextureReader().read(folder.write("a.tga", header + repeated("\xFF\x7F", runs)));
       return fmt::format("{}x{}", image.width, image.height);
     } catch (const tools::BadInput& fault) {
       return fault.what();
@@ -76,13 +78,30 @@ TEST_F(ToolLimits, Textures) {
   EXPECT_HAS(read(8192, 8192, 0), "far too short for the 8192x8192 pixels");
 }
 
+TEST_F(ToolLimits, AnEffectsTexturesShareAnArea) {
+  tools::TextureReader reader(20);
+  const auto read = [&](int side) -> std::string {
+    std::ostringstream png;
+    tools::write_png(tools::paint_image(side, side, [](int, int) { return tools::Pixel(9); }), png);
+    try {
+      return std::to_string(reader.read(folder.write("a.png", png.str())).width);
+    } catch (const tools::BadInput& fault) {
+      return fault.what();
+    }
+  };
+  EXPECT_EQ(read(4), "4");
+  EXPECT_HAS(read(3), "an effect's textures may have 20 pixels in all");
+  EXPECT_EQ(read(2), "2");
+  EXPECT_HAS(read(1), "20 pixels in all");
+}
+
 // Each scan goes over the whole picture, though it takes only ten bytes.
 TEST_F(ToolLimits, ATextureIsRefusedBeforeItsExcessDataIsDecoded) {
   using namespace std::string_literals;
   const std::string frame = "\xFF\xD8\xFF\xC2\0\x0B\x08\0\x08\0\x08\x01\x01\x11\0"s;
   const std::string scan = "\xFF\xDA\0\x08\x01\x01\0\0\0\0"s;
   try {
-    tools::read_image(folder.write("a.jpg", frame + repeated(scan, 65) + "\xFF\xD9"));
+    tools::TextureReader().read(folder.write("a.jpg", frame + repeated(scan, 65) + "\xFF\xD9"));
     ADD_FAILURE() << "it was read";
   } catch (const tools::BadInput& fault) {
     EXPECT_HAS(std::string(fault.what()), "it is a JPEG of more than 64 scans");

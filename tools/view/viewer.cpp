@@ -125,9 +125,10 @@ class Viewer {
     for (const auto& [name, path] : files) paths.push_back(path);
     textures_.watch(paths);
     std::erase_if(images_, [&](const auto& entry) { return !files.contains(entry.first); });
+    TextureReader reader;
     for (const auto& [name, path] : files) {
       try {
-        images_[name] = read_image(path);
+        images_[name] = reader.read(path);
       } catch (const BadInput& fault) {
         desk_.problems.push_back(
             {.severity = Severity::Warning, .file = path.string(), .message = fault.what()});
