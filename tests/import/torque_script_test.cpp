@@ -133,7 +133,9 @@ TEST(TorqueScript, AChangeThatIsNotUnderstoodIsReported) {
 
 TEST(TorqueScript, AChangeFromAnotherFileIsReported) {
   Importing importing;
-  importing.give("a.cs", "Sky.color = 1;\necho(E.thetaMax);\ne.ejectionVelocity = 9;")
+  importing
+      .give("a.cs",
+            "datablock ParticleData(P); Sky.color = 1;\necho(E.thetaMax);\ne.ejectionVelocity = 9;")
       .give("b.cs", emitter_named("E : DefaultEmitter", "ejectionVelocity = 7;"))
       .run();
   EXPECT_CONTAINS(importing.xml(), "speed=\"7\"");
