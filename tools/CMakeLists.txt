@@ -2,7 +2,7 @@ find_package(CLI11 CONFIG REQUIRED)
 
 # What the commands do, apart from their flags. The tests use it too.
 add_library(mote_tools STATIC files.cpp frame_capacity.cpp framing.cpp growing_frame.cpp
-  listing.cpp progress.cpp quoting.cpp scene.cpp simulation.cpp starters.cpp values.cpp)
+  listing.cpp op_shares.cpp progress.cpp quoting.cpp scene.cpp simulation.cpp starters.cpp values.cpp)
 mote_configure(mote_tools)
 target_link_libraries(mote_tools PUBLIC mote::compiler mote::runtime mote::threads fmt::fmt)
 if(MOTE_CAN_RENDER)
@@ -15,8 +15,8 @@ else()
 endif()
 
 add_executable(mote
-  bench.cpp budget.cpp build_files.cpp check.cpp compile.cpp disasm.cpp main.cpp new.cpp op_shares.cpp options.cpp render.cpp schema.cpp
-  sim.cpp view.cpp)
+  bench.cpp budget.cpp build_files.cpp check.cpp compile.cpp disasm.cpp main.cpp new.cpp
+  options.cpp render.cpp schema.cpp sim.cpp view.cpp)
 add_executable(mote::mote ALIAS mote)
 mote_configure(mote)
 mote_build_quickly(mote)

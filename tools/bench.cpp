@@ -28,8 +28,7 @@ double median(std::vector<double> samples) {
   return *middle;
 }
 
-// Prints a table for people, and returns the same as JSON.
-std::string report_shares(const Options& options) {
+std::vector<OpCost> profile_frames(const Options& options) {
   SimulationOptions on_one_thread = options.simulation;
   on_one_thread.threads = 1;
   Simulation simulation(on_one_thread, options.instances);
@@ -37,15 +36,19 @@ std::string report_shares(const Options& options) {
   const Camera camera = frame_particles(simulation.world(), {});
   GrowingFrame frame;
   frame.build(simulation.world(), camera, {.cull = false});
-  const std::vector<OpShare> shares = measure_op_shares(simulation, [&] {
+  return time_ops(simulation, [&] {
     for (std::size_t count = std::min<std::size_t>(options.frames, 30); count != 0; --count) {
       simulation.move_instances();
       simulation.update();
       frame.build(simulation.world(), camera, {.cull = false});
     }
   });
+}
+
+// Prints a table for people, and returns the same as JSON.
+std::string report_shares(const Options& options) {
   std::vector<std::string> objects;
-  for (const OpShare& each : shares) {
+  for (const OpCost& each : op_shares(profile_frames(options), profile_frames(options))) {
     std::vector<std::string> places;
     std::vector<std::string> quoted;
     for (const auto& [file, line] : each.lines) {
@@ -55,9 +58,9 @@ std::string report_shares(const Options& options) {
     }
     objects.push_back(fmt::format(
         R"({{"emitter": {}, "stream": "{}", "op": "{}", "lines": [{}], "share": {:.4f}}})",
-        json_string(each.emitter), each.stream, each.ops, fmt::join(quoted, ", "), each.share));
-    if (each.share >= 0.005)
-      fmt::print(stderr, "{:5.1f}%  {:<12} {:<7} {}{}{}\n", 100 * each.share, each.emitter,
+        json_string(each.emitter), each.stream, each.ops, fmt::join(quoted, ", "), each.cost));
+    if (each.cost >= 0.005)
+      fmt::print(stderr, "{:5.1f}%  {:<12} {:<7} {}{}{}\n", 100 * each.cost, each.emitter,
                  each.stream, each.ops, places.empty() ? "" : "  at line ",
                  fmt::join(places, ", "));
   }

@@ -59,11 +59,11 @@ Clock::duration cost_of_a_reading() {
   return gaps[500];
 }
 
-OpShare describe(const vm::Program& program, const Compilation& compilation,
-                 const Stopwatch::Key& run) {
+OpCost describe(const vm::Program& program, const Compilation& compilation,
+                const Stopwatch::Key& run) {
   const auto [emitter, stream, first, count] = run;
-  OpShare share = {std::string(program.emitters[emitter].name),
-                   std::string(compiler::stream_name(vm::kStreams[stream]))};
+  OpCost cost = {std::string(program.emitters[emitter].name),
+                 std::string(compiler::stream_name(vm::kStreams[stream]))};
   std::vector<std::string_view> names;
   for (std::uint32_t index = first; index < first + count; ++index) {
     const vm::Op op = program.emitters[emitter].streams[stream][index].op;
@@ -71,16 +71,15 @@ OpShare describe(const vm::Program& program, const Compilation& compilation,
     names.push_back(vm::op_info(op).name);
     if (compilation.lines.empty()) continue;
     const SourceLine& source = compilation.lines[emitter][stream][index];
-    if (std::ranges::count(share.lines, source) == 0) share.lines.push_back(source);
+    if (std::ranges::count(cost.lines, source) == 0) cost.lines.push_back(source);
   }
-  share.ops = count == 0 ? "(moving survivors)" : fmt::format("{}", fmt::join(names, "+"));
-  return share;
+  cost.ops = count == 0 ? "(moving survivors)" : fmt::format("{}", fmt::join(names, "+"));
+  return cost;
 }
 
 }  // namespace
 
-std::vector<OpShare> measure_op_shares(Simulation& simulation,
-                                       const std::function<void()>& frames) {
+std::vector<OpCost> time_ops(Simulation& simulation, const std::function<void()>& frames) {
   const Clock::duration reading = cost_of_a_reading();
   Stopwatch watch;
   require(simulation.world().set_profiler(watch.profiler()));
@@ -93,21 +92,29 @@ std::vector<OpShare> measure_op_shares(Simulation& simulation,
         std::max(total.time - total.calls * reading, Clock::duration(1)).count());
   };
   const Result<vm::Program> program = vm::load_program(simulation.compilation().bytecode);
-  std::vector<OpShare> shares = {{.ops = "(the runtime)", .share = net(watch.between)}};
-  double sum = shares[0].share;
+  std::vector<OpCost> costs = {{.ops = "(the runtime)", .cost = net(watch.between)}};
   for (const auto& [run, total] : watch.runs) {
-    const OpShare share = describe(*program, simulation.compilation(), run);
-    auto same = std::ranges::find_if(shares, [&](const OpShare& each) {
+    const OpCost op = describe(*program, simulation.compilation(), run);
+    auto same = std::ranges::find_if(costs, [&](const OpCost& each) {
       return std::tie(each.emitter, each.stream, each.ops, each.lines) ==
-             std::tie(share.emitter, share.stream, share.ops, share.lines);
+             std::tie(op.emitter, op.stream, op.ops, op.lines);
     });
-    if (same == shares.end()) same = shares.insert(same, share);
-    same->share += net(total);
-    sum += net(total);
+    if (same == costs.end()) same = costs.insert(same, op);
+    same->cost += net(total);
   }
-  for (OpShare& share : shares) share.share /= sum;
-  std::ranges::stable_sort(shares, std::greater(), &OpShare::share);
-  return shares;
+  return costs;
+}
+
+std::vector<OpCost> op_shares(std::vector<OpCost> first, const std::vector<OpCost>& second) {
+  if (first.size() != second.size()) throw BadInput("the effect changed while it was being timed");
+  double sum = 0;
+  for (std::size_t op = 0; op < first.size(); ++op) {
+    first[op].cost = std::min(first[op].cost, second[op].cost);
+    sum += first[op].cost;
+  }
+  for (OpCost& op : first) op.cost /= sum;
+  std::ranges::stable_sort(first, std::greater(), &OpCost::cost);
+  return first;
 }
 
 }  // namespace mote::tools

@@ -9,6 +9,7 @@
 #endif
 
 #include "tests/support/program_test.hpp"
+#include "tools/op_shares.hpp"
 #include "tools/quoting.hpp"
 
 namespace mote::test::command_line_tests {
@@ -164,6 +165,16 @@ TEST_F(CommandLine, BenchNamesEachOpsLine) {
   for (std::size_t at = 0; (at = out.find("\"share\":", at)) != std::string::npos; at += 8)
     sum += std::stod(out.substr(at + 8, 7));
   EXPECT_NEAR(sum, 1, 0.005);
+}
+
+TEST(OpShares, LeaveOutAPauseInEitherTiming) {
+  const std::vector<tools::OpCost> shares =
+      tools::op_shares({{.ops = "Hash", .cost = 9000}, {.ops = "Integrate", .cost = 30}},
+                       {{.ops = "Hash", .cost = 10}, {.ops = "Integrate", .cost = 7000}});
+  ASSERT_EQ(shares.size(), 2);
+  EXPECT_EQ(shares[0].ops, "Integrate");
+  EXPECT_EQ(shares[0].cost, 0.75);
+  EXPECT_EQ(shares[1].cost, 0.25);
 }
 
 TEST_F(CommandLine, ASceneIsWhatCollideWorldHits) {
