@@ -132,7 +132,6 @@ struct Damage : testing::Test {
     before = snapshot_of(game.world);
   }
 
-  // So that the checks behind the checksum are reached.
   Game game{{.memory_limit = 1 << 20}};
   std::vector<std::byte> bytes;
   std::vector<std::byte> before;
