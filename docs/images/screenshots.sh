@@ -7,7 +7,9 @@ cd "$(dirname "$0")"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-timeout 12 "$programs/mote" view ../../effects/campfire.xml --hdr --size 1000x640 --eye 0.8,1.5,3.4 --look 0,0.9,0 &
+# Paused, the viewer draws in full detail however slow the renderer is.
+timeout 12 "$programs/mote" view ../../effects/campfire.xml --paused --time 1.7 --hdr --size 1000x640 \
+  --eye 0.8,1.5,3.4 --look 0,0.9,0 &
 sleep 10
 xwd -root -silent | xwdtopnm -quiet | pamcut 0 0 1000 640 | pamdepth 255 >"$work/viewer.ppm"
 wait || true
