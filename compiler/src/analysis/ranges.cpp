@@ -106,6 +106,7 @@ void Ranges::run(std::size_t emitter, Stream stream) {
   temps.resize(code.temps);
   std::vector<Interval> inputs;
   for (const Instruction& instruction : code.instructions) {
+    if (vm::output_count(instruction.info()) == 0) continue;
     inputs.clear();
     for (const Value input : instruction.inputs) inputs.push_back(of(emitter, stream, input));
     std::ranges::move(output_ranges(module_, instruction, inputs, unknown_),
@@ -135,10 +136,9 @@ bool Ranges::merge_stores(std::size_t emitter, Stream stream, Growth growth) {
 void Ranges::hand_down(std::size_t emitter) {
   for_each_emit(module_.emitters[emitter], [&](Stream stream, const Instruction& emit) {
     const std::span<const Value> ends = emit.input("inherited");
-    for (std::size_t i = 0; i < ends.size(); ++i) {
-      merge(emitters_[emit_target(emit)].slots, inherited_value(i / 2),
-            of(emitter, stream, ends[i]));
-    }
+    std::map<Value, Interval>& child_slots = emitters_[emit_target(emit)].slots;
+    for (std::size_t i = 0; i < ends.size(); ++i)
+      merge(child_slots, inherited_value(i / 2), of(emitter, stream, ends[i]));
   });
 }
 

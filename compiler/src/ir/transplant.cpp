@@ -1,20 +1,18 @@
 #include "compiler/src/ir/transplant.hpp"
 
 namespace mote::compiler {
-namespace {
 
-std::pair<Op, Values> signature(const Instruction& instruction) {
-  Values inputs = instruction.inputs;
-  const bool commutes = instruction.op == Op::Add || instruction.op == Op::Mul;
-  if (commutes && inputs[1] < inputs[0]) std::swap(inputs[0], inputs[1]);
-  return {instruction.op, std::move(inputs)};
+bool Appender::ByComputation::operator()(const Instruction& left, const Instruction& right) const {
+  if (left.op != right.op) return left.op < right.op;
+  const bool commutes = left.op == Op::Add || left.op == Op::Mul;
+  if (!commutes) return left.inputs < right.inputs;
+  return std::minmax(left.inputs[0], left.inputs[1]) <
+         std::minmax(right.inputs[0], right.inputs[1]);
 }
 
-}  // namespace
-
-Appender::Appender(Code& code) : code_(code) {
-  for (const Instruction& instruction : code.instructions) {
-    if (!instruction.has_effect()) computed_.emplace(signature(instruction), instruction.outputs());
+Appender::Appender(Code& code) : code_(code), computed_(ByComputation{&code}) {
+  for (std::size_t i = 0; i < code.instructions.size(); ++i) {
+    if (!code.instructions[i].has_effect()) computed_.insert(i);
   }
 }
 
@@ -23,9 +21,11 @@ Values Appender::append(const Instruction& instruction) {
     return code_.append(instruction.op, instruction.inputs, instruction.location);
   };
   if (instruction.has_effect()) return add();
-  const auto [entry, is_new] = computed_.try_emplace(signature(instruction));
-  if (is_new) entry->second = add();
-  return entry->second;
+  const auto [same, after] = computed_.equal_range(instruction);
+  if (same != after) return code_.instructions[*same].outputs();
+  Values outputs = add();
+  computed_.insert(after, code_.instructions.size() - 1);
+  return outputs;
 }
 
 Transplant::Transplant(const Code& source, Code& target, Translate translate)

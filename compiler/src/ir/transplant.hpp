@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "compiler/src/ir/ir.hpp"
@@ -18,8 +19,23 @@ class Appender {
   Values append(const Instruction& instruction);
 
  private:
+  // Orders instructions, or indices of those in `code`, so that equal computations are equivalent.
+  struct ByComputation {
+    using is_transparent = void;
+    const Code* code;
+
+    bool operator()(const Instruction& left, const Instruction& right) const;
+    bool operator()(const auto& left, const auto& right) const {
+      return (*this)(instruction(left), instruction(right));
+    }
+    [[nodiscard]] const Instruction& instruction(std::size_t index) const {
+      return code->instructions[index];
+    }
+    static const Instruction& instruction(const Instruction& itself) { return itself; }
+  };
+
   Code& code_;
-  std::map<std::pair<Op, Values>, Values> computed_;
+  std::set<std::size_t, ByComputation> computed_;
 };
 
 // What a value of the source stream is in the target, or nothing if the target cannot have it.

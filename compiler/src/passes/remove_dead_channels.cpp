@@ -22,9 +22,9 @@ Code trimmed(Code code, const Needs& needs, std::size_t emitter) {
     const std::size_t first = instruction.input_index("inherited");
     Values inputs(instruction.inputs.begin(),
                   instruction.inputs.begin() + static_cast<std::ptrdiff_t>(first));
+    const std::set<Value>& child_needs = needs[emit_target(instruction)];
     for (std::size_t i = first; i < instruction.inputs.size(); ++i) {
-      const Value child_input = inherited_value((i - first) / 2);
-      if (needs[emit_target(instruction)].contains(child_input))
+      if (child_needs.contains(inherited_value((i - first) / 2)))
         inputs.push_back(instruction.inputs[i]);
     }
     instruction.inputs = std::move(inputs);
