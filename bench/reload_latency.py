@@ -57,6 +57,8 @@ def measure(mote, file, screen, options):
 
 
 def main(mote, *names):
+    if not shutil.which("Xvfb"):
+        sys.exit("Xvfb is not installed; Debian's package is xvfb")
     with tempfile.TemporaryDirectory() as scratch:
         effects = shutil.copytree(pathlib.Path(__file__).parent.parent / "effects", pathlib.Path(scratch, "effects"))
         command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-fbdir", scratch, "-noreset", "-screen", "0", "1280x720x24"]
@@ -74,4 +76,6 @@ def main(mote, *names):
 
 
 if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
     main(*sys.argv[1:])
