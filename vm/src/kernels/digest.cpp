@@ -12,6 +12,18 @@ HWY_BEFORE_NAMESPACE();
 namespace mote::vm::HWY_NAMESPACE {
 namespace {
 
+// From any address. For AVX2, GCC makes a memcpy into two half stores, which stall the next load.
+HWY_INLINE Bits load_words(const std::byte* bytes) {
+#if HWY_TARGET == HWY_SCALAR
+  std::uint32_t word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  return splat_bits(word);
+#else
+  const hn::Repartition<std::uint8_t, BitsTag> byte_tag;
+  return hn::BitCast(kBits, hn::LoadU(byte_tag, reinterpret_cast<const std::uint8_t*>(bytes)));
+#endif
+}
+
 void absorb(Digest& sums, const std::byte* blocks, std::size_t count) {
   constexpr std::size_t kVectors = kDigestWords / kLanes;
   std::array<Bits, kVectors> lanes;
@@ -19,8 +31,7 @@ void absorb(Digest& sums, const std::byte* blocks, std::size_t count) {
   for (const std::byte* block = blocks; block != blocks + count * sizeof(Digest);
        block += sizeof(Digest)) {
     for (std::size_t i = 0; i < kVectors; ++i) {
-      Bits words;
-      std::memcpy(static_cast<void*>(&words), block + i * kVectorBytes, kVectorBytes);
+      const Bits words = load_words(block + i * kVectorBytes);
       const Bits product = hn::Mul(lanes[i] ^ words, splat_bits(kMixFirst));
       lanes[i] = product ^ hn::ShiftRight<15>(product);
     }
