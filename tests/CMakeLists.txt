@@ -15,6 +15,7 @@ if(NOT GTest_FOUND OR NOT rapidcheck_FOUND)
 endif()
 
 add_executable(mote_tests
+  compatibility/version_1_crowds.cpp
   compatibility/version_1_scene.cpp
   compatibility/version_1_test.cpp
   compiler/cost_test.cpp

@@ -5,8 +5,10 @@
 #include <set>
 #include <sstream>
 
+#include "tests/compatibility/version_1_crowds.hpp"
 #include "tests/compatibility/version_1_scene.hpp"
 #include "tests/support/playback.hpp"
+#include "tests/support/scenery.hpp"
 #include "vm/src/bytecode.hpp"
 
 namespace mote::test::version_1_tests {
@@ -25,6 +27,24 @@ std::vector<Pin> pins_of(const std::string& extension) {
     if (pin.name.ends_with(extension)) pins.push_back(pin);
   }
   return pins;
+}
+
+// Each of these snapshots has two.
+template <class Kind>
+std::vector<std::pair<Pin, Kind>> pins_by_scene(
+    const std::vector<std::pair<std::string, Kind>>& scenes) {
+  std::vector<std::pair<Pin, Kind>> pins;
+  for (const auto& [name, scene] : scenes) {
+    for (const Pin& pin : pins_of(name)) pins.emplace_back(pin, scene);
+  }
+  EXPECT_EQ(pins.size(), 2 * scenes.size());
+  return pins;
+}
+
+std::uint64_t hash_after(World& world, double seconds) {
+  world.set_views(std::span<const View>());
+  for (int step = 0; step < 64 * seconds; ++step) world.update(1.0 / 64);
+  return world.state_hash();
 }
 
 std::vector<std::byte> bytes_of(const std::string& name) {
@@ -67,9 +87,8 @@ TEST(Version1, ItsSourceStillCompilesToTheSameParticles) {
 }
 
 TEST(Version1, EachSnapshotRestoresAndRunsOnAsTheWorldThatWroteItDoes) {
-  ASSERT_EQ(pins_of(".snapshot").size(), 4);
-  for (const Pin& pin : pins_of(".snapshot")) {
-    const Scene scene = pin.name.starts_with("rooms") ? Scene::Rooms : Scene::Plain;
+  for (const auto& [pin, scene] : pins_by_scene<Scene>(
+           {{"plain.snapshot", Scene::Plain}, {"rooms.snapshot", Scene::Rooms}})) {
     World restored = version_1_world(scene);
     const Status status = restored.restore(bytes_of(pin.name));
     ASSERT_TRUE(status) << status.error().message;
@@ -79,12 +98,43 @@ TEST(Version1, EachSnapshotRestoresAndRunsOnAsTheWorldThatWroteItDoes) {
 
     World original = version_1_world(scene);
     play_version_1_scene(original, scene);
-    for (World* world : {&restored, &original}) {
-      world->set_views(std::span<const View>());
-      for (int step = 0; step < 64 * pin.seconds; ++step) world->update(1.0 / 64);
-      EXPECT_EQ(world->state_hash(), pin.hash) << pin.name << ' ' << pin.seconds;
-    }
+    for (World* world : {&restored, &original})
+      EXPECT_EQ(hash_after(*world, pin.seconds), pin.hash) << pin.name << ' ' << pin.seconds;
   }
+}
+
+TEST(Version1, SoDoesEachSnapshotOfACrowd) {
+  for (const auto& [pin, scene] : pins_by_scene<CrowdScene>(
+           {{"crowd.snapshot", CrowdScene::Plain}, {"sleepers.snapshot", CrowdScene::Sleepers}})) {
+    World restored = version_1_crowd_world(scene);
+    const Status status = restored.restore(bytes_of(pin.name));
+    ASSERT_TRUE(status) << status.error().message;
+    EXPECT_EQ(restored.stats().instances, 38);
+    EXPECT_EQ(restored.stats().asleep, scene == CrowdScene::Sleepers ? 17 : 0);
+
+    World original = version_1_crowd_world(scene);
+    play_version_1_crowd(original, scene);
+    for (World* world : {&restored, &original})
+      EXPECT_EQ(hash_after(*world, pin.seconds), pin.hash) << pin.name << ' ' << pin.seconds;
+  }
+}
+
+TEST(Version1, AWorldThatHadRunOutOfMemoryOpensWholeAndCanBeSavedAgain) {
+  World world = version_1_crowd_world(CrowdScene::Full);
+  const Status status = world.restore(bytes_of("full.snapshot"));
+  ASSERT_TRUE(status) << status.error().message;
+  const WorldStats stats = world.stats();
+  EXPECT_EQ(stats.instances, 30);
+  EXPECT_EQ(stats.plays_refused, 7);
+  EXPECT_EQ(stats.particles.live, 200);
+  EXPECT_EQ(stats.particles.lost_to(DropCause::Memory), 1337);
+  EXPECT_EQ(world.state_hash(), pins_of("full.snapshot").at(0).hash);
+
+  World again = version_1_crowd_world(CrowdScene::Full);
+  ASSERT_TRUE(again.restore(snapshot_of(world)));
+  EXPECT_EQ(hash_after(again, 1), hash_after(world, 1));
+  EXPECT_GT(world.stats().particles.born, stats.particles.born);
+  EXPECT_LE(world.stats().memory_peak, 200 << 10);
 }
 
 TEST(Version1, AFileFromANewerVersionIsRefusedAsThat) {
