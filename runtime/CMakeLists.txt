@@ -1,6 +1,7 @@
 mote_add_library(runtime SHIPPED SOURCES
   src/camera.cpp
   src/catch_up.cpp
+  src/crowd.cpp
   src/effects.cpp
   src/frame/builder.cpp
   src/frame/depth_sort.cpp
@@ -8,7 +9,8 @@ mote_add_library(runtime SHIPPED SOURCES
   src/frame/filler.cpp
   src/frame/frame.cpp
   src/frame/interleaving.cpp
-  src/frame/layers.cpp
+  src/frame/items.cpp
+  src/frame/lights.cpp
   src/frame/view_volume.cpp
   src/frame/writer.cpp
   src/instances.cpp
@@ -24,10 +26,12 @@ mote_add_library(runtime SHIPPED SOURCES
   src/snapshot/restore.cpp
   src/snapshot/save.cpp
   src/step/admission.cpp
+  src/step/birth_scheduler.cpp
   src/step/clock.cpp
-  src/step/nursery.cpp
-  src/step/post.cpp
+  src/step/job_merger.cpp
+  src/step/sources.cpp
   src/step/step.cpp
+  src/step/update.cpp
   src/textures/builtin_flipbooks.cpp
   src/textures/builtin_images.cpp
   src/textures/tiling_noise.cpp

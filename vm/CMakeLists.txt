@@ -1,11 +1,14 @@
 mote_add_library(vm SHIPPED SOURCES
+  src/aged_billboards.cpp
   src/births.cpp
   src/bytecode.cpp
   src/collision/scene.cpp
   src/collision/triangle_tree.cpp
   src/curve.cpp
+  src/draw.cpp
   src/drawing.cpp
   src/evaluate.cpp
+  src/fixed_uniforms.cpp
   src/float_mode.cpp
   src/fusion.cpp
   src/interpreter.cpp
@@ -16,8 +19,9 @@ mote_add_library(vm SHIPPED SOURCES
   src/op_table.cpp
   src/pages.cpp
   src/pools.cpp
-  src/strip_writer.cpp
+  src/prepare.cpp
   src/survey.cpp
+  src/update.cpp
   src/verifier.cpp
   src/kernels/appearance.cpp
   src/kernels/arithmetic.cpp
@@ -29,6 +33,7 @@ mote_add_library(vm SHIPPED SOURCES
   src/kernels/emit.cpp
   src/kernels/extent.cpp
   src/kernels/light.cpp
+  src/kernels/members.cpp
   src/kernels/mesh.cpp
   src/kernels/motion.cpp
   src/kernels/noise.cpp
@@ -39,7 +44,8 @@ mote_add_library(vm SHIPPED SOURCES
   src/kernels/ribbons.cpp
   src/kernels/shape.cpp
   src/kernels/spawn.cpp
-  src/kernels/surfaces.cpp)
+  src/kernels/surfaces.cpp
+  src/kernels/trail.cpp)
 mote_use_highway(mote_vm)
 target_link_libraries(mote_vm PUBLIC glm::glm)
 mote_always_optimize(mote_vm)

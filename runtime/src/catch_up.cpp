@@ -40,6 +40,7 @@ void rewind(WorldState& world, Instance& instance) {
     EmitterState& emitter = world.emitter(block);
     emitter.segment.time = 0;
     emitter.births = 0;
+    emitter.over = false;
     std::fill_n(emitter.counters(), program.emitters[emitter.index].counters, vm::Counter());
   }
   instance.now = instance.source_time = instance.clock = instance.stepped_to = instance.next_doze =

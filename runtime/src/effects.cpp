@@ -4,8 +4,8 @@
 #include <new>
 #include <utility>
 
+#include "runtime/src/instance.hpp"
 #include "vm/src/counting.hpp"
-#include "vm/src/random.hpp"
 
 namespace mote {
 namespace {
@@ -15,26 +15,45 @@ constexpr Error kNoRoomForEffect = {ErrorCode::OutOfMemory,
 
 EmitterPlan make_plan(vm::Program& program, const vm::Emitter& emitter) {
   const std::span<const vm::Instruction> stream = emitter.stream(vm::Stream::Draw);
-  const auto lights =
-      static_cast<std::size_t>(std::ranges::count(stream, vm::Op::Light, &vm::Instruction::op));
-  const auto all =
-      static_cast<std::size_t>(std::ranges::count(stream, true, &vm::Instruction::draws));
-  const EmitterPlan plan = {vm::derive_key(0, emitter.name),
-                            program.storage.make<DrawPlan>(all - lights),
-                            program.storage.make<const vm::Instruction*>(lights)};
+  EmitterPlan plan = {.drawings = program.storage.make<DrawPlan>(static_cast<std::size_t>(
+                          std::ranges::count(stream, true, &vm::Instruction::draws) -
+                          std::ranges::count(stream, vm::Op::Light, &vm::Instruction::op))),
+                      .crowd = Crowd(emitter.channel_count())};
   if (program.storage.failed()) return {};
   auto drawing = plan.drawings.begin();
-  auto light = plan.lights.begin();
   for (const vm::Instruction& instruction : stream) {
     if (instruction.op == vm::Op::Light) {
-      *light++ = &instruction;
+      plan.lights |= instruction.serves;
     } else if (instruction.draws) {
       const vm::Drawing shape = vm::describe_drawing(program, instruction);
-      *drawing++ = {shape, texture_id(shape.look->texture),
+      *drawing++ = {shape, &emitter, instruction.serves, shape.look->order, texture_id(shape.look->texture),
                     vm::commutes(shape.look->materials[0].blend, shape.look->function)};
     }
   }
   return plan;
+}
+
+// As Instance and EmitterState find their parts.
+void lay_out(Effect& effect) {
+  const vm::Program& program = effect.program;
+  const auto poses = static_cast<std::uint32_t>(1 + program.attach_points.size());
+  const auto step_bytes = static_cast<std::uint32_t>(4 * vm::step_floats(poses - 1));
+  const std::uint32_t own_bytes = vm::instance_bytes(program.emitters.size(), program.param_floats,
+                                                     program.attach_points.size());
+  effect.params_offset = own_bytes - 2 * 4 * program.param_floats;
+  std::uint32_t packed = vm::whole_units(own_bytes);
+  std::uint32_t apart = vm::grade_bytes(instance_grade(program));
+  for (std::size_t index = 0; index < effect.plans.size(); ++index) {
+    const vm::Emitter& code = program.emitters[index];
+    effect.plans[index].step_offset =
+        vm::kInstanceHeaderBytes + poses * vm::kPoseBytes + code.pose * step_bytes;
+    effect.plans[index].packed_offset = packed;
+    packed += vm::whole_units(EmitterState::kBytes + vm::kCounterBytes * code.counters +
+                              4 * code.kept_uniforms);
+    apart += vm::grade_bytes(emitter_grade(code));
+  }
+  if (vm::block_bytes_for(packed) <= std::min(apart, vm::kSlabBytes))
+    effect.packed_bytes = vm::block_bytes_for(packed);
 }
 
 // One thread's `live` may have wrapped below 0.
@@ -82,11 +101,14 @@ Result<Effect> make_effect(vm::Program program, std::size_t threads) {
   const auto counts = program.storage.make<ParticleCounts>((program.emitters.size() + 1) * threads);
   for (std::size_t i = 0; i < plans.size(); ++i) plans[i] = make_plan(program, program.emitters[i]);
   if (program.storage.failed()) return kNoRoomForEffect;
-  return Effect{std::move(program), plans, counts};
+  Effect effect = {std::move(program), plans, counts};
+  lay_out(effect);
+  return effect;
 }
 
 void Effects::replace(std::uint32_t index, Effect effect) {
   add_counts(unloaded_, at(index));
+  effect.playing = at(index).playing;
   at(index) = std::move(effect);
 }
 
@@ -111,9 +133,7 @@ void Effects::remove(EffectId id) {
 
 ParticleCounts Effects::total_counts() const {
   ParticleCounts total = unloaded_;
-  for (const Slot& slot : slots_) {
-    if (slot.effect != nullptr) add_counts(total, *slot.effect);
-  }
+  for_each([&](const Effect& effect) { add_counts(total, effect); });
   return total;
 }
 

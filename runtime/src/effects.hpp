@@ -11,6 +11,7 @@
 #include "mote/handles.hpp"
 #include "mote/particle.hpp"
 #include "mote/result.hpp"
+#include "runtime/src/crowd.hpp"
 #include "runtime/src/warnings.hpp"
 #include "vm/src/drawing.hpp"
 
@@ -18,6 +19,9 @@ namespace mote {
 
 // What the runtime works out once about a drawing op.
 struct DrawPlan : vm::Drawing {
+  const vm::Emitter* code = nullptr;
+  vm::Purposes purpose = 0;
+  vm::Order order = vm::Order::Any;
   TextureId texture_id{};
   bool commutes = false;  // its blend gives the same picture in any order
 
@@ -29,14 +33,21 @@ struct DrawPlan : vm::Drawing {
   bool mesh_counted = false;
   bool mesh_granted = false;
   std::size_t mesh_offset = 0;
+  std::optional<std::uint8_t> group;  // that its items mingle in
+  std::uint32_t first_key = 0;  // of its items, in the order of filling
 };
 
 // The same about an emitter.
 struct EmitterPlan {
-  std::uint32_t key = 0;  // from its name, so that adding an emitter reshuffles no other
   std::span<DrawPlan> drawings;
-  std::span<const vm::Instruction*> lights;
+  vm::Purposes lights = 0;
   bool hidden = false;
+  // Bytes from the start of an instance to the step values that it reads, and if that is packed, to
+  // its own state.
+  std::uint32_t step_offset = 0;
+  std::uint32_t packed_offset = 0;
+  std::uint32_t births_job = 0;  // the latest that it has started, if that is still its own
+  Crowd crowd;
 };
 
 struct Effect {
@@ -45,6 +56,10 @@ struct Effect {
   // Each thread counts by itself: one for each emitter, and one more to keep the threads apart.
   std::span<ParticleCounts> counts;
   Warned warned;
+  std::uint32_t params_offset = 0;  // bytes from the start of an instance
+  std::uint32_t packed_bytes = 0;   // of an instance with all its emitters; 0 if that saves nothing
+  std::uint32_t playing = 0;        // instances
+  std::uint32_t awake = 0;          // while a step lines them up
 
   [[nodiscard]] ParticleCounts* counts_of(std::size_t thread) const {
     return &counts[thread * (program.emitters.size() + 1)];
@@ -83,6 +98,14 @@ class Effects {
     return current ? slots_[id.index].effect : nullptr;
   }
   [[nodiscard]] Effect& at(std::uint32_t index) const { return *slots_[index].effect; }
+
+  // Calls `visit(effect)` for each, in order of index.
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (const Slot& slot : slots_) {
+      if (slot.effect != nullptr) visit(*slot.effect);
+    }
+  }
 
   // For snapshots: an index may have no effect.
   [[nodiscard]] std::uint32_t slot_count() const {

@@ -1,46 +1,43 @@
-// A playing effect. An instance and each of its emitters is one block of the pools;
-// vm/src/footprint.hpp gives their layout.
+// A playing effect. A lone instance and each of its emitters is one block of the pools, whose size
+// vm/src/footprint.hpp gives. One of a crowd is packed, with its emitters, into a single block.
 #pragma once
 
 #include <algorithm>
 #include <limits>
 
 #include "runtime/src/effects.hpp"
-#include "runtime/src/scenery/rooms.hpp"
-#include "vm/src/interpreter.hpp"
+#include "vm/src/births.hpp"
+#include "vm/src/space.hpp"
 
 namespace mote {
 
-// An emitter's particles that share a place and a clock. It has one, unless there are rooms.
-struct Segment {
-  vm::PageList pages;
-  double time = 0;  // the instance's, up to which they have been advanced
-  vm::Bounds bounds;
-  Place place;
-  vm::Block next = vm::Block::None;
-  bool awake = true;
-  bool put_off = false;  // it is large, and is to take the current step in pieces
-};
-static_assert(sizeof(Segment) <= vm::grade_bytes(vm::Grade::Tiny));
-
+// Its block is its first segment's too.
 struct EmitterState {
+  static constexpr std::uint32_t kBytes = 96;
+
   Segment segment;           // the first
   std::uint64_t births = 0;  // so far; the next particle's `id`
-  vm::BirthQueue queue;      // empty between steps
   vm::Block instance = vm::Block::None;
+  std::uint8_t index = 0;
+  bool over = false;  // its own births are, until a Param changes or it plays again
+
+  // These last for part of a step.
+  bool moves = false;                        // its first segment takes the step in a shared page
+  std::uint8_t coming = 0;                   // lanes that its own births will need there
+  float dt = 0;                              // of that segment
+  vm::Block next_left = vm::Block::None;     // in its SourcesJob's list
+  vm::BatchRef queued = vm::BatchRef::None;  // its births, linked
   vm::Block next_waiting = vm::Block::None;  // among the emitters that have queued births
-  std::uint32_t key = 0;
-  std::uint16_t index = 0;
 
   vm::Counter* counters() {
-    return reinterpret_cast<vm::Counter*>(reinterpret_cast<std::byte*>(this) +
-                                          vm::kEmitterHeaderBytes);
+    return reinterpret_cast<vm::Counter*>(reinterpret_cast<std::byte*>(this) + kBytes);
   }
   float* uniforms(const vm::Emitter& code) {
     return reinterpret_cast<float*>(counters() + code.counters);
   }
 };
-static_assert(sizeof(EmitterState) <= vm::kEmitterHeaderBytes);
+static_assert(sizeof(EmitterState) <= EmitterState::kBytes &&
+              EmitterState::kBytes <= vm::kEmitterHeaderBytes);
 
 // Of an instance, or of one of its attach points.
 struct Pose {
@@ -72,7 +69,7 @@ struct Instance {
   double now = 0;                    // seconds that it has played
   double next_doze = 0;              // when whatever sleeps is next seen to
   vm::Block next = vm::Block::None;  // in order of play
-  std::uint32_t workload = 0;        // about as many particles as it had; only for sharing out work
+  std::uint32_t ordinal = 0;         // among those that take the current step, in that order
   std::uint32_t effect = 0;          // its index in Effects
   std::uint32_t views_revision = 0;  // as of which it sleeps
   float time_scale = 1;
@@ -95,6 +92,7 @@ struct Instance {
   bool source_awake = true;
   bool asleep = false;        // the source, and every segment
   bool missed_scene = false;  // it has sat out a step, in which colliders may have moved
+  bool packed = false;
 
   double source_time = 0;  // how far the source has got
   double clock = 0;        // the same, as seconds into the round
@@ -168,20 +166,16 @@ inline vm::Grade emitter_grade(const vm::Emitter& code) {
   return vm::grade_for(vm::emitter_bytes(code.counters, code.uniforms));
 }
 
-// What the interpreter needs to run one of an instance's emitters.
-inline vm::Binding binding(const Effect& effect, Instance& instance, EmitterState& emitter,
-                           std::size_t thread) {
-  const vm::Emitter& code = effect.program.emitters[emitter.index];
-  return {.program = &effect.program,
-          .emitter = emitter.index,
-          .key = emitter.key,
-          .owner = static_cast<std::uint32_t>(emitter.instance),
-          .params = instance.params().data(),
-          .step = instance.step_values(code.pose).data(),
-          .uniforms = emitter.uniforms(code),
+// What the interpreter needs to run one of an instance's emitters. It reads nothing of the instance,
+// which may be far from the cache, and so leaves the key and the rank at 0.
+inline vm::Member member_of(const Effect& effect, Instance& instance, EmitterState& emitter) {
+  auto* const bytes = reinterpret_cast<std::byte*>(&instance);
+  return {.params = reinterpret_cast<float*>(bytes + effect.params_offset),
+          .step = reinterpret_cast<float*>(bytes + effect.plans[emitter.index].step_offset),
+          .uniforms = emitter.uniforms(effect.program.emitters[emitter.index]),
           .counters = emitter.counters(),
           .space = &instance.space,
-          .counts = effect.counts_of(thread)};
+          .instance = emitter.instance};
 }
 
 }  // namespace mote

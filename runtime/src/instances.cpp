@@ -5,12 +5,10 @@
 #include <new>
 #include <utility>
 
-#include "vm/src/random.hpp"
-
 namespace mote {
 
-// An instance and its first emitter take a Small block each, or more, so the handles never run out
-// before the pools do.
+// A lone instance and its first emitter take a Small block each, or more, so only packed ones can
+// use up the handles before the pools.
 static_assert(vm::grade_for(vm::kInstanceHeaderBytes) == vm::Grade::Small &&
               vm::grade_for(vm::kEmitterHeaderBytes) == vm::Grade::Small &&
               2 * vm::grade_bytes(vm::Grade::Small) * vm::kHandlesPerSlab >= vm::kSlabBytes);
@@ -19,10 +17,6 @@ Instances::Instances(vm::Pools& pools, const Allocator& allocator)
     : pools_(pools),
       storage_(allocator),
       slots_(storage_.reserve<Slot>(std::size_t{pools.slab_limit()} * vm::kHandlesPerSlab)) {}
-
-std::uint32_t emitter_key(const Effect& effect, const Instance& instance, std::size_t index) {
-  return vm::derive_key(instance.key, effect.plans[index].key);
-}
 
 void Instances::reset(std::uint32_t slots) {
   slots_touched_ = slots;
@@ -54,20 +48,26 @@ void Instances::release_blocks(vm::Block block) {
   for (vm::Block point = at(block)->world_points; point != vm::Block::None;) {
     pools_.release(std::exchange(point, pools_.get<WorldPoint>(point)->next));
   }
-  for (const vm::Block emitter : at(block)->emitters()) pools_.release(emitter);
+  if (!at(block)->packed) {
+    for (const vm::Block emitter : at(block)->emitters()) pools_.release(emitter);
+  }
   pools_.release(block);
 }
 
 vm::Block Instances::make_blocks(const Effect& effect, std::uint32_t effect_index,
-                                 std::uint32_t key) {
+                                 std::uint32_t key, bool in_crowd) {
   const vm::Program& program = effect.program;
-  const vm::Block block = pools_.allocate(instance_grade(program));
+  vm::Block block =
+      in_crowd && effect.packed_bytes != 0 ? pools_.allocate(effect.packed_bytes) : vm::Block::None;
+  const bool packed = block != vm::Block::None;
+  if (!packed) block = pools_.allocate(instance_grade(program));
   if (block == vm::Block::None) return block;
   Instance& instance = *new (at(block)) Instance{
       .effect = effect_index,
       .param_floats = static_cast<std::uint16_t>(program.param_floats),
       .pose_count = static_cast<std::uint8_t>(1 + program.attach_points.size()),
       .looping = program.loop,
+      .packed = packed,
       .space = {.z_up = program.z_up},
       .key = key,
       .prewarm = program.prewarm};
@@ -75,16 +75,18 @@ vm::Block Instances::make_blocks(const Effect& effect, std::uint32_t effect_inde
   std::fill(instance.step_values(0).data(), instance.step_values(instance.pose_count).data(), 0.0F);
 
   for (const vm::Emitter& code : program.emitters) {
-    const vm::Block emitter_block = pools_.allocate(emitter_grade(code));
+    const vm::Block emitter_block =
+        packed ? vm::Pools::within(block, effect.plans[instance.emitter_count].packed_offset)
+               : pools_.allocate(emitter_grade(code));
     if (emitter_block == vm::Block::None) {
       release_blocks(block);
       return vm::Block::None;
     }
-    const std::uint16_t index = instance.emitter_count++;
+    const auto index = static_cast<std::uint8_t>(instance.emitter_count++);
     EmitterState& emitter = *new (pools_.get<EmitterState>(emitter_block)) EmitterState{
-        .instance = block, .key = emitter_key(effect, instance, index), .index = index};
+        .instance = block, .index = index};
     std::uninitialized_value_construct_n(emitter.counters(), code.counters);
-    std::fill_n(emitter.uniforms(code), code.uniforms, 0.0F);
+    std::fill_n(emitter.uniforms(code), code.kept_uniforms, 0.0F);
     instance.emitters()[index] = emitter_block;
   }
   for (const vm::Param& param : program.params) {
@@ -94,9 +96,12 @@ vm::Block Instances::make_blocks(const Effect& effect, std::uint32_t effect_inde
   return block;
 }
 
-Instance* Instances::create(const Effect& effect, std::uint32_t effect_index, std::uint32_t key) {
-  const vm::Block block = make_blocks(effect, effect_index, key);
+Instance* Instances::create(Effect& effect, std::uint32_t effect_index, std::uint32_t key) {
+  if (count_ == slots_.size()) return nullptr;
+  const vm::Block block =
+      make_blocks(effect, effect_index, key, effect.playing + 1 >= kSmallestCrowd);
   if (block == vm::Block::None) return nullptr;
+  ++effect.playing;
   Instance& instance = *at(block);
   if (free_slot_ == kNoSlot) free_slot(slots_touched_++, 0);
   instance.id = {free_slot_, slots_[free_slot_].generation + 1};
@@ -117,7 +122,8 @@ void Instances::replace(Instance& instance, vm::Block block) {
   release_blocks(old);
 }
 
-void Instances::destroy(Instance& instance) {
+void Instances::destroy(Effect& effect, Instance& instance) {
+  --effect.playing;
   (instance.previous == vm::Block::None ? first_ : at(instance.previous)->next) = instance.next;
   (instance.next == vm::Block::None ? last_ : at(instance.next)->previous) = instance.previous;
   --count_;

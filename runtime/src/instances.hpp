@@ -20,9 +20,9 @@ class Instances {
   [[nodiscard]] bool ready() const { return !storage_.failed(); }
 
   // At the origin, with the effect's own settings. Null if the pools are full.
-  Instance* create(const Effect& effect, std::uint32_t effect_index, std::uint32_t key);
+  Instance* create(Effect& effect, std::uint32_t effect_index, std::uint32_t key);
   // It must have no particles, and one segment for each emitter.
-  void destroy(Instance& instance);
+  void destroy(Effect& effect, Instance& instance);
 
   // Null for a stale handle.
   [[nodiscard]] Instance* find(InstanceId id) const;
@@ -41,7 +41,7 @@ class Instances {
   [[nodiscard]] std::size_t capacity() const { return slots_.size(); }
 
   // For a reload. The blocks of an instance that has no handle and is in no list, or None.
-  vm::Block make_blocks(const Effect& effect, std::uint32_t effect_index, std::uint32_t key);
+  vm::Block make_blocks(const Effect& effect, std::uint32_t effect_index, std::uint32_t key, bool in_crowd);
   void release_blocks(vm::Block block);
   // Gives such blocks the handle and place of `instance`, and frees it as `destroy` would.
   void replace(Instance& instance, vm::Block block);
@@ -67,8 +67,5 @@ class Instances {
   vm::Block first_ = vm::Block::None;
   vm::Block last_ = vm::Block::None;
 };
-
-// The key of an instance's emitter of this index.
-std::uint32_t emitter_key(const Effect& effect, const Instance& instance, std::size_t index);
 
 }  // namespace mote

@@ -31,12 +31,10 @@ glm::dvec3 own_point(const Transform& frame, const glm::dvec3& point, double sca
 
 void move_points(const vm::Pools& pools, Segment& segment, const vm::Emitter& code, float stretch,
                  const glm::vec3& shift) {
-  for (vm::Block block = segment.pages.first; block != vm::Block::None;
-       block = pools.get<vm::Page>(block)->next) {
-    const vm::Page& page = *pools.get<vm::Page>(block);
+  for_each_page(pools, segment, [&](vm::Rows rows, std::uint32_t count) {
     const auto move = [&](std::size_t x) {
       for (glm::length_t axis = 0; axis < 3; ++axis) {
-        for (float& coordinate : std::span(vm::page_rows(pools, page).row(x + axis), page.count))
+        for (float& coordinate : std::span(rows.row(x + axis), count))
           coordinate = coordinate * stretch + shift[axis];
       }
     };
@@ -44,7 +42,7 @@ void move_points(const vm::Pools& pools, Segment& segment, const vm::Emitter& co
     if (code.saved_channels != 0) move(code.channels.size());
     for (std::size_t point = 0; point < code.known.trail_points; ++point)
       move(code.known.first_trail + 3 * point);
-  }
+  });
   for (glm::length_t axis = 0; axis < 3; ++axis) {
     for (float* side : {&segment.bounds.low[axis], &segment.bounds.high[axis]})
       *side = *side * stretch + shift[axis];
@@ -175,13 +173,6 @@ void rewind_step_values(std::span<float> values, float lag) {
     rewind(&values[first], 3);
 }
 
-glm::dvec3 drawn_origin(Instance& instance, const vm::Emitter& code, float lag) {
-  if (!code.local) return instance.space.anchor;
-  return instance.poses()[code.pose].at.position -
-         glm::dvec3(vector_at(instance.step_values(code.pose), StepValue::TravelX) *
-                    (lag * instance.space.scale));
-}
-
 Reach world_reach(Instance& instance, const vm::Emitter& code, const Segment& segment, float lag) {
   vm::Space space = instance.space;
   space.anchor = glm::dvec3(0);
@@ -189,8 +180,7 @@ Reach world_reach(Instance& instance, const vm::Emitter& code, const Segment& se
                  double{segment.bounds.reach} * space.scale};
   const std::span<float> values = instance.step_values(code.pose);
   if (code.local) {
-    const glm::dmat3 axes = glm::mat3_cast(
-        glm::quat(step_value(values, StepValue::TurnW), vector_at(values, StepValue::TurnX)));
+    const glm::dmat3 axes = glm::mat3_cast(step_turn(values));
     const glm::dvec3 center = axes * (reach.box.low + reach.box.high) / 2.0;
     const glm::dvec3 half = glm::dmat3(glm::abs(axes[0]), glm::abs(axes[1]), glm::abs(axes[2])) *
                             (reach.box.high - reach.box.low) / 2.0;

@@ -9,6 +9,11 @@ inline float& step_value(std::span<float> values, vm::StepValue which) {
   return values[static_cast<std::size_t>(which)];
 }
 
+inline glm::quat step_turn(std::span<float> values) {
+  const float* turn = &step_value(values, vm::StepValue::TurnX);
+  return {turn[3], turn[0], turn[1], turn[2]};
+}
+
 // For the instance and each of its attach points.
 inline void set_step_value(Instance& instance, vm::StepValue which, float number) {
   for (std::size_t pose = 0; pose < instance.pose_count; ++pose)
@@ -34,7 +39,12 @@ void rewind_step_values(std::span<float> values, float lag);
 
 // The world's point that an emitter's drawn positions are from, `lag` seconds before the end of the
 // latest step.
-glm::dvec3 drawn_origin(Instance& instance, const vm::Emitter& code, float lag);
+inline glm::dvec3 drawn_origin(Instance& instance, const vm::Emitter& code, float lag) {
+  if (!code.local) return instance.space.anchor;
+  const float* travel = &step_value(instance.step_values(code.pose), vm::StepValue::TravelX);
+  return instance.poses()[code.pose].at.position -
+         glm::dvec3(glm::vec3(travel[0], travel[1], travel[2]) * (lag * instance.space.scale));
+}
 
 struct Reach {
   vm::Box box;

@@ -22,6 +22,7 @@ void carry_settings(Version from, Version to) {
   instance.emitter_count = made.emitter_count;
   instance.param_floats = made.param_floats;
   instance.pose_count = made.pose_count;
+  instance.packed = made.packed;
   instance.space.z_up = made.space.z_up;
   instance.world_points = vm::Block::None;
   instance.params_set = 0;
@@ -76,7 +77,7 @@ Result<vm::Block> make_successors(WorldState& world, std::uint32_t index, const 
   vm::Block list = vm::Block::None;
   for (const Instance* old = instances.first(); old != nullptr; old = instances.next(*old)) {
     if (old->effect != index) continue;
-    const vm::Block block = instances.make_blocks(fresh, index, old->key);
+    const vm::Block block = instances.make_blocks(fresh, index, old->key, old->packed);
     if (block == vm::Block::None) {
       while (list != vm::Block::None)
         instances.release_blocks(std::exchange(list, instances.at(list)->next));

@@ -28,7 +28,7 @@ Segment* segment_for(WorldState& world, EmitterState& emitter, Place place) {
   Segment* last = nullptr;
   for (Segment* segment = &emitter.segment; segment != nullptr; segment = world.next(*segment)) {
     if (segment->place == place && segment->time == instance.stepped_to) return segment;
-    if (unused == nullptr && segment->pages.first == vm::Block::None) unused = segment;
+    if (unused == nullptr && !segment->has_memory()) unused = segment;
     last = segment;
   }
   if (unused == nullptr) {
@@ -36,18 +36,37 @@ Segment* segment_for(WorldState& world, EmitterState& emitter, Place place) {
     if (last->next == vm::Block::None) return nullptr;
     unused = new (world.next(*last)) Segment;
   }
-  *unused = {.time = instance.stepped_to,
-             .place = place,
+  *unused = {.place = place,
+             .time = instance.stepped_to,
              .next = unused->next,
              .awake = instance.in_sight && world.rooms.sees(world.views.seen, place)};
   return unused;
+}
+
+bool share_page(WorldState& world, EmitterState& emitter, Segment& segment, std::uint64_t more) {
+  Effect& effect = world.effect_of(world.instance_of(emitter));
+  Crowd& crowd = effect.plans[emitter.index].crowd;
+  const std::uint64_t lanes = segment.pages.live + more;
+  // One that moved in near the limit would move in and out by turns.
+  const bool belongs = segment.shares()
+                           ? lanes <= crowd.most_lanes()
+                           : effect.playing >= kSmallestCrowd && &segment == &emitter.segment &&
+                                 segment.pages.first == segment.pages.last &&
+                                 4 * lanes <= 3 * std::uint64_t{crowd.most_lanes()};
+  return belongs && crowd.make_room(world.pools, world.block_of(emitter),
+                                    static_cast<std::uint32_t>(lanes), world.steps);
+}
+
+bool take_own_pages(WorldState& world, EmitterState& emitter, Segment& segment) {
+  return !segment.shares() || world.crowd_of(emitter).move_out(world.pools, world.block_of(emitter));
 }
 
 void tidy_segments(WorldState& world, EmitterState& emitter) {
   for (Segment* kept = &emitter.segment; kept != nullptr; kept = world.next(*kept)) {
     for (Segment* before = kept; before->next != vm::Block::None;) {
       Segment& later = *world.next(*before);
-      if (later.pages.live != 0 && (later.place != kept->place || later.time != kept->time)) {
+      if (later.pages.live != 0 && (later.place != kept->place || later.time != kept->time ||
+                                    !take_own_pages(world, emitter, *kept))) {
         before = &later;
         continue;
       }
@@ -67,6 +86,8 @@ void clear_segment(WorldState& world, EmitterState& emitter, Segment& segment) {
   const Tally tally(world, segment);
   vm::count_deaths(world.effect_of(world.instance_of(emitter)).counts[emitter.index],
                    segment.pages.live);
+  if (segment.shares())
+    world.crowd_of(emitter).remove_oldest(world.pools, world.block_of(emitter), segment.pages.live);
   vm::release_pages(world.pools, segment.pages);
   segment.bounds = {};
 }
@@ -80,7 +101,7 @@ void clear_particles(WorldState& world, Instance& instance) {
 
 void destroy_instance(WorldState& world, Instance& instance) {
   clear_particles(world, instance);
-  world.instances.destroy(instance);
+  world.instances.destroy(world.effect_of(instance), instance);
 }
 
 void settle_migrant(WorldState& world, EmitterState& emitter, vm::Batch& migrant) {
@@ -92,8 +113,15 @@ void settle_migrant(WorldState& world, EmitterState& emitter, vm::Batch& migrant
   if (segment == nullptr) return vm::count_evicted(counts, DropCause::Memory, 1);
   const Tally tally(world, *segment);
   const std::span<const float> values(migrant.first_values(), migrant.inherited);
-  if (!vm::append_particle(world.pools, segment->pages, values.subspan(kBoundsFloats)))
+  const std::span<const float> channels = values.subspan(kBoundsFloats);
+  if (share_page(world, emitter, *segment, 1)) {
+    const vm::Rows rows = shared_rows(world.pools, *segment).from(segment->pages.live++);
+    for (std::size_t channel = 0; channel < channels.size(); ++channel)
+      *rows.row(channel) = channels[channel];
+  } else if (!take_own_pages(world, emitter, *segment) ||
+             !vm::append_particle(world.pools, segment->pages, channels)) {
     vm::count_evicted(counts, DropCause::Memory, 1);
+  }
   vm::Bounds bounds;
   std::memcpy(static_cast<void*>(&bounds), values.data(), sizeof bounds);
   segment->bounds.add(bounds);

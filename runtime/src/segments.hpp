@@ -44,6 +44,12 @@ inline bool is_spent(const WorldState& world, Instance& instance) {
 // need memory that the pools do not have.
 Segment* segment_for(WorldState& world, EmitterState& emitter, Place place);
 
+// Gives the segment room in a shared page for `more` particles, under 2^32. False if it would not
+// belong there, or there is no memory.
+bool share_page(WorldState& world, EmitterState& emitter, Segment& segment, std::uint64_t more);
+// Moves it out of any shared page. False if there is no memory.
+bool take_own_pages(WorldState& world, EmitterState& emitter, Segment& segment);
+
 // Merges those of one place and time, and frees the empty.
 void tidy_segments(WorldState& world, EmitterState& emitter);
 

@@ -21,9 +21,12 @@ void follow_view(WorldState& world, Instance& instance) {
   if (!instance.started) teleport_instance(world, instance, pose.destination);
 }
 
-void end_if_over(WorldState& world, Instance& instance) {
-  if (is_spent(world, instance) && !start_again(instance) && world.finished.add(instance.id))
-    destroy_instance(world, instance);
+// Returns whether it has gone.
+bool end_if_over(WorldState& world, Instance& instance) {
+  if (!is_spent(world, instance) || start_again(instance) || !world.finished.add(instance.id))
+    return false;
+  destroy_instance(world, instance);
+  return true;
 }
 
 // Returns whether it takes the step.
@@ -53,18 +56,26 @@ void step_world(WorldState& world, double dt, double share) {
   world.stats.asleep = 0;
   std::size_t count = 0;
   for (vm::Block next = world.instances.first_block(); next != vm::Block::None;) {
+    world.prefetch_instance(count, vm::kCacheLine);
     Instance& instance = *world.instances.at(next);
     const vm::Block block = std::exchange(next, instance.next);
-    if (prepare(world, instance, dt)) world.awake[count++] = block;
+    if (!prepare(world, instance, dt)) continue;
+    instance.ordinal = static_cast<std::uint32_t>(count);
+    ++world.effect_of(instance).awake;
+    world.awake[count++] = block;
   }
+  world.awake_count = count;
   step_instances(world, world.awake.first(count), dt, share);
-  for (const vm::Block block : world.awake.first(count)) {
-    Instance& instance = *world.instances.at(block);
+  std::size_t kept = 0;
+  for (std::size_t turn = 0; turn < count; ++turn) {
+    world.prefetch_instance(turn, 2 * vm::kCacheLine);
+    Instance& instance = *world.instances.at(world.awake[turn]);
     instance.now = instance.stepped_to;
     instance.missed_scene = false;
     measure_radius(world, instance, dt);
-    end_if_over(world, instance);
+    if (!end_if_over(world, instance)) world.awake[kept++] = world.awake[turn];
   }
+  world.awake_count = kept;
   world.colliders.end_step();
 }
 

@@ -27,9 +27,7 @@ void warn_of_losses(const LogSink& log, Effect& effect) {
 void warn_after_update(WorldState& world) {
   const LogSink& log = world.settings.log;
   if (log.write == nullptr) return;
-  for (std::uint32_t index = 0; index < world.effects.slot_count(); ++index) {
-    if (Effect* effect = world.effects.in_slot(index)) warn_of_losses(log, *effect);
-  }
+  world.effects.for_each([&](Effect& effect) { warn_of_losses(log, effect); });
   if (world.stats.hits_dropped != 0 && world.warned.first(Warning::Hits))
     log_line(log, {"hits were left out; raise WorldSettings::max_events or birth_log_bytes"});
   if (world.stats.time_dropped != 0 && world.warned.first(Warning::Time))

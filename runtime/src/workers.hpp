@@ -17,6 +17,18 @@ struct alignas(vm::kCacheLine) Worker {
   vm::BirthLog log;
   vm::Interpreter interpreter;
   std::uint64_t advanced = 0;  // its part of WorldStats::advanced
+
+  // The arguments of the interpreter's next call.
+  template <class T>
+  using ForMembers = std::array<T, vm::kMaxMembers>;
+  ForMembers<vm::Member> members;
+  ForMembers<vm::Tick> ticks;
+  ForMembers<vm::Ticking> ticking;
+  ForMembers<vm::Tenant> tenants;
+  ForMembers<vm::PageBirths> births;
+  ForMembers<vm::Shown> shown;
+  // With a fixed tick: their step values and uniforms as they were between two steps.
+  std::span<float> earlier_values;
 };
 
 class Workers {

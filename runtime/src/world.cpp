@@ -12,7 +12,7 @@
 #include "runtime/src/timeline.hpp"
 #include "vm/src/bytecode.hpp"
 #include "vm/src/float_mode.hpp"
-#include "vm/src/survey.hpp"
+#include "vm/src/prepare.hpp"
 
 namespace mote {
 namespace {
@@ -57,7 +57,8 @@ Status check(const WorldSettings& settings) {
 Result<Effect> read_effect(WorldState& world, std::span<const std::byte> bytes) {
   Result<vm::Program> program = vm::load_program(bytes, world.settings.allocator);
   if (!program) return program.error();
-  if (world.settings.tick != 0) vm::add_saved_channels(*program);
+  if (!vm::prepare(*program, world.settings.tick != 0))
+    return Error{ErrorCode::OutOfMemory, "the allocator refused the effect's memory"};
   for (Worker& worker : world.workers.all()) {
     if (!worker.interpreter.fit(*program))
       return Error{ErrorCode::OutOfMemory, "the allocator refused the effect's scratch memory"};

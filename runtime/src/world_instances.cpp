@@ -98,7 +98,7 @@ InstanceId World::play(EffectId effect, const PlayOptions& options) {
       log_line(state_->settings.log, {"cannot play an effect: ", error.message});
     return InstanceId{};
   };
-  const Effect* loaded = state_->effects.find(effect);
+  Effect* loaded = state_->effects.find(effect);
   if (loaded == nullptr) return refuse(kStaleEffect);
   if (const Status status = check(options); !status) return refuse(status.error());
 
@@ -263,6 +263,7 @@ Status World::set_looping(InstanceId instance, bool looping) {
   return with_instance(state_, instance, [&](Instance& playing) {
     playing.looping = looping;
     playing.states_looping = true;
+    for (const vm::Block block : playing.emitters()) state_->emitter(block).over = false;
     return Status();
   });
 }

@@ -10,7 +10,7 @@
 #include "runtime/src/frame/view_volume.hpp"
 #include "runtime/src/poses.hpp"
 #include "runtime/src/sleep.hpp"
-#include "runtime/src/step/step.hpp"
+#include "runtime/src/step/sources.hpp"
 #include "runtime/src/world_state.hpp"
 #include "vm/src/float_mode.hpp"
 
@@ -31,8 +31,11 @@ void observe(WorldState& world, Visit visit) {
                                      (*static_cast<decltype(forward)*>(context))(particle);
                                    },
                                .user = &forward};
-      run_draw_stream(world, world.workers.first(),
-                      {&instance, &emitter, segment.pages.first, segment.pages.live}, {}, target);
+      if (segment.pages.live == 0) return;
+      const DrawnParticles particles = drawn_particles(world, instance, emitter, segment, {});
+      DrawRun run(world, world.workers.first(), world.effect_of(instance), emitter.index);
+      run.add(particles);
+      run.draw(target);
     });
   });
 }
@@ -86,7 +89,7 @@ Visibility World::visibility(InstanceId instance, const View& view) const {
   const WorldState& world = *state_;
   const Effect& effect = world.effect_of(*playing);
   const RoomSet rooms = room_set(view.rooms);
-  const ViewVolume volume(world.coordinates.own_camera(view.camera));
+  const ViewVolume volume(world.coordinates.own_camera(view.camera), world.settings.isa);
   // Of all its segments, the one that comes nearest to being drawn decides.
   constexpr std::array kByNearness = {Visibility::DrawsNothing, Visibility::InHiddenRoom,
                                       Visibility::Asleep, Visibility::Culled, Visibility::Visible};
@@ -98,7 +101,7 @@ Visibility World::visibility(InstanceId instance, const View& view) const {
     const std::array passed = {
         !effect.plans[emitter.index].drawings.empty() && !effect.plans[emitter.index].hidden,
         is_seen(world, rooms, *playing, code, segment) && (segment.awake || !playing->in_sight),
-        segment.awake, volume.measure(reach.box, reach.margin, world.coordinates.units).cells != 0};
+        segment.awake, volume.measure(reach.box, reach.margin, world.coordinates.units).in_view()};
     nearest = std::max<std::size_t>(nearest.value_or(0),
                                     std::ranges::find(passed, false) - passed.begin());
   });

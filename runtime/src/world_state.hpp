@@ -38,6 +38,12 @@ struct WorldState {
   [[nodiscard]] Effect& effect_of(const Instance& instance) const {
     return effects.at(instance.effect);
   }
+  [[nodiscard]] vm::Block block_of(const EmitterState& emitter) const {
+    return instance_of(emitter).emitters()[emitter.index];
+  }
+  [[nodiscard]] Crowd& crowd_of(const EmitterState& emitter) const {
+    return effect_of(instance_of(emitter)).plans[emitter.index].crowd;
+  }
   [[nodiscard]] Segment* next(const Segment& segment) const {
     return segment.next == vm::Block::None ? nullptr : pools.get<Segment>(segment.next);
   }
@@ -59,6 +65,12 @@ struct WorldState {
       visit(*std::exchange(coming, instances.next(*coming)));
   }
 
+  // For the `turn`th instance of a walk through them all: fetches some bytes of one that will come.
+  void prefetch_instance(std::size_t turn, std::size_t bytes) const {
+    constexpr std::size_t kAhead = 12;
+    if (turn + kAhead < awake_count) vm::prefetch_far(pools.get<Instance>(awake[turn + kAhead]), bytes);
+  }
+
   WorldSettings settings;  // with `isa` and `birth_log_bytes` resolved
   Coordinates coordinates;
   vm::Pools pools;
@@ -73,14 +85,19 @@ struct WorldState {
   EventList<InstanceId> finished;
   EventList<Hit> hits;
   StepJobs* step_jobs = nullptr;
-  std::span<vm::Block> awake;  // the instances that take the current step
+  // The instances that take the current step. Between steps, those that took the last: some may have
+  // gone, but the rest tell a walk through the list what to prefetch.
+  std::span<vm::Block> awake;
+  std::size_t awake_count = 0;
   // A heap with the instance that matters least on top, made when it is first needed in a step.
+  // Before that, the step lines up its instances here.
   std::span<vm::Block> ranking;
   std::optional<std::size_t> ranked;
 
   double pending = 0;      // seconds in hand towards the next fixed tick
   std::uint64_t live = 0;  // kept only where there is a budget
   std::uint64_t plays = 0;
+  std::uint64_t steps = 0;  // replays included
   std::uint64_t builds = 0;
   WorldStats stats;  // but for the parts that are worked out when they are asked for
   Error last_play_error;

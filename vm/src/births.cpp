@@ -1,7 +1,7 @@
 #include "vm/src/births.hpp"
 
 #include <algorithm>
-#include <new>
+#include <utility>
 
 #include "vm/src/counting.hpp"
 
@@ -34,21 +34,15 @@ BatchRef meld(const BirthLog& log, BatchRef a, BatchRef b) {
 
 }  // namespace
 
-Batch* BirthLog::append(const Batch& batch) {
-  full_ = full_ || batch.words() > limit_ - used_;
-  if (full_) {
-    if (batch.kind == BatchKind::Hit) ++hits_refused_;
-    return nullptr;
+BirthQueue::BirthQueue(const BirthLog& log, BatchRef first) {
+  for (BatchRef next = first; next != BatchRef::None;) {
+    Batch& batch = log.at(next);
+    const BatchRef posted = std::exchange(next, batch.link());
+    batch.made = 0;
+    batch.heap_left = batch.heap_right = BatchRef::None;
+    add_saturating(count_, batch.count);
+    root_ = meld(log, root_, posted);
   }
-  auto* copy = new (&words_[used_]) Batch(batch);
-  copy->order = owner;
-  used_ += static_cast<std::uint32_t>(batch.words());
-  return copy;
-}
-
-void BirthQueue::post(const BirthLog& log, BatchRef batch) {
-  add_saturating(count_, log.at(batch).count);
-  root_ = meld(log, root_, batch);
 }
 
 BirthRun BirthQueue::take(const BirthLog& log, std::uint32_t most) {

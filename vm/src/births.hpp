@@ -1,12 +1,15 @@
 // Births that have been decided but not yet made.
 //
-// Spawn, Burst and Emit log batches while pages update independently. Afterwards the runtime posts
-// each batch to its emitter's queue, which hands the births out in order of time.
+// Spawn, Burst and Emit log batches while pages update independently. Afterwards the runtime links
+// each emitter's batches and posts them to a queue, which hands the births out in order of time.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <span>
+
+#include "vm/src/member.hpp"
 
 namespace mote::vm {
 
@@ -24,7 +27,7 @@ enum class BatchKind : std::uint8_t {
 struct Batch {
   std::uint64_t count = 0;
   std::uint32_t made = 0;   // the births that have been taken from it
-  std::uint32_t order = 0;  // until it is posted, its instance's Block; then its place in the step
+  std::uint32_t order = 0;  // its instance's Block; once it is linked, its place in the step
   double left = 0;          // seconds from its first birth to the end of the step
   double spacing = 0;       // seconds between births
   // A child inherits `first + slope × (seconds since the parent's step began)`.
@@ -39,6 +42,18 @@ struct Batch {
   BatchKind kind = BatchKind::Births;
   BatchRef heap_left = BatchRef::None;
   BatchRef heap_right = BatchRef::None;
+
+  // Until it is posted, it keeps two other things in the fields that the queue needs: its rank,
+  // which says where it would be in the log if instances took their steps one by one, and a link.
+  [[nodiscard]] std::uint64_t rank() const {
+    return static_cast<std::uint64_t>(heap_left) << 32 | static_cast<std::uint64_t>(heap_right);
+  }
+  void set_rank(std::uint64_t rank) {
+    heap_left = BatchRef{static_cast<std::uint32_t>(rank >> 32)};
+    heap_right = BatchRef{static_cast<std::uint32_t>(rank)};
+  }
+  [[nodiscard]] BatchRef link() const { return BatchRef{made}; }
+  void set_link(BatchRef next) { made = static_cast<std::uint32_t>(next); }
 
   // Seconds from the first birth to the one `ahead` of the next. A birth's values come from this
   // alone, so they do not depend on where a page ends.
@@ -67,7 +82,18 @@ class BirthLog {
 
   // Copies `batch` in and leaves room for its inherited floats. Null from the first that does not
   // fit until the log is cleared, so that what is dropped does not depend on who logged what.
-  Batch* append(const Batch& batch);
+  Batch* append(const Batch& batch, const Member& sender) {
+    full_ = full_ || batch.words() > limit_ - used_;
+    if (full_) {
+      if (batch.kind == BatchKind::Hit) ++hits_refused_;
+      return nullptr;
+    }
+    auto* copy = new (&words_[used_]) Batch(batch);
+    copy->order = static_cast<std::uint32_t>(sender.instance);
+    copy->set_rank(sender.rank);
+    used_ += static_cast<std::uint32_t>(batch.words());
+    return copy;
+  }
   void clear() {
     used_ = first_;
     full_ = false;
@@ -76,7 +102,6 @@ class BirthLog {
   [[nodiscard]] bool full() const { return full_; }
   // The hits that `append` has ever refused.
   [[nodiscard]] std::uint64_t hits_refused() const { return hits_refused_; }
-  std::uint32_t owner = 0;  // given to each batch
 
   [[nodiscard]] BatchRef end() const { return BatchRef{used_}; }
   [[nodiscard]] BatchRef after(BatchRef batch) const {
@@ -106,7 +131,8 @@ struct BirthRun {
 // One emitter's batches, as a skew heap that is linked through the batches themselves.
 class BirthQueue {
  public:
-  void post(const BirthLog& log, BatchRef batch);
+  // Takes `first` and all that it links to.
+  BirthQueue(const BirthLog& log, BatchRef first);
 
   // The births that are still queued.
   [[nodiscard]] std::uint64_t count() const { return count_; }

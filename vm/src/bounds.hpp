@@ -24,4 +24,15 @@ struct Bounds {
   }
 };
 
+// Bounds as greatest values, so that one vector widens them: of −x, −y, −z, x, y, z and the reach.
+struct alignas(32) Extremes {
+  std::array<float, 8> greatest;
+
+  void clear() { greatest.fill(-Bounds::kFar); }
+  [[nodiscard]] Bounds bounds() const {
+    const auto& g = greatest;
+    return {{-g[0], -g[1], -g[2]}, {g[3], g[4], g[5]}, std::max(g[6], 0.0F)};
+  }
+};
+
 }  // namespace mote::vm

@@ -24,7 +24,8 @@ class Decoder {
     return value;
   }
 
-  Status body() {
+  // Every released version has the same body so far.
+  Status body([[maybe_unused]] std::uint32_t version) {
     program_.strings = list<std::string_view>(2, [&] { return text(); });
     program_.name = string();
     program_.duration = real();
@@ -250,7 +251,7 @@ Result<Program> load_program(std::span<const std::byte> bytes, const Allocator& 
   if (program.checksum != checksum(bytes.subspan(kFileHeaderBytes))) {
     return bad("the file is damaged: its checksum does not match");
   }
-  Status status = decoder.body();
+  Status status = decoder.body(version);
   if (status) status = verify(program);
   if (!status) return status.error();
   survey(program);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
 
 #include "mote/particle.hpp"
 #include "mote/records.hpp"
@@ -42,25 +43,30 @@ struct KeyWriter {
   }
 };
 
-class StripWriter;
+// Takes the lights that shine into a view.
+struct LightSink {
+  // A light is out of view if its sphere is wholly behind one of these. Normals have length 1.
+  std::span<const glm::vec4> planes;
+  float weakest = -1;  // a light that is no stronger at the camera is only counted
+  std::uint64_t count = 0;
+  void (*add)(LightSink& sink, const PointLight& light, float strength) = nullptr;
+};
+
+struct StripWriter;
 
 struct DrawTarget {
-  std::array<double, 3> offset{};  // added to stored positions, once they are scaled
-  float scale = 1;                 // of all lengths
-  float lag = 0;                   // seconds before the end of the latest step
+  Purposes purpose = kObserving;  // the one drawing op or Light that is to act
   bool streams = false;  // the records are too many for the caches, and nothing will read them
-  // The drawing op or Light that is to act; the stream's others do nothing. Null for Observe.
-  const Instruction* op = nullptr;
   View view;
 
   RecordKind kind = RecordKind::Billboard;
   std::uint16_t material = 0;  // that of the first variant
   RangeWriter* records = nullptr;
   KeyWriter* keys = nullptr;      // null unless the records are to be sorted
-  StripWriter* strips = nullptr;  // for that kind; it writes the records and keys
+  StripWriter* strips = nullptr;  // for that kind
+  LightSink* lights = nullptr;
 
-  void (*observe)(void* user, const Particle& particle) = nullptr;
-  void (*light)(void* user, const PointLight& light) = nullptr;
+  void (*observe)(void* user, const Particle& particle) = nullptr;  // for one member at a time
   void* user = nullptr;
 };
 

@@ -19,7 +19,7 @@ Drawing describe_drawing(const Program& program, const Instruction& op) {
   const auto index = [&](std::string_view name) {
     return op.operands[input_offset(info, name)].index;
   };
-  Drawing drawing = {.op = &op, .look = &program.looks[index("look")]};
+  Drawing drawing = {.look = &program.looks[index("look")]};
   const auto add_strips = [&](std::uint32_t count, std::uint32_t segments) {
     drawing.records_each += count * segments;
     drawing.vertices_each += count * 2 * (segments + 1);

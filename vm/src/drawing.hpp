@@ -7,7 +7,6 @@
 namespace mote::vm {
 
 struct Drawing {
-  const Instruction* op = nullptr;
   const Look* look = nullptr;
   RecordKind kind = RecordKind::Quad;  // a Billboard can write Quad records too
   std::uint32_t records_each = 1;      // the most for one particle

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -26,8 +27,18 @@ constexpr Grade grade_for(std::uint32_t bytes) {
   return bytes <= grade_bytes(Grade::Medium) ? Grade::Medium : Grade::Large;
 }
 
+// Crowds take blocks between the grades too: any multiple of the unit up to a Medium block, and
+// powers of two beyond it.
+inline constexpr std::uint32_t kUnitBytes = 32;
+constexpr std::uint32_t whole_units(std::uint32_t bytes) {
+  return (bytes + kUnitBytes - 1) / kUnitBytes * kUnitBytes;
+}
+constexpr std::uint32_t block_bytes_for(std::uint32_t bytes) {
+  return bytes <= grade_bytes(Grade::Medium) ? whole_units(bytes) : std::bit_ceil(bytes);
+}
+
 // A slab is a Large block, whole or cut up. Its cost includes its entry in the pools' tables and
-// the handles of as many instances as it could hold, with their places in two lists of a step.
+// the handles of as many lone instances as it could hold, with their places in two lists of a step.
 inline constexpr std::uint32_t kSlabBytes = grade_bytes(Grade::Large);
 inline constexpr std::uint32_t kSlabTableBytes = 32;
 inline constexpr std::uint32_t kHandlesPerSlab = 16;
@@ -37,6 +48,7 @@ inline constexpr std::uint32_t kSlabCost =
 
 // An instance is a header; a pose and step values for itself and each attach point; a reference to
 // each emitter; and its parameters twice: as the game last set them and as the last step saw them.
+// Snapshots rely on the grades that these sizes give, so they may not change.
 inline constexpr std::uint32_t kInstanceHeaderBytes = 240;
 inline constexpr std::uint32_t kPoseBytes = 96;
 constexpr std::uint32_t instance_bytes(std::size_t emitters, std::size_t param_floats,
@@ -46,7 +58,7 @@ constexpr std::uint32_t instance_bytes(std::size_t emitters, std::size_t param_f
       4 * (emitters + 2 * param_floats));
 }
 
-// An emitter is a header, its counters and its uniforms.
+// An emitter is a header, its counters and its uniforms. This is the room that a lone one is given.
 inline constexpr std::uint32_t kEmitterHeaderBytes = 128;
 inline constexpr std::uint32_t kCounterBytes = 24;
 constexpr std::uint32_t emitter_bytes(std::uint32_t counters, std::uint32_t uniforms) {
@@ -66,6 +78,12 @@ inline constexpr std::uint32_t kMaxPageLanes = 1024;
 constexpr std::uint32_t page_capacity(Grade grade, std::uint32_t channels) {
   const std::uint32_t lanes = grade_bytes(grade) / 4 / std::max(channels, 1U);
   return std::min(lanes / kRowAlign * kRowAlign, kMaxPageLanes);
+}
+
+// The same for a page that instances share. Its rows may start anywhere, and a vector's room
+// follows the last.
+constexpr std::uint32_t shared_page_capacity(std::uint32_t bytes, std::uint32_t channels) {
+  return std::min((bytes / 4 - kRowAlign) / std::max(channels, 1U), kMaxPageLanes);
 }
 
 }  // namespace mote::vm

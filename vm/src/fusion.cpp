@@ -38,8 +38,17 @@ bool kills_moved(Operands motion, const Instruction& integrate, const Instructio
          kill.operands[1] == motion.back() && !has(motion, kill.operands[0]);
 }
 
-bool integrates_and_kills(std::span<const Instruction> run) {
-  return run[0].op == Op::Integrate && kills_moved(outputs(run[0]), run[0], run[1], run[2]);
+// The instructions up to and including the KillAge, or 0. A MulAdd that shares no value with
+// Integrate can as well go first.
+std::size_t integrates_and_kills(std::span<const Instruction> run) {
+  if (run[0].op != Op::Integrate) return 0;
+  const bool turns = run.size() > 3 && run[1].op == Op::MulAdd &&
+                     !has(inputs(run[0]), *run[1].outputs()) &&
+                     std::ranges::none_of(inputs(run[1]), [&](Operand input) {
+                       return has(outputs(run[0]), input);
+                     });
+  const std::size_t check = turns ? 2 : 1;
+  return kills_moved(outputs(run[0]), run[0], run[check], run[check + 1]) ? check + 2 : 0;
 }
 
 // Whether `code` reads `value` before it writes it anew.
@@ -160,9 +169,9 @@ void mark_fusions(std::span<Instruction> stream) {
       mark(Fusion::IntegrateCollideAndKill,
            stream.size() > 4 && bounds_result(stream[0], stream[4]) ? 5 : 4);
     }
-    if (integrates_and_kills(stream)) {
-      mark(Fusion::IntegrateAndKill,
-           stream.size() > 3 && bounds_result(stream[0], stream[3]) ? 4 : 3);
+    if (const std::size_t length = integrates_and_kills(stream); length != 0) {
+      const bool measures = stream.size() > length && bounds_result(stream[0], stream[length]);
+      mark(Fusion::IntegrateAndKill, length + (measures ? 1 : 0));
     }
     if (scales_by_life(stream[0], stream[1], stream[2])) mark(Fusion::ScaleByLife, 3);
     if (draws_aged_billboards(stream)) mark(Fusion::AgedBillboards, stream.size());

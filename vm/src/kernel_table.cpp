@@ -16,10 +16,12 @@ KernelTable make_kernel_table(Isa isa) {
   add_spawn_kernels(table);
   add_emit_kernel(table);
   add_observe_kernel(table);
-  add_beam_kernel(table);
-  add_light_kernel(table);
+  add_member_kernels(isa, table);
+  add_light_kernel(isa, table);
   add_mesh_kernel(table);
-  add_ribbon_kernels(table);
+  add_ribbon_kernels(isa, table);
+  add_beam_kernel(isa, table);
+  add_trail_kernel(isa, table);
   add_collision_kernels(isa, table);
   add_placement_kernels(isa, table);
   add_surface_kernels(table);

@@ -30,8 +30,10 @@ inline constexpr std::uint32_t kMaxSurfaces = 16;     // collision ops in an emi
 inline constexpr std::uint32_t kMaxAttachPoints = 8;  // per effect
 inline constexpr std::uint32_t kMaxDepth = 64;        // Emit's maxDepth
 
-// Of an instance's params, uniforms and step values together, for its newborn to mix with others'.
-inline constexpr std::uint32_t kMaxMixedFloats = 192;
+// A stream runs for up to this many instances at once, if each has no more than this many floats of
+// params, uniforms and step values.
+inline constexpr std::uint32_t kMaxMembers = 120;
+inline constexpr std::uint32_t kMaxMemberFloats = 192;
 
 // Seconds.
 inline constexpr float kMinLoopDuration = 0.01F;

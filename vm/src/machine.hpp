@@ -1,7 +1,7 @@
 // What a kernel sees: the lanes of one page, and the places where its effects go.
 //
 // A value is either a row with a float for each lane, or one float that all lanes share. Channels
-// are rows; constants, parameters and uniforms are shared. A register is shared whenever the
+// are rows, and constants are shared, as is any value that all the members agree on. A register is shared whenever the
 // instruction that wrote it had only shared inputs, and that instruction then ran once rather than
 // for every lane. So one update stream serves both the living, who share `dt`, and the newborn.
 #pragma once
@@ -10,6 +10,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 #include "mote/particle.hpp"
@@ -18,7 +19,7 @@
 #include "vm/src/counting.hpp"
 #include "vm/src/draw_target.hpp"
 #include "vm/src/lookahead.hpp"
-#include "vm/src/pages.hpp"
+#include "vm/src/member.hpp"
 #include "vm/src/program.hpp"
 
 namespace mote::vm {
@@ -31,36 +32,15 @@ struct Lanes {
   float operator[](std::size_t lane) const { return data[varies ? lane : 0]; }
 };
 
-// The progress of one Spawn or Burst in one instance.
-struct Counter {
-  double progress = 0;       // Spawn: the integral's remainder. Burst: when the next cycle fires
-  std::uint32_t births = 0;  // so far; wraps
-  std::uint32_t fired = 0;   // Burst: cycles in this round
-  std::uint32_t round = 0;   // Burst: the round of the loop that `fired` counts
-};
-static_assert(sizeof(Counter) == kCounterBytes);
+// One bit for each lane of a page, and then zeros, so that a word can be read from any lane on.
+using LaneMask = std::array<std::uint16_t, kMaxPageLanes / kRowAlign + 8>;
 
-// A rate that changes with time is sampled in the middle of each cell of a fixed grid, one cell to
-// a lane, so that its integral is the same at any frame rate.
-inline constexpr double kCellsPerSecond = 240;
-inline constexpr double kMaxTickSeconds = 0.25;
-inline constexpr std::uint32_t kTickLanes = 64;
-static_assert(kMaxTickSeconds * kCellsPerSecond + 2 <= kTickLanes);
-
-// A stretch of an instance's time that lies inside one round and is at most kMaxTickSeconds long.
-struct Tick {
-  double from = 0;
-  double to = 0;
-  double step_end = 0;  // on the same clock; past `to` if more ticks follow in this step
-  std::uint32_t round = 0;
-  bool spawning = true;     // false once the instance is stopped
-  double speed = 0;         // of the instance, m/s
-  double screen_share = 0;  // of the screen that a square metre at the instance covers
-  double detail = 1;        // the share of its births that the instance gives
-};
-
-// One bit for each lane of a page.
-using LaneMask = std::array<std::uint16_t, kMaxPageLanes / kRowAlign>;
+// At least 56 bits, from this lane's on.
+inline std::uint64_t lanes_from(const LaneMask& mask, std::size_t lane) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, reinterpret_cast<const std::byte*>(mask.data()) + lane / 8, sizeof word);
+  return word >> lane % 8;
+}
 
 inline bool has_lane(const LaneMask& mask, std::uint32_t lane) {
   return (mask[lane / kRowAlign] >> lane % kRowAlign & 1) != 0;
@@ -76,15 +56,17 @@ struct Scene;
 struct Space;
 struct Surfaces;
 
-// What lies outside the instance whose pages are being updated.
+// What lies outside the instances whose particles are being updated. Only collisions, which are for
+// one instance at a time, read the two flags.
 struct Surroundings {
   const Scene* scene = nullptr;
   bool catching_up = false;  // after sleep: the scene holds still, and may have changed anywhere
   bool reports_hits = false;
-  // If set, sees each page once it has been updated and its dead are marked. It may mark more
-  // lanes, which it must count itself, and returns how many.
-  std::uint32_t (*inspect)(void* user, Machine& machine, const Bounds& page) = nullptr;
-  void* user = nullptr;
+  // If set, sees each member's lanes once they have been updated and their dead are marked. It may
+  // mark more of them, which it must count itself.
+  void (*inspect)(const void* user, Machine& machine, const Member& member,
+                  const Bounds& bounds) = nullptr;
+  const void* user = nullptr;
 };
 
 struct Machine {
@@ -99,32 +81,34 @@ struct Machine {
 
   const Program* program = nullptr;
   std::uint16_t emitter = 0;
-  std::uint32_t key = 0;  // the emitter instance's random key
-  Counter* counters = nullptr;
+  std::span<Member> members;  // their lanes follow each other, and none has none
   ParticleCounts* counts = nullptr;  // one for each of the program's emitters
   BirthLog* log = nullptr;
 
-  const Tick* tick = nullptr;
-  bool births_to_come = false;  // set by a Spawn or Burst that is not over
+  Ticking* ticking = nullptr;  // one for each member
 
   LaneMask dead{};        // no bit is set from `count` on
   LaneMask non_finite{};  // those of the dead that have no place to emit from
   bool any_dead = false;
 
-  // What Bounds ops have seen, lane by lane: x, y, z and the reach.
+  // What Bounds ops have seen of a lone member, lane by lane: x, y, z and the reach.
   static constexpr std::size_t kReachAxis = 3;
   struct alignas(kCacheLine) {
     std::array<std::array<float, kRowAlign>, 4> low, high;
   } spread;
+  Extremes* extremes = nullptr;  // the same for each of several
 
-  const Space* space = nullptr;
   const Surroundings* surroundings = nullptr;
   Rows previous;  // the position at the start of the step, if anything needs it
   Surfaces* surfaces = nullptr;
   std::size_t surface_count = 0;
 
   const DrawTarget* target = nullptr;
-  PageWalk* walk = nullptr;
+  PageWalk* walk = nullptr;  // null unless more pages may follow
+  Shown* shown = nullptr;    // one for each member
+  // Rows of their placements: the offset, and the scale. Lane `lane & placement_mask` is a lane's.
+  Rows placements;
+  std::size_t placement_mask = 0;
 
   Lookahead ahead;
 
@@ -133,7 +117,15 @@ struct Machine {
     bank(Bank::Channel).stride = rows.stride;
     count = lanes;
     ahead.clear(rows.first);
+    if (members.size() != 1) return;
+    members[0].first = 0;
+    members[0].count = static_cast<std::uint16_t>(lanes);
   }
+
+  [[nodiscard]] const Emitter& code() const { return program->emitters[emitter]; }
+  [[nodiscard]] bool alone() const { return members.size() == 1; }
+  // Of the one member.
+  [[nodiscard]] const Space& space() const { return *members[0].space; }
 
   BankView& bank(Bank which) { return banks[static_cast<std::size_t>(which)]; }
   [[nodiscard]] const BankView& bank(Bank which) const {
@@ -144,7 +136,7 @@ struct Machine {
     return {bank(Bank::Channel).first, bank(Bank::Channel).stride};
   }
   [[nodiscard]] float step_value(StepValue which) const {
-    return bank(Bank::Step).first[static_cast<std::size_t>(which)];
+    return members[0].step[static_cast<std::size_t>(which)];
   }
 
   [[nodiscard]] float* address(Operand operand) const {
@@ -186,8 +178,8 @@ struct Machine {
   }
 
   // Logs a batch, or counts its births as dropped and returns null.
-  Batch* log_births(const Batch& batch) {
-    Batch* logged = log->append(batch);
+  Batch* log_births(const Batch& batch, const Member& member) {
+    Batch* logged = log->append(batch, member);
     if (logged == nullptr) count_dropped(counts[batch.target], DropCause::BirthLog, batch.count);
     return logged;
   }

@@ -28,6 +28,10 @@ struct atomic_ref {
   T fetch_add(T change, memory_order order) const {
     return __atomic_fetch_add(&value, change, static_cast<int>(order));
   }
+  T load(memory_order order) const { return __atomic_load_n(&value, static_cast<int>(order)); }
+  void store(T next, memory_order order) const {
+    __atomic_store_n(&value, next, static_cast<int>(order));
+  }
   T& value;
 };
 #endif

@@ -8,6 +8,10 @@
 
 namespace mote::vm {
 
+// The draw stream has no inputs of its own, so two of those rows serve `look_back`.
+inline constexpr Operand kDtInput = {Bank::Input, static_cast<std::uint16_t>(Input::Dt)};
+inline constexpr Operand kLagInput = {Bank::Input, static_cast<std::uint16_t>(Input::Time)};
+
 class PageWalk {
  public:
   PageWalk(const Pools& pools, Block first, const Emitter& emitter, std::uint64_t most,
@@ -29,9 +33,8 @@ class PageWalk {
                         static_cast<std::uint32_t>(std::min<std::uint64_t>(page->count, left_)));
     }
     left_ -= machine.count;
-    if (const float lag = machine.target->lag; lag > 0 && emitter_.saved_channels != 0) {
-      kernels_.look_back(emitter_, page_rows(pools_, *page), machine.count, lag,
-                         machine.step_value(StepValue::Dt), staging_);
+    if (machine.shown->placement.lag > 0 && emitter_.saved_channels != 0) {
+      kernels_.look_back(machine, kLagInput, kDtInput, staging_);
       machine.bind_rows(staging_, machine.count);
     }
     // A prefetch is only a hint, which write-combined memory ignores.
@@ -46,11 +49,6 @@ class PageWalk {
       machine.ahead.add(rows.row(run.first), sizeof(float) * rows.stride * run.count);
     }
     return true;
-  }
-
-  // Whether a kernel that runs from `first` to the end of the stream may go on to further pages.
-  [[nodiscard]] bool starts_at(const Instruction* first) const {
-    return first == emitter_.stream(Stream::Draw).data();
   }
 
  private:

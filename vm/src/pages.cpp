@@ -15,21 +15,13 @@ Grade grade_holding(std::uint64_t particles, std::uint32_t channels) {
   return Grade::Large;
 }
 
-// Kernels compute the unused lanes of a row's last vector too, and stale bytes there could be
-// denormals, which are slow.
-Block allocate_zeroed(Pools& pools, Grade grade) {
-  const Block block = pools.allocate(grade);
-  if (block != Block::None) std::memset(pools.get<float>(block), 0, grade_bytes(grade));
-  return block;
-}
-
 // Moves `page` into a block that holds `particles`, if it needs one and one is free.
 void move_up(Pools& pools, Page& page, std::uint32_t channels, std::uint64_t particles) {
   const Grade grade = grade_holding(particles, channels);
   Page larger = page;
   larger.capacity = page_capacity(grade, channels);
   if (larger.capacity <= page.capacity) return;
-  larger.data = allocate_zeroed(pools, grade);
+  larger.data = allocate_zeroed(pools, grade_bytes(grade));
   if (larger.data == Block::None) return;
   for (std::uint32_t channel = 0; channel < channels; ++channel) {
     std::memcpy(page_rows(pools, larger).row(channel), page_rows(pools, page).row(channel),
@@ -46,7 +38,7 @@ std::uint32_t append_page(Pools& pools, PageList& list, std::uint32_t channels, 
   for (const Grade grade : {Grade::Large, Grade::Medium, Grade::Small}) {
     const std::uint32_t capacity = page_capacity(grade, channels);
     if (grade > preferred || capacity == 0) continue;
-    const Block data = allocate_zeroed(pools, grade);
+    const Block data = allocate_zeroed(pools, grade_bytes(grade));
     if (data == Block::None) continue;
     new (pools.get<Page>(header)) Page{.data = data, .capacity = capacity};
     link_page(pools, list, header);
@@ -64,6 +56,12 @@ void remove_first_page(Pools& pools, PageList& list) {
 }
 
 }  // namespace
+
+Block allocate_zeroed(Pools& pools, std::uint32_t bytes) {
+  const Block block = pools.allocate(bytes);
+  if (block != Block::None) std::memset(pools.get<float>(block), 0, bytes);
+  return block;
+}
 
 Grant grant(Pools& pools, PageList& list, std::uint32_t channels, std::uint64_t wanted) {
   Grant room;

@@ -1,4 +1,4 @@
-// Particle storage: lists of structure-of-arrays pages, oldest particles first.
+// An instance's own particle storage: lists of structure-of-arrays pages, oldest particles first.
 #pragma once
 
 #include <cstddef>
@@ -9,12 +9,14 @@
 
 namespace mote::vm {
 
-// Rows of floats at a fixed distance: a page's channels, or the interpreter's scratch.
+// Rows of floats at a fixed distance: a page's channels, or the interpreter's scratch. Each starts
+// on a cache line, but for those of a shared page.
 struct Rows {
-  float* first = nullptr;    // on a cache line
-  std::uint32_t stride = 0;  // floats from one row to the next; a multiple of kRowAlign
+  float* first = nullptr;
+  std::uint32_t stride = 0;  // floats from one row to the next
 
   [[nodiscard]] float* row(std::size_t index) const { return first + index * stride; }
+  [[nodiscard]] Rows from(std::size_t lane) const { return {first + lane, stride}; }
 };
 
 // A page's header. It has a Tiny block to itself, so that particles fill theirs.
@@ -34,7 +36,7 @@ inline Rows page_rows(const Pools& pools, const Page& page) {
 struct PageList {
   Block first = Block::None;
   Block last = Block::None;
-  std::uint64_t live = 0;
+  std::uint32_t live = 0;
 };
 
 // Room for new particles: the rest of `first_page`, then the empty pages after it.
@@ -46,6 +48,10 @@ struct Grant {
 // Makes room at the end of `list` for up to `wanted` particles. A list of one small page moves up a
 // grade; where no large block is free, smaller pages stand in.
 Grant grant(Pools& pools, PageList& list, std::uint32_t channels, std::uint64_t wanted);
+
+// Kernels compute the unused lanes of a row's last vector too, and stale bytes there could be
+// denormals, which are slow.
+Block allocate_zeroed(Pools& pools, std::uint32_t bytes);
 
 // Leaves its memory, and its share of `live`, to the caller.
 void unlink_page(const Pools& pools, PageList& list, Block header);

@@ -18,6 +18,7 @@ std::byte* reserve_slabs(Region& region, std::size_t slabs) {
 
 Pools::Pools(std::uint64_t limit_bytes, bool grow, const Allocator& allocator)
     : region_(allocator) {
+  with_room_.fill(kNoSlab);
   constexpr std::uint64_t kAddressableSlabs = kNoSlab / kUnitsPerSlab;
   const auto slabs =
       static_cast<std::uint32_t>(std::min(limit_bytes / kSlabCost, kAddressableSlabs));
@@ -53,7 +54,7 @@ bool Pools::back(std::uint32_t slab) {
 }
 
 void Pools::link(std::uint32_t slab) {
-  std::uint32_t& head = with_room_[static_cast<std::size_t>(slabs_[slab].grade)];
+  std::uint32_t& head = first_with_room(slabs_[slab].bytes);
   slabs_[slab].previous = kNoSlab;
   slabs_[slab].next = head;
   if (head != kNoSlab) slabs_[head].previous = slab;
@@ -62,21 +63,21 @@ void Pools::link(std::uint32_t slab) {
 
 void Pools::unlink(std::uint32_t slab) {
   const Slab& entry = slabs_[slab];
-  std::uint32_t& head = with_room_[static_cast<std::size_t>(entry.grade)];
+  std::uint32_t& head = first_with_room(entry.bytes);
   (entry.previous == kNoSlab ? head : slabs_[entry.previous].next) = entry.next;
   if (entry.next != kNoSlab) slabs_[entry.next].previous = entry.previous;
 }
 
-Block Pools::allocate(Grade grade) {
-  std::uint32_t index = with_room_[static_cast<std::size_t>(grade)];
+Block Pools::allocate(std::uint32_t bytes) {
+  std::uint32_t index = first_with_room(bytes);
   if (index == kNoSlab) {
     index = take_slab();
     if (index == kNoSlab) {
-      ++usage_[static_cast<std::size_t>(grade)].refused;
+      ++usage_of(bytes).refused;
       return Block::None;
     }
     ++in_use_;
-    slabs_[index] = {kNoSlab, kNoSlab, Block::None, 0, 0, grade};
+    slabs_[index] = {kNoSlab, kNoSlab, Block::None, 0, 0, static_cast<std::uint16_t>(bytes)};
     link(index);
   }
   Slab& slab = slabs_[index];
@@ -84,18 +85,19 @@ Block Pools::allocate(Grade grade) {
   if (block != Block::None) {
     slab.released = *get<Block>(block);
   } else {
-    block = Block{index * kUnitsPerSlab + slab.cut++ * (grade_bytes(grade) / kUnitBytes)};
+    block = Block{index * kUnitsPerSlab + slab.cut++ * (bytes / kUnitBytes)};
   }
-  ++usage_[static_cast<std::size_t>(grade)].blocks;
-  if (++slab.used * grade_bytes(grade) == kSlabBytes) unlink(index);
+  ++usage_of(bytes).blocks;
+  ++slab.used;
+  if (is_full(slab)) unlink(index);
   return block;
 }
 
 void Pools::release(Block block) {
   const std::uint32_t index = slab_of(block);
   Slab& slab = slabs_[index];
-  --usage_[static_cast<std::size_t>(slab.grade)].blocks;
-  if (slab.used * grade_bytes(slab.grade) == kSlabBytes) link(index);
+  --usage_of(slab.bytes).blocks;
+  if (is_full(slab)) link(index);
   if (--slab.used == 0) {
     unlink(index);
     slab.next = free_slabs_;
@@ -117,11 +119,11 @@ bool Pools::begin_rehearsal(std::uint32_t slabs) {
   return true;
 }
 
-bool Pools::rehearse_claim(std::uint32_t slab, Grade grade) {
+bool Pools::rehearse_claim(std::uint32_t slab, std::uint32_t bytes) {
   if (slab >= rehearsed_slabs_) return false;
   Slab& entry = slabs_[slab];
-  if (entry.rehearsed == 0) entry.rehearsed_grade = grade;
-  return entry.rehearsed_grade == grade && ++entry.rehearsed * grade_bytes(grade) <= kSlabBytes;
+  if (entry.rehearsed == 0) entry.rehearsed_bytes = static_cast<std::uint16_t>(bytes);
+  return entry.rehearsed_bytes == bytes && ++entry.rehearsed * bytes <= kSlabBytes;
 }
 
 void Pools::begin_restore() {
@@ -133,12 +135,12 @@ void Pools::begin_restore() {
   for (Usage& grade : usage_) grade.blocks = 0;
 }
 
-Block Pools::claim(std::uint32_t slab, Grade grade) {
+Block Pools::claim(std::uint32_t slab, std::uint32_t bytes) {
   Slab& entry = slabs_[slab];
-  entry.grade = grade;
+  entry.bytes = static_cast<std::uint16_t>(bytes);
   ++entry.used;
-  ++usage_[static_cast<std::size_t>(grade)].blocks;
-  return Block{slab * kUnitsPerSlab + entry.cut++ * (grade_bytes(grade) / kUnitBytes)};
+  ++usage_of(bytes).blocks;
+  return Block{slab * kUnitsPerSlab + entry.cut++ * (bytes / kUnitBytes)};
 }
 
 void Pools::end_restore() {

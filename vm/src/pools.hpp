@@ -1,7 +1,7 @@
-// Graded pools of 64 B, 512 B, 2 KiB and 16 KiB blocks under one hard cap.
+// Pools of blocks from 64 B to 16 KiB under one hard cap.
 //
-// Memory comes in 16 KiB slabs. A slab is cut into blocks of one grade, and becomes free for any
-// grade again when its last block is released.
+// Memory comes in 16 KiB slabs. A slab is cut into blocks of one size, and becomes free for any
+// size again when its last block is released.
 #pragma once
 
 #include <array>
@@ -14,7 +14,7 @@
 
 namespace mote::vm {
 
-// A block's place in the pools, in 64-byte units. Blocks refer to each other by these rather than
+// A block's place in the pools, in kUnitBytes. Blocks refer to each other by these rather than
 // by pointers, so that they are the same size on every platform.
 enum class Block : std::uint32_t { None = 0xFFFFFFFF };
 
@@ -27,7 +27,9 @@ class Pools {
   [[nodiscard]] bool ready() const { return ready_; }
 
   // An uninitialised block, or None at the cap.
-  Block allocate(Grade grade);
+  Block allocate(Grade grade) { return allocate(grade_bytes(grade)); }
+  // `bytes` is one that `block_bytes_for` gives.
+  Block allocate(std::uint32_t bytes);
   void release(Block block);
 
   template <class T>
@@ -37,6 +39,12 @@ class Pools {
                                 std::size_t{units % kUnitsPerChunk} * kUnitBytes);
   }
 
+  // A place inside a block, which cannot be released by itself. `bytes` is in whole units.
+  static Block within(Block block, std::uint32_t bytes) {
+    return Block{static_cast<std::uint32_t>(block) + bytes / kUnitBytes};
+  }
+
+  // A block between two grades counts in the larger.
   struct Usage {
     std::uint64_t blocks = 0;
     std::uint64_t refused = 0;
@@ -54,7 +62,7 @@ class Pools {
   static std::uint32_t slab_of(Block block) {
     return static_cast<std::uint32_t>(block) / kUnitsPerSlab;
   }
-  [[nodiscard]] Grade grade_of(Block block) const { return slabs_[slab_of(block)].grade; }
+  [[nodiscard]] std::uint32_t bytes_of(Block block) const { return slabs_[slab_of(block)].bytes; }
   [[nodiscard]] std::uint32_t slabs_touched() const { return touched_; }
   // Calls `visit(slab)` for each that has room, the one that is used last first.
   template <class Visit>
@@ -68,38 +76,43 @@ class Pools {
   // A rehearsal changes no block. It fails if the first `slabs` cannot be had, or if a claim does
   // not fit with those before it.
   bool begin_rehearsal(std::uint32_t slabs);
-  bool rehearse_claim(std::uint32_t slab, Grade grade);
+  bool rehearse_claim(std::uint32_t slab, std::uint32_t bytes);
   // Frees every block. Then come the claims as they were rehearsed, `end_restore`, and `prefer`.
   void begin_restore();
-  Block claim(std::uint32_t slab, Grade grade);
+  Block claim(std::uint32_t slab, std::uint32_t bytes);
   void end_restore();
   // If the slab has room, it is the next to be used.
   void prefer(std::uint32_t slab);
 
  private:
-  static constexpr std::uint32_t kUnitBytes = grade_bytes(Grade::Tiny);
   static constexpr std::uint32_t kUnitsPerSlab = kSlabBytes / kUnitBytes;
   static constexpr std::uint32_t kSlabsPerChunk = 16;  // the step in which the pools grow
   static constexpr std::uint32_t kUnitsPerChunk = kUnitsPerSlab * kSlabsPerChunk;
   static constexpr std::uint32_t kNoSlab = 0xFFFFFFFF;
+  static constexpr std::uint32_t kFineSizes = grade_bytes(Grade::Medium) / kUnitBytes;
 
   struct Slab {
-    std::uint32_t previous;  // in the list of its grade's slabs that have room
+    std::uint32_t previous;  // in the list of the slabs of its size that have room
     std::uint32_t next;      // in that list, or in the list of free slabs
     Block released;          // heads a list that runs through the released blocks themselves
     std::uint16_t cut;       // blocks cut from it so far
     std::uint16_t used;
-    Grade grade;
-    Grade rehearsed_grade;
+    std::uint16_t bytes;  // of each block
+    std::uint16_t rehearsed_bytes;
     std::uint16_t rehearsed;
   };
   static_assert(sizeof(Slab) + sizeof(std::byte*) <= kSlabTableBytes);
 
   bool back(std::uint32_t slab);
   [[nodiscard]] bool has_room(std::uint32_t slab) const {
-    return slabs_[slab].used != 0 &&
-           slabs_[slab].used * grade_bytes(slabs_[slab].grade) != kSlabBytes;
+    return slabs_[slab].used != 0 && !is_full(slabs_[slab]);
   }
+  static bool is_full(const Slab& slab) { return (slab.used + 1U) * slab.bytes > kSlabBytes; }
+  std::uint32_t& first_with_room(std::uint32_t bytes) {
+    constexpr std::uint32_t kMedium = grade_bytes(Grade::Medium);
+    return with_room_[bytes <= kMedium ? bytes / kUnitBytes - 1 : kFineSizes + bytes / kMedium / 4];
+  }
+  Usage& usage_of(std::uint32_t bytes) { return usage_[static_cast<std::size_t>(grade_for(bytes))]; }
   std::uint32_t take_slab();
   void link(std::uint32_t slab);
   void unlink(std::uint32_t slab);
@@ -107,7 +120,7 @@ class Pools {
   Region region_;
   std::span<Slab> slabs_;
   std::span<std::byte*> chunks_;
-  std::array<std::uint32_t, kGradeBytes.size()> with_room_{kNoSlab, kNoSlab, kNoSlab, kNoSlab};
+  std::array<std::uint32_t, kFineSizes + 3> with_room_;  // by size, smallest first
   std::uint32_t free_slabs_ = kNoSlab;
   std::uint32_t slab_limit_ = 0;
   std::uint32_t touched_ = 0;  // slabs that have ever been used; also the peak of `in_use_`

@@ -73,12 +73,20 @@ struct Operand {
 // fusion.cpp finds them at load; the bytecode knows nothing of them.
 enum class Fusion : std::uint8_t {
   None,
-  IntegrateAndKill,  // Integrate, KillNonFinite of its results, KillAge of its age, perhaps Bounds
+  // Integrate, perhaps a MulAdd that turns the particle, KillNonFinite of Integrate's results,
+  // KillAge of its age, and perhaps Bounds
+  IntegrateAndKill,
   IntegrateCollideAndKill,  // the same, with a Collide after Integrate
   ScaleByLife,              // LifeFraction, a Curve of it, SizeAge by that
   AgedBillboards,  // a whole draw stream: size and colour by curves of LifeFraction, then Billboard
 };
 inline constexpr std::size_t kFusions = 5;
+
+// The draw stream is run for one purpose at a time: a bit for each of its drawing ops and lights,
+// in order, and one for Observe. Any bit serves for the other streams.
+using Purposes = std::uint16_t;
+inline constexpr Purposes kObserving = 1 << kMaxDrawingOps;
+inline constexpr Purposes kEveryPurpose = 2 * kObserving - 1;
 
 struct Instruction {
   Op op = Op::Set;
@@ -86,7 +94,8 @@ struct Instruction {
   const Operand* operands = nullptr;  // the inputs, then the outputs
   Fusion starts = Fusion::None;
   std::uint8_t fused = 0;  // the instructions in that run
-  bool draws = false;      // a drawing op or a Light, which acts only when the target names it
+  bool draws = false;      // a drawing op or a Light
+  Purposes serves = kEveryPurpose;  // it is passed over for any other
 
   [[nodiscard]] const Operand* outputs() const { return operands + input_count; }
 };
@@ -134,6 +143,14 @@ struct ChannelRun {
   std::uint8_t count = 0;
 };
 
+// A Param, uniform or step value that a stream reads.
+struct MemberValue {
+  Operand operand;
+  Purposes serves = 0;
+};
+
+struct AgedBillboards;
+
 struct Emitter {
   std::string_view name;
   bool local = false;          // positions are relative to the instance, not to a fixed anchor
@@ -152,16 +169,27 @@ struct Emitter {
   bool collides = false;
   bool whole = false;  // it is local, a ribbon or a beam, so its particles stay together
   KnownChannels known;
-  bool ticks_by_cell = false;  // its tick stream reads an Input
-  // Whether the newborn of several instances can share a run of the init and update streams, and if
-  // so, all that those read of an instance.
-  bool litters_mix = false;
-  std::uint8_t instance_operand_count = 0;
-  std::array<Operand, 48> instance_operands;
+
+  // Worked out by `prepare`.
+  std::uint32_t key = 0;  // from its name, so that adding an emitter reshuffles no other
+  bool child = false;     // an Emit gives birth in it
+  // For each uniform of the file: a constant, or its place among those that an instance keeps.
+  std::span<Operand> uniform_places;
+  std::uint32_t kept_uniforms = 0;
+  bool sets_up = false;  // its setup stream has work for each instance
+  bool joins = false;    // its streams can run for several instances at once, unless they collide
+  std::array<std::span<MemberValue>, kStreams.size()> member_values;
+  std::array<std::span<Operand>, 2> written_uniforms;  // by the setup stream, and by the tick stream
+  bool ticks_by_cell = false;  // its tick stream needs a lane for each cell or cycle
+  bool ticks_only_births = true;  // it writes no uniform
+  bool reads_speed = false;    // a Spawn counts metres
+  bool reads_screen = false;   // or the screen's area
+  bool ends_for_good = false;  // once its own births are over, only a Param or a loop brings more
+  const AgedBillboards* aged = nullptr;  // for that fusion
   // Channels after the named ones, for a world that interpolates: the position and any rotation at
   // the start of the step.
   std::uint32_t saved_channels = 0;
-  std::uint32_t scratch_stride = 0;  // floats in each of the interpreter's rows; `fit` sets it
+  std::uint32_t lanes = 0;  // of a large page; several members may have as many between them
 
   [[nodiscard]] std::span<const Instruction> stream(Stream which) const {
     return streams[static_cast<std::size_t>(which)];
@@ -197,5 +225,10 @@ struct Program {
   std::span<const AttachPoint> attach_points;
   std::span<Emitter> emitters;
 };
+
+// The params, uniforms and step values that the emitter's streams have of one instance.
+inline std::size_t member_floats(const Program& program, const Emitter& emitter) {
+  return program.param_floats + emitter.kept_uniforms + step_floats(program.attach_points.size());
+}
 
 }  // namespace mote::vm

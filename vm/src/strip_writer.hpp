@@ -1,50 +1,37 @@
-// Turns lines of points into strips that face the camera and share their vertices at each joint.
+// Where the strips of one draw go, and the joints that wait to be written. Strips face the camera
+// and share their vertices at each joint; kernels/strips-inl.hpp has the work.
 #pragma once
 
 #include "vm/src/draw_target.hpp"
 
 namespace mote::vm {
 
-struct StripPoint {
-  glm::vec3 position{0};  // as stored
-  float width = 0;
-  float u = 0;
-  Paint paint{};
-  float weight = 1;  // a factor on the sheet's
+// What a joint is given. A `Starts` of 1 begins a strip.
+// clang-format off
+enum class JointRow : std::uint8_t {
+  X, Y, Z, HalfWidth, U, Weight, RedGreen, BlueAlpha, MaterialLitFade, Tiles, Starts,
+  BiasX, BiasY, BiasZ,  // added to its direction, so that a crooked strip does not fold
+  SheetCos, SheetSin,   // the strip's turn about its own length, away from facing the camera
 };
+// clang-format on
 
-// A strip's turn about its own length, away from facing the camera, and its share of the whole.
-struct Sheet {
-  float cos = 1;
-  float sin = 0;
-  float weight = 1;
-};
+struct StripWriter {
+  static constexpr std::size_t kRows = static_cast<std::size_t>(JointRow::SheetSin) + 1;
+  static constexpr std::size_t kMostWaiting = 128;
 
-class StripWriter {
- public:
-  // Writes to `target`'s records and keys. The first vertex of `vertices` has `first_index`.
-  StripWriter(const DrawTarget& target, std::span<std::byte> vertices, std::uint32_t first_index)
-      : target_(target), vertices_(vertices), next_index_(first_index) {}
+  // The first vertex of `room` has `first_index`.
+  StripWriter(std::span<std::byte> room, std::uint32_t first_index)
+      : vertices(room), next_index(first_index) {}
 
-  // Continues the strip, or starts one. A point is written once the next is known.
-  void add(StripPoint point);
-  // A strip of one point draws nothing.
-  void end();
+  RangeWriter vertices;
+  std::uint32_t next_index;
 
-  Sheet sheet;        // change it only between strips
-  glm::vec3 bias{0};  // added to each joint's direction, so that a crooked strip does not fold
-  float strand = 0;   // of a ribbon's latest point, which the next page needs
-
- private:
-  void write_joint(const glm::vec3& next);
-
-  const DrawTarget& target_;
-  RangeWriter vertices_;
-  std::uint32_t next_index_;
-  std::uint32_t points_ = 0;  // in this strip so far
-  StripPoint held_;
-  glm::vec3 previous_{0};  // the point before `held_`
-  glm::vec3 side_{0};      // the latest joint's
+  // A joint is written once the next is known. The one before the first that waits is in lane 0.
+  std::array<std::array<float, kMostWaiting + 3 * kRowAlign>, kRows> joints;
+  std::size_t waiting = 0;
+  glm::vec3 side{0};   // of the joint in lane 0
+  bool begun = false;  // a ribbon has come to the end of a page
+  float strand = 0;    // and this is its last particle's
 };
 
 }  // namespace mote::vm

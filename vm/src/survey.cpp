@@ -26,34 +26,6 @@ void find_drawn_channels(Emitter& emitter) {
   }
 }
 
-// Returns whether litters can mix. Ops that log or collide act for one instance, and each litter's
-// bounds are taken from the last op's operands.
-bool find_instance_operands(const Program& program, Emitter& emitter) {
-  const std::span<const Instruction> update = emitter.stream(Stream::Update);
-  if (update.empty() || update.back().op != Op::Bounds ||
-      std::ranges::count(update, Op::Bounds, &Instruction::op) != 1)
-    return false;
-  if (program.param_floats + emitter.uniforms + step_floats(program.attach_points.size()) >
-      kMaxMixedFloats)
-    return false;
-  auto* const first = emitter.instance_operands.data();
-  std::uint8_t& count = emitter.instance_operand_count;
-  for (const Stream stream : {Stream::Init, Stream::Update}) {
-    for (const Instruction& instruction : emitter.stream(stream)) {
-      if (instruction.op == Op::Emit || op_info(instruction.op).effect == Effect::Collides)
-        return false;
-      for (const Operand input : std::span(instruction.operands, instruction.input_count)) {
-        if (input.bank < Bank::Param || input.bank > Bank::Step ||
-            std::count(first, first + count, input) != 0)
-          continue;
-        if (count == emitter.instance_operands.size()) return false;
-        first[count++] = input;
-      }
-    }
-  }
-  return true;
-}
-
 // A built-in comes before any Attribute of the same name.
 KnownChannels find_known_channels(std::span<const std::string_view> names) {
   const auto index = [&](std::string_view name) {
@@ -71,17 +43,12 @@ KnownChannels find_known_channels(std::span<const std::string_view> names) {
   return known;
 }
 
-void survey_emitter(const Program& program, Emitter& emitter) {
+void survey_emitter(Emitter& emitter) {
   const auto has = [&](Stream stream, Op op) {
     return std::ranges::count(emitter.stream(stream), op, &Instruction::op) != 0;
   };
   find_drawn_channels(emitter);
   emitter.known = find_known_channels(emitter.channels);
-  emitter.litters_mix = find_instance_operands(program, emitter);
-  emitter.ticks_by_cell =
-      std::ranges::any_of(emitter.stream(Stream::Tick), [](const Instruction& each) {
-        return std::ranges::count(each.operands, each.outputs(), Bank::Input, &Operand::bank) != 0;
-      });
   emitter.emits = has(Stream::Update, Op::Emit);
   emitter.collides = std::ranges::any_of(
       emitter.stream(Stream::Update),
@@ -94,14 +61,7 @@ void survey_emitter(const Program& program, Emitter& emitter) {
 }  // namespace
 
 void survey(Program& program) {
-  for (Emitter& emitter : program.emitters) survey_emitter(program, emitter);
-}
-
-void add_saved_channels(Program& program) {
-  for (Emitter& emitter : program.emitters) {
-    if (!emitter.known.position || emitter.known.age == KnownChannels::kNone) continue;
-    emitter.saved_channels = emitter.known.rotation != KnownChannels::kNone ? 4 : 3;
-  }
+  for (Emitter& emitter : program.emitters) survey_emitter(emitter);
 }
 
 }  // namespace mote::vm

@@ -1,4 +1,4 @@
-// What is worked out about each emitter when its effect is loaded.
+// What is worked out about each emitter whenever its file is read.
 #pragma once
 
 #include "vm/src/program.hpp"
@@ -7,8 +7,5 @@ namespace mote::vm {
 
 // Fills in the fields that a file does not hold, and marks the fusions. `program` is verified.
 void survey(Program& program);
-
-// Adds the channels that let a frame be drawn between two steps.
-void add_saved_channels(Program& program);
 
 }  // namespace mote::vm

@@ -31,29 +31,59 @@ float lateness(const WorldState& world, const BuildOptions& options) {
   return blend < 1 ? 1 - std::max(blend, 0.0F) : 0;
 }
 
-// Records in scratch, with their keys and order.
+// Records in scratch, with their keys and order. Strips may leave gaps between items.
 struct Group {
   HeaderBlock block;
   DepthRange depths;
   std::size_t capacity = 0;
   std::uint32_t* scratch = nullptr;  // the records, keys, order and spare
-  std::size_t count = 0;
+  std::size_t placed = 0;            // of the capacity, to items
+  std::size_t count = 0;             // in the order
 
   [[nodiscard]] std::byte* records() const { return reinterpret_cast<std::byte*>(scratch); }
   [[nodiscard]] std::uint32_t* keys() const {
     return scratch + capacity * (record_bytes(block.kind) / 4);
   }
   [[nodiscard]] std::span<std::uint32_t> order() const { return {keys() + capacity, count}; }
-
-  // Each record's layer. They take the place of the spare once the sort is done.
+  // Each record's item. They take the place of the spare once the sort is done.
   [[nodiscard]] std::uint32_t* ranks() const { return keys() + 2 * capacity; }
-  void sort(const Workers& workers) const {
-    sort_by_key(workers, {{keys(), count},
+
+  FillRange place(DrawItem& item) {
+    item.first = static_cast<std::uint32_t>(std::exchange(placed, placed + item.records()));
+    return {records() + item.first * record_bytes(item.kind), keys() + item.first, depths};
+  }
+
+  // Adds an item that has been filled to the order.
+  void list(const DrawItem& item) {
+    constexpr std::uint32_t kAtOnce = 8;  // which may run on into the spare
+    std::uint32_t* const indices = keys() + capacity + std::exchange(count, count + item.filled);
+    if (capacity < kAtOnce) return std::iota(indices, indices + item.filled, item.first);
+    for (std::uint32_t done = 0; done < item.filled; done += kAtOnce)
+      std::iota(indices + done, indices + done + kAtOnce, item.first + done);
+  }
+
+  void sort(const Workers& workers, bool listed) const {
+    sort_by_key(workers, {{keys(), listed ? capacity : count},
                           vm::depth_key(depths.farthest),
                           vm::depth_key(depths.nearest),
                           order().data(),
-                          keys() + 2 * capacity});
+                          keys() + 2 * capacity,
+                          listed ? std::optional(count) : std::nullopt});
   }
+};
+
+// What one particle of an item takes.
+struct Needs {
+  explicit Needs(const DrawItem& item) {
+    const std::uint64_t for_records = std::uint64_t{item.plan->records_each} * record_bytes(item.kind);
+    index_bytes = item.kind == RecordKind::Strip ? for_records : 0;
+    strip_bytes = item.plan->vertices_each * sizeof(StripVertex);
+    vertex_bytes = for_records - index_bytes + strip_bytes;
+  }
+
+  std::uint64_t vertex_bytes;  // with the strips'
+  std::uint64_t strip_bytes;
+  std::uint64_t index_bytes;
 };
 
 class Builder {
@@ -63,98 +93,126 @@ class Builder {
         writer_(writer),
         report_(writer.report()),
         camera_(world.coordinates.own_camera(writer.camera())),
-        volume_(camera_),
+        volume_(camera_, world.settings.isa),
         outlook_{camera_.position, world.coordinates.units, lateness(world, options)},
         in_any_order_(options.casters_only),
-        layers_(collect_layers(world, volume_, outlook_, writer, options)),
+        list_(collect_items(world, volume_, outlook_, writer, options)),
+        items_(list_.items),
         scratch_(writer.arena().sorting),
-        filler_(world, volume_.view(), outlook_) {}
+        filler_(world, volume_.view(), items_, array(ItemArray::Queue)) {}
 
   void build() {
-    std::span<std::uint32_t> by_depth = sort_layers();
-    grant_memory(by_depth);
-    for (Layer& layer : layers_) place_mesh(layer);
+    if (items_.empty()) return;
+    grant_memory();
+    const std::span<std::uint32_t> fill_order = array(ItemArray::FillOrder);
+    sort_by_key(world_.workers, {list_.fill_keys, 0, list_.last_key, fill_order.data(),
+                                 array(ItemArray::Spare).data()});
+    make_groups();
+    const bool order_shows = !in_any_order_ && (group_count_ != 0 || !all_swappable());
+    fill_scratch(fill_order, order_shows);
     sort_groups();
-
-    const auto end = std::remove_if(by_depth.begin(), by_depth.end(),
-                                    [&](std::uint32_t index) { return layers_[index].written; });
-    std::array<Sequence, kMaxSequences> storage;
-    for (std::size_t i = 0; i < group_count_; ++i)
-      storage[i] = {groups_[i].keys(), groups_[i].order(), groups_[i].ranks()};
-    storage[group_count_] = {writer_.arena().layer_sorting.data(), {by_depth.begin(), end}};
-    const std::span<const Sequence> sequences(storage.data(), group_count_ + 1);
-    Interleaving merged(sequences, takes_few_calls(sequences) ? 0 : kRoughStretches);
-    for (auto stretch = merged.next(); !stretch.order.empty(); stretch = merged.next()) {
-      stretch.sequence == group_count_ ? write_layers(stretch.order)
-                                       : write_records(groups_[stretch.sequence], stretch.order);
-    }
+    order_shows ? write_by_depth() : write_items(fill_order);
     filler_.finish();
   }
 
  private:
-  std::span<std::uint32_t> sort_layers() {
-    const std::size_t count = layers_.size();
-    const std::span<std::uint32_t> keys = writer_.arena().layer_sorting.first(count);
-    if (count == 0) return {};
-    std::ranges::transform(layers_, keys.begin(),
-                           [](const Layer& layer) { return vm::depth_key(layer.extent.middle); });
-    const auto [least, most] = std::ranges::minmax(keys);
-    sort_by_key(world_.workers, {keys, least, most, keys.data() + count, keys.data() + 2 * count});
-    return {keys.data() + count, count};
+  [[nodiscard]] std::span<std::uint32_t> array(ItemArray which) const {
+    return writer_.arena().item_list(which).first(items_.size());
+  }
+
+  // Farthest first.
+  template <class Test>
+  std::span<const std::uint32_t> sort_by_depth(Test is_wanted) {
+    const std::span<std::uint32_t> keys = array(ItemArray::DepthKeys);
+    SortJob job = {keys, 0xFFFFFFFF, 0, array(ItemArray::DepthOrder).data(),
+                   array(ItemArray::Spare).data(), 0};
+    for (std::uint32_t index = 0; index < items_.size(); ++index) {
+      if (!is_wanted(items_[index])) continue;
+      keys[index] = vm::depth_key(items_[index].extent.middle);
+      job.least = std::min(job.least, keys[index]);
+      job.most = std::max(job.most, keys[index]);
+      job.order[(*job.listed)++] = index;
+    }
+    sort_by_key(world_.workers, job);
+    return {job.order, job.count()};
   }
 
   // Afterwards every write fits. The vertices of strips come first, where indices can count them.
-  void grant_memory(std::span<const std::uint32_t> by_depth) {
-    std::uint64_t vertex_room =
-        std::min<std::uint64_t>(writer_.memory().vertices.size(), 0xFFFFFFFF * sizeof(StripVertex));
-    std::uint64_t index_room = writer_.memory().indices.size();
+  void grant_memory() {
     std::uint64_t strip_bytes = 0;
-    for (std::size_t left = by_depth.size(); left != 0; --left) {
-      Layer& layer = layers_[by_depth[left - 1]];
-      DrawPlan& plan = *layer.plan;
-      const std::uint64_t for_records = std::uint64_t{plan.records_each} * record_bytes(layer.kind);
-      const std::uint64_t indices_each = layer.kind == RecordKind::Strip ? for_records : 0;
-      const std::uint64_t vertices_each =
-          for_records - indices_each + plan.vertices_each * sizeof(StripVertex);
-      const std::uint64_t mesh = plan.mesh_granted ? 0 : plan.mesh.size();
-      report_.vertex_bytes_needed +=
-          layer.particles.count * vertices_each +
-          (std::exchange(plan.mesh_counted, true) ? 0 : plan.mesh.size());
-      report_.index_bytes_needed += layer.particles.count * indices_each;
-      if (layer.mingles) shared_words_needed_ += scratch_words(layer.kind, layer.records());
-      if (needs_own_scratch(layer))
-        own_words_needed_ = std::max(own_words_needed_, scratch_words(layer.kind, layer.records()));
-
-      std::uint64_t fits = layer.particles.count;
-      if (mesh + fits * vertices_each > vertex_room)
-        fits = (vertex_room - std::min(mesh, vertex_room)) / vertices_each;
-      if (fits * indices_each > index_room) fits = index_room / indices_each;
-      report_.skipped += (layer.particles.count - fits) * plan.records_each;
-      layer.particles.count = fits;
-      layer.written = fits == 0;
-      if (fits == 0) continue;
-      plan.mesh_granted = true;
-      vertex_room -= mesh + fits * vertices_each;
-      index_room -= fits * indices_each;
-      strip_bytes += fits * plan.vertices_each * sizeof(StripVertex);
+    std::uint64_t shared_words = 0;
+    bool any_mesh = false;
+    for (const DrawItem& item : items_) {
+      DrawPlan& plan = *item.plan;
+      const Needs each(item);
+      report_.vertex_bytes_needed += item.particles.count * each.vertex_bytes;
+      report_.index_bytes_needed += item.particles.count * each.index_bytes;
+      strip_bytes += item.particles.count * each.strip_bytes;
+      if (item.mingles) shared_words += scratch_words(item.kind, item.records());
+      if (needs_own_scratch(item))
+        own_words_ = std::max(own_words_, scratch_words(item.kind, item.records()));
+      if (plan.mesh.empty() || std::exchange(plan.mesh_counted, true)) continue;
+      report_.vertex_bytes_needed += plan.mesh.size();
+      any_mesh = true;
     }
-    report_.sort_bytes_needed = 4 * (shared_words_needed_ + own_words_needed_);
+    report_.sort_bytes_needed = 4 * (shared_words + own_words_);
+
+    const std::uint64_t vertex_room =
+        std::min<std::uint64_t>(writer_.memory().vertices.size(), 0xFFFFFFFF * sizeof(StripVertex));
+    if (report_.vertex_bytes_needed > vertex_room ||
+        report_.index_bytes_needed > writer_.memory().indices.size())
+      strip_bytes = leave_out_farthest(vertex_room, writer_.memory().indices.size());
     filler_.begin(writer_.reserve_vertices(static_cast<std::size_t>(strip_bytes)),
                   report_.vertex_bytes_needed);
+    for (const DrawItem& item : any_mesh ? items_ : items_.first(0)) place_mesh(item);
   }
 
-  void place_mesh(const Layer& layer) {
-    DrawPlan& plan = *layer.plan;
-    if (plan.mesh.empty() || !std::exchange(plan.mesh_granted, false)) return;
+  // Returns the bytes of the strips' vertices that are left in.
+  std::uint64_t leave_out_farthest(std::uint64_t vertex_room, std::uint64_t index_room) {
+    const std::span<const std::uint32_t> by_depth =
+        sort_by_depth([](const DrawItem&) { return true; });
+    std::uint64_t strip_bytes = 0;
+    for (std::size_t left = by_depth.size(); left != 0; --left) {
+      DrawItem& item = items_[by_depth[left - 1]];
+      DrawPlan& plan = *item.plan;
+      const Needs each(item);
+      const std::uint64_t mesh = plan.mesh_granted ? 0 : plan.mesh.size();
+      std::uint64_t fits = item.particles.count;
+      if (mesh + fits * each.vertex_bytes > vertex_room)
+        fits = (vertex_room - std::min(mesh, vertex_room)) / each.vertex_bytes;
+      if (fits * each.index_bytes > index_room) fits = index_room / each.index_bytes;
+      report_.skipped += (item.particles.count - fits) * plan.records_each;
+      item.particles.count = static_cast<std::uint32_t>(fits);
+      item.written = fits == 0;
+      if (fits == 0) {
+        item.mingles = false;
+        continue;
+      }
+      plan.mesh_granted = true;
+      vertex_room -= mesh + fits * each.vertex_bytes;
+      index_room -= fits * each.index_bytes;
+      strip_bytes += fits * each.strip_bytes;
+    }
+    return strip_bytes;
+  }
+
+  void place_mesh(const DrawItem& item) {
+    DrawPlan& plan = *item.plan;
+    if (item.written || !std::exchange(plan.mesh_counted, false)) return;
     plan.mesh_offset = report_.vertex_bytes;
     std::memcpy(writer_.reserve_vertices(plan.mesh.size()).data(), plan.mesh.data(),
                 plan.mesh.size());
   }
 
-  [[nodiscard]] bool needs_own_scratch(const Layer& layer) const {
-    const vm::Order order = layer.plan->look->order;
-    return !in_any_order_ && !layer.mingles && order != vm::Order::Any &&
+  [[nodiscard]] bool needs_own_scratch(const DrawItem& item) const {
+    const vm::Order order = item.plan->order;
+    return !in_any_order_ && !item.mingles && order != vm::Order::Any &&
            order != vm::Order::OldestFirst;
+  }
+
+  [[nodiscard]] bool all_swappable() const {
+    return std::ranges::all_of(
+        items_, [&](const DrawItem& item) { return swappable(*items_[0].plan, *item.plan); });
   }
 
   [[nodiscard]] DepthRange sorted_depths(DepthRange depths) const {
@@ -162,57 +220,107 @@ class Builder {
     return {std::max(depths.nearest, kNearestSorted), std::max(depths.farthest, kNearestSorted)};
   }
 
-  // The index of the group that takes the layer, if one has room.
-  std::optional<std::uint8_t> join_group(const Layer& layer) {
-    const HeaderBlock block = block_for(layer);
-    std::size_t found = 0;
-    while (found < group_count_ && !join_block(groups_[found].block, block)) ++found;
-    if (found == groups_.size()) return std::nullopt;
-    const DepthRange depths = sorted_depths(layer.extent.depths);
-    if (found == group_count_) groups_[group_count_++] = {block, depths};
-    groups_[found].depths = hull(groups_[found].depths, depths);
-    groups_[found].capacity += static_cast<std::size_t>(layer.records());
-    return static_cast<std::uint8_t>(found);
+  // The index of the group that takes the item, if one has room. All that mingle of one drawing op
+  // are of one kind.
+  std::optional<std::uint8_t> join_group(const DrawItem& item) {
+    const DepthRange depths = sorted_depths(item.extent.depths);
+    std::optional<std::uint8_t>& index = item.plan->group;
+    if (!index) {
+      const HeaderBlock block = block_for(item);
+      std::size_t found = 0;
+      while (found < group_count_ && !join_block(groups_[found].block, block)) ++found;
+      if (found == groups_.size()) return std::nullopt;
+      if (found == group_count_) groups_[group_count_++] = {block, depths};
+      index = static_cast<std::uint8_t>(found);
+    }
+    Group& group = groups_[*index];
+    group.depths = hull(group.depths, depths);
+    group.capacity += static_cast<std::size_t>(item.records());
+    return index;
   }
 
-  // Layers fill their groups in order of play, which the stable sort keeps among equal depths.
-  void sort_groups() {
+  void make_groups() {
     std::uint64_t room = scratch_.size();
-    for (Layer& layer : layers_) {
-      if (!layer.mingles || layer.written) continue;
-      const std::uint64_t words = scratch_words(layer.kind, layer.records());
-      const std::optional<std::uint8_t> group = words <= room ? join_group(layer) : std::nullopt;
-      layer.mingles = group.has_value();
-      layer.group = group.value_or(0);
+    for (DrawItem& item : items_) {
+      if (!item.mingles) continue;
+      const std::uint64_t words = scratch_words(item.kind, item.records());
+      const std::optional<std::uint8_t> group = words <= room ? join_group(item) : std::nullopt;
+      item.mingles = group.has_value();
+      item.group = group.value_or(0);
       if (group) room -= words;
+      if (needs_own_scratch(item)) own_words_ = std::max(own_words_, words);
     }
-    const std::span<Group> groups(groups_.data(), group_count_);
-    for (Group& group : groups) {
+    for (Group& group : std::span(groups_).first(group_count_)) {
       group.scratch = scratch_.data();
       scratch_ = scratch_.subspan(
           static_cast<std::size_t>(scratch_words(group.block.kind, group.capacity)));
     }
-    for (Layer& layer : layers_) {
-      if (layer.mingles && !layer.written) fill_group(layer, groups[layer.group]);
-    }
-    filler_.finish();
-    for (const Group& group : groups) group.sort(world_.workers);
-    for (std::uint32_t index = 0; index < layers_.size(); ++index) {
-      const Layer& layer = layers_[index];
-      if (layer.mingles)
-        std::fill_n(groups_[layer.group].ranks() + layer.first, layer.filled, index);
-    }
   }
 
-  void fill_group(Layer& layer, Group& group) {
-    const std::size_t bytes = record_bytes(layer.kind);
-    layer.first = group.count;
-    layer.filled = filler_.fill(layer, {{group.records() + group.count * bytes,
-                                         static_cast<std::size_t>(layer.records()) * bytes},
-                                        group.keys() + group.count,
-                                        group.depths});
-    layer.written = true;
-    group.count += layer.filled;
+  // Holding is only quicker, so it takes none of the scratch that an item needs for its own order.
+  // A strip's length is not known until it has been drawn, so it could not run as a job otherwise.
+  void hold(DrawItem& item, bool order_shows) {
+    const bool reversed = needs_own_scratch(item);
+    if (reversed && item.plan->order != vm::Order::NewestFirst) return;
+    const bool joins = item.particles.rows != nullptr && (order_shows || reversed);
+    const std::uint64_t words = item.records() * (record_bytes(item.kind) / 4);
+    if (!(joins || item.kind == RecordKind::Strip) || words + own_words_ > scratch_.size()) return;
+    item.held = true;
+    item.first = static_cast<std::uint32_t>(scratch_.data() - writer_.arena().sorting.data());
+    filler_.fill(item, {reinterpret_cast<std::byte*>(scratch_.data())});
+    scratch_ = scratch_.subspan(static_cast<std::size_t>(words));
+  }
+
+  void fill_scratch(std::span<const std::uint32_t> fill_order, bool order_shows) {
+    for (const std::uint32_t index : group_count_ != 0 ? fill_order : fill_order.first(0)) {
+      DrawItem& item = items_[index];
+      if (!item.mingles) continue;
+      filler_.fill(item, groups_[item.group].place(item));
+      item.written = true;
+    }
+    for (const std::uint32_t index : fill_order) {
+      if (!items_[index].written) hold(items_[index], order_shows);
+    }
+    filler_.finish();
+  }
+
+  // Records are listed in order of play, which the stable sort keeps among equal depths.
+  void sort_groups() {
+    std::array<bool, kMaxSequences> listed{};  // or else they lie in that order
+    for (const DrawItem& item : group_count_ != 0 ? items_ : items_.first(0)) {
+      if (!item.mingles) continue;
+      Group& group = groups_[item.group];
+      if (item.first == group.count && !listed[item.group]) {
+        group.count += item.filled;
+        continue;
+      }
+      if (!std::exchange(listed[item.group], true))
+        std::iota(group.order().begin(), group.order().end(), 0U);
+      group.list(item);
+    }
+    for (std::size_t index = 0; index < group_count_; ++index)
+      groups_[index].sort(world_.workers, listed[index]);
+  }
+
+  void write_by_depth() {
+    std::array<Sequence, kMaxSequences> storage;
+    for (std::size_t i = 0; i < group_count_; ++i)
+      storage[i] = {groups_[i].keys(), groups_[i].order(), groups_[i].ranks()};
+    storage[group_count_] = {array(ItemArray::DepthKeys).data(),
+                             sort_by_depth([](const DrawItem& item) { return !item.written; })};
+    if (group_count_ == 1 && storage[1].order.empty())
+      return write_records(groups_[0], groups_[0].order());
+
+    for (std::uint32_t index = 0; index < items_.size(); ++index) {
+      const DrawItem& item = items_[index];
+      if (item.mingles) std::fill_n(groups_[item.group].ranks() + item.first, item.filled, index);
+    }
+    const std::span<const Sequence> sequences(storage.data(), group_count_ + 1);
+    Interleaving merged(sequences, takes_few_calls(sequences) ? 0 : kRoughStretches);
+    for (auto stretch = merged.next(); !stretch.order.empty(); stretch = merged.next()) {
+      stretch.sequence == group_count_ ? write_items(stretch.order)
+                                       : write_records(groups_[stretch.sequence], stretch.order);
+    }
   }
 
   [[nodiscard]] bool takes_few_calls(std::span<const Sequence> sequences) const {
@@ -222,7 +330,7 @@ class Builder {
     for (auto stretch = merged.next(); group_count_ != 0 && !stretch.order.empty();
          stretch = merged.next()) {
       const HeaderBlock block = stretch.sequence == group_count_
-                                    ? block_for(layers_[stretch.order[0]])
+                                    ? block_for(items_[stretch.order[0]])
                                     : groups_[stretch.sequence].block;
       if (join_block(latest, block)) continue;
       latest = block;
@@ -232,51 +340,82 @@ class Builder {
   }
 
   void write_records(const Group& group, std::span<const std::uint32_t> order) {
+    if (order.empty()) return;
     const std::span<std::byte> range = writer_.open(group.block, order.size());
+    latest_ = nullptr;
     if (range.empty()) return;
-    gather_records(world_.workers, group.block.kind, group.records(), order, range.data());
+    filler_.gather(group.block.kind, group.records(), order, range.data());
     writer_.commit(order.size());
   }
 
+  static bool draw_alike(const DrawItem* one, const DrawItem& other) {
+    return one != nullptr && one->plan == other.plan && one->kind == other.kind;
+  }
+
   // Neighbours whose order does not show are taken kind by kind, to save draw calls.
-  void write_layers(std::span<const std::uint32_t> indices) {
+  void write_items(std::span<const std::uint32_t> indices) {
     for (std::size_t first = 0; first < indices.size(); ++first) {
-      Layer& layer = layers_[indices[first]];
-      if (layer.written) continue;
-      HeaderBlock block = block_for(layer);
-      write_layer(layer);
+      DrawItem& item = items_[indices[first]];
+      if (item.written) continue;
+      HeaderBlock block = block_for(item);
+      write_item(item);
+      const DrawItem* tried = nullptr;
+      bool joins = false;
       for (const std::uint32_t index : indices.subspan(first + 1)) {
-        Layer& later = layers_[index];
-        if (!in_any_order_ && !swappable(*layer.plan, *later.plan)) break;
-        if (!later.written && join_block(block, block_for(later))) write_layer(later);
+        DrawItem& later = items_[index];
+        if (!in_any_order_ && !swappable(*item.plan, *later.plan)) break;
+        if (later.written) continue;
+        if (!draw_alike(std::exchange(tried, &later), later))
+          joins = join_block(block, block_for(later));
+        if (joins) write_item(later);
       }
     }
   }
 
-  void write_layer(Layer& layer) {
-    if (needs_own_scratch(layer)) {
-      if (scratch_words(layer.kind, layer.records()) <= scratch_.size())
-        return write_reordered(layer);
-      report_.unsorted += layer.records();
+  void write_item(DrawItem& item) {
+    item.written = true;
+    if (!item.held && needs_own_scratch(item)) {
+      if (scratch_words(item.kind, item.records()) <= scratch_.size()) return write_reordered(item);
+      report_.unsorted += item.records();
     }
-    layer.written = true;
-    const std::span<std::byte> range = writer_.open(block_for(layer), layer.records());
-    if (!range.empty()) writer_.commit(filler_.fill(layer, {range}));
+    const std::uint64_t most = item.held ? item.filled : item.records();
+    if (most == 0) return;
+    const std::span<std::byte> range =
+        draw_alike(latest_, item) ? writer_.extend(most) : writer_.open(block_for(item), most);
+    if (range.empty()) return;
+    if (item.held) {
+      copy_held(item, range);
+    } else {
+      filler_.fill(item, {.records = range.data(), .mapped = true});
+      if (item.kind == RecordKind::Strip) filler_.finish();
+    }
+    writer_.commit(item.filled);
+    latest_ = item.filled != 0 ? &item : nullptr;
   }
 
-  void write_reordered(Layer& layer) {
-    Group own = {.block = block_for(layer),
-                 .depths = sorted_depths(layer.extent.depths),
-                 .capacity = static_cast<std::size_t>(layer.records()),
+  void copy_held(const DrawItem& item, std::span<std::byte> range) const {
+    const auto* records = reinterpret_cast<const std::byte*>(&writer_.arena().sorting[item.first]);
+    if (!needs_own_scratch(item)) return void(std::memcpy(range.data(), records, range.size()));
+    const std::size_t bytes = record_bytes(item.kind);
+    for (std::size_t done = 0; done < range.size(); done += bytes)
+      std::memcpy(&range[done], records + range.size() - bytes - done, bytes);
+  }
+
+  void write_reordered(DrawItem& item) {
+    Group own = {.block = block_for(item),
+                 .depths = sorted_depths(item.extent.depths),
+                 .capacity = static_cast<std::size_t>(item.records()),
                  .scratch = scratch_.data()};
-    fill_group(layer, own);
+    filler_.fill(item, own.place(item));
     filler_.finish();
-    const vm::Order wanted = layer.plan->look->order;
+    own.count = item.filled;
+    const vm::Order wanted = item.plan->order;
     const std::span<std::uint32_t> order = own.order();
     wanted == vm::Order::NewestFirst ? std::iota(order.begin(), order.end(), 0U)
-                                     : own.sort(world_.workers);
+                                     : own.sort(world_.workers, false);
     if (wanted != vm::Order::FarthestFirst) std::reverse(order.begin(), order.end());
-    if (!order.empty()) write_records(own, order);
+    write_records(own, order);
+    filler_.finish();  // before the scratch is used again
   }
 
   WorldState& world_;
@@ -286,14 +425,14 @@ class Builder {
   ViewVolume volume_;
   Outlook outlook_;
   bool in_any_order_;
-  std::span<Layer> layers_;
-  std::span<std::uint32_t> scratch_;  // what no group has taken
+  ItemList list_;
+  std::span<DrawItem> items_;
+  std::span<std::uint32_t> scratch_;  // what no group or held item has taken
   Filler filler_;
   std::array<Group, kMaxSequences - 1> groups_;
   std::size_t group_count_ = 0;
-
-  std::uint64_t shared_words_needed_ = 0;
-  std::uint64_t own_words_needed_ = 0;
+  std::uint64_t own_words_ = 0;       // the most scratch that an item needs for its own order
+  const DrawItem* latest_ = nullptr;  // that has been written, if nothing else has since
 };
 
 }  // namespace

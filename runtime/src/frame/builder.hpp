@@ -1,10 +1,13 @@
 // Builds one view's frame.
 //
-// 1. The layers in view are listed, and granted mapped memory, the nearest first.
-// 2. Layers whose records must be sorted among each other's, and that can share a draw call, make a
+// 1. The items in view are listed, and granted mapped memory, the nearest first.
+// 2. Items whose records must be sorted among each other's, and that can share a draw call, make a
 //    group. Their draw streams write to scratch, which is sorted.
-// 3. Every other layer goes as a whole, at the depth of its centre. Those layers and the groups'
+// 3. Every other item goes as a whole, at the depth of its centre. Those items and the groups'
 //    records are merged by depth, and written to mapped memory in that order.
+//
+// Draw streams run in the order of the pages, across instances. So small items that go as a whole
+// are held in scratch until their turn, unless no order shows in the whole frame.
 #pragma once
 
 #include "runtime/src/frame/writer.hpp"

@@ -16,15 +16,15 @@ using Counts = std::array<std::uint32_t, 1 << kWidestDigit>;
 
 constexpr std::size_t kWorthSharing = 32768;  // keys
 constexpr std::size_t kMostStretches = 8;
-constexpr std::size_t kGatherJob = 8192;  // records
 
 void counts_to_places(Counts& counts, std::uint32_t digits) {
   std::exclusive_scan(counts.begin(), counts.begin() + digits, counts.begin(), 0U);
 }
 
 void sort_by_insertion(const SortJob& job) {
-  for (std::uint32_t index = 0; index < job.keys.size(); ++index) {
-    std::uint32_t place = index;
+  for (std::uint32_t taken = 0; taken < job.count(); ++taken) {
+    const std::uint32_t index = job.listed ? job.order[taken] : taken;
+    std::uint32_t place = taken;
     for (; place != 0 && job.keys[job.order[place - 1]] > job.keys[index]; --place) {
       job.order[place] = job.order[place - 1];
     }
@@ -32,8 +32,19 @@ void sort_by_insertion(const SortJob& job) {
   }
 }
 
+// Puts the indices where `passes` passes between the two arrays will end in `order`.
+std::uint32_t* first_source(const SortJob& job, int passes) {
+  std::uint32_t* const from = passes % 2 == 0 ? job.order : job.spare;
+  if (!job.listed) {
+    std::iota(from, from + job.count(), 0U);
+  } else if (from != job.order) {
+    std::copy_n(job.order, job.count(), from);
+  }
+  return from;
+}
+
 // The high digit rides above the index, so the second pass reads nothing out of sequence.
-template <int Width>
+template <int Width, bool Listed>
 void sort_two_digits(const SortJob job) {
   constexpr std::uint32_t kDigits = 1U << Width;
   constexpr int kIndexBits = 32 - Width;
@@ -44,13 +55,17 @@ void sort_two_digits(const SortJob job) {
   // Each pass fetches what the next will scatter into, a line for each line of its own.
   const auto for_each_key = [&](const std::uint32_t* coming, auto visit) {
     constexpr std::uint32_t kInLine = vm::kCacheLine / sizeof(std::uint32_t);
-    const auto count = static_cast<std::uint32_t>(job.keys.size());
-    std::uint32_t index = 0;
-    for (; index + kInLine <= count; index += kInLine) {
-      vm::prefetch_far(coming + index, 1);
-      for (std::uint32_t i = 0; i < kInLine; ++i) visit(index + i, job.keys[index + i] - job.least);
+    const auto count = static_cast<std::uint32_t>(job.count());
+    const auto take = [&](std::uint32_t at) {
+      const std::uint32_t index = Listed ? job.order[at] : at;
+      visit(index, job.keys[index] - job.least);
+    };
+    std::uint32_t at = 0;
+    for (; at + kInLine <= count; at += kInLine) {
+      vm::prefetch_far(coming + at, 1);
+      for (std::uint32_t i = 0; i < kInLine; ++i) take(at + i);
     }
-    for (; index < count; ++index) visit(index, job.keys[index] - job.least);
+    for (; at < count; ++at) take(at);
   };
   for_each_key(job.spare, [&](std::uint32_t, std::uint32_t key) {
     ++low[key & (kDigits - 1)];
@@ -61,25 +76,28 @@ void sort_two_digits(const SortJob job) {
   for_each_key(job.order, [&](std::uint32_t index, std::uint32_t key) {
     job.spare[low[key & (kDigits - 1)]++] = key >> Width << kIndexBits | index;
   });
-  for (const std::uint32_t entry : std::span(job.spare, job.keys.size())) {
+  for (const std::uint32_t entry : std::span(job.spare, job.count())) {
     job.order[high[entry >> kIndexBits]++] = entry & ((1U << kIndexBits) - 1);
   }
 }
 
+template <bool Listed>
+constexpr std::array kByWidth = {sort_two_digits<8, Listed>, sort_two_digits<9, Listed>,
+                                 sort_two_digits<10, Listed>, sort_two_digits<11, Listed>};
+
 void sort_any_digits(const SortJob job, int width, int passes) {
   const std::uint32_t digits = 1U << width;
-  std::uint32_t* from = passes % 2 == 0 ? job.order : job.spare;
-  std::uint32_t* to = passes % 2 == 0 ? job.spare : job.order;
-  std::iota(from, from + job.keys.size(), 0U);
+  std::uint32_t* from = first_source(job, passes);
+  std::uint32_t* to = from == job.order ? job.spare : job.order;
   for (int pass = 0; pass < passes; ++pass, std::swap(from, to)) {
     const auto digit = [&](std::uint32_t key) {
       return (key - job.least) >> (pass * width) & (digits - 1);
     };
     Counts places;
     std::fill_n(places.begin(), digits, 0);
-    for (const std::uint32_t key : job.keys) ++places[digit(key)];
+    for (const std::uint32_t index : std::span(from, job.count())) ++places[digit(job.keys[index])];
     counts_to_places(places, digits);
-    for (const std::uint32_t index : std::span(from, job.keys.size()))
+    for (const std::uint32_t index : std::span(from, job.count()))
       to[places[digit(job.keys[index])]++] = index;
   }
 }
@@ -110,16 +128,11 @@ void sort_shared(const Workers& workers, const SortJob& job, int width, int pass
   const std::uint32_t digits = 1U << width;
   const std::uint32_t* keys = job.keys.data();
   const std::uint32_t least = job.least;
-  std::uint32_t* to = passes % 2 == 0 ? job.spare : job.order;
-  std::uint32_t* from = passes % 2 == 0 ? job.order : job.spare;
-  shared_pass(
-      workers, job.keys.size(), digits,
-      [=](std::uint32_t at) { return (keys[at] - least) & (digits - 1); },
-      [](std::uint32_t at) { return at; }, to);
-  for (int shift = width; shift < passes * width; shift += width) {
-    std::swap(from, to);
+  std::uint32_t* from = first_source(job, passes);
+  std::uint32_t* to = from == job.order ? job.spare : job.order;
+  for (int shift = 0; shift < passes * width; shift += width, std::swap(from, to)) {
     shared_pass(
-        workers, job.keys.size(), digits,
+        workers, job.count(), digits,
         [=](std::uint32_t at) { return (keys[from[at]] - least) >> shift & (digits - 1); },
         [=](std::uint32_t at) { return from[at]; }, to);
   }
@@ -142,7 +155,7 @@ void gather(const std::byte* records, std::span<const std::uint32_t> order, std:
 }  // namespace
 
 void sort_by_key(const Workers& workers, const SortJob& job) {
-  const std::size_t count = job.keys.size();
+  const std::size_t count = job.count();
   const auto bits = static_cast<int>(std::bit_width(job.most - job.least));
   if (count <= 32 || bits == 0) return sort_by_insertion(job);
   const int widest = count < 1024 ? 8 : kWidestDigit;  // few keys do not repay many counters
@@ -150,24 +163,17 @@ void sort_by_key(const Workers& workers, const SortJob& job) {
   const int width = (bits + passes - 1) / passes;
   if (workers.all().size() > 1 && count >= kWorthSharing)
     return sort_shared(workers, job, width, passes);
-  if (passes == 2 && count <= std::size_t{1} << (32 - kWidestDigit)) {
-    constexpr std::array kByWidth = {sort_two_digits<8>, sort_two_digits<9>, sort_two_digits<10>,
-                                     sort_two_digits<11>};
-    return kByWidth[std::max(width - 8, 0)](job);
+  if (passes == 2 && job.keys.size() <= std::size_t{1} << (32 - kWidestDigit)) {
+    return (job.listed ? kByWidth<true> : kByWidth<false>)[std::max(width - 8, 0)](job);
   }
   sort_any_digits(job, width, passes);
 }
 
-void gather_records(const Workers& workers, RecordKind kind, const std::byte* records,
+void gather_records(RecordKind kind, const std::byte* records,
                     std::span<const std::uint32_t> order, std::byte* out) {
   constexpr std::array kByKind = {gather<BillboardRecord>, gather<QuadRecord>, gather<MeshRecord>,
                                   gather<StripRecord>};
-  workers.share((order.size() + kGatherJob - 1) / kGatherJob, [&](Worker&, std::size_t job) {
-    const std::size_t first = job * kGatherJob;
-    kByKind[static_cast<std::size_t>(kind)](
-        records, order.subspan(first, std::min(kGatherJob, order.size() - first)),
-        out + first * record_bytes(kind));
-  });
+  kByKind[static_cast<std::size_t>(kind)](records, order, out);
 }
 
 }  // namespace mote

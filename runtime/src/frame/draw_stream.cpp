@@ -6,62 +6,95 @@
 #include "runtime/src/step/clock.hpp"
 
 namespace mote {
+namespace {
 
-float lag_of(Instance& instance, const Outlook& outlook) {
-  return outlook.lateness * step_value(instance.step_values(0), vm::StepValue::Dt);
-}
-
-std::uint64_t born_by(const vm::Pools& pools, const vm::Emitter& code, const Segment& segment,
-                      float lag) {
-  std::uint64_t born = segment.pages.live;
-  if (!(lag > 0) || code.saved_channels == 0) return born;
-  for (vm::Block block = segment.pages.last; block != vm::Block::None;
-       block = pools.get<vm::Page>(block)->previous) {
+// Those that were born in the last `lag` seconds of the segment's step.
+std::uint32_t count_unborn(const vm::Pools& pools, const vm::Emitter& code, const Segment& segment,
+                           float lag) {
+  std::uint32_t unborn = 0;
+  const auto all_unborn = [&](vm::Rows rows, std::uint32_t count) {
+    for (; count != 0 && !(rows.row(code.known.age)[count - 1] >= lag * vm::kFullLife); --count)
+      ++unborn;
+    return count == 0;
+  };
+  if (segment.shares()) all_unborn(shared_rows(pools, segment), segment.pages.live);
+  for (vm::Block block = segment.pages.last; block != vm::Block::None;) {
     const vm::Page& page = *pools.get<vm::Page>(block);
-    const float* ages = vm::page_rows(pools, page).row(code.known.age);
-    for (std::uint32_t lane = page.count; lane-- > 0; --born) {
-      if (ages[lane] >= lag * vm::kFullLife) return born;
-    }
+    block = all_unborn(vm::page_rows(pools, page), page.count) ? page.previous : vm::Block::None;
   }
-  return born;
+  return unborn;
 }
 
-void run_draw_stream(const WorldState& world, Worker& worker, const DrawnParticles& particles,
-                     const Outlook& outlook, vm::DrawTarget& target) {
-  Instance& instance = *particles.instance;
-  EmitterState& emitter = *particles.emitter;
-  const Effect& effect = world.effect_of(instance);
-  const vm::Emitter& code = effect.program.emitters[emitter.index];
-  target.lag = lag_of(instance, outlook);
-  target.scale = static_cast<float>(instance.space.scale * outlook.units);
-  const glm::dvec3 offset =
-      (drawn_origin(instance, code, target.lag) - outlook.origin) * outlook.units;
-  target.offset = {offset.x, offset.y, offset.z};
+}  // namespace
 
-  vm::Binding bound = binding(effect, instance, emitter, worker.index);
-  std::array<float, vm::step_floats(vm::kMaxAttachPoints)> step_values;
-  std::array<float, vm::kMaxUniforms> uniforms;
-  if (target.lag > 0) {
-    // The uniforms are worked out again for that moment, in copies.
-    const std::span<float> values(
-        step_values.begin(),
-        std::ranges::copy(instance.step_values(code.pose), step_values.begin()).out);
-    rewind_step_values(values, target.lag);
-    const double clock = clock_at(instance, effect.program, instance.stepped_to - target.lag);
-    set_step_time(values, clock);
-    std::copy_n(bound.uniforms, code.uniforms, uniforms.begin());
-    bound.step = values.data();
-    bound.uniforms = uniforms.data();
-    worker.interpreter.bind(bound);
-    worker.interpreter.tick({.from = clock,
-                             .to = clock,
-                             .step_end = clock,
-                             .round = instance.round,
-                             .spawning = false});
-  } else {
-    worker.interpreter.bind(bound);
+DrawnParticles drawn_particles(const WorldState& world, Instance& instance, EmitterState& emitter,
+                               const Segment& segment, const Outlook& outlook) {
+  const vm::Emitter& code = world.effect_of(instance).program.emitters[emitter.index];
+  const float lag = outlook.lateness > 0
+                        ? outlook.lateness * step_value(instance.step_values(0), vm::StepValue::Dt)
+                        : 0;
+  const glm::dvec3 offset = (drawn_origin(instance, code, lag) - outlook.origin) * outlook.units;
+  DrawnParticles particles = {
+      .emitter = &emitter,
+      .instance = &instance,
+      .placement = {{offset.x, offset.y, offset.z},
+                    static_cast<float>(instance.space.scale * outlook.units),
+                    lag},
+      .stride_or_page = static_cast<std::uint32_t>(segment.pages.first),
+      .count = segment.pages.live};
+  if (lag > 0 && code.saved_channels != 0)
+    particles.count -= count_unborn(world.pools, code, segment, lag);
+  if (segment.pages.first == segment.pages.last) {
+    for_each_page(world.pools, segment, [&](vm::Rows rows, std::uint32_t) {
+      particles.rows = rows.first;
+      particles.stride_or_page = rows.stride;
+    });
   }
-  worker.interpreter.draw(world.pools, particles.page, particles.count, target);
+  return particles;
+}
+
+// Points the members that lag at copies of their step values and uniforms, as of that moment.
+void DrawRun::look_back() {
+  const vm::Program& program = effect_.program;
+  const vm::Emitter& code = program.emitters[emitter_];
+  const std::size_t step_floats = vm::step_floats(program.attach_points.size());
+  std::array<vm::Member, vm::kMaxMembers> lagging;
+  std::size_t count = 0;
+  float* spare = worker_.earlier_values.data();
+  for (std::size_t index = 0; index < count_; ++index) {
+    const float lag = worker_.shown[index].placement.lag;
+    if (!(lag > 0)) continue;
+    vm::Member& member = worker_.members[index];
+    const Instance& instance = *world_.instances.at(member.instance);
+    const std::span<float> values(spare, step_floats);
+    float* const uniforms = std::copy_n(member.step, step_floats, spare);
+    spare = std::copy_n(member.uniforms, code.kept_uniforms, uniforms);
+    rewind_step_values(values, lag);
+    const double clock = clock_at(instance, program, instance.stepped_to - lag);
+    set_step_time(values, clock);
+    member.step = values.data();
+    member.uniforms = uniforms;
+    member.key = instance.key;
+    worker_.ticks[count] = {
+        .from = clock, .to = clock, .step_end = clock, .round = instance.round, .spawning = false};
+    worker_.ticking[count] = {&worker_.ticks[count]};
+    lagging[count++] = member;
+  }
+  if (!code.ticks_only_births)
+    worker_.interpreter.tick({lagging.data(), count}, worker_.ticking.data());
+}
+
+std::span<const vm::Shown> DrawRun::draw(const vm::DrawTarget& target,
+                                         std::span<const std::byte> upcoming) {
+  vm::Interpreter& interpreter = worker_.interpreter;
+  interpreter.bind(effect_.program, emitter_, effect_.counts_of(worker_.index));
+  if (std::exchange(looks_back_, false)) look_back();
+  if (first_page_ != vm::Block::None) {
+    interpreter.draw(worker_.members[0], worker_.shown[0], world_.pools, first_page_, target);
+  } else {
+    interpreter.draw({worker_.members.data(), count_}, worker_.shown.data(), target, upcoming);
+  }
+  return {worker_.shown.data(), std::exchange(count_, 0)};
 }
 
 }  // namespace mote

@@ -2,14 +2,15 @@
 
 #include <hwy/cache_control.h>
 
+#include "runtime/src/frame/depth_sort.hpp"
 #include "vm/src/strip_writer.hpp"
 
 namespace mote {
 namespace {
 
-// Particles, and what a part costs besides its own.
-constexpr std::uint64_t kJobSize = 8192;
-constexpr std::uint64_t kPartCost = 128;
+// Particles in a piece of a large item, and records in a piece of a gather.
+constexpr std::uint32_t kPieceSize = 8192;
+constexpr std::size_t kGatherSize = 2048;
 
 // A smaller frame is written quicker through the caches.
 constexpr std::uint64_t kWorthStreaming = 1 << 20;
@@ -21,105 +22,144 @@ void Filler::begin(std::span<std::byte> strip_vertices, std::uint64_t frame_byte
   streams_ = frame_bytes >= kWorthStreaming;
 }
 
-std::size_t Filler::fill(const Layer& layer, const FillRange& range) {
-  // Only its draw stream can tell how many records a strip has.
-  if (layer.kind == RecordKind::Strip) {
-    const auto vertices =
-        static_cast<std::size_t>(layer.particles.count * layer.plan->vertices_each);
-    const std::size_t records =
-        run(world_.workers.first(), {&layer, layer.particles, range},
-            strip_vertices_.subspan(strip_vertices_used_ * sizeof(StripVertex),
-                                    vertices * sizeof(StripVertex)));
-    strip_vertices_used_ += vertices;
-    return records;
-  }
-  const std::size_t bytes = record_bytes(layer.kind);
-  Part rest = {&layer, layer.particles, range};
-  while (rest.particles.count != 0) {
-    if (part_count_ == parts_.size()) finish();
-    Part& part = parts_[part_count_++] = rest;
-    if (world_.workers.all().size() == 1 || rest.particles.count < 2 * kJobSize) break;
-    std::size_t count = 0;
-    while (count < kJobSize) {
-      const vm::Page& page = *world_.pools.get<vm::Page>(rest.particles.page);
-      count += page.count;
-      rest.particles.page = page.next;
-    }
-    part.particles.count = count;
-    rest.particles.count -= count;
-    rest.range.records = rest.range.records.subspan(count * bytes);
-    if (range.keys != nullptr) rest.range.keys += count;
-  }
-  return static_cast<std::size_t>(layer.particles.count);
+Filler::Run& Filler::add_run(std::uint32_t item, const FillRange& range) {
+  if (run_count_ == runs_.size()) finish();
+  if (queued_ == 0 || queue_[queued_ - 1] != item) queue_[queued_++] = item;
+  lanes_ = {};
+  return runs_[run_count_++] = {
+             range, {&queue_[queued_ - 1], 1}, strip_vertices_used_, 0, vm::Block::None};
 }
 
-void Filler::finish() {
-  std::array<std::size_t, std::tuple_size_v<decltype(parts_)> + 1> starts;
-  std::size_t jobs = 0;
-  std::uint64_t size = kJobSize;
-  for (std::size_t part = 0; part < part_count_;
-       size += parts_[part++].particles.count + kPartCost) {
-    if (size < kJobSize || (jobs != 0 && world_.workers.all().size() == 1)) continue;
-    starts[jobs++] = part;
-    size = 0;
-  }
-  starts[jobs] = std::exchange(part_count_, 0);
-  world_.workers.share(jobs, [&](Worker& worker, std::size_t job) {
-    for (std::span<const Part> coming(&parts_[starts[job]], starts[job + 1] - starts[job]);
-         !coming.empty(); coming = coming.subspan(1)) {
-      prefetch(coming);
-      run(worker, coming[0], {});
+void Filler::cut(std::uint32_t index, FillRange range) {
+  const DrawItem& item = items_[index];
+  vm::Block block = item.particles.page();
+  for (std::uint32_t left = item.particles.count; left != 0;) {
+    Run& piece = add_run(index, range);
+    piece.piece = block;
+    while (piece.lanes < kPieceSize && left >= 2 * kPieceSize) {
+      const vm::Page& page = *world_.pools.get<vm::Page>(block);
+      piece.lanes += page.count;
+      block = page.next;
     }
-    if (streams_) hwy::FlushStream();
+    if (piece.lanes == 0) piece.lanes = left;
+    left -= piece.lanes;
+    range.records += piece.lanes * record_bytes(item.kind);
+    if (range.keys != nullptr) range.keys += piece.lanes;
+  }
+}
+
+void Filler::fill(DrawItem& item, const FillRange& range) {
+  const auto index = static_cast<std::uint32_t>(&item - items_.data());
+  const DrawnParticles& particles = item.particles;
+  item.filled = particles.count;
+  if (particles.count >= 2 * kPieceSize && item.kind != RecordKind::Strip &&
+      world_.workers.all().size() > 1)
+    return cut(index, range);
+
+  Run* run = lanes_.empty() ? nullptr : &runs_[run_count_ - 1];
+  if (run != nullptr && range.records == run_end_ && items_[run->items[0]].plan == item.plan &&
+      items_[run->items[0]].kind == item.kind && (range.keys == nullptr) == (run->range.keys == nullptr) &&
+      lanes_.takes(*item.plan->code, particles)) {
+    queue_[queued_++] = index;
+    run->items = {run->items.data(), run->items.size() + 1};
+  } else {
+    run = &add_run(index, range);
+  }
+  run->lanes += particles.count;
+  lanes_.add(particles);
+  run_end_ = range.records + item.records() * record_bytes(item.kind);
+  strip_vertices_used_ += std::size_t{particles.count} * item.plan->vertices_each;
+}
+
+void Filler::gather(RecordKind kind, const std::byte* records, std::span<const std::uint32_t> order,
+                    std::byte* out) {
+  if (world_.workers.all().size() == 1) return gather_records(kind, records, order, out);
+  const std::size_t size = std::max(kGatherSize, order.size() / 64);
+  for (std::size_t first = 0; first < order.size(); first += size) {
+    if (gather_count_ == gathers_.size()) finish_gathers();
+    gathers_[gather_count_++] = {kind, records,
+                                 order.subspan(first, std::min(size, order.size() - first)),
+                                 out + first * record_bytes(kind)};
+  }
+}
+
+void Filler::finish_gathers() {
+  world_.workers.share(std::exchange(gather_count_, 0), [&](Worker&, std::size_t index) {
+    const Gather& job = gathers_[index];
+    gather_records(job.kind, job.records, job.order, job.out);
   });
 }
 
-void Filler::prefetch(std::span<const Part> coming) const {
-  if (coming.size() <= 2) return;
-  const vm::Pools& pools = world_.pools;
-  vm::prefetch_far(coming[2].particles.instance, vm::kInstanceHeaderBytes);
-  vm::prefetch_far(coming[2].particles.emitter, vm::kEmitterHeaderBytes + vm::kCacheLine);
-  vm::prefetch_far(pools.get<vm::Page>(coming[2].particles.page), 1);
-  const DrawnParticles& next = coming[1].particles;
-  const vm::Rows rows = vm::page_rows(pools, *pools.get<vm::Page>(next.page));
-  if (rows.stride > 2 * kPartCost) return;  // a large page is fetched as it is drawn
-  for (const vm::ChannelRun run :
-       world_.effect_of(*next.instance).program.emitters[next.emitter->index].drawn_channels) {
-    vm::prefetch_far(rows.row(run.first), sizeof(float) * rows.stride * run.count);
-  }
-  vm::prefetch_far(coming[1].range.records.data(),
-                   static_cast<std::size_t>(std::min<std::uint64_t>(next.count, rows.stride)) *
-                       record_bytes(coming[1].layer->kind));
+void Filler::finish() {
+  const std::size_t count = std::exchange(run_count_, 0);
+  const bool alone = world_.workers.all().size() == 1;
+  world_.workers.share(count, [&](Worker& worker, std::size_t index) {
+    run(worker, runs_[index], alone && index + 1 < count ? &runs_[index + 1] : nullptr);
+    if (streams_ && runs_[index].range.mapped && !alone) hwy::FlushStream();
+  });
+  if (streams_ && alone) hwy::FlushStream();
+  queued_ = 0;
+  lanes_ = {};
+  finish_gathers();
 }
 
-std::size_t Filler::run(Worker& worker, const Part& part,
-                        std::span<std::byte> strip_vertices) const {
-  const Layer& layer = *part.layer;
-  const FillRange& range = part.range;
-  const std::size_t bytes = record_bytes(layer.kind);
-  vm::RangeWriter records(range.records);
-  const std::size_t key_count =
-      range.keys != nullptr
-          ? static_cast<std::size_t>(part.particles.count * layer.plan->records_each)
-          : 0;
-  vm::KeyWriter keys = {vm::RangeWriter(std::as_writable_bytes(std::span(range.keys, key_count))),
+// Returns the rest, for the kernels to fetch as they go.
+std::span<const std::byte> Filler::prefetch(const Run& run) const {
+  for (const std::uint32_t index : run.items) vm::prefetch_far(&items_[index], sizeof(DrawItem));
+  const DrawItem& first = items_[run.items[0]];
+  if (first.particles.rows == nullptr) return {};
+  const std::array<vm::ChannelRun, 3>& drawn = first.plan->code->drawn_channels;
+  std::size_t rows = 0;
+  for (const vm::ChannelRun each : drawn) rows = std::max<std::size_t>(rows, each.first + each.count);
+  return std::as_bytes(std::span(first.particles.rows, rows * first.particles.stride_or_page));
+}
+
+void Filler::run(Worker& worker, const Run& run, const Run* next) const {
+  const DrawItem& first = items_[run.items[0]];
+  const DrawPlan& plan = *first.plan;
+  const FillRange& range = run.range;
+  const std::size_t most = std::size_t{run.lanes} * plan.records_each;
+  vm::RangeWriter records({range.records, most * record_bytes(first.kind)});
+  vm::KeyWriter keys = {vm::RangeWriter(std::as_writable_bytes(
+                            std::span(range.keys, range.keys != nullptr ? most : 0))),
                         range.depths.nearest, range.depths.farthest};
-  vm::DrawTarget target = {.streams = streams_ && range.keys == nullptr,
-                           .op = layer.plan->op,
+  vm::DrawTarget target = {.purpose = plan.purpose,
+                           .streams = streams_ && range.mapped,
                            .view = view_,
-                           .kind = layer.kind,
-                           .material = layer.plan->material,
+                           .kind = first.kind,
+                           .material = plan.material,
                            .records = &records,
                            .keys = range.keys != nullptr ? &keys : nullptr};
-  if (layer.kind != RecordKind::Strip) {
-    run_draw_stream(world_, worker, part.particles, outlook_, target);
-    return 0;
+
+  DrawRun draw(world_, worker, world_.effect_of(*first.particles.instance),
+               first.particles.emitter->index);
+  if (run.piece != vm::Block::None) {
+    DrawnParticles piece = first.particles;
+    piece.stride_or_page = static_cast<std::uint32_t>(run.piece);
+    piece.count = run.lanes;
+    draw.add(piece);
+  } else {
+    for (const std::uint32_t index : run.items) draw.add(items_[index].particles);
   }
-  vm::StripWriter strips(target, strip_vertices, static_cast<std::uint32_t>(strip_vertices_used_));
+  const std::span<const std::byte> upcoming =
+      next != nullptr ? prefetch(*next) : std::span<const std::byte>();
+  if (first.kind != RecordKind::Strip) {
+    draw.draw(target, upcoming);
+    return;
+  }
+
+  vm::StripWriter strips(
+      strip_vertices_.subspan(run.first_vertex * sizeof(StripVertex),
+                              std::size_t{run.lanes} * plan.vertices_each * sizeof(StripVertex)),
+      static_cast<std::uint32_t>(run.first_vertex));
   target.strips = &strips;
-  run_draw_stream(world_, worker, part.particles, outlook_, target);
-  strips.end();
-  return (range.records.size() - records.rest().size()) / bytes;
+  const vm::Shown* shown = draw.draw(target, upcoming).data();
+  std::uint32_t place = first.first;
+  const std::uint32_t size = first.held ? sizeof(StripRecord) / 4 : 1;
+  for (const std::uint32_t index : run.items) {
+    items_[index].filled = shown++->segments;
+    items_[index].first = std::exchange(place, place + size * items_[index].filled);
+  }
 }
 
 }  // namespace mote

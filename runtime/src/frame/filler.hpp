@@ -1,48 +1,75 @@
-// Runs the draw streams of a frame's layers, sharing them among the world's threads.
+// Runs the draw streams of a frame's items, and copies sorted records to their places, sharing both
+// among the world's threads. Items of one drawing op whose records follow each other run together.
 #pragma once
 
-#include "runtime/src/frame/layers.hpp"
+#include "runtime/src/frame/items.hpp"
 
 namespace mote {
 
-// Where a layer's records and keys go.
+// Where an item's records and keys go.
 struct FillRange {
-  std::span<std::byte> records;
+  std::byte* records = nullptr;   // with room for as many as it may have
   std::uint32_t* keys = nullptr;  // null unless they are to be sorted
   DepthRange depths;              // of the keys
+  bool mapped = false;            // nothing will read them
 };
 
 class Filler {
  public:
-  Filler(const WorldState& world, const vm::View& view, const Outlook& outlook)
-      : world_(world), view_(view), outlook_(outlook) {}
+  // `queue` has an entry for each item.
+  Filler(const WorldState& world, const vm::View& view, std::span<DrawItem> items,
+         std::span<std::uint32_t> queue)
+      : world_(world), view_(view), items_(items), queue_(queue) {}
 
-  // `strip_vertices` has room for those of every layer.
+  // `strip_vertices` has room for those of every item.
   void begin(std::span<std::byte> strip_vertices, std::uint64_t frame_bytes);
 
-  // Returns the number of the layer's records, which are there once `finish` has been called.
-  std::size_t fill(const Layer& layer, const FillRange& range);
+  // The records are there once `finish` has been called. Only then is it known how many a strip has:
+  // its `filled` is set, and its `first` moves down over what the items before it left unused.
+  void fill(DrawItem& item, const FillRange& range);
+  // Likewise, copies the records that `order` names to `out`, in sequence.
+  void gather(RecordKind kind, const std::byte* records, std::span<const std::uint32_t> order,
+              std::byte* out);
   void finish();
 
  private:
-  struct Part {
-    const Layer* layer;
-    DrawnParticles particles;
+  // One run of a draw stream, for some of the queue's items or for a piece of a large one.
+  struct Run {
     FillRange range;
+    std::span<const std::uint32_t> items;
+    std::size_t first_vertex;  // of strips
+    std::uint32_t lanes;
+    vm::Block piece;  // its first page, or None
   };
 
-  // Returns the number of records, if they are a strip's.
-  std::size_t run(Worker& worker, const Part& part, std::span<std::byte> strip_vertices) const;
-  void prefetch(std::span<const Part> coming) const;
+  struct Gather {
+    RecordKind kind;
+    const std::byte* records;
+    std::span<const std::uint32_t> order;
+    std::byte* out;
+  };
+
+  Run& add_run(std::uint32_t item, const FillRange& range);
+  void finish_gathers();
+  void cut(std::uint32_t index, FillRange range);
+  void run(Worker& worker, const Run& run, const Run* next) const;
+  [[nodiscard]] std::span<const std::byte> prefetch(const Run& run) const;
 
   const WorldState& world_;
   vm::View view_;
-  const Outlook& outlook_;
+  std::span<DrawItem> items_;
+  std::span<std::uint32_t> queue_;
+  std::size_t queued_ = 0;
   bool streams_ = false;
   std::span<std::byte> strip_vertices_;
   std::size_t strip_vertices_used_ = 0;
-  std::array<Part, 256> parts_;
-  std::size_t part_count_ = 0;
+
+  std::array<Run, 256> runs_;
+  std::size_t run_count_ = 0;
+  DrawLanes lanes_;                   // of the last run, if it may take more
+  const std::byte* run_end_ = nullptr;  // of its records
+  std::array<Gather, 256> gathers_;
+  std::size_t gather_count_ = 0;
 };
 
 }  // namespace mote

@@ -1,81 +1,119 @@
 #include "runtime/src/frame/view_volume.hpp"
 
-#include <cmath>
-#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
-namespace mote {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "runtime/src/frame/view_volume.cpp"
+#include <hwy/foreach_target.h>
+
+#include "vm/src/kernels/dispatch.hpp"
+#include "vm/src/kernels/vectors-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace mote::vm::HWY_NAMESPACE {
 namespace {
 
+// The values that a plane's equation takes in a box.
 struct Span {
-  float low;
-  float high;
+  Float low, high;
 };
 
-// A bit for each of the cells that `clip` / `w` may fall in along one axis, `stride` bits apart.
-std::uint64_t cells_along(Span clip, Span w, int stride) {
-  const auto cell = [](float place) {
-    return static_cast<int>(
-        std::clamp((place + 1) * (kScreenCells / 2.0F), 0.0F, kScreenCells - 1.0F));
+// A bit for each of the cells that `clip` / `w` may fall in along one axis.
+HWY_INLINE Bits cells_along(const Span& clip, const Span& w) {
+  const auto cell = [](Float place) HWY_ATTR {
+    return whole_bits(clamp((place + one()) * splat(kScreenCells / 2.0F), 0, kScreenCells - 1));
   };
-  const bool in_front = w.low > 1e-6F;
-  const int first = in_front ? cell(clip.low / (clip.low < 0 ? w.low : w.high)) : 0;
-  const int last = in_front ? cell(clip.high / (clip.high < 0 ? w.high : w.low)) : kScreenCells - 1;
-  const std::uint64_t all = stride == 1 ? 0xFF : 0x0101010101010101;
-  return all >> (stride * (kScreenCells - 1 - last + first)) << (stride * first);
+  const Bits first = cell(clip.low / select(clip.low < zero(), w.low, w.high));
+  const Bits last = cell(clip.high / select(clip.high < zero(), w.high, w.low));
+  const Bits all = splat_bits(0xFF);
+  return hn::IfThenElse(hn::RebindMask(kBits, w.low > splat(1e-6F)),
+                        (all << first) & (all >> (splat_bits(kScreenCells - 1) - last)), all);
+}
+
+void measure_boxes(const ViewVolume::Planes& planes, const Boxes& boxes, Extent* extents) {
+  for (std::size_t first = 0; first < boxes.count; first += kLanes) {
+    const auto vector = [&](const std::array<Boxes::Row, 3>& rows) HWY_ATTR {
+      return Float3{hn::Load(kFloats, &rows[0][first]), hn::Load(kFloats, &rows[1][first]),
+                    hn::Load(kFloats, &rows[2][first])};
+    };
+    const Float3 center = vector(boxes.centers);
+    const Float3 half = vector(boxes.halves);
+    const Float reach = hn::Load(kFloats, &boxes.reaches[first]);
+    const auto span = [&](std::size_t index) HWY_ATTR {
+      const glm::vec3 normal = planes[index];
+      const Float middle = dot(splat3(normal), center) + splat(planes[index].w);
+      // A snapshot may hold any bounds, even ones that are inside out.
+      const Float spread =
+          abs(dot(splat3(glm::abs(normal)), half) + reach * splat(glm::length(normal)));
+      return Span{middle - spread, middle + spread};
+    };
+    const Span depths = span(0);
+    const Span x = span(1);
+    const Span y = span(2);
+    const Span w = span(3);
+    const Float sum = (depths.high - depths.low) + (x.high - x.low) + (y.high - y.low) + (w.high - w.low);
+    const Mask finite = sum * zero() == zero();
+    const Mask in_view = hn::And(
+        w.high > zero(), min(min(span(4).high, span(5).high), min(span(6).high, span(7).high)) >= zero());
+    const Float cells = from_bits(cells_along(x, w) | hn::ShiftLeft<8>(cells_along(y, w)));
+    struct {
+      Float nearest, farthest, middle, cells;
+    } found = {select(finite, depths.low, splat(DepthRange().nearest)),
+               select(finite, depths.high, splat(DepthRange().farthest)),
+               hn::IfThenElseZero(finite, dot(center, splat3(planes[0]))),
+               select(finite, hn::IfThenElseZero(in_view, cells), from_bits(splat_bits(0xFFFF)))};
+    for (std::size_t lane = 0; lane < HWY_MIN(kLanes, boxes.count - first); ++lane) {
+      const auto bits = std::bit_cast<std::uint32_t>(lane_of(found.cells, lane));
+      extents[first + lane] = {{lane_of(found.nearest, lane), lane_of(found.farthest, lane)},
+                               lane_of(found.middle, lane),
+                               static_cast<std::uint8_t>(bits),
+                               static_cast<std::uint8_t>(bits >> 8)};
+    }
+  }
 }
 
 }  // namespace
+}  // namespace mote::vm::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
 
-ViewVolume::ViewVolume(const Camera& camera)
+#if HWY_ONCE
+namespace mote::vm {
+namespace {
+auto measure_boxes_for(Isa isa) { return MOTE_FOR_ISA(isa, measure_boxes); }
+}  // namespace
+}  // namespace mote::vm
+
+namespace mote {
+
+ViewVolume::ViewVolume(const Camera& camera, Isa isa)
     : position_(camera.position),
       view_{camera.orientation[0], camera.orientation[1], -camera.orientation[2],
-            camera.projection[2][3] != 0} {
+            camera.projection[2][3] != 0},
+      measure_(vm::measure_boxes_for(isa)) {
   const glm::mat4 rows =
       glm::transpose(camera.projection * glm::mat4(glm::transpose(camera.orientation)));
   const glm::vec4 edge = rows[3] * 1.001F;  // beyond any rounding
-  const std::array planes = {glm::vec4(view_.forward, 0),
-                             rows[0],
-                             rows[1],
-                             rows[3],
-                             edge + rows[0],
-                             edge - rows[0],
-                             edge + rows[1],
-                             edge - rows[1]};
-  for (std::size_t plane = 0; plane < kPlanes; ++plane) {
-    for (glm::length_t part = 0; part < 4; ++part) planes_[part][plane] = planes[plane][part];
-    lengths_[plane] = glm::length(glm::vec3(planes[plane]));
-  }
+  planes_ = {glm::vec4(view_.forward, 0), rows[0], rows[1], rows[3],
+             edge + rows[0], edge - rows[0], edge + rows[1], edge - rows[1]};
 }
 
-// The near and far planes are not tested, so no convention for clip depth is assumed.
-Extent ViewVolume::measure(const glm::vec3& center, const glm::vec3& half, float reach) const {
-  // The values that each plane's equation takes in the box.
-  std::array<float, kPlanes> low;
-  std::array<float, kPlanes> high;
-  const auto& [x, y, z, w] = planes_;
-  for (std::size_t i = 0; i < kPlanes; ++i) {
-    const float middle = x[i] * center.x + y[i] * center.y + z[i] * center.z + w[i];
-    // A snapshot may hold any bounds, even ones that are inside out.
-    const float spread = std::abs(std::abs(x[i]) * half.x + std::abs(y[i]) * half.y +
-                                  std::abs(z[i]) * half.z + reach * lengths_[i]);
-    low[i] = middle - spread;
-    high[i] = middle + spread;
-  }
-  const Span depths = {low[0], high[0]};
-  const Span clip_x = {low[1], high[1]};
-  const Span clip_y = {low[2], high[2]};
-  const Span clip_w = {low[3], high[3]};
-  if (!std::isfinite((depths.high - depths.low) + (clip_x.high - clip_x.low) +
-                     (clip_y.high - clip_y.low) + (clip_w.high - clip_w.low))) {
-    return {.cells = ~std::uint64_t{0}};
-  }
-  Extent extent = {{depths.low, depths.high}, glm::dot(center, view_.forward)};
-  if (clip_w.high > 0 && std::min({high[4], high[5], high[6], high[7]}) >= 0) {
-    extent.cells = cells_along(clip_x, clip_w, 1) * cells_along(clip_y, clip_w, kScreenCells);
-  }
+Extent ViewVolume::measure(const vm::Box& box, double margin, double units) const {
+  Boxes one;
+  add(one, box, margin, units);
+  Extent extent;
+  measure(one, &extent);
   return extent;
 }
 
+std::array<glm::vec4, 5> ViewVolume::sides() const {
+  std::array<glm::vec4, 5> sides{};
+  for (std::size_t side = 0; side < sides.size(); ++side) {
+    const glm::vec4& plane = planes_[3 + side];
+    if (const float length = glm::length(glm::vec3(plane)); length > 0) sides[side] = plane / length;
+  }
+  return sides;
+}
+
 }  // namespace mote
+#endif

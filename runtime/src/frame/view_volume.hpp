@@ -4,12 +4,13 @@
 #include <array>
 
 #include "mote/frame.hpp"
+#include "mote/isa.hpp"
 #include "vm/src/draw_target.hpp"
 #include "vm/src/space.hpp"
 
 namespace mote {
 
-// The screen is cut into this many cells each way, to tell which layers may overlap.
+// The screen is cut into this many cells each way, to tell which items may overlap.
 inline constexpr int kScreenCells = 8;
 
 inline DepthRange hull(const DepthRange& a, const DepthRange& b) {
@@ -20,35 +21,63 @@ inline DepthRange hull(const DepthRange& a, const DepthRange& b) {
 struct Extent {
   DepthRange depths;
   float middle = 0;         // the depth of the box's centre
-  std::uint64_t cells = 0;  // a bit for each that it may cover; none if it is out of view
+  // A bit for each column and row of cells that it may cover; none if it is out of view.
+  std::uint8_t columns = 0;
+  std::uint8_t rows = 0;
 
+  [[nodiscard]] bool in_view() const { return columns != 0; }
   [[nodiscard]] bool overlaps(const Extent& other) const {
-    return (cells & other.cells) != 0 && depths.nearest <= other.depths.farthest &&
+    return (columns & other.columns) != 0 && (rows & other.rows) != 0 &&
+           depths.nearest <= other.depths.farthest &&
            other.depths.nearest <= depths.farthest;
+  }
+};
+
+// Boxes from the camera, side by side so that they are measured together.
+struct Boxes {
+  static constexpr std::size_t kMost = 64;
+  using Row = std::array<float, kMost>;
+
+  alignas(vm::kCacheLine) std::array<Row, 3> centers{};
+  std::array<Row, 3> halves{};
+  Row reaches{};  // by which each is grown
+  std::size_t count = 0;
+
+  void add(const glm::vec3& center, const glm::vec3& half, float reach) {
+    for (glm::length_t axis = 0; axis < 3; ++axis) {
+      centers[axis][count] = center[axis];
+      halves[axis][count] = half[axis];
+    }
+    reaches[count++] = reach;
   }
 };
 
 class ViewVolume {
  public:
-  explicit ViewVolume(const Camera& camera);
+  // The planes that a box is measured against: of depth, of the clip coordinates x, y and w, and the
+  // four sides. The near and far planes are not among them, so no convention for depth is assumed.
+  using Planes = std::array<glm::vec4, 8>;
 
-  // Of a box, grown by `reach`. `center` is from the camera.
-  [[nodiscard]] Extent measure(const glm::vec3& center, const glm::vec3& half, float reach) const;
-  // The same for a box and margin in metres, where the view's lengths have `units` to the metre.
-  [[nodiscard]] Extent measure(const vm::Box& box, double margin, double units) const {
-    return measure(((box.low + box.high) / 2.0 - position_) * units,
-                   (box.high - box.low) * (units / 2), static_cast<float>(margin * units));
+  ViewVolume(const Camera& camera, Isa isa);
+
+  // Writes an extent for each.
+  void measure(const Boxes& boxes, Extent* extents) const { measure_(planes_, boxes, extents); }
+  // Adds a box and margin in metres, where the view's lengths have `units` to the metre.
+  void add(Boxes& boxes, const vm::Box& box, double margin, double units) const {
+    boxes.add(((box.low + box.high) / 2.0 - position_) * units, (box.high - box.low) * (units / 2),
+              static_cast<float>(margin * units));
   }
+  [[nodiscard]] Extent measure(const vm::Box& box, double margin, double units) const;
 
   [[nodiscard]] const vm::View& view() const { return view_; }
+  // All that is in view is in front of these. Their normals have length 1, or are 0.
+  [[nodiscard]] std::array<glm::vec4, 5> sides() const;
 
  private:
   glm::dvec3 position_;
   vm::View view_;
-  // The planes that a box is measured against, side by side so that they are done together.
-  static constexpr std::size_t kPlanes = 8;
-  std::array<std::array<float, kPlanes>, 4> planes_{};  // x, y, z and w
-  std::array<float, kPlanes> lengths_{};                // of their normals
+  Planes planes_;
+  void (*measure_)(const Planes& planes, const Boxes& boxes, Extent* extents);
 };
 
 }  // namespace mote

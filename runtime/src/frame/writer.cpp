@@ -8,24 +8,15 @@ namespace {
 
 const FrameArena kNoArena;
 
-float strength(const PointLight& light) {
-  const auto& [x, y, z] = light.position;
-  const float reach = light.radius * light.radius;
-  const float share = 1 / (1 + (x * x + y * y + z * z) / reach);
-  return share > 0 ? light.intensity * std::ranges::max(light.color) * share : 0;
-}
-
-bool stronger(const PointLight& a, const PointLight& b) { return strength(a) > strength(b); }
-
 }  // namespace
 
-HeaderBlock block_for(const Layer& layer) {
-  const DrawPlan& plan = *layer.plan;
-  return {.kind = layer.kind,
+HeaderBlock block_for(const DrawItem& item) {
+  const DrawPlan& plan = *item.plan;
+  return {.kind = item.kind,
           .blend = plan.look->function,
           .textures = {plan.texture},
           .texture_count = 1,
-          .material = layer.kind == RecordKind::Billboard ? plan.material : std::uint16_t{0},
+          .material = item.kind == RecordKind::Billboard ? plan.material : std::uint16_t{0},
           .mesh_offset = plan.mesh_offset,
           .mesh_vertices = static_cast<std::uint32_t>(plan.mesh.size() / sizeof(MeshVertex)),
           .two_sided = plan.look->two_sided};
@@ -92,31 +83,12 @@ bool FrameWriter::list_materials(DrawPlan& plan) {
   return true;
 }
 
-void FrameWriter::add_depths(const DepthRange& depths) {
-  frame_.depths_ = std::exchange(has_depths_, true) ? hull(frame_.depths_, depths) : depths;
-}
-
-// The lights are a heap, with the weakest on top, until they are finished.
-void FrameWriter::add_light(const PointLight& light) {
-  std::span<PointLight>& lights = frame_.lights_;
-  if (lights.size() < arena_.lights.size()) {
-    lights = arena_.lights.first(lights.size() + 1);
-  } else {
-    ++report().lights_skipped;
-    if (lights.empty() || !stronger(light, lights.front())) return;
-    std::pop_heap(lights.begin(), lights.end(), stronger);
-  }
-  lights.back() = light;
-  std::push_heap(lights.begin(), lights.end(), stronger);
-}
-
-void FrameWriter::finish_lights() {
-  std::sort_heap(frame_.lights_.begin(), frame_.lights_.end(), stronger);
-  for (PointLight& light : frame_.lights_) {
-    const glm::vec3 position =
-        frame_.axes_ * glm::vec3(light.position[0], light.position[1], light.position[2]);
-    light.position = {position.x, position.y, position.z};
-  }
+void FrameWriter::add_light(PointLight light) {
+  const glm::vec3 position =
+      frame_.axes_ * glm::vec3(light.position[0], light.position[1], light.position[2]);
+  light.position = {position.x, position.y, position.z};
+  frame_.lights_ = arena_.lights.first(frame_.lights_.size() + 1);
+  frame_.lights_.back() = light;
 }
 
 std::span<std::byte> FrameWriter::reserve_vertices(std::size_t bytes) {
@@ -138,8 +110,15 @@ std::span<std::byte> FrameWriter::open(const HeaderBlock& wanted, std::uint64_t 
     block->offset = used;
     (latest != nullptr ? latest->next : frame_.first_) = block;
   }
-  return (indexed ? memory_.indices : memory_.vertices)
-      .subspan(used, static_cast<std::size_t>(records) * record_bytes(wanted.kind));
+  return extend(records);
+}
+
+std::span<std::byte> FrameWriter::extend(std::uint64_t records) {
+  const FrameReport& report = frame_.report_;
+  const RecordKind kind = arena_.blocks[report.blocks - 1].kind;
+  const std::size_t bytes = static_cast<std::size_t>(records) * record_bytes(kind);
+  return kind == RecordKind::Strip ? memory_.indices.subspan(report.index_bytes, bytes)
+                                   : memory_.vertices.subspan(report.vertex_bytes, bytes);
 }
 
 void FrameWriter::commit(std::size_t records) {

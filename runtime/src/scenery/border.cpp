@@ -6,13 +6,13 @@
 namespace mote {
 namespace {
 
-void log_migrant(vm::Machine& machine, std::uint32_t lane, Place place, const vm::Bounds& page) {
+void log_migrant(vm::Machine& machine, const vm::Member& member, std::uint32_t lane, Place place, const vm::Bounds& page) {
   const std::size_t floats = machine.program->emitters[machine.emitter].channel_count();
   vm::Batch* logged =
       machine.log->append({.source = std::bit_cast<std::uint32_t>(place),
                            .target = machine.emitter,
                            .inherited = static_cast<std::uint16_t>(kBoundsFloats + floats),
-                           .kind = vm::BatchKind::Migrant});
+                           .kind = vm::BatchKind::Migrant}, member);
   if (logged == nullptr)
     return vm::count_evicted(machine.counts[machine.emitter], DropCause::BirthLog, 1);
   std::memcpy(logged->first_values(), &page, sizeof page);
@@ -22,10 +22,11 @@ void log_migrant(vm::Machine& machine, std::uint32_t lane, Place place, const vm
 
 }  // namespace
 
-std::uint32_t Border::inspect(void* border, vm::Machine& machine, const vm::Bounds& page) {
-  const Rooms* rooms = static_cast<const Border*>(border)->rooms;
-  const Place place = static_cast<const Border*>(border)->place;
-  const vm::Space& space = *machine.space;
+void inspect_border(const void* all_rooms, vm::Machine& machine, const vm::Member& member,
+                    const vm::Bounds& page) {
+  const auto* rooms = static_cast<const Rooms*>(all_rooms);
+  const auto place = std::bit_cast<Place>(member.place);
+  const vm::Space& space = *member.space;
   const double reach = double{page.reach} * space.scale;
   const auto point = [&](vm::Rows rows, std::uint32_t lane) {
     return space.world_point({rows.row(0)[lane], rows.row(1)[lane], rows.row(2)[lane]});
@@ -35,11 +36,10 @@ std::uint32_t Border::inspect(void* border, vm::Machine& machine, const vm::Boun
            rooms->door_at(place.room, box.grown(reach)) == kNoDoor;
   };
   // The bounds hold where the particles were too, so none can have passed a portal.
-  if (is_clear(space.world_box(vm::stored_box(page)))) return 0;
+  if (is_clear(space.world_box(vm::stored_box(page)))) return;
 
   const vm::Rows rows = machine.channels();
-  std::uint32_t gone = 0;
-  for (std::uint32_t lane = 0; lane < machine.count; ++lane) {
+  for (std::uint32_t lane = member.first, end = lane + member.count; lane < end; ++lane) {
     if (vm::has_lane(machine.dead, lane)) continue;
     const glm::dvec3 before = point(machine.previous, lane);
     const glm::dvec3 now = point(rows, lane);
@@ -51,13 +51,11 @@ std::uint32_t Border::inspect(void* border, vm::Machine& machine, const vm::Boun
     } else {
       found.door = rooms->door_at(found.room, vm::Box{now, now}.grown(reach));
       if (found == place) continue;
-      log_migrant(machine, lane, found, page);
+      log_migrant(machine, member, lane, found, page);
     }
     vm::add_lane(machine.dead, lane);
     machine.any_dead = true;
-    ++gone;
   }
-  return gone;
 }
 
 }  // namespace mote

@@ -1,5 +1,5 @@
-// Sorts the particles of a page that has just been updated into those that stay in their segment's
-// place, those that leave for another, which are logged, and those in no room, which die.
+// Sorts the particles that have just been updated into those that stay in their segment's place,
+// those that leave for another, which are logged, and those in no room, which die.
 #pragma once
 
 #include "runtime/src/scenery/rooms.hpp"
@@ -7,16 +7,12 @@
 
 namespace mote {
 
-// A logged migrant is its page's bounds, then its channels.
+// A logged migrant is the bounds of its part of a page, then its channels.
 inline constexpr std::size_t kBoundsFloats = 7;
 static_assert(sizeof(vm::Bounds) == kBoundsFloats * sizeof(float));
 
-struct Border {
-  const Rooms* rooms = nullptr;
-  Place place;
-
-  // For vm::Surroundings, with a Border as its user.
-  static std::uint32_t inspect(void* border, vm::Machine& machine, const vm::Bounds& page);
-};
+// For vm::Surroundings, with the Rooms as its user. A member's `place` has the bits of a Place.
+void inspect_border(const void* all_rooms, vm::Machine& machine, const vm::Member& member,
+                    const vm::Bounds& page);
 
 }  // namespace mote

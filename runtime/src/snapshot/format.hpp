@@ -13,7 +13,9 @@ namespace mote::snapshot {
 static_assert(std::endian::native == std::endian::little, "fields are copied as they are");
 
 inline constexpr std::array<char, 4> kMagic = {'M', 'S', 'N', 'P'};
-inline constexpr std::uint32_t kVersion = 1;
+inline constexpr std::uint32_t kVersion = 2;
+// The first with packed instances and shared pages.
+inline constexpr std::uint32_t kCrowdsVersion = 2;
 
 struct Header {
   std::array<char, 4> magic = kMagic;
@@ -137,11 +139,17 @@ void fields(Archive& archive, WorldPoint& point) {
 }
 
 template <class Archive>
-void emitter_data(Archive& archive, EmitterState& emitter, const vm::Emitter& code) {
+void emitter_data(Archive& archive, EmitterState& emitter, const vm::Program& program) {
+  const vm::Emitter& code = program.emitters[emitter.index];
   archive(emitter.births);
   for (vm::Counter& counter : std::span(emitter.counters(), code.counters))
     archive(counter.progress, counter.births, counter.fired, counter.round);
-  archive.floats({emitter.uniforms(code), code.uniforms});
+  // The file's uniforms, so that the format does not depend on which were found to be constant.
+  for (const vm::Operand place : code.uniform_places) {
+    float constant = place.bank == vm::Bank::Constant ? program.constants[place.index] : 0;
+    archive(place.bank == vm::Bank::Uniform ? emitter.uniforms(code)[place.index] : constant);
+  }
+  if (archive.version() >= kCrowdsVersion) archive(emitter.over);
 }
 
 template <class Archive>

@@ -11,7 +11,10 @@ namespace mote::snapshot {
 
 class Reader {
  public:
-  explicit Reader(std::span<const std::byte> bytes) : bytes_(bytes) {}
+  Reader(std::span<const std::byte> bytes, std::uint32_t version)
+      : bytes_(bytes), version_(version) {}
+
+  [[nodiscard]] std::uint32_t version() const { return version_; }
 
   template <class... Fields>
   void operator()(Fields&... values) {
@@ -62,6 +65,7 @@ class Reader {
   }
 
   std::span<const std::byte> bytes_;
+  std::uint32_t version_;
   Status status_;
 };
 

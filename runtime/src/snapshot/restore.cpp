@@ -43,8 +43,8 @@ bool is_sound(const Instance& i) {
 
 class Restorer {
  public:
-  Restorer(WorldState& world, std::span<const std::byte> body, bool in_earnest)
-      : world_(world), pools_(world.pools), in_(body), in_earnest_(in_earnest) {}
+  Restorer(WorldState& world, std::span<const std::byte> body, std::uint32_t version, bool in_earnest)
+      : world_(world), pools_(world.pools), in_(body, version), in_earnest_(in_earnest) {}
 
   Status restore() {
     match(in_.next<std::uint64_t>() == snapshot::settings_fingerprint(world_.settings),
@@ -56,10 +56,16 @@ class Restorer {
     restore_views();
     restore_colliders();
     restore_instances();
+    while (in_.version() >= snapshot::kCrowdsVersion && in_.more()) restore_shared_page();
     if (in_earnest_) pools_.end_restore();
     while (in_.more()) {
       const auto slab = in_.next<std::uint32_t>();
       if (in_earnest_) pools_.prefer(slab);
+    }
+    if (in_earnest_ && refused_tenants_) {
+      world_.effects.for_each([&](Effect& effect) {
+        for (EmitterPlan& plan : effect.plans) plan.crowd.shrink(pools_);
+      });
     }
     in_.require(in_.at_end(), "the snapshot has bytes after its end");
     return in_.status();
@@ -71,10 +77,11 @@ class Restorer {
   }
 
   // None in the rehearsal.
-  vm::Block claim(vm::Grade grade) {
+  vm::Block claim(vm::Grade grade) { return claim(vm::grade_bytes(grade)); }
+  vm::Block claim(std::uint32_t bytes) {
     const auto slab = in_.next<std::uint32_t>();
-    if (in_earnest_) return pools_.claim(slab, grade);
-    in_.require(pools_.rehearse_claim(slab, grade), "the snapshot's blocks do not fit the pools");
+    if (in_earnest_) return pools_.claim(slab, bytes);
+    in_.require(pools_.rehearse_claim(slab, bytes), "the snapshot's blocks do not fit the pools");
     return vm::Block::None;
   }
 
@@ -102,10 +109,12 @@ class Restorer {
 
   // Effects that have been loaded since stay loaded.
   void restore_effects() {
-    for (std::uint32_t index = 0; in_earnest_ && index < world_.effects.slot_count(); ++index) {
-      if (Effect* effect = world_.effects.in_slot(index))
-        std::ranges::fill(effect->counts, ParticleCounts());
-    }
+    world_.effects.for_each([&](Effect& effect) {
+      if (!in_earnest_) return;
+      std::ranges::fill(effect.counts, ParticleCounts());
+      effect.playing = 0;
+      for (EmitterPlan& plan : effect.plans) plan.crowd.clear();
+    });
     while (in_.more()) {
       Effect* effect = world_.effects.in_slot(in_.next<std::uint32_t>());
       const auto checksum = in_.next<std::uint32_t>();
@@ -160,13 +169,16 @@ class Restorer {
     }
   }
 
-  // Each handle's slot must be named exactly once. The ranking's memory is idle, and marks them.
-  void take_slot(InstanceId id, bool in_use) {
+  // Each handle's slot must be named exactly once. The ranking's memory is idle, and marks each with
+  // its effect's index.
+  static constexpr std::uint32_t kFreeSlot = 0xFFFFFFFE;
+  void take_slot(InstanceId id, std::uint32_t effect) {
+    const bool in_use = effect != kFreeSlot;
     if (!in_.require(id.index < slots_ && id.generation % 2 == (in_use ? 1 : 0) &&
                          world_.ranking[id.index] == vm::Block::None,
                      "the snapshot's handles contradict each other"))
       return;
-    world_.ranking[id.index] = vm::Block{0};
+    world_.ranking[id.index] = vm::Block{std::min(effect, kFreeSlot)};
     ++slots_taken_;
   }
 
@@ -188,7 +200,7 @@ class Restorer {
     for (std::optional<std::uint32_t> earlier; in_.more();) {
       InstanceId slot;
       in_(slot.index, slot.generation);
-      take_slot(slot, false);
+      take_slot(slot, kFreeSlot);
       if (in_earnest_) instances.free_slot_after(std::exchange(earlier, slot.index), slot);
     }
     while (in_.more()) restore_instance();
@@ -197,7 +209,7 @@ class Restorer {
 
   void restore_instance() {
     auto header = in_.next<Instance>();
-    take_slot(header.id, true);
+    take_slot(header.id, header.effect);
     Effect* effect = world_.effects.in_slot(header.effect);
     if (!in_.require(effect != nullptr && is_sound(header) && world_.rooms.has({header.room}),
                      "an instance in the snapshot is out of range"))
@@ -207,19 +219,27 @@ class Restorer {
     header.param_floats = static_cast<std::uint16_t>(program.param_floats);
     header.pose_count = static_cast<std::uint8_t>(1 + program.attach_points.size());
     header.space.z_up = program.z_up;
-    const vm::Block block = claim(instance_grade(program));
+    const std::uint32_t packed_bytes =
+        in_.version() >= snapshot::kCrowdsVersion ? in_.next<std::uint16_t>() : 0;
+    header.packed = packed_bytes != 0;
+    if (!in_.require(!header.packed || packed_bytes == effect->packed_bytes,
+                     "an instance in the snapshot has the wrong size"))
+      return;
+    const vm::Block block = header.packed ? claim(packed_bytes) : claim(instance_grade(program));
     Instance& instance = place(block, &instance_rehearsal_, header);
     snapshot::instance_data(in_, instance);
     for (const Pose& pose : instance.poses())
       in_.require(is_reachable(pose.at) && is_reachable(pose.destination),
                   "an instance in the snapshot is not finite");
-    if (in_earnest_) world_.instances.append(block);
+    if (in_earnest_) {
+      world_.instances.append(block);
+      ++effect->playing;
+    }
 
     restore_world_points(instance, program);
     for (std::uint16_t index = 0; index < instance.emitter_count; ++index)
-      restore_emitter(
-          *effect, instance,
-          {.instance = block, .key = emitter_key(*effect, instance, index), .index = index});
+      restore_emitter(*effect, instance,
+                      {.instance = block, .index = static_cast<std::uint8_t>(index)});
   }
 
   void restore_world_points(Instance& instance, const vm::Program& program) {
@@ -236,9 +256,11 @@ class Restorer {
 
   void restore_emitter(Effect& effect, Instance& instance, const EmitterState& header) {
     const vm::Emitter& code = effect.program.emitters[header.index];
-    const vm::Block block = instance.emitters()[header.index] = claim(emitter_grade(code));
+    const vm::Block block = instance.emitters()[header.index] =
+        instance.packed ? vm::Pools::within(header.instance, effect.plans[header.index].packed_offset)
+                        : claim(emitter_grade(code));
     EmitterState& emitter = place(block, &emitter_rehearsal_, header);
-    snapshot::emitter_data(in_, emitter, code);
+    snapshot::emitter_data(in_, emitter, effect.program);
     Segment rehearsed;
     for (Segment* segment = &emitter.segment;;) {
       restore_segment(instance, *segment, code.channel_count());
@@ -282,6 +304,58 @@ class Restorer {
     }
   }
 
+  void restore_shared_page() {
+    const auto index = in_.next<std::uint32_t>();
+    const auto emitter = in_.next<std::uint8_t>();
+    const std::uint32_t bytes = in_.next<std::uint16_t>();
+    Effect* effect = world_.effects.in_slot(index);
+    if (!in_.require(effect != nullptr && emitter < effect->plans.size() &&
+                         bytes >= Crowd::kSmallestPageBytes && bytes <= vm::kSlabBytes &&
+                         bytes == vm::block_bytes_for(bytes),
+                     kBadSharedPage))
+      return;
+    Crowd& crowd = effect->plans[emitter].crowd;
+    const std::uint32_t channels = effect->program.emitters[emitter].channel_count();
+    const vm::Block header = claim(SharedPage::kGrade);
+    const vm::Block data = claim(bytes);
+    if (in_earnest_) {
+      std::memset(pools_.get<float>(data), 0, bytes);
+      crowd.add_page(pools_, header, data);
+    }
+    std::uint32_t tenants = 0;
+    for (std::uint32_t used = 0; in_.more(); ++tenants) {
+      const auto slot = in_.next<std::uint32_t>();
+      const std::uint32_t first = in_.next<std::uint16_t>();
+      const std::uint32_t held = in_.next<std::uint8_t>();
+      const std::uint32_t live = in_.next<std::uint8_t>();
+      const std::span<const std::byte> floats = in_.take(sizeof(float) * live * channels);
+      if (!in_.require(slot < slots_ && world_.ranking[slot] == vm::Block{index} &&
+                           tenants < vm::kMaxMembers && live <= held && held <= crowd.most_lanes() &&
+                           first >= used && first + held <= vm::shared_page_capacity(bytes, channels),
+                       kBadSharedPage))
+        return;
+      used = first + held;
+      if (!in_earnest_) continue;
+      Instance& instance = *world_.instances.at(
+          vm::Block{world_.instances.slots()[slot].block_or_next_free});
+      Segment& segment = world_.emitter(instance.emitters()[emitter]).segment;
+      // Only a forged snapshot has these, and the rehearsal has no memory to find them with.
+      if (segment.has_memory() || (live != 0 && !is_behind(segment.time, instance))) {
+        refused_tenants_ = true;
+        continue;
+      }
+      const Tally tally(world_, segment);
+      Crowd::add_tenant(pools_, header, instance.emitters()[emitter], first, held);
+      segment.pages.live = live;
+      effect->counts[emitter].live += live;
+      for (std::size_t channel = 0, row = live * sizeof(float); channel < channels; ++channel)
+        std::memcpy(shared_rows(pools_, segment).row(channel), floats.data() + channel * row, row);
+    }
+    in_.require(tenants != 0, kBadSharedPage);
+  }
+
+  static constexpr const char* kBadSharedPage = "a shared page in the snapshot is out of range";
+
   struct alignas(vm::kCacheLine) AnyBlock {
     std::array<std::byte, vm::kSlabBytes> bytes;
   };
@@ -290,13 +364,15 @@ class Restorer {
   vm::Pools& pools_;
   snapshot::Reader in_;
   bool in_earnest_;
+  bool refused_tenants_ = false;
   std::uint32_t slots_ = 0;
   std::uint32_t slots_taken_ = 0;
   AnyBlock instance_rehearsal_;
   AnyBlock emitter_rehearsal_;
 };
 
-Status check_header(const WorldState& world, std::span<const std::byte> bytes) {
+// Returns the version.
+Result<std::uint32_t> check_header(const WorldState& world, std::span<const std::byte> bytes) {
   const auto bad = [](const char* cause) { return Error{ErrorCode::BadSnapshot, cause}; };
   snapshot::Header header;
   if (bytes.size() < sizeof header) return bad("the snapshot is truncated inside its header");
@@ -311,7 +387,7 @@ Status check_header(const WorldState& world, std::span<const std::byte> bytes) {
         "the snapshot is longer than its header says; give just the bytes that `save` wrote");
   if (header.checksum != snapshot::checksum(world, bytes.subspan(sizeof header)))
     return bad("the snapshot is damaged: its checksum does not match");
-  return {};
+  return header.version;
 }
 
 }  // namespace
@@ -319,10 +395,11 @@ Status check_header(const WorldState& world, std::span<const std::byte> bytes) {
 Status World::restore(std::span<const std::byte> snapshot) {
   if (state_ == nullptr) return status_;
   const vm::IeeeMode mode;
-  Status status = check_header(*state_, snapshot);
+  const Result<std::uint32_t> version = check_header(*state_, snapshot);
+  Status status = version.error();
   for (const bool in_earnest : {false, true}) {
     if (status)
-      status = Restorer(*state_, snapshot.subspan(snapshot::kHeaderBytes), in_earnest).restore();
+      status = Restorer(*state_, snapshot.subspan(snapshot::kHeaderBytes), *version, in_earnest).restore();
   }
   return status;
 }

@@ -31,6 +31,7 @@ class Saver {
     (*this)(false);
     world_.for_each_instance([&](Instance& instance) { save_instance(instance); });
     (*this)(false);
+    save_crowds();
     pools_.for_each_with_room([&](std::uint32_t slab) { (*this)(true, slab); });
     (*this)(false);
     return used_;
@@ -40,6 +41,8 @@ class Saver {
   void operator()(Fields&&... values) {
     (put(values), ...);
   }
+
+  static std::uint32_t version() { return snapshot::kVersion; }
 
   void floats(std::span<const float> values) { put_bytes(values.data(), values.size_bytes()); }
 
@@ -85,7 +88,9 @@ class Saver {
   }
 
   void save_instance(Instance& instance) {
-    (*this)(true, instance, vm::Pools::slab_of(world_.instances.block_of(instance)));
+    const Effect& effect = world_.effect_of(instance);
+    (*this)(true, instance, static_cast<std::uint16_t>(instance.packed ? effect.packed_bytes : 0),
+            vm::Pools::slab_of(world_.instances.block_of(instance)));
     snapshot::instance_data(*this, instance);
     for (vm::Block point = instance.world_points; point != vm::Block::None;
          point = pools_.get<WorldPoint>(point)->next) {
@@ -94,9 +99,9 @@ class Saver {
     (*this)(false);
     for (const vm::Block block : instance.emitters()) {
       EmitterState& emitter = world_.emitter(block);
-      const vm::Emitter& code = world_.effect_of(instance).program.emitters[emitter.index];
-      (*this)(vm::Pools::slab_of(block));
-      snapshot::emitter_data(*this, emitter, code);
+      const vm::Emitter& code = effect.program.emitters[emitter.index];
+      if (!instance.packed) (*this)(vm::Pools::slab_of(block));
+      snapshot::emitter_data(*this, emitter, effect.program);
       for (Segment* segment = &emitter.segment; segment != nullptr;
            segment = world_.next(*segment)) {
         save_segment(*segment, code.channel_count());
@@ -111,7 +116,7 @@ class Saver {
     for (vm::Block block = segment.pages.first; block != vm::Block::None;
          block = pools_.get<vm::Page>(block)->next) {
       const vm::Page& page = *pools_.get<vm::Page>(block);
-      (*this)(true, static_cast<std::uint8_t>(pools_.grade_of(page.data)), page.count,
+      (*this)(true, static_cast<std::uint8_t>(vm::grade_for(pools_.bytes_of(page.data))), page.count,
               vm::Pools::slab_of(block), vm::Pools::slab_of(page.data));
       const vm::Rows rows = vm::page_rows(pools_, page);
       if (page.count == page.capacity) {
@@ -122,6 +127,31 @@ class Saver {
       }
     }
     (*this)(false);
+  }
+
+  void save_crowds() {
+    for (std::uint32_t index = 0; index < world_.effects.slot_count(); ++index) {
+      const Effect* effect = world_.effects.in_slot(index);
+      for (std::size_t emitter = 0; effect != nullptr && emitter < effect->plans.size(); ++emitter) {
+        effect->plans[emitter].crowd.for_each_page(pools_, [&](SharedPage& page, vm::Block header) {
+          (*this)(true, index, static_cast<std::uint8_t>(emitter),
+                  static_cast<std::uint16_t>(pools_.bytes_of(page.data)), vm::Pools::slab_of(header),
+                  vm::Pools::slab_of(page.data));
+          for (const vm::Block tenant : page.tenants())
+            save_tenant(world_.emitter(tenant), effect->program.emitters[emitter].channel_count());
+          (*this)(false);
+        });
+      }
+    }
+    (*this)(false);
+  }
+
+  void save_tenant(const EmitterState& emitter, std::uint32_t channels) {
+    const Segment& segment = emitter.segment;
+    (*this)(true, world_.instance_of(emitter).id.index, segment.first_lane, segment.held_lanes,
+            static_cast<std::uint8_t>(segment.pages.live));
+    for (std::uint32_t channel = 0; channel < channels; ++channel)
+      floats({shared_rows(pools_, segment).row(channel), segment.pages.live});
   }
 
   WorldState& world_;

@@ -47,20 +47,29 @@ Instance* next_victim(WorldState& world, Rank asker) {
 bool evict(WorldState& world, Rank asker, std::uint64_t most, DropCause cause) {
   Instance* victim = next_victim(world, asker);
   if (victim == nullptr) return false;
-  Segment* fullest = &world.emitter(victim->emitters()[0]).segment;
-  std::size_t index = 0;
-  world.for_each_segment(*victim, [&](const EmitterState& emitter, Segment& segment) {
+  EmitterState* emitter = &world.emitter(victim->emitters()[0]);
+  Segment* fullest = &emitter->segment;
+  world.for_each_segment(*victim, [&](EmitterState& each, Segment& segment) {
     if (segment.pages.live <= fullest->pages.live) return;
     fullest = &segment;
-    index = emitter.index;
+    emitter = &each;
   });
   Effect& effect = world.effect_of(*victim);
-  const auto count = static_cast<std::uint32_t>(
-      std::min<std::uint64_t>(world.pools.get<vm::Page>(fullest->pages.first)->count, most));
+  const auto count = static_cast<std::uint32_t>(std::min<std::uint64_t>(
+      fullest->shares() ? fullest->pages.live
+                        : world.pools.get<vm::Page>(fullest->pages.first)->count,
+      most));
   const Tally tally(world, *fullest);
-  vm::remove_oldest(world.pools, fullest->pages, effect.program.emitters[index].channel_count(),
-                    count);
-  vm::count_evicted(effect.counts[index], cause, count);
+  if (fullest->shares()) {
+    Crowd& crowd = world.crowd_of(*emitter);
+    crowd.remove_oldest(world.pools, world.block_of(*emitter), count);
+    // Or no slab would come free until the whole crowd had given way.
+    if (cause == DropCause::Memory) crowd.shrink(world.pools);
+  } else {
+    vm::remove_oldest(world.pools, fullest->pages,
+                      effect.program.emitters[emitter->index].channel_count(), count);
+  }
+  vm::count_evicted(effect.counts[emitter->index], cause, count);
   victim->last_drop = static_cast<std::uint8_t>(cause);
   return true;
 }
@@ -81,14 +90,30 @@ std::uint64_t slabs_needed(const vm::Pools& pools, const vm::PageList& pages,
                                                                         : slabs_for(code, births);
 }
 
+vm::Grant find_room(WorldState& world, EmitterState& emitter, Segment& segment,
+                    std::uint64_t births) {
+  const auto held_room = [&] { return std::uint64_t{segment.held_lanes} - segment.pages.live; };
+  if (births == 0 || (segment.shares() && births <= held_room()) ||
+      share_page(world, emitter, segment, births))
+    return {.count = births};
+
+  const Instance& instance = world.instance_of(emitter);
+  const vm::Emitter& code = world.effect_of(instance).program.emitters[emitter.index];
+  free_slabs(world, rank_of(instance), slabs_needed(world.pools, segment.pages, code, births));
+  if (share_page(world, emitter, segment, births)) return {.count = births};
+  if (!take_own_pages(world, emitter, segment)) return {.count = held_room()};
+  return vm::grant(world.pools, segment.pages, code.channel_count(), births);
+}
+
 std::uint64_t left(std::uint64_t most, std::uint64_t used) { return most - std::min(used, most); }
 
 }  // namespace
 
-bool may_evict(WorldState& world, const EmitterState& emitter) {
-  const vm::Emitter& code =
-      world.effect_of(world.instance_of(emitter)).program.emitters[emitter.index];
-  const std::uint64_t asked = emitter.queue.count();
+bool may_evict(WorldState& world, const vm::Emitter& code, vm::BatchRef births) {
+  std::uint64_t asked = 0;
+  for (const vm::BirthLog& log = world.workers.first().log; births != vm::BatchRef::None;
+       births = log.at(births).link())
+    vm::add_saturating(asked, log.at(births).count);
   // A new segment may take a slab first.
   return asked > left(world.settings.max_particles, world.live) ||
          world.pools.free_slabs() <= slabs_for(code, asked);
@@ -113,7 +138,7 @@ vm::Grant admit_births(WorldState& world, EmitterState& emitter, Segment& segmen
   };
   if (code.capacity != vm::kNoCapacity)
     limit(DropCause::Capacity, left(code.capacity, live_particles(world, emitter)));
-  limit(DropCause::Memory, 0xFFFFFFFF);  // as many as a batch can count
+  limit(DropCause::Memory, 0xFFFFFFFF - segment.pages.live);  // as many as it can count
   limit(DropCause::RoomCap, world.rooms.room_left(segment.place.room));
   if (const std::uint64_t budget = world.settings.max_particles; budget != kNoLimit) {
     while (asked > left(budget, world.live) &&
@@ -121,8 +146,7 @@ vm::Grant admit_births(WorldState& world, EmitterState& emitter, Segment& segmen
     }
     limit(DropCause::Budget, left(budget, world.live));
   }
-  free_slabs(world, rank_of(instance), slabs_needed(world.pools, segment.pages, code, asked));
-  const vm::Grant room = vm::grant(world.pools, segment.pages, code.channel_count(), asked);
+  const vm::Grant room = find_room(world, emitter, segment, asked);
   limit(DropCause::Memory, room.count);
   return room;
 }

@@ -5,12 +5,13 @@
 
 namespace mote {
 
-// Grants pages in `segment` for up to `asked` births, and counts the rest as dropped.
+// Grants room in `segment` for up to `asked` births, and counts the rest as dropped. The grant names
+// no page if that room is in a shared one.
 vm::Grant admit_births(WorldState& world, EmitterState& emitter, Segment& segment,
                        std::uint64_t asked);
 
-// False only if admitting the emitter's queued births will take no one's particles.
-bool may_evict(WorldState& world, const EmitterState& emitter);
+// False only if admitting the linked births will take no one's particles.
+bool may_evict(WorldState& world, const vm::Emitter& code, vm::BatchRef births);
 
 // What an instance matters: its priority, and then how near it is.
 struct Rank {

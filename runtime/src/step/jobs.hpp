@@ -23,28 +23,57 @@ struct JobOutput {
   }
 };
 
-struct InstancesJob {
+// Moves and ticks some instances.
+struct SourcesJob {
   std::span<const vm::Block> instances;
   JobOutput output;
-  bool left_work = false;  // a segment that is put off, or segments to tidy
+  // The emitters that have pages of their own, or more than one segment.
+  vm::Block first_left = vm::Block::None;
+  vm::Block last_left = vm::Block::None;
+  bool has_segments = false;  // some emitter has more than one
 };
 
-// A piece of a large segment.
+// Updates a shared page, or else a segment's own pages or a piece of them.
 struct PagesJob {
+  Effect* effect = nullptr;
+  std::uint16_t emitter_index = 0;
+  SharedPage* shared = nullptr;
+
   EmitterState* emitter = nullptr;
   Segment* segment = nullptr;
   float dt = 0;
-  bool newest_first = false;  // the order of its segment's pieces
+  bool large = false;         // the segment has been cut into pieces
+  bool newest_first = false;  // their order
   vm::PageList pages;
   vm::Bounds bounds;
   JobOutput output;
 };
 
-// One litter, or several that mix.
+// Births that have been granted their room in one page.
+struct GrantedBirths {
+  static constexpr std::uint16_t kNone = 0xFFFF;
+
+  EmitterState* emitter = nullptr;
+  Segment* segment = nullptr;
+  vm::Block page = vm::Block::None;  // None for the segment's shared page
+  std::uint32_t count = 0;
+  std::uint64_t first_id = 0;
+  std::uint16_t first_run = 0;
+  std::uint16_t runs = 0;
+  std::uint16_t next = kNone;  // in its job
+
+  std::uint32_t survivors = 0;
+  vm::Bounds bounds;
+};
+
+// Makes births of one emitter, for one instance or many.
 struct BirthsJob {
-  std::uint32_t first = 0;
-  std::uint32_t litters = 0;
-  std::uint32_t births = 0;
+  Effect* effect = nullptr;
+  std::uint16_t emitter_index = 0;
+  std::uint16_t first = 0;  // of its GrantedBirths
+  std::uint16_t last = 0;
+  std::uint16_t members = 0;
+  std::uint32_t lanes = 0;
   JobOutput output;
 };
 
@@ -53,11 +82,10 @@ struct BirthsJob {
 struct StepJobs {
   static constexpr std::size_t kRound = 256;
 
-  std::array<InstancesJob, kRound> instances;
+  std::array<SourcesJob, kRound> sources;
   std::array<PagesJob, 2 * kRound> pages;
   std::array<BirthsJob, kRound> births;
-  std::array<vm::Litter, kRound> litters;
-  std::array<Segment*, kRound> litter_segments;
+  std::array<GrantedBirths, 4 * kRound> granted;
   std::array<vm::BirthRun, 4 * vm::kMaxPageLanes> runs;
 };
 

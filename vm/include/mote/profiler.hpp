@@ -14,6 +14,7 @@ struct OpRun {
   std::uint32_t stream = 0;  // setup, tick, init, update, draw
   std::uint32_t first = 0;   // among the stream's instructions
   std::uint32_t count = 0;   // 0 for the removal of the dead
+  std::uint32_t instances = 1;  // that it ran for at once
 };
 
 // Called around each, on whichever thread runs it. Set both functions or neither. They must not

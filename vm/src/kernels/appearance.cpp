@@ -61,10 +61,10 @@ HWY_INLINE Float lookup(const Table* table, Float place) {
                          hn::ConvertTo(kInts, min(max(place, zero()), last)));
 }
 
-bool scale_by_life(Machine& machine, const Instruction* first) {
+std::size_t scale_by_life(Machine& machine, const Instruction* first) {
   const Curve& curve = machine.program->curves[first[1].operands[0].index];
   const Reader<Float> ages(machine, first->operands);
-  if (curve.terms() != 2 || curve.key_count() > kLanes || !ages.varies()) return false;
+  if (curve.terms() != 2 || curve.key_count() > kLanes || !ages.varies()) return 0;
   const ShortCurve<1, 2> table(curve);
   const float first_input = curve.input(0);
   const float last_input = curve.input(curve.key_count() - 1);
@@ -83,7 +83,7 @@ bool scale_by_life(Machine& machine, const Instruction* first) {
     hn::Store(t, kFloats, fractions + lane);
     hn::Store(size, kFloats, scaled + lane);
   }
-  return true;
+  return first->fused;
 }
 
 HWY_INLINE Float4 init_color(const Float4& color) { return color; }

@@ -104,7 +104,7 @@ class Watcher {
                 hn::FirstN(kFloats, around.scene->callback.sweep != nullptr ? kLanes : 0));
     const Float margin = Reader<Float>(machine_, scene_radius_).at(lane) + splat(5 * kNear);
     for (const Box& disturbed : around.scene->disturbed) {
-      const Box box = machine_.space->stored_box(disturbed);
+      const Box box = machine_.space().stored_box(disturbed);
       const Float3 below = splat3(box.low) - position;
       const Float3 above = position - splat3(box.high);
       wakes = hn::Or(wakes, max(max(max(below.x, above.x), max(below.y, above.y)),
@@ -171,12 +171,12 @@ void collide(Machine& machine, const Instruction& instruction) {
   watcher.finish(false);
 }
 
-bool integrate_collide_and_kill(Machine& machine, const Instruction* first) {
-  if (!can_advance_in_place(machine, *first)) return false;
+std::size_t integrate_collide_and_kill(Machine& machine, const Instruction* first) {
+  if (!moves_in_place(*first) || step_varies(machine, *first, IntegrateAt::kForce)) return 0;
   const CollideOperands operands(machine, first[1]);
   Watcher watcher(machine, operands);
-  advance_and_kill(machine, *first, {first + 2, first->fused - 2U}, watcher);
-  return true;
+  advance_and_kill<Form::Shared>(machine, *first, {first + 2, first->fused - 2U}, watcher);
+  return first->fused;
 }
 
 void add_kernels(KernelTable& table) {

@@ -34,18 +34,18 @@ class Emission {
   [[nodiscard]] bool none_at_once() const { return !count_.varies && !(count_[0] > 0); }
 
   // All of a particle's children at the end of its step.
-  void at_once(std::uint32_t lane) const {
+  void at_once(const Member& member, std::uint32_t lane) const {
     if (!(count_[lane] > 0)) return;
     Batch batch = batch_from(lane);
     batch.count = to_count(double{count_[lane]} + random_fraction(batch.source, 0));
     batch.left = seconds(remaining_[lane] - dt_[lane]);
-    Batch* logged = batch.count == 0 ? nullptr : machine_.log_births(batch);
+    Batch* logged = batch.count == 0 ? nullptr : machine_.log_births(batch, member);
     if (logged == nullptr) return;
     for (std::size_t i = 0; i < inherited_count_; ++i) logged->first_values()[i] = at_end(i, lane);
   }
 
   // A child for each whole number that the integral of the rate has passed in this step.
-  void along_the_way(std::uint32_t lane) const {
+  void along_the_way(const Member& member, std::uint32_t lane) const {
     const double before = emitted_before_[lane];
     const std::uint64_t born_before = whole_births(before);
     const std::uint64_t born_after = whole_births(emitted_[lane]);
@@ -60,7 +60,7 @@ class Emission {
     batch.elapsed = static_cast<float>(elapsed);
     batch.left = seconds(remaining_[lane] - elapsed);
     batch.sloped = true;
-    Batch* logged = machine_.log_births(batch);
+    Batch* logged = machine_.log_births(batch, member);
     if (logged == nullptr) return;
     for (std::size_t i = 0; i < inherited_count_; ++i) {
       const float first = machine_.read(inherited_[2 * i])[lane];
@@ -111,14 +111,16 @@ void emit(Machine& machine, const Instruction& instruction) {
   if (on == EmitOn::Death && !machine.any_dead) return;
   const Emission emission(machine, instruction);
   if (on == EmitOn::Collide && emission.none_at_once()) return;
+  const Member* member = machine.members.data();
   for (std::uint32_t lane = 0; lane < machine.count; ++lane) {
+    if (lane == member->first + member->count) ++member;
     if (on == EmitOn::Death && !has_lane(machine.dead, lane)) continue;
     if (on != EmitOn::Birth && has_lane(machine.non_finite, lane)) continue;
     if (emission.too_deep(lane)) continue;
     if (on == EmitOn::Alive) {
-      emission.along_the_way(lane);
+      emission.along_the_way(*member, lane);
     } else {
-      emission.at_once(lane);
+      emission.at_once(*member, lane);
     }
   }
 }

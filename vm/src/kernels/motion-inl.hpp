@@ -59,27 +59,33 @@ HWY_INLINE Motion advanced(const Motion& now, const Float3& force, const Weights
           now.age + dt};
 }
 
-// Whether all lanes share the step, and position, velocity and age are the first seven channels, as
-// the compiler lays them out.
-HWY_INLINE bool can_advance_in_place(const Machine& machine, const Instruction& integrate) {
+// Whether position, velocity and age are the first seven channels, as the compiler lays them out.
+HWY_INLINE bool moves_in_place(const Instruction& integrate) {
   for (std::uint16_t i = 0; i < kFloatsIn<Motion>; ++i) {
     if (integrate.operands[IntegrateAt::kPosition + i] != Operand{Bank::Channel, i}) return false;
   }
-  std::uint8_t varies = 0;
-  for (std::size_t i = 0; i < IntegrateAt::kPosition; ++i)
-    varies |= machine.flag(integrate.operands[i]);
-  return varies == 0;
+  return true;
 }
 
-// `rest` is KillNonFinite, KillAge and perhaps Bounds. `watcher` may change each result.
-template <class Watcher>
+// Whether any of its operands from `first` up to the position varies.
+HWY_INLINE bool step_varies(const Machine& machine, const Instruction& integrate,
+                            std::size_t first) {
+  std::uint8_t varies = 0;
+  for (std::size_t i = first; i < IntegrateAt::kPosition; ++i)
+    varies |= machine.flag(integrate.operands[i]);
+  return varies != 0;
+}
+
+// All lanes share the drag and `dt`. `rest` is KillNonFinite, KillAge and, for a lone member, perhaps
+// Bounds. `watcher` may change each result.
+template <Form ForceForm, class Watcher>
 HWY_INLINE void advance_and_kill(Machine& machine, const Instruction& integrate,
                                  std::span<const Instruction> rest, Watcher& watcher) {
   const Operand* operands = integrate.operands;
   const Reader<Float> lives(machine, rest[1].operands);
   const Rows rows = machine.channels();
   const std::size_t count = machine.count;
-  const Float3 force = Reader<Float3>(machine, operands + IntegrateAt::kForce).at<Form::Shared>(0);
+  const Reader<Float3> forces(machine, operands + IntegrateAt::kForce);
   const Float seconds = splat(machine.read(operands[IntegrateAt::kDt])[0]);
   const Weights step = weights(splat(machine.read(operands[IntegrateAt::kDrag])[0]), seconds);
   const Prefetcher<8> prefetcher(machine, count);
@@ -96,7 +102,7 @@ HWY_INLINE void advance_and_kill(Machine& machine, const Instruction& integrate,
       Motion now{};
       for (std::size_t i = 0; i < kFloatsIn<Motion>; ++i)
         reinterpret_cast<Float*>(&now)[i] = hn::Load(kFloats, rows.row(i) + lane);
-      Motion next = advanced(now, force, step, seconds);
+      Motion next = advanced(now, forces.at<ForceForm>(lane), step, seconds);
       watcher.see(lane, used, now, next);
       for (std::size_t i = 0; i < kFloatsIn<Motion>; ++i)
         hn::Store(reinterpret_cast<Float*>(&next)[i], kFloats, rows.row(i) + lane);

@@ -85,11 +85,23 @@ struct NoWatcher {
   HWY_INLINE bool finish(bool /*measures*/) { return true; }
 };
 
-bool integrate_and_kill(Machine& machine, const Instruction* first) {
-  if (!can_advance_in_place(machine, *first)) return false;
+HWY_INLINE Float turned(Float spin, Float dt, Float rotation) { return spin * dt + rotation; }
+
+std::size_t integrate_and_kill(Machine& machine, const Instruction* first) {
+  if (!moves_in_place(*first) || step_varies(machine, *first, IntegrateAt::kDrag)) return 0;
+  std::span<const Instruction> rest(first + 1, first->fused - 1U);
+  if (rest[0].op == Op::MulAdd) {
+    kernel<turned>(machine, rest[0]);
+    rest = rest.subspan(1);
+  }
+  if (!machine.alone()) rest = rest.first(2);
   NoWatcher none;
-  advance_and_kill(machine, *first, {first + 1, first->fused - 1U}, none);
-  return true;
+  if (step_varies(machine, *first, IntegrateAt::kForce)) {
+    advance_and_kill<Form::Any>(machine, *first, rest, none);
+  } else {
+    advance_and_kill<Form::Shared>(machine, *first, rest, none);
+  }
+  return static_cast<std::size_t>(&rest.back() + 1 - first);
 }
 
 struct Limited {

@@ -1,4 +1,4 @@
-// Observe, which hands out particles one at a time. It does nothing while a frame is built.
+// Observe, which hands out particles one at a time.
 
 #include <cmath>
 
@@ -9,7 +9,7 @@ namespace {
 
 void observe(Machine& machine, const Instruction& instruction) {
   const DrawTarget& target = *machine.target;
-  if (target.observe == nullptr) return;
+  const Placement& placement = machine.shown->placement;
   for (std::uint32_t lane = 0; lane < machine.count; ++lane) {
     const Operand* operand = instruction.operands;
     // The sign of a zero and the bits of a NaN are not part of the same-bits promise.
@@ -20,10 +20,10 @@ void observe(Machine& machine, const Instruction& instruction) {
     Particle particle;
     particle.age = next();
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      particle.position[axis] = target.offset[axis] + double{target.scale} * next();
+      particle.position[axis] = placement.offset[axis] + double{placement.scale} * next();
     }
-    for (float& speed : particle.velocity) speed = target.scale * next();
-    particle.size = target.scale * next();
+    for (float& speed : particle.velocity) speed = placement.scale * next();
+    particle.size = placement.scale * next();
     for (float& channel : particle.color) channel = next();
     target.observe(target.user, particle);
   }

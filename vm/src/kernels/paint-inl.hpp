@@ -13,10 +13,46 @@
 HWY_BEFORE_NAMESPACE();
 namespace mote::vm::HWY_NAMESPACE {
 
-// It is no part of the state, so it may be fused.
-HWY_INLINE Float3 drawn_position(const Float3& stored, Float scale, const Float3& offset) {
-  return {hn::MulAdd(stored.x, scale, offset.x), hn::MulAdd(stored.y, scale, offset.y),
-          hn::MulAdd(stored.z, scale, offset.z)};
+// Reads the members' placements, lane by lane.
+class Placer {
+ public:
+  HWY_INLINE explicit Placer(const Machine& machine)
+      : rows_(machine.placements), mask_(machine.placement_mask) {}
+
+  [[nodiscard]] HWY_INLINE Float scale(std::size_t lane) const { return part(3, lane); }
+
+  // It is no part of the state, so it may be fused.
+  [[nodiscard]] HWY_INLINE Float3 place(std::size_t lane, const Float3& stored) const {
+    const Float times = scale(lane);
+    return {hn::MulAdd(stored.x, times, part(0, lane)), hn::MulAdd(stored.y, times, part(1, lane)),
+            hn::MulAdd(stored.z, times, part(2, lane))};
+  }
+
+ private:
+  [[nodiscard]] HWY_INLINE Float part(std::size_t row, std::size_t lane) const {
+    return hn::LoadU(kFloats, rows_.row(row) + (lane & mask_));
+  }
+
+  Rows rows_;
+  std::size_t mask_;
+};
+
+// Whether a vector of this squared length has a direction.
+HWY_INLINE Mask has_direction(Float squared) {
+  return hn::And(squared > splat(1e-30F), squared < splat(1e38F));
+}
+
+HWY_INLINE Float3 unit_or(const Float3& vector, const Float3& fallback) {
+  const Float squared = dot(vector, vector);
+  return select(has_direction(squared), vector * (one() / hn::Sqrt(squared)), fallback);
+}
+
+// As `depth_key`, of a depth that is held within the writer's range.
+HWY_INLINE Float depth_keys(Float depths, float nearest, float farthest) {
+  const Float depth = clamp(depths, nearest, farthest) + zero();
+  const Float flipped =
+      select(depth < zero(), depth, from_bits(to_bits(depth) ^ splat_bits(0x7FFFFFFF)));
+  return from_bits(hn::ShiftRight<kDroppedDepthBits>(to_bits(flipped)));
 }
 
 // The four words of a Paint.
@@ -38,8 +74,11 @@ class PaintWordReader {
     first_ = surface(0);
   }
 
-  [[nodiscard]] HWY_INLINE PaintWords at(std::size_t lane) const {
-    const Float4 color = colors_.at(lane);
+  [[nodiscard]] HWY_INLINE Float4 color(std::size_t lane) const { return colors_.at(lane); }
+  [[nodiscard]] HWY_INLINE PaintWords at(std::size_t lane) const { return at(lane, color(lane)); }
+
+  // With another colour than the particle's.
+  [[nodiscard]] HWY_INLINE PaintWords at(std::size_t lane, const Float4& color) const {
     const Pair rest = surface_varies_ ? surface(lane) : first_;
     return {from_bits(half(color.r, kLargestHalf) | hn::ShiftLeft<16>(half(color.g, kLargestHalf))),
             from_bits(half(color.b, kLargestHalf) | hn::ShiftLeft<16>(half(color.a, 1))),
@@ -94,11 +133,8 @@ class KeyStore {
 
   HWY_INLINE void store(std::size_t lane, const Float3& position) const {
     if (keys_ == nullptr) return;
-    const Float depth = clamp(dot(position, splat3(forward_)), nearest_, farthest_) + zero();
-    const Float flipped =
-        select(depth < zero(), depth, from_bits(to_bits(depth) ^ splat_bits(0x7FFFFFFF)));
     Interleaver<1>::store(keys_ + 4 * lane, count_ - lane,
-                          from_bits(hn::ShiftRight<kDroppedDepthBits>(to_bits(flipped))));
+                          depth_keys(dot(position, splat3(forward_)), nearest_, farthest_));
   }
 
  private:

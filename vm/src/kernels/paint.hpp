@@ -19,8 +19,6 @@ class PaintReader {
         colors_(cursor.vector<4>()),
         material_(machine.target->material) {}
 
-  [[nodiscard]] glm::vec4 color(std::size_t lane) const { return colors_[lane]; }
-
   Paint operator[](std::size_t lane) const {
     const glm::vec3 tile = tiles_[lane];
     const auto variant = whole(variants_[lane], static_cast<float>(last_variant_));
@@ -32,12 +30,12 @@ class PaintReader {
             whole(tile.y, 65535)};
   }
 
+ private:
   static std::array<std::uint16_t, 4> halves(const glm::vec4& color) {
     return {half(color.r, kLargestHalf), half(color.g, kLargestHalf), half(color.b, kLargestHalf),
             half(color.a, 1)};
   }
 
- private:
   // Adding 2^23 leaves the rounded value in the low bits.
   static std::uint16_t whole(float value, float most) {
     return static_cast<std::uint16_t>(std::bit_cast<std::uint32_t>(held(value, 0, most) + 0x1p23F));

@@ -21,16 +21,21 @@ struct Pose {
   Float3 tail;  // how much further it reaches behind its bottom edge
 };
 
-HWY_INLINE Float3 unit_or(const Float3& vector, const Float3& fallback) {
-  const Float squared = dot(vector, vector);
-  const Mask usable = hn::And(squared > splat(1e-30F), squared < splat(1e38F));
-  return select(usable, vector * (one() / hn::Sqrt(squared)), fallback);
-}
+// Most emitters' particles all have one rotation, whose sine is then found once.
+class Rotations {
+ public:
+  HWY_INLINE Rotations(const Machine& machine, const Operand* operand)
+      : degrees_(machine, operand), shared_(sin_cos_degrees(degrees_.at<Form::Shared>(0))) {}
 
-HWY_INLINE Axes turned(const Axes& axes, Float degrees) {
-  const SinCos turn = sin_cos_degrees(degrees);
-  return {axes.right * turn.cos + axes.up * turn.sin, axes.up * turn.cos - axes.right * turn.sin};
-}
+  [[nodiscard]] HWY_INLINE Axes turn(std::size_t lane, const Axes& axes) const {
+    const SinCos by = degrees_.varies() ? sin_cos_degrees(degrees_.at<Form::Rows>(lane)) : shared_;
+    return {axes.right * by.cos + axes.up * by.sin, axes.up * by.cos - axes.right * by.sin};
+  }
+
+ private:
+  Reader<Float> degrees_;
+  SinCos shared_;
+};
 
 HWY_INLINE Float3 to_eye(const View& view, const Float3& position) {
   return zero3() - (view.perspective ? position : splat3(view.forward));
@@ -42,10 +47,10 @@ struct BillboardPoses {
       : rotations(machine, particle), view(machine.target->view) {}
 
   [[nodiscard]] HWY_INLINE Pose at(std::size_t lane, const Float3& /*position*/) const {
-    return {turned({splat3(view.right), splat3(view.up)}, rotations.at(lane)), zero3()};
+    return {rotations.turn(lane, {splat3(view.right), splat3(view.up)}), zero3()};
   }
 
-  Reader<Float> rotations;
+  Rotations rotations;
   View view;
 };
 
@@ -70,11 +75,11 @@ struct SpritePoses {
       axes.right = unit_or(cross(ups.at(lane), normal), unit_or(cross(vertical, normal), level));
       axes.up = cross(normal, axes.right);
     }
-    return {turned(axes, rotations.at(lane)), zero3()};
+    return {rotations.turn(lane, axes), zero3()};
   }
 
   Reader<Float3> normals, ups;
-  Reader<Float> rotations;
+  Rotations rotations;
   View view;
   bool faces_camera;  // the normal is unset
 };
@@ -121,13 +126,13 @@ void write_quads(Machine& machine, const Instruction& instruction) {
   const Poses poses(machine, operands + 3, particle + 4);
   const Prefetcher<kBytes / 4> prefetcher(machine, count);
   const KeyStore keys(machine);
-  const Float3 offset = splat3(camera_offset(*machine.target));
+  const Placer placer(machine);
   const Float half = splat(0.5F);
-  const Float scale = splat(machine.target->scale);
 
   for (std::size_t lane = 0; lane < count; lane += kLanes, records += kLanes * kBytes) {
     prefetcher.at(lane);
-    const Float3 position = drawn_position(positions.at(lane), scale, offset);
+    const Float scale = placer.scale(lane);
+    const Float3 position = placer.place(lane, positions.at(lane));
     Pose pose = poses.at(lane, position);
     pose.tail = pose.tail * scale;
     const Float width = max(sizes.at(lane), zero()) * scale;

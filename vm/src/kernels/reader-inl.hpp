@@ -26,11 +26,10 @@ template <>
 class Reader<Float> {
  public:
   static constexpr std::size_t kOperands = 1;
-  HWY_INLINE Reader(const Machine& machine, const Operand* operand) {
-    const Lanes lanes = machine.read(*operand);
-    row_ = lanes.varies ? lanes.data : nullptr;
-    shared_ = splat(*lanes.data);
-  }
+  HWY_INLINE explicit Reader(Lanes lanes)
+      : shared_(splat(*lanes.data)), row_(lanes.varies ? lanes.data : nullptr) {}
+  HWY_INLINE Reader(const Machine& machine, const Operand* operand)
+      : Reader(machine.read(*operand)) {}
   [[nodiscard]] HWY_INLINE bool varies() const { return row_ != nullptr; }
   [[nodiscard]] HWY_INLINE bool all_vary() const { return varies(); }
   template <Form Known = Form::Any>

@@ -50,29 +50,12 @@ HWY_INLINE Float resting_stamp(Float hash) {
   return from_bits(hn::ShiftRight<9>(to_bits(hash)) | to_bits(one()));
 }
 
-// One lane of a Float, or of the `index`th Float in a struct of them.
-template <class Floats>
-HWY_INLINE float& lane_of(Floats& floats, std::size_t lane, std::size_t index = 0) {
-  return reinterpret_cast<float*>(&floats)[index * kLanes + lane];
-}
-
-HWY_INLINE glm::vec3 lane_of3(Float3& floats, std::size_t lane) {
-  return {lane_of(floats, lane), lane_of(floats, lane, 1), lane_of(floats, lane, 2)};
-}
-
 template <class Floats>
 HWY_INLINE void replace(Floats& floats, Mask where, const Floats& with) {
   for (std::size_t i = 0; i < kFloatsIn<Floats>; ++i) {
     Float& part = reinterpret_cast<Float*>(&floats)[i];
     part = select(where, reinterpret_cast<const Float*>(&with)[i], part);
   }
-}
-
-// Calls `visit(lane)` for each lane of the mask, in order.
-template <class Visit>
-HWY_INLINE void for_each_lane(Mask mask, Visit visit) {
-  for (std::uint32_t bits = mask_bits(mask); bits != 0; bits &= bits - 1)
-    visit(hwy::Num0BitsBelowLS1Bit_Nonzero32(bits));
 }
 
 class Resolver {
@@ -210,11 +193,11 @@ class Resolver {
     const Scene& scene = *around_.scene;
     const Box reach = reach_of_open(surface);
     if (scene.empty() || !reach.touches(reach)) return;
-    const Box world_reach = machine_.space->world_box(reach);
+    const Box world_reach = machine_.space().world_box(reach);
     const float dt = machine_.step_value(StepValue::Dt);
     for (const SceneSolid& solid : scene.solids) {
       if (solid.box.touches(world_reach))
-        sweep(stored_solid(solid, *machine_.space, !around_.catching_up && dt > 0 ? 1 / dt : 0),
+        sweep(stored_solid(solid, machine_.space(), !around_.catching_up && dt > 0 ? 1 / dt : 0),
               surface);
     }
     if (!scene.meshes.empty() || scene.callback.sweep != nullptr) sweep_one_by_one(surface, reach);
@@ -256,7 +239,7 @@ class Resolver {
     }
     if (count == 0) return;
     std::array<Touch, kSweepBatch> touches;
-    sweep_scene(*around_.scene, *machine_.space, reach, {probes.data(), count},
+    sweep_scene(*around_.scene, machine_.space(), reach, {probes.data(), count},
                 {touches.data(), count});
     const Touch* next = touches.data();
     for (Group& group : groups_) {
@@ -351,7 +334,8 @@ class Resolver {
          .source = std::bit_cast<std::uint32_t>(lane_of(hit.tag, lane)),
          .target = machine_.emitter,
          .inherited = kHitFloats,
-         .kind = BatchKind::Hit});
+         .kind = BatchKind::Hit},
+        machine_.members[0]);
     if (logged != nullptr) std::memcpy(logged->first_values(), &values, sizeof values);
   }
 

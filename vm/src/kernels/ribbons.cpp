@@ -1,85 +1,70 @@
-// Ribbon and Trail: strips through where particles are, and through where each has been.
-#include <glm/common.hpp>
+// Ribbon: a strip through where each instance's particles are.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "vm/src/kernels/ribbons.cpp"
+#include <hwy/foreach_target.h>
 
-#include "vm/src/kernel_table.hpp"
-#include "vm/src/kernels/strip_style.hpp"
+#include "vm/src/kernels/strips-inl.hpp"
 
-namespace mote::vm {
+HWY_BEFORE_NAMESPACE();
+namespace mote::vm::HWY_NAMESPACE {
 namespace {
 
-// The strip goes on from page to page, and whoever owns the writer ends it.
-void ribbon(Machine& machine, const Instruction& instruction) {
-  OperandCursor cursor(machine, instruction);
-  const StripStyle style(cursor);
-  const Lanes strands = cursor.real();
-  const PaintReader paints(machine, cursor);
-  const VectorLanes<3> positions = cursor.vector();
-  const Lanes along = cursor.real();
+// Where its operands are.
+struct RibbonAt {
+  static constexpr std::size_t kStrand = StripStyle::kOperands, kPaint = kStrand + 1,
+                               kPosition = kPaint + kPaintOperands, kAlong = kPosition + 3;
+};
 
-  StripWriter& strips = *machine.target->strips;
-  for (std::size_t lane = 0; lane < machine.count; ++lane) {
-    if (strands[lane] != strips.strand) strips.end();
-    strips.strand = strands[lane];
-    strips.add({positions[lane], style.width(lane), style.u(lane, along[lane]), paints[lane]});
+// A lone member's strip goes on from page to page, until `finish_strips`.
+void ribbon(Machine& machine, const Instruction& instruction) {
+  const DrawTarget& target = *machine.target;
+  StripWriter& strips = *target.strips;
+  const Operand* operands = instruction.operands;
+  const Lanes strands = machine.read(operands[RibbonAt::kStrand]);
+  std::array<float, kMaxPageLanes + kRowAlign> starts;
+  Shown* shown = machine.shown;
+  for (const Member& member : machine.members) {
+    std::uint32_t segments = 0;
+    for (std::size_t lane = member.first; lane < member.first + member.count; ++lane) {
+      const bool goes_on = strips.begun && strands[lane] == strips.strand;
+      starts[lane] = goes_on ? 0 : 1;
+      segments += goes_on ? 1 : 0;
+      strips.begun = true;
+      strips.strand = strands[lane];
+    }
+    shown++->segments += segments;
+    strips.begun = machine.alone();
+  }
+  std::fill_n(&starts[machine.count], kRowAlign, 1.0F);
+
+  const StripStyle style(machine, operands);
+  const PaintWordReader paints(machine, operands + RibbonAt::kPaint);
+  const Reader<Float3> positions(machine, operands + RibbonAt::kPosition);
+  const Reader<Float> along(machine, operands + RibbonAt::kAlong);
+  const Placer placer(machine);
+  for (std::size_t lane = 0; lane < machine.count; lane += kLanes) {
+    add_joints(target,
+               {placer.place(lane, positions.at(lane)),
+                half_width(style.widths.at(lane), placer.scale(lane)),
+                texture_u(style.repeats.at(lane), style.scrolls.at(lane), along.at(lane)), one(),
+                paints.at(lane), hn::LoadU(kFloats, &starts[lane]), zero3(), one(), zero()},
+               machine.count - lane);
   }
 }
 
-// From the head back through the samples of TrailPoint. The last is drawn in, so that the tail
-// moves as smoothly as the head.
-void trail(Machine& machine, const Instruction& instruction) {
-  OperandCursor cursor(machine, instruction);
-  const StripStyle style(cursor);
-  const float duration = cursor.real()[0];
-  const Lanes tapers = cursor.real();
-  const VectorLanes<4> tail_colors = cursor.vector<4>();
-  const PaintReader paints(machine, cursor);
-  const VectorLanes<3> positions = cursor.vector();
-  const Lanes ages = cursor.real();
-  const Operand* points = cursor.rest();
-  const auto slots = static_cast<std::uint32_t>((instruction.outputs() - points) / 3);
-  const float interval = duration / static_cast<float>(slots - 1);
+void finish_strips(const DrawTarget& target) { write_joints(target, true); }
 
-  StripWriter& strips = *machine.target->strips;
-
-  for (std::size_t lane = 0; lane < machine.count; ++lane) {
-    const float age = ages[lane];
-    const float span = std::min(age, duration);
-    if (!(span > 0)) continue;
-    const glm::vec4 head_color = paints.color(lane);
-    const glm::vec4 color_change = head_color * tail_colors[lane] - head_color;
-    Paint paint = paints[lane];
-    const auto add = [&](const glm::vec3& position, float share) {
-      paint.color = PaintReader::halves(head_color + color_change * share);
-      strips.add(
-          {position, style.width(lane) * (1 - tapers[lane] * share), style.u(lane, share), paint});
-    };
-    glm::vec3 later = positions[lane];
-    float later_by = 0;  // seconds behind the head
-    add(later, 0);
-    const auto newest = static_cast<std::uint32_t>(held(age / interval, 0, 0x1p30F));
-    std::uint32_t slot = newest % slots;
-    for (std::uint32_t back = 0; back < slots && back <= newest && later_by < span; ++back) {
-      const Operand* point = points + 3 * std::size_t{slot};
-      slot = (slot == 0 ? slots : slot) - 1;
-      glm::vec3 position(machine.read(point[0])[lane], machine.read(point[1])[lane],
-                         machine.read(point[2])[lane]);
-      const float behind = age - static_cast<float>(newest - back) * interval;
-      if (behind <= 0) continue;
-      if (behind > span)
-        position = glm::mix(later, position, (span - later_by) / (behind - later_by));
-      later = position;
-      later_by = std::min(behind, span);
-      add(position, later_by / span);
-    }
-    strips.end();
-  }
+void add_kernels(KernelTable& table) {
+  table[Op::Ribbon] = ribbon;
+  table.finish_strips = finish_strips;
 }
 
 }  // namespace
+}  // namespace mote::vm::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
 
-void add_ribbon_kernels(KernelTable& table) {
-  table[Op::Ribbon] = ribbon;
-  table[Op::Trail] = trail;
-}
-
+#if HWY_ONCE
+namespace mote::vm {
+void add_ribbon_kernels(Isa isa, KernelTable& table) { MOTE_FOR_ISA(isa, add_kernels)(table); }
 }  // namespace mote::vm
+#endif

@@ -55,12 +55,14 @@ inline std::array<float, 3> floats(const glm::vec3& vector) {
   return {vector.x, vector.y, vector.z};
 }
 
-inline glm::vec3 camera_offset(const DrawTarget& target) {
-  return {target.offset[0], target.offset[1], target.offset[2]};
+inline float drawn_scale(const Machine& machine, std::size_t lane) {
+  return machine.placements.row(3)[lane & machine.placement_mask];
 }
 
-inline glm::vec3 drawn_position(const DrawTarget& target, const glm::vec3& stored) {
-  return stored * target.scale + camera_offset(target);
+inline glm::vec3 drawn_position(const Machine& machine, std::size_t lane, const glm::vec3& stored) {
+  const Rows offset = machine.placements.from(lane & machine.placement_mask);
+  return stored * drawn_scale(machine, lane) +
+         glm::vec3(*offset.row(0), *offset.row(1), *offset.row(2));
 }
 
 }  // namespace mote::vm

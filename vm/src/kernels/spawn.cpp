@@ -25,135 +25,181 @@ struct BurstAt {
 // slack lets such a product reach its whole number.
 constexpr double kFloatSlack = 0x1p-22;
 
-double time_slack(double time) { return std::min(1e-9 + time * kFloatSlack, 1e-4); }
-
-void log_own_births(Machine& machine, Operand salt, Counter& counter, std::uint64_t count,
-                    double first_time, double spacing) {
-  if (count == 0) return;
-  machine.log_births({.count = count,
-                      .left = std::max(machine.tick->step_end - first_time, 0.0),
-                      .spacing = spacing,
-                      .clock = static_cast<float>(first_time),
-                      .source = derive_key(machine.key, salt.index),
-                      .ordinal = counter.births,
-                      .target = machine.emitter});
-  counter.births += static_cast<std::uint32_t>(count);
-}
-
-void spawn_between(Machine& machine, Operand salt, Counter& counter, double rate, double from,
-                   double to) {
-  if (!(rate > 0 && to > from)) return;
-  rate = std::min(rate, 1e30);
-  const double total = counter.progress + rate * (to - from);
-  const double slack = std::min((counter.births + total + 1) * kFloatSlack, 0.01);
-  const double whole = floor_of(total + slack);
-  const double first_time = std::min(from + (1 - counter.progress) / rate, to);
-  counter.progress = total - whole;
-  log_own_births(machine, salt, counter, to_count(whole), first_time, 1 / rate);
-}
-
-// What turns `rate` into births a second.
-double rate_scale(const Tick& tick, SpawnPer per, double radius) {
-  if (per == SpawnPer::Second) return 1;
-  if (per == SpawnPer::Meter) return tick.speed;
-  const double share = std::numbers::pi * radius * radius * tick.screen_share;
-  return share < 1 ? share : 1;
-}
-
 // Cycles with no gap follow each other at once, but not without end.
 constexpr auto kMostCycles = static_cast<std::uint32_t>(kMaxTickSeconds / kMinBurstInterval) + 8;
 
-Counter& cycle_counter(Machine& machine, Operand slot) {
-  Counter& counter = machine.counters[slot.index];
-  if (counter.round != machine.tick->round) {
-    counter.round = machine.tick->round;
-    counter.fired = 0;
-  }
-  return counter;
-}
-
-// The part of the tick that lies between `start` and `end`.
-void spawn_within(Machine& machine, const Operand* operands, double start, double end) {
-  const Tick& tick = *machine.tick;
-  const Lanes rate = machine.read(operands[SpawnAt::kRate]);
-  const double scale =
-      tick.detail * rate_scale(tick, static_cast<SpawnPer>(operands[SpawnAt::kPer].index),
-                               machine.read(operands[SpawnAt::kRadius])[0]);
-  const Operand salt = operands[SpawnAt::kSalt];
-  Counter& counter = machine.counters[operands[SpawnAt::kCounter].index];
-  if (tick.to < end && start < end) machine.births_to_come = true;
-
-  const double from = std::max(tick.from, start);
-  const double to = std::min(tick.to, end);
-  const double first_cell = rate.varies ? floor_of(tick.from * kCellsPerSecond) : 0;
-  // Cells of equal rate are taken together, so that a rate gives the same bits whether or not the
-  // optimiser has found that it is shared.
-  double run_from = from;
-  for (std::uint32_t cell = 1; rate.varies && cell < machine.count; ++cell) {
-    if (rate[cell] == rate[cell - 1]) continue;
-    const double edge = std::min((first_cell + cell) / kCellsPerSecond, to);
-    spawn_between(machine, salt, counter, rate[cell - 1] * scale, run_from, edge);
-    run_from = std::max(run_from, edge);
-  }
-  spawn_between(machine, salt, counter, rate[machine.count - 1] * scale, run_from, to);
-}
-
-// With a pause, that and the duration have a lane for each coming cycle, as a Burst's operands do.
-void spawn(Machine& machine, const Instruction& instruction) {
-  const Tick& tick = *machine.tick;
-  if (!tick.spawning) return;
-  const Operand* operands = instruction.operands;
-  const Lanes duration = machine.read(operands[SpawnAt::kDuration]);
-  const Lanes pause = machine.read(operands[SpawnAt::kPause]);
-  const double last_end = machine.program->duration;
-  Counter& cycles = cycle_counter(machine, operands[SpawnAt::kCycles]);
-  double start = cycles.fired == 0 ? machine.read(operands[SpawnAt::kStart])[0] : cycles.progress;
-  for (std::uint32_t cycle = 0; cycle < kMostCycles; ++cycle) {
-    const std::uint32_t lane = std::min(cycle, machine.count - 1);
-    const double end = start + duration[lane];
-    spawn_within(machine, operands, start, std::min(end, last_end));
-    const double next = std::max(end + std::max(pause[lane], 0.0F), start + kMinBurstInterval);
-    if (!(next < last_end)) return;
-    machine.births_to_come = true;
-    if (next > tick.to) return;
-    start = cycles.progress = next;
-    ++cycles.fired;
-  }
-}
-
-// A Burst's operands have a lane for each coming cycle, so that every cycle has its own time and
-// its own random draws at any frame rate.
-
-double next_cycle_time(const Machine& machine, const Counter& counter, Lanes first_time) {
-  const double time = counter.fired == 0 ? first_time[0] : counter.progress;
-  return time > machine.tick->from ? time : machine.tick->from;
-}
+double time_slack(double time) { return std::min(1e-9 + time * kFloatSlack, 1e-4); }
 
 double gap(float interval) { return interval > 0 ? std::max(interval, kMinBurstInterval) : 0; }
 
-std::uint32_t cycle_key(const Machine& machine, Operand salt, const Counter& counter,
-                        std::uint32_t cycles_ahead) {
-  const std::uint32_t round_key = derive_key(derive_key(~machine.key, salt.index), counter.round);
-  return derive_key(round_key, counter.fired + cycles_ahead);
+// One member's tick. An operand has a lane for each cell of the rate grid, or for each coming cycle,
+// so that every cycle has its own time and its own random draws at any frame rate.
+struct Source {
+  Machine& machine;
+  const Member& member;
+  Ticking& ticking;
+  const Tick& tick = *ticking.tick;
+
+  // Past the last lane, the last serves.
+  [[nodiscard]] float at(Lanes values, std::uint32_t lane = 0) const {
+    return values[member.first + std::min(lane, member.count - 1U)];
+  }
+
+  [[nodiscard]] std::uint32_t key() const { return derive_key(member.key, machine.code().key); }
+
+  [[nodiscard]] Counter& cycle_counter(Operand slot) const {
+    Counter& counter = member.counters[slot.index];
+    if (counter.round != tick.round) {
+      counter.round = tick.round;
+      counter.fired = 0;
+    }
+    return counter;
+  }
+
+  [[nodiscard]] double next_cycle_time(const Counter& counter, Lanes first_time) const {
+    const double time = counter.fired == 0 ? at(first_time) : counter.progress;
+    return time > tick.from ? time : tick.from;
+  }
+
+  // Each cycle's key is derived from this and its number.
+  [[nodiscard]] std::uint32_t round_key(Operand salt, const Counter& counter) const {
+    return derive_key(derive_key(~key(), salt.index), counter.round);
+  }
+
+  void log(Operand salt, Counter& counter, std::uint64_t count, double first_time,
+           double spacing) const {
+    if (count == 0) return;
+    machine.log_births({.count = count,
+                        .left = std::max(tick.step_end - first_time, 0.0),
+                        .spacing = spacing,
+                        .clock = static_cast<float>(first_time),
+                        .source = derive_key(key(), salt.index),
+                        .ordinal = counter.births,
+                        .target = machine.emitter},
+                       member);
+    counter.births += static_cast<std::uint32_t>(count);
+    add_saturating(ticking.births, count);
+  }
+};
+
+template <class Visit>
+void for_each_source(Machine& machine, Visit visit) {
+  Ticking* ticking = machine.ticking;
+  for (const Member& member : machine.members) visit(Source{machine, member, *ticking++});
+}
+
+class Spawner {
+ public:
+  Spawner(const Machine& machine, const Operand* operands)
+      : operands_(operands),
+        rates_(machine.read(operands[SpawnAt::kRate])),
+        starts_(machine.read(operands[SpawnAt::kStart])),
+        durations_(machine.read(operands[SpawnAt::kDuration])),
+        radii_(machine.read(operands[SpawnAt::kRadius])),
+        pauses_(machine.read(operands[SpawnAt::kPause])),
+        per_(static_cast<SpawnPer>(operands[SpawnAt::kPer].index)),
+        last_end_(machine.program->duration) {}
+
+  void spawn(const Source& source) const {
+    const Tick& tick = source.tick;
+    if (!tick.spawning) return;
+    Counter& cycles = source.cycle_counter(operands_[SpawnAt::kCycles]);
+    double start = cycles.fired == 0 ? source.at(starts_) : cycles.progress;
+    for (std::uint32_t cycle = 0; cycle < kMostCycles; ++cycle) {
+      const double end = start + source.at(durations_, cycle);
+      spawn_within(source, start, std::min(end, last_end_));
+      const double next =
+          std::max(end + std::max(source.at(pauses_, cycle), 0.0F), start + kMinBurstInterval);
+      if (!(next < last_end_)) return;
+      source.ticking.births_to_come = true;
+      if (next > tick.to) return;
+      start = cycles.progress = next;
+      ++cycles.fired;
+    }
+  }
+
+ private:
+  // What turns `rate` into births a second.
+  [[nodiscard]] double rate_scale(const Source& source) const {
+    if (per_ == SpawnPer::Second) return 1;
+    if (per_ == SpawnPer::Meter) return source.ticking.speed;
+    const double radius = source.at(radii_);
+    const double share = std::numbers::pi * radius * radius * source.ticking.screen_share;
+    return share < 1 ? share : 1;
+  }
+
+  // The part of the tick that lies between `start` and `end`.
+  void spawn_within(const Source& source, double start, double end) const {
+    const Tick& tick = source.tick;
+    const double scale = tick.detail * rate_scale(source);
+    if (tick.to < end && start < end) source.ticking.births_to_come = true;
+
+    const double to = std::min(tick.to, end);
+    double from = std::max(tick.from, start);
+    float rate = source.at(rates_);
+    // Cells of equal rate are taken together, so that a rate gives the same bits whether or not the
+    // optimiser has found that it is shared.
+    const std::uint32_t cells = rates_.varies ? source.member.count : 1;
+    const double first_cell = cells > 1 ? floor_of(tick.from * kCellsPerSecond) : 0;
+    for (std::uint32_t cell = 1; cell < cells; ++cell) {
+      const float next_rate = rates_.data[source.member.first + cell];
+      if (next_rate == rate) continue;
+      const double edge = std::min((first_cell + cell) / kCellsPerSecond, to);
+      spawn_between(source, rate * scale, from, edge);
+      from = std::max(from, edge);
+      rate = next_rate;
+    }
+    spawn_between(source, rate * scale, from, to);
+  }
+
+  void spawn_between(const Source& source, double rate, double from, double to) const {
+    if (!(rate > 0 && to > from)) return;
+    Counter& counter = source.member.counters[operands_[SpawnAt::kCounter].index];
+    rate = std::min(rate, 1e30);
+    const double before = counter.progress;
+    const double total = counter.progress = before + rate * (to - from);
+    if (total >= 0 && total < 0.98) return;  // whatever the slack
+    const double slack = std::min((counter.births + total + 1) * kFloatSlack, 0.01);
+    const double whole = floor_of(total + slack);
+    counter.progress = total - whole;
+    source.log(operands_[SpawnAt::kSalt], counter, to_count(whole),
+               std::min(from + (1 - before) / rate, to), 1 / rate);
+  }
+
+  const Operand* operands_;
+  Lanes rates_, starts_, durations_, radii_, pauses_;
+  SpawnPer per_;
+  double last_end_;
+};
+
+void spawn(Machine& machine, const Instruction& instruction) {
+  const Spawner spawner(machine, instruction.operands);
+  for_each_source(machine, [&](const Source& source) { spawner.spawn(source); });
 }
 
 void burst_key(Machine& machine, const Instruction& instruction) {
-  const Counter& counter = cycle_counter(machine, instruction.operands[1]);
   float* keys = machine.write_row(*instruction.outputs());
-  for (std::uint32_t lane = 0; lane < machine.count; ++lane) {
-    keys[lane] = std::bit_cast<float>(cycle_key(machine, instruction.operands[0], counter, lane));
-  }
+  for_each_source(machine, [&](const Source& source) {
+    const Counter& counter = source.cycle_counter(instruction.operands[1]);
+    const std::uint32_t round_key = source.round_key(instruction.operands[0], counter);
+    for (std::uint32_t cycle = 0; cycle < source.member.count; ++cycle)
+      *keys++ = std::bit_cast<float>(derive_key(round_key, counter.fired + cycle));
+  });
 }
 
+// The result may share its row with an input.
 void burst_time(Machine& machine, const Instruction& instruction) {
-  const Counter& counter = cycle_counter(machine, instruction.operands[2]);
-  double time = next_cycle_time(machine, counter, machine.read(instruction.operands[0]));
-  const Lanes interval = machine.read(instruction.operands[1]);
-  std::array<float, kTickLanes> times{};
-  for (std::uint32_t lane = 0; lane < machine.count; ++lane) {
-    times[lane] = static_cast<float>(time);
-    time += gap(interval[lane]);
-  }
+  const Lanes first_times = machine.read(instruction.operands[0]);
+  const Lanes intervals = machine.read(instruction.operands[1]);
+  std::array<float, kMaxPageLanes> times;
+  for_each_source(machine, [&](const Source& source) {
+    double time =
+        source.next_cycle_time(source.cycle_counter(instruction.operands[2]), first_times);
+    for (std::uint32_t cycle = 0; cycle < source.member.count; ++cycle) {
+      times[source.member.first + cycle] = static_cast<float>(time);
+      time += gap(source.at(intervals, cycle));
+    }
+  });
   std::copy_n(times.begin(), machine.count, machine.write_row(*instruction.outputs()));
 }
 
@@ -163,30 +209,33 @@ double thinned(double count, double detail) {
 }
 
 void burst(Machine& machine, const Instruction& instruction) {
-  const Tick& tick = *machine.tick;
-  if (!tick.spawning) return;
   const Operand* operands = instruction.operands;
-  const Lanes count = machine.read(operands[BurstAt::kCount]);
-  const double cycles = std::floor(machine.read(operands[BurstAt::kCycles])[0]);
-  const Lanes interval = machine.read(operands[BurstAt::kInterval]);
-  Counter& counter = cycle_counter(machine, operands[BurstAt::kCounter]);
-  double time = next_cycle_time(machine, counter, machine.read(operands[BurstAt::kTime]));
-  for (std::uint32_t cycle = 0; counter.fired < cycles; ++cycle) {
-    if (time + time_slack(time) >= machine.program->duration) return;
-    if (time - time_slack(time) > tick.to || cycle == kMostCycles) {
-      machine.births_to_come = true;
-      return;
+  const Lanes counts = machine.read(operands[BurstAt::kCount]);
+  const Lanes first_times = machine.read(operands[BurstAt::kTime]);
+  const Lanes all_cycles = machine.read(operands[BurstAt::kCycles]);
+  const Lanes intervals = machine.read(operands[BurstAt::kInterval]);
+  const Operand salt = operands[BurstAt::kSalt];
+  for_each_source(machine, [&](const Source& source) {
+    const Tick& tick = source.tick;
+    if (!tick.spawning) return;
+    const double cycles = floor_of(source.at(all_cycles));
+    Counter& counter = source.cycle_counter(operands[BurstAt::kCounter]);
+    double time = source.next_cycle_time(counter, first_times);
+    for (std::uint32_t cycle = 0; counter.fired < cycles; ++cycle) {
+      if (time + time_slack(time) >= machine.program->duration) return;
+      if (time - time_slack(time) > tick.to || cycle == kMostCycles) {
+        source.ticking.births_to_come = true;
+        return;
+      }
+      const float rounding =
+          random_fraction(derive_key(source.round_key(salt, counter), counter.fired), 0);
+      source.log(salt, counter, to_count(thinned(source.at(counts, cycle), tick.detail) + rounding),
+                 std::min(time, tick.to), 0);
+      time += gap(source.at(intervals, cycle));
+      counter.progress = time;
+      ++counter.fired;
     }
-    const std::uint32_t lane = std::min(cycle, machine.count - 1);
-    const float rounding =
-        random_fraction(cycle_key(machine, operands[BurstAt::kSalt], counter, 0), 0);
-    log_own_births(machine, operands[BurstAt::kSalt], counter,
-                   to_count(thinned(count[lane], tick.detail) + rounding), std::min(time, tick.to),
-                   0);
-    time += gap(interval[lane]);
-    counter.progress = time;
-    ++counter.fired;
-  }
+  });
 }
 
 }  // namespace

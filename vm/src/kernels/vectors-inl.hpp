@@ -128,6 +128,23 @@ struct Float4 {
   Float r, g, b, a;
 };
 
+// One lane of a Float, or of the `index`th Float in a struct of them.
+template <class Floats>
+HWY_INLINE float& lane_of(Floats& floats, std::size_t lane, std::size_t index = 0) {
+  return reinterpret_cast<float*>(&floats)[index * kLanes + lane];
+}
+
+HWY_INLINE glm::vec3 lane_of3(Float3& floats, std::size_t lane) {
+  return {lane_of(floats, lane), lane_of(floats, lane, 1), lane_of(floats, lane, 2)};
+}
+
+// Calls `visit(lane)` for each lane of the mask, in order.
+template <class Visit>
+HWY_INLINE void for_each_lane(Mask mask, Visit visit) {
+  for (std::uint32_t bits = mask_bits(mask); bits != 0; bits &= bits - 1)
+    visit(hwy::Num0BitsBelowLS1Bit_Nonzero32(bits));
+}
+
 HWY_INLINE Float3 zero3() { return {zero(), zero(), zero()}; }
 HWY_INLINE Float3 splat3(const glm::vec3& vector) {
   return {splat(vector.x), splat(vector.y), splat(vector.z)};

@@ -1,35 +1,20 @@
-// Hands out what a step's jobs have logged, in the order of the jobs.
+// Hands out what a step's jobs have logged, in the order of the jobs. Where that order shows, as it
+// does for hits and under a budget, it goes by rank instead: so nothing that the game sees depends
+// on which instances share a page.
 #pragma once
 
-#include "runtime/src/scenery/border.hpp"
-#include "runtime/src/world_state.hpp"
+#include "runtime/src/step/stride.hpp"
 
 namespace mote {
 
-// What lies around one segment's particles in a step. It refers to itself.
-struct SegmentSurroundings {
-  // A step that is not `live` replays the past: nothing moves in it, and it reports no hits.
-  SegmentSurroundings(const WorldState& world, bool live, const Instance& instance,
-                      const vm::Emitter& code, const Segment& segment)
-      : border{&world.rooms, segment.place},
-        around{&world.colliders.scene(), !live || instance.missed_scene,
-               live && instance.reports_hits,
-               world.rooms.count() != 0 && !code.whole ? Border::inspect : nullptr, &border} {}
-  SegmentSurroundings(const SegmentSurroundings&) = delete;
-  SegmentSurroundings& operator=(const SegmentSurroundings&) = delete;
-  ~SegmentSurroundings() = default;
-
-  Border border;
-  vm::Surroundings around;
-};
-
-class Post {
+class JobMerger {
  public:
-  explicit Post(WorldState& world);
+  explicit JobMerger(const Step& step);
 
-  // Reports hits, settles migrants and queues births. It drops what one thread's log would have had
-  // no room for.
+  // Takes a job's log, and drops what one thread's would have had no room for.
   void deliver(const JobOutput& output);
+  // Afterwards all the hits so far are reported, the migrants settled and the births queued.
+  void finish();
 
   // Emitters with queued births wait by level, parents first.
   [[nodiscard]] std::uint32_t levels() const { return levels_; }
@@ -51,6 +36,11 @@ class Post {
     vm::Block last = vm::Block::None;
   };
 
+  [[nodiscard]] Instance& sender(const vm::Batch& batch) const {
+    return *world_.instances.at(vm::Block{batch.order});
+  }
+  vm::BatchRef merged(vm::BatchRef earlier, vm::BatchRef later) const;
+  void end_run();
   void drop(const Instance& instance, const vm::Batch& batch);
   void queue(Instance& instance, vm::BatchRef batch);
   void report_hit(Instance& instance, vm::Batch& hit);
@@ -58,6 +48,13 @@ class Post {
   WorldState& world_;
   const vm::BirthLog& log_;
   std::size_t words_left_;
+  bool order_shows_;
+  // What waits for `finish`: the latest run of rising ranks, and lists that are merged from 1, 2, 4
+  // and more such runs.
+  vm::BatchRef run_first_ = vm::BatchRef::None;
+  vm::BatchRef run_last_ = vm::BatchRef::None;
+  std::array<vm::BatchRef, 32> sorted_;
+  std::uint32_t runs_ = 0;  // a bit for each of those lists that is in use
   std::uint32_t queued_ = 0;
   std::array<WaitingList, vm::kMaxEmitters> waiting_;
   std::uint32_t levels_ = 0;

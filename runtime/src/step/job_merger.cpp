@@ -1,4 +1,4 @@
-#include "runtime/src/step/post.hpp"
+#include "runtime/src/step/job_merger.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -9,23 +9,69 @@
 
 namespace mote {
 
-Post::Post(WorldState& world)
-    : world_(world),
-      log_(world.workers.first().log),
-      words_left_(world.settings.birth_log_bytes / 8) {
-  for (Worker& worker : world.workers.all()) worker.log.clear();
+JobMerger::JobMerger(const Step& step)
+    : world_(step.world),
+      log_(world_.workers.first().log),
+      words_left_(world_.settings.birth_log_bytes / 8),
+      order_shows_(step.order_shows()) {
+  for (Worker& worker : world_.workers.all()) worker.log.clear();
 }
 
-void Post::deliver(const JobOutput& output) {
+void JobMerger::deliver(const JobOutput& output) {
   for (vm::BatchRef at = output.first; at != output.end; at = log_.after(at)) {
     vm::Batch& batch = log_.at(at);
-    Instance& instance = *world_.instances.at(vm::Block{batch.order});
     if (batch.words() > words_left_) {
       words_left_ = 0;
-      drop(instance, batch);
+      drop(sender(batch), batch);
       continue;
     }
     words_left_ -= batch.words();
+    if (batch.kind == vm::BatchKind::Births && !order_shows_) {
+      queue(sender(batch), at);
+      continue;
+    }
+    if (run_last_ != vm::BatchRef::None && batch.rank() < log_.at(run_last_).rank()) end_run();
+    run_last_ == vm::BatchRef::None ? void(run_first_ = at) : log_.at(run_last_).set_link(at);
+    batch.set_link(vm::BatchRef::None);
+    run_last_ = at;
+  }
+  if (output.overflowed) words_left_ = 0;
+  world_.stats.hits_dropped += output.hits_refused;
+}
+
+// Equal ranks keep their order.
+vm::BatchRef JobMerger::merged(vm::BatchRef earlier, vm::BatchRef later) const {
+  vm::Batch head;
+  vm::Batch* last = &head;
+  while (earlier != vm::BatchRef::None && later != vm::BatchRef::None) {
+    vm::BatchRef& next = log_.at(later).rank() < log_.at(earlier).rank() ? later : earlier;
+    last->set_link(next);
+    last = &log_.at(next);
+    next = last->link();
+  }
+  last->set_link(earlier != vm::BatchRef::None ? earlier : later);
+  return head.link();
+}
+
+void JobMerger::end_run() {
+  vm::BatchRef list = std::exchange(run_first_, vm::BatchRef::None);
+  run_last_ = vm::BatchRef::None;
+  std::size_t size = 0;
+  for (; (runs_ >> size & 1) != 0; ++size) list = merged(sorted_[size], list);
+  sorted_[size] = list;
+  ++runs_;
+}
+
+void JobMerger::finish() {
+  vm::BatchRef list = std::exchange(run_first_, vm::BatchRef::None);
+  run_last_ = vm::BatchRef::None;
+  for (std::size_t size = 0; runs_ != 0; ++size, runs_ >>= 1) {
+    if ((runs_ & 1) != 0) list = merged(sorted_[size], list);
+  }
+  while (list != vm::BatchRef::None) {
+    vm::Batch& batch = log_.at(list);
+    const vm::BatchRef at = std::exchange(list, batch.link());
+    Instance& instance = sender(batch);
     switch (batch.kind) {
       case vm::BatchKind::Births: queue(instance, at); break;
       case vm::BatchKind::Hit: report_hit(instance, batch); break;
@@ -34,12 +80,10 @@ void Post::deliver(const JobOutput& output) {
         break;
     }
   }
-  if (output.overflowed) words_left_ = 0;
-  world_.stats.hits_dropped += output.hits_refused;
 }
 
 // As the kernel that logged it would have.
-void Post::drop(const Instance& instance, const vm::Batch& batch) {
+void JobMerger::drop(const Instance& instance, const vm::Batch& batch) {
   ParticleCounts& counts = world_.effect_of(instance).counts[batch.target];
   if (batch.kind == vm::BatchKind::Births)
     vm::count_dropped(counts, DropCause::BirthLog, batch.count);
@@ -47,11 +91,11 @@ void Post::drop(const Instance& instance, const vm::Batch& batch) {
   if (batch.kind == vm::BatchKind::Hit) ++world_.stats.hits_dropped;
 }
 
-void Post::queue(Instance& instance, vm::BatchRef batch) {
+void JobMerger::queue(Instance& instance, vm::BatchRef batch) {
   const std::uint16_t target = log_.at(batch).target;
   const vm::Block block = instance.emitters()[target];
-  vm::BirthQueue& births = world_.emitter(block).queue;
-  if (births.count() == 0) {
+  const vm::BatchRef earlier = std::exchange(world_.emitter(block).queued, batch);
+  if (earlier == vm::BatchRef::None) {
     const std::uint32_t level = world_.effect_of(instance).program.emitters[target].level;
     WaitingList& list = waiting_[level];
     (list.last == vm::Block::None ? list.first : world_.emitter(list.last).next_waiting) = block;
@@ -60,10 +104,10 @@ void Post::queue(Instance& instance, vm::BatchRef batch) {
     ++waiting_count_;
   }
   log_.at(batch).order = queued_++;
-  births.post(log_, batch);
+  log_.at(batch).set_link(earlier);
 }
 
-void Post::report_hit(Instance& instance, vm::Batch& hit) {
+void JobMerger::report_hit(Instance& instance, vm::Batch& hit) {
   vm::HitValues values{};
   std::memcpy(static_cast<void*>(&values), hit.first_values(), sizeof values);
   const vm::Emitter& code = world_.effect_of(instance).program.emitters[hit.target];

@@ -1,0 +1,260 @@
+#include "runtime/src/frame/items.hpp"
+
+#include <bit>
+#include <glm/gtc/type_ptr.hpp>
+#include <new>
+
+#include "runtime/src/frame/lights.hpp"
+#include "runtime/src/frame/writer.hpp"
+#include "runtime/src/poses.hpp"
+#include "runtime/src/sleep.hpp"
+
+namespace mote {
+namespace {
+
+bool is_sorted(const DrawPlan& plan) { return plan.order == vm::Order::FarthestFirst; }
+
+class Collector {
+ public:
+  Collector(WorldState& world, const ViewVolume& volume, const Outlook& outlook,
+            FrameWriter& writer, const BuildOptions& options)
+      : world_(world),
+        volume_(volume),
+        outlook_(outlook),
+        writer_(writer),
+        options_(options),
+        rooms_(room_set(options.rooms)),
+        lights_(world, volume, writer, options.cull),
+        room_(writer.arena().items),
+        keys_(writer.arena().item_list(ItemArray::FillKeys)) {}
+
+  void add(Instance& instance) {
+    Effect& effect = world_.effect_of(instance);
+    world_.for_each_segment(instance, [&](EmitterState& emitter, const Segment& segment) {
+      if (segment.pages.live == 0) return;
+      const EmitterPlan& plan = effect.plans[emitter.index];
+      const vm::Emitter& code = effect.program.emitters[emitter.index];
+      if (plan.hidden || !is_shown(instance, code, segment)) return;
+      Seen& seen = seen_[boxes_.count];
+      seen.particles = drawn_particles(world_, instance, emitter, segment, outlook_);
+      if (seen.particles.count == 0) return;
+      if (plan.lights != 0 && !segment.shares() && !options_.casters_only)
+        lights_.add(effect, seen.particles);
+      if (plan.drawings.empty()) return;
+      seen.plan = &plan;
+      seen.segment = &segment;
+      add_box(instance, code, segment, seen.particles.placement);
+      if (boxes_.count == Boxes::kMost) add_items();
+    });
+  }
+
+  ItemList finish() {
+    add_items();
+    if (!options_.casters_only) world_.effects.for_each([&](Effect& each) { add_lights(each); });
+    lights_.finish();
+    if (depths_) writer_.set_depths(*depths_);
+    return {room_.first(count_), keys_.first(count_), last_key_};
+  }
+
+  [[nodiscard]] bool any_sorted() const { return any_sorted_; }
+
+ private:
+  // A segment whose box waits to be measured.
+  struct Seen {
+    DrawnParticles particles;
+    const EmitterPlan* plan;
+    const Segment* segment;
+  };
+
+  [[nodiscard]] bool is_shown(Instance& instance, const vm::Emitter& code,
+                              const Segment& segment) const {
+    return segment.awake && (segment.place.room == kNoRoom ||
+                             is_seen(world_, rooms_, instance, code, segment));
+  }
+
+  // Those in shared pages go page by page.
+  void add_lights(const Effect& effect) {
+    for (std::size_t index = 0; index < effect.plans.size(); ++index) {
+      const EmitterPlan& plan = effect.plans[index];
+      if (plan.lights == 0 || plan.hidden) continue;
+      plan.crowd.for_each_page(world_.pools, [&](const SharedPage& page, vm::Block) {
+        for (const vm::Block tenant : page.tenants()) {
+          EmitterState& emitter = world_.emitter(tenant);
+          Instance& instance = world_.instance_of(emitter);
+          if (instance.asleep || !is_shown(instance, effect.program.emitters[index], emitter.segment))
+            continue;
+          const DrawnParticles particles =
+              drawn_particles(world_, instance, emitter, emitter.segment, outlook_);
+          if (particles.count != 0) lights_.add(effect, particles);
+        }
+      });
+    }
+  }
+
+  void add_box(Instance& instance, const vm::Emitter& code, const Segment& segment,
+               const vm::Placement& placement) {
+    if (code.whole && placement.lag > 0) {
+      const Reach reach = world_reach(instance, code, segment, placement.lag);
+      return volume_.add(boxes_, reach.box, reach.margin, outlook_.units);
+    }
+    const glm::vec3 low = glm::make_vec3(segment.bounds.low.data());
+    const glm::vec3 high = glm::make_vec3(segment.bounds.high.data());
+    glm::vec3 center = instance.space.world_direction(low + high) * (placement.scale / 2);
+    glm::vec3 half = glm::abs(instance.space.world_direction(high - low)) * (placement.scale / 2);
+    if (code.local) {
+      const glm::mat3 axes = glm::mat3_cast(step_turn(instance.step_values(code.pose)));
+      center = axes * center;
+      half = glm::mat3(glm::abs(axes[0]), glm::abs(axes[1]), glm::abs(axes[2])) * half;
+    }
+    boxes_.add(center + glm::vec3(glm::make_vec3(placement.offset.data())), half,
+               segment.bounds.reach * placement.scale);
+  }
+
+  void add_items() {
+    volume_.measure(boxes_, extents_.data());
+    for (std::size_t index = 0; index < boxes_.count; ++index) {
+      for (DrawPlan& drawing : seen_[index].plan->drawings) {
+        if (!options_.casters_only || drawing.look->casts_shadow)
+          add_item(seen_[index], drawing, extents_[index]);
+      }
+    }
+    boxes_.count = 0;
+  }
+
+  // For its first item in the frame. Its own pages take one key, and each shared lane another.
+  void begin_plan(DrawPlan& plan, const Crowd& crowd) {
+    plan.build = world_.builds;
+    plan.mesh_counted = plan.mesh_granted = false;
+    plan.group.reset();
+    plan.listed = writer_.list_materials(plan);
+    any_sorted_ = any_sorted_ || is_sorted(plan);
+    std::uint64_t lanes = 1;
+    crowd.for_each_page(world_.pools, [&](SharedPage& page, vm::Block) {
+      page.first_key = static_cast<std::uint32_t>(std::exchange(lanes, lanes + page.used));
+    });
+    plan.first_key = last_key_ + 1;
+    last_key_ = static_cast<std::uint32_t>(std::min<std::uint64_t>(last_key_ + lanes, 0x7FFFFFFF));
+  }
+
+  void add_item(const Seen& seen, DrawPlan& plan, const Extent& extent) {
+    FrameReport& report = writer_.report();
+    const std::uint64_t records = std::uint64_t{seen.particles.count} * plan.records_each;
+    if (!extent.in_view() && options_.cull) {
+      report.culled += records;
+      return;
+    }
+    ++report.layers_needed;
+    if (plan.build != world_.builds) begin_plan(plan, seen.plan->crowd);
+    if (count_ == room_.size() || !plan.listed) {
+      report.skipped += records;
+      return;
+    }
+    if (extent.in_view()) depths_ = depths_ ? hull(*depths_, extent.depths) : extent.depths;
+    std::uint32_t key = plan.first_key;
+    if (const Segment& segment = *seen.segment; segment.shares())
+      key += world_.pools.get<SharedPage>(segment.shared_page)->first_key + segment.first_lane;
+    keys_[count_] = std::min(key, last_key_);
+    keep_written_order(*new (&room_[count_]) DrawItem{
+        .plan = &plan, .extent = extent, .kind = plan.kind, .particles = seen.particles});
+    ++count_;
+  }
+
+  // The centres of two items of one effect that overlap would change places from frame to frame.
+  // If neither is sorted, the later takes the earlier's depth, and so follows it.
+  void keep_written_order(DrawItem& item) const {
+    if (is_sorted(*item.plan)) return;
+    for (std::size_t i = count_;
+         i-- > 0 && room_[i].particles.instance == item.particles.instance;) {
+      const DrawItem& earlier = room_[i];
+      if (is_sorted(*earlier.plan) || swappable(*earlier.plan, *item.plan)) continue;
+      if (!earlier.extent.overlaps(item.extent)) continue;
+      item.extent.middle = earlier.extent.middle;
+      return;
+    }
+  }
+
+  WorldState& world_;
+  const ViewVolume& volume_;
+  const Outlook& outlook_;
+  FrameWriter& writer_;
+  const BuildOptions& options_;
+  RoomSet rooms_;
+  LightGatherer lights_;
+  Boxes boxes_;
+  std::array<Seen, Boxes::kMost> seen_;
+  std::array<Extent, Boxes::kMost> extents_;
+  std::span<DrawItem> room_;
+  std::span<std::uint32_t> keys_;
+  std::size_t count_ = 0;
+  std::uint32_t last_key_ = 0;
+  std::optional<DepthRange> depths_;
+  bool any_sorted_ = false;
+};
+
+// Calls `visit(cell)` for those that the extent covers, until it returns true. Returns whether it did.
+template <class Visit>
+bool any_cell(const Extent& extent, Visit visit) {
+  for (unsigned rows = extent.rows; rows != 0; rows &= rows - 1) {
+    for (unsigned columns = extent.columns; columns != 0; columns &= columns - 1) {
+      if (visit(std::countr_zero(rows) * kScreenCells + std::countr_zero(columns))) return true;
+    }
+  }
+  return false;
+}
+
+// An item whose own order does not show must still be sorted where it meets one whose order does.
+void choose_mingling(std::span<DrawItem> items) {
+  std::array<DepthRange, std::size_t{kScreenCells} * kScreenCells> sorted;
+  sorted.fill({kEndless, -kEndless});
+  for (DrawItem& item : items) {
+    item.mingles = is_sorted(*item.plan);
+    if (!item.mingles) continue;
+    any_cell(item.extent, [&](int cell) {
+      sorted[cell] = hull(sorted[cell], item.extent.depths);
+      return false;
+    });
+  }
+  for (DrawItem& item : items) {
+    if (item.plan->order != vm::Order::Any) continue;
+    const DepthRange own = item.extent.depths;
+    item.mingles = any_cell(item.extent, [&](int cell) {
+      return own.nearest <= sorted[cell].farthest && sorted[cell].nearest <= own.farthest;
+    });
+  }
+}
+
+// The small record has no material of its own, so a change of material costs a draw call. That is
+// worth it only for many particles.
+void choose_kinds(std::span<DrawItem> items) {
+  constexpr std::uint64_t kWorthACall = 4096;
+  const DrawPlan* first = nullptr;
+  const bool all_alike = std::ranges::all_of(items, [&](const DrawItem& item) {
+    if (item.kind != RecordKind::Billboard) return item.kind != RecordKind::Quad;
+    if (first == nullptr) first = item.plan;
+    return item.plan->material == first->material;
+  });
+  for (DrawItem& item : all_alike ? items.first(0) : items) {
+    const bool small = !item.mingles && item.particles.count >= kWorthACall;
+    if (item.kind == RecordKind::Billboard && !small) item.kind = RecordKind::Quad;
+  }
+}
+
+}  // namespace
+
+ItemList collect_items(WorldState& world, const ViewVolume& volume, const Outlook& outlook,
+                       FrameWriter& writer, const BuildOptions& options) {
+  ++world.builds;
+  Collector collector(world, volume, outlook, writer, options);
+  std::size_t turn = 0;
+  world.for_each_instance([&](Instance& instance) {
+    if (instance.asleep) return;
+    world.prefetch_instance(turn++, world.effect_of(instance).packed_bytes);
+    collector.add(instance);
+  });
+  const ItemList list = collector.finish();
+  if (!options.casters_only && collector.any_sorted()) choose_mingling(list.items);
+  choose_kinds(list.items);
+  return list;
+}
+
+}  // namespace mote

@@ -1,0 +1,46 @@
+// Runs the Light ops of what a view sees, and keeps the strongest lights for its frame.
+#pragma once
+
+#include "runtime/src/frame/draw_stream.hpp"
+#include "runtime/src/frame/view_volume.hpp"
+
+namespace mote {
+
+class FrameWriter;
+
+struct LightCandidate {
+  PointLight light;
+  float strength;         // at the camera
+  std::uint32_t arrival;  // which settles ties
+};
+
+class LightGatherer : private vm::LightSink {
+ public:
+  LightGatherer(const WorldState& world, const ViewVolume& volume, FrameWriter& writer, bool cull);
+  LightGatherer(const LightGatherer&) = delete;
+  LightGatherer& operator=(const LightGatherer&) = delete;
+  ~LightGatherer() = default;
+
+  // Those of one emitter that come one after another are run together.
+  void add(const Effect& effect, const DrawnParticles& particles);
+  // Lists them in the frame.
+  void finish();
+
+ private:
+  void run_lights();
+  void keep(const PointLight& light, float strength);
+  void keep_strongest();
+
+  const WorldState& world_;
+  FrameWriter& writer_;
+  std::array<glm::vec4, 5> sides_;
+  const Effect* effect_ = nullptr;
+  DrawLanes lanes_;
+  std::array<DrawnParticles, vm::kMaxMembers> waiting_;
+  std::size_t waiting_count_ = 0;
+  std::span<LightCandidate> room_;  // for twice as many as the frame has
+  std::size_t kept_ = 0;
+  std::uint32_t arrivals_ = 0;
+};
+
+}  // namespace mote

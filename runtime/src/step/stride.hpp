@@ -1,0 +1,77 @@
+// What a step is asked to do, and what its phases share.
+#pragma once
+
+#include <optional>
+
+#include "runtime/src/scenery/border.hpp"
+#include "runtime/src/world_state.hpp"
+
+namespace mote {
+
+// Which parts of an instance take a step, and how far. Each goes from its own time to `to`.
+struct Stride {
+  enum class Source : std::uint8_t { Idle, Gives, Skips };  // one that skips gives no births
+  enum class Segments : std::uint8_t { None, Awake, Asleep, All };
+
+  double from = 0;
+  double dt = 0;
+  double to = from + dt;
+  Source source = Source::Gives;
+  Segments segments = Segments::All;
+
+  // Nothing for a part that has got there already.
+  [[nodiscard]] std::optional<double> time_to_go(double time) const {
+    if (time == from) return dt;
+    return time < to ? std::optional(to - time) : std::nullopt;
+  }
+  // Nor for a segment that sits the step out.
+  [[nodiscard]] std::optional<double> time_to_go(const Segment& segment) const {
+    const bool takes_part = segments == Segments::All ||
+                            segments == (segment.awake ? Segments::Awake : Segments::Asleep);
+    return takes_part ? time_to_go(segment.time) : std::nullopt;
+  }
+};
+
+struct Step {
+  WorldState& world;
+  // With this it replays one instance's past: nothing moves in it, and it reports no hits.
+  const Stride* replayed = nullptr;
+  double dt = 0;     // of the world's seconds
+  double share = 0;  // of the way to their destinations that poses go
+
+  [[nodiscard]] Stride stride_of(const Instance& instance) const {
+    if (replayed != nullptr) return *replayed;
+    return {.from = instance.now,
+            .dt = instance.paused ? 0 : dt * instance.time_scale,
+            .source = instance.source_awake ? Stride::Source::Gives : Stride::Source::Idle,
+            .segments = Stride::Segments::Awake};
+  }
+
+  // Whether it matters which instance comes first for a budget or a room.
+  [[nodiscard]] bool order_shows() const {
+    return world.settings.max_particles != kNoLimit || world.rooms.count() != 0;
+  }
+
+  // `instance` is the first member; it is the only one where the emitter collides.
+  [[nodiscard]] vm::Surroundings surroundings(const Instance& instance,
+                                              const vm::Emitter& code) const {
+    return {&world.colliders.scene(), code.collides && (replayed != nullptr || instance.missed_scene),
+            code.collides && replayed == nullptr && instance.reports_hits,
+            world.rooms.count() != 0 && !code.whole ? inspect_border : nullptr, &world.rooms};
+  }
+};
+
+// Ranks what is logged as if each instance took its whole step in turn, emitter by emitter, and the
+// large segments followed.
+struct LogRank {
+  static constexpr std::uint32_t kLastTick = 0x7FFFFF;
+
+  static std::uint64_t of_tick(const Instance& instance, std::uint32_t tick, std::size_t emitter) {
+    return std::uint64_t{instance.ordinal} << 32 | tick << 9 | emitter << 1;
+  }
+  static std::uint64_t of_update(const Instance& instance, std::size_t emitter, bool large = false) {
+    return of_tick(instance, kLastTick, emitter) | 1 | (large ? std::uint64_t{1} << 63 : 0);
+  }
+};
+
+}  // namespace mote

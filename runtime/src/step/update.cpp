@@ -1,0 +1,236 @@
+#include "runtime/src/step/update.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <new>
+
+#include "runtime/src/segments.hpp"
+
+namespace mote {
+namespace {
+
+// In particles: what a piece should have, and the most that a segment has without being cut.
+constexpr std::uint64_t kPieceSize = 8192;
+constexpr std::uint64_t kLargestWhole = 2 * kPieceSize;
+
+class Updater {
+ public:
+  Updater(const Step& step, JobMerger& merger)
+      : step_(step), world_(step.world), jobs_(step.world.step_jobs->pages), merger_(merger) {}
+
+  void add_shared_pages() {
+    world_.effects.for_each([&](Effect& effect) {
+      for (std::uint16_t index = 0; index < effect.plans.size(); ++index) {
+        effect.plans[index].crowd.for_each_page(world_.pools, [&](SharedPage& page, vm::Block) {
+          if (!std::exchange(page.due, false)) return;
+          new (&jobs_[count_++]) PagesJob{&effect, index, &page};
+          if (count_ >= StepJobs::kRound) finish();
+        });
+      }
+    });
+  }
+
+  void add_segments(EmitterState& emitter) {
+    const Instance& instance = world_.instance_of(emitter);
+    const Stride stride = step_.stride_of(instance);
+    // In a live step, the first phase has seen to a first segment that has no pages of its own.
+    const bool skips_first =
+        step_.replayed == nullptr && emitter.segment.pages.first == vm::Block::None;
+    for (Segment* segment = skips_first ? world_.next(emitter.segment) : &emitter.segment;
+         segment != nullptr; segment = world_.next(*segment)) {
+      const std::optional<double> dt = stride.time_to_go(*segment);
+      if (!dt) continue;
+      world_.workers.first().advanced += segment->pages.live;
+      segment->time = stride.to;
+      segment->bounds = {};
+      if (segment->shares()) {
+        replay_tenant(emitter, static_cast<float>(*dt));
+      } else {
+        cut(emitter, *segment, static_cast<float>(*dt));
+      }
+      if (count_ >= StepJobs::kRound) finish();
+    }
+  }
+
+  void finish() {
+    const std::span<PagesJob> jobs(jobs_.data(), std::exchange(count_, 0));
+    const bool alone = world_.workers.all().size() == 1;
+    world_.workers.share(jobs.size(), [&](Worker& worker, std::size_t index) {
+      PagesJob& job = jobs[index];
+      const PagesJob* next = alone && index + 1 < jobs.size() ? &jobs[index + 1] : nullptr;
+      job.output.begin(worker.log);
+      worker.interpreter.bind(job.effect->program, job.emitter_index,
+                              job.effect->counts_of(worker.index));
+      job.shared != nullptr ? update_shared(worker, job, next) : update_own(worker, job, next);
+      job.output.finish(worker.log);
+    });
+    for (PagesJob& job : jobs) {
+      merger_.deliver(job.output);
+      if (job.shared != nullptr) continue;
+      Segment& segment = *job.segment;
+      const Tally tally(world_, segment);
+      if (job.newest_first) std::swap(segment.pages, job.pages);
+      vm::splice_pages(world_.pools, segment.pages, job.pages);
+      segment.bounds.add(job.bounds);
+      vm::release_pages(world_.pools, job.output.emptied);
+    }
+  }
+
+ private:
+  [[nodiscard]] vm::Member member(const Effect& effect, EmitterState& emitter,
+                                  const Segment& segment, bool large = false) const {
+    Instance& instance = world_.instance_of(emitter);
+    vm::Member made = member_of(effect, instance, emitter);
+    made.place = std::bit_cast<std::uint32_t>(segment.place);
+    if (ranks_all_ || effect.program.emitters[emitter.index].collides)
+      made.rank = LogRank::of_update(instance, emitter.index, large);
+    return made;
+  }
+
+  // A large segment goes in whole runs of pages, counted from the newest.
+  void cut(EmitterState& emitter, Segment& segment, float dt) {
+    const Instance& instance = world_.instance_of(emitter);
+    Effect& effect = world_.effect_of(instance);
+    const bool large = segment.pages.live > kLargestWhole;
+    const std::uint64_t pages =
+        vm::kPagesInRun * (1 + segment.pages.live / (StepJobs::kRound * kPieceSize / 2));
+    // What a page logs must follow what older pages did, whatever the size of a page. Otherwise the
+    // newest go first: drawing ended with them, and will start with the oldest, so both are cached.
+    const bool newest_first = !effect.program.emitters[emitter.index].emits &&
+                              !instance.reports_hits && world_.rooms.count() == 0;
+    const Tally tally(world_, segment);
+    const std::size_t first = count_;
+    while (segment.pages.first != vm::Block::None) {
+      const bool takes_the_rest = !large || count_ + 1 - first == StepJobs::kRound;
+      new (&jobs_[count_++]) PagesJob{&effect,      emitter.index, nullptr, &emitter, &segment, dt, large,
+                   newest_first,
+                   takes_the_rest ? std::exchange(segment.pages, {})
+                                  : vm::cut_newest(world_.pools, segment.pages, pages)};
+    }
+    if (!newest_first) std::reverse(jobs_.data() + first, jobs_.data() + count_);
+  }
+
+  void update_own(Worker& worker, PagesJob& job, const PagesJob* next) const {
+    vm::Member own = member(*job.effect, *job.emitter, *job.segment, job.large);
+    job.bounds = worker.interpreter.update(
+        own, world_.pools, job.pages, job.dt,
+        step_.surroundings(world_.instance_of(*job.emitter),
+                           job.effect->program.emitters[job.emitter_index]),
+        job.output.emptied, next != nullptr ? next->pages.first : vm::Block::None);
+  }
+
+  static vm::Tenant tenant_of(const EmitterState& emitter) {
+    return {emitter.segment.first_lane, static_cast<std::uint16_t>(emitter.segment.pages.live),
+            emitter.moves ? emitter.coming : std::uint8_t{0},
+            emitter.moves && emitter.segment.pages.live != 0, emitter.dt};
+  }
+
+  void take_results(Segment& segment, const vm::Tenant& tenant) const {
+    count_live(world_, segment.place.room, std::uint64_t{tenant.count} - segment.pages.live);
+    segment.pages.live = tenant.count;
+    segment.bounds = tenant.bounds;
+  }
+
+  void update_alone(Worker& worker, const Effect& effect, EmitterState& emitter,
+                    vm::Tenant& tenant) const {
+    vm::Member own = member(effect, emitter, emitter.segment);
+    worker.interpreter.update(
+        own, world_.pools.get<SharedPage>(emitter.segment.shared_page)->rows(world_.pools), tenant,
+        step_.surroundings(world_.instance_of(emitter), effect.program.emitters[emitter.index]));
+    tenant.moves = false;
+  }
+
+  // The page's other tenants are not touched.
+  void replay_tenant(EmitterState& emitter, float dt) {
+    Worker& worker = world_.workers.first();
+    Effect& effect = world_.effect_of(world_.instance_of(emitter));
+    vm::Tenant tenant = tenant_of(emitter);
+    tenant.dt = dt;
+    if (tenant.count != 0) {
+      JobOutput output;
+      output.begin(worker.log);
+      worker.interpreter.bind(effect.program, emitter.index, effect.counts_of(worker.index));
+      update_alone(worker, effect, emitter, tenant);
+      output.finish(worker.log);
+      merger_.deliver(output);
+      take_results(emitter.segment, tenant);
+    }
+    if (tenant.count == 0)
+      world_.crowd_of(emitter).remove_oldest(world_.pools, world_.block_of(emitter), 0);
+  }
+
+  void update_shared(Worker& worker, const PagesJob& job, const PagesJob* next) const {
+    const vm::Pools& pools = world_.pools;
+    const Effect& effect = *job.effect;
+    const vm::Emitter& code = effect.program.emitters[job.emitter_index];
+    SharedPage& page = *job.shared;
+    const std::span<vm::Tenant> tenants(worker.tenants.data(), page.count);
+    std::size_t members = 0;
+    for (std::size_t index = 0; index < tenants.size(); ++index) {
+      EmitterState& emitter = world_.emitter(page.segments[index]);
+      vm::Tenant& tenant = tenants[index] = tenant_of(emitter);
+      if (!tenant.moves) continue;
+      worker.advanced += tenant.count;
+      if (code.joins && !code.collides) {
+        worker.members[members++] = member(effect, emitter, emitter.segment);
+      } else {
+        update_alone(worker, effect, emitter, tenant);
+      }
+    }
+    std::span<const std::byte> upcoming;
+    if (next != nullptr && next->shared != nullptr) {
+      for (const vm::Block tenant : next->shared->tenants())
+        vm::prefetch_far(pools.get<EmitterState>(tenant), EmitterState::kBytes);
+      upcoming = {pools.get<std::byte>(next->shared->data), pools.bytes_of(next->shared->data)};
+    }
+    worker.interpreter.update(
+        {worker.members.data(), members}, page.rows(pools), tenants,
+        step_.surroundings(world_.instance_of(world_.emitter(page.segments[0])), code), upcoming);
+
+    page.count = page.held = 0;
+    for (std::size_t index = 0; index < tenants.size(); ++index) {
+      const vm::Tenant& tenant = tenants[index];
+      EmitterState& emitter = world_.emitter(page.segments[index]);
+      Segment& segment = emitter.segment;
+      segment.first_lane = tenant.first;
+      segment.held_lanes = static_cast<std::uint8_t>(tenant.room);
+      if (std::exchange(emitter.moves, false)) {
+        take_results(segment, tenant);
+        if (tenant.count == 0) segment.shared_page = vm::Block::None;
+      }
+      if (segment.shares()) page.segments[page.count++] = page.segments[index];
+      page.held += tenant.room;
+    }
+    page.used = page.held;
+  }
+
+  const Step& step_;
+  WorldState& world_;
+  std::span<PagesJob> jobs_;
+  JobMerger& merger_;
+  bool ranks_all_ = step_.order_shows();
+  std::size_t count_ = 0;
+};
+
+}  // namespace
+
+void update_pages(const Step& step, std::span<const SourcesJob> sources, JobMerger& merger) {
+  WorldState& world = step.world;
+  for (const SourcesJob& job : sources) merger.deliver(job.output);
+  Updater updater(step, merger);
+  if (step.replayed == nullptr) updater.add_shared_pages();
+  for (const SourcesJob& job : sources) {
+    for (vm::Block block = job.first_left; block != vm::Block::None;) {
+      EmitterState& emitter = world.emitter(block);
+      block = std::exchange(emitter.next_left, vm::Block::None);
+      updater.add_segments(emitter);
+    }
+  }
+  updater.finish();
+  if (step.replayed != nullptr) return;
+  world.effects.for_each([&](Effect& effect) {
+    for (EmitterPlan& plan : effect.plans) plan.crowd.shrink(world.pools);
+  });
+}
+
+}  // namespace mote
