@@ -1,4 +1,4 @@
-add_executable(mote_bench contenders.cpp fused_fountain.cpp main.cpp report.cpp)
+add_executable(mote_bench contenders.cpp fused_fountain.cpp main.cpp report.cpp scene.cpp)
 mote_configure(mote_bench)
 mote_use_highway(mote_bench)
 target_link_libraries(mote_bench PRIVATE mote_tools benchmark::benchmark)

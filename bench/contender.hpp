@@ -25,6 +25,8 @@ class Contender {
   [[nodiscard]] virtual std::span<const BillboardRecord> records() const { return {}; }
   // The most that it has used; 0 if that is not known.
   [[nodiscard]] virtual std::size_t memory_bytes() const { return 0; }
+  // 0 unless it is a scene.
+  [[nodiscard]] virtual std::size_t instances() const { return 0; }
 };
 
 }  // namespace mote::bench

@@ -22,6 +22,8 @@ inline constexpr float kRateFor100k = 66667;
 Made make_fused(Isa isa, float rate);
 // `workload` is a file in workloads/.
 Made make_fountains(const std::string& workload, float rate, int instances, const Setup& setup);
+// `file` is a `.scene` in workloads/, all of whose numbers are multiplied by `times`.
+Made make_scene(const std::string& file, int times, const Setup& setup);
 Made make_fireworks(const Setup& setup);
 // On hills of 10,000 triangles. With no bounce it comes to rest.
 Made make_hail(float bounce);

@@ -64,6 +64,12 @@ std::vector<Entry> make_entries() {
                        int frames = 20) {
     entries.push_back({name, std::move(make), like, frames});
   };
+  add("skirmish", [] { return make_scene("skirmish.scene", 1, {}); });
+  add(
+      "skirmish/x10", [] { return make_scene("skirmish.scene", 10, {}); }, "", 4);
+  add("battle", [] { return make_scene("battle.scene", 1, {}); });
+  add(
+      "battle/2threads", [] { return make_scene("battle.scene", 1, {.threads = 2}); }, "battle");
   add("fused/100k", [=] { return make_fused(best_isa(), kRateFor100k); });
   add("fountain/100k", fountain("fountain.xml", kRateFor100k), "fused/100k");
   if (best_isa() == Isa::Avx512) {

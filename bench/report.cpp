@@ -57,6 +57,10 @@ struct Ratio {
 
 // clang-format off
 constexpr auto kRatios = std::to_array<Ratio>({
+  {"Skirmish: 99th percentile / median", slow_frame, "skirmish", whole_frame, "skirmish", 2},
+  {"  ten times as much, by particle", frame, "skirmish/x10", frame, "skirmish", 1.3},
+  {"Battle: 99th percentile / median", slow_frame, "battle", whole_frame, "battle", 2},
+  {"  one thread / two", frame, "battle", frame, "battle/2threads", -1.6},
   {"Fountain of 100,000 / fused loop", frame, "fountain/100k", frame, "fused/100k", 1.25},
   {"  on AVX2", frame, "fountain/100k/avx2", frame, "fused/100k/avx2", 1.25},
   {"Fountain of 1,000,000 / fused loop", frame, "fountain/1M", frame, "fused/1M", 1.4},
@@ -107,6 +111,13 @@ bool print_report(const std::vector<Entry>& entries) {
     fmt::print("{:<24}{:>10}{:>9.2f}{:>8.2f}{:>8.2f}\n", entry.name, entry.live, update(entry),
                fill(entry), frame(entry));
     if (const Entry* model = find(entry.like)) alike = is_like(entry, *model) && alike;
+  }
+  fmt::print("\n{:<24}{:>10}{:>12}{:>12}\n", "Scene", "instances", "ms a frame", "memory, MB");
+  for (const Entry& entry : entries) {
+    if (entry.counts.empty() || entry.contender->instances() == 0) continue;
+    fmt::print("{:<24}{:>10}{:>12.2f}{:>12.2f}\n", entry.name, entry.contender->instances(),
+               whole_frame(entry) / 1e6,
+               static_cast<double>(entry.contender->memory_bytes()) / 1e6);
   }
   fmt::print("\n{:<40}{:>8}  target\n", "Ratio", "");
   for (const Ratio& ratio : kRatios) {

@@ -40,6 +40,7 @@ mote_add_library(runtime SHIPPED SOURCES
   src/workers.cpp
   src/world.cpp
   src/world_instances.cpp
+  src/world_params.cpp
   src/world_queries.cpp
   src/world_scenery.cpp)
 target_link_libraries(mote_runtime PUBLIC mote::vm glm::glm)

@@ -138,6 +138,28 @@ mote_code mote_set_point(mote_world* world, mote_instance instance, const char* 
   return code_of(world->world.set_point(instance_from(instance), name, glm::make_vec3(position)));
 }
 
+mote_code mote_find_param(const mote_world* world, mote_effect effect, const char* name,
+                          mote_param* param) {
+  if (any_null(world, name, param)) return null_pointer();
+  const Result<ParamId> found = world->world.find_param(effect_from(effect), name);
+  *param = static_cast<mote_param>(*found);
+  return code_of(found);
+}
+
+mote_code mote_set_param(mote_world* world, mote_instance instance, mote_param param,
+                         const float* values, size_t count) {
+  if (any_null(world, values)) return null_pointer();
+  return code_of(
+      world->world.set(instance_from(instance), ParamId{param}, std::span(values, count)));
+}
+
+mote_code mote_set_param_point(mote_world* world, mote_instance instance, mote_param param,
+                               const double* position) {
+  if (any_null(world, position)) return null_pointer();
+  return code_of(
+      world->world.set_point(instance_from(instance), ParamId{param}, glm::make_vec3(position)));
+}
+
 mote_code mote_move(mote_world* world, mote_instance instance, const double* position,
                     const float* rotation) {
   if (any_null(world, position)) return null_pointer();

@@ -1,9 +1,9 @@
 // The pages that the instances of one emitter share.
 //
-// A tenant's particles lie side by side and in order of birth, so one instance can be culled, drawn,
-// read or emptied without a look at the others. Each step packs a page afresh, with room for the
-// births that the tick has logged. A tenant that outgrows its room moves to the end of any page that
-// has some.
+// A tenant's particles lie side by side and in order of birth, so one instance can be culled,
+// drawn, read or emptied without a look at the others. Each step packs a page afresh, with room for
+// the births that the tick has logged. A tenant that outgrows its room moves to the end of any page
+// that has some.
 #pragma once
 
 #include <array>
@@ -67,8 +67,8 @@ class Crowd {
   // A segment with more particles than this fills its vectors by itself.
   [[nodiscard]] std::uint32_t most_lanes() const { return most_lanes_; }
 
-  // Gives the segment `lanes` in a shared page, and brings its particles there. It may have one page
-  // of its own. False, with nothing changed for it, if that needs memory that the pools lack.
+  // Gives the segment `lanes` in a shared page, and brings its particles there. It may have one
+  // page of its own. False, with nothing changed for it, if that needs memory that the pools lack.
   // Within one `step` no page is searched twice.
   bool make_room(vm::Pools& pools, vm::Block tenant, std::uint32_t lanes, std::uint64_t step);
   // Takes the tenant's particles to pages of its own. False if there is no memory for them.

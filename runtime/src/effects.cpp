@@ -4,6 +4,7 @@
 #include <new>
 #include <utility>
 
+#include "runtime/src/fingerprint.hpp"
 #include "runtime/src/instance.hpp"
 #include "vm/src/counting.hpp"
 
@@ -12,6 +13,15 @@ namespace {
 
 constexpr Error kNoRoomForEffect = {ErrorCode::OutOfMemory,
                                     "the allocator refused the effect's memory"};
+
+// A ParamId is a hash of the name, above the Param's index in the effect where it was looked up.
+constexpr std::uint64_t kParamIndices = vm::kMaxParamFloats;
+
+ParamId param_id(std::string_view name, std::size_t index) {
+  Fingerprint hash;
+  for (const char letter : name) hash.add(std::uint64_t{static_cast<unsigned char>(letter)});
+  return ParamId{(hash.value() | 1) * kParamIndices + index};
+}
 
 EmitterPlan make_plan(vm::Program& program, const vm::Emitter& emitter) {
   const std::span<const vm::Instruction> stream = emitter.stream(vm::Stream::Draw);
@@ -26,7 +36,11 @@ EmitterPlan make_plan(vm::Program& program, const vm::Emitter& emitter) {
       plan.lights |= instruction.serves;
     } else if (instruction.draws) {
       const vm::Drawing shape = vm::describe_drawing(program, instruction);
-      *drawing++ = {shape, &emitter, instruction.serves, shape.look->order, texture_id(shape.look->texture),
+      *drawing++ = {shape,
+                    &emitter,
+                    instruction.serves,
+                    shape.look->order,
+                    texture_id(shape.look->texture),
                     vm::commutes(shape.look->materials[0].blend, shape.look->function)};
     }
   }
@@ -76,6 +90,17 @@ ParticleCounts Effect::total(std::size_t emitter) const {
   return sum;
 }
 
+std::optional<std::uint32_t> Effect::param_index(ParamId id) const {
+  const auto name_of = [](ParamId each) {
+    return static_cast<std::uint64_t>(each) / kParamIndices;
+  };
+  std::size_t index = static_cast<std::uint64_t>(id) % kParamIndices;
+  if (index >= param_ids.size() || param_ids[index] != id)
+    index = static_cast<std::size_t>(std::ranges::find(param_ids, name_of(id), name_of) -
+                                     param_ids.begin());
+  return index < param_ids.size() ? std::optional(static_cast<std::uint32_t>(index)) : std::nullopt;
+}
+
 void add_counts(ParticleCounts& total, const Effect& effect) {
   for (const ParticleCounts& counts : effect.counts) add(total, counts);
 }
@@ -100,8 +125,10 @@ Result<Effect> make_effect(vm::Program program, std::size_t threads) {
   const auto plans = program.storage.make<EmitterPlan>(program.emitters.size());
   const auto counts = program.storage.make<ParticleCounts>((program.emitters.size() + 1) * threads);
   for (std::size_t i = 0; i < plans.size(); ++i) plans[i] = make_plan(program, program.emitters[i]);
+  const auto ids = program.storage.make<ParamId>(program.params.size());
+  for (std::size_t i = 0; i < ids.size(); ++i) ids[i] = param_id(program.params[i].name, i);
   if (program.storage.failed()) return kNoRoomForEffect;
-  Effect effect = {std::move(program), plans, counts};
+  Effect effect = {std::move(program), plans, counts, ids};
   lay_out(effect);
   return effect;
 }

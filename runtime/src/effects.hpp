@@ -34,7 +34,7 @@ struct DrawPlan : vm::Drawing {
   bool mesh_granted = false;
   std::size_t mesh_offset = 0;
   std::optional<std::uint8_t> group;  // that its items mingle in
-  std::uint32_t first_key = 0;  // of its items, in the order of filling
+  std::uint32_t first_key = 0;        // of its items, in the order of filling
 };
 
 // The same about an emitter.
@@ -51,10 +51,11 @@ struct EmitterPlan {
 };
 
 struct Effect {
-  vm::Program program;  // its storage holds the two spans below as well
+  vm::Program program;  // its storage holds the spans below as well
   std::span<EmitterPlan> plans;
   // Each thread counts by itself: one for each emitter, and one more to keep the threads apart.
   std::span<ParticleCounts> counts;
+  std::span<ParamId> param_ids;
   Warned warned;
   std::uint32_t params_offset = 0;  // bytes from the start of an instance
   std::uint32_t packed_bytes = 0;   // of an instance with all its emitters; 0 if that saves nothing
@@ -65,6 +66,7 @@ struct Effect {
     return &counts[thread * (program.emitters.size() + 1)];
   }
   [[nodiscard]] ParticleCounts total(std::size_t emitter) const;
+  [[nodiscard]] std::optional<std::uint32_t> param_index(ParamId id) const;
 };
 
 // The place among an effect's Params, attach points or emitters of the one that has this name.

@@ -166,8 +166,8 @@ inline vm::Grade emitter_grade(const vm::Emitter& code) {
   return vm::grade_for(vm::emitter_bytes(code.counters, code.uniforms));
 }
 
-// What the interpreter needs to run one of an instance's emitters. It reads nothing of the instance,
-// which may be far from the cache, and so leaves the key and the rank at 0.
+// What the interpreter needs to run one of an instance's emitters. It reads nothing of the
+// instance, which may be far from the cache, and so leaves the key and the rank at 0.
 inline vm::Member member_of(const Effect& effect, Instance& instance, EmitterState& emitter) {
   auto* const bytes = reinterpret_cast<std::byte*>(&instance);
   return {.params = reinterpret_cast<float*>(bytes + effect.params_offset),

@@ -83,8 +83,8 @@ vm::Block Instances::make_blocks(const Effect& effect, std::uint32_t effect_inde
       return vm::Block::None;
     }
     const auto index = static_cast<std::uint8_t>(instance.emitter_count++);
-    EmitterState& emitter = *new (pools_.get<EmitterState>(emitter_block)) EmitterState{
-        .instance = block, .index = index};
+    EmitterState& emitter = *new (pools_.get<EmitterState>(emitter_block))
+                                EmitterState{.instance = block, .index = index};
     std::uninitialized_value_construct_n(emitter.counters(), code.counters);
     std::fill_n(emitter.uniforms(code), code.kept_uniforms, 0.0F);
     instance.emitters()[index] = emitter_block;

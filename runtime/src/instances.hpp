@@ -41,7 +41,8 @@ class Instances {
   [[nodiscard]] std::size_t capacity() const { return slots_.size(); }
 
   // For a reload. The blocks of an instance that has no handle and is in no list, or None.
-  vm::Block make_blocks(const Effect& effect, std::uint32_t effect_index, std::uint32_t key, bool in_crowd);
+  vm::Block make_blocks(const Effect& effect, std::uint32_t effect_index, std::uint32_t key,
+                        bool in_crowd);
   void release_blocks(vm::Block block);
   // Gives such blocks the handle and place of `instance`, and frees it as `destroy` would.
   void replace(Instance& instance, vm::Block block);

@@ -7,8 +7,8 @@
 
 namespace mote {
 
-// An emitter has one, unless there are rooms. Its particles are in pages of its own, or if it is the
-// emitter's first, they may be side by side in a page that it shares with other instances.
+// An emitter has one, unless there are rooms. Its particles are in pages of its own, or if it is
+// the emitter's first, they may be side by side in a page that it shares with other instances.
 struct Segment {
   vm::PageList pages;  // `live` counts them wherever they are
   vm::Block shared_page = vm::Block::None;

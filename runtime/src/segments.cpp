@@ -58,7 +58,8 @@ bool share_page(WorldState& world, EmitterState& emitter, Segment& segment, std:
 }
 
 bool take_own_pages(WorldState& world, EmitterState& emitter, Segment& segment) {
-  return !segment.shares() || world.crowd_of(emitter).move_out(world.pools, world.block_of(emitter));
+  return !segment.shares() ||
+         world.crowd_of(emitter).move_out(world.pools, world.block_of(emitter));
 }
 
 void tidy_segments(WorldState& world, EmitterState& emitter) {

@@ -1,7 +1,5 @@
 // The calls that play and steer instances: they check their arguments and hand on.
 #include <algorithm>
-#include <cmath>
-#include <new>
 
 #include "mote/world.hpp"
 #include "runtime/src/catch_up.hpp"
@@ -16,24 +14,13 @@
 namespace mote {
 namespace {
 
-constexpr Error kBadPosition = invalid("the position is not finite");
 constexpr Error kBadTransform =
     invalid("the position or rotation is not finite, or the rotation is zero");
 constexpr Error kBadScale = invalid("the scale must be from 0.0001 to 10,000");
-constexpr Error kUnknownParam = {ErrorCode::UnknownName, "the effect has no such Param"};
 
 std::uint32_t fold_key(std::uint32_t key, std::uint64_t number) {
   return vm::derive_key(vm::derive_key(key, static_cast<std::uint32_t>(number >> 32)),
                         static_cast<std::uint32_t>(number));
-}
-
-// Calls `change(instance)`, which returns a Status, if the handle is good.
-template <class Change>
-Status with_instance(WorldState* world, InstanceId id, Change change) {
-  Instance* instance = find_instance(world, id);
-  if (instance == nullptr) return kStaleInstance;
-  const vm::IeeeMode mode;
-  return change(*instance);
 }
 
 Status check(const PlayOptions& options) {
@@ -68,22 +55,6 @@ void apply(WorldState& world, Instance& instance, const PlayOptions& options) {
   instance.follow_view = static_cast<std::uint8_t>(options.follow_view.value_or(Instance::kNone));
   instance.states_velocity = options.follow_view.has_value();
   instance.reports_hits = options.report_hits;
-}
-
-std::optional<std::uint32_t> find_param(const WorldState& world, const Instance& instance,
-                                        std::string_view name) {
-  Effect& effect = world.effect_of(instance);
-  const std::optional<std::uint32_t> index = index_of(effect.program.params, name);
-  if (!index) warn_of_name(world, effect, "Param", name);
-  return index;
-}
-
-// The link to the Param's WorldPoint, or the end of the list.
-vm::Block& world_point_link(const vm::Pools& pools, Instance& instance, std::uint32_t param) {
-  vm::Block* link = &instance.world_points;
-  while (*link != vm::Block::None && pools.get<WorldPoint>(*link)->param != param)
-    link = &pools.get<WorldPoint>(*link)->next;
-  return *link;
 }
 
 }  // namespace
@@ -135,45 +106,6 @@ Status World::kill(InstanceId instance) {
 }
 
 bool World::alive(InstanceId instance) const { return find_instance(state_, instance) != nullptr; }
-
-Status World::set(InstanceId instance, std::string_view name, std::span<const float> value) {
-  return with_instance(state_, instance, [&](Instance& playing) -> Status {
-    const vm::Program& program = state_->effect_of(playing).program;
-    const std::optional<std::uint32_t> index = find_param(*state_, playing, name);
-    if (!index) return kUnknownParam;
-    const vm::Param& param = program.params[*index];
-    if (value.size() != param.width && value.size() != 1)
-      return invalid("the value has the wrong number of components");
-    if (!std::ranges::all_of(value, [](float part) { return std::isfinite(part); }))
-      return invalid("the value is not finite");
-    set_param(playing, program, *index, value);
-    vm::Pools& pools = state_->pools;
-    if (vm::Block& link = world_point_link(pools, playing, *index); link != vm::Block::None)
-      pools.release(std::exchange(link, pools.get<WorldPoint>(link)->next));
-    return {};
-  });
-}
-
-Status World::set_point(InstanceId instance, std::string_view name, const glm::dvec3& position) {
-  return with_instance(state_, instance, [&](Instance& playing) -> Status {
-    const vm::Program& program = state_->effect_of(playing).program;
-    const std::optional<std::uint32_t> index = find_param(*state_, playing, name);
-    if (!index) return kUnknownParam;
-    if (program.params[*index].width != 3) return invalid("the Param is not a vec3");
-    if (!is_usable(position)) return kBadPosition;
-    vm::Pools& pools = state_->pools;
-    vm::Block& link = world_point_link(pools, playing, *index);
-    if (link == vm::Block::None) {
-      link = pools.allocate(vm::Grade::Tiny);
-      if (link == vm::Block::None)
-        return Error{ErrorCode::OutOfMemory, "no room for the point; raise the memory limit"};
-      new (pools.get<WorldPoint>(link)) WorldPoint{.param = *index};
-    }
-    pools.get<WorldPoint>(link)->position = state_->coordinates.own_point(position);
-    playing.moving = true;
-    return {};
-  });
-}
 
 Status World::move(InstanceId instance, const glm::dvec3& position) {
   return with_instance(state_, instance, [&](Instance& playing) -> Status {

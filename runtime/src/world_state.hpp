@@ -3,6 +3,7 @@
 
 #include <utility>
 #include "mote/world.hpp"
+#include "runtime/src/errors.hpp"
 #include "runtime/src/instances.hpp"
 #include "runtime/src/scenery/colliders.hpp"
 #include "runtime/src/scenery/views.hpp"
@@ -68,7 +69,8 @@ struct WorldState {
   // For the `turn`th instance of a walk through them all: fetches some bytes of one that will come.
   void prefetch_instance(std::size_t turn, std::size_t bytes) const {
     constexpr std::size_t kAhead = 12;
-    if (turn + kAhead < awake_count) vm::prefetch_far(pools.get<Instance>(awake[turn + kAhead]), bytes);
+    if (turn + kAhead < awake_count)
+      vm::prefetch_far(pools.get<Instance>(awake[turn + kAhead]), bytes);
   }
 
   WorldSettings settings;  // with `isa` and `birth_log_bytes` resolved
@@ -85,8 +87,8 @@ struct WorldState {
   EventList<InstanceId> finished;
   EventList<Hit> hits;
   StepJobs* step_jobs = nullptr;
-  // The instances that take the current step. Between steps, those that took the last: some may have
-  // gone, but the rest tell a walk through the list what to prefetch.
+  // The instances that take the current step. Between steps, those that took the last: some may
+  // have gone, but the rest tell a walk through the list what to prefetch.
   std::span<vm::Block> awake;
   std::size_t awake_count = 0;
   // A heap with the instance that matters least on top, made when it is first needed in a step.
@@ -111,6 +113,15 @@ inline Effect* find_effect(const WorldState* world, EffectId id) {
 
 inline Instance* find_instance(const WorldState* world, InstanceId id) {
   return world != nullptr ? world->instances.find(id) : nullptr;
+}
+
+// Calls `change(instance)`, which returns a Status, if the handle is good.
+template <class Change>
+Status with_instance(WorldState* world, InstanceId id, Change change) {
+  Instance* instance = find_instance(world, id);
+  if (instance == nullptr) return kStaleInstance;
+  const vm::IeeeMode mode;
+  return change(*instance);
 }
 
 }  // namespace mote

@@ -101,8 +101,14 @@ static void test_reload(void) {
   OK(mote_world_create(NULL, &world));
   const mote_effect effect = load_emitter(world, kMarkerDeclarations, kMarker);
   OK(mote_play(world, effect, NULL, &instance));
-  OK(mote_set(world, instance, "at", (float[]){6}, 1));
-  run(world, 30);
+  mote_param at = 0;
+  CHECK(mote_find_param(world, effect, "nowhere", &at) == MOTE_ERROR_UNKNOWN_NAME && at == 0);
+  OK(mote_find_param(world, effect, "at", &at));
+  OK(mote_set_param_point(world, instance, at, (double[]){0, 2, 0}));
+  run(world, 1);
+  NEAR(last_particle(world).position[1], 2);
+  OK(mote_set_param(world, instance, at, (float[]){6}, 1));
+  run(world, 29);
   OK(mote_compile(xml, strlen(xml), NULL, &compilation));
   OK(mote_compilation_get_info(compilation, &info));
   OK(mote_reload(world, effect, info.bytecode, info.bytecode_bytes));

@@ -87,8 +87,8 @@ TEST(Version1, ItsSourceStillCompilesToTheSameParticles) {
 }
 
 TEST(Version1, EachSnapshotRestoresAndRunsOnAsTheWorldThatWroteItDoes) {
-  for (const auto& [pin, scene] : pins_by_scene<Scene>(
-           {{"plain.snapshot", Scene::Plain}, {"rooms.snapshot", Scene::Rooms}})) {
+  for (const auto& [pin, scene] :
+       pins_by_scene<Scene>({{"plain.snapshot", Scene::Plain}, {"rooms.snapshot", Scene::Rooms}})) {
     World restored = version_1_world(scene);
     const Status status = restored.restore(bytes_of(pin.name));
     ASSERT_TRUE(status) << status.error().message;

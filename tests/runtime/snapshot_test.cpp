@@ -145,7 +145,7 @@ TEST_F(Damage, EveryChangedByteAndTruncationIsRefusedAndChangesNothing) {
     ASSERT_EQ(game.world.restore(std::span(bytes).first(at)).error().code, ErrorCode::BadSnapshot)
         << at;
   }
-  bytes[4] = std::byte{2};
+  bytes[4] = std::byte{3};
   EXPECT_EQ(game.world.restore(bytes).error().code, ErrorCode::NewerVersion);
   EXPECT_EQ(snapshot_of(game.world), before);
 }

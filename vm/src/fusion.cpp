@@ -42,11 +42,10 @@ bool kills_moved(Operands motion, const Instruction& integrate, const Instructio
 // Integrate can as well go first.
 std::size_t integrates_and_kills(std::span<const Instruction> run) {
   if (run[0].op != Op::Integrate) return 0;
-  const bool turns = run.size() > 3 && run[1].op == Op::MulAdd &&
-                     !has(inputs(run[0]), *run[1].outputs()) &&
-                     std::ranges::none_of(inputs(run[1]), [&](Operand input) {
-                       return has(outputs(run[0]), input);
-                     });
+  const bool turns =
+      run.size() > 3 && run[1].op == Op::MulAdd && !has(inputs(run[0]), *run[1].outputs()) &&
+      std::ranges::none_of(inputs(run[1]),
+                           [&](Operand input) { return has(outputs(run[0]), input); });
   const std::size_t check = turns ? 2 : 1;
   return kills_moved(outputs(run[0]), run[0], run[check], run[check + 1]) ? check + 2 : 0;
 }

@@ -9,8 +9,8 @@
 namespace mote::vm {
 namespace {
 
-// A shared page has a few more lanes than `lanes`, its idle tenants are staged from a new vector on,
-// and a copy may run a vector past them.
+// A shared page has a few more lanes than `lanes`, its idle tenants are staged from a new vector
+// on, and a copy may run a vector past them.
 std::uint32_t scratch_stride(const Emitter& emitter) { return emitter.lanes + 3 * kRowAlign; }
 
 constexpr std::size_t kPreviousRows = 3;

@@ -11,8 +11,8 @@ namespace mote::vm {
 
 using Kernel = void (*)(Machine& machine, const Instruction& instruction);
 
-// Runs up to `first->fused` instructions from `first` on, and returns how many: none if the operands
-// are not of the forms that it is written for.
+// Runs up to `first->fused` instructions from `first` on, and returns how many: none if the
+// operands are not of the forms that it is written for.
 using FusedKernel = std::size_t (*)(Machine& machine, const Instruction* first);
 
 // Moves the lanes of `from` that are not `dead` to `to`, in order, starting at lane `to_lane`.

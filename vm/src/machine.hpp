@@ -1,9 +1,10 @@
 // What a kernel sees: the lanes of one page, and the places where its effects go.
 //
 // A value is either a row with a float for each lane, or one float that all lanes share. Channels
-// are rows, and constants are shared, as is any value that all the members agree on. A register is shared whenever the
-// instruction that wrote it had only shared inputs, and that instruction then ran once rather than
-// for every lane. So one update stream serves both the living, who share `dt`, and the newborn.
+// are rows, and constants are shared, as is any value that all the members agree on. A register is
+// shared whenever the instruction that wrote it had only shared inputs, and that instruction then
+// ran once rather than for every lane. So one update stream serves both the living, who share `dt`,
+// and the newborn.
 #pragma once
 
 #include <algorithm>
@@ -81,7 +82,7 @@ struct Machine {
 
   const Program* program = nullptr;
   std::uint16_t emitter = 0;
-  std::span<Member> members;  // their lanes follow each other, and none has none
+  std::span<Member> members;         // their lanes follow each other, and none has none
   ParticleCounts* counts = nullptr;  // one for each of the program's emitters
   BirthLog* log = nullptr;
 

@@ -112,7 +112,9 @@ class Pools {
     constexpr std::uint32_t kMedium = grade_bytes(Grade::Medium);
     return with_room_[bytes <= kMedium ? bytes / kUnitBytes - 1 : kFineSizes + bytes / kMedium / 4];
   }
-  Usage& usage_of(std::uint32_t bytes) { return usage_[static_cast<std::size_t>(grade_for(bytes))]; }
+  Usage& usage_of(std::uint32_t bytes) {
+    return usage_[static_cast<std::size_t>(grade_for(bytes))];
+  }
   std::uint32_t take_slab();
   void link(std::uint32_t slab);
   void unlink(std::uint32_t slab);

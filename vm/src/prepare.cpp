@@ -30,7 +30,8 @@ void find_purposes(std::span<Instruction> draw) {
   Purposes next = 1;
   for (Instruction& instruction : draw) {
     instruction.serves = instruction.op == Op::Observe ? kObserving : 0;
-    if (instruction.draws) instruction.serves = std::exchange(next, static_cast<Purposes>(2 * next));
+    if (instruction.draws)
+      instruction.serves = std::exchange(next, static_cast<Purposes>(2 * next));
   }
   std::array<Purposes, kMaxRegisters> wanted{};  // for what each register holds
   for (std::size_t left = draw.size(); left != 0; --left) {

@@ -93,8 +93,8 @@ struct Instruction {
   std::uint16_t input_count = 0;
   const Operand* operands = nullptr;  // the inputs, then the outputs
   Fusion starts = Fusion::None;
-  std::uint8_t fused = 0;  // the instructions in that run
-  bool draws = false;      // a drawing op or a Light
+  std::uint8_t fused = 0;           // the instructions in that run
+  bool draws = false;               // a drawing op or a Light
   Purposes serves = kEveryPurpose;  // it is passed over for any other
 
   [[nodiscard]] const Operand* outputs() const { return operands + input_count; }
@@ -179,11 +179,12 @@ struct Emitter {
   bool sets_up = false;  // its setup stream has work for each instance
   bool joins = false;    // its streams can run for several instances at once, unless they collide
   std::array<std::span<MemberValue>, kStreams.size()> member_values;
-  std::array<std::span<Operand>, 2> written_uniforms;  // by the setup stream, and by the tick stream
-  bool ticks_by_cell = false;  // its tick stream needs a lane for each cell or cycle
+  std::array<std::span<Operand>, 2>
+      written_uniforms;           // by the setup stream, and by the tick stream
+  bool ticks_by_cell = false;     // its tick stream needs a lane for each cell or cycle
   bool ticks_only_births = true;  // it writes no uniform
-  bool reads_speed = false;    // a Spawn counts metres
-  bool reads_screen = false;   // or the screen's area
+  bool reads_speed = false;       // a Spawn counts metres
+  bool reads_screen = false;      // or the screen's area
   bool ends_for_good = false;  // once its own births are over, only a Param or a loop brings more
   const AgedBillboards* aged = nullptr;  // for that fusion
   // Channels after the named ones, for a world that interpolates: the position and any rotation at

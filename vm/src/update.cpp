@@ -176,7 +176,8 @@ void Interpreter::update(std::span<Member> members, Rows page, std::span<Tenant>
   }
   LaneCopy* const idle_copies = copies_end;
   std::uint32_t spare = page.stride - lanes;
-  for (std::uint32_t index = 0, lane = pad_row(lanes); seated != tenants.size() && index < tenants.size(); ++index) {
+  for (std::uint32_t index = 0, lane = pad_row(lanes);
+       seated != tenants.size() && index < tenants.size(); ++index) {
     const Tenant& tenant = tenants[index];
     if (tenant.moves) continue;
     add_copy(idle_copies, copies_end, {page.from(tenant.first), lane, tenant.count});

@@ -18,6 +18,10 @@ using EffectId = Handle<struct EffectTag>;
 using InstanceId = Handle<struct InstanceTag>;
 using ColliderId = Handle<struct ColliderTag>;
 
+// A Param that has been looked up by name. It stays good through a reload, and serves any effect
+// that has a Param of that name. A default-made one names none.
+enum class ParamId : std::uint64_t {};
+
 // A room's place in the list that `set_rooms` was given.
 using RoomId = std::uint16_t;
 

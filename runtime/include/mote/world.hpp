@@ -79,20 +79,32 @@ class World {
   Status kill(InstanceId instance);
   [[nodiscard]] bool alive(InstanceId instance) const;
 
+  // Looks a Param up once, so that setting it compares no strings. Fails on an unknown name.
+  Result<ParamId> find_param(EffectId effect, std::string_view name) const;
   // Sets a Param from the next step on, held within its min and max. Give one float for each
   // component, or one for them all. Fails on an unknown name.
   Status set(InstanceId instance, std::string_view name, std::span<const float> value);
+  Status set(InstanceId instance, ParamId param, std::span<const float> value);
   Status set(InstanceId instance, std::string_view name, float value) {
     return set(instance, name, std::span(&value, 1));
+  }
+  Status set(InstanceId instance, ParamId param, float value) {
+    return set(instance, param, std::span(&value, 1));
   }
   template <glm::length_t Width, class T, glm::qualifier Q>
   Status set(InstanceId instance, std::string_view name, const glm::vec<Width, T, Q>& value) {
     const glm::vec<Width, float, Q> floats(value);
     return set(instance, name, std::span<const float>(&floats.x, Width));
   }
+  template <glm::length_t Width, class T, glm::qualifier Q>
+  Status set(InstanceId instance, ParamId param, const glm::vec<Width, T, Q>& value) {
+    const glm::vec<Width, float, Q> floats(value);
+    return set(instance, param, std::span<const float>(&floats.x, Width));
+  }
   // Keeps a vec3 Param at this point of the world however the instance moves, until it is next set.
   // Fails on an unknown name, another type or full pools.
   Status set_point(InstanceId instance, std::string_view name, const glm::dvec3& position);
+  Status set_point(InstanceId instance, ParamId param, const glm::dvec3& position);
 
   // Movement
 

@@ -75,7 +75,8 @@ struct Group {
 // What one particle of an item takes.
 struct Needs {
   explicit Needs(const DrawItem& item) {
-    const std::uint64_t for_records = std::uint64_t{item.plan->records_each} * record_bytes(item.kind);
+    const std::uint64_t for_records =
+        std::uint64_t{item.plan->records_each} * record_bytes(item.kind);
     index_bytes = item.kind == RecordKind::Strip ? for_records : 0;
     strip_bytes = item.plan->vertices_each * sizeof(StripVertex);
     vertex_bytes = for_records - index_bytes + strip_bytes;
@@ -124,8 +125,9 @@ class Builder {
   template <class Test>
   std::span<const std::uint32_t> sort_by_depth(Test is_wanted) {
     const std::span<std::uint32_t> keys = array(ItemArray::DepthKeys);
-    SortJob job = {keys, 0xFFFFFFFF, 0, array(ItemArray::DepthOrder).data(),
-                   array(ItemArray::Spare).data(), 0};
+    SortJob job = {
+        keys, 0xFFFFFFFF, 0, array(ItemArray::DepthOrder).data(), array(ItemArray::Spare).data(),
+        0};
     for (std::uint32_t index = 0; index < items_.size(); ++index) {
       if (!is_wanted(items_[index])) continue;
       keys[index] = vm::depth_key(items_[index].extent.middle);

@@ -169,8 +169,8 @@ void sort_by_key(const Workers& workers, const SortJob& job) {
   sort_any_digits(job, width, passes);
 }
 
-void gather_records(RecordKind kind, const std::byte* records,
-                    std::span<const std::uint32_t> order, std::byte* out) {
+void gather_records(RecordKind kind, const std::byte* records, std::span<const std::uint32_t> order,
+                    std::byte* out) {
   constexpr std::array kByKind = {gather<BillboardRecord>, gather<QuadRecord>, gather<MeshRecord>,
                                   gather<StripRecord>};
   kByKind[static_cast<std::size_t>(kind)](records, order, out);

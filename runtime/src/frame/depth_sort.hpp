@@ -27,7 +27,7 @@ struct SortJob {
 void sort_by_key(const Workers& workers, const SortJob& job);
 
 // Copies the records that `order` names to `out`, in sequence.
-void gather_records(RecordKind kind, const std::byte* records,
-                    std::span<const std::uint32_t> order, std::byte* out);
+void gather_records(RecordKind kind, const std::byte* records, std::span<const std::uint32_t> order,
+                    std::byte* out);
 
 }  // namespace mote

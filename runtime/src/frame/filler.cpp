@@ -58,7 +58,8 @@ void Filler::fill(DrawItem& item, const FillRange& range) {
 
   Run* run = lanes_.empty() ? nullptr : &runs_[run_count_ - 1];
   if (run != nullptr && range.records == run_end_ && items_[run->items[0]].plan == item.plan &&
-      items_[run->items[0]].kind == item.kind && (range.keys == nullptr) == (run->range.keys == nullptr) &&
+      items_[run->items[0]].kind == item.kind &&
+      (range.keys == nullptr) == (run->range.keys == nullptr) &&
       lanes_.takes(*item.plan->code, particles)) {
     queue_[queued_++] = index;
     run->items = {run->items.data(), run->items.size() + 1};
@@ -110,7 +111,8 @@ std::span<const std::byte> Filler::prefetch(const Run& run) const {
   if (first.particles.rows == nullptr) return {};
   const std::array<vm::ChannelRun, 3>& drawn = first.plan->code->drawn_channels;
   std::size_t rows = 0;
-  for (const vm::ChannelRun each : drawn) rows = std::max<std::size_t>(rows, each.first + each.count);
+  for (const vm::ChannelRun each : drawn)
+    rows = std::max<std::size_t>(rows, each.first + each.count);
   return std::as_bytes(std::span(first.particles.rows, rows * first.particles.stride_or_page));
 }
 

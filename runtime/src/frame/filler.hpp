@@ -24,8 +24,8 @@ class Filler {
   // `strip_vertices` has room for those of every item.
   void begin(std::span<std::byte> strip_vertices, std::uint64_t frame_bytes);
 
-  // The records are there once `finish` has been called. Only then is it known how many a strip has:
-  // its `filled` is set, and its `first` moves down over what the items before it left unused.
+  // The records are there once `finish` has been called. Only then is it known how many a strip
+  // has: its `filled` is set, and its `first` moves down over what the items before it left unused.
   void fill(DrawItem& item, const FillRange& range);
   // Likewise, copies the records that `order` names to `out`, in sequence.
   void gather(RecordKind kind, const std::byte* records, std::span<const std::uint32_t> order,
@@ -66,7 +66,7 @@ class Filler {
 
   std::array<Run, 256> runs_;
   std::size_t run_count_ = 0;
-  DrawLanes lanes_;                   // of the last run, if it may take more
+  DrawLanes lanes_;                     // of the last run, if it may take more
   const std::byte* run_end_ = nullptr;  // of its records
   std::array<Gather, 256> gathers_;
   std::size_t gather_count_ = 0;

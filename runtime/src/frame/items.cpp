@@ -68,8 +68,8 @@ class Collector {
 
   [[nodiscard]] bool is_shown(Instance& instance, const vm::Emitter& code,
                               const Segment& segment) const {
-    return segment.awake && (segment.place.room == kNoRoom ||
-                             is_seen(world_, rooms_, instance, code, segment));
+    return segment.awake &&
+           (segment.place.room == kNoRoom || is_seen(world_, rooms_, instance, code, segment));
   }
 
   // Those in shared pages go page by page.
@@ -81,7 +81,8 @@ class Collector {
         for (const vm::Block tenant : page.tenants()) {
           EmitterState& emitter = world_.emitter(tenant);
           Instance& instance = world_.instance_of(emitter);
-          if (instance.asleep || !is_shown(instance, effect.program.emitters[index], emitter.segment))
+          if (instance.asleep ||
+              !is_shown(instance, effect.program.emitters[index], emitter.segment))
             continue;
           const DrawnParticles particles =
               drawn_particles(world_, instance, emitter, emitter.segment, outlook_);
@@ -191,7 +192,8 @@ class Collector {
   bool any_sorted_ = false;
 };
 
-// Calls `visit(cell)` for those that the extent covers, until it returns true. Returns whether it did.
+// Calls `visit(cell)` for those that the extent covers, until it returns true. Returns whether it
+// did.
 template <class Visit>
 bool any_cell(const Extent& extent, Visit visit) {
   for (unsigned rows = extent.rows; rows != 0; rows &= rows - 1) {

@@ -13,10 +13,10 @@ struct DrawItem {
   DrawPlan* plan = nullptr;
   Extent extent;
   RecordKind kind = RecordKind::Quad;
-  bool mingles = false;    // its records are to be sorted among other items'
-  bool held = false;       // or else they wait in scratch, in their own order
-  bool written = false;    // or has nothing to write
-  std::uint8_t group = 0;  // if it mingles
+  bool mingles = false;     // its records are to be sorted among other items'
+  bool held = false;        // or else they wait in scratch, in their own order
+  bool written = false;     // or has nothing to write
+  std::uint8_t group = 0;   // if it mingles
   std::uint32_t first = 0;  // its first record in its group; if it is held, the scratch's word
   std::uint32_t filled = 0;
   DrawnParticles particles;

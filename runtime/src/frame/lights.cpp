@@ -18,7 +18,10 @@ std::uint64_t rank(const LightCandidate& candidate) {
 
 LightGatherer::LightGatherer(const WorldState& world, const ViewVolume& volume, FrameWriter& writer,
                              bool cull)
-    : world_(world), writer_(writer), sides_(volume.sides()), room_(writer.arena().light_candidates) {
+    : world_(world),
+      writer_(writer),
+      sides_(volume.sides()),
+      room_(writer.arena().light_candidates) {
   if (cull) planes = sides_;
   if (room_.empty()) weakest = kEndless;
   LightSink::add = [](LightSink& sink, const PointLight& light, float strength) {

@@ -52,10 +52,11 @@ void measure_boxes(const ViewVolume::Planes& planes, const Boxes& boxes, Extent*
     const Span x = span(1);
     const Span y = span(2);
     const Span w = span(3);
-    const Float sum = (depths.high - depths.low) + (x.high - x.low) + (y.high - y.low) + (w.high - w.low);
+    const Float sum =
+        (depths.high - depths.low) + (x.high - x.low) + (y.high - y.low) + (w.high - w.low);
     const Mask finite = sum * zero() == zero();
-    const Mask in_view = hn::And(
-        w.high > zero(), min(min(span(4).high, span(5).high), min(span(6).high, span(7).high)) >= zero());
+    const Mask in_view = hn::And(w.high > zero(), min(min(span(4).high, span(5).high),
+                                                      min(span(6).high, span(7).high)) >= zero());
     const Float cells = from_bits(cells_along(x, w) | hn::ShiftLeft<8>(cells_along(y, w)));
     struct {
       Float nearest, farthest, middle, cells;
@@ -94,8 +95,14 @@ ViewVolume::ViewVolume(const Camera& camera, Isa isa)
   const glm::mat4 rows =
       glm::transpose(camera.projection * glm::mat4(glm::transpose(camera.orientation)));
   const glm::vec4 edge = rows[3] * 1.001F;  // beyond any rounding
-  planes_ = {glm::vec4(view_.forward, 0), rows[0], rows[1], rows[3],
-             edge + rows[0], edge - rows[0], edge + rows[1], edge - rows[1]};
+  planes_ = {glm::vec4(view_.forward, 0),
+             rows[0],
+             rows[1],
+             rows[3],
+             edge + rows[0],
+             edge - rows[0],
+             edge + rows[1],
+             edge - rows[1]};
 }
 
 Extent ViewVolume::measure(const vm::Box& box, double margin, double units) const {
@@ -110,7 +117,8 @@ std::array<glm::vec4, 5> ViewVolume::sides() const {
   std::array<glm::vec4, 5> sides{};
   for (std::size_t side = 0; side < sides.size(); ++side) {
     const glm::vec4& plane = planes_[3 + side];
-    if (const float length = glm::length(glm::vec3(plane)); length > 0) sides[side] = plane / length;
+    if (const float length = glm::length(glm::vec3(plane)); length > 0)
+      sides[side] = plane / length;
   }
   return sides;
 }

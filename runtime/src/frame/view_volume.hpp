@@ -20,7 +20,7 @@ inline DepthRange hull(const DepthRange& a, const DepthRange& b) {
 // Generous: it holds the box, and may hold more.
 struct Extent {
   DepthRange depths;
-  float middle = 0;         // the depth of the box's centre
+  float middle = 0;  // the depth of the box's centre
   // A bit for each column and row of cells that it may cover; none if it is out of view.
   std::uint8_t columns = 0;
   std::uint8_t rows = 0;
@@ -28,8 +28,7 @@ struct Extent {
   [[nodiscard]] bool in_view() const { return columns != 0; }
   [[nodiscard]] bool overlaps(const Extent& other) const {
     return (columns & other.columns) != 0 && (rows & other.rows) != 0 &&
-           depths.nearest <= other.depths.farthest &&
-           other.depths.nearest <= depths.farthest;
+           depths.nearest <= other.depths.farthest && other.depths.nearest <= depths.farthest;
   }
 };
 
@@ -54,8 +53,9 @@ struct Boxes {
 
 class ViewVolume {
  public:
-  // The planes that a box is measured against: of depth, of the clip coordinates x, y and w, and the
-  // four sides. The near and far planes are not among them, so no convention for depth is assumed.
+  // The planes that a box is measured against: of depth, of the clip coordinates x, y and w, and
+  // the four sides. The near and far planes are not among them, so no convention for depth is
+  // assumed.
   using Planes = std::array<glm::vec4, 8>;
 
   ViewVolume(const Camera& camera, Isa isa);

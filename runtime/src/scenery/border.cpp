@@ -6,13 +6,15 @@
 namespace mote {
 namespace {
 
-void log_migrant(vm::Machine& machine, const vm::Member& member, std::uint32_t lane, Place place, const vm::Bounds& page) {
+void log_migrant(vm::Machine& machine, const vm::Member& member, std::uint32_t lane, Place place,
+                 const vm::Bounds& page) {
   const std::size_t floats = machine.program->emitters[machine.emitter].channel_count();
   vm::Batch* logged =
       machine.log->append({.source = std::bit_cast<std::uint32_t>(place),
                            .target = machine.emitter,
                            .inherited = static_cast<std::uint16_t>(kBoundsFloats + floats),
-                           .kind = vm::BatchKind::Migrant}, member);
+                           .kind = vm::BatchKind::Migrant},
+                          member);
   if (logged == nullptr)
     return vm::count_evicted(machine.counts[machine.emitter], DropCause::BirthLog, 1);
   std::memcpy(logged->first_values(), &page, sizeof page);

@@ -43,7 +43,8 @@ bool is_sound(const Instance& i) {
 
 class Restorer {
  public:
-  Restorer(WorldState& world, std::span<const std::byte> body, std::uint32_t version, bool in_earnest)
+  Restorer(WorldState& world, std::span<const std::byte> body, std::uint32_t version,
+           bool in_earnest)
       : world_(world), pools_(world.pools), in_(body, version), in_earnest_(in_earnest) {}
 
   Status restore() {
@@ -169,8 +170,8 @@ class Restorer {
     }
   }
 
-  // Each handle's slot must be named exactly once. The ranking's memory is idle, and marks each with
-  // its effect's index.
+  // Each handle's slot must be named exactly once. The ranking's memory is idle, and marks each
+  // with its effect's index.
   static constexpr std::uint32_t kFreeSlot = 0xFFFFFFFE;
   void take_slot(InstanceId id, std::uint32_t effect) {
     const bool in_use = effect != kFreeSlot;
@@ -257,8 +258,9 @@ class Restorer {
   void restore_emitter(Effect& effect, Instance& instance, const EmitterState& header) {
     const vm::Emitter& code = effect.program.emitters[header.index];
     const vm::Block block = instance.emitters()[header.index] =
-        instance.packed ? vm::Pools::within(header.instance, effect.plans[header.index].packed_offset)
-                        : claim(emitter_grade(code));
+        instance.packed
+            ? vm::Pools::within(header.instance, effect.plans[header.index].packed_offset)
+            : claim(emitter_grade(code));
     EmitterState& emitter = place(block, &emitter_rehearsal_, header);
     snapshot::emitter_data(in_, emitter, effect.program);
     Segment rehearsed;
@@ -330,14 +332,15 @@ class Restorer {
       const std::uint32_t live = in_.next<std::uint8_t>();
       const std::span<const std::byte> floats = in_.take(sizeof(float) * live * channels);
       if (!in_.require(slot < slots_ && world_.ranking[slot] == vm::Block{index} &&
-                           tenants < vm::kMaxMembers && live <= held && held <= crowd.most_lanes() &&
-                           first >= used && first + held <= vm::shared_page_capacity(bytes, channels),
+                           tenants < vm::kMaxMembers && live <= held &&
+                           held <= crowd.most_lanes() && first >= used &&
+                           first + held <= vm::shared_page_capacity(bytes, channels),
                        kBadSharedPage))
         return;
       used = first + held;
       if (!in_earnest_) continue;
-      Instance& instance = *world_.instances.at(
-          vm::Block{world_.instances.slots()[slot].block_or_next_free});
+      Instance& instance =
+          *world_.instances.at(vm::Block{world_.instances.slots()[slot].block_or_next_free});
       Segment& segment = world_.emitter(instance.emitters()[emitter]).segment;
       // Only a forged snapshot has these, and the rehearsal has no memory to find them with.
       if (segment.has_memory() || (live != 0 && !is_behind(segment.time, instance))) {
@@ -399,7 +402,8 @@ Status World::restore(std::span<const std::byte> snapshot) {
   Status status = version.error();
   for (const bool in_earnest : {false, true}) {
     if (status)
-      status = Restorer(*state_, snapshot.subspan(snapshot::kHeaderBytes), *version, in_earnest).restore();
+      status = Restorer(*state_, snapshot.subspan(snapshot::kHeaderBytes), *version, in_earnest)
+                   .restore();
   }
   return status;
 }

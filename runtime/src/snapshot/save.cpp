@@ -116,8 +116,8 @@ class Saver {
     for (vm::Block block = segment.pages.first; block != vm::Block::None;
          block = pools_.get<vm::Page>(block)->next) {
       const vm::Page& page = *pools_.get<vm::Page>(block);
-      (*this)(true, static_cast<std::uint8_t>(vm::grade_for(pools_.bytes_of(page.data))), page.count,
-              vm::Pools::slab_of(block), vm::Pools::slab_of(page.data));
+      (*this)(true, static_cast<std::uint8_t>(vm::grade_for(pools_.bytes_of(page.data))),
+              page.count, vm::Pools::slab_of(block), vm::Pools::slab_of(page.data));
       const vm::Rows rows = vm::page_rows(pools_, page);
       if (page.count == page.capacity) {
         floats({rows.first, std::size_t{page.count} * channels});
@@ -132,11 +132,12 @@ class Saver {
   void save_crowds() {
     for (std::uint32_t index = 0; index < world_.effects.slot_count(); ++index) {
       const Effect* effect = world_.effects.in_slot(index);
-      for (std::size_t emitter = 0; effect != nullptr && emitter < effect->plans.size(); ++emitter) {
+      for (std::size_t emitter = 0; effect != nullptr && emitter < effect->plans.size();
+           ++emitter) {
         effect->plans[emitter].crowd.for_each_page(pools_, [&](SharedPage& page, vm::Block header) {
           (*this)(true, index, static_cast<std::uint8_t>(emitter),
-                  static_cast<std::uint16_t>(pools_.bytes_of(page.data)), vm::Pools::slab_of(header),
-                  vm::Pools::slab_of(page.data));
+                  static_cast<std::uint16_t>(pools_.bytes_of(page.data)),
+                  vm::Pools::slab_of(header), vm::Pools::slab_of(page.data));
           for (const vm::Block tenant : page.tenants())
             save_tenant(world_.emitter(tenant), effect->program.emitters[emitter].channel_count());
           (*this)(false);

@@ -5,8 +5,8 @@
 
 namespace mote {
 
-// Grants room in `segment` for up to `asked` births, and counts the rest as dropped. The grant names
-// no page if that room is in a shared one.
+// Grants room in `segment` for up to `asked` births, and counts the rest as dropped. The grant
+// names no page if that room is in a shared one.
 vm::Grant admit_births(WorldState& world, EmitterState& emitter, Segment& segment,
                        std::uint64_t asked);
 

@@ -30,13 +30,17 @@ void JobMerger::deliver(const JobOutput& output) {
       queue(sender(batch), at);
       continue;
     }
-    if (run_last_ != vm::BatchRef::None && batch.rank() < log_.at(run_last_).rank()) end_run();
-    run_last_ == vm::BatchRef::None ? void(run_first_ = at) : log_.at(run_last_).set_link(at);
-    batch.set_link(vm::BatchRef::None);
-    run_last_ = at;
+    if (run_.last != vm::BatchRef::None && batch.rank() < log_.at(run_.last).rank()) end_run();
+    append(run_, at);
   }
   if (output.overflowed) words_left_ = 0;
   world_.stats.hits_dropped += output.hits_refused;
+}
+
+void JobMerger::append(BatchList& list, vm::BatchRef batch) const {
+  list.last == vm::BatchRef::None ? void(list.first = batch) : log_.at(list.last).set_link(batch);
+  log_.at(batch).set_link(vm::BatchRef::None);
+  list.last = batch;
 }
 
 // Equal ranks keep their order.
@@ -54,8 +58,7 @@ vm::BatchRef JobMerger::merged(vm::BatchRef earlier, vm::BatchRef later) const {
 }
 
 void JobMerger::end_run() {
-  vm::BatchRef list = std::exchange(run_first_, vm::BatchRef::None);
-  run_last_ = vm::BatchRef::None;
+  vm::BatchRef list = std::exchange(run_, {}).first;
   std::size_t size = 0;
   for (; (runs_ >> size & 1) != 0; ++size) list = merged(sorted_[size], list);
   sorted_[size] = list;
@@ -63,11 +66,14 @@ void JobMerger::end_run() {
 }
 
 void JobMerger::finish() {
-  vm::BatchRef list = std::exchange(run_first_, vm::BatchRef::None);
-  run_last_ = vm::BatchRef::None;
+  vm::BatchRef list = std::exchange(run_, {}).first;
   for (std::size_t size = 0; runs_ != 0; ++size, runs_ >>= 1) {
     if ((runs_ & 1) != 0) list = merged(sorted_[size], list);
   }
+  hand_out(list);
+}
+
+void JobMerger::hand_out(vm::BatchRef list) {
   while (list != vm::BatchRef::None) {
     vm::Batch& batch = log_.at(list);
     const vm::BatchRef at = std::exchange(list, batch.link());
@@ -93,10 +99,11 @@ void JobMerger::drop(const Instance& instance, const vm::Batch& batch) {
 
 void JobMerger::queue(Instance& instance, vm::BatchRef batch) {
   const std::uint16_t target = log_.at(batch).target;
+  const std::uint32_t level = world_.effect_of(instance).program.emitters[target].level;
+  if (level == taken_level_) return append(kept_, batch);
   const vm::Block block = instance.emitters()[target];
   const vm::BatchRef earlier = std::exchange(world_.emitter(block).queued, batch);
   if (earlier == vm::BatchRef::None) {
-    const std::uint32_t level = world_.effect_of(instance).program.emitters[target].level;
     WaitingList& list = waiting_[level];
     (list.last == vm::Block::None ? list.first : world_.emitter(list.last).next_waiting) = block;
     list.last = block;

@@ -19,15 +19,19 @@ class JobMerger {
   // Emitters with queued births wait by level, parents first.
   [[nodiscard]] std::uint32_t levels() const { return levels_; }
   [[nodiscard]] bool any_waiting() const { return waiting_count_ != 0; }
-  // Calls `visit(emitter)` for those that wait at this level now.
+  // Calls `visit(emitter)` for those that wait at this level now. Births for the level that are
+  // delivered meanwhile are kept for the next call, so it cannot matter when they come.
   template <class Visit>
   void take_waiting(std::uint32_t level, Visit visit) {
+    taken_level_ = level;
     for (vm::Block block = std::exchange(waiting_[level], {}).first; block != vm::Block::None;) {
       EmitterState& emitter = world_.emitter(block);
       block = std::exchange(emitter.next_waiting, vm::Block::None);
       --waiting_count_;
       visit(emitter);
     }
+    taken_level_.reset();
+    hand_out(std::exchange(kept_, {}).first);
   }
 
  private:
@@ -36,9 +40,16 @@ class JobMerger {
     vm::Block last = vm::Block::None;
   };
 
+  struct BatchList {
+    vm::BatchRef first = vm::BatchRef::None;
+    vm::BatchRef last = vm::BatchRef::None;
+  };
+
   [[nodiscard]] Instance& sender(const vm::Batch& batch) const {
     return *world_.instances.at(vm::Block{batch.order});
   }
+  void append(BatchList& list, vm::BatchRef batch) const;
+  void hand_out(vm::BatchRef list);
   vm::BatchRef merged(vm::BatchRef earlier, vm::BatchRef later) const;
   void end_run();
   void drop(const Instance& instance, const vm::Batch& batch);
@@ -51,12 +62,13 @@ class JobMerger {
   bool order_shows_;
   // What waits for `finish`: the latest run of rising ranks, and lists that are merged from 1, 2, 4
   // and more such runs.
-  vm::BatchRef run_first_ = vm::BatchRef::None;
-  vm::BatchRef run_last_ = vm::BatchRef::None;
+  BatchList run_;
   std::array<vm::BatchRef, 32> sorted_;
   std::uint32_t runs_ = 0;  // a bit for each of those lists that is in use
   std::uint32_t queued_ = 0;
   std::array<WaitingList, vm::kMaxEmitters> waiting_;
+  std::optional<std::uint32_t> taken_level_;
+  BatchList kept_;  // for it
   std::uint32_t levels_ = 0;
   std::uint32_t waiting_count_ = 0;
 };

@@ -10,8 +10,8 @@
 namespace mote {
 namespace {
 
-// Instances tick together up to each multiple of this in the line, wherever jobs are cut. So the log
-// has one order on any number of threads. So few stay in the L1 cache from stream to stream.
+// Instances tick together up to each multiple of this in the line, wherever jobs are cut. So the
+// log has one order on any number of threads. So few stay in the L1 cache from stream to stream.
 constexpr std::size_t kTroop = 32;
 static_assert(kTroop <= vm::kMaxMembers);
 
@@ -76,11 +76,11 @@ class Troop {
     if (instance.moving) move_poses(world_, instance, step_.share, stride.dt);
     const bool params_changed = std::exchange(instance.params_changed, false);
     if (params_changed) std::ranges::copy(instance.next_params(), instance.params().begin());
-    ticking_[count_] = &sources_[count_].emplace(
-        instance, effect_->program, stride,
-        stride.source != Stride::Source::Idle ? stride.time_to_go(instance.source_time)
-                                              : std::nullopt,
-        params_changed);
+    ticking_[count_] = &sources_[count_].emplace(instance, effect_->program, stride,
+                                                 stride.source != Stride::Source::Idle
+                                                     ? stride.time_to_go(instance.source_time)
+                                                     : std::nullopt,
+                                                 params_changed);
     any_params_changed_ = any_params_changed_ || params_changed;
   }
 
@@ -127,7 +127,8 @@ class Troop {
     std::size_t members = 0;
     for (Source* source : ticking()) {
       EmitterState& emitter = emitter_of(*source, index);
-      if (!has_stream || (emitter.over && (code.ticks_only_births || (!code.child && is_empty(emitter))))) {
+      if (!has_stream ||
+          (emitter.over && (code.ticks_only_births || (!code.child && is_empty(emitter))))) {
         if (source->clock.finished()) list_segments(*source, emitter, 0);
         continue;
       }

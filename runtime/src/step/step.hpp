@@ -16,8 +16,8 @@
 namespace mote {
 
 // Takes what is awake of the instances, which are in order of play, through `dt` of the world's
-// seconds, and their poses `share` of the way to their destinations. Each one's `stepped_to` is then
-// its new time. Each must have its `ordinal`, and be counted in its effect's `awake`.
+// seconds, and their poses `share` of the way to their destinations. Each one's `stepped_to` is
+// then its new time. Each must have its `ordinal`, and be counted in its effect's `awake`.
 void step_instances(WorldState& world, std::span<const vm::Block> instances, double dt,
                     double share);
 

@@ -55,7 +55,8 @@ struct Step {
   // `instance` is the first member; it is the only one where the emitter collides.
   [[nodiscard]] vm::Surroundings surroundings(const Instance& instance,
                                               const vm::Emitter& code) const {
-    return {&world.colliders.scene(), code.collides && (replayed != nullptr || instance.missed_scene),
+    return {&world.colliders.scene(),
+            code.collides && (replayed != nullptr || instance.missed_scene),
             code.collides && replayed == nullptr && instance.reports_hits,
             world.rooms.count() != 0 && !code.whole ? inspect_border : nullptr, &world.rooms};
   }
@@ -69,7 +70,8 @@ struct LogRank {
   static std::uint64_t of_tick(const Instance& instance, std::uint32_t tick, std::size_t emitter) {
     return std::uint64_t{instance.ordinal} << 32 | tick << 9 | emitter << 1;
   }
-  static std::uint64_t of_update(const Instance& instance, std::size_t emitter, bool large = false) {
+  static std::uint64_t of_update(const Instance& instance, std::size_t emitter,
+                                 bool large = false) {
     return of_tick(instance, kLastTick, emitter) | 1 | (large ? std::uint64_t{1} << 63 : 0);
   }
 };

@@ -102,7 +102,14 @@ class Updater {
     const std::size_t first = count_;
     while (segment.pages.first != vm::Block::None) {
       const bool takes_the_rest = !large || count_ + 1 - first == StepJobs::kRound;
-      new (&jobs_[count_++]) PagesJob{&effect,      emitter.index, nullptr, &emitter, &segment, dt, large,
+      new (&jobs_[count_++])
+          PagesJob{&effect,
+                   emitter.index,
+                   nullptr,
+                   &emitter,
+                   &segment,
+                   dt,
+                   large,
                    newest_first,
                    takes_the_rest ? std::exchange(segment.pages, {})
                                   : vm::cut_newest(world_.pools, segment.pages, pages)};

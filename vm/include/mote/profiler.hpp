@@ -11,9 +11,9 @@ namespace mote {
 struct OpRun {
   std::string_view effect;  // its name, which lasts for the call
   std::uint32_t emitter = 0;
-  std::uint32_t stream = 0;  // setup, tick, init, update, draw
-  std::uint32_t first = 0;   // among the stream's instructions
-  std::uint32_t count = 0;   // 0 for the removal of the dead
+  std::uint32_t stream = 0;     // setup, tick, init, update, draw
+  std::uint32_t first = 0;      // among the stream's instructions
+  std::uint32_t count = 0;      // 0 for the removal of the dead
   std::uint32_t instances = 1;  // that it ran for at once
 };
 

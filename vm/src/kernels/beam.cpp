@@ -1,5 +1,5 @@
-// Beam: a crooked line between two points, with forks, drawn as one or more sheets. Each is found and
-// written a vector of joints at a time.
+// Beam: a crooked line between two points, with forks, drawn as one or more sheets. Each is found
+// and written a vector of joints at a time.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "vm/src/kernels/beam.cpp"
 #include <hwy/foreach_target.h>
@@ -87,15 +87,17 @@ void find_joints(const glm::vec3& from, const glm::vec3& to, std::uint32_t segme
     share = jitter / total;
     for (std::uint32_t stride = 1; stride <= coarsest; stride *= kCoarser, share *= kLarger) {
       const auto stray_at = [&](Float corner) HWY_ATTR {
-        const Bits keys = derive_key(splat_bits(key), splat_bits(stride << 16) | whole_bits(corner));
+        const Bits keys =
+            derive_key(splat_bits(key), splat_bits(stride << 16) | whole_bits(corner));
         return select(hn::And(corner > zero(), corner < end), disc.stray(keys), zero3());
       };
       const Float step = splat(static_cast<float>(stride));
       const Float before = floor(joint / step) * step;
       const Float after = min(before + step, end);
       const Float3 start = stray_at(before);
-      point = point + (start + (stray_at(after) - start) * share_of(joint - before, after - before)) *
-                          splat(share);
+      point =
+          point + (start + (stray_at(after) - start) * share_of(joint - before, after - before)) *
+                      splat(share);
     }
     hn::Store(point.x, kFloats, &path.rows[0][first]);
     hn::Store(point.y, kFloats, &path.rows[1][first]);

@@ -87,7 +87,8 @@ void copy_lanes(Rows from, Rows to, std::uint32_t count, std::uint32_t channels)
   std::size_t lane = 0;
   for (; lane + kLanes <= count; lane += kLanes) {
     for_each_channel(from.from(lane), to.from(lane), channels,
-                     [](const float* source, float* place) HWY_ATTR { copy_vector(source, place); });
+                     [](const float* source, float* place)
+                         HWY_ATTR { copy_vector(source, place); });
   }
   if (HWY_TARGET == HWY_AVX3 && lane + 1 < count) {  // whose masked stores touch nothing else
     const Mask rest = hn::FirstN(kFloats, count - lane);

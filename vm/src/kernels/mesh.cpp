@@ -32,7 +32,8 @@ void mesh(Machine& machine, const Instruction& instruction) {
     const glm::mat3 turn =
         glm::mat3_cast(tilt(unit_or(directions[lane], kUp)) *
                        glm::angleAxis(glm::radians(rotations[lane]), unit_or(axes[lane], kUp)));
-    const glm::vec3 scale = glm::max(scales[lane] * (sizes[lane] * drawn_scale(machine, lane)), 0.0F);
+    const glm::vec3 scale =
+        glm::max(scales[lane] * (sizes[lane] * drawn_scale(machine, lane)), 0.0F);
     const glm::vec3 position = drawn_position(machine, lane, positions[lane]);
     MeshRecord record = {floats(position), {}, paints[lane]};
     for (glm::length_t column = 0; column < 3; ++column) {

@@ -76,8 +76,8 @@ HWY_INLINE bool step_varies(const Machine& machine, const Instruction& integrate
   return varies != 0;
 }
 
-// All lanes share the drag and `dt`. `rest` is KillNonFinite, KillAge and, for a lone member, perhaps
-// Bounds. `watcher` may change each result.
+// All lanes share the drag and `dt`. `rest` is KillNonFinite, KillAge and, for a lone member,
+// perhaps Bounds. `watcher` may change each result.
 template <Form ForceForm, class Watcher>
 HWY_INLINE void advance_and_kill(Machine& machine, const Instruction& integrate,
                                  std::span<const Instruction> rest, Watcher& watcher) {

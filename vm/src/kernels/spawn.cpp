@@ -32,8 +32,8 @@ double time_slack(double time) { return std::min(1e-9 + time * kFloatSlack, 1e-4
 
 double gap(float interval) { return interval > 0 ? std::max(interval, kMinBurstInterval) : 0; }
 
-// One member's tick. An operand has a lane for each cell of the rate grid, or for each coming cycle,
-// so that every cycle has its own time and its own random draws at any frame rate.
+// One member's tick. An operand has a lane for each cell of the rate grid, or for each coming
+// cycle, so that every cycle has its own time and its own random draws at any frame rate.
 struct Source {
   Machine& machine;
   const Member& member;

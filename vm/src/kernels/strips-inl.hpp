@@ -37,6 +37,13 @@ HWY_INLINE Float3 sideways(const View& view, const Float3& tangent, const Float3
   return cross(tangent, view.perspective ? here : splat3(view.forward));
 }
 
+// As `unit_or`, but a side that lies along an axis is exact.
+HWY_INLINE Float3 side_or(const Float3& normal, const Float3& fallback) {
+  const Float size = length(normal);
+  return select(has_direction(dot(normal, normal)),
+                {normal.x / size, normal.y / size, normal.z / size}, fallback);
+}
+
 // The two StripVertex of a vector of joints, in five quarters of four words each.
 class WovenJoints {
  public:
@@ -127,10 +134,10 @@ inline void write_joints(const DrawTarget& target, bool ended) {
     const Float3 tangent =
         select(next.starts > zero(), here.position, next.position) - before + here.bias;
     const Float3 normal = sideways(view, tangent, here.position);
-    Float3 side = unit_or(normal, splat3(view.up));
+    Float3 side = side_or(normal, splat3(view.up));
     // Where there is no side to find, the last one serves.
-    const Mask lost = hn::AndNot(hn::Or(starts, has_direction(dot(normal, normal))),
-                                 hn::FirstN(kFloats, lanes));
+    const Mask lost =
+        hn::AndNot(hn::Or(starts, has_direction(dot(normal, normal))), hn::FirstN(kFloats, lanes));
     for_each_lane(lost, [&](std::size_t lane) HWY_ATTR {
       const glm::vec3 last = lane == 0 ? strips.side : lane_of3(side, lane - 1);
       for (glm::length_t axis = 0; axis < 3; ++axis) lane_of(side, lane, axis) = last[axis];

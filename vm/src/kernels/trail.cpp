@@ -1,5 +1,5 @@
-// Trail: a strip through where each particle has been. A vector of particles goes from the head back
-// through the samples of TrailPoint, a joint at a time.
+// Trail: a strip through where each particle has been. A vector of particles goes from the head
+// back through the samples of TrailPoint, a joint at a time.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "vm/src/kernels/trail.cpp"
 #include <hwy/foreach_target.h>
@@ -100,11 +100,12 @@ class Trails {
         next = select(goes_on, placer_.place(first, stored), here);
       }
 
-      side = unit_or(sideways(target.view, next - before, here), side);
+      side = side_or(sideways(target.view, next - before, here), side);
       const Float share = behind / span;
       const Float width = style_.widths.at(first) * (one() - tapers_.at(first) * share);
-      const Float4 color = {mix(head.r, head.r * tail.r, share), mix(head.g, head.g * tail.g, share),
-                            mix(head.b, head.b * tail.b, share), mix(head.a, head.a * tail.a, share)};
+      const Float4 color = {
+          mix(head.r, head.r * tail.r, share), mix(head.g, head.g * tail.g, share),
+          mix(head.b, head.b * tail.b, share), mix(head.a, head.a * tail.a, share)};
       woven_[joint].weave(here, side * half_width(width, placer_.scale(first)),
                           texture_u(style_.repeats.at(first), style_.scrolls.at(first), share),
                           one(), paints_.at(first, color));
@@ -116,8 +117,9 @@ class Trails {
       here = next;
       behind = min(next_behind, span);
       number = number - one();
-      slot = hn::IfThenElse(slot == hn::Zero(kInts), hn::Set(kInts, static_cast<int>(slots_)), slot) -
-             hn::Set(kInts, 1);
+      slot =
+          hn::IfThenElse(slot == hn::Zero(kInts), hn::Set(kInts, static_cast<int>(slots_)), slot) -
+          hn::Set(kInts, 1);
     }
   }
 
@@ -138,7 +140,8 @@ class Trails {
       const StripRecord record = segment_to(head + 2 * joint);
       std::memcpy(records + (joint - 1) * sizeof record, &record, sizeof record);
       if (keys != nullptr)
-        std::memcpy(keys + (joint - 1) * sizeof(float), &keys_[joint * kLanes + lane], sizeof(float));
+        std::memcpy(keys + (joint - 1) * sizeof(float), &keys_[joint * kLanes + lane],
+                    sizeof(float));
     }
     return segments;
   }
@@ -158,7 +161,9 @@ class Trails {
   HWY_ALIGN std::array<float, (1 + kMostSlots) * kLanes> keys_;
 };
 
-void trail(Machine& machine, const Instruction& instruction) { Trails(machine, instruction).draw(); }
+void trail(Machine& machine, const Instruction& instruction) {
+  Trails(machine, instruction).draw();
+}
 
 void add_kernels(KernelTable& table) { table[Op::Trail] = trail; }
 

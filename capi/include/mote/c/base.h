@@ -45,6 +45,7 @@ typedef struct mote_world mote_world;
 typedef uint64_t mote_effect;
 typedef uint64_t mote_instance;
 typedef uint64_t mote_collider;
+typedef uint64_t mote_param;
 
 // Borrowed text, which need not end in a zero.
 typedef struct mote_text {

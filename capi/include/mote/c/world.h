@@ -104,6 +104,14 @@ MOTE_API mote_code mote_set(mote_world* world, mote_instance instance, const cha
 // Keeps a vec3 Param at this point of the world.
 MOTE_API mote_code mote_set_point(mote_world* world, mote_instance instance, const char* name,
                                   const double position[3]);
+// Looks a Param up once, for the two calls after it. The handle stays good through a reload, and
+// serves any effect that has a Param of that name.
+MOTE_API mote_code mote_find_param(const mote_world* world, mote_effect effect, const char* name,
+                                   mote_param* param);
+MOTE_API mote_code mote_set_param(mote_world* world, mote_instance instance, mote_param param,
+                                  const float* values, size_t count);
+MOTE_API mote_code mote_set_param_point(mote_world* world, mote_instance instance, mote_param param,
+                                        const double position[3]);
 
 // It travels there over the next update. With a null `rotation` it keeps its own.
 MOTE_API mote_code mote_move(mote_world* world, mote_instance instance, const double position[3],
