@@ -36,11 +36,11 @@ struct Steps {
 void rewind(WorldState& world, Instance& instance) {
   const vm::Program& program = world.effect_of(instance).program;
   clear_particles(world, instance);
+  world.revive(instance);
   for (const vm::Block block : instance.emitters()) {
     EmitterState& emitter = world.emitter(block);
     emitter.segment.time = 0;
     emitter.births = 0;
-    emitter.over = false;
     std::fill_n(emitter.counters(), program.emitters[emitter.index].counters, vm::Counter());
   }
   instance.now = instance.source_time = instance.clock = instance.stepped_to = instance.next_doze =

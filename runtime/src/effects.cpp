@@ -40,6 +40,8 @@ EmitterPlan make_plan(vm::Program& program, const vm::Emitter& emitter) {
                     &emitter,
                     instruction.serves,
                     shape.look->order,
+                    shape.look->function,
+                    shape.look->two_sided,
                     texture_id(shape.look->texture),
                     vm::commutes(shape.look->materials[0].blend, shape.look->function)};
     }

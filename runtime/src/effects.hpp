@@ -22,6 +22,8 @@ struct DrawPlan : vm::Drawing {
   const vm::Emitter* code = nullptr;
   vm::Purposes purpose = 0;
   vm::Order order = vm::Order::Any;
+  BlendFunction function;
+  bool two_sided = true;
   TextureId texture_id{};
   bool commutes = false;  // its blend gives the same picture in any order
 

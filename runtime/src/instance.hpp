@@ -93,6 +93,8 @@ struct Instance {
   bool asleep = false;        // the source, and every segment
   bool missed_scene = false;  // it has sat out a step, in which colliders may have moved
   bool packed = false;
+  // A bit for each of its first emitters that is `over`, empty and no child, and so is passed over.
+  std::uint8_t quiet = 0;
 
   double source_time = 0;  // how far the source has got
   double clock = 0;        // the same, as seconds into the round
@@ -119,6 +121,10 @@ struct Instance {
   bool states_looping = false;  // the game has chosen these two, rather than the effect
   bool states_prewarm = false;
   std::uint64_t params_set = 0;  // by the game; see `param_bit`
+
+  [[nodiscard]] bool is_quiet(std::size_t emitter) const {
+    return emitter < 8 && (quiet >> emitter & 1) != 0;
+  }
 
   std::span<Pose> poses() {
     return {reinterpret_cast<Pose*>(reinterpret_cast<std::byte*>(this) + vm::kInstanceHeaderBytes),
@@ -166,16 +172,17 @@ inline vm::Grade emitter_grade(const vm::Emitter& code) {
   return vm::grade_for(vm::emitter_bytes(code.counters, code.uniforms));
 }
 
-// What the interpreter needs to run one of an instance's emitters. It reads nothing of the
-// instance, which may be far from the cache, and so leaves the key and the rank at 0.
-inline vm::Member member_of(const Effect& effect, Instance& instance, EmitterState& emitter) {
+// Points `member` at one of an instance's emitters, and leaves what only logging needs. It reads
+// neither, since they may be far from the cache. Here and in other loops over instances, fields are
+// set one by one: GCC would build a struct on the stack and stall on copying it.
+inline void set_member(vm::Member& member, const Effect& effect, std::size_t index,
+                       Instance& instance, EmitterState& emitter) {
   auto* const bytes = reinterpret_cast<std::byte*>(&instance);
-  return {.params = reinterpret_cast<float*>(bytes + effect.params_offset),
-          .step = reinterpret_cast<float*>(bytes + effect.plans[emitter.index].step_offset),
-          .uniforms = emitter.uniforms(effect.program.emitters[emitter.index]),
-          .counters = emitter.counters(),
-          .space = &instance.space,
-          .instance = emitter.instance};
+  member.params = reinterpret_cast<float*>(bytes + effect.params_offset);
+  member.step = reinterpret_cast<float*>(bytes + effect.plans[index].step_offset);
+  member.uniforms = emitter.uniforms(effect.program.emitters[index]);
+  member.counters = emitter.counters();
+  member.space = &instance.space;
 }
 
 }  // namespace mote

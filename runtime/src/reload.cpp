@@ -23,6 +23,7 @@ void carry_settings(Version from, Version to) {
   instance.param_floats = made.param_floats;
   instance.pose_count = made.pose_count;
   instance.packed = made.packed;
+  instance.quiet = 0;
   instance.space.z_up = made.space.z_up;
   instance.world_points = vm::Block::None;
   instance.params_set = 0;

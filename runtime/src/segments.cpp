@@ -7,14 +7,6 @@
 
 namespace mote {
 
-std::uint64_t live_particles(const WorldState& world, const EmitterState& emitter) {
-  std::uint64_t live = 0;
-  for (const Segment* segment = &emitter.segment; segment != nullptr;
-       segment = world.next(*segment))
-    live += segment->pages.live;
-  return live;
-}
-
 std::uint64_t live_particles(const WorldState& world, Instance& instance) {
   std::uint64_t live = 0;
   for (const vm::Block block : instance.emitters())

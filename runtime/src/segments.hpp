@@ -33,11 +33,24 @@ class Tally {
   std::uint64_t live_;
 };
 
-std::uint64_t live_particles(const WorldState& world, const EmitterState& emitter);
+inline std::uint64_t live_particles(const WorldState& world, const EmitterState& emitter) {
+  std::uint64_t live = 0;
+  for (const Segment* segment = &emitter.segment; segment != nullptr;
+       segment = world.next(*segment))
+    live += segment->pages.live;
+  return live;
+}
 std::uint64_t live_particles(const WorldState& world, Instance& instance);
 
 inline bool is_spent(const WorldState& world, Instance& instance) {
-  return !instance.births_to_come && live_particles(world, instance) == 0;
+  if (instance.births_to_come) return false;
+  const Effect& effect = world.effect_of(instance);
+  for (std::size_t index = 0; index < instance.emitter_count; ++index) {
+    if (!instance.is_quiet(index) &&
+        live_particles(world, world.emitter_of(effect, instance, index)) != 0)
+      return false;
+  }
+  return true;
 }
 
 // The one for particles that are in `place` at the end of the instance's step. Null if it would

@@ -69,6 +69,9 @@ void step_world(WorldState& world, double dt, double share) {
   std::size_t kept = 0;
   for (std::size_t turn = 0; turn < count; ++turn) {
     world.prefetch_instance(turn, 2 * vm::kCacheLine);
+    if (Instance* coming = world.instances.at(world.awake[std::min(turn + 6, count - 1)]);
+        !coming->births_to_come)
+      world.prefetch_emitters(*coming, 1);
     Instance& instance = *world.instances.at(world.awake[turn]);
     instance.now = instance.stepped_to;
     instance.missed_scene = false;

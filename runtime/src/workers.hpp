@@ -27,6 +27,8 @@ struct alignas(vm::kCacheLine) Worker {
   ForMembers<vm::Tenant> tenants;
   ForMembers<vm::PageBirths> births;
   ForMembers<vm::Shown> shown;
+  // The records of one run of a draw stream, on their way to several places.
+  alignas(vm::kCacheLine) std::array<std::byte, vm::kMaxPageLanes * sizeof(MeshRecord)> records;
   // With a fixed tick: their step values and uniforms as they were between two steps.
   std::span<float> earlier_values;
 };

@@ -195,7 +195,7 @@ Status World::set_looping(InstanceId instance, bool looping) {
   return with_instance(state_, instance, [&](Instance& playing) {
     playing.looping = looping;
     playing.states_looping = true;
-    for (const vm::Block block : playing.emitters()) state_->emitter(block).over = false;
+    state_->revive(playing);
     return Status();
   });
 }

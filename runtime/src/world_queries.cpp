@@ -32,8 +32,13 @@ void observe(WorldState& world, Visit visit) {
                                    },
                                .user = &forward};
       if (segment.pages.live == 0) return;
-      const DrawnParticles particles = drawn_particles(world, instance, emitter, segment, {});
-      DrawRun run(world, world.workers.first(), world.effect_of(instance), emitter.index);
+      const Effect& effect = world.effect_of(instance);
+      const vm::Emitter& code = effect.program.emitters[emitter.index];
+      const glm::dvec3 origin = drawn_origin(instance, code, 0);
+      target.observed_offset = {origin.x, origin.y, origin.z};
+      DrawnParticles particles;
+      particles.set(world.pools, code, instance, emitter, segment, {});
+      DrawRun run(world, world.workers.first(), effect, emitter.index);
       run.add(particles);
       run.draw(target);
     });

@@ -39,6 +39,25 @@ struct WorldState {
   [[nodiscard]] Effect& effect_of(const Instance& instance) const {
     return effects.at(instance.effect);
   }
+  // In a packed instance it is found with no look at the instance's list.
+  [[nodiscard]] EmitterState& emitter_of(const Effect& effect, Instance& instance,
+                                         std::size_t index) const {
+    if (!instance.packed) return emitter(instance.emitters()[index]);
+    return *reinterpret_cast<EmitterState*>(reinterpret_cast<std::byte*>(&instance) +
+                                            effect.plans[index].packed_offset);
+  }
+  // Fetches the first bytes of each emitter that is not quiet.
+  void prefetch_emitters(Instance& instance, std::size_t bytes) const {
+    const Effect& effect = effect_of(instance);
+    for (std::size_t index = 0; index < instance.emitter_count; ++index) {
+      if (!instance.is_quiet(index)) vm::prefetch_far(&emitter_of(effect, instance, index), bytes);
+    }
+  }
+  // Its emitters tick again, and find out afresh whether they are over.
+  void revive(Instance& instance) const {
+    instance.quiet = 0;
+    for (const vm::Block block : instance.emitters()) emitter(block).over = false;
+  }
   [[nodiscard]] vm::Block block_of(const EmitterState& emitter) const {
     return instance_of(emitter).emitters()[emitter.index];
   }

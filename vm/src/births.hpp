@@ -4,6 +4,7 @@
 // each emitter's batches and posts them to a queue, which hands the births out in order of time.
 #pragma once
 
+#include <hwy/base.h>
 #include <cstddef>
 #include <cstdint>
 #include <new>
@@ -82,7 +83,7 @@ class BirthLog {
 
   // Copies `batch` in and leaves room for its inherited floats. Null from the first that does not
   // fit until the log is cleared, so that what is dropped does not depend on who logged what.
-  Batch* append(const Batch& batch, const Member& sender) {
+  HWY_INLINE Batch* append(const Batch& batch, const Member& sender) {
     full_ = full_ || batch.words() > limit_ - used_;
     if (full_) {
       if (batch.kind == BatchKind::Hit) ++hits_refused_;

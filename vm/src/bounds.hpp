@@ -29,9 +29,12 @@ struct alignas(32) Extremes {
   std::array<float, 8> greatest;
 
   void clear() { greatest.fill(-Bounds::kFar); }
-  [[nodiscard]] Bounds bounds() const {
-    const auto& g = greatest;
-    return {{-g[0], -g[1], -g[2]}, {g[3], g[4], g[5]}, std::max(g[6], 0.0F)};
+  void write(Bounds& bounds) const {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      bounds.low[axis] = -greatest[axis];
+      bounds.high[axis] = greatest[3 + axis];
+    }
+    bounds.reach = std::max(greatest[6], 0.0F);
   }
 };
 

@@ -15,7 +15,7 @@ void Interpreter::place(const DrawTarget& target, Shown* shown) {
   for (std::size_t part = 0; part < 4; ++part) {
     for (std::size_t index = 0; index < machine_.members.size(); ++index) {
       const Placement& own = shown[index].placement;
-      member_floats_[index] = part < 3 ? static_cast<float>(own.offset[part]) : own.scale;
+      member_floats_[index] = part < 3 ? own.offset[part] : own.scale;
     }
     float* const row = machine_.placements.row(part);
     machine_.alone() ? void(std::fill_n(row, kRowAlign, member_floats_[0])) : spread_to(row);

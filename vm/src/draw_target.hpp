@@ -66,7 +66,9 @@ struct DrawTarget {
   StripWriter* strips = nullptr;  // for that kind
   LightSink* lights = nullptr;
 
-  void (*observe)(void* user, const Particle& particle) = nullptr;  // for one member at a time
+  // For one member at a time, whose offset is this rather than its placement's.
+  void (*observe)(void* user, const Particle& particle) = nullptr;
+  std::array<double, 3> observed_offset{};
   void* user = nullptr;
 };
 

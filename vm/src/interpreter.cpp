@@ -146,8 +146,14 @@ inline std::size_t Interpreter::execute(const Instruction& instruction, Purposes
 }
 
 void Interpreter::run(Stream stream, Purposes purpose) {
-  if (!machine_.alone()) spread_member_values(stream, purpose);
   const std::span<const Instruction> code = emitter_->stream(stream);
+  // Among many effects, a stream has left the caches since it last ran.
+  if (!code.empty() && code.data() != std::exchange(latest_stream_, code.data())) {
+    prefetch_far(code.data(), code.size_bytes());
+    prefetch_far(code.front().operands,
+                 sizeof(Operand) * (code.back().outputs() - code.front().operands));
+  }
+  if (!machine_.alone()) spread_member_values(stream, purpose);
   for (std::size_t at = 0, done = 0; at < code.size(); at += done) {
     done = 1;
     if ((code[at].serves & purpose) != 0)
@@ -202,7 +208,7 @@ void Interpreter::tick(std::span<Member> members, Ticking* ticking) {
     });
     seat(taken, staging_, taken.back().first + taken.back().count);
     machine_.ticking = ticking;
-    if (by_cell) fill_cells();
+    if (emitter_->reads_cells) fill_cells();
     run(Stream::Tick);
     keep_uniforms(Stream::Tick);
     members = members.subspan(taken.size());

@@ -26,8 +26,8 @@ struct PageBirths {
   double clock = 0;    // the instance's time at the end of the step
   bool wraps = false;  // at the effect's duration
 
+  Bounds* bounds = nullptr;     // to be set
   std::uint32_t survivors = 0;  // of their first step
-  Bounds bounds;
 };
 
 class Interpreter {
@@ -96,9 +96,14 @@ class Interpreter {
   void run_update();
   void save_previous();
   void inspect();
-  [[nodiscard]] std::uint32_t dead_among(std::uint32_t first, std::uint32_t count) const;
+  [[nodiscard]] std::uint32_t dead_among(std::uint32_t first, std::uint32_t count) const {
+    return machine_.any_dead ? count_lanes(machine_.dead, first, count) : 0;
+  }
   // The member's, of all that has been updated since they were last taken.
-  Bounds take_bounds(std::size_t member);
+  void take_bounds(std::size_t member, Bounds& bounds) {
+    machine_.alone() ? take_lone_bounds(bounds) : extremes_[member].write(bounds);
+  }
+  void take_lone_bounds(Bounds& bounds);
   void move_survivors(Rows to, std::uint32_t to_lane);
   void stage_births(const PageBirths& births, std::uint32_t first_lane);
   void place(const DrawTarget& target, Shown* shown);
@@ -107,6 +112,7 @@ class Interpreter {
   Allocator allocator_;
   Machine machine_;
   const Emitter* emitter_ = nullptr;
+  const Instruction* latest_stream_ = nullptr;
   Bounds inspected_;  // of a lone member's pages whose bounds have been taken already
 
   Region scratch_;
@@ -157,7 +163,10 @@ inline void add_copy(LaneCopy* first, LaneCopy*& end, const LaneCopy& more) {
       end[-1].from.stride == more.from.stride) {
     end[-1].count += more.count;
   } else {
-    *end++ = more;
+    end->from.first = more.from.first;
+    end->from.stride = more.from.stride;
+    end->to = more.to;
+    end++->count = more.count;
   }
 }
 

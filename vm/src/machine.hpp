@@ -43,6 +43,20 @@ inline std::uint64_t lanes_from(const LaneMask& mask, std::size_t lane) {
   return word >> lane % 8;
 }
 
+inline std::uint32_t count_lanes(const LaneMask& mask, std::uint32_t first, std::uint32_t count) {
+  constexpr std::uint32_t kAtOnce = 56;
+  std::uint32_t set = 0;
+  for (std::uint32_t done = 0; done < count; done += kAtOnce) {
+    // std::popcount is a call to a library where the build cannot assume the instruction.
+    std::uint64_t word = lanes_from(mask, first + done) << (64 - std::min(count - done, kAtOnce));
+    word -= word >> 1 & 0x5555555555555555;
+    word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
+    set += static_cast<std::uint32_t>(
+        ((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56);
+  }
+  return set;
+}
+
 inline bool has_lane(const LaneMask& mask, std::uint32_t lane) {
   return (mask[lane / kRowAlign] >> lane % kRowAlign & 1) != 0;
 }
@@ -179,7 +193,7 @@ struct Machine {
   }
 
   // Logs a batch, or counts its births as dropped and returns null.
-  Batch* log_births(const Batch& batch, const Member& member) {
+  HWY_INLINE Batch* log_births(const Batch& batch, const Member& member) {
     Batch* logged = log->append(batch, member);
     if (logged == nullptr) count_dropped(counts[batch.target], DropCause::BirthLog, batch.count);
     return logged;

@@ -72,12 +72,12 @@ struct Tenant {
   std::uint16_t room;  // lanes that it would like for births; afterwards all that it has
   bool moves;          // it takes the step, and so is a member
   float dt;
-  Bounds bounds;
+  Bounds* bounds;  // to be set if it moves
 };
 
 // The camera is at the origin, and a stored position p is drawn at p × `scale` + `offset`.
 struct Placement {
-  std::array<double, 3> offset{};
+  std::array<float, 3> offset{};
   float scale = 1;
   float lag = 0;  // seconds before the end of the latest step
 };

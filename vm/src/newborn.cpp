@@ -84,7 +84,7 @@ void Interpreter::give_birth(std::span<Member> members, PageBirths* births,
   for (std::uint32_t index = 0, lane = 0; index < members.size(); ++index) {
     PageBirths& own = births[index];
     own.survivors = own.count - dead_among(members[index].first, own.count);
-    own.bounds = take_bounds(index);
+    take_bounds(index, *own.bounds);
     if (goes_direct) return;
     kernels_.copy_lanes(staging_.from(lane), own.rows.from(own.lane), own.survivors,
                         emitter_->channel_count());

@@ -111,8 +111,9 @@ bool ends_for_good(std::span<const Instruction> tick) {
 
 void prepare_tick(Emitter& emitter) {
   for (const Instruction& instruction : emitter.stream(Stream::Tick)) {
-    if (instruction.op == Op::BurstKey || instruction.op == Op::BurstTime ||
-        std::ranges::count(inputs(instruction), Bank::Input, &Operand::bank) != 0)
+    if (std::ranges::count(inputs(instruction), Bank::Input, &Operand::bank) != 0)
+      emitter.reads_cells = true;
+    if (emitter.reads_cells || instruction.op == Op::BurstKey || instruction.op == Op::BurstTime)
       emitter.ticks_by_cell = true;
     if (std::ranges::count(outputs(instruction), Bank::Uniform, &Operand::bank) != 0)
       emitter.ticks_only_births = false;
@@ -137,6 +138,12 @@ void prepare_emitter(Program& program, Emitter& emitter, bool interpolates) {
   for (const Stream stream : kStreams) {
     if (emitter.joins) list_member_values(program, emitter, stream);
     for (const Instruction& instruction : emitter.stream(stream)) {
+      const auto reads = [&](StepValue value) {
+        const Operand operand = {Bank::Step, static_cast<std::uint16_t>(value)};
+        return std::ranges::count(inputs(instruction), operand) != 0;
+      };
+      if (instruction.op == Op::Collide || reads(StepValue::StepKey)) program.reads_step_key = true;
+      if (reads(StepValue::RoundKey)) program.reads_round_key = true;
       if (instruction.op == Op::Emit)
         program.emitters[input_named(instruction, "emitter").index].child = true;
     }

@@ -182,6 +182,7 @@ struct Emitter {
   std::array<std::span<Operand>, 2>
       written_uniforms;           // by the setup stream, and by the tick stream
   bool ticks_by_cell = false;     // its tick stream needs a lane for each cell or cycle
+  bool reads_cells = false;       // their times
   bool ticks_only_births = true;  // it writes no uniform
   bool reads_speed = false;       // a Spawn counts metres
   bool reads_screen = false;      // or the screen's area
@@ -225,6 +226,9 @@ struct Program {
   std::span<const Look> looks;
   std::span<const AttachPoint> attach_points;
   std::span<Emitter> emitters;
+  // Worked out by `prepare`: whether anything reads these step values.
+  bool reads_step_key = false;
+  bool reads_round_key = false;
 };
 
 // The params, uniforms and step values that the emitter's streams have of one instance.

@@ -13,29 +13,11 @@
 namespace mote::vm {
 namespace {
 
-// std::popcount is a call to a library where the build cannot assume the instruction.
-std::uint32_t count_bits(std::uint64_t word) {
-  word -= word >> 1 & 0x5555555555555555;
-  word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
-  return static_cast<std::uint32_t>(
-      ((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56);
-}
-
 ChannelRun all_channels(const Emitter& emitter) {
   return {0, static_cast<std::uint8_t>(emitter.channel_count())};
 }
 
 }  // namespace
-
-std::uint32_t Interpreter::dead_among(std::uint32_t first, std::uint32_t count) const {
-  constexpr std::uint32_t kAtOnce = 56;
-  std::uint32_t dead = 0;
-  for (std::uint32_t done = 0; machine_.any_dead && done < count; done += kAtOnce) {
-    dead += count_bits(lanes_from(machine_.dead, first + done)
-                       << (64 - std::min(count - done, kAtOnce)));
-  }
-  return dead;
-}
 
 void Interpreter::look_ahead(const Pools& pools, Block page) {
   if (page == Block::None) return;
@@ -65,21 +47,21 @@ void Interpreter::save_previous() {
 
 void Interpreter::inspect() {
   const Surroundings& around = *machine_.surroundings;
-  if (machine_.alone()) {
-    Bounds page;
-    kernels_.take_bounds(machine_, page);
-    inspected_.add(page);
-    return around.inspect(around.user, machine_, machine_.members[0], page);
+  for (std::size_t index = 0; index < machine_.members.size(); ++index) {
+    Bounds bounds;
+    if (machine_.alone()) {
+      kernels_.take_bounds(machine_, bounds);
+      inspected_.add(bounds);
+    } else {
+      extremes_[index].write(bounds);
+    }
+    around.inspect(around.user, machine_, machine_.members[index], bounds);
   }
-  for (std::size_t index = 0; index < machine_.members.size(); ++index)
-    around.inspect(around.user, machine_, machine_.members[index], extremes_[index].bounds());
 }
 
-Bounds Interpreter::take_bounds(std::size_t member) {
-  if (!machine_.alone()) return extremes_[member].bounds();
-  Bounds bounds = std::exchange(inspected_, {});
+void Interpreter::take_lone_bounds(Bounds& bounds) {
+  bounds = std::exchange(inspected_, {});
   kernels_.take_bounds(machine_, bounds);
-  return bounds;
 }
 
 // Afterwards the machine's `dead` are all that have gone.
@@ -140,7 +122,9 @@ Bounds Interpreter::update(Member& member, const Pools& pools, PageList& list, f
       link_page(pools, emptied, header);
     }
   }
-  return take_bounds(0);
+  Bounds bounds;
+  take_lone_bounds(bounds);
+  return bounds;
 }
 
 void Interpreter::update(Member& member, Rows page, Tenant& tenant, const Surroundings& around) {
@@ -151,7 +135,7 @@ void Interpreter::update(Member& member, Rows page, Tenant& tenant, const Surrou
   machine_.surroundings = &around;
   machine_.write_shared(kDtInput, tenant.dt);
   run_update();
-  tenant.bounds = take_bounds(0);
+  take_lone_bounds(*tenant.bounds);
   tenant.count -= static_cast<std::uint16_t>(dead_among(0, tenant.count));
   if (machine_.any_dead) move_survivors(staging_, 0);
   kernels_.copy_lanes(staging_, own, tenant.count, emitter_->channel_count());
@@ -211,7 +195,7 @@ void Interpreter::update(std::span<Member> members, Rows page, std::span<Tenant>
       moves[move_count++] = {from, to, tenant.count};
     }
     if (tenant.moves) {
-      tenant.bounds = take_bounds(seated++);
+      take_bounds(seated++, *tenant.bounds);
       tenant.count -= static_cast<std::uint16_t>(dead_among(from, tenant.count));
     }
     const std::uint16_t gap = tenant.count != 0 && tenant.room <= spare ? tenant.room : 0;

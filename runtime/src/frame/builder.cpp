@@ -100,7 +100,7 @@ class Builder {
         list_(collect_items(world, volume_, outlook_, writer, options)),
         items_(list_.items),
         scratch_(writer.arena().sorting),
-        filler_(world, volume_.view(), items_, array(ItemArray::Queue)) {}
+        filler_(world, volume_.view(), items_, array(ItemArray::Queue), writer.memory().vertices) {}
 
   void build() {
     if (items_.empty()) return;
@@ -109,10 +109,13 @@ class Builder {
     sort_by_key(world_.workers, {list_.fill_keys, 0, list_.last_key, fill_order.data(),
                                  array(ItemArray::Spare).data()});
     make_groups();
-    const bool order_shows = !in_any_order_ && (group_count_ != 0 || !all_swappable());
-    fill_scratch(fill_order, order_shows);
+    order_shows_ = !in_any_order_ && (group_count_ != 0 || !all_swappable());
+    fill_scratch(fill_order);
     sort_groups();
-    order_shows ? write_by_depth() : write_items(fill_order);
+    order_shows_ ? write_by_depth() : write_items(fill_order);
+    for (const std::uint32_t index : any_scattered_ ? fill_order : fill_order.first(0)) {
+      if (items_[index].route == Route::Scattered) filler_.scatter(items_[index]);
+    }
     filler_.finish();
   }
 
@@ -212,6 +215,10 @@ class Builder {
            order != vm::Order::OldestFirst;
   }
 
+  [[nodiscard]] bool needs_sorting(const DrawItem& item) const {
+    return needs_own_scratch(item) && item.plan->order != vm::Order::NewestFirst;
+  }
+
   [[nodiscard]] bool all_swappable() const {
     return std::ranges::all_of(
         items_, [&](const DrawItem& item) { return swappable(*items_[0].plan, *item.plan); });
@@ -259,29 +266,28 @@ class Builder {
     }
   }
 
-  // Holding is only quicker, so it takes none of the scratch that an item needs for its own order.
-  // A strip's length is not known until it has been drawn, so it could not run as a job otherwise.
-  void hold(DrawItem& item, bool order_shows) {
-    const bool reversed = needs_own_scratch(item);
-    if (reversed && item.plan->order != vm::Order::NewestFirst) return;
-    const bool joins = item.particles.rows != nullptr && (order_shows || reversed);
-    const std::uint64_t words = item.records() * (record_bytes(item.kind) / 4);
-    if (!(joins || item.kind == RecordKind::Strip) || words + own_words_ > scratch_.size()) return;
-    item.held = true;
+  // A strip's length is not known until it has been drawn, so one that is not held cannot run as a
+  // job. That is only slower, so it takes none of the scratch that an item needs for its own order.
+  void hold_strip(DrawItem& item) {
+    const std::uint64_t words = item.records() * (sizeof(StripRecord) / 4);
+    if (needs_sorting(item) || words + own_words_ > scratch_.size()) return;
+    item.route = Route::Held;
     item.first = static_cast<std::uint32_t>(scratch_.data() - writer_.arena().sorting.data());
     filler_.fill(item, {reinterpret_cast<std::byte*>(scratch_.data())});
     scratch_ = scratch_.subspan(static_cast<std::size_t>(words));
   }
 
-  void fill_scratch(std::span<const std::uint32_t> fill_order, bool order_shows) {
+  void fill_scratch(std::span<const std::uint32_t> fill_order) {
     for (const std::uint32_t index : group_count_ != 0 ? fill_order : fill_order.first(0)) {
       DrawItem& item = items_[index];
       if (!item.mingles) continue;
       filler_.fill(item, groups_[item.group].place(item));
       item.written = true;
     }
-    for (const std::uint32_t index : fill_order) {
-      if (!items_[index].written) hold(items_[index], order_shows);
+    for (const std::uint32_t index :
+         report_.index_bytes_needed != 0 ? fill_order : fill_order.first(0)) {
+      if (items_[index].kind == RecordKind::Strip && !items_[index].written)
+        hold_strip(items_[index]);
     }
     filler_.finish();
   }
@@ -344,14 +350,9 @@ class Builder {
   void write_records(const Group& group, std::span<const std::uint32_t> order) {
     if (order.empty()) return;
     const std::span<std::byte> range = writer_.open(group.block, order.size());
-    latest_ = nullptr;
     if (range.empty()) return;
     filler_.gather(group.block.kind, group.records(), order, range.data());
     writer_.commit(order.size());
-  }
-
-  static bool draw_alike(const DrawItem* one, const DrawItem& other) {
-    return one != nullptr && one->plan == other.plan && one->kind == other.kind;
   }
 
   // Neighbours whose order does not show are taken kind by kind, to save draw calls.
@@ -361,46 +362,43 @@ class Builder {
       if (item.written) continue;
       HeaderBlock block = block_for(item);
       write_item(item);
-      const DrawItem* tried = nullptr;
-      bool joins = false;
       for (const std::uint32_t index : indices.subspan(first + 1)) {
         DrawItem& later = items_[index];
         if (!in_any_order_ && !swappable(*item.plan, *later.plan)) break;
-        if (later.written) continue;
-        if (!draw_alike(std::exchange(tried, &later), later))
-          joins = join_block(block, block_for(later));
-        if (joins) write_item(later);
+        if (!later.written && join_block(block, later)) write_item(later);
       }
     }
   }
 
   void write_item(DrawItem& item) {
     item.written = true;
-    if (!item.held && needs_own_scratch(item)) {
+    const bool reorders = needs_own_scratch(item);
+    item.reversed = reorders && !needs_sorting(item);
+    const bool held = item.route == Route::Held;
+    const bool scatters = item.kind != RecordKind::Strip && item.particles.rows != nullptr &&
+                          !needs_sorting(item) && (order_shows_ || item.reversed) &&
+                          report_.vertex_bytes / 4 <= 0xFFFFFFFF;
+    if (reorders && !held && !scatters) {
       if (scratch_words(item.kind, item.records()) <= scratch_.size()) return write_reordered(item);
       report_.unsorted += item.records();
     }
-    const std::uint64_t most = item.held ? item.filled : item.records();
-    if (most == 0) return;
+    const std::uint64_t most = held ? item.filled : item.records();
     const std::span<std::byte> range =
-        draw_alike(latest_, item) ? writer_.extend(most) : writer_.open(block_for(item), most);
+        most != 0 ? writer_.open(item, most) : std::span<std::byte>();
     if (range.empty()) return;
-    if (item.held) {
-      copy_held(item, range);
+    if (held) {
+      copy_records(item, reinterpret_cast<const std::byte*>(&writer_.arena().sorting[item.first]),
+                   range.data());
+    } else if (scatters) {
+      item.route = Route::Scattered;
+      item.first = static_cast<std::uint32_t>(report_.vertex_bytes / 4);
+      item.filled = item.particles.count;
+      any_scattered_ = true;
     } else {
       filler_.fill(item, {.records = range.data(), .mapped = true});
       if (item.kind == RecordKind::Strip) filler_.finish();
     }
     writer_.commit(item.filled);
-    latest_ = item.filled != 0 ? &item : nullptr;
-  }
-
-  void copy_held(const DrawItem& item, std::span<std::byte> range) const {
-    const auto* records = reinterpret_cast<const std::byte*>(&writer_.arena().sorting[item.first]);
-    if (!needs_own_scratch(item)) return void(std::memcpy(range.data(), records, range.size()));
-    const std::size_t bytes = record_bytes(item.kind);
-    for (std::size_t done = 0; done < range.size(); done += bytes)
-      std::memcpy(&range[done], records + range.size() - bytes - done, bytes);
   }
 
   void write_reordered(DrawItem& item) {
@@ -433,8 +431,9 @@ class Builder {
   Filler filler_;
   std::array<Group, kMaxSequences - 1> groups_;
   std::size_t group_count_ = 0;
-  std::uint64_t own_words_ = 0;       // the most scratch that an item needs for its own order
-  const DrawItem* latest_ = nullptr;  // that has been written, if nothing else has since
+  std::uint64_t own_words_ = 0;  // the most scratch that an item needs for its own order
+  bool order_shows_ = false;     // between any two items
+  bool any_scattered_ = false;
 };
 
 }  // namespace

@@ -6,8 +6,8 @@
 // 3. Every other item goes as a whole, at the depth of its centre. Those items and the groups'
 //    records are merged by depth, and written to mapped memory in that order.
 //
-// Draw streams run in the order of the pages, across instances. So small items that go as a whole
-// are held in scratch until their turn, unless no order shows in the whole frame.
+// Draw streams run in the order of the pages, across instances. So a small item that goes as a
+// whole is only given its place in turn, and is filled afterwards.
 #pragma once
 
 #include "runtime/src/frame/writer.hpp"

@@ -6,9 +6,7 @@
 #include "runtime/src/step/clock.hpp"
 
 namespace mote {
-namespace {
 
-// Those that were born in the last `lag` seconds of the segment's step.
 std::uint32_t count_unborn(const vm::Pools& pools, const vm::Emitter& code, const Segment& segment,
                            float lag) {
   std::uint32_t unborn = 0;
@@ -25,34 +23,6 @@ std::uint32_t count_unborn(const vm::Pools& pools, const vm::Emitter& code, cons
   return unborn;
 }
 
-}  // namespace
-
-DrawnParticles drawn_particles(const WorldState& world, Instance& instance, EmitterState& emitter,
-                               const Segment& segment, const Outlook& outlook) {
-  const vm::Emitter& code = world.effect_of(instance).program.emitters[emitter.index];
-  const float lag = outlook.lateness > 0
-                        ? outlook.lateness * step_value(instance.step_values(0), vm::StepValue::Dt)
-                        : 0;
-  const glm::dvec3 offset = (drawn_origin(instance, code, lag) - outlook.origin) * outlook.units;
-  DrawnParticles particles = {
-      .emitter = &emitter,
-      .instance = &instance,
-      .placement = {{offset.x, offset.y, offset.z},
-                    static_cast<float>(instance.space.scale * outlook.units),
-                    lag},
-      .stride_or_page = static_cast<std::uint32_t>(segment.pages.first),
-      .count = segment.pages.live};
-  if (lag > 0 && code.saved_channels != 0)
-    particles.count -= count_unborn(world.pools, code, segment, lag);
-  if (segment.pages.first == segment.pages.last) {
-    for_each_page(world.pools, segment, [&](vm::Rows rows, std::uint32_t) {
-      particles.rows = rows.first;
-      particles.stride_or_page = rows.stride;
-    });
-  }
-  return particles;
-}
-
 // Points the members that lag at copies of their step values and uniforms, as of that moment.
 void DrawRun::look_back() {
   const vm::Program& program = effect_.program;
@@ -65,7 +35,7 @@ void DrawRun::look_back() {
     const float lag = worker_.shown[index].placement.lag;
     if (!(lag > 0)) continue;
     vm::Member& member = worker_.members[index];
-    const Instance& instance = *world_.instances.at(member.instance);
+    const Instance& instance = *instances_[index];
     const std::span<float> values(spare, step_floats);
     float* const uniforms = std::copy_n(member.step, step_floats, spare);
     spare = std::copy_n(member.uniforms, code.kept_uniforms, uniforms);

@@ -2,7 +2,7 @@
 // the way through it.
 #pragma once
 
-#include "runtime/src/world_state.hpp"
+#include "runtime/src/poses.hpp"
 
 namespace mote {
 
@@ -13,22 +13,46 @@ struct Outlook {
   float lateness = 0;    // the share of the latest step that has yet to be shown
 };
 
+// Those of the segment that were born in the last `lag` seconds of its step.
+std::uint32_t count_unborn(const vm::Pools& pools, const vm::Emitter& code, const Segment& segment,
+                           float lag);
+
 // Consecutive particles of one segment, and where they are drawn.
 struct DrawnParticles {
-  EmitterState* emitter = nullptr;
-  Instance* instance = nullptr;
-  vm::Placement placement;
+  EmitterState* emitter;
+  Instance* instance;
   // They are in `rows` if that is set, and else go on from the start of `page`.
-  float* rows = nullptr;
-  std::uint32_t stride_or_page = 0;
-  std::uint32_t count = 0;
+  float* rows;
+  std::uint32_t stride_or_page;
+  std::uint32_t count;
+  vm::Placement placement;
 
   [[nodiscard]] vm::Block page() const { return vm::Block{stride_or_page}; }
-};
 
-// The segment's particles that had been born by the moment that is shown.
-DrawnParticles drawn_particles(const WorldState& world, Instance& instance, EmitterState& emitter,
-                               const Segment& segment, const Outlook& outlook);
+  // To those that had been born by the moment that is shown.
+  void set(const vm::Pools& pools, const vm::Emitter& code, Instance& own_instance,
+           EmitterState& own_emitter, const Segment& segment, const Outlook& outlook) {
+    emitter = &own_emitter;
+    instance = &own_instance;
+    const float lag = placement.lag =
+        outlook.lateness > 0
+            ? outlook.lateness * step_value(instance->step_values(0), vm::StepValue::Dt)
+            : 0;
+    const glm::dvec3 offset = (drawn_origin(*instance, code, lag) - outlook.origin) * outlook.units;
+    for (glm::length_t axis = 0; axis < 3; ++axis)
+      placement.offset[axis] = static_cast<float>(offset[axis]);
+    placement.scale = static_cast<float>(instance->space.scale * outlook.units);
+    count = segment.pages.live;
+    if (lag > 0 && code.saved_channels != 0) count -= count_unborn(pools, code, segment, lag);
+    rows = nullptr;
+    stride_or_page = static_cast<std::uint32_t>(segment.pages.first);
+    if (segment.pages.first != segment.pages.last) return;
+    for_each_page(pools, segment, [&](vm::Rows page_rows, std::uint32_t) {
+      rows = page_rows.first;
+      stride_or_page = page_rows.stride;
+    });
+  }
+};
 
 // The lanes of one run of a draw stream so far.
 class DrawLanes {
@@ -66,9 +90,14 @@ class DrawRun {
       : world_(world), worker_(worker), effect_(effect), emitter_(emitter) {}
 
   void add(const DrawnParticles& particles) {
-    worker_.members[count_] = member_of(effect_, *particles.instance, *particles.emitter);
-    worker_.shown[count_++] = {
-        particles.placement, {particles.rows, particles.stride_or_page}, particles.count};
+    set_member(worker_.members[count_], effect_, emitter_, *particles.instance, *particles.emitter);
+    instances_[count_] = particles.instance;
+    vm::Shown& shown = worker_.shown[count_++];
+    shown.placement = particles.placement;
+    shown.rows.first = particles.rows;
+    shown.rows.stride = particles.stride_or_page;
+    shown.count = particles.count;
+    shown.segments = 0;
     first_page_ = particles.rows == nullptr ? particles.page() : vm::Block::None;
     looks_back_ = looks_back_ || particles.placement.lag > 0;
   }
@@ -84,6 +113,7 @@ class DrawRun {
   Worker& worker_;
   const Effect& effect_;
   std::uint16_t emitter_;
+  std::array<const Instance*, vm::kMaxMembers> instances_;
   std::size_t count_ = 0;
   vm::Block first_page_ = vm::Block::None;
   bool looks_back_ = false;

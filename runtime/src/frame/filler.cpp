@@ -2,6 +2,8 @@
 
 #include <hwy/cache_control.h>
 
+#include <cstring>
+
 #include "runtime/src/frame/depth_sort.hpp"
 #include "vm/src/strip_writer.hpp"
 
@@ -15,7 +17,20 @@ constexpr std::size_t kGatherSize = 2048;
 // A smaller frame is written quicker through the caches.
 constexpr std::uint64_t kWorthStreaming = 1 << 20;
 
+template <class Record>
+void copy_reversed(const std::byte* from, std::size_t count, std::byte* to) {
+  for (; count != 0; --count, to += sizeof(Record))
+    std::memcpy(to, from + (count - 1) * sizeof(Record), sizeof(Record));
+}
+
 }  // namespace
+
+void copy_records(const DrawItem& item, const std::byte* from, std::byte* to) {
+  constexpr std::array kReversing = {copy_reversed<BillboardRecord>, copy_reversed<QuadRecord>,
+                                     copy_reversed<MeshRecord>, copy_reversed<StripRecord>};
+  if (item.reversed) return kReversing[static_cast<std::size_t>(item.kind)](from, item.filled, to);
+  std::memcpy(to, from, item.filled * record_bytes(item.kind));
+}
 
 void Filler::begin(std::span<std::byte> strip_vertices, std::uint64_t frame_bytes) {
   strip_vertices_ = strip_vertices;
@@ -68,7 +83,8 @@ void Filler::fill(DrawItem& item, const FillRange& range) {
   }
   run->lanes += particles.count;
   lanes_.add(particles);
-  run_end_ = range.records + item.records() * record_bytes(item.kind);
+  run_end_ =
+      range.records == nullptr ? nullptr : range.records + item.records() * record_bytes(item.kind);
   strip_vertices_used_ += std::size_t{particles.count} * item.plan->vertices_each;
 }
 
@@ -121,7 +137,9 @@ void Filler::run(Worker& worker, const Run& run, const Run* next) const {
   const DrawPlan& plan = *first.plan;
   const FillRange& range = run.range;
   const std::size_t most = std::size_t{run.lanes} * plan.records_each;
-  vm::RangeWriter records({range.records, most * record_bytes(first.kind)});
+  const bool scatters = range.records == nullptr;
+  vm::RangeWriter records(
+      {scatters ? worker.records.data() : range.records, most * record_bytes(first.kind)});
   vm::KeyWriter keys = {vm::RangeWriter(std::as_writable_bytes(
                             std::span(range.keys, range.keys != nullptr ? most : 0))),
                         range.depths.nearest, range.depths.farthest};
@@ -143,10 +161,17 @@ void Filler::run(Worker& worker, const Run& run, const Run* next) const {
   } else {
     for (const std::uint32_t index : run.items) draw.add(items_[index].particles);
   }
+  for (const std::uint32_t index : scatters ? run.items : run.items.first(0))
+    vm::prefetch_far(place_of(items_[index]), items_[index].filled * record_bytes(first.kind));
   const std::span<const std::byte> upcoming =
       next != nullptr ? prefetch(*next) : std::span<const std::byte>();
   if (first.kind != RecordKind::Strip) {
     draw.draw(target, upcoming);
+    const std::byte* from = worker.records.data();
+    for (const std::uint32_t index : scatters ? run.items : run.items.first(0)) {
+      copy_records(items_[index], from, place_of(items_[index]));
+      from += items_[index].filled * record_bytes(first.kind);
+    }
     return;
   }
 
@@ -157,7 +182,7 @@ void Filler::run(Worker& worker, const Run& run, const Run* next) const {
   target.strips = &strips;
   const vm::Shown* shown = draw.draw(target, upcoming).data();
   std::uint32_t place = first.first;
-  const std::uint32_t size = first.held ? sizeof(StripRecord) / 4 : 1;
+  const std::uint32_t size = first.route == Route::Held ? sizeof(StripRecord) / 4 : 1;
   for (const std::uint32_t index : run.items) {
     items_[index].filled = shown++->segments;
     items_[index].first = std::exchange(place, place + size * items_[index].filled);

@@ -8,18 +8,21 @@ namespace mote {
 
 // Where an item's records and keys go.
 struct FillRange {
-  std::byte* records = nullptr;   // with room for as many as it may have
+  std::byte* records = nullptr;   // with room for as many as it may have; null to scatter them
   std::uint32_t* keys = nullptr;  // null unless they are to be sorted
   DepthRange depths;              // of the keys
   bool mapped = false;            // nothing will read them
 };
 
+// Copies an item's `filled` records, in its order.
+void copy_records(const DrawItem& item, const std::byte* from, std::byte* to);
+
 class Filler {
  public:
   // `queue` has an entry for each item.
   Filler(const WorldState& world, const vm::View& view, std::span<DrawItem> items,
-         std::span<std::uint32_t> queue)
-      : world_(world), view_(view), items_(items), queue_(queue) {}
+         std::span<std::uint32_t> queue, std::span<std::byte> vertices)
+      : world_(world), view_(view), items_(items), queue_(queue), vertices_(vertices) {}
 
   // `strip_vertices` has room for those of every item.
   void begin(std::span<std::byte> strip_vertices, std::uint64_t frame_bytes);
@@ -27,6 +30,8 @@ class Filler {
   // The records are there once `finish` has been called. Only then is it known how many a strip
   // has: its `filled` is set, and its `first` moves down over what the items before it left unused.
   void fill(DrawItem& item, const FillRange& range);
+  // The same for an item of that route.
+  void scatter(DrawItem& item) { fill(item, {}); }
   // Likewise, copies the records that `order` names to `out`, in sequence.
   void gather(RecordKind kind, const std::byte* records, std::span<const std::uint32_t> order,
               std::byte* out);
@@ -50,6 +55,9 @@ class Filler {
   };
 
   Run& add_run(std::uint32_t item, const FillRange& range);
+  [[nodiscard]] std::byte* place_of(const DrawItem& item) const {
+    return &vertices_[std::size_t{4} * item.first];
+  }
   void finish_gathers();
   void cut(std::uint32_t index, FillRange range);
   void run(Worker& worker, const Run& run, const Run* next) const;
@@ -59,6 +67,7 @@ class Filler {
   vm::View view_;
   std::span<DrawItem> items_;
   std::span<std::uint32_t> queue_;
+  std::span<std::byte> vertices_;
   std::size_t queued_ = 0;
   bool streams_ = false;
   std::span<std::byte> strip_vertices_;

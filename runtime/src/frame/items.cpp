@@ -1,7 +1,6 @@
 #include "runtime/src/frame/items.hpp"
 
 #include <bit>
-#include <glm/gtc/type_ptr.hpp>
 #include <new>
 
 #include "runtime/src/frame/lights.hpp"
@@ -13,6 +12,8 @@ namespace mote {
 namespace {
 
 bool is_sorted(const DrawPlan& plan) { return plan.order == vm::Order::FarthestFirst; }
+
+glm::vec3 vector_of(const std::array<float, 3>& parts) { return {parts[0], parts[1], parts[2]}; }
 
 class Collector {
  public:
@@ -30,22 +31,14 @@ class Collector {
 
   void add(Instance& instance) {
     Effect& effect = world_.effect_of(instance);
-    world_.for_each_segment(instance, [&](EmitterState& emitter, const Segment& segment) {
-      if (segment.pages.live == 0) return;
-      const EmitterPlan& plan = effect.plans[emitter.index];
-      const vm::Emitter& code = effect.program.emitters[emitter.index];
-      if (plan.hidden || !is_shown(instance, code, segment)) return;
-      Seen& seen = seen_[boxes_.count];
-      seen.particles = drawn_particles(world_, instance, emitter, segment, outlook_);
-      if (seen.particles.count == 0) return;
-      if (plan.lights != 0 && !segment.shares() && !options_.casters_only)
-        lights_.add(effect, seen.particles);
-      if (plan.drawings.empty()) return;
-      seen.plan = &plan;
-      seen.segment = &segment;
-      add_box(instance, code, segment, seen.particles.placement);
-      if (boxes_.count == Boxes::kMost) add_items();
-    });
+    for (std::size_t index = 0; index < instance.emitter_count; ++index) {
+      if (instance.is_quiet(index) || effect.plans[index].hidden) continue;
+      EmitterState& emitter = world_.emitter_of(effect, instance, index);
+      for (const Segment* segment = &emitter.segment; segment != nullptr;
+           segment = world_.next(*segment)) {
+        if (segment->pages.live != 0) add(effect, index, instance, emitter, *segment);
+      }
+    }
   }
 
   ItemList finish() {
@@ -72,6 +65,23 @@ class Collector {
            (segment.place.room == kNoRoom || is_seen(world_, rooms_, instance, code, segment));
   }
 
+  void add(const Effect& effect, std::size_t index, Instance& instance, EmitterState& emitter,
+           const Segment& segment) {
+    const EmitterPlan& plan = effect.plans[index];
+    const vm::Emitter& code = effect.program.emitters[index];
+    if (!is_shown(instance, code, segment)) return;
+    Seen& seen = seen_[boxes_.count];
+    seen.particles.set(world_.pools, code, instance, emitter, segment, outlook_);
+    if (seen.particles.count == 0) return;
+    if (plan.lights != 0 && !segment.shares() && !options_.casters_only)
+      lights_.add(effect, index, seen.particles);
+    if (plan.drawings.empty()) return;
+    seen.plan = &plan;
+    seen.segment = &segment;
+    add_box(instance, code, segment, seen.particles.placement);
+    if (boxes_.count == Boxes::kMost) add_items();
+  }
+
   // Those in shared pages go page by page.
   void add_lights(const Effect& effect) {
     for (std::size_t index = 0; index < effect.plans.size(); ++index) {
@@ -84,9 +94,10 @@ class Collector {
           if (instance.asleep ||
               !is_shown(instance, effect.program.emitters[index], emitter.segment))
             continue;
-          const DrawnParticles particles =
-              drawn_particles(world_, instance, emitter, emitter.segment, outlook_);
-          if (particles.count != 0) lights_.add(effect, particles);
+          DrawnParticles particles;
+          particles.set(world_.pools, effect.program.emitters[index], instance, emitter,
+                        emitter.segment, outlook_);
+          if (particles.count != 0) lights_.add(effect, index, particles);
         }
       });
     }
@@ -98,8 +109,8 @@ class Collector {
       const Reach reach = world_reach(instance, code, segment, placement.lag);
       return volume_.add(boxes_, reach.box, reach.margin, outlook_.units);
     }
-    const glm::vec3 low = glm::make_vec3(segment.bounds.low.data());
-    const glm::vec3 high = glm::make_vec3(segment.bounds.high.data());
+    const glm::vec3 low = vector_of(segment.bounds.low);
+    const glm::vec3 high = vector_of(segment.bounds.high);
     glm::vec3 center = instance.space.world_direction(low + high) * (placement.scale / 2);
     glm::vec3 half = glm::abs(instance.space.world_direction(high - low)) * (placement.scale / 2);
     if (code.local) {
@@ -107,8 +118,7 @@ class Collector {
       center = axes * center;
       half = glm::mat3(glm::abs(axes[0]), glm::abs(axes[1]), glm::abs(axes[2])) * half;
     }
-    boxes_.add(center + glm::vec3(glm::make_vec3(placement.offset.data())), half,
-               segment.bounds.reach * placement.scale);
+    boxes_.add(center + vector_of(placement.offset), half, segment.bounds.reach * placement.scale);
   }
 
   void add_items() {
@@ -248,10 +258,21 @@ ItemList collect_items(WorldState& world, const ViewVolume& volume, const Outloo
   ++world.builds;
   Collector collector(world, volume, outlook, writer, options);
   std::size_t turn = 0;
+  // A scout goes ahead, and fetches the emitters of instances whose headers have come.
+  constexpr std::size_t kAhead = 6;
+  Instance* scout = world.instances.first();
+  const auto send_scout = [&] {
+    if (scout == nullptr) return;
+    if (!scout->asleep) {
+      world.prefetch_instance(turn++, 3 * vm::kCacheLine);
+      world.prefetch_emitters(*scout, sizeof(Segment) + vm::kUnitBytes);
+    }
+    scout = world.instances.next(*scout);
+  };
+  for (std::size_t lead = 0; lead < kAhead; ++lead) send_scout();
   world.for_each_instance([&](Instance& instance) {
-    if (instance.asleep) return;
-    world.prefetch_instance(turn++, world.effect_of(instance).packed_bytes);
-    collector.add(instance);
+    send_scout();
+    if (!instance.asleep) collector.add(instance);
   });
   const ItemList list = collector.finish();
   if (!options.casters_only && collector.any_sorted()) choose_mingling(list.items);

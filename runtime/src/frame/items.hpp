@@ -8,16 +8,25 @@ namespace mote {
 
 class FrameWriter;
 
+// How the records of an item that goes as a whole get to mapped memory.
+enum class Route : std::uint8_t {
+  Direct,
+  Held,       // they wait in the scratch for their turn
+  Scattered,  // they are made along with their neighbours' in the page, and copied to their place
+};
+
 // One drawing op of one segment. FrameSettings calls it a layer.
 struct DrawItem {
   DrawPlan* plan = nullptr;
   Extent extent;
   RecordKind kind = RecordKind::Quad;
-  bool mingles = false;     // its records are to be sorted among other items'
-  bool held = false;        // or else they wait in scratch, in their own order
-  bool written = false;     // or has nothing to write
-  std::uint8_t group = 0;   // if it mingles
-  std::uint32_t first = 0;  // its first record in its group; if it is held, the scratch's word
+  bool mingles = false;         // its records are to be sorted among other items'
+  Route route = Route::Direct;  // if not
+  bool reversed = false;        // newest first
+  bool written = false;         // or has nothing to write
+  std::uint8_t group = 0;       // if it mingles
+  std::uint32_t first =
+      0;  // its first record in its group, or else the word at which its route starts
   std::uint32_t filled = 0;
   DrawnParticles particles;
 
@@ -28,7 +37,7 @@ struct DrawItem {
 
 // Whether the two give the same picture whichever is drawn first.
 inline bool swappable(const DrawPlan& a, const DrawPlan& b) {
-  return a.commutes && b.commutes && (&a == &b || a.look->function == b.look->function);
+  return a.commutes && b.commutes && (&a == &b || a.function == b.function);
 }
 
 struct ItemList {

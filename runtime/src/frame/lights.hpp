@@ -10,8 +10,7 @@ class FrameWriter;
 
 struct LightCandidate {
   PointLight light;
-  float strength;         // at the camera
-  std::uint32_t arrival;  // which settles ties
+  std::uint64_t rank;  // the least is the strongest at the camera, or of equals, came first
 };
 
 class LightGatherer : private vm::LightSink {
@@ -22,7 +21,7 @@ class LightGatherer : private vm::LightSink {
   ~LightGatherer() = default;
 
   // Those of one emitter that come one after another are run together.
-  void add(const Effect& effect, const DrawnParticles& particles);
+  void add(const Effect& effect, std::size_t emitter, const DrawnParticles& particles);
   // Lists them in the frame.
   void finish();
 
@@ -35,6 +34,7 @@ class LightGatherer : private vm::LightSink {
   FrameWriter& writer_;
   std::array<glm::vec4, 5> sides_;
   const Effect* effect_ = nullptr;
+  std::uint16_t emitter_ = 0;
   DrawLanes lanes_;
   std::array<DrawnParticles, vm::kMaxMembers> waiting_;
   std::size_t waiting_count_ = 0;

@@ -8,18 +8,28 @@ namespace {
 
 const FrameArena kNoArena;
 
+// False if it lacks the texture and has no room for it.
+bool add_texture(HeaderBlock& block, std::uint16_t texture) {
+  for (std::size_t index = 0; index < block.texture_count; ++index) {
+    if (block.textures[index] == texture) return true;
+  }
+  if (block.texture_count == kMaxBlockTextures) return false;
+  block.textures[block.texture_count++] = texture;
+  return true;
+}
+
 }  // namespace
 
 HeaderBlock block_for(const DrawItem& item) {
   const DrawPlan& plan = *item.plan;
   return {.kind = item.kind,
-          .blend = plan.look->function,
+          .blend = plan.function,
           .textures = {plan.texture},
           .texture_count = 1,
           .material = item.kind == RecordKind::Billboard ? plan.material : std::uint16_t{0},
           .mesh_offset = plan.mesh_offset,
           .mesh_vertices = static_cast<std::uint32_t>(plan.mesh.size() / sizeof(MeshVertex)),
-          .two_sided = plan.look->two_sided};
+          .two_sided = plan.two_sided};
 }
 
 bool join_block(HeaderBlock& block, const HeaderBlock& more) {
@@ -28,14 +38,22 @@ bool join_block(HeaderBlock& block, const HeaderBlock& more) {
       block.two_sided != more.two_sided) {
     return false;
   }
-  std::uint8_t count = block.texture_count;
+  const std::uint8_t count = block.texture_count;
   for (const std::uint16_t texture : std::span(more.textures).first(more.texture_count)) {
-    if (std::count(block.textures.begin(), block.textures.begin() + count, texture) != 0) continue;
-    if (count == kMaxBlockTextures) return false;
-    block.textures[count++] = texture;
+    if (add_texture(block, texture)) continue;
+    block.texture_count = count;
+    return false;
   }
-  block.texture_count = count;
   return true;
+}
+
+bool join_block(HeaderBlock& block, const DrawItem& more) {
+  const DrawPlan& plan = *more.plan;
+  if (more.kind == RecordKind::Mesh) return join_block(block, block_for(more));
+  return block.kind == more.kind && block.blend == plan.function &&
+         block.two_sided == plan.two_sided &&
+         (more.kind != RecordKind::Billboard || block.material == plan.material) &&
+         add_texture(block, plan.texture);
 }
 
 FrameWriter::FrameWriter(Frame& frame, const Camera& camera, const Axes& axes,
@@ -113,7 +131,14 @@ std::span<std::byte> FrameWriter::open(const HeaderBlock& wanted, std::uint64_t 
   return extend(records);
 }
 
-std::span<std::byte> FrameWriter::extend(std::uint64_t records) {
+std::span<std::byte> FrameWriter::open(const DrawItem& item, std::uint64_t records) {
+  const std::size_t blocks = frame_.report_.blocks;
+  return blocks != 0 && join_block(arena_.blocks[blocks - 1], item)
+             ? extend(records)
+             : open(block_for(item), records);
+}
+
+std::span<std::byte> FrameWriter::extend(std::uint64_t records) const {
   const FrameReport& report = frame_.report_;
   const RecordKind kind = arena_.blocks[report.blocks - 1].kind;
   const std::size_t bytes = static_cast<std::size_t>(records) * record_bytes(kind);

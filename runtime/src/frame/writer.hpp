@@ -35,6 +35,8 @@ HeaderBlock block_for(const DrawItem& item);
 // Whether `more` differs from `block` in nothing but textures, for which it has room. If so, adds
 // them.
 bool join_block(HeaderBlock& block, const HeaderBlock& more);
+// The same for the block of an item.
+bool join_block(HeaderBlock& block, const DrawItem& more);
 
 class FrameWriter {
  public:
@@ -58,12 +60,13 @@ class FrameWriter {
   // Starts a block like `wanted`, unless the latest one serves, and returns the room for `records`
   // more in it. That is empty if the frame has no more blocks, and the records count as skipped.
   std::span<std::byte> open(const HeaderBlock& wanted, std::uint64_t records);
-  // The same where the latest block is known to serve.
-  std::span<std::byte> extend(std::uint64_t records);
+  std::span<std::byte> open(const DrawItem& item, std::uint64_t records);
   // Adds what has been written there to the block, which is dropped if it is still empty.
   void commit(std::size_t records);
 
  private:
+  [[nodiscard]] std::span<std::byte> extend(std::uint64_t records) const;
+
   Frame& frame_;
   const FrameArena& arena_;
   FrameMemory memory_;

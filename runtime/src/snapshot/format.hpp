@@ -115,6 +115,7 @@ void fields(Archive& archive, Instance& instance) {
   archive(i.started, i.paused, i.looping, i.births_to_come, i.params_changed, i.moving,
           i.states_velocity, i.reports_hits, i.in_sight, i.source_awake, i.asleep, i.missed_scene,
           i.states_looping, i.states_prewarm);
+  if (archive.version() >= kCrowdsVersion) archive(i.quiet);
 }
 
 template <class Archive>

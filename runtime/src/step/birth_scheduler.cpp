@@ -42,7 +42,8 @@ class BirthScheduler {
     vm::Block block = room.first_page;
     for (auto left = static_cast<std::uint32_t>(room.count); left != 0;) {
       if (is_full()) finish();
-      GrantedBirths births = {&emitter, segment, block, left, emitter.births};
+      GrantedBirths& births = *new (&jobs_.granted[granted_])
+                                  GrantedBirths{&emitter, segment, block, left, emitter.births};
       if (block != vm::Block::None) {
         const vm::Page& page = *world_.pools.get<vm::Page>(block);
         births.count = std::min(left, page.capacity - page.count);
@@ -50,7 +51,7 @@ class BirthScheduler {
       }
       births.first_run = static_cast<std::uint16_t>(runs_);
       for (std::uint32_t taken = 0; taken != births.count; ++births.runs) {
-        jobs_.runs[runs_] = queue.take(log, births.count - taken);
+        new (&jobs_.runs[runs_]) vm::BirthRun(queue.take(log, births.count - taken));
         taken += jobs_.runs[runs_++].count;
       }
       add(effect, births);
@@ -91,7 +92,6 @@ class BirthScheduler {
     const std::uint8_t emitter = births.emitter->index;
     const vm::Emitter& code = effect.program.emitters[emitter];
     const auto index = static_cast<std::uint16_t>(granted_++);
-    jobs_.granted[index] = births;
     births_ += births.count;
 
     std::uint32_t& open = effect.plans[emitter].births_job;
@@ -119,21 +119,23 @@ class BirthScheduler {
            index = jobs_.granted[index].next)
         visit(member++, jobs_.granted[index]);
     };
-    for_each_member([&](std::size_t member, const GrantedBirths& granted) {
+    for_each_member([&](std::size_t member, GrantedBirths& granted) {
       Instance& instance = world_.instance_of(*granted.emitter);
       const Segment& segment = *granted.segment;
-      worker.members[member] = member_of(effect, instance, *granted.emitter);
+      set_member(worker.members[member], effect, job.emitter_index, instance, *granted.emitter);
+      worker.members[member].instance = granted.emitter->instance;
       worker.members[member].rank = static_cast<std::uint64_t>(&granted - jobs_.granted.data());
       worker.members[member].place = std::bit_cast<std::uint32_t>(segment.place);
       const vm::Page* page =
           granted.page != vm::Block::None ? pools.get<vm::Page>(granted.page) : nullptr;
-      vm::PageBirths& births = worker.births[member] = {
+      vm::PageBirths& births = *new (&worker.births[member]) vm::PageBirths{
           .rows = page != nullptr ? vm::page_rows(pools, *page) : shared_rows(pools, segment),
           .lane = page != nullptr ? page->count : segment.pages.live,
           .shared = page == nullptr,
           .count = granted.count,
           .runs = {&jobs_.runs[granted.first_run], granted.runs},
-          .first_id = granted.first_id};
+          .first_id = granted.first_id,
+          .bounds = &granted.bounds};
       for (std::uint32_t channel = 0; channel < code.channel_count(); ++channel)
         vm::prefetch_far(births.rows.row(channel) + births.lane, 1);
       if (!code.child) return;
@@ -150,7 +152,6 @@ class BirthScheduler {
 
     for_each_member([&](std::size_t member, GrantedBirths& granted) {
       granted.survivors = worker.births[member].survivors;
-      granted.bounds = worker.births[member].bounds;
       if (granted.page != vm::Block::None)
         pools.get<vm::Page>(granted.page)->count += granted.survivors;
     });

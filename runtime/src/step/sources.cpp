@@ -17,21 +17,12 @@ static_assert(kTroop <= vm::kMaxMembers);
 
 // One instance's source on its way through the step.
 struct Source {
-  Source(Instance& own, const vm::Program& program, const Stride& own_stride,
-         std::optional<double> dt, bool new_params)
-      : instance(own),
-        stride(own_stride),
-        clock(own, program, own_stride.dt, dt),
-        ticks(dt.has_value()),
-        params_changed(new_params) {}
-
-  Instance& instance;
+  Instance* instance;
   Stride stride;
   StepClock clock;
   vm::Tick tick;
-  bool ticks;  // or else sits the step out
   bool params_changed;
-  bool births_to_come = false;
+  bool births_to_come;
 };
 
 // Some instances of one effect.
@@ -44,12 +35,11 @@ class Troop {
   std::size_t advance(std::span<const vm::Block> rest, std::size_t most) {
     const std::uint32_t effect = world_.instances.at(rest[0])->effect;
     effect_ = &world_.effects.at(effect);
-    const std::size_t bytes = std::min(effect_->packed_bytes, vm::grade_bytes(vm::Grade::Medium));
     for (count_ = 0; count_ < std::min(most, rest.size()); ++count_) {
       Instance& instance = *world_.instances.at(rest[count_]);
       if (instance.effect != effect) break;
       if (count_ + kAhead < rest.size())
-        vm::prefetch_far(world_.instances.at(rest[count_ + kAhead]), bytes);
+        vm::prefetch_far(world_.instances.at(rest[count_ + kAhead]), effect_->params_offset);
       begin(instance);
     }
     const std::size_t taken = count_;
@@ -59,11 +49,11 @@ class Troop {
   }
 
  private:
-  static constexpr std::size_t kAhead = 4;
+  static constexpr std::size_t kAhead = 6;
 
   [[nodiscard]] std::span<Source* const> ticking() const { return {ticking_.data(), count_}; }
   [[nodiscard]] EmitterState& emitter_of(const Source& source, std::size_t index) const {
-    return world_.emitter(source.instance.emitters()[index]);
+    return world_.emitter_of(*effect_, *source.instance, index);
   }
   void bind(std::size_t index) const {
     worker_.interpreter.bind(effect_->program, static_cast<std::uint16_t>(index),
@@ -71,30 +61,34 @@ class Troop {
   }
 
   void begin(Instance& instance) {
-    const Stride stride = step_.stride_of(instance);
+    Source& source = *(ticking_[count_] = &sources_[count_]);
+    source.instance = &instance;
+    const Stride& stride = *new (&source.stride) Stride(step_.stride_of(instance));
     instance.stepped_to = stride.to;
     if (instance.moving) move_poses(world_, instance, step_.share, stride.dt);
-    const bool params_changed = std::exchange(instance.params_changed, false);
-    if (params_changed) std::ranges::copy(instance.next_params(), instance.params().begin());
-    ticking_[count_] = &sources_[count_].emplace(instance, effect_->program, stride,
-                                                 stride.source != Stride::Source::Idle
-                                                     ? stride.time_to_go(instance.source_time)
-                                                     : std::nullopt,
-                                                 params_changed);
-    any_params_changed_ = any_params_changed_ || params_changed;
+    source.params_changed = std::exchange(instance.params_changed, false);
+    if (source.params_changed) {
+      std::ranges::copy(instance.next_params(), instance.params().begin());
+      world_.revive(instance);
+      any_params_changed_ = true;
+    }
+    world_.prefetch_emitters(instance, EmitterState::kBytes + 2 * vm::kCounterBytes);
+    source.clock.begin(instance, effect_->program, stride.dt,
+                       stride.source != Stride::Source::Idle
+                           ? stride.time_to_go(instance.source_time).value_or(-1)
+                           : -1);
   }
 
   void set_up() {
     if (!std::exchange(any_params_changed_, false)) return;
     for (std::size_t index = 0; index < effect_->plans.size(); ++index) {
+      if (!effect_->program.emitters[index].sets_up) continue;
       std::size_t members = 0;
       for (Source* source : ticking()) {
-        if (!source->params_changed) continue;
-        EmitterState& emitter = emitter_of(*source, index);
-        emitter.over = false;
-        worker_.members[members++] = member_of(*effect_, source->instance, emitter);
+        if (source->params_changed)
+          set_member(worker_.members[members++], *effect_, index, *source->instance,
+                     emitter_of(*source, index));
       }
-      if (!effect_->program.emitters[index].sets_up) continue;
       bind(index);
       worker_.interpreter.setup({worker_.members.data(), members});
     }
@@ -104,9 +98,9 @@ class Troop {
   void tick(std::uint32_t round) {
     const vm::Program& program = effect_->program;
     for (Source* source : ticking()) {
-      source->tick = source->clock.next_tick();
-      source->tick.detail = detail_share(source->instance);
-      source->births_to_come = source->tick.spawning && clock_wraps(source->instance, program);
+      source->clock.next_tick(source->tick);
+      source->tick.detail = detail_share(*source->instance);
+      source->births_to_come = source->tick.spawning && clock_wraps(*source->instance, program);
     }
     for (std::size_t index = 0; index < program.emitters.size(); ++index)
       tick_emitter(index, std::min(round, LogRank::kLastTick - 1));
@@ -114,7 +108,7 @@ class Troop {
 
     std::size_t left = 0;
     for (Source* source : ticking()) {
-      if (source->ticks) source->instance.births_to_come = source->births_to_come;
+      if (!source->clock.sits_out()) source->instance->births_to_come = source->births_to_come;
       if (!source->clock.finished()) ticking_[left++] = source;
     }
     count_ = left;
@@ -123,24 +117,37 @@ class Troop {
   void tick_emitter(std::size_t index, std::uint32_t round) {
     const vm::Emitter& code = effect_->program.emitters[index];
     const bool has_stream = !code.stream(vm::Stream::Tick).empty();
-    std::array<std::pair<Source*, EmitterState*>, kTroop> ticked;
+    struct Ticked {
+      Source* source;
+      EmitterState* emitter;
+    };
+    std::array<Ticked, kTroop> ticked;
     std::size_t members = 0;
     for (Source* source : ticking()) {
+      Instance& instance = *source->instance;
+      if (instance.is_quiet(index)) continue;
       EmitterState& emitter = emitter_of(*source, index);
-      if (!has_stream ||
-          (emitter.over && (code.ticks_only_births || (!code.child && is_empty(emitter))))) {
+      // After the first round, its last births may be waiting in the log.
+      if (round == 0 && emitter.over && !code.child && is_empty(emitter) && index < 8)
+        instance.quiet |= static_cast<std::uint8_t>(1 << index);
+      if (!has_stream || instance.is_quiet(index) || (emitter.over && code.ticks_only_births)) {
         if (source->clock.finished()) list_segments(*source, emitter, 0);
         continue;
       }
-      Instance& instance = source->instance;
-      vm::Member& member = worker_.members[members] = member_of(*effect_, instance, emitter);
+      vm::Member& member = worker_.members[members];
+      set_member(member, *effect_, index, instance, emitter);
+      member.instance = emitter.instance;
       member.key = instance.key;
       member.rank =
           LogRank::of_tick(instance, source->clock.finished() ? LogRank::kLastTick : round, index);
-      worker_.ticking[members] = {&source->tick,
-                                  code.reads_speed ? instance.poses()[code.pose].speed : 0,
-                                  code.reads_screen ? screen_share(instance, code) : 0};
-      ticked[members++] = {source, &emitter};
+      vm::Ticking& ticking = worker_.ticking[members];
+      ticking.tick = &source->tick;
+      ticking.births = 0;
+      ticking.births_to_come = false;
+      if (code.reads_speed) ticking.speed = instance.poses()[code.pose].speed;
+      if (code.reads_screen) ticking.screen_share = screen_share(instance, code);
+      ticked[members].source = source;
+      ticked[members++].emitter = &emitter;
     }
     if (members == 0) return;
     bind(index);
@@ -152,13 +159,13 @@ class Troop {
       const vm::Ticking& result = worker_.ticking[member];
       source->births_to_come = source->births_to_come || result.births_to_come;
       if (source->tick.spawning)
-        emitter->over = may_end && !result.births_to_come && !source->instance.looping;
+        emitter->over = may_end && !result.births_to_come && !source->instance->looping;
       if (source->clock.finished()) list_segments(*source, *emitter, result.births);
     }
   }
 
   static bool is_empty(const EmitterState& emitter) {
-    return emitter.segment.pages.live == 0 && emitter.segment.next == vm::Block::None;
+    return !emitter.segment.has_memory() && emitter.segment.next == vm::Block::None;
   }
 
   [[nodiscard]] double screen_share(Instance& instance, const vm::Emitter& code) const {
@@ -173,8 +180,9 @@ class Troop {
     const bool left = first.pages.first != vm::Block::None || step_.replayed != nullptr;
     if (const std::optional<double> dt = source.stride.time_to_go(first); dt && !left) {
       first.time = source.stride.to;
-      first.bounds = {};
-      if (first.shares()) {
+      if (!first.shares()) {
+        first.bounds = {};
+      } else {
         const std::uint32_t most = effect_->plans[emitter.index].crowd.most_lanes();
         emitter.moves = true;
         emitter.dt = static_cast<float>(*dt);
@@ -186,7 +194,7 @@ class Troop {
     }
     if (!left && first.next == vm::Block::None) return;
     job_.has_segments = job_.has_segments || first.next != vm::Block::None;
-    const vm::Block block = source.instance.emitters()[emitter.index];
+    const vm::Block block = source.instance->emitters()[emitter.index];
     (job_.last_left == vm::Block::None ? job_.first_left
                                        : world_.emitter(job_.last_left).next_left) = block;
     job_.last_left = block;
@@ -197,7 +205,7 @@ class Troop {
   Worker& worker_;
   SourcesJob& job_;
   Effect* effect_ = nullptr;
-  std::array<std::optional<Source>, kTroop> sources_;
+  std::array<Source, kTroop> sources_;
   std::array<Source*, kTroop> ticking_;  // those that have ticks left
   std::size_t count_ = 0;
   bool any_params_changed_ = false;

@@ -77,14 +77,14 @@ class Updater {
   }
 
  private:
-  [[nodiscard]] vm::Member member(const Effect& effect, EmitterState& emitter,
-                                  const Segment& segment, bool large = false) const {
+  void seat(vm::Member& member, const Effect& effect, EmitterState& emitter, const Segment& segment,
+            bool large = false) const {
     Instance& instance = world_.instance_of(emitter);
-    vm::Member made = member_of(effect, instance, emitter);
-    made.place = std::bit_cast<std::uint32_t>(segment.place);
+    set_member(member, effect, emitter.index, instance, emitter);
+    member.instance = emitter.instance;
+    member.place = std::bit_cast<std::uint32_t>(segment.place);
     if (ranks_all_ || effect.program.emitters[emitter.index].collides)
-      made.rank = LogRank::of_update(instance, emitter.index, large);
-    return made;
+      member.rank = LogRank::of_update(instance, emitter.index, large);
   }
 
   // A large segment goes in whole runs of pages, counted from the newest.
@@ -118,7 +118,8 @@ class Updater {
   }
 
   void update_own(Worker& worker, PagesJob& job, const PagesJob* next) const {
-    vm::Member own = member(*job.effect, *job.emitter, *job.segment, job.large);
+    vm::Member own{};
+    seat(own, *job.effect, *job.emitter, *job.segment, job.large);
     job.bounds = worker.interpreter.update(
         own, world_.pools, job.pages, job.dt,
         step_.surroundings(world_.instance_of(*job.emitter),
@@ -126,21 +127,25 @@ class Updater {
         job.output.emptied, next != nullptr ? next->pages.first : vm::Block::None);
   }
 
-  static vm::Tenant tenant_of(const EmitterState& emitter) {
-    return {emitter.segment.first_lane, static_cast<std::uint16_t>(emitter.segment.pages.live),
-            emitter.moves ? emitter.coming : std::uint8_t{0},
-            emitter.moves && emitter.segment.pages.live != 0, emitter.dt};
+  static void describe(vm::Tenant& tenant, EmitterState& emitter) {
+    Segment& segment = emitter.segment;
+    tenant.first = segment.first_lane;
+    tenant.count = static_cast<std::uint16_t>(segment.pages.live);
+    tenant.room = emitter.moves ? emitter.coming : 0;
+    tenant.moves = emitter.moves && segment.pages.live != 0;
+    tenant.dt = emitter.dt;
+    tenant.bounds = &segment.bounds;
   }
 
   void take_results(Segment& segment, const vm::Tenant& tenant) const {
     count_live(world_, segment.place.room, std::uint64_t{tenant.count} - segment.pages.live);
     segment.pages.live = tenant.count;
-    segment.bounds = tenant.bounds;
   }
 
   void update_alone(Worker& worker, const Effect& effect, EmitterState& emitter,
                     vm::Tenant& tenant) const {
-    vm::Member own = member(effect, emitter, emitter.segment);
+    vm::Member own{};
+    seat(own, effect, emitter, emitter.segment);
     worker.interpreter.update(
         own, world_.pools.get<SharedPage>(emitter.segment.shared_page)->rows(world_.pools), tenant,
         step_.surroundings(world_.instance_of(emitter), effect.program.emitters[emitter.index]));
@@ -151,7 +156,8 @@ class Updater {
   void replay_tenant(EmitterState& emitter, float dt) {
     Worker& worker = world_.workers.first();
     Effect& effect = world_.effect_of(world_.instance_of(emitter));
-    vm::Tenant tenant = tenant_of(emitter);
+    vm::Tenant tenant{};
+    describe(tenant, emitter);
     tenant.dt = dt;
     if (tenant.count != 0) {
       JobOutput output;
@@ -175,11 +181,13 @@ class Updater {
     std::size_t members = 0;
     for (std::size_t index = 0; index < tenants.size(); ++index) {
       EmitterState& emitter = world_.emitter(page.segments[index]);
-      vm::Tenant& tenant = tenants[index] = tenant_of(emitter);
+      vm::Tenant& tenant = tenants[index];
+      describe(tenant, emitter);
+      if (emitter.moves && tenant.count == 0) emitter.segment.bounds = {};
       if (!tenant.moves) continue;
       worker.advanced += tenant.count;
       if (code.joins && !code.collides) {
-        worker.members[members++] = member(effect, emitter, emitter.segment);
+        seat(worker.members[members++], effect, emitter, emitter.segment);
       } else {
         update_alone(worker, effect, emitter, tenant);
       }
@@ -194,7 +202,8 @@ class Updater {
         {worker.members.data(), members}, page.rows(pools), tenants,
         step_.surroundings(world_.instance_of(world_.emitter(page.segments[0])), code), upcoming);
 
-    page.count = page.held = 0;
+    std::uint16_t count = 0;
+    std::uint16_t held = 0;
     for (std::size_t index = 0; index < tenants.size(); ++index) {
       const vm::Tenant& tenant = tenants[index];
       EmitterState& emitter = world_.emitter(page.segments[index]);
@@ -205,10 +214,11 @@ class Updater {
         take_results(segment, tenant);
         if (tenant.count == 0) segment.shared_page = vm::Block::None;
       }
-      if (segment.shares()) page.segments[page.count++] = page.segments[index];
-      page.held += tenant.room;
+      if (segment.shares()) page.segments[count++] = page.segments[index];
+      held += tenant.room;
     }
-    page.used = page.held;
+    page.count = count;
+    page.used = page.held = held;
   }
 
   const Step& step_;

@@ -19,7 +19,8 @@ namespace mote::vm::HWY_NAMESPACE {
 // Writes records of `Words` 32-bit fields, given one vector for each field.
 //
 // `Words` is odd and the lane count a power of two, so the words of one field all land in
-// different lanes of the output vectors. One permute puts each in its lane, and blends do the rest.
+// different lanes of the output vectors. One permute puts each in its lane. Each lane then needs
+// the fields rotated by its own number, which takes a round of blends for each bit of that.
 template <std::size_t Words>
 class Interleaver {
  public:
@@ -76,34 +77,34 @@ class Interleaver {
     return table;
   }();
 
-  // [n][lane]: all ones where the lane's number modulo Words is n.
-  static constexpr Table kEveryNth = [] {
-    Table table{};
-    for (std::size_t lane = 0; lane < kLanes; ++lane) table[lane % Words][lane] = -1;
+  // [bit][lane]: all ones where the lane's number modulo Words has that bit.
+  static constexpr auto kRotated = [] {
+    std::array<std::array<std::int32_t, kLanes>, 4> table{};
+    for (std::size_t bit = 0; bit < table.size(); ++bit) {
+      for (std::size_t lane = 0; lane < kLanes; ++lane)
+        table[bit][lane] = (lane % Words >> bit & 1) != 0 ? -1 : 0;
+    }
     return table;
   }();
 
   template <class Put, std::size_t... Field, class... Fields>
   static HWY_INLINE void weave(Put put, std::index_sequence<Field...> each, Fields... fields) {
+    rotate<0>(
+        put, each,
+        hn::TableLookupLanes(fields, hn::SetTableIndices(kFloats, kRecordIn[Field].data()))...);
+  }
+
+  template <std::size_t Bit, class Put, std::size_t... Field, class... Fields>
+  static HWY_INLINE void rotate(Put put, std::index_sequence<Field...> each, Fields... fields) {
     // NOLINTNEXTLINE(modernize-avoid-c-arrays): std::array lacks the target attribute
-    const Float placed[] = {
-        hn::TableLookupLanes(fields, hn::SetTableIndices(kFloats, kRecordIn[Field].data()))...};
-    (put(blend<Field>(placed, each), Field * kLanes), ...);
-  }
-
-  template <std::size_t Output, std::size_t... N>
-  static HWY_INLINE Float blend(const Float* placed, std::index_sequence<N...> /*each*/) {
-    constexpr std::size_t kFirstWord = Output * kLanes;
-    Float result = placed[kFirstWord % Words];
-    ((result = N == 0 || N >= kLanes
-                   ? result
-                   : select(nth_lanes(N), placed[(kFirstWord + N) % Words], result)),
-     ...);
-    return result;
-  }
-
-  static HWY_INLINE Mask nth_lanes(std::size_t n) {
-    return hn::RebindMask(kFloats, hn::MaskFromVec(hn::LoadU(kInts, kEveryNth[n].data())));
+    const Float all[] = {fields...};
+    if constexpr (constexpr std::size_t kBy = 1 << Bit; kBy < HWY_MIN(Words, kLanes)) {
+      const Mask lanes =
+          hn::RebindMask(kFloats, hn::MaskFromVec(hn::LoadU(kInts, kRotated[Bit].data())));
+      rotate<Bit + 1>(put, each, select(lanes, all[(Field + kBy) % Words], all[Field])...);
+    } else {
+      (put(all[Field * kLanes % Words], Field * kLanes), ...);
+    }
   }
 };
 

@@ -31,6 +31,17 @@ struct SinCos {
   Float sin, cos;
 };
 
+// Of an angle that is `quarters` right angles more than that of `rest`.
+HWY_INLINE SinCos in_quadrant(Float quarters, const SinCos& rest) {
+  const auto& [sin, cos] = rest;
+  const Bits quadrant = whole_bits(quarters);
+  const Mask odd = has_bit(quadrant, 1);
+  const Bits sin_sign = hn::ShiftLeft<30>(quadrant & splat_bits(2));
+  const Bits cos_sign = hn::ShiftLeft<30>((quadrant + splat_bits(1)) & splat_bits(2));
+  return {hn::Xor(select(odd, cos, sin), from_bits(sin_sign)),
+          hn::Xor(select(odd, sin, cos), from_bits(cos_sign))};
+}
+
 // Of `quarters` right angles plus `rest` radians, where `rest` should be within ±π/4.
 HWY_INLINE SinCos sin_cos_reduced(Float quarters, Float rest) {
   const Float x = clamp(rest, -1, 1);  // keeps the result bounded for huge and NaN angles
@@ -38,12 +49,7 @@ HWY_INLINE SinCos sin_cos_reduced(Float quarters, Float rest) {
   const Float sin = x + x * xx * polynomial(xx, -1.0 / 6, 1.0 / 120, -1.0 / 5040, 1.0 / 362880);
   const Float cos =
       polynomial(xx, 1.0, -1.0 / 2, 1.0 / 24, -1.0 / 720, 1.0 / 40320, -1.0 / 3628800);
-  const Bits quadrant = whole_bits(quarters);
-  const Mask odd = has_bit(quadrant, 1);
-  const Bits sin_sign = hn::ShiftLeft<30>(quadrant & splat_bits(2));
-  const Bits cos_sign = hn::ShiftLeft<30>((quadrant + splat_bits(1)) & splat_bits(2));
-  return {hn::Xor(select(odd, cos, sin), from_bits(sin_sign)),
-          hn::Xor(select(odd, sin, cos), from_bits(cos_sign))};
+  return in_quadrant(quarters, {sin, cos});
 }
 
 HWY_INLINE SinCos sin_cos(Float radians) {

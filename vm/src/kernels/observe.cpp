@@ -20,7 +20,7 @@ void observe(Machine& machine, const Instruction& instruction) {
     Particle particle;
     particle.age = next();
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      particle.position[axis] = placement.offset[axis] + double{placement.scale} * next();
+      particle.position[axis] = target.observed_offset[axis] + double{placement.scale} * next();
     }
     for (float& speed : particle.velocity) speed = placement.scale * next();
     particle.size = placement.scale * next();

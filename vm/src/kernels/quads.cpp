@@ -21,15 +21,36 @@ struct Pose {
   Float3 tail;  // how much further it reaches behind its bottom edge
 };
 
+// What is drawn is no part of the state, so it may be fused, which halves the longest chain.
+HWY_INLINE Float3 along(const Float3& direction, Float times, const Float3& from) {
+  return {hn::MulAdd(direction.x, times, from.x), hn::MulAdd(direction.y, times, from.y),
+          hn::MulAdd(direction.z, times, from.z)};
+}
+
+// Exact at right angles, and else good to 4e-7.
+HWY_INLINE SinCos drawn_sin_cos(Float degrees) {
+  const Float exact = degrees / splat(90);
+  const Float quarters = hn::Round(exact);
+  const Float x = clamp((exact - quarters) * splat(kPi / 2), -1, 1);
+  const Float xx = x * x;
+  const auto term = [&](Float higher, double factor) HWY_ATTR {
+    return hn::MulAdd(higher, xx, splat(static_cast<float>(factor)));
+  };
+  return in_quadrant(quarters,
+                     {x * term(term(term(splat(-1.0F / 5040), 1.0 / 120), -1.0 / 6), 1),
+                      term(term(term(term(splat(1.0F / 40320), -1.0 / 720), 1.0 / 24), -0.5), 1)});
+}
+
 // Most emitters' particles all have one rotation, whose sine is then found once.
 class Rotations {
  public:
   HWY_INLINE Rotations(const Machine& machine, const Operand* operand)
-      : degrees_(machine, operand), shared_(sin_cos_degrees(degrees_.at<Form::Shared>(0))) {}
+      : degrees_(machine, operand), shared_(drawn_sin_cos(degrees_.at<Form::Shared>(0))) {}
 
   [[nodiscard]] HWY_INLINE Axes turn(std::size_t lane, const Axes& axes) const {
-    const SinCos by = degrees_.varies() ? sin_cos_degrees(degrees_.at<Form::Rows>(lane)) : shared_;
-    return {axes.right * by.cos + axes.up * by.sin, axes.up * by.cos - axes.right * by.sin};
+    const SinCos by = degrees_.varies() ? drawn_sin_cos(degrees_.at<Form::Rows>(lane)) : shared_;
+    return {along(axes.right, by.cos, axes.up * by.sin),
+            along(axes.right, hn::Neg(by.sin), axes.up * by.cos)};
   }
 
  private:
@@ -43,6 +64,7 @@ HWY_INLINE Float3 to_eye(const View& view, const Float3& position) {
 
 struct BillboardPoses {
   static constexpr std::size_t kOwnOperands = 0;
+  static constexpr bool kHasTail = false;
   HWY_INLINE BillboardPoses(const Machine& machine, const Operand* /*own*/, const Operand* particle)
       : rotations(machine, particle), view(machine.target->view) {}
 
@@ -56,6 +78,7 @@ struct BillboardPoses {
 
 struct SpritePoses {
   static constexpr std::size_t kOwnOperands = 6;
+  static constexpr bool kHasTail = false;
   HWY_INLINE SpritePoses(const Machine& machine, const Operand* own, const Operand* particle)
       : normals(machine, own),
         ups(machine, own + 3),
@@ -87,6 +110,7 @@ struct SpritePoses {
 // The unstretched part always faces the eye, so a streak that is seen end on is a billboard.
 struct StreakPoses {
   static constexpr std::size_t kOwnOperands = 4;
+  static constexpr bool kHasTail = true;
   HWY_INLINE StreakPoses(const Machine& machine, const Operand* own, const Operand* particle)
       : stretches(machine, own),
         ages(machine, particle + 3),
@@ -133,15 +157,16 @@ void write_quads(Machine& machine, const Instruction& instruction) {
     prefetcher.at(lane);
     const Float scale = placer.scale(lane);
     const Float3 position = placer.place(lane, positions.at(lane));
-    Pose pose = poses.at(lane, position);
-    pose.tail = pose.tail * scale;
-    const Float width = max(sizes.at(lane), zero()) * scale;
-    const Float3 across = pose.axes.right * width;
-    const Float3 along = pose.axes.up * share_of(width, aspects.at(lane));
-    const Float3 center =
-        position - across * pivots_x.at(lane) - along * pivots_y.at(lane) - pose.tail * half;
-    const Float3 right = across * half;
-    const Float3 up = (along + pose.tail) * half;
+    const Pose pose = poses.at(lane, position);
+    const Float half_width = max(sizes.at(lane), zero()) * scale * half;
+    const Float3 right = pose.axes.right * half_width;
+    Float3 up = pose.axes.up * share_of(half_width, aspects.at(lane));
+    Float3 center = along(up, pivots_y.at(lane) * splat(-2),
+                          along(right, pivots_x.at(lane) * splat(-2), position));
+    if constexpr (Poses::kHasTail) {
+      up = along(pose.tail, scale * half, up);
+      center = along(pose.tail, scale * splat(-0.5F), center);
+    }
     const PaintWords paint = paints.at(lane);
     Interleaver<kBytes / 4>::store(records, count - lane, center.x, center.y, center.z, right.x,
                                    right.y, right.z, up.x, up.y, up.z, paint.red_green,
