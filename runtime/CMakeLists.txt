@@ -8,6 +8,7 @@ mote_add_library(runtime SHIPPED SOURCES
   src/frame/draw_stream.cpp
   src/frame/filler.cpp
   src/frame/frame.cpp
+  src/frame/gather.cpp
   src/frame/interleaving.cpp
   src/frame/items.cpp
   src/frame/lights.cpp

@@ -18,6 +18,8 @@ add_executable(mote_tests
   compatibility/version_1_crowds.cpp
   compatibility/version_1_scene.cpp
   compatibility/version_1_test.cpp
+  compatibility/version_2_scene.cpp
+  compatibility/version_2_test.cpp
   compiler/cost_test.cpp
   compiler/diagnostics_test.cpp
   compiler/language_test.cpp
@@ -46,6 +48,9 @@ add_executable(mote_tests
   runtime/reload_test.cpp
   runtime/hosting_test.cpp
   runtime/soak_test.cpp
+  runtime/crowds_test.cpp
+  runtime/fast_paths_test.cpp
+  runtime/params_test.cpp
   support/drawn.cpp
   support/heap.cpp
   support/main.cpp

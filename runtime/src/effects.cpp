@@ -54,15 +54,14 @@ void lay_out(Effect& effect) {
   const vm::Program& program = effect.program;
   const auto poses = static_cast<std::uint32_t>(1 + program.attach_points.size());
   const auto step_bytes = static_cast<std::uint32_t>(4 * vm::step_floats(poses - 1));
-  const std::uint32_t own_bytes = vm::instance_bytes(program.emitters.size(), program.param_floats,
-                                                     program.attach_points.size());
-  effect.params_offset = own_bytes - 2 * 4 * program.param_floats;
-  std::uint32_t packed = vm::whole_units(own_bytes);
+  const std::uint32_t steps_offset = vm::kInstanceHeaderBytes + poses * std::uint32_t{sizeof(Pose)};
+  effect.params_offset = steps_offset + poses * step_bytes +
+                         static_cast<std::uint32_t>(sizeof(vm::Block) * program.emitters.size());
+  std::uint32_t packed = vm::whole_units(effect.params_offset + 2 * 4 * program.param_floats);
   std::uint32_t apart = vm::grade_bytes(instance_grade(program));
   for (std::size_t index = 0; index < effect.plans.size(); ++index) {
     const vm::Emitter& code = program.emitters[index];
-    effect.plans[index].step_offset =
-        vm::kInstanceHeaderBytes + poses * vm::kPoseBytes + code.pose * step_bytes;
+    effect.plans[index].step_offset = steps_offset + code.pose * step_bytes;
     effect.plans[index].packed_offset = packed;
     packed += vm::whole_units(EmitterState::kBytes + vm::kCounterBytes * code.counters +
                               4 * code.kept_uniforms);

@@ -43,10 +43,9 @@ static_assert(sizeof(EmitterState) <= EmitterState::kBytes &&
 struct Pose {
   Transform at;  // at the end of the latest step
   Transform destination;
-  double speed = 0;     // over that step, in the instance's own lengths
-  bool placed = false;  // an attach point that is not goes along with the instance
+  double speed = 0;  // over that step, in the instance's own lengths
 };
-static_assert(sizeof(Pose) == vm::kPoseBytes);
+static_assert(sizeof(Pose) == 88 && sizeof(Pose) <= vm::kPoseBytes);
 
 // A Param that the game has tied to a point of the world. It has a Tiny block.
 struct WorldPoint {
@@ -95,6 +94,9 @@ struct Instance {
   bool packed = false;
   // A bit for each of its first emitters that is `over`, empty and no child, and so is passed over.
   std::uint8_t quiet = 0;
+  // A bit for each attach point that the game has placed. The others go along with the instance.
+  std::uint8_t placed = 0;
+  static_assert(vm::kMaxAttachPoints <= 8);
 
   double source_time = 0;  // how far the source has got
   double clock = 0;        // the same, as seconds into the round
@@ -125,6 +127,11 @@ struct Instance {
   [[nodiscard]] bool is_quiet(std::size_t emitter) const {
     return emitter < 8 && (quiet >> emitter & 1) != 0;
   }
+
+  [[nodiscard]] bool is_placed(std::size_t pose) const {
+    return pose != 0 && (placed >> (pose - 1) & 1) != 0;
+  }
+  void set_placed(std::size_t pose) { placed |= static_cast<std::uint8_t>(1U << pose >> 1); }
 
   std::span<Pose> poses() {
     return {reinterpret_cast<Pose*>(reinterpret_cast<std::byte*>(this) + vm::kInstanceHeaderBytes),

@@ -75,15 +75,17 @@ void follow_world_points(const WorldState& world, Instance& instance) {
   }
 }
 
-using Starts = std::array<Transform, 1 + vm::kMaxAttachPoints>;
+// Where each pose was at the start of the step.
+using Starts = std::span<Transform>;
+using AllStarts = std::array<Transform, 1 + vm::kMaxAttachPoints>;
 
 // Returns whether any was away from its destination.
-bool travel(const WorldState& world, Instance& instance, double share, Starts& starts) {
+bool travel(const WorldState& world, Instance& instance, double share, Starts starts) {
   const std::span<Pose> poses = instance.poses();
   bool on_the_way = false;
   for (std::size_t index = 0; index < poses.size(); ++index) {
     Pose& pose = poses[index];
-    if (index != 0 && !pose.placed) {
+    if (index != 0 && !instance.is_placed(index)) {
       const glm::dvec3 offset = glm::make_vec3(
           world.effect_of(instance).program.attach_points[index - 1].position.data());
       const Transform& carrier = poses[0].at;
@@ -92,15 +94,19 @@ bool travel(const WorldState& world, Instance& instance, double share, Starts& s
           carrier.rotation};
     }
     on_the_way = on_the_way || pose.at != pose.destination;
-    starts[index] = std::exchange(
-        pose.at, toward(pose.at, pose.destination, index == 0 || pose.placed ? share : 1));
+    starts[index] = pose.at;
+    if (share >= 1 || (index != 0 && !instance.is_placed(index))) {
+      pose.at = pose.destination;
+    } else {
+      pose.at = toward(pose.at, pose.destination, share);
+    }
   }
   if (world.rooms.count() != 0)
     instance.room = world.rooms.find(instance.room, starts[0].position, poses[0].at.position);
   return on_the_way;
 }
 
-void write_motion(Instance& instance, std::size_t index, const Starts& starts, double per_second) {
+void write_motion(Instance& instance, std::size_t index, Starts starts, double per_second) {
   const double scale = instance.space.scale;
   const Transform& start = starts[index];
   Pose& pose = instance.poses()[index];
@@ -131,10 +137,7 @@ void write_motion(Instance& instance, std::size_t index, const Starts& starts, d
   }
 }
 
-}  // namespace
-
-void move_poses(WorldState& world, Instance& instance, double share, double dt) {
-  Starts starts;
+void move_from(Starts starts, WorldState& world, Instance& instance, double share, double dt) {
   instance.moving = travel(world, instance, share, starts);
   const double from_anchor = glm::length(instance.poses()[0].at.position - instance.space.anchor);
   if (instance.next_scale != instance.space.scale ||
@@ -145,8 +148,20 @@ void move_poses(WorldState& world, Instance& instance, double share, double dt) 
     write_motion(instance, index, starts, dt > 0 ? 1 / dt : 0);
 }
 
+}  // namespace
+
+// Most instances have one pose, and clearing the room for all would take a fifth of their time.
+void move_poses(WorldState& world, Instance& instance, double share, double dt) {
+  if (instance.pose_count == 1) {
+    Transform start;
+    return move_from({&start, 1}, world, instance, share, dt);
+  }
+  AllStarts starts;
+  move_from(starts, world, instance, share, dt);
+}
+
 void arrive(WorldState& world, Instance& instance) {
-  Starts starts;
+  AllStarts starts;
   travel(world, instance, 1, starts);
 }
 

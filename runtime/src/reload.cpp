@@ -27,6 +27,7 @@ void carry_settings(Version from, Version to) {
   instance.space.z_up = made.space.z_up;
   instance.world_points = vm::Block::None;
   instance.params_set = 0;
+  instance.placed = 0;
   instance.params_changed = instance.moving = true;
   if (!instance.states_looping) instance.looping = made.looping;
   if (!instance.states_prewarm) instance.prewarm = made.prewarm;
@@ -35,8 +36,10 @@ void carry_settings(Version from, Version to) {
 void carry_poses(Version from, Version to) {
   to.instance.poses()[0] = from.instance.poses()[0];
   for (std::size_t point = 0; point < to.program.attach_points.size(); ++point) {
-    if (const auto old = index_of(from.program.attach_points, to.program.attach_points[point].name))
-      to.instance.poses()[1 + point] = from.instance.poses()[1 + *old];
+    const auto old = index_of(from.program.attach_points, to.program.attach_points[point].name);
+    if (!old) continue;
+    to.instance.poses()[1 + point] = from.instance.poses()[1 + *old];
+    if (from.instance.is_placed(1 + *old)) to.instance.set_placed(1 + point);
   }
 }
 

@@ -169,7 +169,8 @@ Status World::attach(InstanceId instance, std::string_view name, const Transform
     if (!is_usable(transform)) return kBadTransform;
     Pose& pose = playing.poses()[1 + *point];
     pose.destination = state_->coordinates.own_transform(transform);
-    if (!std::exchange(pose.placed, true)) pose.at = pose.destination;
+    if (!playing.is_placed(1 + *point)) pose.at = pose.destination;
+    playing.set_placed(1 + *point);
     playing.moving = true;
     return {};
   });

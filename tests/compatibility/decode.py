@@ -1,5 +1,5 @@
-"""A decoder of `.mote` files that goes by docs/bytecode.md and docs/ops.md alone, to show that those
-are enough. Usage: decode.py MOTE. It compares what it reads with `mote disasm`.
+"""Decoders of `.mote` files and snapshots that go by the manual alone, to show that it is enough.
+Usage: decode.py MOTE. It compares what it reads with `mote disasm`, and with each snapshot's own counts.
 """
 import pathlib
 import re
@@ -36,6 +36,7 @@ class Decoder:
     def param(self):
         _name, width, _boolean = self.take("HBB")
         self.take(f"{3 * width}f")
+        return width
 
     def curve(self):
         _interpolation, width, keys = self.take("BBH")
@@ -57,35 +58,113 @@ class Decoder:
         return names
 
     def emitter(self):
-        self.take("HBBIBHHHH")
-        self.list("H", lambda: self.take("H"))
+        uniforms, counters = self.take("HBBIBHHHH")[5:7]
+        channels = self.list("H", lambda: self.strings[self.take("H")])
+        self.emitters.append((uniforms, counters, channels))
         return [name for _ in range(5) for name in self.stream()]
 
     def effect(self):
         """Returns its name, and the names of all its instructions."""
         assert self.take("4sIII") == (b"MOTE", 1, len(self.data), zlib.crc32(self.data[16:]))
-        strings = self.list("H", lambda: self.take(f"{self.take('H')}s").decode())
-        name = strings[self.take("HfBffB")[0]]
+        self.strings = self.list("H", lambda: self.take(f"{self.take('H')}s").decode())
+        self.emitters = []
+        name = self.strings[self.take("HfBffB")[0]]
         self.list("H", lambda: self.take("f"))
-        self.list("H", self.param)
+        self.param_floats = sum(self.list("H", self.param))
         self.list("H", self.curve)
         self.list("H", lambda: self.list("I", lambda: self.take("10f")))
         self.list("H", lambda: self.list("I", lambda: self.take("f")))
         self.list("H", self.look)
-        self.list("B", lambda: self.take("H3f"))
+        self.attach_points = len(self.list("B", lambda: self.take("H3f")))
         instructions = sum(self.list("H", self.emitter), [])
         assert self.at == len(self.data)
         return name, instructions
 
 
+class SnapshotDecoder(Decoder):
+    TRANSFORM = "3d4f"
+
+    def __init__(self, data, effects_by_checksum, fixed_tick):
+        super().__init__(data, None)
+        self.known, self.fixed_tick = effects_by_checksum, fixed_tick
+        self.effects, self.counted, self.found = {}, 0, 0
+
+    def items(self):
+        while self.take("B"):
+            yield
+
+    def particles(self, count, channels):
+        interpolated = self.fixed_tick and "position.x" in channels and "age" in channels
+        self.take(f"{count * (len(channels) + interpolated * (3 + ('rotation' in channels)))}f")
+        self.found += count
+
+    def segment(self, channels):
+        self.take("d7fHHB")
+        for _ in self.items():
+            self.particles(self.take("BIII")[1], channels)
+
+    def instance(self):
+        effect = self.effects[self.take("7I7d3d2f3d5fi5f2H2BQ14B")[2]]
+        packed = self.version >= 2 and self.take("BH")[1]
+        self.take("I")
+        for _ in range(1 + effect.attach_points):
+            self.take(f"{2 * self.TRANSFORM}dB{27 + 6 * effect.attach_points}f")
+        self.take(f"{2 * effect.param_floats}f")
+        for _ in self.items():
+            self.take("II3d")
+        for uniforms, counters, channels in effect.emitters:
+            self.take(f"{0 if packed else 1}IQ{counters * 'd3I'}{uniforms}f{int(self.version >= 2)}B")
+            self.segment(channels)
+            for _ in self.items():
+                self.take("I")
+                self.segment(channels)
+
+    def snapshot(self):
+        """Returns the live particles by its counts, and those that it holds."""
+        magic, self.version, size, _checksum = self.take("4sIQQ")
+        assert (magic, size) == (b"MSNP", len(self.data))
+        self.take("2Q3dd3QdI11Q")
+        for _ in self.items():
+            slot, checksum = self.take("II")
+            self.effects[slot] = self.known[checksum]
+            for _ in self.effects[slot].emitters:
+                born, died, *_ = self.take("11Q")
+                self.counted += born - died
+        self.take(self.take("II64Q")[0] * "3d16ddB")
+        self.list("I", lambda: self.take(f"IB3ffI{2 * self.TRANSFORM}Q"))
+        for _ in self.items():
+            self.take("6d")
+        self.take("II")
+        for _ in self.items():
+            self.take("II")
+        for _ in self.items():
+            self.instance()
+        for _ in self.items() if self.version >= 2 else ():
+            slot, emitter, *_ = self.take("IBHII")
+            for _ in self.items():
+                self.particles(self.take("IHBB")[3], self.effects[slot].emitters[emitter][2])
+        for _ in self.items():
+            self.take("I")
+        assert self.at == len(self.data)
+        return self.counted, self.found
+
+
 def main(mote):
     files = sorted(HERE.glob("version_1/*.mote"))
     assert files
+    effects = {}
     for file in files:
         listing = subprocess.check_output([mote, "disasm", file], text=True)
         expected = listing.split()[1], re.findall(r"^    ([A-Z]\w+)", listing, re.M)
-        assert Decoder(file.read_bytes(), read_op_table()).effect() == expected, file
-    print(f"Decoded {len(files)} files")
+        decoder = Decoder(file.read_bytes(), read_op_table())
+        assert decoder.effect() == expected, file
+        effects[zlib.crc32(decoder.data[16:])] = decoder
+    snapshots = sorted(HERE.glob("version_*/*.snapshot"))
+    assert snapshots
+    for file in snapshots:
+        counted, found = SnapshotDecoder(file.read_bytes(), effects, file.stem in ("rooms", "sleepers")).snapshot()
+        assert counted == found > 0, file
+    print(f"Decoded {len(files)} effects and {len(snapshots)} snapshots")
 
 
 main(sys.argv[1])

@@ -28,7 +28,7 @@ fuzz() {
       ;;
     snapshot)
       program=snapshot longest=16384
-      cp "$frozen"/*.snapshot "$work/corpus"
+      cp "$frozen"/{plain,rooms}.snapshot tests/compatibility/version_2/huddle.snapshot "$work/corpus"
       ;;
     torque | ogre | designer)
       cp tests/fuzz/seeds/"$name".* "$work/corpus"

@@ -155,5 +155,20 @@ TEST(Hierarchy, ChildrenThatOverflowTheBirthLogAreCounted) {
   EXPECT_EQ(counts.born + counts.dropped, 3000U);
 }
 
+// A burst may end one page, fill a second and begin a third.
+TEST(Hierarchy, ChildrenOfOneMomentAreInTheirParentsOrderWhereverPagesEnd) {
+  for (int count = 300; count < 900; count += 37) {
+    Playback playback(fmt::format(
+        "<Effect><Emitter><Burst count='{}' cycles='8' interval='0.125'/><InitSize size='id'/>"
+        "<InitVelocity speed='1 .. 2'/><KillAge age='9'/><Emit on='birth' "
+        "emitter='child'/></Emitter>"
+        "<Emitter name='child'><InitSize size='parent.size'/><KillAge age='9'/></Emitter></Effect>",
+        count));
+    const std::vector<Particle> children = playback.run(1).particles(1);
+    ASSERT_EQ(children.size(), 8 * count);
+    EXPECT_TRUE(std::ranges::is_sorted(children, {}, &Particle::size)) << count;
+  }
+}
+
 }  // namespace
 }  // namespace mote::test::hierarchy_tests

@@ -126,6 +126,8 @@ TEST(Snapshot, TakesNoMemoryFromTheHeap) {
 
 struct Damage : testing::Test {
   Damage() {
+    // With these there is a crowd, so the first of the game's own have pages, and the rest share.
+    for (int extra = 0; extra < 3; ++extra) game.world.play(game.effect, {.position = {3, 1, 0}});
     game.run(4);
     bytes = snapshot_of(game.world);
     game.run(3);

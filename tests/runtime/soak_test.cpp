@@ -175,10 +175,13 @@ class Soak {
     if (one_in(8)) options.follow_view = 0;
     if (one_in(4)) options.detail = {1, 9};
     const EffectId effect = any_of(effects_);
-    const InstanceId played = world_.play(effect, options);
-    ASSERT_TRUE(!played || (effect && all_finite_));
-    if (played) model_.instances.push_back({played, effect});
-    if (model_.instances.size() > 12) end();
+    // Now and then, enough at once to share pages.
+    for (int copies = one_in(12) ? 8 : 1; copies > 0; --copies) {
+      const InstanceId played = world_.play(effect, options);
+      ASSERT_TRUE(!played || (effect && all_finite_));
+      if (played) model_.instances.push_back({played, effect});
+      if (model_.instances.size() > 20) end();
+    }
   }
 
   void end() {

@@ -8,6 +8,7 @@
 #include <random>
 
 #include "runtime/src/frame/depth_sort.hpp"
+#include "runtime/src/frame/gather.hpp"
 #include "tests/support/drawn.hpp"
 #include "tests/support/heap.hpp"
 
@@ -57,6 +58,80 @@ TEST(RadixSort, MatchesAStableSortAtEveryCountAndKeyWidth) {
       ASSERT_EQ(order, expected) << count << " keys of " << bits << " bits";
     }
   }
+}
+
+TEST(RadixSort, SortsOnlyTheListedKeysAndKeepsTheListsOrderAmongEquals) {
+  std::mt19937 random(6);
+  for (const auto& [count, all] : {std::pair<std::size_t, std::size_t>(1, 2),
+                                   {32, 64},
+                                   {33, 66},
+                                   {3000, 6000},
+                                   {3000, 3000}}) {
+    for (const std::uint32_t most : {0U, 7U, 1U << 12, 1U << 25}) {
+      std::vector<std::uint32_t> keys(all);
+      for (std::uint32_t& key : keys) key = std::uniform_int_distribution(0U, most)(random);
+      std::vector<std::uint32_t> order(keys.size());
+      std::iota(order.begin(), order.end(), 0U);
+      std::ranges::shuffle(order, random);
+      order.resize(count);
+      std::vector<std::uint32_t> expected = order;
+      std::ranges::stable_sort(expected, {}, [&](std::uint32_t index) { return keys[index]; });
+      std::vector<std::uint32_t> spare(keys.size());
+      sort_by_key(Workers({.isa = best_isa()}), {keys, 0, most, order.data(), spare.data(), count});
+      ASSERT_EQ(order, expected) << count << " keys up to " << most;
+    }
+  }
+}
+
+TEST(Gather, CopiesJustTheNamedRecordsToAnyPlaceInACacheLine) {
+  constexpr std::size_t kRecords = 100;
+  for (const RecordKind kind :
+       {RecordKind::Billboard, RecordKind::Quad, RecordKind::Mesh, RecordKind::Strip}) {
+    const std::size_t words = record_bytes(kind) / 4;
+    std::vector<std::uint32_t> records(kRecords * words);
+    std::iota(records.begin(), records.end(), 1U);
+    for (const std::size_t count : {0, 1, 2, 31, 32, 33, 65, 100}) {
+      std::vector<std::uint32_t> order(count);
+      for (std::size_t at = 0; at < count; ++at)
+        order[at] = static_cast<std::uint32_t>(at * 37 % kRecords);
+      for (std::size_t start = 0; start < 16; ++start) {
+        std::vector<std::uint32_t> expected(count * words + 32);
+        for (std::size_t word = 0; word < count * words; ++word)
+          expected[start + word] =
+              static_cast<std::uint32_t>(1 + order[word / words] * words + word % words);
+        for (const Isa isa : available_isas()) {
+          for (const bool streams : {false, true}) {
+            std::vector<std::uint32_t> out(expected.size());
+            gather_records({kind, reinterpret_cast<const std::byte*>(records.data()), order,
+                            reinterpret_cast<std::byte*>(&out[start])},
+                           isa, streams);
+            ASSERT_EQ(out, expected) << count << " of " << words << " words from " << start;
+          }
+        }
+      }
+    }
+  }
+}
+
+// Strips go past the caches only on a 16-byte boundary.
+TEST(Gather, AFrameThatIsLargeEnoughToStreamIsTheSameOnAnyBoundary) {
+  Playback playback(burst(12000,
+                          "<InitVelocity speed='1 .. 9' spread='180'/><Trail segments='2'/>"
+                          "<Ribbon/><Billboard order='depth' aspect='2'/>"));
+  playback.run(1);
+  Frame frame;
+  const auto built_at = [&](std::size_t offset) {
+    std::vector<std::byte> vertices(8 << 20);
+    std::vector<std::byte> indices(2 << 20);
+    const FrameReport report = playback.world.build(
+        flat_view(), {std::span(vertices).subspan(offset), std::span(indices).subspan(offset)},
+        frame);
+    EXPECT_GT(report.vertex_bytes, 3 << 20);
+    EXPECT_EQ(report.skipped + report.unsorted, 0);
+    return std::string(reinterpret_cast<const char*>(&vertices[offset]), report.vertex_bytes) +
+           std::string(reinterpret_cast<const char*>(&indices[offset]), report.index_bytes);
+  };
+  EXPECT_TRUE(built_at(0) == built_at(4));
 }
 
 TEST(Order, EachAndItsReverse) {

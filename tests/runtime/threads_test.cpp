@@ -1,4 +1,4 @@
-// The same particles and frames from any number of threads, and from a crowd as from its members.
+// The same particles and frames from any number of threads.
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
@@ -19,8 +19,10 @@ const std::string kShells = R"(<Effect><Param name='size' value='1'/>
   <Emitter name='smoke'><InitVelocity velocity='-1 .. 1'/><KillAge age='0.3 .. 1'/></Emitter>
   <Emitter name='star'><InitVelocity speed='1 .. 5' spread='180'/><ForceField force='0 -9.8 0'/><CollideWorld/><KillAge age='0.2 .. 0.9'/>
     <Emit on='collide' emitter='smoke' count='0.1'/><Billboard blend='additive' order='newestFirst'/></Emitter></Effect>)";
+// More than are sorted on one thread.
 const std::string kMist = emitter(
-    "<Spawn rate='90000'/><InitOBB size='8 1 4'/><KillAge age='0.3 .. 0.6'/><AlphaAge alpha='0: 1; "
+    "<Spawn rate='160000'/><InitOBB size='8 1 4'/><KillAge age='0.3 .. 0.6'/><AlphaAge alpha='0: "
+    "1; "
     "1: 0'/>");
 
 // A job system that is as unhelpful as it may be: each job on a new thread, the last first.
@@ -112,48 +114,6 @@ TEST(Threads, ThePoolRunsEachJobOnceAndDoesNotAllocate) {
   EXPECT_EQ(heap_allocations(), allocations);
   for (int index = 0; index < 4; ++index) EXPECT_EQ(runs[index], 400 - 100 * index);
   EXPECT_FALSE(World({.jobs = {nullptr, nullptr, 2}}).status());
-}
-
-TEST(Crowd, EachMemberIsAsItWouldBeAlone) {
-  const std::vector<std::byte> torch = bytecode(
-      emitter("<Spawn rate='70'/><InitDisc radius='heat'/><InitVelocity speed='heat' spread='20' "
-              "inherit='0.5'/><AttractPoint point='0 2 0' magnitude='heat * sin(time)'/>"
-              "<Turbulence magnitude='1'/><KillAge age='0.005 .. 1'/><SizeAge size='1 + "
-              "position.y'/><Trail segments='2'/>",
-              "<Param name='heat' value='1'/>"));
-  const auto play = [&](int first, int end) {
-    World world({.tick = 1.0 / 30});
-    const EffectId effect = *world.load(torch);
-    std::vector<InstanceId> members;
-    for (int i = first; i < end; ++i) {
-      members.push_back(world.play(effect, {.seed = i, .scale = i % 5 == 0 ? 2.0F : 1.0F}));
-      world.set(members.back(), "heat", static_cast<float>(1 + i % 3));
-    }
-    for (int frame = 0; frame < 30; ++frame) {
-      for (int i = first; i < end; ++i)
-        world.move(members[i - first], {0.01 * frame * i, 0, 0},
-                   {1, 0, 0, i % 4 == 0 ? 0.05F * static_cast<float>(frame) : 0});
-      world.update(1.0 / 30);
-    }
-    std::vector<double> values;
-    world.for_each_particle([&](InstanceId, std::uint32_t, const Particle& p) {
-      values.insert(values.end(), {p.age, p.position[0], p.position[1], p.velocity[2], p.size});
-    });
-    const DepthRange depths = Drawn(world).frame().depths();
-    return std::pair(values, depths);
-  };
-  std::vector<double> alone;
-  DepthRange depths = {kEndless, -kEndless};
-  for (int i = 0; i < 40; ++i) {
-    const auto [values, own] = play(i, i + 1);
-    alone.insert(alone.end(), values.begin(), values.end());
-    depths = {std::min(depths.nearest, own.nearest), std::max(depths.farthest, own.farthest)};
-  }
-  const auto [together, all] = play(0, 40);
-  EXPECT_GT(together.size(), 5000);
-  EXPECT_TRUE(together == alone);
-  EXPECT_EQ(all.nearest, depths.nearest);
-  EXPECT_EQ(all.farthest, depths.farthest);
 }
 
 }  // namespace

@@ -36,6 +36,26 @@ TEST(Pools, EveryGradeCanHaveAllTheMemoryInTurn) {
   }
 }
 
+TEST(Pools, ASlabHoldsAsManyBlocksOfAnySizeAsFit) {
+  vm::Pools pools(std::uint64_t{3} * vm::kSlabCost, false, {});
+  for (const std::uint32_t asked : {65U, 96U, 700U, 2047U, 2049U, 5000U}) {
+    const std::uint32_t bytes = vm::block_bytes_for(asked);
+    EXPECT_EQ(bytes, asked <= 2048 ? (asked + 31) / 32 * 32 : std::bit_ceil(asked));
+    std::vector<Block> blocks;
+    for (Block block = pools.allocate(bytes); block != Block::None; block = pools.allocate(bytes)) {
+      std::memset(pools.get<char>(block), static_cast<char>(blocks.size()), bytes);
+      blocks.push_back(block);
+    }
+    EXPECT_EQ(blocks.size(), 3 * (16384 / bytes));
+    for (std::size_t index = 0; index < blocks.size(); ++index) {
+      EXPECT_EQ(std::string_view(pools.get<char>(blocks[index]), bytes),
+                std::string(bytes, static_cast<char>(index)));
+      pools.release(blocks[index]);
+    }
+    EXPECT_EQ(pools.bytes_in_use(), 0U);
+  }
+}
+
 TEST(Pools, BlocksAreAlignedAndNeverOverlap) {
   vm::Pools pools(1 << 20, true, {});
   std::mt19937 random(1);

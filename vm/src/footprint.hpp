@@ -48,7 +48,7 @@ inline constexpr std::uint32_t kSlabCost =
 
 // An instance is a header; a pose and step values for itself and each attach point; a reference to
 // each emitter; and its parameters twice: as the game last set them and as the last step saw them.
-// Snapshots rely on the grades that these sizes give, so they may not change.
+// This is the room that a lone one is given. Snapshots rely on its grade, so it may not change.
 inline constexpr std::uint32_t kInstanceHeaderBytes = 240;
 inline constexpr std::uint32_t kPoseBytes = 96;
 constexpr std::uint32_t instance_bytes(std::size_t emitters, std::size_t param_floats,

@@ -38,18 +38,6 @@ bool kills_moved(Operands motion, const Instruction& integrate, const Instructio
          kill.operands[1] == motion.back() && !has(motion, kill.operands[0]);
 }
 
-// The instructions up to and including the KillAge, or 0. A MulAdd that shares no value with
-// Integrate can as well go first.
-std::size_t integrates_and_kills(std::span<const Instruction> run) {
-  if (run[0].op != Op::Integrate) return 0;
-  const bool turns =
-      run.size() > 3 && run[1].op == Op::MulAdd && !has(inputs(run[0]), *run[1].outputs()) &&
-      std::ranges::none_of(inputs(run[1]),
-                           [&](Operand input) { return has(outputs(run[0]), input); });
-  const std::size_t check = turns ? 2 : 1;
-  return kills_moved(outputs(run[0]), run[0], run[check], run[check + 1]) ? check + 2 : 0;
-}
-
 // Whether `code` reads `value` before it writes it anew.
 bool needs(std::span<const Instruction> code, Operand value) {
   for (const Instruction& instruction : code) {
@@ -57,6 +45,25 @@ bool needs(std::span<const Instruction> code, Operand value) {
     if (has(outputs(instruction), value)) return false;
   }
   return false;
+}
+
+// The instructions up to and including the KillAge, or 0. A MulAdd that shares no value with
+// Integrate can as well go first.
+std::size_t integrates_and_kills(std::span<const Instruction> run) {
+  const bool turns =
+      run.size() > 3 && run[1].op == Op::MulAdd && !has(inputs(run[0]), *run[1].outputs()) &&
+      std::ranges::none_of(inputs(run[1]),
+                           [&](Operand input) { return has(outputs(run[0]), input); });
+  const std::size_t check = turns ? 2 : 1;
+  std::array<Operand, kMotionFloats> motion;
+  std::ranges::copy(outputs(run[0]), motion.begin());
+  // With no force the velocity stays as it is, and the new one is thrown away.
+  const std::span<Operand> velocity = std::span(motion).subspan(3, 3);
+  if (std::ranges::all_of(velocity, [&](Operand part) {
+        return in_register(part) && !needs(run.subspan(1), part);
+      }))
+    std::ranges::copy(inputs_from(run[0], "velocity").first(3), velocity.begin());
+  return kills_moved(motion, run[0], run[check], run[check + 1]) ? check + 2 : 0;
 }
 
 // Integrate's position and velocity go to Collide alone, so they need never be stored. A stream has
@@ -159,6 +166,8 @@ bool draws_aged_billboards(std::span<const Instruction> rest) {
 }  // namespace
 
 void mark_fusions(std::span<Instruction> stream) {
+  // A compiled stream has one Integrate. In any other, the rest is searched only for the first.
+  bool integrated = false;
   for (; stream.size() >= 3; stream = stream.subspan(1)) {
     const auto mark = [&](Fusion run, std::size_t length) {
       stream[0].starts = run;
@@ -168,7 +177,9 @@ void mark_fusions(std::span<Instruction> stream) {
       mark(Fusion::IntegrateCollideAndKill,
            stream.size() > 4 && bounds_result(stream[0], stream[4]) ? 5 : 4);
     }
-    if (const std::size_t length = integrates_and_kills(stream); length != 0) {
+    const bool first_integrate = stream[0].op == Op::Integrate && !std::exchange(integrated, true);
+    if (const std::size_t length = first_integrate ? integrates_and_kills(stream) : 0;
+        length != 0) {
       const bool measures = stream.size() > length && bounds_result(stream[0], stream[length]);
       mark(Fusion::IntegrateAndKill, length + (measures ? 1 : 0));
     }

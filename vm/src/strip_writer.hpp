@@ -20,11 +20,14 @@ struct StripWriter {
   static constexpr std::size_t kMostWaiting = 128;
 
   // The first vertex of `room` has `first_index`.
-  StripWriter(std::span<std::byte> room, std::uint32_t first_index)
-      : vertices(room), next_index(first_index) {}
+  StripWriter(std::span<std::byte> room, std::uint32_t first_index, bool may_stream)
+      : vertices(room),
+        next_index(first_index),
+        streams(may_stream && reinterpret_cast<std::uintptr_t>(room.data()) % 16 == 0) {}
 
   RangeWriter vertices;
   std::uint32_t next_index;
+  bool streams;  // the vertices go past the caches
 
   // A joint is written once the next is known. The one before the first that waits is in lane 0.
   std::array<std::array<float, kMostWaiting + 3 * kRowAlign>, kRows> joints;

@@ -31,8 +31,9 @@ struct FrameTexture {
   std::string_view name;  // for messages; of a long one, the last 128 bytes
 };
 
-// Where a frame is built. Both are written in sequence and never read, and must start on a 4-byte
-// boundary; one that does not is left unused. Only ribbons, trails and beams need indices.
+// Where a frame is built. Both are written in runs of whole records and never read, so they may be
+// mapped GPU memory. They must start on a 4-byte boundary; one that does not is left unused. Only
+// ribbons, trails and beams need indices.
 struct FrameMemory {
   std::span<std::byte> vertices;
   std::span<std::byte> indices;

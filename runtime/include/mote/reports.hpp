@@ -27,6 +27,7 @@ struct Hit {
   float ago = 0;    // seconds before the end of the update's last step
 };
 
+// A block between two of the sizes counts in the larger.
 struct PoolStats {
   std::uint32_t block_bytes = 0;
   std::uint64_t blocks = 0;   // in use

@@ -39,6 +39,7 @@ struct Group {
   std::uint32_t* scratch = nullptr;  // the records, keys, order and spare
   std::size_t placed = 0;            // of the capacity, to items
   std::size_t count = 0;             // in the order
+  bool listed = false;               // or else they lie in that order
 
   [[nodiscard]] std::byte* records() const { return reinterpret_cast<std::byte*>(scratch); }
   [[nodiscard]] std::uint32_t* keys() const {
@@ -55,6 +56,11 @@ struct Group {
 
   // Adds an item that has been filled to the order.
   void list(const DrawItem& item) {
+    if (!listed && item.first == count) {
+      count += item.filled;
+      return;
+    }
+    if (!std::exchange(listed, true)) std::iota(order().begin(), order().end(), 0U);
     constexpr std::uint32_t kAtOnce = 8;  // which may run on into the spare
     std::uint32_t* const indices = keys() + capacity + std::exchange(count, count + item.filled);
     if (capacity < kAtOnce) return std::iota(indices, indices + item.filled, item.first);
@@ -62,7 +68,7 @@ struct Group {
       std::iota(indices + done, indices + done + kAtOnce, item.first + done);
   }
 
-  void sort(const Workers& workers, bool listed) const {
+  void sort(const Workers& workers) const {
     sort_by_key(workers, {{keys(), listed ? capacity : count},
                           vm::depth_key(depths.farthest),
                           vm::depth_key(depths.nearest),
@@ -110,8 +116,7 @@ class Builder {
                                  array(ItemArray::Spare).data()});
     make_groups();
     order_shows_ = !in_any_order_ && (group_count_ != 0 || !all_swappable());
-    fill_scratch(fill_order);
-    sort_groups();
+    fill_and_sort(fill_order);
     order_shows_ ? write_by_depth() : write_items(fill_order);
     for (const std::uint32_t index : any_scattered_ ? fill_order : fill_order.first(0)) {
       if (items_[index].route == Route::Scattered) filler_.scatter(items_[index]);
@@ -123,6 +128,8 @@ class Builder {
   [[nodiscard]] std::span<std::uint32_t> array(ItemArray which) const {
     return writer_.arena().item_list(which).first(items_.size());
   }
+
+  std::span<Group> groups() { return std::span(groups_).first(group_count_); }
 
   // Farthest first.
   template <class Test>
@@ -259,7 +266,7 @@ class Builder {
       if (group) room -= words;
       if (needs_own_scratch(item)) own_words_ = std::max(own_words_, words);
     }
-    for (Group& group : std::span(groups_).first(group_count_)) {
+    for (Group& group : groups()) {
       group.scratch = scratch_.data();
       scratch_ = scratch_.subspan(
           static_cast<std::size_t>(scratch_words(group.block.kind, group.capacity)));
@@ -277,37 +284,52 @@ class Builder {
     scratch_ = scratch_.subspan(static_cast<std::size_t>(words));
   }
 
-  void fill_scratch(std::span<const std::uint32_t> fill_order) {
-    for (const std::uint32_t index : group_count_ != 0 ? fill_order : fill_order.first(0)) {
+  // Sorting takes one thread, so the others fill the strips meanwhile.
+  void fill_and_sort(std::span<std::uint32_t> fill_order) {
+    if (group_count_ == 0 && report_.index_bytes_needed == 0) return;
+    const std::span<std::uint32_t> spare = array(ItemArray::Spare);
+    std::size_t strip_count = 0;
+    for (const std::uint32_t index : fill_order) {
       DrawItem& item = items_[index];
-      if (!item.mingles) continue;
-      filler_.fill(item, groups_[item.group].place(item));
-      item.written = true;
-    }
-    for (const std::uint32_t index :
-         report_.index_bytes_needed != 0 ? fill_order : fill_order.first(0)) {
-      if (items_[index].kind == RecordKind::Strip && !items_[index].written)
-        hold_strip(items_[index]);
+      if (item.kind == RecordKind::Strip) {
+        spare[strip_count++] = index;
+      } else if (item.mingles) {
+        fill_in_group(item);
+      }
     }
     filler_.finish();
+    // In order of play, which the stable sort keeps among equal depths.
+    for (const DrawItem& item : group_count_ != 0 ? items_ : items_.first(0)) {
+      if (item.mingles && item.kind != RecordKind::Strip) groups_[item.group].list(item);
+    }
+
+    const std::span<std::uint32_t> strips = spare.first(strip_count);
+    for (const std::uint32_t index : strips) {
+      if (items_[index].mingles) fill_in_group(items_[index]);
+    }
+    for (const std::uint32_t index : strips) {
+      if (!items_[index].written) hold_strip(items_[index]);
+    }
+    const auto sorts_early = [&](const Group& group) {
+      return group.block.kind != RecordKind::Strip && !shares_sort(world_.workers, group.count);
+    };
+    filler_.finish([&] {
+      for (const Group& group : groups()) {
+        if (sorts_early(group)) group.sort(world_.workers);
+      }
+    });
+    std::ranges::sort(strips);
+    for (const std::uint32_t index : strips) {
+      if (items_[index].mingles) groups_[items_[index].group].list(items_[index]);
+    }
+    for (const Group& group : groups()) {
+      if (!sorts_early(group)) group.sort(world_.workers);
+    }
   }
 
-  // Records are listed in order of play, which the stable sort keeps among equal depths.
-  void sort_groups() {
-    std::array<bool, kMaxSequences> listed{};  // or else they lie in that order
-    for (const DrawItem& item : group_count_ != 0 ? items_ : items_.first(0)) {
-      if (!item.mingles) continue;
-      Group& group = groups_[item.group];
-      if (item.first == group.count && !listed[item.group]) {
-        group.count += item.filled;
-        continue;
-      }
-      if (!std::exchange(listed[item.group], true))
-        std::iota(group.order().begin(), group.order().end(), 0U);
-      group.list(item);
-    }
-    for (std::size_t index = 0; index < group_count_; ++index)
-      groups_[index].sort(world_.workers, listed[index]);
+  void fill_in_group(DrawItem& item) {
+    filler_.fill(item, groups_[item.group].place(item));
+    item.written = true;
   }
 
   void write_by_depth() {
@@ -412,7 +434,7 @@ class Builder {
     const vm::Order wanted = item.plan->order;
     const std::span<std::uint32_t> order = own.order();
     wanted == vm::Order::NewestFirst ? std::iota(order.begin(), order.end(), 0U)
-                                     : own.sort(world_.workers, false);
+                                     : own.sort(world_.workers);
     if (wanted != vm::Order::FarthestFirst) std::reverse(order.begin(), order.end());
     write_records(own, order);
     filler_.finish();  // before the scratch is used again

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstring>
 #include <numeric>
 #include <utility>
 
@@ -14,7 +13,6 @@ namespace {
 constexpr int kWidestDigit = 11;
 using Counts = std::array<std::uint32_t, 1 << kWidestDigit>;
 
-constexpr std::size_t kWorthSharing = 32768;  // keys
 constexpr std::size_t kMostStretches = 8;
 
 void counts_to_places(Counts& counts, std::uint32_t digits) {
@@ -53,11 +51,11 @@ void sort_two_digits(const SortJob job) {
   std::fill_n(low.begin(), kDigits, 0);
   std::fill_n(high.begin(), kDigits, 0);
   // Each pass fetches what the next will scatter into, a line for each line of its own.
-  const auto for_each_key = [&](const std::uint32_t* coming, auto visit) {
+  const auto for_each_key = [&](auto listed, const std::uint32_t* coming, auto visit) {
     constexpr std::uint32_t kInLine = vm::kCacheLine / sizeof(std::uint32_t);
     const auto count = static_cast<std::uint32_t>(job.count());
     const auto take = [&](std::uint32_t at) {
-      const std::uint32_t index = Listed ? job.order[at] : at;
+      const std::uint32_t index = listed ? job.order[at] : at;
       visit(index, job.keys[index] - job.least);
     };
     std::uint32_t at = 0;
@@ -67,15 +65,18 @@ void sort_two_digits(const SortJob job) {
     }
     for (; at < count; ++at) take(at);
   };
-  for_each_key(job.spare, [&](std::uint32_t, std::uint32_t key) {
+  const auto tally = [&](std::uint32_t, std::uint32_t key) {
     ++low[key & (kDigits - 1)];
     ++high[key >> Width];
-  });
+  };
+  Listed&& job.count() != job.keys.size() ? for_each_key(std::true_type(), job.spare, tally)
+                                          : for_each_key(std::false_type(), job.spare, tally);
   counts_to_places(low, kDigits);
   counts_to_places(high, kDigits);
-  for_each_key(job.order, [&](std::uint32_t index, std::uint32_t key) {
-    job.spare[low[key & (kDigits - 1)]++] = key >> Width << kIndexBits | index;
-  });
+  for_each_key(std::bool_constant<Listed>(), job.order,
+               [&](std::uint32_t index, std::uint32_t key) {
+                 job.spare[low[key & (kDigits - 1)]++] = key >> Width << kIndexBits | index;
+               });
   for (const std::uint32_t entry : std::span(job.spare, job.count())) {
     job.order[high[entry >> kIndexBits]++] = entry & ((1U << kIndexBits) - 1);
   }
@@ -138,20 +139,6 @@ void sort_shared(const Workers& workers, const SortJob& job, int width, int pass
   }
 }
 
-template <class Record>
-void gather(const std::byte* records, std::span<const std::uint32_t> order, std::byte* out) {
-  constexpr std::size_t kAhead = 64;
-  std::size_t i = 0;
-  for (; i + kAhead < order.size(); ++i) {
-    const std::byte* coming = records + sizeof(Record) * order[i + kAhead];
-    vm::prefetch_far(coming, 1);
-    vm::prefetch_far(coming + sizeof(Record) - 1, 1);
-    std::memcpy(out + sizeof(Record) * i, records + sizeof(Record) * order[i], sizeof(Record));
-  }
-  for (; i < order.size(); ++i)
-    std::memcpy(out + sizeof(Record) * i, records + sizeof(Record) * order[i], sizeof(Record));
-}
-
 }  // namespace
 
 void sort_by_key(const Workers& workers, const SortJob& job) {
@@ -161,19 +148,11 @@ void sort_by_key(const Workers& workers, const SortJob& job) {
   const int widest = count < 1024 ? 8 : kWidestDigit;  // few keys do not repay many counters
   const int passes = (bits + widest - 1) / widest;
   const int width = (bits + passes - 1) / passes;
-  if (workers.all().size() > 1 && count >= kWorthSharing)
-    return sort_shared(workers, job, width, passes);
+  if (shares_sort(workers, count)) return sort_shared(workers, job, width, passes);
   if (passes == 2 && job.keys.size() <= std::size_t{1} << (32 - kWidestDigit)) {
     return (job.listed ? kByWidth<true> : kByWidth<false>)[std::max(width - 8, 0)](job);
   }
   sort_any_digits(job, width, passes);
-}
-
-void gather_records(RecordKind kind, const std::byte* records, std::span<const std::uint32_t> order,
-                    std::byte* out) {
-  constexpr std::array kByKind = {gather<BillboardRecord>, gather<QuadRecord>, gather<MeshRecord>,
-                                  gather<StripRecord>};
-  kByKind[static_cast<std::size_t>(kind)](records, order, out);
 }
 
 }  // namespace mote

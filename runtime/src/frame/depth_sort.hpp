@@ -1,4 +1,4 @@
-// A stable radix sort of keys, and the gather that follows it.
+// A stable radix sort of keys.
 #pragma once
 
 #include <cstddef>
@@ -6,7 +6,6 @@
 #include <optional>
 #include <span>
 
-#include "mote/records.hpp"
 #include "runtime/src/workers.hpp"
 
 namespace mote {
@@ -24,10 +23,11 @@ struct SortJob {
   [[nodiscard]] std::size_t count() const { return listed.value_or(keys.size()); }
 };
 
-void sort_by_key(const Workers& workers, const SortJob& job);
+// Whether so many keys are worth sorting on several threads.
+inline bool shares_sort(const Workers& workers, std::size_t count) {
+  return workers.all().size() > 1 && count >= 65536;
+}
 
-// Copies the records that `order` names to `out`, in sequence.
-void gather_records(RecordKind kind, const std::byte* records, std::span<const std::uint32_t> order,
-                    std::byte* out);
+void sort_by_key(const Workers& workers, const SortJob& job);
 
 }  // namespace mote

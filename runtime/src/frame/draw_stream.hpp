@@ -44,13 +44,14 @@ struct DrawnParticles {
     placement.scale = static_cast<float>(instance->space.scale * outlook.units);
     count = segment.pages.live;
     if (lag > 0 && code.saved_channels != 0) count -= count_unborn(pools, code, segment, lag);
-    rows = nullptr;
-    stride_or_page = static_cast<std::uint32_t>(segment.pages.first);
-    if (segment.pages.first != segment.pages.last) return;
-    for_each_page(pools, segment, [&](vm::Rows page_rows, std::uint32_t) {
-      rows = page_rows.first;
-      stride_or_page = page_rows.stride;
-    });
+    vm::Rows found = {nullptr, static_cast<std::uint32_t>(segment.pages.first)};
+    if (segment.shares()) {
+      found = shared_rows(pools, segment);
+    } else if (segment.pages.first == segment.pages.last && segment.has_memory()) {
+      found = vm::page_rows(pools, *pools.get<vm::Page>(segment.pages.first));
+    }
+    rows = found.first;
+    stride_or_page = found.stride;
   }
 };
 

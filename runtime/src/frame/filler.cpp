@@ -4,7 +4,6 @@
 
 #include <cstring>
 
-#include "runtime/src/frame/depth_sort.hpp"
 #include "vm/src/strip_writer.hpp"
 
 namespace mote {
@@ -14,8 +13,9 @@ namespace {
 constexpr std::uint32_t kPieceSize = 8192;
 constexpr std::size_t kGatherSize = 2048;
 
-// A smaller frame is written quicker through the caches.
+// A smaller frame is written quicker through the caches. A gather takes an extra copy to pass them.
 constexpr std::uint64_t kWorthStreaming = 1 << 20;
+constexpr std::uint64_t kWorthStreamingGathers = 3 << 20;
 
 template <class Record>
 void copy_reversed(const std::byte* from, std::size_t count, std::byte* to) {
@@ -35,6 +35,7 @@ void copy_records(const DrawItem& item, const std::byte* from, std::byte* to) {
 void Filler::begin(std::span<std::byte> strip_vertices, std::uint64_t frame_bytes) {
   strip_vertices_ = strip_vertices;
   streams_ = frame_bytes >= kWorthStreaming;
+  streams_gathers_ = frame_bytes >= kWorthStreamingGathers;
 }
 
 Filler::Run& Filler::add_run(std::uint32_t item, const FillRange& range) {
@@ -90,7 +91,8 @@ void Filler::fill(DrawItem& item, const FillRange& range) {
 
 void Filler::gather(RecordKind kind, const std::byte* records, std::span<const std::uint32_t> order,
                     std::byte* out) {
-  if (world_.workers.all().size() == 1) return gather_records(kind, records, order, out);
+  if (world_.workers.all().size() == 1)
+    return gather_records({kind, records, order, out}, world_.settings.isa, streams_gathers_);
   const std::size_t size = std::max(kGatherSize, order.size() / 64);
   for (std::size_t first = 0; first < order.size(); first += size) {
     if (gather_count_ == gathers_.size()) finish_gathers();
@@ -102,17 +104,20 @@ void Filler::gather(RecordKind kind, const std::byte* records, std::span<const s
 
 void Filler::finish_gathers() {
   world_.workers.share(std::exchange(gather_count_, 0), [&](Worker&, std::size_t index) {
-    const Gather& job = gathers_[index];
-    gather_records(job.kind, job.records, job.order, job.out);
+    gather_records(gathers_[index], world_.settings.isa, streams_gathers_);
+    if (streams_gathers_) hwy::FlushStream();
   });
 }
 
-void Filler::finish() {
+void Filler::finish(void (*task)(const void* user), const void* user) {
   const std::size_t count = std::exchange(run_count_, 0);
   const bool alone = world_.workers.all().size() == 1;
-  world_.workers.share(count, [&](Worker& worker, std::size_t index) {
+  const std::size_t tasks = task != nullptr ? 1 : 0;
+  world_.workers.share(tasks + count, [&](Worker& worker, std::size_t job) {
+    if (job < tasks) return task(user);
+    const std::size_t index = job - tasks;
     run(worker, runs_[index], alone && index + 1 < count ? &runs_[index + 1] : nullptr);
-    if (streams_ && runs_[index].range.mapped && !alone) hwy::FlushStream();
+    if (streams_ && !alone) hwy::FlushStream();
   });
   if (streams_ && alone) hwy::FlushStream();
   queued_ = 0;
@@ -178,7 +183,7 @@ void Filler::run(Worker& worker, const Run& run, const Run* next) const {
   vm::StripWriter strips(
       strip_vertices_.subspan(run.first_vertex * sizeof(StripVertex),
                               std::size_t{run.lanes} * plan.vertices_each * sizeof(StripVertex)),
-      static_cast<std::uint32_t>(run.first_vertex));
+      static_cast<std::uint32_t>(run.first_vertex), streams_);
   target.strips = &strips;
   const vm::Shown* shown = draw.draw(target, upcoming).data();
   std::uint32_t place = first.first;

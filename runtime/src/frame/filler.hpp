@@ -2,6 +2,7 @@
 // among the world's threads. Items of one drawing op whose records follow each other run together.
 #pragma once
 
+#include "runtime/src/frame/gather.hpp"
 #include "runtime/src/frame/items.hpp"
 
 namespace mote {
@@ -35,7 +36,12 @@ class Filler {
   // Likewise, copies the records that `order` names to `out`, in sequence.
   void gather(RecordKind kind, const std::byte* records, std::span<const std::uint32_t> order,
               std::byte* out);
-  void finish();
+  void finish() { finish(nullptr, nullptr); }
+  // The same, and one of the threads calls `task()` meanwhile. That may not share work itself.
+  template <class Task>
+  void finish(const Task& task) {
+    finish([](const void* own) { (*static_cast<const Task*>(own))(); }, &task);
+  }
 
  private:
   // One run of a draw stream, for some of the queue's items or for a piece of a large one.
@@ -47,17 +53,11 @@ class Filler {
     vm::Block piece;  // its first page, or None
   };
 
-  struct Gather {
-    RecordKind kind;
-    const std::byte* records;
-    std::span<const std::uint32_t> order;
-    std::byte* out;
-  };
-
   Run& add_run(std::uint32_t item, const FillRange& range);
   [[nodiscard]] std::byte* place_of(const DrawItem& item) const {
     return &vertices_[std::size_t{4} * item.first];
   }
+  void finish(void (*task)(const void* user), const void* user);
   void finish_gathers();
   void cut(std::uint32_t index, FillRange range);
   void run(Worker& worker, const Run& run, const Run* next) const;
@@ -70,6 +70,7 @@ class Filler {
   std::span<std::byte> vertices_;
   std::size_t queued_ = 0;
   bool streams_ = false;
+  bool streams_gathers_ = false;
   std::span<std::byte> strip_vertices_;
   std::size_t strip_vertices_used_ = 0;
 

@@ -36,7 +36,9 @@ Interleaving::Stretch Interleaving::next() {
   const Sequence& sequence = sequences_[chosen];
   const std::span<const std::uint32_t> rest = sequence.order.subspan(taken_[chosen]);
   const auto end = std::partition_point(rest.begin(), rest.end(), [&](std::uint32_t index) {
-    return priority(sequence, index) <= second;
+    // A rank is seldom needed, and far from the cache.
+    const std::uint32_t key = sequence.keys[index];
+    return key != second >> 32 ? key < second >> 32 : priority(sequence, index) <= second;
   });
   const std::size_t least =
       most_stretches_ == 0 ? 1 : (sequence.order.size() - 1) / most_stretches_ + 1;

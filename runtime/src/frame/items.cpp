@@ -1,6 +1,7 @@
 #include "runtime/src/frame/items.hpp"
 
 #include <bit>
+#include <cmath>
 #include <new>
 
 #include "runtime/src/frame/lights.hpp"
@@ -14,6 +15,46 @@ namespace {
 bool is_sorted(const DrawPlan& plan) { return plan.order == vm::Order::FarthestFirst; }
 
 glm::vec3 vector_of(const std::array<float, 3>& parts) { return {parts[0], parts[1], parts[2]}; }
+
+// glm's has a branch for each part.
+glm::vec3 sizes_of(const glm::vec3& parts) {
+  return {std::abs(parts.x), std::abs(parts.y), std::abs(parts.z)};
+}
+
+// The depths at which each cell of the screen has sorted items.
+class SortedDepths {
+ public:
+  SortedDepths() { cells_.fill({kEndless, -kEndless}); }
+
+  void add(const Extent& extent) {
+    any_cell(extent, [&](int cell) {
+      cells_[cell] = hull(cells_[cell], extent.depths);
+      return false;
+    });
+  }
+
+  [[nodiscard]] bool meet(const Extent& extent) const {
+    return any_cell(extent, [&](int cell) {
+      return extent.depths.nearest <= cells_[cell].farthest &&
+             cells_[cell].nearest <= extent.depths.farthest;
+    });
+  }
+
+ private:
+  // Calls `visit(cell)` for those that the extent covers, until it returns true. Returns whether it
+  // did.
+  template <class Visit>
+  static bool any_cell(const Extent& extent, Visit visit) {
+    for (unsigned rows = extent.rows; rows != 0; rows &= rows - 1) {
+      for (unsigned columns = extent.columns; columns != 0; columns &= columns - 1) {
+        if (visit(std::countr_zero(rows) * kScreenCells + std::countr_zero(columns))) return true;
+      }
+    }
+    return false;
+  }
+
+  std::array<DepthRange, std::size_t{kScreenCells} * kScreenCells> cells_;
+};
 
 class Collector {
  public:
@@ -46,10 +87,9 @@ class Collector {
     if (!options_.casters_only) world_.effects.for_each([&](Effect& each) { add_lights(each); });
     lights_.finish();
     if (depths_) writer_.set_depths(*depths_);
+    settle_items();
     return {room_.first(count_), keys_.first(count_), last_key_};
   }
-
-  [[nodiscard]] bool any_sorted() const { return any_sorted_; }
 
  private:
   // A segment whose box waits to be measured.
@@ -112,11 +152,11 @@ class Collector {
     const glm::vec3 low = vector_of(segment.bounds.low);
     const glm::vec3 high = vector_of(segment.bounds.high);
     glm::vec3 center = instance.space.world_direction(low + high) * (placement.scale / 2);
-    glm::vec3 half = glm::abs(instance.space.world_direction(high - low)) * (placement.scale / 2);
+    glm::vec3 half = sizes_of(instance.space.world_direction(high - low)) * (placement.scale / 2);
     if (code.local) {
       const glm::mat3 axes = glm::mat3_cast(step_turn(instance.step_values(code.pose)));
       center = axes * center;
-      half = glm::mat3(glm::abs(axes[0]), glm::abs(axes[1]), glm::abs(axes[2])) * half;
+      half = glm::mat3(sizes_of(axes[0]), sizes_of(axes[1]), sizes_of(axes[2])) * half;
     }
     boxes_.add(center + vector_of(placement.offset), half, segment.bounds.reach * placement.scale);
   }
@@ -138,7 +178,9 @@ class Collector {
     plan.mesh_counted = plan.mesh_granted = false;
     plan.group.reset();
     plan.listed = writer_.list_materials(plan);
-    any_sorted_ = any_sorted_ || is_sorted(plan);
+    if (plan.kind == RecordKind::Billboard && !small_material_) small_material_ = plan.material;
+    several_looks_ = several_looks_ || plan.kind == RecordKind::Quad ||
+                     (plan.kind == RecordKind::Billboard && plan.material != small_material_);
     std::uint64_t lanes = 1;
     crowd.for_each_page(world_.pools, [&](SharedPage& page, vm::Block) {
       page.first_key = static_cast<std::uint32_t>(std::exchange(lanes, lanes + page.used));
@@ -165,9 +207,29 @@ class Collector {
     if (const Segment& segment = *seen.segment; segment.shares())
       key += world_.pools.get<SharedPage>(segment.shared_page)->first_key + segment.first_lane;
     keys_[count_] = std::min(key, last_key_);
-    keep_written_order(*new (&room_[count_]) DrawItem{
-        .plan = &plan, .extent = extent, .kind = plan.kind, .particles = seen.particles});
+    const bool mingles = is_sorted(plan) && !options_.casters_only;
+    if (mingles) sorted_.add(extent);
+    any_sorted_ = any_sorted_ || mingles;
+    keep_written_order(*new (&room_[count_]) DrawItem{.plan = &plan,
+                                                      .extent = extent,
+                                                      .kind = plan.kind,
+                                                      .mingles = mingles,
+                                                      .particles = seen.particles});
     ++count_;
+  }
+
+  // An item whose own order does not show must still be sorted where it meets one whose order does.
+  // The small record has no material of its own, so a change of material costs a draw call. That is
+  // worth it only for many particles.
+  void settle_items() {
+    constexpr std::uint64_t kWorthACall = 4096;
+    for (DrawItem& item : room_.first(any_sorted_ || several_looks_ ? count_ : 0)) {
+      if (any_sorted_ && item.plan->order == vm::Order::Any)
+        item.mingles = sorted_.meet(item.extent);
+      if (several_looks_ && item.kind == RecordKind::Billboard &&
+          (item.mingles || item.particles.count < kWorthACall))
+        item.kind = RecordKind::Quad;
+    }
   }
 
   // The centres of two items of one effect that overlap would change places from frame to frame.
@@ -199,57 +261,11 @@ class Collector {
   std::size_t count_ = 0;
   std::uint32_t last_key_ = 0;
   std::optional<DepthRange> depths_;
+  SortedDepths sorted_;
   bool any_sorted_ = false;
+  std::optional<std::uint16_t> small_material_;  // of the first billboard that could be small
+  bool several_looks_ = false;                   // among the billboards and other quads
 };
-
-// Calls `visit(cell)` for those that the extent covers, until it returns true. Returns whether it
-// did.
-template <class Visit>
-bool any_cell(const Extent& extent, Visit visit) {
-  for (unsigned rows = extent.rows; rows != 0; rows &= rows - 1) {
-    for (unsigned columns = extent.columns; columns != 0; columns &= columns - 1) {
-      if (visit(std::countr_zero(rows) * kScreenCells + std::countr_zero(columns))) return true;
-    }
-  }
-  return false;
-}
-
-// An item whose own order does not show must still be sorted where it meets one whose order does.
-void choose_mingling(std::span<DrawItem> items) {
-  std::array<DepthRange, std::size_t{kScreenCells} * kScreenCells> sorted;
-  sorted.fill({kEndless, -kEndless});
-  for (DrawItem& item : items) {
-    item.mingles = is_sorted(*item.plan);
-    if (!item.mingles) continue;
-    any_cell(item.extent, [&](int cell) {
-      sorted[cell] = hull(sorted[cell], item.extent.depths);
-      return false;
-    });
-  }
-  for (DrawItem& item : items) {
-    if (item.plan->order != vm::Order::Any) continue;
-    const DepthRange own = item.extent.depths;
-    item.mingles = any_cell(item.extent, [&](int cell) {
-      return own.nearest <= sorted[cell].farthest && sorted[cell].nearest <= own.farthest;
-    });
-  }
-}
-
-// The small record has no material of its own, so a change of material costs a draw call. That is
-// worth it only for many particles.
-void choose_kinds(std::span<DrawItem> items) {
-  constexpr std::uint64_t kWorthACall = 4096;
-  const DrawPlan* first = nullptr;
-  const bool all_alike = std::ranges::all_of(items, [&](const DrawItem& item) {
-    if (item.kind != RecordKind::Billboard) return item.kind != RecordKind::Quad;
-    if (first == nullptr) first = item.plan;
-    return item.plan->material == first->material;
-  });
-  for (DrawItem& item : all_alike ? items.first(0) : items) {
-    const bool small = !item.mingles && item.particles.count >= kWorthACall;
-    if (item.kind == RecordKind::Billboard && !small) item.kind = RecordKind::Quad;
-  }
-}
 
 }  // namespace
 
@@ -274,10 +290,7 @@ ItemList collect_items(WorldState& world, const ViewVolume& volume, const Outloo
     send_scout();
     if (!instance.asleep) collector.add(instance);
   });
-  const ItemList list = collector.finish();
-  if (!options.casters_only && collector.any_sorted()) choose_mingling(list.items);
-  choose_kinds(list.items);
-  return list;
+  return collector.finish();
 }
 
 }  // namespace mote

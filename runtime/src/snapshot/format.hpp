@@ -120,14 +120,16 @@ void fields(Archive& archive, Instance& instance) {
 
 template <class Archive>
 void fields(Archive& archive, Pose& pose) {
-  archive(pose.at, pose.destination, pose.speed, pose.placed);
+  archive(pose.at, pose.destination, pose.speed);
 }
 
 // What follows an instance's header in its block, but for its emitters.
 template <class Archive>
 void instance_data(Archive& archive, Instance& instance) {
   for (std::size_t pose = 0; pose < instance.pose_count; ++pose) {
-    archive(instance.poses()[pose]);
+    bool placed = instance.is_placed(pose);
+    archive(instance.poses()[pose], placed);
+    if (placed && !instance.is_placed(pose)) instance.set_placed(pose);
     archive.floats(instance.step_values(pose));
   }
   archive.floats(instance.params());

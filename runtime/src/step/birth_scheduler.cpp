@@ -101,7 +101,8 @@ class BirthScheduler {
         job->members < vm::kMaxMembers && job->lanes + births.count <= code.lanes) {
       jobs_.granted[job->last].next = index;
     } else {
-      if (joins) open = static_cast<std::uint32_t>(job_count_);
+      // Nothing joins an older job after this, so an instance logs in order of birth.
+      open = static_cast<std::uint32_t>(job_count_);
       job = new (&jobs_.births[job_count_++]) BirthsJob{&effect, emitter, index};
       if (!joins) job->lanes = code.lanes;  // so that nothing joins it
     }

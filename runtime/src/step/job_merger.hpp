@@ -24,7 +24,11 @@ class JobMerger {
   template <class Visit>
   void take_waiting(std::uint32_t level, Visit visit) {
     taken_level_ = level;
-    for (vm::Block block = std::exchange(waiting_[level], {}).first; block != vm::Block::None;) {
+    vm::Block block = std::exchange(waiting_[level], {}).first;
+    vm::Block scout = block;
+    for (int lead = 0; lead < kScoutLead; ++lead) scout = send_scout(scout);
+    while (block != vm::Block::None) {
+      scout = send_scout(scout);
       EmitterState& emitter = world_.emitter(block);
       block = std::exchange(emitter.next_waiting, vm::Block::None);
       --waiting_count_;
@@ -35,6 +39,19 @@ class JobMerger {
   }
 
  private:
+  static constexpr int kScoutLead = 4;
+
+  // Fetches what admitting this waiting emitter will read, and returns the next.
+  [[nodiscard]] vm::Block send_scout(vm::Block waiting) const {
+    if (waiting == vm::Block::None) return waiting;
+    const EmitterState& emitter = world_.emitter(waiting);
+    vm::prefetch_far(&world_.instance_of(emitter), vm::kCacheLine);
+    vm::prefetch_far(&log_.at(emitter.queued), sizeof(vm::Batch));
+    if (emitter.next_waiting != vm::Block::None)
+      vm::prefetch_far(&world_.emitter(emitter.next_waiting), 2 * vm::kCacheLine);
+    return emitter.next_waiting;
+  }
+
   struct WaitingList {
     vm::Block first = vm::Block::None;
     vm::Block last = vm::Block::None;

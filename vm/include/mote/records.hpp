@@ -63,10 +63,10 @@ struct StripRecord {
   std::array<std::uint32_t, 6> indices;
 };
 
+inline constexpr std::array kRecordBytes = {sizeof(BillboardRecord), sizeof(QuadRecord),
+                                            sizeof(MeshRecord), sizeof(StripRecord)};
 constexpr std::size_t record_bytes(RecordKind kind) {
-  constexpr std::array kBytes = {sizeof(BillboardRecord), sizeof(QuadRecord), sizeof(MeshRecord),
-                                 sizeof(StripRecord)};
-  return kBytes[static_cast<std::size_t>(kind)];
+  return kRecordBytes[static_cast<std::size_t>(kind)];
 }
 
 // At distance d it gives `color` × `intensity` × (1 − (d / `radius`)²)².

@@ -78,7 +78,7 @@ HWY_INLINE bool step_varies(const Machine& machine, const Instruction& integrate
 
 // All lanes share the drag and `dt`. `rest` is KillNonFinite, KillAge and, for a lone member,
 // perhaps Bounds. `watcher` may change each result.
-template <Form ForceForm, class Watcher>
+template <Form ForceForm, bool KeepsVelocity = false, class Watcher>
 HWY_INLINE void advance_and_kill(Machine& machine, const Instruction& integrate,
                                  std::span<const Instruction> rest, Watcher& watcher) {
   const Operand* operands = integrate.operands;
@@ -103,6 +103,7 @@ HWY_INLINE void advance_and_kill(Machine& machine, const Instruction& integrate,
       for (std::size_t i = 0; i < kFloatsIn<Motion>; ++i)
         reinterpret_cast<Float*>(&now)[i] = hn::Load(kFloats, rows.row(i) + lane);
       Motion next = advanced(now, forces.at<ForceForm>(lane), step, seconds);
+      if constexpr (KeepsVelocity) next.velocity = now.velocity;
       watcher.see(lane, used, now, next);
       for (std::size_t i = 0; i < kFloatsIn<Motion>; ++i)
         hn::Store(reinterpret_cast<Float*>(&next)[i], kFloats, rows.row(i) + lane);

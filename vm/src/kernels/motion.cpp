@@ -22,6 +22,15 @@ HWY_INLINE Forces drag(Float amount, const Float3& wind, const Float3& sum, Floa
   return {sum + wind * amount, drag_sum + amount};
 }
 
+// The drag stays shared after a force that varies, so that Integrate finds its weights once.
+void add_drag(Machine& machine, const Instruction& instruction) {
+  const Operand* inputs = instruction.operands;
+  const bool shared = machine.flag(inputs[0]) == 0 && machine.flag(inputs[7]) == 0;
+  kernel<drag>(machine, instruction);
+  if (const Operand sum = instruction.outputs()[3]; shared && sum.bank == Bank::Register)
+    machine.write_shared(sum, *machine.address(sum));
+}
+
 // An infinite radius gives 1 everywhere.
 HWY_INLINE Float falloff(Float distance, Float radius) {
   return hn::IfThenElseZero(distance < radius, one() - distance / radius);
@@ -96,7 +105,9 @@ std::size_t integrate_and_kill(Machine& machine, const Instruction* first) {
   }
   if (!machine.alone()) rest = rest.first(2);
   NoWatcher none;
-  if (step_varies(machine, *first, IntegrateAt::kForce)) {
+  if (first->outputs()[3].bank == Bank::Register) {
+    advance_and_kill<Form::Any, true>(machine, *first, rest, none);
+  } else if (step_varies(machine, *first, IntegrateAt::kForce)) {
     advance_and_kill<Form::Any>(machine, *first, rest, none);
   } else {
     advance_and_kill<Form::Shared>(machine, *first, rest, none);
@@ -119,7 +130,7 @@ HWY_INLINE Limited limit_speed(Float speed, Float dt, const Float3& start, const
 
 void add_kernels(KernelTable& table) {
   table[Op::ForceField] = kernel<force_field>;
-  table[Op::Drag] = kernel<drag>;
+  table[Op::Drag] = add_drag;
   table[Op::AttractPoint] = kernel<attract_point>;
   table[Op::Vortex] = kernel<vortex>;
   table[Op::Integrate] = integrate;

@@ -60,8 +60,17 @@ class WovenJoints {
     weave(4, paint.red_green, paint.blue_alpha, paint.material_lit_fade, paint.tiles);
   }
 
-  HWY_INLINE void write(std::size_t lane, std::byte* vertices) const {
+  HWY_INLINE void write(std::size_t lane, std::byte* vertices,
+                        [[maybe_unused]] bool streams) const {
     const float* own = &words_[lane % 4 * kLanes + lane / 4 * 4];
+#if HWY_TARGET != HWY_SCALAR
+    const hn::Full128<float> four;
+    for (std::size_t quarter = 0; streams && quarter < 5; ++quarter) {
+      hn::Stream(hn::Load(four, own + quarter * 4 * kLanes), four,
+                 reinterpret_cast<float*>(vertices) + 4 * quarter);
+    }
+    if (streams) return;
+#endif
     for (std::size_t quarter = 0; quarter < 5; ++quarter)
       std::memcpy(vertices + 16 * quarter, own + quarter * 4 * kLanes, 16);
   }
@@ -155,7 +164,7 @@ inline void write_joints(const DrawTarget& target, bool ended) {
     std::byte* const vertices = strips.vertices.claim(lanes * WovenJoints::kBytes);
     if (vertices == nullptr) break;
     for (std::size_t lane = 0; lane < lanes; ++lane)
-      woven.write(lane, vertices + lane * WovenJoints::kBytes);
+      woven.write(lane, vertices + lane * WovenJoints::kBytes, strips.streams);
     for_each_lane(hn::AndNot(starts, hn::FirstN(kFloats, lanes)), [&](std::size_t lane) HWY_ATTR {
       target.records->write(segment_to(strips.next_index + 2 * static_cast<std::uint32_t>(lane)));
       if (target.keys != nullptr) target.keys->range.write(lane_of(keys, lane));

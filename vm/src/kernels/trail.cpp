@@ -134,9 +134,10 @@ class Trails {
     if (vertices == nullptr || records == nullptr) return 0;
     const std::uint32_t head = target.strips->next_index;
     target.strips->next_index += 2 * (segments + 1);
-    woven_[0].write(lane, vertices);
+    const bool streams = target.strips->streams;
+    woven_[0].write(lane, vertices, streams);
     for (std::uint32_t joint = 1; joint <= segments; ++joint) {
-      woven_[joint].write(lane, vertices + joint * WovenJoints::kBytes);
+      woven_[joint].write(lane, vertices + joint * WovenJoints::kBytes, streams);
       const StripRecord record = segment_to(head + 2 * joint);
       std::memcpy(records + (joint - 1) * sizeof record, &record, sizeof record);
       if (keys != nullptr)

@@ -27,8 +27,8 @@ typedef struct mote_frame_settings {
 MOTE_API mote_code mote_frame_create(const mote_frame_settings* settings, mote_frame** frame);
 MOTE_API void mote_frame_destroy(mote_frame* frame);
 
-// Both are written in sequence and never read, and must start on a 4-byte boundary. Only ribbons,
-// trails and beams need indices.
+// Both are written in runs of whole records and never read, and must start on a 4-byte boundary.
+// Only ribbons, trails and beams need indices.
 typedef struct mote_frame_memory {
   void* vertices;
   size_t vertex_bytes;

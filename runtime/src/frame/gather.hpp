@@ -1,0 +1,23 @@
+// Copies sorted records from the scratch to their range of a frame.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "mote/isa.hpp"
+#include "mote/records.hpp"
+
+namespace mote {
+
+struct Gather {
+  RecordKind kind;
+  const std::byte* records;
+  std::span<const std::uint32_t> order;  // of those to copy
+  std::byte* out;
+};
+
+// One that `streams` writes past the caches, and needs a `hwy::FlushStream` afterwards.
+void gather_records(const Gather& gather, Isa isa, bool streams);
+
+}  // namespace mote

@@ -1,0 +1,46 @@
+// What version 2 of the snapshot format wrote must open, and give the same particles, in every
+// release. The hashes are those of the same calls in the release that wrote version 1.
+#include <gtest/gtest.h>
+
+#include "tests/compatibility/version_1_crowds.hpp"
+#include "tests/compatibility/version_1_scene.hpp"
+#include "tests/compatibility/version_2_scene.hpp"
+
+namespace mote::test::version_2_tests {
+namespace {
+
+struct Pins {
+  std::uint64_t at_once;
+  std::uint64_t after_a_second;
+};
+
+void expect_pins(World& world, Pins pins) {
+  EXPECT_EQ(world.state_hash(), pins.at_once);
+  world.set_views(std::span<const View>());
+  for (int step = 0; step < 64; ++step) world.update(1.0 / 64);
+  EXPECT_EQ(world.state_hash(), pins.after_a_second);
+}
+
+void expect_to_open(World world, const std::string& name, Pins pins) {
+  const std::string file = version_1_file("../version_2/" + name);
+  EXPECT_EQ(file.substr(0, 5), "MSNP\2");
+  const Status status = world.restore(std::as_bytes(std::span(file)));
+  ASSERT_TRUE(status) << status.error().message;
+  expect_pins(world, pins);
+}
+
+TEST(Version2, ASmallCrowdRestoresAndRunsOnAsTheWorldThatWroteItDoes) {
+  constexpr Pins kPins = {0xa006acd9070bf368, 0xd722e05516e23fdd};
+  expect_to_open(version_1_world(Scene::Plain), "huddle.snapshot", kPins);
+  World original = version_1_world(Scene::Plain);
+  play_version_2_huddle(original);
+  expect_pins(original, kPins);
+}
+
+TEST(Version2, SoDoesACrowdWithRoomsAndSleepers) {
+  expect_to_open(version_1_crowd_world(CrowdScene::Sleepers), "sleepers.snapshot",
+                 {0xa0dee55c851492d3, 0x41add823e1c6e486});
+}
+
+}  // namespace
+}  // namespace mote::test::version_2_tests
