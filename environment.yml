@@ -13,6 +13,8 @@ dependencies:
   - pugixml
   - tinyobjloader
   - cli11
+  - utfcpp
+  - nlohmann_json
   - gtest
   - rapidcheck
   - libgl-devel

@@ -8,8 +8,8 @@
 #include "bench/fused_fountain.hpp"
 #include "mote/thread_pool.hpp"
 #include "mote/world.hpp"
-#include "tools/failure.hpp"
-#include "tools/files.hpp"
+#include "tools/common/failure.hpp"
+#include "tools/common/files.hpp"
 
 namespace mote::bench {
 namespace {

@@ -9,10 +9,10 @@
 
 #include <hwy/cache_control.h>
 
-#include "vm/src/kernels/dispatch.hpp"
-#include "vm/src/kernels/interleave-inl.hpp"
-#include "vm/src/kernels/random-inl.hpp"
-#include "vm/src/prefetch.hpp"
+#include "vm/src/base/prefetch.hpp"
+#include "vm/src/kernels/simd/dispatch.hpp"
+#include "vm/src/kernels/simd/interleave-inl.hpp"
+#include "vm/src/kernels/simd/random-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mote::vm::HWY_NAMESPACE {

@@ -58,7 +58,7 @@ mote_add_pkg_config(mote-render-gl mote_render_gl "OpenGL renderer" mote-runtime
 mote_add_pkg_config(mote-compiler mote_compiler "compiler" "mote-runtime fmt pugixml tinyobjloader" -lmote_compiler)
 
 install(DIRECTORY effects DESTINATION "${data_folder}")
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,18 +1,5 @@
 # Settings that Mote's own targets share. All of them are private: none reaches a game.
 
-include(CheckCXXSourceCompiles)
-
-function(mote_check_standard_library)
-  set(CMAKE_CXX_STANDARD 20)
-  set(CMAKE_REQUIRED_QUIET ON)
-  set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
-  check_cxx_source_compiles([[
-    #include <version>
-    long features[] = {__cpp_lib_atomic_ref, __cpp_lib_bit_cast, __cpp_lib_ranges};
-  ]] MOTE_LIBRARY_IS_WHOLE)
-endfunction()
-mote_check_standard_library()
-
 function(mote_warn target)
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     target_compile_options(${target} PRIVATE
@@ -25,7 +12,7 @@ endfunction()
 function(mote_configure target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  # Internal headers are included by their path from the root, as in "vm/src/pools.hpp".
+  # Internal headers are included by their path from the root, as in "vm/src/storage/pools.hpp".
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     # A fused multiply-add rounds once instead of twice, which would break the same-bits promise.
@@ -49,10 +36,6 @@ function(mote_add_library name)
     "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
   if(arg_SHIPPED AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     target_compile_options(mote_${name} PRIVATE -fno-exceptions -fno-rtti)
-    if(NOT MOTE_LIBRARY_IS_WHOLE)
-      target_compile_options(mote_${name} PRIVATE
-        "SHELL:-include \"${PROJECT_SOURCE_DIR}/vm/src/old_standard_library.hpp\"")
-    endif()
   endif()
 endfunction()
 
@@ -87,6 +70,26 @@ endfunction()
 function(mote_build_in_batches target size)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${size})
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endfunction()
+
+# The same with one batch for each folder, down to `depth` levels below the current one. Call it once
+# the target has all its sources.
+function(mote_build_by_folder target depth)
+  mote_build_in_batches(${target} 0)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    file(STRINGS "${source}" includes_itself REGEX "foreach_target")
+    file(RELATIVE_PATH name "${CMAKE_CURRENT_SOURCE_DIR}" "${source}")
+    cmake_path(GET name PARENT_PATH folder)
+    string(REPLACE "/" ";" folders "${folder}")
+    list(SUBLIST folders 0 ${depth} folders)
+    list(JOIN folders "_" group)
+    if(NOT includes_itself)
+      set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+    endif()
+  endforeach()
 endfunction()
 
 # For a target in which nothing is hot: -O3 would only make it slow to build.

@@ -1,3 +1,4 @@
+find_package(Iconv REQUIRED)
 find_package(pugixml CONFIG REQUIRED)
 find_package(tinyobjloader CONFIG REQUIRED)
 
@@ -9,38 +10,43 @@ mote_add_library(compiler SOURCES
   src/analysis/warnings.cpp
   src/compile.cpp
   src/encode.cpp
+  src/input/diagnostics.cpp
+  src/input/encoding.cpp
+  src/input/located.cpp
+  src/input/names.cpp
+  src/input/obj.cpp
+  src/input/source.cpp
   src/ir/constants.cpp
   src/ir/ir.cpp
   src/ir/lift.cpp
   src/ir/pools.cpp
   src/ir/transplant.cpp
-  src/lower/birth.cpp
-  src/lower/builder.cpp
-  src/lower/collide.cpp
-  src/lower/curves.cpp
-  src/lower/draw.cpp
-  src/lower/drawn_mesh.cpp
-  src/lower/effect.cpp
-  src/lower/emit.cpp
-  src/lower/emitter.cpp
-  src/lower/expression.cpp
-  src/lower/extent.cpp
-  src/lower/flipbook.cpp
-  src/lower/functions.cpp
-  src/lower/geometry.cpp
-  src/lower/hierarchy.cpp
-  src/lower/init.cpp
-  src/lower/look.cpp
-  src/lower/lowering.cpp
-  src/lower/mesh.cpp
-  src/lower/obj.cpp
-  src/lower/operands.cpp
-  src/lower/operators.cpp
-  src/lower/particle.cpp
-  src/lower/placement.cpp
-  src/lower/tick.cpp
-  src/lower/typed.cpp
-  src/lower/update.cpp
+  src/lower/context/emitter.cpp
+  src/lower/context/particle.cpp
+  src/lower/context/placement.cpp
+  src/lower/draw/draw.cpp
+  src/lower/draw/drawn_mesh.cpp
+  src/lower/draw/extent.cpp
+  src/lower/draw/flipbook.cpp
+  src/lower/draw/geometry.cpp
+  src/lower/draw/look.cpp
+  src/lower/effect/effect.cpp
+  src/lower/effect/hierarchy.cpp
+  src/lower/streams/birth.cpp
+  src/lower/streams/collide.cpp
+  src/lower/streams/emit.cpp
+  src/lower/streams/init.cpp
+  src/lower/streams/tick.cpp
+  src/lower/streams/update.cpp
+  src/lower/values/builder.cpp
+  src/lower/values/curves.cpp
+  src/lower/values/expression.cpp
+  src/lower/values/functions.cpp
+  src/lower/values/lowering.cpp
+  src/lower/values/mesh.cpp
+  src/lower/values/operands.cpp
+  src/lower/values/operators.cpp
+  src/lower/values/typed.cpp
   src/passes/allocate_registers.cpp
   src/passes/fold_constants.cpp
   src/passes/hoist_uniform_work.cpp
@@ -58,26 +64,19 @@ mote_add_library(compiler SOURCES
   src/report/schema.cpp
   src/syntax/declarations.cpp
   src/syntax/default_ops.cpp
-  src/syntax/diagnostics.cpp
   src/syntax/document.cpp
   src/syntax/emitter_source.cpp
-  src/syntax/encoding.cpp
   src/syntax/expander.cpp
   src/syntax/lexer.cpp
   src/syntax/lists.cpp
-  src/syntax/located.cpp
-  src/syntax/names.cpp
   src/syntax/node.cpp
   src/syntax/parser.cpp
   src/syntax/scope.cpp
-  src/syntax/source.cpp
   src/syntax/xml.cpp)
 target_link_libraries(mote_compiler PUBLIC mote::vm
-  PRIVATE fmt::fmt glm::glm pugixml::pugixml tinyobjloader::tinyobjloader)
+  PRIVATE fmt::fmt glm::glm Iconv::Iconv pugixml::pugixml tinyobjloader::tinyobjloader)
+# Only headers, so an installation does not need it.
+find_path(MOTE_UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+target_include_directories(mote_compiler SYSTEM PRIVATE "${MOTE_UTFCPP_INCLUDE_DIR}")
 mote_build_quickly(mote_compiler)
-mote_build_in_batches(mote_compiler 8)
-
-if(MOTE_BUILD_ALL_COMMANDS)
-  add_subdirectory(src/images)
-  add_subdirectory(src/import)
-endif()
+mote_build_by_folder(mote_compiler 2)

@@ -7,6 +7,7 @@ endif()
 add_subdirectory(capi)
 add_subdirectory(fuzz)
 
+find_package(nlohmann_json CONFIG REQUIRED)
 find_package(GTest CONFIG QUIET)
 find_package(rapidcheck CONFIG QUIET)
 if(NOT GTest_FOUND OR NOT rapidcheck_FOUND)
@@ -23,34 +24,37 @@ add_executable(mote_tests
   compiler/cost_test.cpp
   compiler/diagnostics_test.cpp
   compiler/language_test.cpp
+  compiler/limits_test.cpp
   compiler/optimizer_test.cpp
+  compiler/saved_files_test.cpp
   effects/gallery_test.cpp
   effects/manual_test.cpp
-  runtime/births_test.cpp
-  runtime/builtin_images_test.cpp
-  runtime/flipbook_test.cpp
-  runtime/frame_test.cpp
-  runtime/hierarchy_test.cpp
-  runtime/kinds_test.cpp
-  runtime/moments_test.cpp
-  runtime/random_frames_test.cpp
-  runtime/sorting_test.cpp
-  runtime/strips_test.cpp
-  runtime/world_test.cpp
-  runtime/collisions_test.cpp
-  runtime/colliders_test.cpp
-  runtime/movement_test.cpp
-  runtime/time_test.cpp
-  runtime/rooms_test.cpp
-  runtime/budgets_test.cpp
-  runtime/snapshot_test.cpp
-  runtime/threads_test.cpp
-  runtime/reload_test.cpp
-  runtime/hosting_test.cpp
-  runtime/soak_test.cpp
-  runtime/crowds_test.cpp
-  runtime/fast_paths_test.cpp
-  runtime/params_test.cpp
+  runtime/api/hosting_test.cpp
+  runtime/api/limits_test.cpp
+  runtime/api/params_test.cpp
+  runtime/api/snapshot_test.cpp
+  runtime/api/soak_test.cpp
+  runtime/api/world_test.cpp
+  runtime/frame/builtin_images_test.cpp
+  runtime/frame/flipbook_test.cpp
+  runtime/frame/frame_test.cpp
+  runtime/frame/kinds_test.cpp
+  runtime/frame/random_frames_test.cpp
+  runtime/frame/sorting_test.cpp
+  runtime/frame/strips_test.cpp
+  runtime/scenery/colliders_test.cpp
+  runtime/scenery/collisions_test.cpp
+  runtime/scenery/rooms_test.cpp
+  runtime/step/births_test.cpp
+  runtime/step/budgets_test.cpp
+  runtime/step/crowds_test.cpp
+  runtime/step/fast_paths_test.cpp
+  runtime/step/hierarchy_test.cpp
+  runtime/step/moments_test.cpp
+  runtime/step/threads_test.cpp
+  runtime/time/movement_test.cpp
+  runtime/time/reload_test.cpp
+  runtime/time/time_test.cpp
   support/drawn.cpp
   support/heap.cpp
   support/main.cpp
@@ -58,9 +62,12 @@ add_executable(mote_tests
   support/random_effect.cpp
   support/scenery.cpp
   tools/command_line_test.cpp
+  tools/frame_capacity_test.cpp
+  tools/limits_test.cpp
   tools/new_test.cpp
-  tools/progress_test.cpp
   tools/player_test.cpp
+  tools/progress_test.cpp
+  tools/whole_files_test.cpp
   vm/bytecode_test.cpp
   vm/functions_test.cpp
   vm/motion_test.cpp
@@ -90,20 +97,14 @@ if(MOTE_CAN_VIEW AND MOTE_XVFB AND MOTE_XDOTOOL)
 elseif(MOTE_CAN_VIEW)
   message(STATUS "Building without the tests of `mote view`, which need Xvfb and xdotool")
 endif()
-target_sources(mote_tests PRIVATE
-  compiler/limits_test.cpp
-  compiler/saved_files_test.cpp
-  runtime/limits_test.cpp
-  tools/frame_capacity_test.cpp
-  tools/limits_test.cpp
-  tools/whole_files_test.cpp)
 mote_configure(mote_tests)
-mote_build_in_batches(mote_tests 6)
+mote_build_in_batches(mote_tests 12)
 target_compile_options(mote_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)  # quick to build
-target_link_libraries(mote_tests PRIVATE mote_tools GTest::gtest rapidcheck)
+target_link_libraries(mote_tests PRIVATE mote_tools GTest::gtest nlohmann_json::nlohmann_json rapidcheck)
 target_compile_definitions(mote_tests PRIVATE
   MOTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   MOTE_PROGRAM="$<TARGET_FILE:mote>"
+  MOTE_CAN_IMPORT=$<TARGET_EXISTS:mote_importers>
   MOTE_CAN_RENDER=$<BOOL:${MOTE_CAN_RENDER}>)
 add_dependencies(mote_tests mote)
 
@@ -120,24 +121,13 @@ if(MOTE_CAN_RENDER)
   set_tests_properties(OldestGl PROPERTIES TIMEOUT 600 ENVIRONMENT
     "MESA_GL_VERSION_OVERRIDE=3.3;MESA_GLES_VERSION_OVERRIDE=3.0;MESA_EXTENSION_OVERRIDE=-GL_${without}")
 
-  # Mesa's usual software renderer compiles anew for each pair of blend factors. This one does not,
-  # but a Mesa may be built without it.
+  # Mesa's usual software renderer compiles anew for each pair of blend factors. This one does not.
   add_test(NAME EveryBlendPair COMMAND mote_tests --gtest_filter=FactorPairs.All210*)
   set_tests_properties(EveryBlendPair PROPERTIES TIMEOUT 600 ENVIRONMENT GALLIUM_DRIVER=softpipe
-    SKIP_REGULAR_EXPRESSION "EGL offers no OpenGL")
+    FAIL_REGULAR_EXPRESSION "SKIPPED")
 endif()
 
 if(TARGET mote_importers)
-  add_subdirectory(import)
+  add_subdirectory(importers)
 endif()
 add_subdirectory(examples)
-
-# The routes that build Mote itself again are left to `./dev packaging`. A sanitizer's flags would not
-# reach the game that these link.
-if(MOTE_INSTALL AND TARGET mote::render_gl AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-  set(routes find_package pkg_config archive)
-  if(EXISTS /etc/debian_version AND NOT DEFINED ENV{CONDA_PREFIX})
-    list(APPEND routes deb)
-  endif()
-  add_test(NAME Packaging COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/packaging/check_routes.sh" "${PROJECT_BINARY_DIR}" ${routes})
-endif()

@@ -1,32 +1,46 @@
 find_package(CLI11 CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
 
 # What the commands do, apart from their flags. The tests use it too.
-add_library(mote_tools STATIC files.cpp frame_capacity.cpp framing.cpp growing_frame.cpp
-  listing.cpp op_shares.cpp progress.cpp quoting.cpp scene.cpp simulation.cpp starters.cpp values.cpp)
-mote_configure(mote_tools)
+add_library(mote_tools STATIC
+  common/files.cpp common/listing.cpp common/progress.cpp common/quoting.cpp common/starters.cpp
+  common/values.cpp
+  play/frame_capacity.cpp play/framing.cpp play/growing_frame.cpp play/op_shares.cpp play/scene.cpp
+  play/simulation.cpp
+  view/file_watch.cpp view/player.cpp)
 target_link_libraries(mote_tools PUBLIC mote::compiler mote::runtime mote::threads fmt::fmt)
 if(MOTE_CAN_RENDER)
-  target_sources(mote_tools PRIVATE backdrop.cpp canvas.cpp gl_objects.cpp growing_renderer.cpp
-    image.cpp montage.cpp palette.cpp photographer.cpp picture.cpp storyboard.cpp tone_mapper.cpp)
+  target_sources(mote_tools PRIVATE
+    gl/backdrop.cpp gl/canvas.cpp gl/gl_objects.cpp gl/growing_renderer.cpp gl/tone_mapper.cpp
+    pictures/gif.cpp pictures/image.cpp pictures/montage.cpp pictures/palette.cpp
+    render/offscreen_renderer.cpp render/picture.cpp render/storyboard.cpp)
   target_link_libraries(mote_tools PUBLIC mote::render_gl mote_images OpenGL::EGL Stb::Stb)
-  include(animation.cmake)
+  find_package(GIF 5.1 REQUIRED)
+  target_link_libraries(mote_tools PRIVATE GIF::GIF)
+  target_compile_definitions(mote_tools PRIVATE GL_GLEXT_PROTOTYPES)  # MOTE_GL takes its types from them
+  include(pictures/animation.cmake)
 else()
-  target_sources(mote_tools PRIVATE picture_without_gl.cpp)
+  target_sources(mote_tools PRIVATE render/picture_without_gl.cpp)
 endif()
 
 add_executable(mote
-  bench.cpp budget.cpp build_files.cpp check.cpp compile.cpp disasm.cpp main.cpp new.cpp
-  options.cpp render.cpp schema.cpp sim.cpp view.cpp)
+  commands/bench.cpp commands/budget.cpp commands/build_files.cpp commands/check.cpp
+  commands/compile.cpp commands/disasm.cpp commands/main.cpp commands/new.cpp commands/options.cpp
+  commands/render.cpp commands/schema.cpp commands/sim.cpp commands/view.cpp)
 add_executable(mote::mote ALIAS mote)
-mote_configure(mote)
-mote_build_quickly(mote)
-target_link_libraries(mote PRIVATE mote_tools CLI11::CLI11)
+target_link_libraries(mote PRIVATE mote_tools CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(mote PRIVATE MOTE_VERSION="${PROJECT_VERSION}")
 if(TARGET mote_importers)
-  target_sources(mote PRIVATE import.cpp)
+  target_sources(mote PRIVATE commands/import.cpp)
   target_link_libraries(mote PRIVATE mote_importers)
 else()
-  target_sources(mote PRIVATE import_without_libraries.cpp)
+  target_sources(mote PRIVATE commands/import_without_libraries.cpp)
 endif()
+
+foreach(target IN ITEMS mote_tools mote)
+  mote_configure(${target})
+  mote_build_quickly(${target})
+  mote_build_by_folder(${target} 1)
+endforeach()
 
 add_subdirectory(view)

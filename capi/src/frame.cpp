@@ -105,6 +105,18 @@ mote_code mote_frame_get_material(const mote_frame* frame, uint32_t index,
   return write(given, material);
 }
 
+mote_code mote_frame_get_material_setting(const mote_frame* frame, uint32_t index, const char* name,
+                                          float* value) {
+  if (frame == nullptr || name == nullptr || value == nullptr) return null_pointer();
+  if (index >= frame->frame.materials().size()) return no_such_index();
+  for (const MaterialSetting& setting : kMaterialSettings) {
+    if (setting.name != name) continue;
+    *value = frame->frame.materials()[index].*setting.member;
+    return MOTE_OK;
+  }
+  return fail(MOTE_ERROR_UNKNOWN_NAME, "a material has no such setting");
+}
+
 mote_code mote_frame_get_texture(const mote_frame* frame, uint32_t index, uint64_t* id,
                                  mote_text* name) {
   if (any_null(frame, id, name)) return null_pointer();

@@ -7,7 +7,7 @@
 
 #include "capi/src/conversions.hpp"
 #include "mote/thread_pool.hpp"
-#include "vm/src/memory.hpp"
+#include "vm/src/base/memory.hpp"
 
 namespace mote::c {
 

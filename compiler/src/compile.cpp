@@ -5,15 +5,15 @@
 #include "compiler/src/analysis/population.hpp"
 #include "compiler/src/analysis/specialize.hpp"
 #include "compiler/src/analysis/warnings.hpp"
-#include "compiler/src/check.hpp"
 #include "compiler/src/encode.hpp"
-#include "compiler/src/limits.hpp"
-#include "compiler/src/lower/effect.hpp"
+#include "compiler/src/input/limits.hpp"
+#include "compiler/src/lower/effect/effect.hpp"
 #include "compiler/src/passes/passes.hpp"
 #include "compiler/src/syntax/default_ops.hpp"
+#include "compiler/src/tooling.hpp"
 #include "mote/compiler.hpp"
-#include "vm/src/bytecode.hpp"
-#include "vm/src/float_mode.hpp"
+#include "vm/src/base/float_mode.hpp"
+#include "vm/src/program/bytecode.hpp"
 
 namespace mote {
 namespace {

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <map>
 
+#include "compiler/src/input/diagnostics.hpp"
 #include "compiler/src/passes/allocate_registers.hpp"
-#include "compiler/src/syntax/diagnostics.hpp"
-#include "vm/src/bytecode.hpp"
+#include "vm/src/program/bytecode.hpp"
 
 namespace mote::compiler {
 namespace {
@@ -147,7 +147,7 @@ class Encoder {
       for (const float coordinate : material.region.corners) out.real(coordinate);
       out.integer(2, material.region.columns);
       out.integer(2, material.region.rows);
-      out.real(material.softness);
+      for (const MaterialSetting& setting : kMaterialSettings) out.real(material.*setting.member);
       out.integer(1, static_cast<std::size_t>(material.blend));
     }
   }

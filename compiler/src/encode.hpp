@@ -1,4 +1,4 @@
-// Writes a Module as a `.mote` file, in the format that vm/src/bytecode.cpp reads.
+// Writes a Module as a `.mote` file, in the format that vm/src/program/bytecode.cpp reads.
 #pragma once
 
 #include "compiler/src/ir/ir.hpp"

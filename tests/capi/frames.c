@@ -44,6 +44,11 @@ static void test_billboards(mote_frame* frame) {
         info.lights == 3 && info.camera.position[2] == 10);
   OK(mote_frame_get_material(frame, block.material, &material));
   CHECK(material.blend == MOTE_BLEND_MULTIPLY && material.columns == 1 && material.corners[4] == 1);
+  float setting = -1;
+  OK(mote_frame_get_material_setting(frame, block.material, "softness", &setting));
+  CHECK(setting == 0);
+  CHECK(mote_frame_get_material_setting(frame, block.material, "hardness", &setting) ==
+        MOTE_ERROR_UNKNOWN_NAME);
   OK(mote_frame_get_texture(frame, material.texture, &id, &name));
   CHECK(is_text(name, "builtin:disc") && id == mote_texture_id(name.data, name.length));
   OK(mote_frame_get_light(frame, 0, &light));

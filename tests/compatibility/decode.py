@@ -98,7 +98,7 @@ class SnapshotDecoder(Decoder):
         self.take(f"{count * (len(channels) + interpolated * (3 + ('rotation' in channels)))}f")
         self.found += count
 
-    def segment(self, channels):
+    def cohort(self, channels):
         self.take("d7fHHB")
         for _ in self.items():
             self.particles(self.take("BIII")[1], channels)
@@ -114,10 +114,10 @@ class SnapshotDecoder(Decoder):
             self.take("II3d")
         for uniforms, counters, channels in effect.emitters:
             self.take(f"{0 if packed else 1}IQ{counters * 'd3I'}{uniforms}f{int(self.version >= 2)}B")
-            self.segment(channels)
+            self.cohort(channels)
             for _ in self.items():
                 self.take("I")
-                self.segment(channels)
+                self.cohort(channels)
 
     def snapshot(self):
         """Returns the live particles by its counts, and those that it holds."""

@@ -9,7 +9,7 @@
 #include "tests/compatibility/version_1_scene.hpp"
 #include "tests/support/playback.hpp"
 #include "tests/support/scenery.hpp"
-#include "vm/src/bytecode.hpp"
+#include "vm/src/program/bytecode.hpp"
 
 namespace mote::test::version_1_tests {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "compiler/src/check.hpp"
+#include "compiler/src/tooling.hpp"
 #include "tests/support/playback.hpp"
 
 namespace mote::test::diagnostics_tests {

@@ -5,11 +5,11 @@
 
 #include <functional>
 
-#include "compiler/src/lower/effect.hpp"
+#include "compiler/src/lower/effect/effect.hpp"
 #include "compiler/src/syntax/default_ops.hpp"
 #include "tests/support/playback.hpp"
 #include "tests/support/text.hpp"
-#include "vm/src/bytecode.hpp"
+#include "vm/src/program/bytecode.hpp"
 
 namespace mote::test::compiler_limits_tests {
 namespace {

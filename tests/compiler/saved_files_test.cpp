@@ -47,7 +47,11 @@ TEST(SavedFiles, EveryEncodingGivesTheSameBytes) {
   const std::string clean = MOTE_SAMPLE(, "é\n€😀", "rate");
   for (const std::string& saved : ways_to_save("\n " + clean, MOTE_SAMPLE(u, "é\n€😀", "rate")))
     EXPECT_EQ(bytecode(saved), bytecode(clean));
-  EXPECT_EQ(bytecode(utf16(u"\n" MOTE_SAMPLE(u, "é\n€😀", "rate"), false)), bytecode(clean));
+  // With neither a mark nor a `<` at its start, nothing says that it is UTF-16.
+  EXPECT_NE(compile(utf16(u"\n" MOTE_SAMPLE(u, "é", "rate"), false), "a.xml")
+                .diagnostics.at(0)
+                .message.find("save it as UTF-8"),
+            std::string::npos);
   const std::string western = MOTE_SAMPLE(, "é€", "rate");
   for (const char* label : {"ISO-8859-1", "latin1", "Windows-1252"}) {
     EXPECT_EQ(bytecode(windows_1252(western, label)), bytecode(western));
@@ -241,6 +245,11 @@ TEST(SavedFiles, AnObjFileIsReadWholeOrRefused) {
     EXPECT_NE(result.diagnostics[0].message.find(cause), std::string::npos)
         << result.diagnostics[0].message;
   }
+  folder.write("wide.obj", utf16(u"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", false));
+  EXPECT_NE(compile(emitter("<InitMesh mesh='wide.obj'/>"), folder.path / "a.xml")
+                .diagnostics.at(0)
+                .message.find("no byte order mark"),
+            std::string::npos);
   const Compilation plain = with("v 1 1 0\nf 2 4 3");
   EXPECT_TRUE(plain.ok());
   for (const char* lines : {"f 2 4 3\nv 1 1 0", "v +1 1e0 0. 0.5 0.5 0.5\nf -3 -1 -2",

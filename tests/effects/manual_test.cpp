@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "compiler/src/report/reference.hpp"
+#include "compiler/src/tooling.hpp"
 #include "tests/support/playback.hpp"
 
 namespace mote::test::manual_tests {
@@ -52,7 +52,8 @@ std::string complaints(const std::string& xml, const fs::path& path) {
 }
 
 TEST(Docs, TheOpReferenceIsUpToDate) {
-  EXPECT_TRUE(read_text(project_path("docs/ops.md")) == op_reference()) << "run ./dev docs";
+  EXPECT_TRUE(read_text(project_path("docs/ops.md")) == compiler::op_reference())
+      << "run ./dev docs";
 }
 
 TEST(Docs, EveryXmlExampleCompilesWithoutAWarning) {

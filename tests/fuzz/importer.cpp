@@ -1,5 +1,5 @@
 // Fuzzes the importers. The seeds and the dictionary decide which, as the content does.
-#include "compiler/src/import/import.hpp"
+#include "importers/common/import.hpp"
 #include "tests/fuzz/exercise.hpp"
 
 int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

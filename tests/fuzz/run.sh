@@ -20,7 +20,7 @@ fuzz() {
     compiler)
       program=compiler longest=4096
       cp --parents effects/*.xml docs/images/*.xml bench/workloads/*.xml "$frozen"/*.xml "$work/corpus"
-      words_in vm/src/op_table.cpp vm/src/look_attributes.hpp compiler/src/{syntax,lower} >>"$work/words"
+      words_in vm/src/program/op_rows.hpp vm/src/program/look_attributes.hpp compiler/src/{syntax,lower} >>"$work/words"
       ;;
     bytecode | report)
       program=$name longest=16384
@@ -32,7 +32,7 @@ fuzz() {
       ;;
     torque | ogre | designer)
       cp tests/fuzz/seeds/"$name".* "$work/corpus"
-      words_in "compiler/src/import/$name" >>"$work/words"
+      words_in "importers/$name" >>"$work/words"
       local -A endings=([torque]='cs\|tscript' [ogre]=particle [designer]='pex\|plist')
       [[ -z ${MOTE_CORPUS:-} ]] ||
         find "$MOTE_CORPUS" -regex ".*\.\(${endings[$name]}\)" -exec cp --backup=numbered --no-preserve=mode {} "$work/corpus" \;

@@ -55,21 +55,31 @@ on_windows() {
   WINEPREFIX=$work/wine WINEDEBUG=-all check wine "$work/windows/bin/mote_check_hashes.exe"
 }
 
-on_wasm() {
-  export NODE_PATH=/usr/share/nodejs # where Debian keeps the modules that its Emscripten needs
-  build_runtime wasm "${cross[@]}" \
-    -DCMAKE_TOOLCHAIN_FILE=/usr/share/emscripten/cmake/Modules/Platform/Emscripten.cmake \
-    -DCMAKE_CXX_FLAGS=-msimd128 -DCMAKE_EXE_LINKER_FLAGS="-sNODERAWFS -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME"
-  check node --no-experimental-fetch "$work/wasm/bin/mote_check_hashes.js"
-}
-
-on_conda() {
+# conda_packages PREFIX ARGUMENT... installs from conda-forge, once.
+conda_packages() {
   if ! command -v micromamba >/dev/null; then
     echo "This needs micromamba: https://mamba.readthedocs.io" >&2
     return 1
   fi
+  [[ -d $1 ]] || micromamba create --quiet --yes --channel conda-forge --prefix "$@"
+}
+
+# Debian's Emscripten has too little of C++20.
+on_wasm() {
+  local prefix=$work/emscripten
+  conda_packages "$prefix" emscripten=4.0.9
+  export PATH=$prefix/bin:$PATH CONDA_PREFIX=$prefix
+  # The binaryen that comes with it cannot optimise what it links beyond -O1.
+  build_runtime wasm "${cross[@]}" \
+    -DCMAKE_TOOLCHAIN_FILE="$prefix/lib/emscripten-4.0.9/cmake/Modules/Platform/Emscripten.cmake" \
+    -DCMAKE_CXX_FLAGS=-msimd128 -DCMAKE_EXE_LINKER_FLAGS_RELEASE=-O1 \
+    -DCMAKE_EXE_LINKER_FLAGS="-sNODERAWFS -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sSTACK_SIZE=256KB"
+  check node "$work/wasm/bin/mote_check_hashes.js"
+}
+
+on_conda() {
   local prefix=$work/conda-packages
-  [[ -d $prefix ]] || micromamba create --quiet --yes --prefix "$prefix" --file environment.yml
+  conda_packages "$prefix" --file environment.yml
   local inside=(micromamba run --prefix "$prefix")
   "${inside[@]}" cmake -B "$work/conda" -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$prefix" \
     -DCMAKE_IGNORE_PREFIX_PATH="/usr;/" -DMOTE_WARNINGS_AS_ERRORS=ON

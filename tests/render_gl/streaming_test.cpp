@@ -159,10 +159,23 @@ TEST_P(Streaming, AFailedMapOrUnmapOfEitherBufferLosesOneFrameAndIsReported) {
   }
 }
 
+// By GL's own word, and not the renderer's.
+bool has_buffer_storage() {
+  GLint count = 0;
+  MOTE_GL(glGetIntegerv)(GL_NUM_EXTENSIONS, &count);
+  while (count-- > 0) {
+    const std::string_view name =
+        reinterpret_cast<const char*>(MOTE_GL(glGetStringi)(GL_EXTENSIONS, count));
+    if (name == "GL_ARB_buffer_storage" || name == "GL_EXT_buffer_storage") return true;
+  }
+  return false;
+}
+
 TEST_P(Streaming, ARefusedPersistentMapFallsBackToMappingEachFrame) {
+  if (!has_buffer_storage()) GTEST_SKIP() << "this context has no buffer storage";
   watch.maps_before_failure = 0;
   GlRenderer fallback({.get_proc_address = watched});
-  if (watch.maps_before_failure == 0) GTEST_SKIP() << "this context has no buffer storage";
+  ASSERT_NE(watch.maps_before_failure, 0) << "it did not try to map";
   draw(Playback(kBeam).start().world, fallback);
   EXPECT_EQ(covered(), 10 * 2);
   EXPECT_FALSE(fallback.stats().persistent_mapping);

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "tests/support/playback.hpp"
-#include "tools/image.hpp"
+#include "tools/pictures/image.hpp"
 
 namespace mote::test {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tests/support/playback.hpp"
-#include "tools/growing_frame.hpp"
+#include "tools/play/growing_frame.hpp"
 
 namespace mote::test {
 

@@ -9,7 +9,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "tools/failure.hpp"
+#include "tools/common/failure.hpp"
 
 namespace mote::test {
 

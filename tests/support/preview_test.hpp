@@ -5,7 +5,7 @@
 #include <glm/common.hpp>
 
 #include "tests/support/program_test.hpp"
-#include "tools/image.hpp"
+#include "tools/pictures/image.hpp"
 
 namespace mote::test {
 

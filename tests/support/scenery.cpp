@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "tools/failure.hpp"
+#include "tools/common/failure.hpp"
 
 namespace mote::test {
 

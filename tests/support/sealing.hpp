@@ -4,9 +4,9 @@
 #include <cstring>
 #include <span>
 
-#include "runtime/src/fingerprint.hpp"
-#include "vm/src/bytecode.hpp"
-#include "vm/src/kernel_table.hpp"
+#include "runtime/src/base/fingerprint.hpp"
+#include "vm/src/interpreter/kernel_table.hpp"
+#include "vm/src/program/bytecode.hpp"
 
 namespace mote::test {
 

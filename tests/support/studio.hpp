@@ -8,7 +8,7 @@
 #include <functional>
 
 #include "tests/support/drawn.hpp"
-#include "tools/canvas.hpp"
+#include "tools/gl/canvas.hpp"
 
 namespace mote::test {
 

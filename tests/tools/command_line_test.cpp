@@ -9,8 +9,9 @@
 #endif
 
 #include "tests/support/program_test.hpp"
-#include "tools/op_shares.hpp"
-#include "tools/quoting.hpp"
+#include "tools/commands/json.hpp"
+#include "tools/common/quoting.hpp"
+#include "tools/play/op_shares.hpp"
 
 namespace mote::test::command_line_tests {
 namespace {
@@ -113,7 +114,9 @@ TEST_F(CommandLine, SimPrintsCountsAndWritesEachParticle) {
 }
 
 TEST(Quoting, KeepsTextAsText) {
-  EXPECT_EQ(tools::json_string("a\"b\\\n é\xFF\xC0\x80"), R"("a\"b\\\u000a é\ufffd\ufffd\ufffd")");
+  EXPECT_EQ(tools::json_line({{"a,\n", "\"b\\,\n é\xFF"}, {"c", tools::Json::array()}}),
+            R"({"a,\n": "\"b\\,\n é�", "c": []})"
+            "\n");
   EXPECT_EQ(tools::csv_field("plain é"), "plain é");
   EXPECT_EQ(tools::csv_field("a,\"b\""), "\"a,\"\"b\"\"\"");
   EXPECT_EQ(tools::csv_field("=1+1"), "'=1+1");

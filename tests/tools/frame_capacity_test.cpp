@@ -2,10 +2,10 @@
 
 #include "tests/support/drawn.hpp"
 #include "tests/support/program_test.hpp"
-#include "tools/failure.hpp"
+#include "tools/common/failure.hpp"
 #if MOTE_CAN_RENDER
-#include "tools/canvas.hpp"
-#include "tools/growing_renderer.hpp"
+#include "tools/gl/canvas.hpp"
+#include "tools/gl/growing_renderer.hpp"
 #endif
 
 namespace mote::test::frame_capacity_tests {

@@ -1,11 +1,11 @@
 // Texture files that are damaged.
 
-#include "tools/image.hpp"
+#include "tools/pictures/image.hpp"
 
 #include <stb_image_write.h>
 
 #include "tests/support/program_test.hpp"
-#include "tools/failure.hpp"
+#include "tools/common/failure.hpp"
 
 namespace mote::test::image_tests {
 namespace {

@@ -4,10 +4,10 @@
 
 #include "tests/support/program_test.hpp"
 #include "tests/support/text.hpp"
-#include "tools/failure.hpp"
+#include "tools/common/failure.hpp"
 #if MOTE_CAN_RENDER
-#include "tools/image.hpp"
-#include "tools/storyboard.hpp"
+#include "tools/pictures/image.hpp"
+#include "tools/render/storyboard.hpp"
 #endif
 
 namespace mote::test::tool_limits_tests {
@@ -98,7 +98,9 @@ TEST_F(ToolLimits, AnEffectsTexturesShareAnArea) {
 // Each scan goes over the whole picture, though it takes only ten bytes.
 TEST_F(ToolLimits, ATextureIsRefusedBeforeItsExcessDataIsDecoded) {
   using namespace std::string_literals;
-  const std::string frame = "\xFF\xD8\xFF\xC2\0\x0B\x08\0\x08\0\x08\x01\x01\x11\0"s;
+  const std::string tables =
+      "\xFF\xDB\0\x43\0"s + std::string(64, '\1') + "\xFF\xC4\0\x14\0\1"s + std::string(16, '\0');
+  const std::string frame = "\xFF\xD8" + tables + "\xFF\xC2\0\x0B\x08\0\x08\0\x08\x01\x01\x11\0"s;
   const std::string scan = "\xFF\xDA\0\x08\x01\x01\0\0\0\0"s;
   try {
     tools::TextureReader().read(folder.write("a.jpg", frame + repeated(scan, 65) + "\xFF\xD9"));

@@ -1,8 +1,8 @@
 // `mote new`.
 
 #include "tests/support/program_test.hpp"
-#include "tools/quoting.hpp"
-#include "tools/starters.hpp"
+#include "tools/common/quoting.hpp"
+#include "tools/common/starters.hpp"
 
 namespace mote::test::new_tests {
 namespace {

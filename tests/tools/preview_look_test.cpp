@@ -4,7 +4,7 @@
 
 #include "tests/support/preview_test.hpp"
 #include "tests/support/studio.hpp"
-#include "tools/tone_mapper.hpp"
+#include "tools/gl/tone_mapper.hpp"
 
 namespace mote::test::preview_look_tests {
 namespace {

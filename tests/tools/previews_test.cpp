@@ -7,8 +7,8 @@
 #endif
 
 #include "tests/support/preview_test.hpp"
-#include "tools/montage.hpp"
-#include "tools/palette.hpp"
+#include "tools/pictures/montage.hpp"
+#include "tools/pictures/palette.hpp"
 
 namespace mote::test::previews_tests {
 namespace {
@@ -90,7 +90,6 @@ TEST_F(Previews, AFlipbookHasStraightAlphaForEveryBlend) {
   EXPECT_TRUE(shows(atlas("1 1 1 1", "alpha", "--background '#f00'").at(0, 0), {1, 0, 0, 1}));
 }
 
-#if MOTE_HAS_GIF
 TEST_F(Previews, AGifLoopsAndLastsAsLongAsTheEffectDid) {
   folder.write("fx.xml", clock);
   ASSERT_EQ(mote("render fx.xml -o a.GIF --size 8x6 --time 2 --progress always" + kHeadOn), 0)
@@ -116,7 +115,6 @@ TEST_F(Previews, AGifLoopsAndLastsAsLongAsTheEffectDid) {
   stbi_image_free(pixels);
   stbi_image_free(delays);
 }
-#endif
 
 #if MOTE_HAS_WEBP
 TEST_F(Previews, AWebpHasEachFrameAndItsTime) {

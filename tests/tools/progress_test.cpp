@@ -1,6 +1,6 @@
 // Reports of progress, against a clock that the test sets.
 
-#include "tools/progress.hpp"
+#include "tools/common/progress.hpp"
 
 #include <gtest/gtest.h>
 

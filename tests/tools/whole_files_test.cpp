@@ -4,7 +4,7 @@
 
 #include "tests/support/program_test.hpp"
 #include "tests/support/text.hpp"
-#include "tools/files.hpp"
+#include "tools/common/files.hpp"
 
 namespace mote::test::whole_files_tests {
 namespace {
@@ -61,12 +61,14 @@ TEST_F(WholeFiles, AWriteThatFailsLeavesWhatWasThere) {
 #endif
 }
 
+#if MOTE_CAN_IMPORT
 TEST_F(WholeFiles, AnImportThatFailsLeavesNoPartOfAFile) {
   folder.write("a.particle", "particle_system S {\n" + repeated("emitter Point {\n}\n", 20) + "}");
-  if (mote("import a.particle -o fx") != 0) GTEST_SKIP() << err;
+  ASSERT_EQ(mote("import a.particle -o fx"), 0) << err;
   expect_no_change("import a.particle -o fx --force --scale 2");
   expect_no_change("import a.particle -o other");
 }
+#endif
 
 TEST_F(WholeFiles, AFullDeviceIsAnError) {
   if (!fs::exists("/dev/full")) GTEST_SKIP();

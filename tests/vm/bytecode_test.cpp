@@ -6,7 +6,7 @@
 
 #include "tests/support/playback.hpp"
 #include "tests/support/sealing.hpp"
-#include "vm/src/bytecode.hpp"
+#include "vm/src/program/bytecode.hpp"
 
 namespace mote::test::bytecode_tests {
 namespace {

@@ -1,13 +1,13 @@
 // The op table against the kernels.
 
-#include "vm/src/op_table.hpp"
+#include "vm/src/program/op_table.hpp"
 
 #include <gtest/gtest.h>
 
 #include <set>
 
 #include "tests/support/playback.hpp"
-#include "vm/src/kernel_table.hpp"
+#include "vm/src/interpreter/kernel_table.hpp"
 
 namespace mote::test::op_table_tests {
 namespace {

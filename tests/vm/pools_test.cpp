@@ -7,7 +7,7 @@
 
 #include "tests/support/heap.hpp"
 #include "tests/support/playback.hpp"
-#include "vm/src/kernel_table.hpp"
+#include "vm/src/interpreter/kernel_table.hpp"
 
 namespace mote::test::pools_tests {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "tests/support/playback.hpp"
 #include "tests/support/sealing.hpp"
-#include "vm/src/bytecode.hpp"
-#include "vm/src/verifier.hpp"
+#include "vm/src/program/bytecode.hpp"
+#include "vm/src/program/verifier.hpp"
 
 namespace mote::test::verifier_tests {
 namespace {

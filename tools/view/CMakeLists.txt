@@ -1,6 +1,3 @@
-# The part that needs no window. The tests use it too.
-target_sources(mote_tools PRIVATE file_watch.cpp player.cpp)
-
 set(MOTE_CAN_VIEW OFF)
 if(MOTE_CAN_RENDER)
   find_package(glfw3 CONFIG QUIET)
@@ -14,7 +11,8 @@ endif()
 set(MOTE_CAN_VIEW ${MOTE_CAN_VIEW} CACHE INTERNAL "")
 
 if(MOTE_CAN_VIEW)
-  add_library(mote_viewer STATIC effect_panels.cpp guides.cpp panels.cpp stage.cpp viewer.cpp window.cpp)
+  add_library(mote_viewer STATIC effect_panels.cpp guides.cpp panels.cpp viewer.cpp window.cpp
+    window_renderer.cpp)
   target_link_libraries(mote_viewer PRIVATE ImGui::ImGui glfw)
   target_compile_definitions(mote_viewer PRIVATE GLFW_INCLUDE_NONE GL_GLEXT_PROTOTYPES)
   mote_build_in_batches(mote_viewer 6)

@@ -3,7 +3,7 @@
 #include <imgui.h>
 #include <cmath>
 
-#include "compiler/src/syntax/names.hpp"
+#include "compiler/src/input/names.hpp"
 #include "tools/view/panels.hpp"
 
 namespace mote::tools {
@@ -148,9 +148,9 @@ void show_cost(const Desk& desk, Player& player) {
   readout("Update", milliseconds(desk.cost.update));
   readout("Sort and fill", milliseconds(desk.cost.build));
   readout("Whole frame", milliseconds(desk.cost.whole));
-  if (desk.stage.coarseness != 1)
-    readout("Resolution", fmt::format("1/{}, to keep up", desk.stage.coarseness));
-  if (desk.stage.overdraw)
+  if (desk.display.coarseness != 1)
+    readout("Resolution", fmt::format("1/{}, to keep up", desk.display.coarseness));
+  if (desk.display.overdraw)
     readout("Overdraw", fmt::format("{:.2f}, at most {}", desk.report.mean_overdraw,
                                     desk.report.peak_overdraw));
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "render_gl/src/host_state.hpp"
+#include "render_gl/src/gl/host_state.hpp"
 #include "tools/view/window.hpp"
 
 namespace mote::tools {

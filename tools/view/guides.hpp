@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "tools/gl_objects.hpp"
+#include "tools/gl/gl_objects.hpp"
 
 namespace mote::tools {
 

@@ -26,8 +26,11 @@ void toggle_swing(const Desk& desk, Player& player) {
 }
 
 void show_backgrounds(glm::vec3& background) {
-  const std::array<glm::vec3, 5> choices = {
-      {{0, 0, 0}, StageSettings().background, {0.5F, 0.5F, 0.5F}, {0.5F, 0.68F, 0.88F}, {1, 1, 1}}};
+  const std::array<glm::vec3, 5> choices = {{{0, 0, 0},
+                                             DisplaySettings().background,
+                                             {0.5F, 0.5F, 0.5F},
+                                             {0.5F, 0.68F, 0.88F},
+                                             {1, 1, 1}}};
   for (const glm::vec3& choice : choices) {
     ImGui::PushID(&choice);
     if (ImGui::ColorButton("##choice", {choice.r, choice.g, choice.b, 1},
@@ -49,15 +52,15 @@ void show_heat_legend() {
 }
 
 void show_view(Desk& desk, Player& player) {
-  StageSettings& stage = desk.stage;
-  show_backgrounds(stage.background);
+  DisplaySettings& display = desk.display;
+  show_backgrounds(display.background);
   ImGui::PushItemWidth(ImGui::GetFontSize() * 10);
-  if (int ground = static_cast<int>(stage.ground);
+  if (int ground = static_cast<int>(display.ground);
       ImGui::Combo("Ground", &ground, "None\0Grid\0Solid\0")) {
-    stage.ground = static_cast<GroundKind>(ground);
-    player.set_ground(stage.ground != GroundKind::None);
+    display.ground = static_cast<GroundKind>(ground);
+    player.set_ground(display.ground != GroundKind::None);
   }
-  if (stage.ground != GroundKind::None) {
+  if (display.ground != GroundKind::None) {
     ImGui::SameLine();
     ImGui::TextDisabled("%g m", Guides::grid_spacing(desk.orbit.distance));
   }
@@ -65,18 +68,18 @@ void show_view(Desk& desk, Player& player) {
   if (std::uint64_t seed = player.seed();
       ImGui::InputScalar("Seed", ImGuiDataType_U64, &seed, &kOne))
     player.set_seed(seed);
-  ImGui::Checkbox("HDR (H)", &stage.hdr);
-  if (stage.hdr) {
-    ImGui::SliderFloat("Exposure", &stage.tone.exposure, 0.1F, 10, "%.2f",
+  ImGui::Checkbox("HDR (H)", &display.hdr);
+  if (display.hdr) {
+    ImGui::SliderFloat("Exposure", &display.tone.exposure, 0.1F, 10, "%.2f",
                        ImGuiSliderFlags_Logarithmic);
-    ImGui::SliderFloat("Bloom", &stage.tone.bloom, 0, 2, "%.2f");
+    ImGui::SliderFloat("Bloom", &display.tone.bloom, 0, 2, "%.2f");
   }
   ImGui::PopItemWidth();
   if (bool swings = player.swing() != 0; ImGui::Checkbox("Swing (S)", &swings))
     toggle_swing(desk, player);
-  ImGui::Checkbox("Bounds (B)", &stage.bounds);
-  ImGui::Checkbox("Overdraw (O)", &stage.overdraw);
-  if (stage.overdraw) show_heat_legend();
+  ImGui::Checkbox("Bounds (B)", &display.bounds);
+  ImGui::Checkbox("Overdraw (O)", &display.overdraw);
+  if (display.overdraw) show_heat_legend();
   desk.wants_framing |= ImGui::Button("Frame the effect (F)");
 }
 
@@ -158,9 +161,9 @@ void take_keys(Desk& desk, Player& player) {
       case '.': step_by(desk, player, 1); break;
       case 'r': player.seek(0); break;
       case 'f': desk.wants_framing = true; break;
-      case 'h': desk.stage.hdr = !desk.stage.hdr; break;
-      case 'b': desk.stage.bounds = !desk.stage.bounds; break;
-      case 'o': desk.stage.overdraw = !desk.stage.overdraw; break;
+      case 'h': desk.display.hdr = !desk.display.hdr; break;
+      case 'b': desk.display.bounds = !desk.display.bounds; break;
+      case 'o': desk.display.overdraw = !desk.display.overdraw; break;
       case 's': toggle_swing(desk, player); break;
       default: break;
     }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "mote/compiler.hpp"
-#include "tools/view/stage.hpp"
+#include "tools/view/window_renderer.hpp"
 
 namespace mote::tools {
 
@@ -18,7 +18,7 @@ struct FrameCost {
 
 // What the panels show and change, besides the Player.
 struct Desk {
-  StageSettings stage;
+  DisplaySettings display;
   Orbit orbit;
   bool paused = false;
   float speed = 1;
@@ -26,7 +26,7 @@ struct Desk {
   bool wants_framing = false;
 
   std::vector<Diagnostic> problems;
-  StageReport report;
+  DisplayReport report;
   FrameCost cost;
 };
 

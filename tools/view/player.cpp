@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "tools/failure.hpp"
-#include "tools/listing.hpp"
+#include "tools/common/failure.hpp"
+#include "tools/common/listing.hpp"
 
 namespace mote::tools {
 

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tools/failure.hpp"
-#include "tools/files.hpp"
-#include "tools/framing.hpp"
-#include "tools/listing.hpp"
-#include "tools/scene.hpp"
-#include "tools/values.hpp"
+#include "tools/common/failure.hpp"
+#include "tools/common/files.hpp"
+#include "tools/common/listing.hpp"
+#include "tools/common/values.hpp"
+#include "tools/play/framing.hpp"
+#include "tools/play/scene.hpp"
 #include "tools/view/file_watch.hpp"
 #include "tools/view/panels.hpp"
 #include "tools/view/window.hpp"
@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 struct Setup {
   explicit Setup(const ViewerOptions& options)
       : size(parse_pair("--size", options.size, kLargestSide)),
-        background(options.background.empty() ? StageSettings().background
+        background(options.background.empty() ? DisplaySettings().background
                                               : parse_color("--background", options.background)),
         eye(parse_point("--eye", options.eye)),
         look(parse_point("--look", options.look)) {
@@ -63,8 +63,8 @@ class Viewer {
         pool_(options.simulation.threads),
         player_(world_settings(options.simulation, pool_)),
         window_(file_.filename().string() + " - Mote", setup_.size),
-        stage_(setup_.scene),
-        desk_{.stage = {.background = setup_.background, .hdr = options.hdr},
+        renderer_(setup_.scene),
+        desk_{.display = {.background = setup_.background, .hdr = options.hdr},
               .paused = options.paused} {
     if (!setup_.scene.empty()) add_scene(player_.world(), setup_.scene);
     player_.set_ground(true);
@@ -90,10 +90,10 @@ class Viewer {
       if (saved || has_input || !desk_.paused) frames_owed = kFramesToSettle;
       if (frames_owed == 0) continue;
       --frames_owed;
-      desk_.stage.coarseness = frames_owed == 0 ? 1 : coarseness;
+      desk_.display.coarseness = frames_owed == 0 ? 1 : coarseness;
       const double start = Window::seconds();
       draw_frame(dt);
-      coarseness = next_coarseness(desk_.stage.coarseness, Window::seconds() - start);
+      coarseness = next_coarseness(desk_.display.coarseness, Window::seconds() - start);
       smooth(desk_.cost.whole, Window::seconds() - start);
     }
   }
@@ -134,7 +134,7 @@ class Viewer {
             {.severity = Severity::Warning, .file = path.string(), .message = fault.what()});
       }
     }
-    stage_.set_textures(images_);
+    renderer_.set_textures(images_);
   }
 
   void start() {
@@ -169,7 +169,7 @@ class Viewer {
     }
     player_.seek(present);
     desk_.orbit = Orbit::between(framing.camera().position, framing.look());
-    if (is_first && buried < 0) desk_.stage.ground = GroundKind::Solid;
+    if (is_first && buried < 0) desk_.display.ground = GroundKind::Solid;
   }
 
   void draw_frame(double dt) {
@@ -183,7 +183,7 @@ class Viewer {
       player_.advance(dt * desk_.speed);
       smooth(desk_.cost.update, Window::seconds() - start);
     }
-    desk_.report = stage_.draw(player_, desk_.orbit, viewport, desk_.stage);
+    desk_.report = renderer_.draw(player_, desk_.orbit, viewport, desk_.display);
     smooth(desk_.cost.build, desk_.report.build_seconds);
     window_.end_frame();
   }
@@ -194,7 +194,7 @@ class Viewer {
   ThreadPool pool_;
   Player player_;
   Window window_;
-  Stage stage_;
+  WindowRenderer renderer_;
   Desk desk_;
   FileWatch sources_;
   FileWatch textures_;

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "tools/simulation.hpp"
+#include "tools/play/simulation.hpp"
 
 namespace mote::tools {
 

@@ -1,4 +1,4 @@
-#include "tools/failure.hpp"
+#include "tools/common/failure.hpp"
 #include "tools/view/viewer.hpp"
 
 namespace mote::tools {

@@ -9,7 +9,7 @@
 #include <cmath>
 #include <utility>
 
-#include "tools/failure.hpp"
+#include "tools/common/failure.hpp"
 
 namespace mote::tools {
 namespace {

@@ -184,11 +184,11 @@ Intervals output_ranges(const Module& module, const Instruction& instruction,
     if (output.finite()) output.culprit.clear();
   }
   if (!outputs.empty()) return outputs;
-  for (const vm::Field field : instruction.info().writes) {
+  for (const vm::ParticleField field : instruction.info().writes) {
     const vm::FieldInfo info = vm::field_info(field);
     const std::string name = info.name == "result" ? own : "'" + std::string(info.name) + "'";
     outputs.insert(outputs.end(), vm::operand_width(info.type),
-                   {field == vm::Field::Age ? 0 : -unknown, unknown, name});
+                   {field == vm::ParticleField::Age ? 0 : -unknown, unknown, name});
   }
   return outputs;
 }

@@ -1,6 +1,6 @@
 #include "compiler/src/ir/constants.hpp"
 
-#include "vm/src/evaluate.hpp"
+#include "vm/src/interpreter/evaluate.hpp"
 
 namespace mote::compiler {
 
@@ -9,7 +9,7 @@ std::optional<Values> evaluate(const Module& module, Op op, const Values& inputs
   const auto known = [](Value value) {
     return value.is_constant() || value.bank == Bank::Immediate;
   };
-  if (info.effect != vm::Effect::None || op == Op::InitMesh ||
+  if (info.effect != vm::SideEffect::None || op == Op::InitMesh ||
       !std::ranges::all_of(inputs, known)) {
     return std::nullopt;
   }

@@ -4,8 +4,8 @@
 
 #include <stdexcept>
 
-#include "compiler/src/limits.hpp"
-#include "compiler/src/syntax/diagnostics.hpp"
+#include "compiler/src/input/diagnostics.hpp"
+#include "compiler/src/input/limits.hpp"
 
 namespace mote::compiler {
 namespace {

@@ -13,8 +13,8 @@
 #include <string>
 #include <vector>
 
-#include "compiler/src/syntax/source.hpp"
-#include "vm/src/program.hpp"
+#include "compiler/src/input/source.hpp"
+#include "vm/src/program/program.hpp"
 
 namespace mote::compiler {
 
@@ -69,7 +69,7 @@ struct Instruction {
   Location location;
 
   [[nodiscard]] const vm::OpInfo& info() const { return vm::op_info(op); }
-  [[nodiscard]] bool has_effect() const { return info().effect != vm::Effect::None; }
+  [[nodiscard]] bool has_effect() const { return info().effect != vm::SideEffect::None; }
   [[nodiscard]] Values outputs() const;
   // The operands of an attribute or field, by its name in the op table.
   [[nodiscard]] std::span<const Value> input(std::string_view name) const;

@@ -1,4 +1,4 @@
-// Turns worst-case populations into bytes, by the rules of vm/src/pages.cpp and the pools.
+// Turns worst-case populations into bytes, by the rules of vm/src/storage/pages.cpp and the pools.
 
 #include <fmt/format.h>
 
@@ -6,12 +6,11 @@
 
 #include "compiler/src/analysis/population.hpp"
 #include "compiler/src/ir/lift.hpp"
-#include "compiler/src/report/stream_names.hpp"
 #include "mote/compiler.hpp"
-#include "vm/src/bytecode.hpp"
-#include "vm/src/counting.hpp"
-#include "vm/src/float_mode.hpp"
-#include "vm/src/footprint.hpp"
+#include "vm/src/base/counting.hpp"
+#include "vm/src/base/float_mode.hpp"
+#include "vm/src/program/bytecode.hpp"
+#include "vm/src/program/footprint.hpp"
 
 namespace mote {
 namespace {
@@ -89,8 +88,7 @@ Result<EffectCost> effect_cost(std::span<const std::byte> bytecode) {
                     .particles = bound(population.live, population.unbounded_because),
                     .memory = bound(blocks.bytes(), population.unbounded_because)});
     for (const vm::Stream stream : vm::kStreams) {
-      row.streams.push_back(
-          {std::string(compiler::stream_name(stream)), emitter.stream(stream).size()});
+      row.streams.push_back({std::string(vm::stream_name(stream)), emitter.stream(stream).size()});
     }
     for (std::size_t grade = 0; grade < all.counts.size(); ++grade)
       all.counts[grade] += blocks.counts[grade];

@@ -4,11 +4,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compiler/src/report/stream_names.hpp"
-#include "compiler/src/syntax/names.hpp"
+#include "compiler/src/input/names.hpp"
 #include "mote/compiler.hpp"
-#include "vm/src/bytecode.hpp"
-#include "vm/src/look_attributes.hpp"
+#include "vm/src/program/bytecode.hpp"
+#include "vm/src/program/look_attributes.hpp"
 
 namespace mote {
 namespace {
@@ -111,9 +110,11 @@ class Disassembler {
             : std::string(kBlends[static_cast<std::size_t>(blend)]),
         kOrders[static_cast<std::size_t>(look.order)], look.casts_shadow ? " shadow" : "");
     for (const Material& material : look.materials) {
-      out_ += fmt::format("  uv=({}) tiles=({} {}) softness={}\n",
-                          fmt::join(material.region.corners, " "), material.region.columns,
-                          material.region.rows, material.softness);
+      out_ += fmt::format("  uv=({}) tiles=({} {})", fmt::join(material.region.corners, " "),
+                          material.region.columns, material.region.rows);
+      for (const MaterialSetting& setting : kMaterialSettings)
+        out_ += fmt::format(" {}={}", setting.name, material.*setting.member);
+      out_ += '\n';
     }
   }
 
@@ -127,8 +128,7 @@ class Disassembler {
                         group({emitter.channels.begin(), emitter.channels.end()}),
                         4 * emitter.channels.size());
     for (const vm::Stream stream : vm::kStreams) {
-      if (!emitter.stream(stream).empty())
-        out_ += fmt::format("  {}:\n", compiler::stream_name(stream));
+      if (!emitter.stream(stream).empty()) out_ += fmt::format("  {}:\n", vm::stream_name(stream));
       for (const vm::Instruction& instruction : emitter.stream(stream))
         write_instruction(instruction);
     }

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "compiler/src/report/reference.hpp"
+#include "compiler/src/input/names.hpp"
 #include "compiler/src/syntax/declarations.hpp"
-#include "compiler/src/syntax/names.hpp"
+#include "compiler/src/tooling.hpp"
 #include "mote/compiler.hpp"
 
 namespace mote {
@@ -65,7 +65,7 @@ std::string instruction_table() {
         op, [&](const vm::Attribute& input) { inputs.push_back(operand(input.name, input.type)); });
     if (!op.repeated.empty()) inputs.push_back(fmt::format("{}…", op.repeated));
     std::vector<std::string> outputs;
-    for (const vm::Field field : op.writes)
+    for (const vm::ParticleField field : op.writes)
       outputs.push_back(operand(field_info(field).name, field_info(field).type));
     text += fmt::format("| {} | `{}` | {} | {} | {} |\n", static_cast<int>(op.op), op.name,
                         fmt::join(inputs, ", "), fmt::join(outputs, ", "),
@@ -76,7 +76,7 @@ std::string instruction_table() {
 
 }  // namespace
 
-std::string op_reference() {
+std::string compiler::op_reference() {
   std::string text =
       "# Elements and ops\n\n"
       "<!-- Made from the op table by `mote schema --markdown`. Run `./dev docs` after changing "

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "vm/src/look_attributes.hpp"
+#include "vm/src/program/look_attributes.hpp"
 
 namespace mote::compiler {
 

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <set>
 
-#include "compiler/src/limits.hpp"
+#include "compiler/src/input/limits.hpp"
 #include "compiler/src/syntax/expander.hpp"
 
 namespace mote::compiler {

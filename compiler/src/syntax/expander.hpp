@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "compiler/src/limits.hpp"
+#include "compiler/src/input/limits.hpp"
 #include "compiler/src/syntax/document.hpp"
-#include "vm/src/limits.hpp"
+#include "vm/src/base/limits.hpp"
 
 namespace mote::compiler {
 

@@ -7,8 +7,8 @@
 #include <charconv>
 #include <limits>
 
-#include "compiler/src/syntax/diagnostics.hpp"
-#include "compiler/src/syntax/names.hpp"
+#include "compiler/src/input/diagnostics.hpp"
+#include "compiler/src/input/names.hpp"
 
 namespace mote::compiler {
 namespace {

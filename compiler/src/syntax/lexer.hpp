@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "compiler/src/syntax/source.hpp"
+#include "compiler/src/input/source.hpp"
 
 namespace mote::compiler {
 

@@ -5,9 +5,9 @@
 #include <charconv>
 #include <cmath>
 
-#include "compiler/src/syntax/diagnostics.hpp"
-#include "compiler/src/syntax/names.hpp"
-#include "vm/src/limits.hpp"
+#include "compiler/src/input/diagnostics.hpp"
+#include "compiler/src/input/names.hpp"
+#include "vm/src/base/limits.hpp"
 
 namespace mote::compiler {
 namespace {

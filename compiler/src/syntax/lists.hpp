@@ -1,7 +1,7 @@
 // Attributes that are plain lists, never expressions. Spaces or commas part their items.
 #pragma once
 
-#include "compiler/src/syntax/source.hpp"
+#include "compiler/src/input/source.hpp"
 
 namespace mote::compiler {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "compiler/src/syntax/names.hpp"
+#include "compiler/src/input/names.hpp"
 
 namespace mote::compiler {
 namespace {

@@ -7,10 +7,10 @@
 #include <charconv>
 #include <optional>
 
-#include "compiler/src/limits.hpp"
-#include "compiler/src/syntax/diagnostics.hpp"
+#include "compiler/src/input/diagnostics.hpp"
+#include "compiler/src/input/limits.hpp"
+#include "compiler/src/input/names.hpp"
 #include "compiler/src/syntax/lexer.hpp"
-#include "compiler/src/syntax/names.hpp"
 
 namespace mote::compiler {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "compiler/src/syntax/source.hpp"
-#include "vm/src/curve.hpp"
+#include "compiler/src/input/source.hpp"
+#include "vm/src/program/curve.hpp"
 
 namespace mote::compiler {
 

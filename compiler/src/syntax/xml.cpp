@@ -7,8 +7,8 @@
 #include <charconv>
 #include <pugixml.hpp>
 
-#include "compiler/src/limits.hpp"
-#include "compiler/src/syntax/names.hpp"
+#include "compiler/src/input/limits.hpp"
+#include "compiler/src/input/names.hpp"
 
 namespace mote::compiler {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/src/syntax/diagnostics.hpp"
+#include "compiler/src/input/diagnostics.hpp"
 
 namespace mote::compiler {
 

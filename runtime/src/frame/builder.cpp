@@ -96,24 +96,25 @@ struct Needs {
 class Builder {
  public:
   Builder(WorldState& world, FrameWriter& writer, const BuildOptions& options)
-      : world_(world),
+      : workers_(world.workers),
         writer_(writer),
         report_(writer.report()),
-        camera_(world.coordinates.own_camera(writer.camera())),
+        camera_(world.scenery.coordinates.own_camera(writer.camera())),
         volume_(camera_, world.settings.isa),
-        outlook_{camera_.position, world.coordinates.units, lateness(world, options)},
+        outlook_{camera_.position, world.scenery.coordinates.units, lateness(world, options)},
         in_any_order_(options.casters_only),
         list_(collect_items(world, volume_, outlook_, writer, options)),
         items_(list_.items),
         scratch_(writer.arena().sorting),
-        filler_(world, volume_.view(), items_, array(ItemArray::Queue), writer.memory().vertices) {}
+        filler_(world.storage, world.workers, world.settings.isa, volume_.view(), items_,
+                array(ItemArray::Queue), writer.memory().vertices) {}
 
   void build() {
     if (items_.empty()) return;
     grant_memory();
     const std::span<std::uint32_t> fill_order = array(ItemArray::FillOrder);
-    sort_by_key(world_.workers, {list_.fill_keys, 0, list_.last_key, fill_order.data(),
-                                 array(ItemArray::Spare).data()});
+    sort_by_key(workers_, {list_.fill_keys, 0, list_.last_key, fill_order.data(),
+                           array(ItemArray::Spare).data()});
     make_groups();
     order_shows_ = !in_any_order_ && (group_count_ != 0 || !all_swappable());
     fill_and_sort(fill_order);
@@ -145,7 +146,7 @@ class Builder {
       job.most = std::max(job.most, keys[index]);
       job.order[(*job.listed)++] = index;
     }
-    sort_by_key(world_.workers, job);
+    sort_by_key(workers_, job);
     return {job.order, job.count()};
   }
 
@@ -311,11 +312,11 @@ class Builder {
       if (!items_[index].written) hold_strip(items_[index]);
     }
     const auto sorts_early = [&](const Group& group) {
-      return group.block.kind != RecordKind::Strip && !shares_sort(world_.workers, group.count);
+      return group.block.kind != RecordKind::Strip && !shares_sort(workers_, group.count);
     };
     filler_.finish([&] {
       for (const Group& group : groups()) {
-        if (sorts_early(group)) group.sort(world_.workers);
+        if (sorts_early(group)) group.sort(workers_);
       }
     });
     std::ranges::sort(strips);
@@ -323,7 +324,7 @@ class Builder {
       if (items_[index].mingles) groups_[items_[index].group].list(items_[index]);
     }
     for (const Group& group : groups()) {
-      if (!sorts_early(group)) group.sort(world_.workers);
+      if (!sorts_early(group)) group.sort(workers_);
     }
   }
 
@@ -434,13 +435,13 @@ class Builder {
     const vm::Order wanted = item.plan->order;
     const std::span<std::uint32_t> order = own.order();
     wanted == vm::Order::NewestFirst ? std::iota(order.begin(), order.end(), 0U)
-                                     : own.sort(world_.workers);
+                                     : own.sort(workers_);
     if (wanted != vm::Order::FarthestFirst) std::reverse(order.begin(), order.end());
     write_records(own, order);
     filler_.finish();  // before the scratch is used again
   }
 
-  WorldState& world_;
+  const Workers& workers_;
   FrameWriter& writer_;
   FrameReport& report_;
   Camera camera_;

@@ -11,7 +11,7 @@
 #pragma once
 
 #include "runtime/src/frame/writer.hpp"
-#include "runtime/src/world_state.hpp"
+#include "runtime/src/state/world_state.hpp"
 
 namespace mote {
 

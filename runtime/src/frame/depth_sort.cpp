@@ -1,5 +1,5 @@
 #include "runtime/src/frame/depth_sort.hpp"
-#include "vm/src/prefetch.hpp"
+#include "vm/src/base/prefetch.hpp"
 
 #include <algorithm>
 #include <array>

@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "runtime/src/workers.hpp"
+#include "runtime/src/base/workers.hpp"
 
 namespace mote {
 

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "runtime/src/poses.hpp"
 #include "runtime/src/step/clock.hpp"
+#include "runtime/src/storage/poses.hpp"
 
 namespace mote {
 
-std::uint32_t count_unborn(const vm::Pools& pools, const vm::Emitter& code, const Segment& segment,
+std::uint32_t count_unborn(const vm::Pools& pools, const vm::Emitter& code, const Cohort& cohort,
                            float lag) {
   std::uint32_t unborn = 0;
   const auto all_unborn = [&](vm::Rows rows, std::uint32_t count) {
@@ -15,8 +15,8 @@ std::uint32_t count_unborn(const vm::Pools& pools, const vm::Emitter& code, cons
       ++unborn;
     return count == 0;
   };
-  if (segment.shares()) all_unborn(shared_rows(pools, segment), segment.pages.live);
-  for (vm::Block block = segment.pages.last; block != vm::Block::None;) {
+  if (cohort.shares()) all_unborn(shared_rows(pools, cohort), cohort.pages.live);
+  for (vm::Block block = cohort.pages.last; block != vm::Block::None;) {
     const vm::Page& page = *pools.get<vm::Page>(block);
     block = all_unborn(vm::page_rows(pools, page), page.count) ? page.previous : vm::Block::None;
   }
@@ -60,7 +60,7 @@ std::span<const vm::Shown> DrawRun::draw(const vm::DrawTarget& target,
   interpreter.bind(effect_.program, emitter_, effect_.counts_of(worker_.index));
   if (std::exchange(looks_back_, false)) look_back();
   if (first_page_ != vm::Block::None) {
-    interpreter.draw(worker_.members[0], worker_.shown[0], world_.pools, first_page_, target);
+    interpreter.draw(worker_.members[0], worker_.shown[0], pools_, first_page_, target);
   } else {
     interpreter.draw({worker_.members.data(), count_}, worker_.shown.data(), target, upcoming);
   }

@@ -1,8 +1,9 @@
-// Runs an emitter's draw stream for some of its segments, at the end of the latest step or part of
+// Runs an emitter's draw stream for some of its cohorts, at the end of the latest step or part of
 // the way through it.
 #pragma once
 
-#include "runtime/src/poses.hpp"
+#include "runtime/src/base/workers.hpp"
+#include "runtime/src/storage/poses.hpp"
 
 namespace mote {
 
@@ -13,11 +14,11 @@ struct Outlook {
   float lateness = 0;    // the share of the latest step that has yet to be shown
 };
 
-// Those of the segment that were born in the last `lag` seconds of its step.
-std::uint32_t count_unborn(const vm::Pools& pools, const vm::Emitter& code, const Segment& segment,
+// Those of the cohort that were born in the last `lag` seconds of its step.
+std::uint32_t count_unborn(const vm::Pools& pools, const vm::Emitter& code, const Cohort& cohort,
                            float lag);
 
-// Consecutive particles of one segment, and where they are drawn.
+// Consecutive particles of one cohort, and where they are drawn.
 struct DrawnParticles {
   EmitterState* emitter;
   Instance* instance;
@@ -31,7 +32,7 @@ struct DrawnParticles {
 
   // To those that had been born by the moment that is shown.
   void set(const vm::Pools& pools, const vm::Emitter& code, Instance& own_instance,
-           EmitterState& own_emitter, const Segment& segment, const Outlook& outlook) {
+           EmitterState& own_emitter, const Cohort& cohort, const Outlook& outlook) {
     emitter = &own_emitter;
     instance = &own_instance;
     const float lag = placement.lag =
@@ -42,13 +43,13 @@ struct DrawnParticles {
     for (glm::length_t axis = 0; axis < 3; ++axis)
       placement.offset[axis] = static_cast<float>(offset[axis]);
     placement.scale = static_cast<float>(instance->space.scale * outlook.units);
-    count = segment.pages.live;
-    if (lag > 0 && code.saved_channels != 0) count -= count_unborn(pools, code, segment, lag);
-    vm::Rows found = {nullptr, static_cast<std::uint32_t>(segment.pages.first)};
-    if (segment.shares()) {
-      found = shared_rows(pools, segment);
-    } else if (segment.pages.first == segment.pages.last && segment.has_memory()) {
-      found = vm::page_rows(pools, *pools.get<vm::Page>(segment.pages.first));
+    count = cohort.pages.live;
+    if (lag > 0 && code.saved_channels != 0) count -= count_unborn(pools, code, cohort, lag);
+    vm::Rows found = {nullptr, static_cast<std::uint32_t>(cohort.pages.first)};
+    if (cohort.shares()) {
+      found = shared_rows(pools, cohort);
+    } else if (cohort.pages.first == cohort.pages.last && cohort.has_memory()) {
+      found = vm::page_rows(pools, *pools.get<vm::Page>(cohort.pages.first));
     }
     rows = found.first;
     stride_or_page = found.stride;
@@ -87,8 +88,8 @@ class DrawLanes {
 // One run, for particles that a DrawLanes takes. It uses the worker's scratch.
 class DrawRun {
  public:
-  DrawRun(const WorldState& world, Worker& worker, const Effect& effect, std::uint16_t emitter)
-      : world_(world), worker_(worker), effect_(effect), emitter_(emitter) {}
+  DrawRun(const vm::Pools& pools, Worker& worker, const Effect& effect, std::uint16_t emitter)
+      : pools_(pools), worker_(worker), effect_(effect), emitter_(emitter) {}
 
   void add(const DrawnParticles& particles) {
     set_member(worker_.members[count_], effect_, emitter_, *particles.instance, *particles.emitter);
@@ -110,7 +111,7 @@ class DrawRun {
  private:
   void look_back();
 
-  const WorldState& world_;
+  const vm::Pools& pools_;
   Worker& worker_;
   const Effect& effect_;
   std::uint16_t emitter_;

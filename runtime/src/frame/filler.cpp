@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "vm/src/strip_writer.hpp"
+#include "vm/src/interpreter/strip_writer.hpp"
 
 namespace mote {
 namespace {
@@ -14,8 +14,8 @@ constexpr std::uint32_t kPieceSize = 8192;
 constexpr std::size_t kGatherSize = 2048;
 
 // A smaller frame is written quicker through the caches. A gather takes an extra copy to pass them.
-constexpr std::uint64_t kWorthStreaming = 1 << 20;
-constexpr std::uint64_t kWorthStreamingGathers = 3 << 20;
+constexpr std::uint64_t kLeastUncached = 1 << 20;
+constexpr std::uint64_t kLeastUncachedGathers = 3 << 20;
 
 template <class Record>
 void copy_reversed(const std::byte* from, std::size_t count, std::byte* to) {
@@ -34,8 +34,8 @@ void copy_records(const DrawItem& item, const std::byte* from, std::byte* to) {
 
 void Filler::begin(std::span<std::byte> strip_vertices, std::uint64_t frame_bytes) {
   strip_vertices_ = strip_vertices;
-  streams_ = frame_bytes >= kWorthStreaming;
-  streams_gathers_ = frame_bytes >= kWorthStreamingGathers;
+  uncached_ = frame_bytes >= kLeastUncached;
+  uncached_gathers_ = frame_bytes >= kLeastUncachedGathers;
 }
 
 Filler::Run& Filler::add_run(std::uint32_t item, const FillRange& range) {
@@ -53,7 +53,7 @@ void Filler::cut(std::uint32_t index, FillRange range) {
     Run& piece = add_run(index, range);
     piece.piece = block;
     while (piece.lanes < kPieceSize && left >= 2 * kPieceSize) {
-      const vm::Page& page = *world_.pools.get<vm::Page>(block);
+      const vm::Page& page = *storage_.pools.get<vm::Page>(block);
       piece.lanes += page.count;
       block = page.next;
     }
@@ -69,7 +69,7 @@ void Filler::fill(DrawItem& item, const FillRange& range) {
   const DrawnParticles& particles = item.particles;
   item.filled = particles.count;
   if (particles.count >= 2 * kPieceSize && item.kind != RecordKind::Strip &&
-      world_.workers.all().size() > 1)
+      workers_.all().size() > 1)
     return cut(index, range);
 
   Run* run = lanes_.empty() ? nullptr : &runs_[run_count_ - 1];
@@ -91,8 +91,8 @@ void Filler::fill(DrawItem& item, const FillRange& range) {
 
 void Filler::gather(RecordKind kind, const std::byte* records, std::span<const std::uint32_t> order,
                     std::byte* out) {
-  if (world_.workers.all().size() == 1)
-    return gather_records({kind, records, order, out}, world_.settings.isa, streams_gathers_);
+  if (workers_.all().size() == 1)
+    return gather_records({kind, records, order, out}, isa_, uncached_gathers_);
   const std::size_t size = std::max(kGatherSize, order.size() / 64);
   for (std::size_t first = 0; first < order.size(); first += size) {
     if (gather_count_ == gathers_.size()) finish_gathers();
@@ -103,23 +103,23 @@ void Filler::gather(RecordKind kind, const std::byte* records, std::span<const s
 }
 
 void Filler::finish_gathers() {
-  world_.workers.share(std::exchange(gather_count_, 0), [&](Worker&, std::size_t index) {
-    gather_records(gathers_[index], world_.settings.isa, streams_gathers_);
-    if (streams_gathers_) hwy::FlushStream();
+  workers_.share(std::exchange(gather_count_, 0), [&](Worker&, std::size_t index) {
+    gather_records(gathers_[index], isa_, uncached_gathers_);
+    if (uncached_gathers_) hwy::FlushStream();
   });
 }
 
 void Filler::finish(void (*task)(const void* user), const void* user) {
   const std::size_t count = std::exchange(run_count_, 0);
-  const bool alone = world_.workers.all().size() == 1;
+  const bool alone = workers_.all().size() == 1;
   const std::size_t tasks = task != nullptr ? 1 : 0;
-  world_.workers.share(tasks + count, [&](Worker& worker, std::size_t job) {
+  workers_.share(tasks + count, [&](Worker& worker, std::size_t job) {
     if (job < tasks) return task(user);
     const std::size_t index = job - tasks;
     run(worker, runs_[index], alone && index + 1 < count ? &runs_[index + 1] : nullptr);
-    if (streams_ && !alone) hwy::FlushStream();
+    if (uncached_ && !alone) hwy::FlushStream();
   });
-  if (streams_ && alone) hwy::FlushStream();
+  if (uncached_ && alone) hwy::FlushStream();
   queued_ = 0;
   lanes_ = {};
   finish_gathers();
@@ -149,14 +149,14 @@ void Filler::run(Worker& worker, const Run& run, const Run* next) const {
                             std::span(range.keys, range.keys != nullptr ? most : 0))),
                         range.depths.nearest, range.depths.farthest};
   vm::DrawTarget target = {.purpose = plan.purpose,
-                           .streams = streams_ && range.mapped,
+                           .uncached = uncached_ && range.mapped,
                            .view = view_,
                            .kind = first.kind,
                            .material = plan.material,
                            .records = &records,
                            .keys = range.keys != nullptr ? &keys : nullptr};
 
-  DrawRun draw(world_, worker, world_.effect_of(*first.particles.instance),
+  DrawRun draw(storage_.pools, worker, storage_.effect_of(*first.particles.instance),
                first.particles.emitter->index);
   if (run.piece != vm::Block::None) {
     DrawnParticles piece = first.particles;
@@ -183,7 +183,7 @@ void Filler::run(Worker& worker, const Run& run, const Run* next) const {
   vm::StripWriter strips(
       strip_vertices_.subspan(run.first_vertex * sizeof(StripVertex),
                               std::size_t{run.lanes} * plan.vertices_each * sizeof(StripVertex)),
-      static_cast<std::uint32_t>(run.first_vertex), streams_);
+      static_cast<std::uint32_t>(run.first_vertex), uncached_);
   target.strips = &strips;
   const vm::Shown* shown = draw.draw(target, upcoming).data();
   std::uint32_t place = first.first;

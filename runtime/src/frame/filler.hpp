@@ -21,9 +21,15 @@ void copy_records(const DrawItem& item, const std::byte* from, std::byte* to);
 class Filler {
  public:
   // `queue` has an entry for each item.
-  Filler(const WorldState& world, const vm::View& view, std::span<DrawItem> items,
-         std::span<std::uint32_t> queue, std::span<std::byte> vertices)
-      : world_(world), view_(view), items_(items), queue_(queue), vertices_(vertices) {}
+  Filler(const Storage& storage, const Workers& workers, Isa isa, const vm::View& view,
+         std::span<DrawItem> items, std::span<std::uint32_t> queue, std::span<std::byte> vertices)
+      : storage_(storage),
+        workers_(workers),
+        isa_(isa),
+        view_(view),
+        items_(items),
+        queue_(queue),
+        vertices_(vertices) {}
 
   // `strip_vertices` has room for those of every item.
   void begin(std::span<std::byte> strip_vertices, std::uint64_t frame_bytes);
@@ -63,14 +69,16 @@ class Filler {
   void run(Worker& worker, const Run& run, const Run* next) const;
   [[nodiscard]] std::span<const std::byte> prefetch(const Run& run) const;
 
-  const WorldState& world_;
+  const Storage& storage_;
+  const Workers& workers_;
+  Isa isa_;
   vm::View view_;
   std::span<DrawItem> items_;
   std::span<std::uint32_t> queue_;
   std::span<std::byte> vertices_;
   std::size_t queued_ = 0;
-  bool streams_ = false;
-  bool streams_gathers_ = false;
+  bool uncached_ = false;
+  bool uncached_gathers_ = false;
   std::span<std::byte> strip_vertices_;
   std::size_t strip_vertices_used_ = 0;
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <new>
 
-#include "runtime/src/errors.hpp"
+#include "runtime/src/base/errors.hpp"
 #include "runtime/src/frame/writer.hpp"
 
 namespace mote {

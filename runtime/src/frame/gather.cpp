@@ -9,9 +9,9 @@
 #define HWY_TARGET_INCLUDE "runtime/src/frame/gather.cpp"
 #include <hwy/foreach_target.h>
 
-#include "vm/src/kernels/dispatch.hpp"
-#include "vm/src/kernels/vectors-inl.hpp"
-#include "vm/src/prefetch.hpp"
+#include "vm/src/base/prefetch.hpp"
+#include "vm/src/kernels/simd/dispatch.hpp"
+#include "vm/src/kernels/simd/vectors-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mote::vm::HWY_NAMESPACE {
@@ -36,7 +36,7 @@ HWY_INLINE void copy(const Gather& gather, std::size_t first, std::size_t end, s
 
 // Records are lined up in a buffer that stays in the L1 cache, and go on as whole cache lines.
 template <std::size_t Bytes>
-void stream(const Gather& gather) {
+void copy_uncached(const Gather& gather) {
   alignas(kCacheLine) std::array<std::byte, kBatch * Bytes + 2 * kCacheLine> lines;
   std::byte* out = gather.out;
   std::size_t begin = reinterpret_cast<std::uintptr_t>(out) % kCacheLine;
@@ -63,20 +63,20 @@ void stream(const Gather& gather) {
 }
 
 template <class Record>
-void gather_kind(const Gather& gather, bool streams) {
-  if (streams) return stream<sizeof(Record)>(gather);
+void gather_kind(const Gather& gather, bool uncached) {
+  if (uncached) return copy_uncached<sizeof(Record)>(gather);
   const std::size_t count = gather.order.size();
   const std::size_t most = count - HWY_MIN(kAhead, count);
   copy<sizeof(Record)>(gather, 0, most, gather.out);
   copy<sizeof(Record)>(gather, most, count, gather.out + most * sizeof(Record));
 }
 
-void gather_any(const Gather& gather, bool streams) {
+void gather_any(const Gather& gather, bool uncached) {
   switch (gather.kind) {
-    case RecordKind::Billboard: return gather_kind<BillboardRecord>(gather, streams);
-    case RecordKind::Quad: return gather_kind<QuadRecord>(gather, streams);
-    case RecordKind::Mesh: return gather_kind<MeshRecord>(gather, streams);
-    case RecordKind::Strip: return gather_kind<StripRecord>(gather, streams);
+    case RecordKind::Billboard: return gather_kind<BillboardRecord>(gather, uncached);
+    case RecordKind::Quad: return gather_kind<QuadRecord>(gather, uncached);
+    case RecordKind::Mesh: return gather_kind<MeshRecord>(gather, uncached);
+    case RecordKind::Strip: return gather_kind<StripRecord>(gather, uncached);
   }
 }
 
@@ -92,8 +92,8 @@ auto gather_for(Isa isa) { return MOTE_FOR_ISA(isa, gather_any); }
 }  // namespace mote::vm
 
 namespace mote {
-void gather_records(const Gather& gather, Isa isa, bool streams) {
-  vm::gather_for(isa)(gather, streams);
+void gather_records(const Gather& gather, Isa isa, bool uncached) {
+  vm::gather_for(isa)(gather, uncached);
 }
 }  // namespace mote
 #endif

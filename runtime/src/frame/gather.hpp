@@ -17,7 +17,7 @@ struct Gather {
   std::byte* out;
 };
 
-// One that `streams` writes past the caches, and needs a `hwy::FlushStream` afterwards.
-void gather_records(const Gather& gather, Isa isa, bool streams);
+// One that is `uncached` writes past the caches, and needs a `hwy::FlushStream` afterwards.
+void gather_records(const Gather& gather, Isa isa, bool uncached);
 
 }  // namespace mote

@@ -6,8 +6,8 @@
 
 #include "runtime/src/frame/lights.hpp"
 #include "runtime/src/frame/writer.hpp"
-#include "runtime/src/poses.hpp"
-#include "runtime/src/sleep.hpp"
+#include "runtime/src/storage/poses.hpp"
+#include "runtime/src/time/sleep.hpp"
 
 namespace mote {
 namespace {
@@ -60,31 +60,31 @@ class Collector {
  public:
   Collector(WorldState& world, const ViewVolume& volume, const Outlook& outlook,
             FrameWriter& writer, const BuildOptions& options)
-      : world_(world),
+      : storage_(world.storage),
         volume_(volume),
         outlook_(outlook),
         writer_(writer),
         options_(options),
         rooms_(room_set(options.rooms)),
-        lights_(world, volume, writer, options.cull),
+        lights_(world.storage.pools, world.workers.first(), volume, writer, options.cull),
         room_(writer.arena().items),
         keys_(writer.arena().item_list(ItemArray::FillKeys)) {}
 
   void add(Instance& instance) {
-    Effect& effect = world_.effect_of(instance);
+    Effect& effect = storage_.effect_of(instance);
     for (std::size_t index = 0; index < instance.emitter_count; ++index) {
       if (instance.is_quiet(index) || effect.plans[index].hidden) continue;
-      EmitterState& emitter = world_.emitter_of(effect, instance, index);
-      for (const Segment* segment = &emitter.segment; segment != nullptr;
-           segment = world_.next(*segment)) {
-        if (segment->pages.live != 0) add(effect, index, instance, emitter, *segment);
+      EmitterState& emitter = storage_.emitter_of(effect, instance, index);
+      for (const Cohort* cohort = &emitter.cohort; cohort != nullptr;
+           cohort = storage_.next(*cohort)) {
+        if (cohort->pages.live != 0) add(effect, index, instance, emitter, *cohort);
       }
     }
   }
 
   ItemList finish() {
     add_items();
-    if (!options_.casters_only) world_.effects.for_each([&](Effect& each) { add_lights(each); });
+    if (!options_.casters_only) storage_.effects.for_each([&](Effect& each) { add_lights(each); });
     lights_.finish();
     if (depths_) writer_.set_depths(*depths_);
     settle_items();
@@ -92,33 +92,33 @@ class Collector {
   }
 
  private:
-  // A segment whose box waits to be measured.
+  // A cohort whose box waits to be measured.
   struct Seen {
     DrawnParticles particles;
     const EmitterPlan* plan;
-    const Segment* segment;
+    const Cohort* cohort;
   };
 
   [[nodiscard]] bool is_shown(Instance& instance, const vm::Emitter& code,
-                              const Segment& segment) const {
-    return segment.awake &&
-           (segment.place.room == kNoRoom || is_seen(world_, rooms_, instance, code, segment));
+                              const Cohort& cohort) const {
+    return cohort.awake && (cohort.place.room == kNoRoom ||
+                            is_seen(storage_.scenery.rooms, rooms_, instance, code, cohort));
   }
 
   void add(const Effect& effect, std::size_t index, Instance& instance, EmitterState& emitter,
-           const Segment& segment) {
+           const Cohort& cohort) {
     const EmitterPlan& plan = effect.plans[index];
     const vm::Emitter& code = effect.program.emitters[index];
-    if (!is_shown(instance, code, segment)) return;
+    if (!is_shown(instance, code, cohort)) return;
     Seen& seen = seen_[boxes_.count];
-    seen.particles.set(world_.pools, code, instance, emitter, segment, outlook_);
+    seen.particles.set(storage_.pools, code, instance, emitter, cohort, outlook_);
     if (seen.particles.count == 0) return;
-    if (plan.lights != 0 && !segment.shares() && !options_.casters_only)
+    if (plan.lights != 0 && !cohort.shares() && !options_.casters_only)
       lights_.add(effect, index, seen.particles);
     if (plan.drawings.empty()) return;
     seen.plan = &plan;
-    seen.segment = &segment;
-    add_box(instance, code, segment, seen.particles.placement);
+    seen.cohort = &cohort;
+    add_box(instance, code, cohort, seen.particles.placement);
     if (boxes_.count == Boxes::kMost) add_items();
   }
 
@@ -127,30 +127,30 @@ class Collector {
     for (std::size_t index = 0; index < effect.plans.size(); ++index) {
       const EmitterPlan& plan = effect.plans[index];
       if (plan.lights == 0 || plan.hidden) continue;
-      plan.crowd.for_each_page(world_.pools, [&](const SharedPage& page, vm::Block) {
+      plan.crowd.for_each_page(storage_.pools, [&](const SharedPage& page, vm::Block) {
         for (const vm::Block tenant : page.tenants()) {
-          EmitterState& emitter = world_.emitter(tenant);
-          Instance& instance = world_.instance_of(emitter);
+          EmitterState& emitter = storage_.emitter(tenant);
+          Instance& instance = storage_.instance_of(emitter);
           if (instance.asleep ||
-              !is_shown(instance, effect.program.emitters[index], emitter.segment))
+              !is_shown(instance, effect.program.emitters[index], emitter.cohort))
             continue;
           DrawnParticles particles;
-          particles.set(world_.pools, effect.program.emitters[index], instance, emitter,
-                        emitter.segment, outlook_);
+          particles.set(storage_.pools, effect.program.emitters[index], instance, emitter,
+                        emitter.cohort, outlook_);
           if (particles.count != 0) lights_.add(effect, index, particles);
         }
       });
     }
   }
 
-  void add_box(Instance& instance, const vm::Emitter& code, const Segment& segment,
+  void add_box(Instance& instance, const vm::Emitter& code, const Cohort& cohort,
                const vm::Placement& placement) {
     if (code.whole && placement.lag > 0) {
-      const Reach reach = world_reach(instance, code, segment, placement.lag);
+      const Reach reach = world_reach(instance, code, cohort, placement.lag);
       return volume_.add(boxes_, reach.box, reach.margin, outlook_.units);
     }
-    const glm::vec3 low = vector_of(segment.bounds.low);
-    const glm::vec3 high = vector_of(segment.bounds.high);
+    const glm::vec3 low = vector_of(cohort.bounds.low);
+    const glm::vec3 high = vector_of(cohort.bounds.high);
     glm::vec3 center = instance.space.world_direction(low + high) * (placement.scale / 2);
     glm::vec3 half = sizes_of(instance.space.world_direction(high - low)) * (placement.scale / 2);
     if (code.local) {
@@ -158,7 +158,7 @@ class Collector {
       center = axes * center;
       half = glm::mat3(sizes_of(axes[0]), sizes_of(axes[1]), sizes_of(axes[2])) * half;
     }
-    boxes_.add(center + vector_of(placement.offset), half, segment.bounds.reach * placement.scale);
+    boxes_.add(center + vector_of(placement.offset), half, cohort.bounds.reach * placement.scale);
   }
 
   void add_items() {
@@ -174,7 +174,7 @@ class Collector {
 
   // For its first item in the frame. Its own pages take one key, and each shared lane another.
   void begin_plan(DrawPlan& plan, const Crowd& crowd) {
-    plan.build = world_.builds;
+    plan.build = storage_.builds;
     plan.mesh_counted = plan.mesh_granted = false;
     plan.group.reset();
     plan.listed = writer_.list_materials(plan);
@@ -182,7 +182,7 @@ class Collector {
     several_looks_ = several_looks_ || plan.kind == RecordKind::Quad ||
                      (plan.kind == RecordKind::Billboard && plan.material != small_material_);
     std::uint64_t lanes = 1;
-    crowd.for_each_page(world_.pools, [&](SharedPage& page, vm::Block) {
+    crowd.for_each_page(storage_.pools, [&](SharedPage& page, vm::Block) {
       page.first_key = static_cast<std::uint32_t>(std::exchange(lanes, lanes + page.used));
     });
     plan.first_key = last_key_ + 1;
@@ -197,15 +197,15 @@ class Collector {
       return;
     }
     ++report.layers_needed;
-    if (plan.build != world_.builds) begin_plan(plan, seen.plan->crowd);
+    if (plan.build != storage_.builds) begin_plan(plan, seen.plan->crowd);
     if (count_ == room_.size() || !plan.listed) {
       report.skipped += records;
       return;
     }
     if (extent.in_view()) depths_ = depths_ ? hull(*depths_, extent.depths) : extent.depths;
     std::uint32_t key = plan.first_key;
-    if (const Segment& segment = *seen.segment; segment.shares())
-      key += world_.pools.get<SharedPage>(segment.shared_page)->first_key + segment.first_lane;
+    if (const Cohort& cohort = *seen.cohort; cohort.shares())
+      key += storage_.pools.get<SharedPage>(cohort.shared_page)->first_key + cohort.first_lane;
     keys_[count_] = std::min(key, last_key_);
     const bool mingles = is_sorted(plan) && !options_.casters_only;
     if (mingles) sorted_.add(extent);
@@ -246,7 +246,7 @@ class Collector {
     }
   }
 
-  WorldState& world_;
+  Storage& storage_;
   const ViewVolume& volume_;
   const Outlook& outlook_;
   FrameWriter& writer_;
@@ -271,22 +271,22 @@ class Collector {
 
 ItemList collect_items(WorldState& world, const ViewVolume& volume, const Outlook& outlook,
                        FrameWriter& writer, const BuildOptions& options) {
-  ++world.builds;
+  ++world.storage.builds;
   Collector collector(world, volume, outlook, writer, options);
   std::size_t turn = 0;
   // A scout goes ahead, and fetches the emitters of instances whose headers have come.
   constexpr std::size_t kAhead = 6;
-  Instance* scout = world.instances.first();
+  Instance* scout = world.storage.instances.first();
   const auto send_scout = [&] {
     if (scout == nullptr) return;
     if (!scout->asleep) {
-      world.prefetch_instance(turn++, 3 * vm::kCacheLine);
-      world.prefetch_emitters(*scout, sizeof(Segment) + vm::kUnitBytes);
+      world.scratch.prefetch_instance(world.storage.pools, turn++, 3 * vm::kCacheLine);
+      world.storage.prefetch_emitters(*scout, sizeof(Cohort) + vm::kUnitBytes);
     }
-    scout = world.instances.next(*scout);
+    scout = world.storage.instances.next(*scout);
   };
   for (std::size_t lead = 0; lead < kAhead; ++lead) send_scout();
-  world.for_each_instance([&](Instance& instance) {
+  world.storage.for_each_instance([&](Instance& instance) {
     send_scout();
     if (!instance.asleep) collector.add(instance);
   });

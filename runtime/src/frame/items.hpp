@@ -7,6 +7,7 @@
 namespace mote {
 
 class FrameWriter;
+struct WorldState;
 
 // How the records of an item that goes as a whole get to mapped memory.
 enum class Route : std::uint8_t {
@@ -15,7 +16,7 @@ enum class Route : std::uint8_t {
   Scattered,  // they are made along with their neighbours' in the page, and copied to their place
 };
 
-// One drawing op of one segment. FrameSettings calls it a layer.
+// One drawing op of one cohort. FrameSettings calls it a layer.
 struct DrawItem {
   DrawPlan* plan = nullptr;
   Extent extent;

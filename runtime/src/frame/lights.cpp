@@ -7,9 +7,10 @@
 
 namespace mote {
 
-LightGatherer::LightGatherer(const WorldState& world, const ViewVolume& volume, FrameWriter& writer,
-                             bool cull)
-    : world_(world),
+LightGatherer::LightGatherer(const vm::Pools& pools, Worker& worker, const ViewVolume& volume,
+                             FrameWriter& writer, bool cull)
+    : pools_(pools),
+      worker_(worker),
       writer_(writer),
       sides_(volume.sides()),
       room_(writer.arena().light_candidates) {
@@ -32,7 +33,7 @@ void LightGatherer::add(const Effect& effect, std::size_t emitter,
 }
 
 void LightGatherer::run_lights() {
-  DrawRun run(world_, world_.workers.first(), *effect_, emitter_);
+  DrawRun run(pools_, worker_, *effect_, emitter_);
   for (const DrawnParticles& particles : std::span(waiting_).first(waiting_count_))
     run.add(particles);
   run.draw({.purpose = effect_->plans[emitter_].lights, .lights = this});

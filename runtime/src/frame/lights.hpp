@@ -15,7 +15,8 @@ struct LightCandidate {
 
 class LightGatherer : private vm::LightSink {
  public:
-  LightGatherer(const WorldState& world, const ViewVolume& volume, FrameWriter& writer, bool cull);
+  LightGatherer(const vm::Pools& pools, Worker& worker, const ViewVolume& volume,
+                FrameWriter& writer, bool cull);
   LightGatherer(const LightGatherer&) = delete;
   LightGatherer& operator=(const LightGatherer&) = delete;
   ~LightGatherer() = default;
@@ -30,7 +31,8 @@ class LightGatherer : private vm::LightSink {
   void keep(const PointLight& light, float strength);
   void keep_strongest();
 
-  const WorldState& world_;
+  const vm::Pools& pools_;
+  Worker& worker_;
   FrameWriter& writer_;
   std::array<glm::vec4, 5> sides_;
   const Effect* effect_ = nullptr;

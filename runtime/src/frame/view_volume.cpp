@@ -7,8 +7,8 @@
 #define HWY_TARGET_INCLUDE "runtime/src/frame/view_volume.cpp"
 #include <hwy/foreach_target.h>
 
-#include "vm/src/kernels/dispatch.hpp"
-#include "vm/src/kernels/vectors-inl.hpp"
+#include "vm/src/kernels/simd/dispatch.hpp"
+#include "vm/src/kernels/simd/vectors-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mote::vm::HWY_NAMESPACE {

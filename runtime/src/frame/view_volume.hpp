@@ -5,8 +5,8 @@
 
 #include "mote/frame.hpp"
 #include "mote/isa.hpp"
-#include "vm/src/draw_target.hpp"
-#include "vm/src/space.hpp"
+#include "vm/src/base/space.hpp"
+#include "vm/src/interpreter/draw_target.hpp"
 
 namespace mote {
 

@@ -79,7 +79,9 @@ bool FrameWriter::list_materials(DrawPlan& plan) {
       std::ranges::find(textures, plan.texture_id, &FrameTexture::id) - textures.begin());
   const auto textured = [&](Material material) {
     material.texture = plan.texture;
-    material.softness *= units_;
+    for (const MaterialSetting& setting : kMaterialSettings) {
+      if (setting.unit == "m") material.*setting.member *= units_;
+    }
     return material;
   };
   std::span<Material>& listed = frame_.materials_;

@@ -8,15 +8,17 @@ namespace {
 
 void log_migrant(vm::Machine& machine, const vm::Member& member, std::uint32_t lane, Place place,
                  const vm::Bounds& page) {
-  const std::size_t floats = machine.program->emitters[machine.emitter].channel_count();
+  const std::size_t floats =
+      machine.binding.program->emitters[machine.binding.emitter].channel_count();
   vm::Batch* logged =
-      machine.log->append({.source = std::bit_cast<std::uint32_t>(place),
-                           .target = machine.emitter,
-                           .inherited = static_cast<std::uint16_t>(kBoundsFloats + floats),
-                           .kind = vm::BatchKind::Migrant},
-                          member);
+      machine.binding.log->append({.source = std::bit_cast<std::uint32_t>(place),
+                                   .target = machine.binding.emitter,
+                                   .inherited = static_cast<std::uint16_t>(kBoundsFloats + floats),
+                                   .kind = vm::BatchKind::Migrant},
+                                  member);
   if (logged == nullptr)
-    return vm::count_evicted(machine.counts[machine.emitter], DropCause::BirthLog, 1);
+    return vm::count_evicted(machine.binding.counts[machine.binding.emitter], DropCause::BirthLog,
+                             1);
   std::memcpy(logged->first_values(), &page, sizeof page);
   for (std::size_t channel = 0; channel < floats; ++channel)
     logged->first_values()[kBoundsFloats + channel] = machine.channels().row(channel)[lane];
@@ -42,21 +44,21 @@ void inspect_border(const void* all_rooms, vm::Machine& machine, const vm::Membe
 
   const vm::Rows rows = machine.channels();
   for (std::uint32_t lane = member.first, end = lane + member.count; lane < end; ++lane) {
-    if (vm::has_lane(machine.dead, lane)) continue;
-    const glm::dvec3 before = point(machine.previous, lane);
+    if (vm::has_lane(machine.dead.lanes, lane)) continue;
+    const glm::dvec3 before = point(machine.contact.previous, lane);
     const glm::dvec3 now = point(rows, lane);
     if (is_clear(vm::box_between(before, now))) continue;
     Place found = {rooms->find(place.room, before, now)};
     if (found.room == kNoRoom) {
-      vm::count_deaths(machine.counts[machine.emitter], 1);
-      ++machine.counts[machine.emitter].roomless;
+      vm::count_deaths(machine.binding.counts[machine.binding.emitter], 1);
+      ++machine.binding.counts[machine.binding.emitter].roomless;
     } else {
       found.door = rooms->door_at(found.room, vm::Box{now, now}.grown(reach));
       if (found == place) continue;
       log_migrant(machine, member, lane, found, page);
     }
-    vm::add_lane(machine.dead, lane);
-    machine.any_dead = true;
+    vm::add_lane(machine.dead.lanes, lane);
+    machine.dead.any = true;
   }
 }
 

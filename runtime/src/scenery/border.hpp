@@ -1,9 +1,9 @@
-// Sorts the particles that have just been updated into those that stay in their segment's place,
+// Sorts the particles that have just been updated into those that stay in their cohort's place,
 // those that leave for another, which are logged, and those in no room, which die.
 #pragma once
 
 #include "runtime/src/scenery/rooms.hpp"
-#include "vm/src/machine.hpp"
+#include "vm/src/interpreter/machine.hpp"
 
 namespace mote {
 

@@ -4,8 +4,8 @@
 #include <new>
 #include <utility>
 
-#include "runtime/src/errors.hpp"
-#include "runtime/src/fingerprint.hpp"
+#include "runtime/src/base/errors.hpp"
+#include "runtime/src/base/fingerprint.hpp"
 
 namespace mote {
 namespace {

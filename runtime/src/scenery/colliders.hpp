@@ -1,9 +1,9 @@
-// The game's colliders, and the Scene that they make for each step.
+// The game's colliders, and the CollisionScene that they make for each step.
 #pragma once
 
 #include "mote/result.hpp"
 #include "mote/scenery.hpp"
-#include "runtime/src/coordinates.hpp"
+#include "runtime/src/base/coordinates.hpp"
 #include "vm/src/collision/scene.hpp"
 
 namespace mote {
@@ -47,7 +47,7 @@ class Colliders {
   void end_step() { disturbed_count_ = 0; }
   // Makes the scene agree with the slots, for a step in which nothing moves.
   void hold_still() { begin_step(0); }
-  [[nodiscard]] const vm::Scene& scene() const { return scene_; }
+  [[nodiscard]] const vm::CollisionScene& scene() const { return scene_; }
 
   // For snapshots.
   [[nodiscard]] std::span<Slot> slots() const { return slots_.first(touched_); }
@@ -73,7 +73,7 @@ class Colliders {
   std::array<vm::Box, vm::kMaxDisturbances> disturbed_;
   std::size_t disturbed_count_ = 0;
   SweepCallback callback_;
-  vm::Scene scene_;
+  vm::CollisionScene scene_;
   bool stale_ = false;  // the scene's lists must be made again
 };
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "runtime/src/errors.hpp"
-#include "runtime/src/fingerprint.hpp"
+#include "runtime/src/base/errors.hpp"
+#include "runtime/src/base/fingerprint.hpp"
 
 namespace mote {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "mote/result.hpp"
 #include "mote/scenery.hpp"
-#include "runtime/src/coordinates.hpp"
-#include "vm/src/memory.hpp"
+#include "runtime/src/base/coordinates.hpp"
+#include "vm/src/base/memory.hpp"
 
 namespace mote {
 

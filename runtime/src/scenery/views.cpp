@@ -1,5 +1,5 @@
 #include "runtime/src/scenery/views.hpp"
-#include "runtime/src/errors.hpp"
+#include "runtime/src/base/errors.hpp"
 
 #include <algorithm>
 #include <functional>

@@ -5,8 +5,8 @@
 
 #include <bit>
 
-#include "runtime/src/fingerprint.hpp"
-#include "runtime/src/world_state.hpp"
+#include "runtime/src/base/fingerprint.hpp"
+#include "runtime/src/state/world_state.hpp"
 
 namespace mote::snapshot {
 
@@ -156,9 +156,9 @@ void emitter_data(Archive& archive, EmitterState& emitter, const vm::Program& pr
 }
 
 template <class Archive>
-void fields(Archive& archive, Segment& segment) {
-  archive(segment.time, segment.bounds.low, segment.bounds.high, segment.bounds.reach,
-          segment.place.room, segment.place.door, segment.awake);
+void fields(Archive& archive, Cohort& cohort) {
+  archive(cohort.time, cohort.bounds.low, cohort.bounds.high, cohort.bounds.reach,
+          cohort.place.room, cohort.place.door, cohort.awake);
 }
 
 }  // namespace mote::snapshot

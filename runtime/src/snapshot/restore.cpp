@@ -4,9 +4,9 @@
 #include <cmath>
 #include <new>
 
-#include "runtime/src/segments.hpp"
 #include "runtime/src/snapshot/reader.hpp"
-#include "vm/src/float_mode.hpp"
+#include "runtime/src/storage/cohorts.hpp"
+#include "vm/src/base/float_mode.hpp"
 
 namespace mote {
 namespace {
@@ -45,12 +45,12 @@ class Restorer {
  public:
   Restorer(WorldState& world, std::span<const std::byte> body, std::uint32_t version,
            bool in_earnest)
-      : world_(world), pools_(world.pools), in_(body, version), in_earnest_(in_earnest) {}
+      : world_(world), pools_(world.storage.pools), in_(body, version), in_earnest_(in_earnest) {}
 
   Status restore() {
     match(in_.next<std::uint64_t>() == snapshot::settings_fingerprint(world_.settings),
           "the snapshot is of a world with other settings");
-    match(in_.next<std::uint64_t>() == world_.rooms.fingerprint(),
+    match(in_.next<std::uint64_t>() == world_.scenery.rooms.fingerprint(),
           "the snapshot is of a world with other rooms");
     restore_progress();
     restore_effects();
@@ -64,7 +64,7 @@ class Restorer {
       if (in_earnest_) pools_.prefer(slab);
     }
     if (in_earnest_ && refused_tenants_) {
-      world_.effects.for_each([&](Effect& effect) {
+      storage_.effects.for_each([&](Effect& effect) {
         for (EmitterPlan& plan : effect.plans) plan.crowd.shrink(pools_);
       });
     }
@@ -98,26 +98,26 @@ class Restorer {
                     progress.pending <= world_.settings.tick,
                 "the snapshot's origin or time is out of range");
     if (!in_earnest_) return;
-    world_.coordinates.origin = progress.origin;
+    world_.scenery.coordinates.origin = progress.origin;
     world_.pending = progress.pending;
-    world_.plays = progress.plays;
-    world_.stats = progress.stats;
-    world_.effects.unloaded_counts() = progress.unloaded;
-    world_.finished.count = world_.hits.count = world_.live = 0;
-    for (std::size_t room = 0; room < world_.rooms.count(); ++room)
-      world_.rooms.live(static_cast<RoomId>(room)) = 0;
+    storage_.plays = progress.plays;
+    world_.reports.stats = progress.stats;
+    storage_.effects.unloaded_counts() = progress.unloaded;
+    world_.reports.finished.count = world_.reports.hits.count = storage_.live = 0;
+    for (std::size_t room = 0; room < world_.scenery.rooms.count(); ++room)
+      world_.scenery.rooms.live(static_cast<RoomId>(room)) = 0;
   }
 
   // Effects that have been loaded since stay loaded.
   void restore_effects() {
-    world_.effects.for_each([&](Effect& effect) {
+    storage_.effects.for_each([&](Effect& effect) {
       if (!in_earnest_) return;
       std::ranges::fill(effect.counts, ParticleCounts());
       effect.playing = 0;
       for (EmitterPlan& plan : effect.plans) plan.crowd.clear();
     });
     while (in_.more()) {
-      Effect* effect = world_.effects.in_slot(in_.next<std::uint32_t>());
+      Effect* effect = storage_.effects.in_slot(in_.next<std::uint32_t>());
       const auto checksum = in_.next<std::uint32_t>();
       if (!match(effect != nullptr && effect->program.checksum == checksum,
                  "the snapshot needs the same effects, loaded in the same order"))
@@ -137,13 +137,13 @@ class Restorer {
       in_(view);
       in_.require(is_reachable(view.position), "a view in the snapshot is not finite");
     }
-    if (in_earnest_) world_.views = views;
+    if (in_earnest_) world_.scenery.views = views;
   }
 
   void restore_colliders() {
     constexpr const char* kOtherMeshes =
         "the snapshot needs the same meshes, added in the same order";
-    Colliders& colliders = world_.colliders;
+    Colliders& colliders = world_.scenery.colliders;
     const auto count = in_.next<std::uint32_t>();
     if (!in_.require(count <= colliders.capacity(), "the snapshot has too many colliders")) return;
     const std::span<const Colliders::Slot> present = colliders.slots();
@@ -176,21 +176,21 @@ class Restorer {
   void take_slot(InstanceId id, std::uint32_t effect) {
     const bool in_use = effect != kFreeSlot;
     if (!in_.require(id.index < slots_ && id.generation % 2 == (in_use ? 1 : 0) &&
-                         world_.ranking[id.index] == vm::Block::None,
+                         world_.scratch.ranking[id.index] == vm::Block::None,
                      "the snapshot's handles contradict each other"))
       return;
-    world_.ranking[id.index] = vm::Block{std::min(effect, kFreeSlot)};
+    world_.scratch.ranking[id.index] = vm::Block{std::min(effect, kFreeSlot)};
     ++slots_taken_;
   }
 
   void restore_instances() {
-    Instances& instances = world_.instances;
+    Instances& instances = storage_.instances;
     const auto slabs = in_.next<std::uint32_t>();
     in_(slots_);
     if (!in_.require(slots_ <= instances.capacity() && slabs <= pools_.slab_limit(),
                      "the snapshot is larger than its world"))
       return;
-    std::fill_n(world_.ranking.begin(), slots_, vm::Block::None);
+    std::fill_n(world_.scratch.ranking.begin(), slots_, vm::Block::None);
     if (in_earnest_) {
       pools_.begin_restore();
       instances.reset(slots_);
@@ -211,9 +211,10 @@ class Restorer {
   void restore_instance() {
     auto header = in_.next<Instance>();
     take_slot(header.id, header.effect);
-    Effect* effect = world_.effects.in_slot(header.effect);
-    if (!in_.require(effect != nullptr && is_sound(header) && world_.rooms.has({header.room}),
-                     "an instance in the snapshot is out of range"))
+    Effect* effect = storage_.effects.in_slot(header.effect);
+    if (!in_.require(
+            effect != nullptr && is_sound(header) && world_.scenery.rooms.has({header.room}),
+            "an instance in the snapshot is out of range"))
       return;
     const vm::Program& program = effect->program;
     header.emitter_count = static_cast<std::uint16_t>(program.emitters.size());
@@ -233,7 +234,7 @@ class Restorer {
       in_.require(is_reachable(pose.at) && is_reachable(pose.destination),
                   "an instance in the snapshot is not finite");
     if (in_earnest_) {
-      world_.instances.append(block);
+      storage_.instances.append(block);
       ++effect->playing;
     }
 
@@ -263,30 +264,30 @@ class Restorer {
             : claim(emitter_grade(code));
     EmitterState& emitter = place(block, &emitter_rehearsal_, header);
     snapshot::emitter_data(in_, emitter, effect.program);
-    Segment rehearsed;
-    for (Segment* segment = &emitter.segment;;) {
-      restore_segment(instance, *segment, code.channel_count());
-      if (in_earnest_) effect.counts[header.index].live += segment->pages.live;
+    Cohort rehearsed;
+    for (Cohort* cohort = &emitter.cohort;;) {
+      restore_cohort(instance, *cohort, code.channel_count());
+      if (in_earnest_) effect.counts[header.index].live += cohort->pages.live;
       if (!in_.more()) break;
-      segment->next = claim(vm::Grade::Tiny);
-      segment = &place(segment->next, &rehearsed, Segment());
+      cohort->next = claim(vm::Grade::Tiny);
+      cohort = &place(cohort->next, &rehearsed, Cohort());
     }
   }
 
-  void restore_segment(const Instance& instance, Segment& segment, std::uint32_t channels) {
-    in_(segment);
-    if (!in_.require(world_.rooms.has(segment.place) && is_time(segment.time) &&
-                         segment.time <= instance.now,
-                     "a segment in the snapshot is out of range"))
+  void restore_cohort(const Instance& instance, Cohort& cohort, std::uint32_t channels) {
+    in_(cohort);
+    if (!in_.require(world_.scenery.rooms.has(cohort.place) && is_time(cohort.time) &&
+                         cohort.time <= instance.now,
+                     "a cohort in the snapshot is out of range"))
       return;
-    const Tally tally(world_, segment);
+    const Tally tally(storage_, cohort);
     while (in_.more()) {
       const auto grade = static_cast<vm::Grade>(in_.next<std::uint8_t>());
       const auto count = in_.next<std::uint32_t>();
       const std::uint32_t capacity =
           grade <= vm::Grade::Large ? vm::page_capacity(grade, channels) : 0;
       if (!in_.require(capacity != 0 && count <= capacity &&
-                           (count == 0 || is_behind(segment.time, instance)),
+                           (count == 0 || is_behind(cohort.time, instance)),
                        "a page in the snapshot is out of range"))
         return;
       const vm::Block header = claim(vm::Grade::Tiny);
@@ -302,7 +303,7 @@ class Restorer {
         in_.floats({rows.row(channel), count});
         std::fill(rows.row(channel) + count, rows.row(channel + 1), 0.0F);
       }
-      vm::link_page(pools_, segment.pages, header);
+      vm::link_page(pools_, cohort.pages, header);
     }
   }
 
@@ -310,7 +311,7 @@ class Restorer {
     const auto index = in_.next<std::uint32_t>();
     const auto emitter = in_.next<std::uint8_t>();
     const std::uint32_t bytes = in_.next<std::uint16_t>();
-    Effect* effect = world_.effects.in_slot(index);
+    Effect* effect = storage_.effects.in_slot(index);
     if (!in_.require(effect != nullptr && emitter < effect->plans.size() &&
                          bytes >= Crowd::kSmallestPageBytes && bytes <= vm::kSlabBytes &&
                          bytes == vm::block_bytes_for(bytes),
@@ -331,7 +332,7 @@ class Restorer {
       const std::uint32_t held = in_.next<std::uint8_t>();
       const std::uint32_t live = in_.next<std::uint8_t>();
       const std::span<const std::byte> floats = in_.take(sizeof(float) * live * channels);
-      if (!in_.require(slot < slots_ && world_.ranking[slot] == vm::Block{index} &&
+      if (!in_.require(slot < slots_ && world_.scratch.ranking[slot] == vm::Block{index} &&
                            tenants < vm::kMaxMembers && live <= held &&
                            held <= crowd.most_lanes() && first >= used &&
                            first + held <= vm::shared_page_capacity(bytes, channels),
@@ -340,19 +341,19 @@ class Restorer {
       used = first + held;
       if (!in_earnest_) continue;
       Instance& instance =
-          *world_.instances.at(vm::Block{world_.instances.slots()[slot].block_or_next_free});
-      Segment& segment = world_.emitter(instance.emitters()[emitter]).segment;
+          *storage_.instances.at(vm::Block{storage_.instances.slots()[slot].block_or_next_free});
+      Cohort& cohort = storage_.emitter(instance.emitters()[emitter]).cohort;
       // Only a forged snapshot has these, and the rehearsal has no memory to find them with.
-      if (segment.has_memory() || (live != 0 && !is_behind(segment.time, instance))) {
+      if (cohort.has_memory() || (live != 0 && !is_behind(cohort.time, instance))) {
         refused_tenants_ = true;
         continue;
       }
-      const Tally tally(world_, segment);
+      const Tally tally(storage_, cohort);
       Crowd::add_tenant(pools_, header, instance.emitters()[emitter], first, held);
-      segment.pages.live = live;
+      cohort.pages.live = live;
       effect->counts[emitter].live += live;
       for (std::size_t channel = 0, row = live * sizeof(float); channel < channels; ++channel)
-        std::memcpy(shared_rows(pools_, segment).row(channel), floats.data() + channel * row, row);
+        std::memcpy(shared_rows(pools_, cohort).row(channel), floats.data() + channel * row, row);
     }
     in_.require(tenants != 0, kBadSharedPage);
   }
@@ -364,6 +365,7 @@ class Restorer {
   };
 
   WorldState& world_;
+  Storage& storage_ = world_.storage;
   vm::Pools& pools_;
   snapshot::Reader in_;
   bool in_earnest_;

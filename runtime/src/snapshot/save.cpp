@@ -2,7 +2,7 @@
 #include <cstring>
 #include <type_traits>
 
-#include "runtime/src/errors.hpp"
+#include "runtime/src/base/errors.hpp"
 #include "runtime/src/snapshot/format.hpp"
 
 namespace mote {
@@ -12,24 +12,24 @@ namespace {
 class Saver {
  public:
   Saver(WorldState& world, std::span<std::byte> buffer)
-      : world_(world), pools_(world.pools), buffer_(buffer) {}
+      : world_(world), pools_(world.storage.pools), buffer_(buffer) {}
 
   // Returns the snapshot's size. The header is left to the caller.
   std::size_t save() {
-    (*this)(snapshot::settings_fingerprint(world_.settings), world_.rooms.fingerprint());
-    (*this)(snapshot::Progress{world_.coordinates.origin, world_.pending, world_.plays,
-                               world_.stats, world_.effects.unloaded_counts()});
+    (*this)(snapshot::settings_fingerprint(world_.settings), world_.scenery.rooms.fingerprint());
+    (*this)(snapshot::Progress{world_.scenery.coordinates.origin, world_.pending, storage_.plays,
+                               world_.reports.stats, storage_.effects.unloaded_counts()});
     save_effects();
     save_views();
     save_colliders();
-    const Instances& instances = world_.instances;
-    (*this)(pools_.slabs_touched(), static_cast<std::uint32_t>(instances.slots().size()));
+    const Instances& instances = storage_.instances;
+    (*this)(pools_.slabs_spanned(), static_cast<std::uint32_t>(instances.slots().size()));
     for (std::uint32_t slot = instances.first_free_slot(); slot != Instances::kNoSlot;
          slot = instances.slots()[slot].block_or_next_free) {
       (*this)(true, slot, instances.slots()[slot].generation);
     }
     (*this)(false);
-    world_.for_each_instance([&](Instance& instance) { save_instance(instance); });
+    storage_.for_each_instance([&](Instance& instance) { save_instance(instance); });
     (*this)(false);
     save_crowds();
     pools_.for_each_with_room([&](std::uint32_t slab) { (*this)(true, slab); });
@@ -62,8 +62,8 @@ class Saver {
   }
 
   void save_effects() {
-    for (std::uint32_t index = 0; index < world_.effects.slot_count(); ++index) {
-      Effect* effect = world_.effects.in_slot(index);
+    for (std::uint32_t index = 0; index < storage_.effects.slot_count(); ++index) {
+      Effect* effect = storage_.effects.in_slot(index);
       if (effect == nullptr) continue;
       (*this)(true, index, effect->program.checksum);
       for (std::size_t emitter = 0; emitter < effect->plans.size(); ++emitter)
@@ -73,13 +73,13 @@ class Saver {
   }
 
   void save_views() {
-    Views& views = world_.views;
+    Views& views = world_.scenery.views;
     (*this)(views.count, views.revision, views.seen.words);
     for (std::size_t view = 0; view < views.count; ++view) (*this)(views.stated[view]);
   }
 
   void save_colliders() {
-    const Colliders& colliders = world_.colliders;
+    const Colliders& colliders = world_.scenery.colliders;
     (*this)(static_cast<std::uint32_t>(colliders.slots().size()));
     for (Colliders::Slot& slot : colliders.slots())
       (*this)(slot, slot.mesh != nullptr ? slot.mesh->fingerprint : 0);
@@ -88,9 +88,9 @@ class Saver {
   }
 
   void save_instance(Instance& instance) {
-    const Effect& effect = world_.effect_of(instance);
+    const Effect& effect = storage_.effect_of(instance);
     (*this)(true, instance, static_cast<std::uint16_t>(instance.packed ? effect.packed_bytes : 0),
-            vm::Pools::slab_of(world_.instances.block_of(instance)));
+            vm::Pools::slab_of(storage_.instances.block_of(instance)));
     snapshot::instance_data(*this, instance);
     for (vm::Block point = instance.world_points; point != vm::Block::None;
          point = pools_.get<WorldPoint>(point)->next) {
@@ -98,22 +98,21 @@ class Saver {
     }
     (*this)(false);
     for (const vm::Block block : instance.emitters()) {
-      EmitterState& emitter = world_.emitter(block);
+      EmitterState& emitter = storage_.emitter(block);
       const vm::Emitter& code = effect.program.emitters[emitter.index];
       if (!instance.packed) (*this)(vm::Pools::slab_of(block));
       snapshot::emitter_data(*this, emitter, effect.program);
-      for (Segment* segment = &emitter.segment; segment != nullptr;
-           segment = world_.next(*segment)) {
-        save_segment(*segment, code.channel_count());
-        (*this)(segment->next != vm::Block::None);
-        if (segment->next != vm::Block::None) (*this)(vm::Pools::slab_of(segment->next));
+      for (Cohort* cohort = &emitter.cohort; cohort != nullptr; cohort = storage_.next(*cohort)) {
+        save_cohort(*cohort, code.channel_count());
+        (*this)(cohort->next != vm::Block::None);
+        if (cohort->next != vm::Block::None) (*this)(vm::Pools::slab_of(cohort->next));
       }
     }
   }
 
-  void save_segment(Segment& segment, std::uint32_t channels) {
-    (*this)(segment);
-    for (vm::Block block = segment.pages.first; block != vm::Block::None;
+  void save_cohort(Cohort& cohort, std::uint32_t channels) {
+    (*this)(cohort);
+    for (vm::Block block = cohort.pages.first; block != vm::Block::None;
          block = pools_.get<vm::Page>(block)->next) {
       const vm::Page& page = *pools_.get<vm::Page>(block);
       (*this)(true, static_cast<std::uint8_t>(vm::grade_for(pools_.bytes_of(page.data))),
@@ -130,8 +129,8 @@ class Saver {
   }
 
   void save_crowds() {
-    for (std::uint32_t index = 0; index < world_.effects.slot_count(); ++index) {
-      const Effect* effect = world_.effects.in_slot(index);
+    for (std::uint32_t index = 0; index < storage_.effects.slot_count(); ++index) {
+      const Effect* effect = storage_.effects.in_slot(index);
       for (std::size_t emitter = 0; effect != nullptr && emitter < effect->plans.size();
            ++emitter) {
         effect->plans[emitter].crowd.for_each_page(pools_, [&](SharedPage& page, vm::Block header) {
@@ -139,7 +138,8 @@ class Saver {
                   static_cast<std::uint16_t>(pools_.bytes_of(page.data)),
                   vm::Pools::slab_of(header), vm::Pools::slab_of(page.data));
           for (const vm::Block tenant : page.tenants())
-            save_tenant(world_.emitter(tenant), effect->program.emitters[emitter].channel_count());
+            save_tenant(storage_.emitter(tenant),
+                        effect->program.emitters[emitter].channel_count());
           (*this)(false);
         });
       }
@@ -148,14 +148,15 @@ class Saver {
   }
 
   void save_tenant(const EmitterState& emitter, std::uint32_t channels) {
-    const Segment& segment = emitter.segment;
-    (*this)(true, world_.instance_of(emitter).id.index, segment.first_lane, segment.held_lanes,
-            static_cast<std::uint8_t>(segment.pages.live));
+    const Cohort& cohort = emitter.cohort;
+    (*this)(true, storage_.instance_of(emitter).id.index, cohort.first_lane, cohort.held_lanes,
+            static_cast<std::uint8_t>(cohort.pages.live));
     for (std::uint32_t channel = 0; channel < channels; ++channel)
-      floats({shared_rows(pools_, segment).row(channel), segment.pages.live});
+      floats({shared_rows(pools_, cohort).row(channel), cohort.pages.live});
   }
 
   WorldState& world_;
+  Storage& storage_ = world_.storage;
   const vm::Pools& pools_;
   std::span<std::byte> buffer_;
   std::size_t used_ = snapshot::kHeaderBytes;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "runtime/src/segments.hpp"
+#include "runtime/src/storage/cohorts.hpp"
 
 namespace mote {
 namespace {
@@ -24,49 +24,49 @@ Instance* next_victim(WorldState& world, Rank asker) {
     const auto order = [](const Instance& each) {
       return std::tuple(each.priority, -rank_of(each).distance, each.id.index);
     };
-    return order(*world.instances.at(a)) > order(*world.instances.at(b));
+    return order(*world.storage.instances.at(a)) > order(*world.storage.instances.at(b));
   };
-  vm::Block* const heap = world.ranking.data();
-  if (!world.ranked) {
-    world.ranked = 0;
-    world.for_each_instance([&](const Instance& instance) {
-      heap[(*world.ranked)++] = world.instances.block_of(instance);
+  vm::Block* const heap = world.scratch.ranking.data();
+  if (!world.scratch.ranked) {
+    world.scratch.ranked = 0;
+    world.storage.for_each_instance([&](const Instance& instance) {
+      heap[(*world.scratch.ranked)++] = world.storage.instances.block_of(instance);
     });
-    std::make_heap(heap, heap + *world.ranked, matters_more);
+    std::make_heap(heap, heap + *world.scratch.ranked, matters_more);
   }
-  for (std::size_t& count = *world.ranked; count != 0; --count) {
-    Instance& least = *world.instances.at(*heap);
+  for (std::size_t& count = *world.scratch.ranked; count != 0; --count) {
+    Instance& least = *world.storage.instances.at(*heap);
     if (!yields(rank_of(least), asker)) break;
-    if (live_particles(world, least) != 0) return &least;
+    if (live_particles(world.storage, least) != 0) return &least;
     std::pop_heap(heap, heap + count, matters_more);
   }
   return nullptr;
 }
 
-// Takes the oldest of the fullest segment, at most a page's. False if nothing yields.
+// Takes the oldest of the fullest cohort, at most a page's. False if nothing yields.
 bool evict(WorldState& world, Rank asker, std::uint64_t most, DropCause cause) {
   Instance* victim = next_victim(world, asker);
   if (victim == nullptr) return false;
-  EmitterState* emitter = &world.emitter(victim->emitters()[0]);
-  Segment* fullest = &emitter->segment;
-  world.for_each_segment(*victim, [&](EmitterState& each, Segment& segment) {
-    if (segment.pages.live <= fullest->pages.live) return;
-    fullest = &segment;
+  EmitterState* emitter = &world.storage.emitter(victim->emitters()[0]);
+  Cohort* fullest = &emitter->cohort;
+  world.storage.for_each_cohort(*victim, [&](EmitterState& each, Cohort& cohort) {
+    if (cohort.pages.live <= fullest->pages.live) return;
+    fullest = &cohort;
     emitter = &each;
   });
-  Effect& effect = world.effect_of(*victim);
+  Effect& effect = world.storage.effect_of(*victim);
   const auto count = static_cast<std::uint32_t>(std::min<std::uint64_t>(
       fullest->shares() ? fullest->pages.live
-                        : world.pools.get<vm::Page>(fullest->pages.first)->count,
+                        : world.storage.pools.get<vm::Page>(fullest->pages.first)->count,
       most));
-  const Tally tally(world, *fullest);
+  const Tally tally(world.storage, *fullest);
   if (fullest->shares()) {
-    Crowd& crowd = world.crowd_of(*emitter);
-    crowd.remove_oldest(world.pools, world.block_of(*emitter), count);
+    Crowd& crowd = world.storage.crowd_of(*emitter);
+    crowd.remove_oldest(world.storage.pools, world.storage.block_of(*emitter), count);
     // Or no slab would come free until the whole crowd had given way.
-    if (cause == DropCause::Memory) crowd.shrink(world.pools);
+    if (cause == DropCause::Memory) crowd.shrink(world.storage.pools);
   } else {
-    vm::remove_oldest(world.pools, fullest->pages,
+    vm::remove_oldest(world.storage.pools, fullest->pages,
                       effect.program.emitters[emitter->index].channel_count(), count);
   }
   vm::count_evicted(effect.counts[emitter->index], cause, count);
@@ -90,19 +90,20 @@ std::uint64_t slabs_needed(const vm::Pools& pools, const vm::PageList& pages,
                                                                         : slabs_for(code, births);
 }
 
-vm::Grant find_room(WorldState& world, EmitterState& emitter, Segment& segment,
+vm::Grant find_room(WorldState& world, EmitterState& emitter, Cohort& cohort,
                     std::uint64_t births) {
-  const auto held_room = [&] { return std::uint64_t{segment.held_lanes} - segment.pages.live; };
-  if (births == 0 || (segment.shares() && births <= held_room()) ||
-      share_page(world, emitter, segment, births))
+  const auto held_room = [&] { return std::uint64_t{cohort.held_lanes} - cohort.pages.live; };
+  if (births == 0 || (cohort.shares() && births <= held_room()) ||
+      share_page(world.storage, emitter, cohort, births))
     return {.count = births};
 
-  const Instance& instance = world.instance_of(emitter);
-  const vm::Emitter& code = world.effect_of(instance).program.emitters[emitter.index];
-  free_slabs(world, rank_of(instance), slabs_needed(world.pools, segment.pages, code, births));
-  if (share_page(world, emitter, segment, births)) return {.count = births};
-  if (!take_own_pages(world, emitter, segment)) return {.count = held_room()};
-  return vm::grant(world.pools, segment.pages, code.channel_count(), births);
+  const Instance& instance = world.storage.instance_of(emitter);
+  const vm::Emitter& code = world.storage.effect_of(instance).program.emitters[emitter.index];
+  free_slabs(world, rank_of(instance),
+             slabs_needed(world.storage.pools, cohort.pages, code, births));
+  if (share_page(world.storage, emitter, cohort, births)) return {.count = births};
+  if (!take_own_pages(world.storage, emitter, cohort)) return {.count = held_room()};
+  return vm::grant(world.storage.pools, cohort.pages, code.channel_count(), births);
 }
 
 std::uint64_t left(std::uint64_t most, std::uint64_t used) { return most - std::min(used, most); }
@@ -114,20 +115,21 @@ bool may_evict(WorldState& world, const vm::Emitter& code, vm::BatchRef births) 
   for (const vm::BirthLog& log = world.workers.first().log; births != vm::BatchRef::None;
        births = log.at(births).link())
     vm::add_saturating(asked, log.at(births).count);
-  // A new segment may take a slab first.
-  return asked > left(world.settings.max_particles, world.live) ||
-         world.pools.free_slabs() <= slabs_for(code, asked);
+  // A new cohort may take a slab first.
+  return asked > left(world.settings.max_particles, world.storage.live) ||
+         world.storage.pools.free_slabs() <= slabs_for(code, asked);
 }
 
 void free_slabs(WorldState& world, Rank asker, std::uint64_t slabs) {
-  while (world.pools.free_slabs() < slabs && evict(world, asker, kNoLimit, DropCause::Memory)) {
+  while (world.storage.pools.free_slabs() < slabs &&
+         evict(world, asker, kNoLimit, DropCause::Memory)) {
   }
 }
 
-vm::Grant admit_births(WorldState& world, EmitterState& emitter, Segment& segment,
+vm::Grant admit_births(WorldState& world, EmitterState& emitter, Cohort& cohort,
                        std::uint64_t asked) {
-  Instance& instance = world.instance_of(emitter);
-  Effect& effect = world.effect_of(instance);
+  Instance& instance = world.storage.instance_of(emitter);
+  Effect& effect = world.storage.effect_of(instance);
   const vm::Emitter& code = effect.program.emitters[emitter.index];
   instance.last_drop = Instance::kNone;
   const auto limit = [&](DropCause cause, std::uint64_t room) {
@@ -137,16 +139,17 @@ vm::Grant admit_births(WorldState& world, EmitterState& emitter, Segment& segmen
     asked = room;
   };
   if (code.capacity != vm::kNoCapacity)
-    limit(DropCause::Capacity, left(code.capacity, live_particles(world, emitter)));
-  limit(DropCause::Memory, 0xFFFFFFFF - segment.pages.live);  // as many as it can count
-  limit(DropCause::RoomCap, world.rooms.room_left(segment.place.room));
+    limit(DropCause::Capacity, left(code.capacity, live_particles(world.storage, emitter)));
+  limit(DropCause::Memory, 0xFFFFFFFF - cohort.pages.live);  // as many as it can count
+  limit(DropCause::RoomCap, world.scenery.rooms.room_left(cohort.place.room));
   if (const std::uint64_t budget = world.settings.max_particles; budget != kNoLimit) {
-    while (asked > left(budget, world.live) &&
-           evict(world, rank_of(instance), asked - left(budget, world.live), DropCause::Budget)) {
+    while (asked > left(budget, world.storage.live) &&
+           evict(world, rank_of(instance), asked - left(budget, world.storage.live),
+                 DropCause::Budget)) {
     }
-    limit(DropCause::Budget, left(budget, world.live));
+    limit(DropCause::Budget, left(budget, world.storage.live));
   }
-  const vm::Grant room = find_room(world, emitter, segment, asked);
+  const vm::Grant room = find_room(world, emitter, cohort, asked);
   limit(DropCause::Memory, room.count);
   return room;
 }

@@ -1,13 +1,13 @@
 // Decides how many births there is room for, and takes that room from instances that matter less.
 #pragma once
 
-#include "runtime/src/world_state.hpp"
+#include "runtime/src/state/world_state.hpp"
 
 namespace mote {
 
-// Grants room in `segment` for up to `asked` births, and counts the rest as dropped. The grant
+// Grants room in `cohort` for up to `asked` births, and counts the rest as dropped. The grant
 // names no page if that room is in a shared one.
-vm::Grant admit_births(WorldState& world, EmitterState& emitter, Segment& segment,
+vm::Grant admit_births(WorldState& world, EmitterState& emitter, Cohort& cohort,
                        std::uint64_t asked);
 
 // False only if admitting the linked births will take no one's particles.

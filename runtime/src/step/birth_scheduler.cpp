@@ -4,9 +4,9 @@
 #include <bit>
 #include <new>
 
-#include "runtime/src/segments.hpp"
 #include "runtime/src/step/admission.hpp"
 #include "runtime/src/step/clock.hpp"
+#include "runtime/src/storage/cohorts.hpp"
 
 namespace mote {
 namespace {
@@ -20,32 +20,32 @@ constexpr std::uint64_t kWorthSharing = 256;
 class BirthScheduler {
  public:
   BirthScheduler(const Step& step, JobMerger& merger)
-      : step_(step), world_(step.world), merger_(merger), jobs_(*world_.step_jobs) {}
+      : step_(step), world_(step.world), merger_(merger), jobs_(*world_.scratch.jobs) {}
 
   // The newborn start in the instance's room, and those that are elsewhere leave it at once.
   void admit(EmitterState& emitter, bool may_be_born) {
-    Instance& instance = world_.instance_of(emitter);
-    Effect& effect = world_.effect_of(instance);
+    Instance& instance = storage_.instance_of(emitter);
+    Effect& effect = storage_.effect_of(instance);
     const vm::BirthLog& log = world_.workers.first().log;
     // No room that awaits its births may be taken for another's.
     if (granted_ != 0 && may_evict(world_, effect.program.emitters[emitter.index], emitter.queued))
       finish();
     vm::BirthQueue queue(log, std::exchange(emitter.queued, vm::BatchRef::None));
     ParticleCounts& counts = effect.counts[emitter.index];
-    Segment* segment = may_be_born ? segment_for(world_, emitter, {instance.room}) : nullptr;
-    if (segment == nullptr) return vm::count_dropped(counts, DropCause::Memory, queue.count());
-    const vm::Grant room = admit_births(world_, emitter, *segment, queue.count());
+    Cohort* cohort = may_be_born ? cohort_for(storage_, emitter, {instance.room}) : nullptr;
+    if (cohort == nullptr) return vm::count_dropped(counts, DropCause::Memory, queue.count());
+    const vm::Grant room = admit_births(world_, emitter, *cohort, queue.count());
     counts.born += room.count;
     counts.live += room.count;
-    count_live(world_, segment->place.room, room.count);
+    count_live(storage_, cohort->place.room, room.count);
 
     vm::Block block = room.first_page;
     for (auto left = static_cast<std::uint32_t>(room.count); left != 0;) {
       if (is_full()) finish();
       GrantedBirths& births = *new (&jobs_.granted[granted_])
-                                  GrantedBirths{&emitter, segment, block, left, emitter.births};
+                                  GrantedBirths{&emitter, cohort, block, left, emitter.births};
       if (block != vm::Block::None) {
-        const vm::Page& page = *world_.pools.get<vm::Page>(block);
+        const vm::Page& page = *storage_.pools.get<vm::Page>(block);
         births.count = std::min(left, page.capacity - page.count);
         block = page.next;
       }
@@ -71,10 +71,10 @@ class BirthScheduler {
       for (std::size_t index = 0; index < job_count_; ++index) run(world_.workers.first(), index);
     }
     for (const GrantedBirths& births : std::span(jobs_.granted).first(granted_)) {
-      Segment& segment = *births.segment;
-      segment.pages.live += births.survivors;
-      segment.bounds.add(births.bounds);
-      count_live(world_, segment.place.room, std::uint64_t{births.survivors} - births.count);
+      Cohort& cohort = *births.cohort;
+      cohort.pages.live += births.survivors;
+      cohort.bounds.add(births.bounds);
+      count_live(storage_, cohort.place.room, std::uint64_t{births.survivors} - births.count);
     }
     for (const BirthsJob& job : std::span(jobs_.births).first(job_count_))
       merger_.deliver(job.output);
@@ -114,24 +114,24 @@ class BirthScheduler {
   void give_birth(Worker& worker, BirthsJob& job) const {
     const Effect& effect = *job.effect;
     const vm::Emitter& code = effect.program.emitters[job.emitter_index];
-    const vm::Pools& pools = world_.pools;
+    const vm::Pools& pools = storage_.pools;
     const auto for_each_member = [&](auto visit) {
       for (std::size_t index = job.first, member = 0; index != GrantedBirths::kNone;
            index = jobs_.granted[index].next)
         visit(member++, jobs_.granted[index]);
     };
     for_each_member([&](std::size_t member, GrantedBirths& granted) {
-      Instance& instance = world_.instance_of(*granted.emitter);
-      const Segment& segment = *granted.segment;
+      Instance& instance = storage_.instance_of(*granted.emitter);
+      const Cohort& cohort = *granted.cohort;
       set_member(worker.members[member], effect, job.emitter_index, instance, *granted.emitter);
       worker.members[member].instance = granted.emitter->instance;
       worker.members[member].rank = static_cast<std::uint64_t>(&granted - jobs_.granted.data());
-      worker.members[member].place = std::bit_cast<std::uint32_t>(segment.place);
+      worker.members[member].place = std::bit_cast<std::uint32_t>(cohort.place);
       const vm::Page* page =
           granted.page != vm::Block::None ? pools.get<vm::Page>(granted.page) : nullptr;
       vm::PageBirths& births = *new (&worker.births[member]) vm::PageBirths{
-          .rows = page != nullptr ? vm::page_rows(pools, *page) : shared_rows(pools, segment),
-          .lane = page != nullptr ? page->count : segment.pages.live,
+          .rows = page != nullptr ? vm::page_rows(pools, *page) : shared_rows(pools, cohort),
+          .lane = page != nullptr ? page->count : cohort.pages.live,
           .shared = page == nullptr,
           .count = granted.count,
           .runs = {&jobs_.runs[granted.first_run], granted.runs},
@@ -148,7 +148,7 @@ class BirthScheduler {
     worker.interpreter.bind(effect.program, job.emitter_index, effect.counts_of(worker.index));
     worker.interpreter.give_birth(
         {worker.members.data(), job.members}, worker.births.data(),
-        step_.surroundings(world_.instance_of(*jobs_.granted[job.first].emitter), code));
+        step_.surroundings(storage_.instance_of(*jobs_.granted[job.first].emitter), code));
     job.output.finish(worker.log);
 
     for_each_member([&](std::size_t member, GrantedBirths& granted) {
@@ -160,6 +160,7 @@ class BirthScheduler {
 
   const Step& step_;
   WorldState& world_;
+  Storage& storage_ = world_.storage;
   JobMerger& merger_;
   StepJobs& jobs_;
   std::size_t job_count_ = 0;
@@ -175,7 +176,7 @@ void give_births(const Step& step, JobMerger& merger) {
   // many; the limit is for bytecode that was made some other way.
   constexpr std::uint32_t kMostPasses = vm::kMaxDepth + vm::kMaxEmitters;
   BirthScheduler scheduler(step, merger);
-  step.world.ranked.reset();
+  step.world.scratch.ranked.reset();
   for (std::uint32_t pass = 0; merger.any_waiting(); ++pass) {
     for (std::uint32_t level = 0; level < merger.levels(); ++level) {
       merger.take_waiting(

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "vm/src/counting.hpp"
+#include "vm/src/base/counting.hpp"
 
 namespace mote {
 

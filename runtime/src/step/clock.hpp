@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "runtime/src/poses.hpp"
-#include "vm/src/random.hpp"
+#include "runtime/src/storage/poses.hpp"
+#include "vm/src/base/random.hpp"
 
 namespace mote {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "runtime/src/poses.hpp"
-#include "runtime/src/segments.hpp"
+#include "runtime/src/storage/cohorts.hpp"
+#include "runtime/src/storage/poses.hpp"
 #include "vm/src/collision/surfaces.hpp"
 
 namespace mote {
@@ -34,7 +34,7 @@ void JobMerger::deliver(const JobOutput& output) {
     append(run_, at);
   }
   if (output.overflowed) words_left_ = 0;
-  world_.stats.hits_dropped += output.hits_refused;
+  world_.reports.stats.hits_dropped += output.hits_refused;
 }
 
 void JobMerger::append(BatchList& list, vm::BatchRef batch) const {
@@ -82,7 +82,7 @@ void JobMerger::hand_out(vm::BatchRef list) {
       case vm::BatchKind::Births: queue(instance, at); break;
       case vm::BatchKind::Hit: report_hit(instance, batch); break;
       case vm::BatchKind::Migrant:
-        settle_migrant(world_, world_.emitter(instance.emitters()[batch.target]), batch);
+        settle_migrant(storage_, storage_.emitter(instance.emitters()[batch.target]), batch);
         break;
     }
   }
@@ -90,22 +90,22 @@ void JobMerger::hand_out(vm::BatchRef list) {
 
 // As the kernel that logged it would have.
 void JobMerger::drop(const Instance& instance, const vm::Batch& batch) {
-  ParticleCounts& counts = world_.effect_of(instance).counts[batch.target];
+  ParticleCounts& counts = storage_.effect_of(instance).counts[batch.target];
   if (batch.kind == vm::BatchKind::Births)
     vm::count_dropped(counts, DropCause::BirthLog, batch.count);
   if (batch.kind == vm::BatchKind::Migrant) vm::count_evicted(counts, DropCause::BirthLog, 1);
-  if (batch.kind == vm::BatchKind::Hit) ++world_.stats.hits_dropped;
+  if (batch.kind == vm::BatchKind::Hit) ++world_.reports.stats.hits_dropped;
 }
 
 void JobMerger::queue(Instance& instance, vm::BatchRef batch) {
   const std::uint16_t target = log_.at(batch).target;
-  const std::uint32_t level = world_.effect_of(instance).program.emitters[target].level;
+  const std::uint32_t level = storage_.effect_of(instance).program.emitters[target].level;
   if (level == taken_level_) return append(kept_, batch);
   const vm::Block block = instance.emitters()[target];
-  const vm::BatchRef earlier = std::exchange(world_.emitter(block).queued, batch);
+  const vm::BatchRef earlier = std::exchange(storage_.emitter(block).queued, batch);
   if (earlier == vm::BatchRef::None) {
     WaitingList& list = waiting_[level];
-    (list.last == vm::Block::None ? list.first : world_.emitter(list.last).next_waiting) = block;
+    (list.last == vm::Block::None ? list.first : storage_.emitter(list.last).next_waiting) = block;
     list.last = block;
     levels_ = std::max(levels_, level + 1);
     ++waiting_count_;
@@ -117,9 +117,9 @@ void JobMerger::queue(Instance& instance, vm::BatchRef batch) {
 void JobMerger::report_hit(Instance& instance, vm::Batch& hit) {
   vm::HitValues values{};
   std::memcpy(static_cast<void*>(&values), hit.first_values(), sizeof values);
-  const vm::Emitter& code = world_.effect_of(instance).program.emitters[hit.target];
+  const vm::Emitter& code = storage_.effect_of(instance).program.emitters[hit.target];
   const vm::Space& space = instance.space;
-  const Coordinates& coordinates = world_.coordinates;
+  const Coordinates& coordinates = world_.scenery.coordinates;
   const glm::dquat turn =
       code.local ? instance.poses()[code.pose].at.rotation : glm::identity<glm::quat>();
   const auto in_world = [&](const glm::dvec3& stored) {
@@ -134,7 +134,7 @@ void JobMerger::report_hit(Instance& instance, vm::Batch& hit) {
       coordinates.game_direction(in_world(values.normal)),
       static_cast<float>(values.speed * space.scale * instance.time_scale * coordinates.units),
       instance.time_scale > 0 ? static_cast<float>(hit.left / instance.time_scale) : 0};
-  if (!world_.hits.add(event)) ++world_.stats.hits_dropped;
+  if (!world_.reports.hits.add(event)) ++world_.reports.stats.hits_dropped;
 }
 
 }  // namespace mote

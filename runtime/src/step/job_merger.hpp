@@ -29,7 +29,7 @@ class JobMerger {
     for (int lead = 0; lead < kScoutLead; ++lead) scout = send_scout(scout);
     while (block != vm::Block::None) {
       scout = send_scout(scout);
-      EmitterState& emitter = world_.emitter(block);
+      EmitterState& emitter = storage_.emitter(block);
       block = std::exchange(emitter.next_waiting, vm::Block::None);
       --waiting_count_;
       visit(emitter);
@@ -44,11 +44,11 @@ class JobMerger {
   // Fetches what admitting this waiting emitter will read, and returns the next.
   [[nodiscard]] vm::Block send_scout(vm::Block waiting) const {
     if (waiting == vm::Block::None) return waiting;
-    const EmitterState& emitter = world_.emitter(waiting);
-    vm::prefetch_far(&world_.instance_of(emitter), vm::kCacheLine);
+    const EmitterState& emitter = storage_.emitter(waiting);
+    vm::prefetch_far(&storage_.instance_of(emitter), vm::kCacheLine);
     vm::prefetch_far(&log_.at(emitter.queued), sizeof(vm::Batch));
     if (emitter.next_waiting != vm::Block::None)
-      vm::prefetch_far(&world_.emitter(emitter.next_waiting), 2 * vm::kCacheLine);
+      vm::prefetch_far(&storage_.emitter(emitter.next_waiting), 2 * vm::kCacheLine);
     return emitter.next_waiting;
   }
 
@@ -63,7 +63,7 @@ class JobMerger {
   };
 
   [[nodiscard]] Instance& sender(const vm::Batch& batch) const {
-    return *world_.instances.at(vm::Block{batch.order});
+    return *storage_.instances.at(vm::Block{batch.order});
   }
   void append(BatchList& list, vm::BatchRef batch) const;
   void hand_out(vm::BatchRef list);
@@ -74,6 +74,7 @@ class JobMerger {
   void report_hit(Instance& instance, vm::Batch& hit);
 
   WorldState& world_;
+  Storage& storage_ = world_.storage;
   const vm::BirthLog& log_;
   std::size_t words_left_;
   bool order_shows_;

@@ -4,8 +4,8 @@
 #include <atomic>
 #include <new>
 
-#include "runtime/src/poses.hpp"
 #include "runtime/src/step/clock.hpp"
+#include "runtime/src/storage/poses.hpp"
 
 namespace mote {
 namespace {
@@ -29,17 +29,17 @@ struct Source {
 class Troop {
  public:
   Troop(const Step& step, Worker& worker, SourcesJob& job)
-      : step_(step), world_(step.world), worker_(worker), job_(job) {}
+      : step_(step), storage_(step.world.storage), worker_(worker), job_(job) {}
 
   // Takes up to `most` from the front of `rest`, and returns how many.
   std::size_t advance(std::span<const vm::Block> rest, std::size_t most) {
-    const std::uint32_t effect = world_.instances.at(rest[0])->effect;
-    effect_ = &world_.effects.at(effect);
+    const std::uint32_t effect = storage_.instances.at(rest[0])->effect;
+    effect_ = &storage_.effects.at(effect);
     for (count_ = 0; count_ < std::min(most, rest.size()); ++count_) {
-      Instance& instance = *world_.instances.at(rest[count_]);
+      Instance& instance = *storage_.instances.at(rest[count_]);
       if (instance.effect != effect) break;
       if (count_ + kAhead < rest.size())
-        vm::prefetch_far(world_.instances.at(rest[count_ + kAhead]), effect_->params_offset);
+        vm::prefetch_far(storage_.instances.at(rest[count_ + kAhead]), effect_->params_offset);
       begin(instance);
     }
     const std::size_t taken = count_;
@@ -53,7 +53,7 @@ class Troop {
 
   [[nodiscard]] std::span<Source* const> ticking() const { return {ticking_.data(), count_}; }
   [[nodiscard]] EmitterState& emitter_of(const Source& source, std::size_t index) const {
-    return world_.emitter_of(*effect_, *source.instance, index);
+    return storage_.emitter_of(*effect_, *source.instance, index);
   }
   void bind(std::size_t index) const {
     worker_.interpreter.bind(effect_->program, static_cast<std::uint16_t>(index),
@@ -65,14 +65,14 @@ class Troop {
     source.instance = &instance;
     const Stride& stride = *new (&source.stride) Stride(step_.stride_of(instance));
     instance.stepped_to = stride.to;
-    if (instance.moving) move_poses(world_, instance, step_.share, stride.dt);
+    if (instance.moving) move_poses(storage_, instance, step_.share, stride.dt);
     source.params_changed = std::exchange(instance.params_changed, false);
     if (source.params_changed) {
       std::ranges::copy(instance.next_params(), instance.params().begin());
-      world_.revive(instance);
+      storage_.revive(instance);
       any_params_changed_ = true;
     }
-    world_.prefetch_emitters(instance, EmitterState::kBytes + 2 * vm::kCounterBytes);
+    storage_.prefetch_emitters(instance, EmitterState::kBytes + 2 * vm::kCounterBytes);
     source.clock.begin(instance, effect_->program, stride.dt,
                        stride.source != Stride::Source::Idle
                            ? stride.time_to_go(instance.source_time).value_or(-1)
@@ -131,7 +131,7 @@ class Troop {
       if (round == 0 && emitter.over && !code.child && is_empty(emitter) && index < 8)
         instance.quiet |= static_cast<std::uint8_t>(1 << index);
       if (!has_stream || instance.is_quiet(index) || (emitter.over && code.ticks_only_births)) {
-        if (source->clock.finished()) list_segments(*source, emitter, 0);
+        if (source->clock.finished()) list_cohorts(*source, emitter, 0);
         continue;
       }
       vm::Member& member = worker_.members[members];
@@ -160,23 +160,23 @@ class Troop {
       source->births_to_come = source->births_to_come || result.births_to_come;
       if (source->tick.spawning)
         emitter->over = may_end && !result.births_to_come && !source->instance->looping;
-      if (source->clock.finished()) list_segments(*source, *emitter, result.births);
+      if (source->clock.finished()) list_cohorts(*source, *emitter, result.births);
     }
   }
 
   static bool is_empty(const EmitterState& emitter) {
-    return !emitter.segment.has_memory() && emitter.segment.next == vm::Block::None;
+    return !emitter.cohort.has_memory() && emitter.cohort.next == vm::Block::None;
   }
 
   [[nodiscard]] double screen_share(Instance& instance, const vm::Emitter& code) const {
-    if (world_.views.count == 0) return kNever;
-    return world_.views.screen_share(instance.poses()[code.pose].at.position) *
+    if (storage_.scenery.views.count == 0) return kNever;
+    return storage_.scenery.views.screen_share(instance.poses()[code.pose].at.position) *
            instance.space.scale * instance.space.scale;
   }
 
   // A shared page is marked as due. The rest is left to the next phase, which lists its own jobs.
-  void list_segments(const Source& source, EmitterState& emitter, std::uint64_t births) {
-    Segment& first = emitter.segment;
+  void list_cohorts(const Source& source, EmitterState& emitter, std::uint64_t births) {
+    Cohort& first = emitter.cohort;
     const bool left = first.pages.first != vm::Block::None || step_.replayed != nullptr;
     if (const std::optional<double> dt = source.stride.time_to_go(first); dt && !left) {
       first.time = source.stride.to;
@@ -188,20 +188,20 @@ class Troop {
         emitter.dt = static_cast<float>(*dt);
         emitter.coming = static_cast<std::uint8_t>(
             births <= most - std::min(most, first.pages.live) ? births : 0);
-        const std::atomic_ref due(world_.pools.get<SharedPage>(first.shared_page)->due);
+        const std::atomic_ref due(storage_.pools.get<SharedPage>(first.shared_page)->due);
         if (!due.load(std::memory_order_relaxed)) due.store(true, std::memory_order_relaxed);
       }
     }
     if (!left && first.next == vm::Block::None) return;
-    job_.has_segments = job_.has_segments || first.next != vm::Block::None;
+    job_.has_cohorts = job_.has_cohorts || first.next != vm::Block::None;
     const vm::Block block = source.instance->emitters()[emitter.index];
     (job_.last_left == vm::Block::None ? job_.first_left
-                                       : world_.emitter(job_.last_left).next_left) = block;
+                                       : storage_.emitter(job_.last_left).next_left) = block;
     job_.last_left = block;
   }
 
   const Step& step_;
-  WorldState& world_;
+  Storage& storage_;
   Worker& worker_;
   SourcesJob& job_;
   Effect* effect_ = nullptr;
@@ -216,7 +216,7 @@ class Troop {
 std::span<const SourcesJob> advance_sources(const Step& step,
                                             std::span<const vm::Block> instances) {
   const Workers& workers = step.world.workers;
-  auto& all = step.world.step_jobs->sources;
+  auto& all = step.world.scratch.jobs->sources;
   const std::size_t troops = instances.size() / kTroop + 1;
   const std::size_t each = kTroop * (workers.all().size() == 1 ? troops : troops / all.size() + 1);
   const std::span<SourcesJob> jobs(all.data(), (instances.size() + each - 1) / each);

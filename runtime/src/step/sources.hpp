@@ -1,5 +1,5 @@
 // The first phase of a step: instances move, take up their Params and tick, and say which of their
-// segments are to be updated.
+// cohorts are to be updated.
 #pragma once
 
 #include "runtime/src/step/stride.hpp"

@@ -1,9 +1,9 @@
 #include "runtime/src/step/step.hpp"
 
-#include "runtime/src/segments.hpp"
 #include "runtime/src/step/birth_scheduler.hpp"
 #include "runtime/src/step/sources.hpp"
 #include "runtime/src/step/update.hpp"
+#include "runtime/src/storage/cohorts.hpp"
 
 namespace mote {
 namespace {
@@ -12,27 +12,28 @@ namespace {
 std::span<const vm::Block> line_up(WorldState& world, std::span<const vm::Block> instances) {
   std::uint32_t place = 0;
   bool all_alike = false;
-  world.effects.for_each([&](Effect& effect) {
+  world.storage.effects.for_each([&](Effect& effect) {
     all_alike = all_alike || effect.awake == instances.size();
     place += std::exchange(effect.awake, place);
   });
   for (const vm::Block block : all_alike ? instances.first(0) : instances)
-    world.ranking[world.effect_of(*world.instances.at(block)).awake++] = block;
-  world.effects.for_each([](Effect& effect) { effect.awake = 0; });
-  return all_alike ? instances : world.ranking.first(instances.size());
+    world.scratch.ranking[world.storage.effect_of(*world.storage.instances.at(block)).awake++] =
+        block;
+  world.storage.effects.for_each([](Effect& effect) { effect.awake = 0; });
+  return all_alike ? instances : world.scratch.ranking.first(instances.size());
 }
 
 void take(const Step& step, std::span<const vm::Block> instances) {
   WorldState& world = step.world;
-  ++world.steps;
+  ++world.storage.steps;
   JobMerger merger(step);
   const std::span<const SourcesJob> jobs = advance_sources(step, instances);
   update_pages(step, jobs, merger);
   merger.finish();
   for (const SourcesJob& job : jobs) {
-    for (const vm::Block instance : job.has_segments ? job.instances : job.instances.first(0)) {
-      for (const vm::Block block : world.instances.at(instance)->emitters())
-        tidy_segments(world, world.emitter(block));
+    for (const vm::Block instance : job.has_cohorts ? job.instances : job.instances.first(0)) {
+      for (const vm::Block block : world.storage.instances.at(instance)->emitters())
+        tidy_cohorts(world.storage, world.storage.emitter(block));
     }
   }
   give_births(step, merger);
@@ -46,8 +47,8 @@ void step_instances(WorldState& world, std::span<const vm::Block> instances, dou
 }
 
 void replay(WorldState& world, Instance& instance, const Stride& stride, int steps) {
-  const vm::Block block = world.instances.block_of(instance);
-  Stride part = {stride.from, stride.dt / steps, stride.from, stride.source, stride.segments};
+  const vm::Block block = world.storage.instances.block_of(instance);
+  Stride part = {stride.from, stride.dt / steps, stride.from, stride.source, stride.cohorts};
   for (int taken = 1; taken <= steps; ++taken) {
     part.from = part.to;
     part.to = taken == steps ? stride.to : part.from + part.dt;

@@ -2,7 +2,7 @@
 //
 // 1. On any thread, instances move and tick, which logs their own births.
 // 2. On any thread, pages are updated, which logs the children of the living, their hits, and those
-//    that change room. Large segments go in pieces.
+//    that change room. Large cohorts go in pieces.
 // 3. On one thread, the emptied pages are freed and what was logged is handed out, job by job.
 // 4. Level by level, parents first, each emitter with births is granted room on one thread, and its
 //    newborn are initialised on any.

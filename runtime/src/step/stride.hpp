@@ -4,31 +4,31 @@
 #include <optional>
 
 #include "runtime/src/scenery/border.hpp"
-#include "runtime/src/world_state.hpp"
+#include "runtime/src/state/world_state.hpp"
 
 namespace mote {
 
 // Which parts of an instance take a step, and how far. Each goes from its own time to `to`.
 struct Stride {
   enum class Source : std::uint8_t { Idle, Gives, Skips };  // one that skips gives no births
-  enum class Segments : std::uint8_t { None, Awake, Asleep, All };
+  enum class Cohorts : std::uint8_t { None, Awake, Asleep, All };
 
   double from = 0;
   double dt = 0;
   double to = from + dt;
   Source source = Source::Gives;
-  Segments segments = Segments::All;
+  Cohorts cohorts = Cohorts::All;
 
   // Nothing for a part that has got there already.
   [[nodiscard]] std::optional<double> time_to_go(double time) const {
     if (time == from) return dt;
     return time < to ? std::optional(to - time) : std::nullopt;
   }
-  // Nor for a segment that sits the step out.
-  [[nodiscard]] std::optional<double> time_to_go(const Segment& segment) const {
-    const bool takes_part = segments == Segments::All ||
-                            segments == (segment.awake ? Segments::Awake : Segments::Asleep);
-    return takes_part ? time_to_go(segment.time) : std::nullopt;
+  // Nor for a cohort that sits the step out.
+  [[nodiscard]] std::optional<double> time_to_go(const Cohort& cohort) const {
+    const bool takes_part =
+        cohorts == Cohorts::All || cohorts == (cohort.awake ? Cohorts::Awake : Cohorts::Asleep);
+    return takes_part ? time_to_go(cohort.time) : std::nullopt;
   }
 };
 
@@ -44,26 +44,27 @@ struct Step {
     return {.from = instance.now,
             .dt = instance.paused ? 0 : dt * instance.time_scale,
             .source = instance.source_awake ? Stride::Source::Gives : Stride::Source::Idle,
-            .segments = Stride::Segments::Awake};
+            .cohorts = Stride::Cohorts::Awake};
   }
 
   // Whether it matters which instance comes first for a budget or a room.
   [[nodiscard]] bool order_shows() const {
-    return world.settings.max_particles != kNoLimit || world.rooms.count() != 0;
+    return world.settings.max_particles != kNoLimit || world.scenery.rooms.count() != 0;
   }
 
   // `instance` is the first member; it is the only one where the emitter collides.
   [[nodiscard]] vm::Surroundings surroundings(const Instance& instance,
                                               const vm::Emitter& code) const {
-    return {&world.colliders.scene(),
+    return {&world.scenery.colliders.scene(),
             code.collides && (replayed != nullptr || instance.missed_scene),
             code.collides && replayed == nullptr && instance.reports_hits,
-            world.rooms.count() != 0 && !code.whole ? inspect_border : nullptr, &world.rooms};
+            world.scenery.rooms.count() != 0 && !code.whole ? inspect_border : nullptr,
+            &world.scenery.rooms};
   }
 };
 
 // Ranks what is logged as if each instance took its whole step in turn, emitter by emitter, and the
-// large segments followed.
+// large cohorts followed.
 struct LogRank {
   static constexpr std::uint32_t kLastTick = 0x7FFFFF;
 

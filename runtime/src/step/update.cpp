@@ -4,24 +4,28 @@
 #include <bit>
 #include <new>
 
-#include "runtime/src/segments.hpp"
+#include "runtime/src/storage/cohorts.hpp"
 
 namespace mote {
 namespace {
 
-// In particles: what a piece should have, and the most that a segment has without being cut.
+// In particles: what a piece should have, and the most that a cohort has without being cut.
 constexpr std::uint64_t kPieceSize = 8192;
 constexpr std::uint64_t kLargestWhole = 2 * kPieceSize;
 
 class Updater {
  public:
   Updater(const Step& step, JobMerger& merger)
-      : step_(step), world_(step.world), jobs_(step.world.step_jobs->pages), merger_(merger) {}
+      : step_(step),
+        storage_(step.world.storage),
+        workers_(step.world.workers),
+        jobs_(step.world.scratch.jobs->pages),
+        merger_(merger) {}
 
   void add_shared_pages() {
-    world_.effects.for_each([&](Effect& effect) {
+    storage_.effects.for_each([&](Effect& effect) {
       for (std::uint16_t index = 0; index < effect.plans.size(); ++index) {
-        effect.plans[index].crowd.for_each_page(world_.pools, [&](SharedPage& page, vm::Block) {
+        effect.plans[index].crowd.for_each_page(storage_.pools, [&](SharedPage& page, vm::Block) {
           if (!std::exchange(page.due, false)) return;
           new (&jobs_[count_++]) PagesJob{&effect, index, &page};
           if (count_ >= StepJobs::kRound) finish();
@@ -30,23 +34,23 @@ class Updater {
     });
   }
 
-  void add_segments(EmitterState& emitter) {
-    const Instance& instance = world_.instance_of(emitter);
+  void add_cohorts(EmitterState& emitter) {
+    const Instance& instance = storage_.instance_of(emitter);
     const Stride stride = step_.stride_of(instance);
-    // In a live step, the first phase has seen to a first segment that has no pages of its own.
+    // In a live step, the first phase has seen to a first cohort that has no pages of its own.
     const bool skips_first =
-        step_.replayed == nullptr && emitter.segment.pages.first == vm::Block::None;
-    for (Segment* segment = skips_first ? world_.next(emitter.segment) : &emitter.segment;
-         segment != nullptr; segment = world_.next(*segment)) {
-      const std::optional<double> dt = stride.time_to_go(*segment);
+        step_.replayed == nullptr && emitter.cohort.pages.first == vm::Block::None;
+    for (Cohort* cohort = skips_first ? storage_.next(emitter.cohort) : &emitter.cohort;
+         cohort != nullptr; cohort = storage_.next(*cohort)) {
+      const std::optional<double> dt = stride.time_to_go(*cohort);
       if (!dt) continue;
-      world_.workers.first().advanced += segment->pages.live;
-      segment->time = stride.to;
-      segment->bounds = {};
-      if (segment->shares()) {
+      workers_.first().advanced += cohort->pages.live;
+      cohort->time = stride.to;
+      cohort->bounds = {};
+      if (cohort->shares()) {
         replay_tenant(emitter, static_cast<float>(*dt));
       } else {
-        cut(emitter, *segment, static_cast<float>(*dt));
+        cut(emitter, *cohort, static_cast<float>(*dt));
       }
       if (count_ >= StepJobs::kRound) finish();
     }
@@ -54,8 +58,8 @@ class Updater {
 
   void finish() {
     const std::span<PagesJob> jobs(jobs_.data(), std::exchange(count_, 0));
-    const bool alone = world_.workers.all().size() == 1;
-    world_.workers.share(jobs.size(), [&](Worker& worker, std::size_t index) {
+    const bool alone = workers_.all().size() == 1;
+    workers_.share(jobs.size(), [&](Worker& worker, std::size_t index) {
       PagesJob& job = jobs[index];
       const PagesJob* next = alone && index + 1 < jobs.size() ? &jobs[index + 1] : nullptr;
       job.output.begin(worker.log);
@@ -67,95 +71,96 @@ class Updater {
     for (PagesJob& job : jobs) {
       merger_.deliver(job.output);
       if (job.shared != nullptr) continue;
-      Segment& segment = *job.segment;
-      const Tally tally(world_, segment);
-      if (job.newest_first) std::swap(segment.pages, job.pages);
-      vm::splice_pages(world_.pools, segment.pages, job.pages);
-      segment.bounds.add(job.bounds);
-      vm::release_pages(world_.pools, job.output.emptied);
+      Cohort& cohort = *job.cohort;
+      const Tally tally(storage_, cohort);
+      if (job.newest_first) std::swap(cohort.pages, job.pages);
+      vm::splice_pages(storage_.pools, cohort.pages, job.pages);
+      cohort.bounds.add(job.bounds);
+      vm::release_pages(storage_.pools, job.output.emptied);
     }
   }
 
  private:
-  void seat(vm::Member& member, const Effect& effect, EmitterState& emitter, const Segment& segment,
+  void seat(vm::Member& member, const Effect& effect, EmitterState& emitter, const Cohort& cohort,
             bool large = false) const {
-    Instance& instance = world_.instance_of(emitter);
+    Instance& instance = storage_.instance_of(emitter);
     set_member(member, effect, emitter.index, instance, emitter);
     member.instance = emitter.instance;
-    member.place = std::bit_cast<std::uint32_t>(segment.place);
+    member.place = std::bit_cast<std::uint32_t>(cohort.place);
     if (ranks_all_ || effect.program.emitters[emitter.index].collides)
       member.rank = LogRank::of_update(instance, emitter.index, large);
   }
 
-  // A large segment goes in whole runs of pages, counted from the newest.
-  void cut(EmitterState& emitter, Segment& segment, float dt) {
-    const Instance& instance = world_.instance_of(emitter);
-    Effect& effect = world_.effect_of(instance);
-    const bool large = segment.pages.live > kLargestWhole;
+  // A large cohort goes in whole runs of pages, counted from the newest.
+  void cut(EmitterState& emitter, Cohort& cohort, float dt) {
+    const Instance& instance = storage_.instance_of(emitter);
+    Effect& effect = storage_.effect_of(instance);
+    const bool large = cohort.pages.live > kLargestWhole;
     const std::uint64_t pages =
-        vm::kPagesInRun * (1 + segment.pages.live / (StepJobs::kRound * kPieceSize / 2));
+        vm::kPagesInRun * (1 + cohort.pages.live / (StepJobs::kRound * kPieceSize / 2));
     // What a page logs must follow what older pages did, whatever the size of a page. Otherwise the
     // newest go first: drawing ended with them, and will start with the oldest, so both are cached.
     const bool newest_first = !effect.program.emitters[emitter.index].emits &&
-                              !instance.reports_hits && world_.rooms.count() == 0;
-    const Tally tally(world_, segment);
+                              !instance.reports_hits && storage_.scenery.rooms.count() == 0;
+    const Tally tally(storage_, cohort);
     const std::size_t first = count_;
-    while (segment.pages.first != vm::Block::None) {
+    while (cohort.pages.first != vm::Block::None) {
       const bool takes_the_rest = !large || count_ + 1 - first == StepJobs::kRound;
       new (&jobs_[count_++])
           PagesJob{&effect,
                    emitter.index,
                    nullptr,
                    &emitter,
-                   &segment,
+                   &cohort,
                    dt,
                    large,
                    newest_first,
-                   takes_the_rest ? std::exchange(segment.pages, {})
-                                  : vm::cut_newest(world_.pools, segment.pages, pages)};
+                   takes_the_rest ? std::exchange(cohort.pages, {})
+                                  : vm::cut_newest(storage_.pools, cohort.pages, pages)};
     }
     if (!newest_first) std::reverse(jobs_.data() + first, jobs_.data() + count_);
   }
 
   void update_own(Worker& worker, PagesJob& job, const PagesJob* next) const {
     vm::Member own{};
-    seat(own, *job.effect, *job.emitter, *job.segment, job.large);
+    seat(own, *job.effect, *job.emitter, *job.cohort, job.large);
     job.bounds = worker.interpreter.update(
-        own, world_.pools, job.pages, job.dt,
-        step_.surroundings(world_.instance_of(*job.emitter),
+        own, storage_.pools, job.pages, job.dt,
+        step_.surroundings(storage_.instance_of(*job.emitter),
                            job.effect->program.emitters[job.emitter_index]),
         job.output.emptied, next != nullptr ? next->pages.first : vm::Block::None);
   }
 
   static void describe(vm::Tenant& tenant, EmitterState& emitter) {
-    Segment& segment = emitter.segment;
-    tenant.first = segment.first_lane;
-    tenant.count = static_cast<std::uint16_t>(segment.pages.live);
+    Cohort& cohort = emitter.cohort;
+    tenant.first = cohort.first_lane;
+    tenant.count = static_cast<std::uint16_t>(cohort.pages.live);
     tenant.room = emitter.moves ? emitter.coming : 0;
-    tenant.moves = emitter.moves && segment.pages.live != 0;
+    tenant.moves = emitter.moves && cohort.pages.live != 0;
     tenant.dt = emitter.dt;
-    tenant.bounds = &segment.bounds;
+    tenant.bounds = &cohort.bounds;
   }
 
-  void take_results(Segment& segment, const vm::Tenant& tenant) const {
-    count_live(world_, segment.place.room, std::uint64_t{tenant.count} - segment.pages.live);
-    segment.pages.live = tenant.count;
+  void take_results(Cohort& cohort, const vm::Tenant& tenant) const {
+    count_live(storage_, cohort.place.room, std::uint64_t{tenant.count} - cohort.pages.live);
+    cohort.pages.live = tenant.count;
   }
 
   void update_alone(Worker& worker, const Effect& effect, EmitterState& emitter,
                     vm::Tenant& tenant) const {
     vm::Member own{};
-    seat(own, effect, emitter, emitter.segment);
+    seat(own, effect, emitter, emitter.cohort);
     worker.interpreter.update(
-        own, world_.pools.get<SharedPage>(emitter.segment.shared_page)->rows(world_.pools), tenant,
-        step_.surroundings(world_.instance_of(emitter), effect.program.emitters[emitter.index]));
+        own, storage_.pools.get<SharedPage>(emitter.cohort.shared_page)->rows(storage_.pools),
+        tenant,
+        step_.surroundings(storage_.instance_of(emitter), effect.program.emitters[emitter.index]));
     tenant.moves = false;
   }
 
   // The page's other tenants are not touched.
   void replay_tenant(EmitterState& emitter, float dt) {
-    Worker& worker = world_.workers.first();
-    Effect& effect = world_.effect_of(world_.instance_of(emitter));
+    Worker& worker = workers_.first();
+    Effect& effect = storage_.effect_of(storage_.instance_of(emitter));
     vm::Tenant tenant{};
     describe(tenant, emitter);
     tenant.dt = dt;
@@ -166,28 +171,28 @@ class Updater {
       update_alone(worker, effect, emitter, tenant);
       output.finish(worker.log);
       merger_.deliver(output);
-      take_results(emitter.segment, tenant);
+      take_results(emitter.cohort, tenant);
     }
     if (tenant.count == 0)
-      world_.crowd_of(emitter).remove_oldest(world_.pools, world_.block_of(emitter), 0);
+      storage_.crowd_of(emitter).remove_oldest(storage_.pools, storage_.block_of(emitter), 0);
   }
 
   void update_shared(Worker& worker, const PagesJob& job, const PagesJob* next) const {
-    const vm::Pools& pools = world_.pools;
+    const vm::Pools& pools = storage_.pools;
     const Effect& effect = *job.effect;
     const vm::Emitter& code = effect.program.emitters[job.emitter_index];
     SharedPage& page = *job.shared;
     const std::span<vm::Tenant> tenants(worker.tenants.data(), page.count);
     std::size_t members = 0;
     for (std::size_t index = 0; index < tenants.size(); ++index) {
-      EmitterState& emitter = world_.emitter(page.segments[index]);
+      EmitterState& emitter = storage_.emitter(page.cohorts[index]);
       vm::Tenant& tenant = tenants[index];
       describe(tenant, emitter);
-      if (emitter.moves && tenant.count == 0) emitter.segment.bounds = {};
+      if (emitter.moves && tenant.count == 0) emitter.cohort.bounds = {};
       if (!tenant.moves) continue;
       worker.advanced += tenant.count;
       if (code.joins && !code.collides) {
-        seat(worker.members[members++], effect, emitter, emitter.segment);
+        seat(worker.members[members++], effect, emitter, emitter.cohort);
       } else {
         update_alone(worker, effect, emitter, tenant);
       }
@@ -200,21 +205,22 @@ class Updater {
     }
     worker.interpreter.update(
         {worker.members.data(), members}, page.rows(pools), tenants,
-        step_.surroundings(world_.instance_of(world_.emitter(page.segments[0])), code), upcoming);
+        step_.surroundings(storage_.instance_of(storage_.emitter(page.cohorts[0])), code),
+        upcoming);
 
     std::uint16_t count = 0;
     std::uint16_t held = 0;
     for (std::size_t index = 0; index < tenants.size(); ++index) {
       const vm::Tenant& tenant = tenants[index];
-      EmitterState& emitter = world_.emitter(page.segments[index]);
-      Segment& segment = emitter.segment;
-      segment.first_lane = tenant.first;
-      segment.held_lanes = static_cast<std::uint8_t>(tenant.room);
+      EmitterState& emitter = storage_.emitter(page.cohorts[index]);
+      Cohort& cohort = emitter.cohort;
+      cohort.first_lane = tenant.first;
+      cohort.held_lanes = static_cast<std::uint8_t>(tenant.room);
       if (std::exchange(emitter.moves, false)) {
-        take_results(segment, tenant);
-        if (tenant.count == 0) segment.shared_page = vm::Block::None;
+        take_results(cohort, tenant);
+        if (tenant.count == 0) cohort.shared_page = vm::Block::None;
       }
-      if (segment.shares()) page.segments[count++] = page.segments[index];
+      if (cohort.shares()) page.cohorts[count++] = page.cohorts[index];
       held += tenant.room;
     }
     page.count = count;
@@ -222,7 +228,8 @@ class Updater {
   }
 
   const Step& step_;
-  WorldState& world_;
+  Storage& storage_;
+  const Workers& workers_;
   std::span<PagesJob> jobs_;
   JobMerger& merger_;
   bool ranks_all_ = step_.order_shows();
@@ -238,15 +245,15 @@ void update_pages(const Step& step, std::span<const SourcesJob> sources, JobMerg
   if (step.replayed == nullptr) updater.add_shared_pages();
   for (const SourcesJob& job : sources) {
     for (vm::Block block = job.first_left; block != vm::Block::None;) {
-      EmitterState& emitter = world.emitter(block);
+      EmitterState& emitter = world.storage.emitter(block);
       block = std::exchange(emitter.next_left, vm::Block::None);
-      updater.add_segments(emitter);
+      updater.add_cohorts(emitter);
     }
   }
   updater.finish();
   if (step.replayed != nullptr) return;
-  world.effects.for_each([&](Effect& effect) {
-    for (EmitterPlan& plan : effect.plans) plan.crowd.shrink(world.pools);
+  world.storage.effects.for_each([&](Effect& effect) {
+    for (EmitterPlan& plan : effect.plans) plan.crowd.shrink(world.storage.pools);
   });
 }
 

@@ -1,4 +1,4 @@
-// The second phase of a step: the living are advanced, a page or a segment to a job.
+// The second phase of a step: the living are advanced, a page or a cohort to a job.
 #pragma once
 
 #include "runtime/src/step/job_merger.hpp"

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <string_view>
 
 namespace mote {
@@ -67,5 +68,24 @@ struct Material {
   Blend blend = Blend::Alpha;
   friend bool operator==(const Material&, const Material&) = default;
 };
+
+// A number of a Material that is an attribute of every drawing op and Variant. The compiler, the
+// file, the verifier, the disassembler, the C API and the GL renderer all go by this list.
+struct MaterialSetting {
+  std::string_view name;  // in XML, and after `setting_` in the renderer's shaders
+  float Material::*member;
+  std::string_view fallback;  // the member's default, as a file would write it
+  std::string_view unit;      // "m" is turned into the world's units
+  std::string_view help;
+  float least = 0;
+  float most = std::numeric_limits<float>::infinity();  // it is finite in any case
+  std::uint32_t since = 1;                              // the first `.mote` version that has it
+};
+
+// clang-format off
+inline constexpr auto kMaterialSettings = std::to_array<MaterialSetting>({
+  {"softness", &Material::softness, "0", "m", "Fades out this near to opaque geometry"},
+});
+// clang-format on
 
 }  // namespace mote

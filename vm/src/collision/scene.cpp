@@ -44,7 +44,7 @@ Solid stored_solid(const SceneSolid& solid, const Space& space, float per_second
   return stored;
 }
 
-void sweep_scene(const Scene& scene, const Space& space, const Box& reach,
+void sweep_scene(const CollisionScene& scene, const Space& space, const Box& reach,
                  std::span<const Probe> probes, std::span<Touch> touches) {
   const double scale = space.scale;
   std::array<Probe, kSweepBatch> in_world;

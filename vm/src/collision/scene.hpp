@@ -35,7 +35,7 @@ struct SceneMesh {
 
 inline constexpr std::size_t kMaxDisturbances = 16;
 
-struct Scene {
+struct CollisionScene {
   std::span<const SceneSolid> solids;
   std::span<const SceneMesh> meshes;
   SweepCallback callback;
@@ -51,7 +51,7 @@ Solid stored_solid(const SceneSolid& solid, const Space& space, float per_second
 
 // Sweeps the meshes and the callback. Probes and touches are as positions are stored; there are at
 // most kSweepBatch, and `reach` holds them all.
-void sweep_scene(const Scene& scene, const Space& space, const Box& reach,
+void sweep_scene(const CollisionScene& scene, const Space& space, const Box& reach,
                  std::span<const Probe> probes, std::span<Touch> touches);
 
 }  // namespace mote::vm

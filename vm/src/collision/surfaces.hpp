@@ -5,7 +5,7 @@
 #include <array>
 
 #include "vm/src/collision/scene.hpp"
-#include "vm/src/footprint.hpp"
+#include "vm/src/program/footprint.hpp"
 
 namespace mote::vm {
 

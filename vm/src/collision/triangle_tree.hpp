@@ -4,9 +4,9 @@
 #include <array>
 #include <span>
 
+#include "vm/src/base/memory.hpp"
+#include "vm/src/base/space.hpp"
 #include "vm/src/collision/contact.hpp"
-#include "vm/src/memory.hpp"
-#include "vm/src/space.hpp"
 
 namespace mote::vm {
 

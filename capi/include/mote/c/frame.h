@@ -150,6 +150,9 @@ MOTE_API mote_code mote_frame_get_info(const mote_frame* frame, mote_frame_info*
 MOTE_API mote_code mote_frame_get_block(const mote_frame* frame, uint32_t index, mote_block* block);
 MOTE_API mote_code mote_frame_get_material(const mote_frame* frame, uint32_t index,
                                            mote_material* material);
+// Any of a material's numbers by its attribute's name, such as "softness".
+MOTE_API mote_code mote_frame_get_material_setting(const mote_frame* frame, uint32_t index,
+                                                   const char* name, float* value);
 // `name` lasts until the next build, and has at most the last 128 bytes. `id` is of the whole name.
 MOTE_API mote_code mote_frame_get_texture(const mote_frame* frame, uint32_t index, uint64_t* id,
                                           mote_text* name);

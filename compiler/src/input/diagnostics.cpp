@@ -1,0 +1,103 @@
+#include "compiler/src/input/diagnostics.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "compiler/src/input/limits.hpp"
+#include "compiler/src/input/located.hpp"
+
+namespace mote::compiler {
+namespace {
+
+// A message may quote a name or a value of any length. Its two ends say what is wrong.
+std::string abridged(std::string message) {
+  constexpr std::size_t kEnd = 400;
+  if (message.size() <= 2 * kEnd + 8) return message;
+  std::size_t first = kEnd;
+  std::size_t last = message.size() - kEnd;
+  while (first > 0 && is_utf8_tail(message[first])) --first;
+  while (last < message.size() && is_utf8_tail(message[last])) ++last;
+  return message.substr(0, first) + "…" + message.substr(last);
+}
+
+}  // namespace
+
+void Allowance::spend(std::size_t amount, Location location) {
+  spent_ += amount;
+  if (spent_ <= limit_) return;
+  throw LimitError(location,
+                   fmt::format(fmt::runtime(refusal_), limit_, fmt::arg("mib", limit_ >> 20)));
+}
+
+Allowance text_allowance() {
+  return {kMaxExpandedBytes,
+          "the effect expands to more than {mib} MiB of values, counting each use of a template, "
+          "Let or curve"};
+}
+
+const std::filesystem::path& Diagnostics::depend_on(const Text& written) {
+  const std::filesystem::path& path = *dependencies_.insert(resolve_path(written)).first;
+  if (dependencies_.size() <= kMaxDependencies) return path;
+  throw LimitError(written.location,
+                   fmt::format("an effect reads at most {} includes and meshes", kMaxDependencies));
+}
+
+void Diagnostics::add(Severity severity, Location location, std::string message) {
+  const auto file =
+      std::ranges::find(files_, location.file, [](const SourceFile& each) { return &each; });
+  entries_.insert({static_cast<std::size_t>(file - files_.begin()), location.offset,
+                   abridged(std::move(message)), severity, location.length});
+}
+
+void Diagnostics::error(Location location, std::string message) {
+  const bool is_new = error_places_.emplace(location.file, location.offset, location.length).second;
+  if (error_places_.size() > kMaxDiagnostics || ++errors_ > kMaxErrorsWithRepeats)
+    throw LimitError(location, "there are too many errors to go on; fix these first");
+  if (is_new) add(Severity::Error, location, std::move(message));
+}
+
+void Diagnostics::warning(Location location, std::string message) {
+  if (entries_.size() < kMaxDiagnostics) add(Severity::Warning, location, std::move(message));
+}
+
+void Diagnostics::stop(const LimitError& fault) {
+  error_places_.emplace(fault.location.file, fault.location.offset, fault.location.length);
+  add(Severity::Error, fault.location, fault.what());
+}
+
+std::vector<Diagnostic> Diagnostics::in_source_order() const {
+  std::vector<Diagnostic> all;
+  for (const Entry& entry : entries_) {
+    const Location location = {&files_[entry.file_number], entry.offset, entry.length};
+    all.push_back(located(entry.severity, location, entry.message));
+  }
+  return all;
+}
+
+}  // namespace mote::compiler
+
+std::string mote::format_diagnostic(const Diagnostic& diagnostic) {
+  const char* severity = diagnostic.severity == Severity::Error ? "error" : "warning";
+  if (diagnostic.line == 0) {
+    return fmt::format("{}: {}: {}\n", diagnostic.file, severity, diagnostic.message);
+  }
+  std::string heading = fmt::format("{}:{}:{}: {}: {}\n", diagnostic.file, diagnostic.line,
+                                    diagnostic.column, severity, diagnostic.message);
+  if (diagnostic.source_line.empty()) return heading;
+  // A very long line is shown only around the caret.
+  constexpr std::uint32_t kReach = 160;
+  std::string shown;
+  std::string marks;
+  std::uint32_t column = 0;
+  for (const char byte : diagnostic.source_line) {
+    const bool starts_character = !compiler::is_utf8_tail(byte);
+    column += starts_character ? 1 : 0;
+    if (column + kReach < diagnostic.column || column > diagnostic.column + kReach) continue;
+    const bool control = static_cast<unsigned char>(byte) < ' ' && byte != '\t';
+    shown += control ? '?' : byte;
+    if (starts_character && column < diagnostic.column) marks += byte == '\t' ? '\t' : ' ';
+  }
+  marks += '^' + std::string(std::clamp(diagnostic.length, 1U, kReach) - 1, '~');
+  return fmt::format("{}{}\n{}\n", heading, shown, marks);
+}

@@ -1,0 +1,196 @@
+#include "compiler/src/input/obj.hpp"
+
+#include <fmt/format.h>
+#include <tiny_obj_loader.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <glm/gtc/type_ptr.hpp>
+#include <limits>
+#include <span>
+#include <utility>
+
+#include "compiler/src/input/diagnostics.hpp"
+#include "compiler/src/input/limits.hpp"
+#include "compiler/src/input/names.hpp"
+
+namespace mote::compiler {
+namespace {
+
+// Removes the first word from `text`, and returns it. It is empty once there are no more.
+std::string_view take_word(std::string_view& text) {
+  text = trim(text);
+  const std::string_view word(text.begin(), std::ranges::find_if(text, is_space));
+  text.remove_prefix(word.size());
+  return word;
+}
+
+// Nothing unless the number is all of `word`. One that is out of range gives 0.
+template <class Number>
+std::optional<Number> read_number(std::string_view word) {
+  if (word.starts_with('+')) word.remove_prefix(1);
+  Number number = 0;
+  const char* end = word.data() + word.size();
+  const bool whole = !word.empty() && std::from_chars(word.data(), end, number).ptr == end;
+  return whole ? std::optional(number) : std::nullopt;
+}
+
+// Checks a file before tinyobjloader sees it. That would take memory for all of it first, read
+// whatever is no number as 0, and drop a quad that names a missing vertex.
+class ObjScreen {
+ public:
+  ObjScreen(const std::filesystem::path& path, Location named_at, std::size_t most_triangles)
+      : path_(path), named_at_(named_at), most_triangles_(most_triangles) {}
+
+  [[noreturn]] void fail(std::string_view cause) const {
+    throw SourceError(named_at_, fmt::format("cannot use '{}': {}", path_.string(), trim(cause)));
+  }
+
+  // The lines that give vertices and faces.
+  std::string geometry_lines(std::string_view text) {
+    const auto ends_line = [](char c) { return c == '\n' || c == '\r'; };
+    std::string kept;
+    while (!text.empty()) {
+      const std::string_view whole(text.begin(), std::ranges::find_if(text, ends_line));
+      text.remove_prefix(std::min(whole.size() + 1, text.size()));
+      line_ = trim(whole.substr(0, whole.find('#')));
+      if (check_line()) kept.append(line_).push_back('\n');
+    }
+    for (const List& list : lists_) {
+      line_ = list.named_in;
+      if (list.highest_named > list.size) fail_in_line(kMissingVertex);
+    }
+    return kept;
+  }
+
+  static constexpr std::string_view kMissingVertex =
+      "a face names a vertex that the file does not have";
+
+ private:
+  struct List {
+    std::string_view keyword;
+    std::int64_t size = 0;
+    std::int64_t highest_named = 0;  // from 1; a face may come before its vertices
+    std::string_view named_in = {};  // the line
+  };
+
+  [[noreturn]] void fail_in_line(std::string_view cause) const {
+    constexpr std::size_t kLongestQuote = 80;
+    fail(fmt::format("in '{}', {}", line_.substr(0, kLongestQuote), cause));
+  }
+
+  // Returns whether to keep it.
+  bool check_line() {
+    std::string_view words = line_;
+    const std::string_view keyword = take_word(words);
+    if (keyword == "f") return check_face(words);
+    const auto list = std::ranges::find(lists_, keyword, &List::keyword);
+    if (list == lists_.end()) return false;
+    if (std::cmp_greater(++list->size, 3 * most_triangles_))
+      fail(fmt::format("it has more than {} vertices", 3 * most_triangles_));
+    // Some exporters write NaN for a normal that they lack, which is read as none.
+    check_numbers(words, keyword == "v" ? 3 : 0);
+    return true;
+  }
+
+  void check_numbers(std::string_view words, std::size_t least_finite) const {
+    if (words.find(',') != std::string_view::npos) fail_in_line(kDecimalPointHint);
+    for (std::size_t count = 0; !words.empty() || count < least_finite; ++count) {
+      if (words.empty()) fail_in_line("a vertex needs three numbers");
+      const std::optional<double> number = read_number<double>(take_word(words));
+      if (!number) fail_in_line("expected plain numbers");
+      if (count < least_finite && !std::isfinite(*number)) fail_in_line("a vertex is not finite");
+    }
+  }
+
+  // Returns whether it has a triangle.
+  bool check_face(std::string_view words) {
+    std::size_t corners = 0;
+    while (!words.empty()) {
+      if (++corners > kMaxFaceCorners)
+        fail(fmt::format("a face has more than {} corners", kMaxFaceCorners));
+      check_corner(take_word(words));
+    }
+    if (corners < 3) return false;
+    triangles_ += corners - 2;
+    if (triangles_ > most_triangles_)
+      fail(fmt::format("it has more than {} triangles", most_triangles_));
+    return true;
+  }
+
+  // A negative index counts back from the end of its list so far.
+  void check_corner(std::string_view corner) {
+    for (List& list : lists_) {
+      const std::string_view written = corner.substr(0, corner.find('/'));
+      corner.remove_prefix(std::min(written.size() + 1, corner.size()));
+      if (written.empty()) continue;
+      const std::optional<std::int64_t> index = read_number<std::int64_t>(written);
+      if (!index) fail_in_line("expected corners such as 1, 1/2, 1//3 or 1/2/3");
+      const bool is_before_first = *index == 0 || *index < -list.size;
+      const std::int64_t named =
+          is_before_first ? std::numeric_limits<std::int64_t>::max() : *index;
+      if (named <= list.highest_named) continue;
+      list.highest_named = named;
+      list.named_in = line_;
+    }
+  }
+
+  const std::filesystem::path& path_;
+  Location named_at_;
+  std::size_t most_triangles_;
+  std::string_view line_;
+  std::size_t triangles_ = 0;
+  std::array<List, 3> lists_ = {{{"v"}, {"vt"}, {"vn"}}};  // as a corner orders them
+};
+
+}  // namespace
+
+glm::dvec3 area_vector(const ObjTriangle& triangle) {
+  const glm::dvec3 first = triangle[0].position;
+  return glm::cross(glm::dvec3(triangle[1].position) - first,
+                    glm::dvec3(triangle[2].position) - first);
+}
+
+std::vector<ObjTriangle> read_obj(const std::filesystem::path& path, Location named_at,
+                                  std::size_t most) {
+  ObjScreen screen(path, named_at, most);
+  const FileContents contents = read_file(path);
+  if (!contents.bytes) screen.fail(contents.failure);
+  const std::string text = decode_text(*contents.bytes);
+  if (text.find('\0') < 2) screen.fail(kUnmarkedTextHint);
+  tinyobj::ObjReader reader;
+  if (!reader.ParseFromString(screen.geometry_lines(text), "")) screen.fail(reader.Error());
+
+  const auto entry = [&](const std::vector<float>& list, int index, std::size_t width) {
+    if (static_cast<std::size_t>(index) >= list.size() / width)
+      screen.fail(ObjScreen::kMissingVertex);
+    const std::span<const float> floats(&list[width * index], width);
+    if (!std::ranges::all_of(floats, [](float number) { return std::isfinite(number); }))
+      screen.fail("a vertex is not finite");
+    return floats.data();
+  };
+  const tinyobj::attrib_t& lists = reader.GetAttrib();
+  std::vector<ObjTriangle> triangles;
+  for (const tinyobj::shape_t& shape : reader.GetShapes()) {
+    triangles.reserve(triangles.size() + shape.mesh.indices.size() / 3);
+    for (std::size_t i = 0; i < shape.mesh.indices.size() / 3 * 3; ++i) {
+      const tinyobj::index_t& index = shape.mesh.indices[i];
+      ObjCorner& corner = (i % 3 == 0 ? triangles.emplace_back() : triangles.back())[i % 3];
+      corner.position = glm::make_vec3(entry(lists.vertices, index.vertex_index, 3));
+      if (index.normal_index >= 0)
+        corner.normal = glm::make_vec3(entry(lists.normals, index.normal_index, 3));
+      if (index.texcoord_index < 0) continue;
+      const float* uv = entry(lists.texcoords, index.texcoord_index, 2);
+      corner.uv = {uv[0], 1 - uv[1]};
+    }
+  }
+  if (std::ranges::all_of(
+          triangles, [](const ObjTriangle& each) { return glm::length(area_vector(each)) == 0; })) {
+    screen.fail("it has no faces with any area; is it an OBJ file?");
+  }
+  return triangles;
+}
+
+}  // namespace mote::compiler

@@ -1,0 +1,58 @@
+// What an expression sees where there is an instance but no particle.
+#pragma once
+
+#include <fmt/format.h>
+
+#include "compiler/src/lower/context/emitter.hpp"
+#include "compiler/src/lower/context/placement.hpp"
+
+namespace mote::compiler {
+
+class InstanceEnvironment : public Environment {
+ public:
+  InstanceEnvironment(EmitterLowering& emitter, Builder& code, Value time, Value key)
+      : Environment(emitter.effect, code),
+        placement(emitter.effect, code, emitter.ir.local, std::nullopt),
+        source_(emitter.source),
+        time_(time),
+        key_(key) {}
+
+  Typed builtin(std::string_view name, Location location) override {
+    if (name == "time") return {{time_}};
+    if (name == "viewdistance") return {{step_value(vm::StepValue::ViewDistance)}};
+    if (name != "dt") fail_per_particle(name, location);
+    return {{step_value(vm::StepValue::Dt)}};
+  }
+
+  std::optional<Typed> attribute(const std::string& name, Location location) override {
+    if (source_.find_attribute(name) != nullptr) fail_per_particle(name, location);
+    return std::nullopt;
+  }
+
+  Value curve_input(Location /*location*/) override { return time_; }
+
+  Value random_key(Redraw redraw, Location /*location*/) override {
+    return redraw == Redraw::EachStep ? step_value(vm::StepValue::StepKey) : key_;
+  }
+
+  Values attach_point(std::size_t index, Location /*location*/) override {
+    return placement.attach_point(index);
+  }
+  Values place(Values point) override { return placement.stored_point(point); }
+
+  const Placement placement;  // at the end of the step
+
+ private:
+  [[noreturn]] static void fail_per_particle(std::string_view name, Location location) {
+    throw SourceError(location,
+                      fmt::format("'{}' belongs to a particle, but this is worked out once "
+                                  "for the whole instance",
+                                  name));
+  }
+
+  const EmitterSource& source_;
+  Value time_;
+  Value key_;
+};
+
+}  // namespace mote::compiler

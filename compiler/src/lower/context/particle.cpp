@@ -1,0 +1,204 @@
+#include "compiler/src/lower/context/particle.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+#include <utility>
+
+#include "compiler/src/input/names.hpp"
+
+namespace mote::compiler {
+namespace {
+
+constexpr std::array kAssignable = {
+    ParticleField::Position, ParticleField::Velocity, ParticleField::Size, ParticleField::Color,
+    ParticleField::Rotation, ParticleField::Spin,     ParticleField::Life};
+
+}  // namespace
+
+std::optional<ParticleField> builtin_field(std::string_view name) {
+  for (const ParticleField field : kAssignable) {
+    if (vm::field_info(field).name == name) return field;
+  }
+  for (const ParticleField field :
+       {ParticleField::Age, ParticleField::Id, ParticleField::Depth, ParticleField::Variant}) {
+    if (vm::field_info(field).name == name) return field;
+  }
+  return std::nullopt;
+}
+
+Value from_variant_on(ParticleEnvironment& environment, std::size_t variant, Value value,
+                      Value earlier) {
+  if (variant == 0 || value == earlier) return value;
+  Builder& builder = environment.builder;
+  const Value own = environment.state.fields.at(ParticleField::Variant)[0];
+  return builder(Op::Select, builder(Op::Less, own, constant(static_cast<float>(variant))), earlier,
+                 value);
+}
+
+Value positive_life(Builder& builder, Value life) {
+  return builder(Op::Max, life, constant(1e-9F));
+}
+
+ParticleEnvironment::ParticleEnvironment(EmitterLowering& owner, Builder& code,
+                                         ParticleState& particle)
+    : Environment(owner.effect, code), emitter(owner), state(particle) {}
+
+Value ParticleEnvironment::time() {
+  if (state.time) return *state.time;
+  const Value at_end = step_value(vm::StepValue::Time);
+  if (!state.before_end) return at_end;
+  if (!effect.module.loop) return builder(Op::Earlier, at_end, *state.before_end);
+  const Value earlier = builder(Op::Sub, at_end, *state.before_end);
+  // A moment that is a rounding before the start of a round belongs to that round.
+  const Value wraps = builder(Op::Less, earlier, constant(-1e-6F));
+  const Value wrapped = builder(Op::Mod, earlier, constant(effect.module.duration));
+  return builder(Op::Select, wraps, wrapped, builder(Op::Max, earlier, constant(0)));
+}
+
+Values ParticleEnvironment::place(Values point) { return placement().stored_point(point); }
+
+Values ParticleEnvironment::attach_point(std::size_t index, Location /*location*/) {
+  const Values own = placement().attach_point(index);
+  return in_world_axes ? placement().turned(own) : own;
+}
+
+std::optional<Value> ParticleEnvironment::acts_on(const Node& node) {
+  if (!node.variant) return std::nullopt;
+  return builder(Op::Equal, state.fields.at(ParticleField::Variant)[0],
+                 constant(static_cast<float>(*node.variant)));
+}
+
+Values ParticleEnvironment::read(ParticleField field) {
+  if (field == ParticleField::Position || field == ParticleField::Velocity) {
+    const Values& stored = state.fields.at(field);
+    const Values vector = field == ParticleField::Position ? placement().offset(stored) : stored;
+    return in_world_axes ? placement().world_vector(vector) : placement().own_vector(vector);
+  }
+  const bool has_factors = field == ParticleField::Size || field == ParticleField::Color;
+  return has_factors && !in_factor_ && assigning_ != field ? with_factors().at(field)
+                                                           : state.fields.at(field);
+}
+
+Values ParticleEnvironment::to_field(ParticleField field, Values written) {
+  if (field == ParticleField::Velocity) return placement().stored_vector(written);
+  return field == ParticleField::Position ? place(written) : written;
+}
+
+Typed ParticleEnvironment::builtin(std::string_view name, Location location) {
+  if ((name == "life" || name == "t") && !emitter.has_life) {
+    throw SourceError(location,
+                      fmt::format("'{}' needs a KillAge, and emitter '{}' has only other kill ops",
+                                  name, emitter.source.name));
+  }
+  if (const std::optional<ParticleField> field = builtin_field(name)) return {read(*field)};
+  if (name == "t")
+    return {builder.emit(Op::LifeFraction,
+                         join({read(ParticleField::Age), read(ParticleField::Life)}))};
+  if (name == "viewdistance") return {{step_value(vm::StepValue::ViewDistance)}};
+  return {{name == "time" ? time() : dt}};
+}
+
+std::optional<Typed> ParticleEnvironment::attribute(const std::string& name,
+                                                    Location /*location*/) {
+  const auto found = state.attributes.find(name);
+  return found != state.attributes.end() ? std::optional(value_of(found->second)) : std::nullopt;
+}
+
+Value ParticleEnvironment::curve_input(Location location) {
+  if (age_input_) return *age_input_;
+  if (!emitter.has_life) {
+    throw SourceError(
+        location,
+        "a curve's input here is 't', which needs a KillAge; add one, or call a named "
+        "Curve on 'age'");
+  }
+  return builtin("t", location).parts[0];
+}
+
+Value ParticleEnvironment::random_key(Redraw redraw, Location /*location*/) {
+  const Value key = state.fields.at(ParticleField::Key)[0];
+  return redraw == Redraw::EachStep ? builder(Op::Hash, key, step_value(vm::StepValue::StepKey))
+                                    : key;
+}
+
+Fields ParticleEnvironment::with_factors() {
+  const Location location = builder.location;
+  // Factors leave the Attributes as they are, so they work on this state and its fields are put
+  // back.
+  Fields stored = state.fields;
+  for (const Node* node : emitter.source.in_stage(vm::Stage::Factor)) {
+    ParticleEnvironment environment(emitter, builder, state);
+    environment.in_factor_ = true;
+    if (node->has("timeMultiplier")) {
+      environment.age_input_ = builder(Op::Mul, state.fields.at(ParticleField::Age)[0],
+                                       attribute_operands(environment, *node, "timeMultiplier")[0]);
+    }
+    apply_op(environment, *node, state.fields);
+  }
+  builder.location = location;
+  return std::exchange(state.fields, std::move(stored));
+}
+
+void ParticleEnvironment::assign(const Node& node) {
+  effect.diagnostics.attempt(std::string(node.name), [&] { assign_or_throw(node); });
+  assigning_.reset();
+}
+
+void ParticleEnvironment::assign_or_throw(const Node& node) {
+  const std::string target = node.word("name");
+  const Location location = node.text("name").location;
+  const std::size_t dot = target.find('.');
+  const std::string name = target.substr(0, dot);
+  std::optional<Typed> whole = attribute(name, location);
+  if (!whole) {
+    assigning_ = builtin_field(lower_case(name));
+    if (std::ranges::count(kAssignable, assigning_) == 0) {
+      const std::vector<std::string> own = emitter.source.attribute_names();
+      std::vector<std::string_view> names(own.begin(), own.end());
+      for (const ParticleField field : kAssignable) names.push_back(vm::field_info(field).name);
+      throw SourceError(location, fmt::format("'{}' is not an attribute that can be assigned{}",
+                                              name, nearest_or_all(name, names)));
+    }
+    whole = builtin(lower_case(name), location);
+    whole->color = assigning_ == ParticleField::Color;
+  }
+
+  std::vector<std::size_t> components(whole->parts.size());
+  std::iota(components.begin(), components.end(), 0);
+  ValueType shape = whole->type();
+  if (dot != std::string::npos) {
+    components = swizzle(target.substr(dot + 1), shape, location);
+    shape = {components.size()};
+    if (std::set(components.begin(), components.end()).size() != components.size()) {
+      throw SourceError(location, fmt::format("'{}' assigns to one component twice", target));
+    }
+  }
+  Typed value = {filled(shape.width, 0)};
+  effect.diagnostics.attempt(node.context("value"), [&] {
+    value = read_attribute(*this, node, "value", shape);
+    if (whole->color && shape.width >= 3) refuse_byte_color(value);  // as for `color.rgb`
+  });
+  for (std::size_t i = 0; i < components.size(); ++i) {
+    whole->parts[components[i]] = builder(node.op->op, value.parts[i]);
+  }
+  if (!assigning_) {
+    whole->parts =
+        where_it_acts(*this, node, whole->parts, value_of(state.attributes.at(name)).parts);
+    state.attributes.insert_or_assign(name, *whole);
+    return;
+  }
+  if (assigning_ == ParticleField::Life) whole->parts[0] = positive_life(builder, whole->parts[0]);
+  Values& stored = state.fields.at(*assigning_);
+  Values converted = to_field(*assigning_, whole->parts);
+  for (std::size_t i = 0; i < stored.size() && assigning_ == ParticleField::Position; ++i) {
+    if (std::ranges::count(components, i) != 0 || converted[i] == stored[i]) continue;
+    // Unless the instance is turned, it keeps its bits, which a trip to that frame and back would
+    // not.
+    const Value upright = builder(Op::Equal, step_value(vm::StepValue::TurnW), constant(1));
+    converted[i] = builder(Op::Select, upright, stored[i], converted[i]);
+  }
+  stored = where_it_acts(*this, node, converted, stored);
+}
+
+}  // namespace mote::compiler

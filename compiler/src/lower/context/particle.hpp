@@ -1,0 +1,67 @@
+// What an expression sees of a particle, and how it assigns to one.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "compiler/src/lower/context/emitter.hpp"
+#include "compiler/src/lower/context/placement.hpp"
+
+namespace mote::compiler {
+
+// The field that a built-in name reads, if it reads one.
+std::optional<ParticleField> builtin_field(std::string_view name);
+
+// A living particle. `state` is read as it is at each moment.
+class ParticleEnvironment : public Environment {
+ public:
+  ParticleEnvironment(EmitterLowering& owner, Builder& code, ParticleState& particle);
+
+  Typed builtin(std::string_view name, Location location) override;
+  std::optional<Typed> attribute(const std::string& name, Location location) override;
+  Value curve_input(Location location) override;
+  Value random_key(Redraw redraw, Location location) override;
+  Values place(Values point) override;
+  Values attach_point(std::size_t index, Location location) override;
+  std::optional<Value> acts_on(const Node& node) override;
+  [[nodiscard]] const EmitterSource* attribute_owner() const override { return &emitter.source; }
+
+  // The instance's, at the moment of `state`.
+  Value time();
+  [[nodiscard]] Placement placement() const {
+    return {effect, builder, emitter.ir.local, state.before_end};
+  }
+
+  // The fields with every SizeAge, ColorAge and AlphaAge applied.
+  Fields with_factors();
+
+  // Lowers an Init or a Set. A fault is reported.
+  void assign(const Node& node);
+
+  EmitterLowering& emitter;
+  ParticleState& state;
+  Value dt = step_value(vm::StepValue::Dt);
+  bool in_world_axes = false;  // how it reads position and velocity, as a force must
+
+ protected:
+  // A field as a file sees it, and back.
+  virtual Values read(ParticleField field);
+  virtual Values to_field(ParticleField field, Values written);
+
+ private:
+  void assign_or_throw(const Node& node);
+
+  std::optional<ParticleField> assigning_;  // a Set reads its own target without the factors
+  bool in_factor_ = false;
+  std::optional<Value> age_input_;  // from timeMultiplier
+};
+
+// `value` for the particles of `variant` and of later ones, and `earlier` for the rest. Called for
+// each variant in turn, it gives each its own.
+Value from_variant_on(ParticleEnvironment& environment, std::size_t variant, Value value,
+                      Value earlier);
+
+// So that age / life is always defined.
+Value positive_life(Builder& builder, Value life);
+
+}  // namespace mote::compiler

@@ -1,0 +1,244 @@
+#include "compiler/src/lower/streams/emit.hpp"
+
+#include <fmt/format.h>
+
+#include "compiler/src/lower/context/particle.hpp"
+
+namespace mote::compiler {
+namespace {
+
+using vm::EmitOn;
+
+// An inherited value at the two ends of the parent's step.
+struct Ends {
+  Values first;
+  Values last = first;
+};
+
+// b − a, which is plainly zero where nothing has changed.
+Values change(Builder& builder, const Values& a, const Values& b) {
+  Values difference;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    difference.push_back(a[i] == b[i] ? constant(0) : builder(Op::Sub, b[i], a[i]));
+  }
+  return difference;
+}
+
+class EmitLowering {
+ public:
+  EmitLowering(EmitterLowering& parent, const Emission& emission, const ParentStep& step)
+      : parent_(parent),
+        node_(*emission.node),
+        step_(step),
+        builder_(step.builder),
+        alive_(emission.on == EmitOn::Alive),
+        at_end_(parent, step.builder, step.end) {}
+
+  void lower(const EmitterLowering& child, std::size_t child_index) {
+    check_attributes();
+    Given given = {{"emitter", {immediate(child_index)}},
+                   {"remaining", {step_.remaining}},
+                   {"dt", {step_.dt}},
+                   {"rate", {constant(0)}},
+                   {"emittedBefore", {constant(0)}},
+                   {"emitted", {constant(0)}},
+                   {"inherited", {}}};
+    if (!node_.has("maxDepth")) given["depth"] = {constant(0)};
+    if (step_.happened)
+      given["count"] = {builder_(Op::Select, *step_.happened,
+                                 attribute_operands(at_end_, node_, "count")[0], constant(0))};
+    if (alive_ && node_.has("rate")) integrate_rate(given);
+    for (const Inheritance& wanted : child.inherited) {
+      Ends ends = {filled(wanted.inputs.parts.size(), 0)};
+      parent_.effect.diagnostics.attempt("", [&] { ends = handed_over(wanted); });
+      for (std::size_t i = 0; i < ends.first.size(); ++i) {
+        given["inherited"].insert(given["inherited"].end(), {ends.first[i], ends.last[i]});
+      }
+    }
+    Fields fields = step_.end.fields;
+    apply_op(at_end_, node_, fields, given);
+  }
+
+ private:
+  void check_attributes() {
+    Diagnostics& diagnostics = parent_.effect.diagnostics;
+    if (alive_ && node_.has("count")) {
+      diagnostics.error(node_.text("count").location,
+                        "Emit count: on=\"alive\" takes a rate instead");
+    } else if (alive_ && !node_.has("rate")) {
+      diagnostics.error(node_.misspelt.value_or(node_.location),
+                        "Emit rate: on=\"alive\" needs one");
+    } else if (!alive_ && node_.has("rate")) {
+      diagnostics.error(node_.text("rate").location,
+                        "Emit rate: this is only for on=\"alive\"; give a count");
+    }
+  }
+
+  [[nodiscard]] bool is_fixed_for_life(Value value) const {
+    const Code& update = builder_.code();
+    std::set<Value> seen;
+    for (Values pending = {value}; !pending.empty();) {
+      const Value next = pending.back();
+      pending.pop_back();
+      if (next.is_constant() || next.bank == Bank::Immediate || !seen.insert(next).second) continue;
+      if (!next.is_temp()) {
+        if (next.bank != Bank::Channel ||
+            std::ranges::count(update.stores, next, &Store::slot) != 0)
+          return false;
+        continue;
+      }
+      const Instruction& instruction = update.instructions[update.producer(next)];
+      if (instruction.has_effect()) return false;
+      pending.insert(pending.end(), instruction.inputs.begin(), instruction.inputs.end());
+    }
+    return true;
+  }
+
+  // A fixed rate needs no channel, and its integral gathers no rounding error of its own.
+  void integrate_rate(Given& given) {
+    ParticleEnvironment in_middle(parent_, builder_, step_.middle);
+    const Value rate =
+        builder_(Op::Max, attribute_operands(in_middle, node_, "rate")[0], constant(0));
+    given["rate"] = {rate};
+    if (is_fixed_for_life(rate)) {
+      given["emittedBefore"] = {
+          builder_(Op::Mul, step_.start.fields.at(ParticleField::Age)[0], rate)};
+      given["emitted"] = {builder_(Op::Mul, step_.end.fields.at(ParticleField::Age)[0], rate)};
+      return;
+    }
+    const Value before = parent_.add_channels("emitted", {constant(0)})[0];
+    given["emittedBefore"] = {before};
+    given["emitted"] = {builder_(Op::MulAdd, rate, step_.dt, before)};
+    builder_.code().stores.push_back({before, given["emitted"][0]});
+  }
+
+  Ends handed_over(const Inheritance& wanted) {
+    const std::string& name = wanted.name;
+    if (name == "@inherit") return {attribute_operands(at_end_, node_, "inherit")};
+    if (name == "@depth")
+      return {{builder_(Op::Add, step_.end.fields.at(ParticleField::Depth)[0], constant(1))}};
+    if (name == "@anchored") return {{constant(parent_.ir.local ? 0 : 1)}};
+    if (name == "@normal") return {at_end_.placement().own_vector(step_.hit_normal)};
+    if (name[0] != '@') return attribute(wanted);
+
+    const Fields& from = alive_ ? step_.start.fields : step_.end.fields;
+    if (name == "@position") return {from.at(ParticleField::Position)};
+    if (name == "@velocity") return {from.at(ParticleField::Velocity)};
+    const Values zeros = filled(wanted.inputs.parts.size(), 0);
+    if (!alive_) return {zeros};
+    if (name == "@force") return {step_.integrated.at(ParticleField::Force)};
+    if (name == "@drag") return {step_.integrated.at(ParticleField::Drag)};
+    if (name == "@elapsed") return {zeros, {step_.dt}};
+    // What LimitSpeed and Set did after Integrate is spread evenly over the step.
+    const ParticleField field =
+        name == "@shove" ? ParticleField::Position : ParticleField::Velocity;
+    return {zeros, change(builder_, step_.integrated.at(field), step_.end.fields.at(field))};
+  }
+
+  Ends attribute(const Inheritance& wanted) {
+    const auto read = [&](ParticleEnvironment& environment) {
+      std::optional<Typed> value = environment.attribute(wanted.name, wanted.location);
+      const Node* beam = parent_.source.first(Op::Beam);
+      if (!value && beam != nullptr && (wanted.name == "from" || wanted.name == "to")) {
+        value = read_attribute(environment, *beam, wanted.name, {3});
+      }
+      if (!value && std::ranges::count(kBuiltins, wanted.name) == 0) {
+        throw SourceError(wanted.location, fmt::format("parent '{}' has no attribute '{}'",
+                                                       parent_.source.name, wanted.name));
+      }
+      return convert(value ? *value : environment.builtin(wanted.name, wanted.location),
+                     wanted.inputs.type(), wanted.location)
+          .parts;
+    };
+    const Values last = read(at_end_);
+    if (!alive_ || wanted.inputs.boolean) return {last};
+    ParticleEnvironment at_start(parent_, builder_, step_.start);
+    return {read(at_start), last};
+  }
+
+  EmitterLowering& parent_;
+  const Node& node_;
+  const ParentStep& step_;
+  Builder& builder_;
+  bool alive_;
+  ParticleEnvironment at_end_;
+};
+
+template <class Test>
+bool any_parent(const EmitterLowering& child, Test test) {
+  return std::ranges::any_of(child.parents, test);
+}
+
+}  // namespace
+
+Typed inherit(EmitterLowering& child, const std::string& name, ValueType shape, Location location) {
+  const auto found = std::ranges::find(child.inherited, name, &Inheritance::name);
+  if (found != child.inherited.end()) return found->inputs;
+  Typed inputs = {{}, shape.boolean, shape.color};
+  for (std::size_t i = 0; i < shape.width; ++i) {
+    inputs.parts.push_back(inherited_value(child.ir.inherited++));
+  }
+  child.inherited.push_back({name, inputs, location});
+  return inputs;
+}
+
+Birthplace lower_birthplace(EmitterLowering& emitter) {
+  Builder& builder = emitter.init;
+  const Lowering& effect = emitter.effect;
+  const Placement placement(effect, builder, emitter.ir.local, input_value(vm::Input::Dt));
+  const Values instance = placement.origin();
+  const Values origin = emitter.ir.local ? filled(3, 0) : instance;
+  if (emitter.parents.empty()) return {origin, origin, filled(3, 0), constant(0), constant(0)};
+
+  const auto take = [&](const char* name, std::size_t width) {
+    return inherit(emitter, name, {width}, emitter.ir.location).parts;
+  };
+  Fields path = {{ParticleField::Position, take("@position", 3)},
+                 {ParticleField::Velocity, take("@velocity", 3)}};
+  if (any_parent(emitter, [](const Emission& each) { return each.on == EmitOn::Alive; })) {
+    path.insert({{ParticleField::Force, take("@force", 3)},
+                 {ParticleField::Drag, take("@drag", 1)},
+                 {ParticleField::Dt, take("@elapsed", 1)},
+                 {ParticleField::Age, {constant(0)}}});
+    apply_op(builder, Op::Integrate, path);
+    path[ParticleField::Position] =
+        builder.each(Op::Add, {path[ParticleField::Position], take("@shove", 3)});
+    path[ParticleField::Velocity] =
+        builder.each(Op::Add, {path[ParticleField::Velocity], take("@kick", 3)});
+  }
+  // A local parent's position, and the zeros of a birth with no parent, are relative to the
+  // instance.
+  const bool mixed = emitter.ir.counters != 0 || any_parent(emitter, [&](const Emission& each) {
+                       return effect.module.emitters[each.parent].local != emitter.ir.local;
+                     });
+  if (mixed) {
+    const Value anchored = take("@anchored", 1)[0];
+    const Values travel =
+        builder.each(Op::Mul, {step_vector(effect, builder, vm::StepValue::TravelX),
+                               {builder(Op::Min, take("@depth", 1)[0], constant(1))}});
+    for (const auto& [field, carried] : {std::pair(ParticleField::Position, instance),
+                                         std::pair(ParticleField::Velocity, travel)}) {
+      Values& vector = path[field];
+      vector = emitter.ir.local
+                   ? builder.each(Op::Select,
+                                  {{anchored},
+                                   placement.turned_back(builder.each(Op::Sub, {vector, carried})),
+                                   vector})
+                   : builder.each(Op::Select,
+                                  {{anchored},
+                                   vector,
+                                   builder.each(Op::Add, {placement.turned(vector), carried})});
+    }
+  }
+  const bool inherits =
+      any_parent(emitter, [](const Emission& each) { return each.node->has("inherit"); });
+  return {path[ParticleField::Position], origin, path[ParticleField::Velocity],
+          inherits ? take("@inherit", 1)[0] : constant(0), take("@depth", 1)[0]};
+}
+
+void lower_emit(EmitterLowering& parent, const Family& family, const Emission& emission,
+                const ParentStep& step) {
+  EmitLowering(parent, emission, step).lower(family[emission.child], emission.child);
+}
+
+}  // namespace mote::compiler

@@ -1,0 +1,155 @@
+// The init stream, which gives the newborn their first values.
+
+#include <utility>
+
+#include "compiler/src/lower/streams/birth.hpp"
+
+namespace mote::compiler {
+namespace {
+
+constexpr std::array kStoredFields = {
+    ParticleField::Position, ParticleField::Velocity, ParticleField::Age,
+    ParticleField::Life,     ParticleField::Size,     ParticleField::Color,
+    ParticleField::Rotation, ParticleField::Spin,     ParticleField::Key,
+    ParticleField::Id,       ParticleField::Depth,    ParticleField::Variant,
+    ParticleField::Strand,   ParticleField::Rest};
+
+bool is_aimed(const Node& node) {
+  return node.has("speed") || node.has("direction") || node.has("spread");
+}
+
+void lower_velocity(BirthEnvironment& environment, const Node& node) {
+  Fields& fields = environment.state.fields;
+  if (is_aimed(node) && node.has("velocity")) {
+    environment.effect.diagnostics.error(node.text("velocity").location,
+                                         "InitVelocity velocity: give this, or speed, direction "
+                                         "and spread; two InitVelocity ops add up");
+  }
+  Given given;
+  // Local particles have the instance's motion already.
+  const bool inherits = node.has("inherit") && !environment.emitter.ir.local;
+  given["carried"] = inherits
+                         ? environment.placement().turned_back(step_vector(
+                               environment.effect, environment.builder, vm::StepValue::VelocityX))
+                         : filled(3, 0);
+  if (!node.has("speed")) given["speed"] = {constant(is_aimed(node) ? 1 : 0)};
+  if (!node.has("direction")) {
+    given["direction"] =
+        is_aimed(node) ? fields.at(ParticleField::Direction) : environment.effect.up();
+  }
+  apply_op(environment, node, fields, given);
+}
+
+void lower_shape(BirthEnvironment& environment, const Node& node) {
+  Given given;
+  if (node.is(Op::InitOBB) && environment.effect.module.z_up) {
+    given["size"] = attribute_operands(environment, node, "size");
+    std::swap(given["size"][1], given["size"][2]);
+  }
+  apply_op(environment, node, environment.state.fields, given);
+}
+
+// The number of running totals of the weights that a random share of their sum reaches.
+Value pick_variant(BirthEnvironment& environment) {
+  Builder& builder = environment.builder;
+  const EmitterSource& source = environment.emitter.source;
+  Values totals;
+  for (const Node& variant : source.variants) {
+    const Value weight = attribute_operands(environment, variant, "weight")[0];
+    if (builder.known(weight).value_or(0) < 0) {
+      environment.effect.diagnostics.error(variant.text("weight").location,
+                                           "Variant weight: it must be at least 0");
+    }
+    totals.push_back(builder(Op::Add, totals.empty() ? constant(0) : totals.back(),
+                             builder(Op::Max, weight, constant(0))));
+  }
+  Value variant = constant(0);
+  if (totals.empty()) return variant;
+  if (builder.known(totals.back()) == 0.0F) {
+    environment.effect.diagnostics.error(source.variants[0].location,
+                                         "Variant weight: at least one must be above 0");
+  }
+  const Value pick = builder(Op::Random, constant(0), totals.back(),
+                             environment.state.fields.at(ParticleField::Key)[0],
+                             environment.effect.salt(source.name + "/variant"));
+  totals.pop_back();
+  for (const Value total : totals)
+    variant = builder(Op::Add, variant, builder(Op::LessEqual, total, pick));
+  return variant;
+}
+
+void lower_items(BirthEnvironment& environment) {
+  const std::vector<Node>& items = environment.emitter.source.items();
+  const std::vector<const Node*> shapes = environment.emitter.source.in_stage(vm::Stage::Shape);
+  std::vector<const Node*> waiting;  // for a shape to give them their direction
+  for (const Node& node : items) {
+    if (node.op == nullptr) {
+      environment.declare(node);
+    } else if (node.is(Op::Init)) {
+      environment.assign(node);
+    } else if (node.is(Op::InitVelocity)) {
+      const bool early =
+          !shapes.empty() && &node < shapes[0] && is_aimed(node) && !node.has("direction");
+      early ? waiting.push_back(&node) : lower_velocity(environment, node);
+    } else if (node.in_stage(vm::Stage::Shape)) {
+      lower_shape(environment, node);
+      for (const Node* velocity : std::exchange(waiting, {}))
+        lower_velocity(environment, *velocity);
+    } else if (node.in_stage(vm::Stage::Init)) {
+      apply_op(environment, node, environment.state.fields);
+    }
+  }
+  environment.settle_life();
+}
+
+}  // namespace
+
+void lower_init(EmitterLowering& emitter, const Family& family) {
+  Builder& builder = emitter.init;
+  builder.location = emitter.ir.location;
+  const Birthplace birthplace = lower_birthplace(emitter);
+  const Value key =
+      builder(Op::Hash, input_value(vm::Input::Source), input_value(vm::Input::Ordinal));
+  Fields& fields = emitter.born.fields;
+  fields = {
+      {ParticleField::Position, filled(3, 0)},
+      {ParticleField::Velocity, filled(3, 0)},
+      {ParticleField::Direction, emitter.effect.up()},
+      {ParticleField::Size, {constant(0.1F)}},
+      {ParticleField::Color, filled(4, 1)},
+      {ParticleField::Rotation, {constant(0)}},
+      {ParticleField::Spin, {constant(0)}},
+      {ParticleField::Age, {constant(0)}},
+      {ParticleField::Life, {constant(kInfinity)}},
+      {ParticleField::Key, {key}},
+      {ParticleField::Id, {input_value(vm::Input::Id)}},
+      {ParticleField::Depth, {birthplace.depth}},
+      {ParticleField::Variant, {constant(0)}},
+      {ParticleField::Birthplace, birthplace.position},
+      {ParticleField::Strand, {emitter.ir.local ? constant(0) : step_value(vm::StepValue::Strand)}},
+      {ParticleField::Rest, {constant(0)}}};
+  BirthEnvironment environment(emitter, family, birthplace);
+  fields[ParticleField::Variant] = {pick_variant(environment)};
+  lower_items(environment);
+  builder.location = emitter.ir.location;
+  for (const ParticleField field : {ParticleField::Position, ParticleField::Velocity})
+    fields[field] = environment.placement().stored_vector(fields[field]);
+  if (birthplace.inherit != constant(0)) {
+    fields[ParticleField::Velocity] = builder.each(
+        Op::MulAdd,
+        {birthplace.parent_velocity, {birthplace.inherit}, fields[ParticleField::Velocity]});
+  }
+  apply_op(builder, Op::FinalizeInit, fields);
+
+  for (const ParticleField field : kStoredFields) {
+    emitter.stored.fields[field] =
+        emitter.add_channels(std::string(vm::field_info(field).name), fields[field]);
+  }
+  emitter.stored.attributes = emitter.born.attributes;
+  for (auto& [name, outcome] : emitter.stored.attributes) {
+    if (auto* value = std::get_if<Typed>(&outcome))
+      value->parts = emitter.add_channels(name, value->parts);
+  }
+}
+
+}  // namespace mote::compiler

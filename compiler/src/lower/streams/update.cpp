@@ -1,0 +1,285 @@
+// The update stream: forces, Integrate, limits, Sets, collisions, Wrap, kills, then Emits.
+
+#include <utility>
+
+#include "compiler/src/lower/context/particle.hpp"
+#include "compiler/src/lower/draw/extent.hpp"
+#include "compiler/src/lower/streams/collide.hpp"
+#include "compiler/src/lower/streams/emit.hpp"
+
+namespace mote::compiler {
+namespace {
+
+// The op's directions, in the axes that particles are stored in.
+Given stored_vectors(ParticleEnvironment& environment, const Node& node) {
+  Lowering& effect = environment.effect;
+  const bool in_own_axes = std::ranges::any_of(node.op->attributes, [&](const vm::Attribute& each) {
+    return each.role == vm::Role::OwnAxesSwitch &&
+           constant_attribute(effect, node, each.name) == 1.0F;
+  });
+  Given given;
+  for (const vm::Attribute& attribute : node.op->attributes) {
+    if (attribute.role != vm::Role::Direction && attribute.role != vm::Role::WorldVector) continue;
+    const bool in_world = attribute.role == vm::Role::WorldVector && !in_own_axes;
+    environment.in_world_axes = in_world;
+    const Values vector = node.has(attribute.name) || attribute.fallback != vm::kUnset
+                              ? attribute_operands(environment, node, attribute.name)
+                              : effect.up();
+    environment.in_world_axes = false;
+    const Placement placement = environment.placement();
+    given[attribute.name] =
+        in_world ? placement.stored_world_vector(vector) : placement.stored_vector(vector);
+  }
+  return given;
+}
+
+class UpdateLowering {
+ public:
+  explicit UpdateLowering(EmitterLowering& emitter)
+      : emitter_(emitter),
+        source_(emitter.source),
+        builder_(emitter.effect.module, emitter.ir[Stream::Update]),
+        start_(emitter.stored),
+        end_(emitter.stored),
+        environment_(emitter, builder_, end_) {}
+
+  void lower(const Family& family) {
+    builder_.location = emitter_.ir.location;
+    surfaces_ = lower_surfaces(emitter_, builder_);
+    find_middle();
+    move();
+    assign();
+    collide();
+    wrap();
+    kill();
+    lower_extent(emitter_, builder_, start_, end_);
+    store();
+    for (const Emission& emission : emitter_.children) {
+      if (emission.on != vm::EmitOn::Birth) emit(family, emission);
+    }
+  }
+
+ private:
+  [[nodiscard]] Value at_start(ParticleField field) const { return start_.fields.at(field)[0]; }
+
+  // Forces see the particle as it will be halfway through the step. That makes Integrate a leapfrog
+  // step, in which orbits and springs neither gain nor lose energy.
+  void find_middle() {
+    // Only a child can tell that the last step ends at the moment of death.
+    stops_at_death_ =
+        emitter_.has_life && std::ranges::any_of(emitter_.children, [](const Emission& each) {
+          return each.on != vm::EmitOn::Birth;
+        });
+    dt_ = remaining_;
+    if (stops_at_death_) stop_at_death();
+    environment_.dt = dt_;
+    end_.fields[ParticleField::Dt] = {dt_};
+    const Value half = builder_(Op::Mul, dt_, constant(0.5F));
+    middle_ = end_;
+    middle_.fields[ParticleField::Position] = builder_.each(
+        Op::MulAdd,
+        {start_.fields[ParticleField::Velocity], {half}, start_.fields[ParticleField::Position]});
+    middle_.fields[ParticleField::Age] = {builder_(Op::Add, at_start(ParticleField::Age), half)};
+    middle_.before_end = builder_(Op::Sub, remaining_, half);
+    start_.before_end = remaining_;
+  }
+
+  void stop_at_death() {
+    const Value life = at_start(ParticleField::Life);
+    const Value aged = builder_(Op::Add, at_start(ParticleField::Age), remaining_);
+    const Value lives_on =
+        builder_(Op::Less, aged, builder_(Op::Mul, life, constant(vm::kFullLife)));
+    const Value life_left =
+        builder_(Op::Max, builder_(Op::Sub, life, at_start(ParticleField::Age)), constant(0));
+    dt_ = builder_(Op::Select, lives_on, remaining_, life_left);
+    final_age_ = builder_(Op::Select, lives_on, aged, life);
+    end_.before_end = builder_(Op::Max, builder_(Op::Sub, remaining_, dt_), constant(0));
+  }
+
+  Given force_operands(ParticleEnvironment& halfway, const Node& node) {
+    Lowering& effect = emitter_.effect;
+    if (!node.is(Op::Turbulence)) return stored_vectors(halfway, node);
+    check_whole_number(effect, node, "octaves", 4);
+    return {{"phase",
+             {builder_(Op::Mul, attribute_operands(halfway, node, "speed")[0], halfway.time())}},
+            {"drift", emitter_.ir.local ? filled(3, 0)
+                                        : step_vector(effect, builder_, vm::StepValue::DriftX)}};
+  }
+
+  void move() {
+    ParticleEnvironment halfway(emitter_, builder_, middle_);
+    halfway.dt = dt_;
+    Fields& summed = middle_.fields;
+    summed.insert({{ParticleField::Force, filled(3, 0)}, {ParticleField::Drag, {constant(0)}}});
+    const std::vector<const Node*> forces = source_.in_stage(vm::Stage::Force);
+    for (const Node* node : forces)
+      apply_op(halfway, *node, summed, force_operands(halfway, *node));
+
+    Fields& fields = end_.fields;
+    fields.insert({{ParticleField::Force, summed[ParticleField::Force]},
+                   {ParticleField::Drag, summed[ParticleField::Drag]},
+                   {ParticleField::StartPosition, fields[ParticleField::Position]}});
+    builder_.location = emitter_.ir.location;
+    apply_op(builder_, Op::Integrate, fields);
+    if (forces.empty() && !source_.has(vm::Stage::Collide))
+      fields[ParticleField::Velocity] = start_.fields[ParticleField::Velocity];
+    if (stops_at_death_) fields[ParticleField::Age] = {final_age_};
+    integrated_ = fields;
+    for (const Node* node : source_.in_stage(vm::Stage::Limit))
+      apply_op(environment_, *node, fields, stored_vectors(environment_, *node));
+  }
+
+  void assign() {
+    Fields& fields = end_.fields;
+    if (source_.assigns(Op::Set, "spin") || source_.assigns(Op::Init, "spin") ||
+        std::ranges::any_of(source_.ops(Op::InitRotation),
+                            [](const Node* each) { return each->has("spin"); })) {
+      fields[ParticleField::Rotation] = {builder_(Op::MulAdd, at_start(ParticleField::Spin), dt_,
+                                                  at_start(ParticleField::Rotation))};
+    }
+    for (const Node* node : source_.in_stage(vm::Stage::Set)) {
+      node->is(Op::Set)
+          ? environment_.assign(*node)
+          : apply_op(environment_, *node, fields, stored_vectors(environment_, *node));
+    }
+  }
+
+  void collide() {
+    if (!source_.has(vm::Stage::Collide)) return;
+    Values causes = integrated_.at(ParticleField::Force);
+    for (const ParticleField field : {ParticleField::Position, ParticleField::Velocity}) {
+      if (end_.fields.at(field) != integrated_.at(field))
+        causes =
+            join({causes, builder_.each(Op::Sub, {end_.fields.at(field), integrated_.at(field)})});
+    }
+    hit_ = lower_collide(environment_, start_.fields, surfaces_, causes);
+  }
+
+  void wrap() {
+    for (const Node* node : source_.in_stage(vm::Stage::Wrap)) {
+      if (source_.has(Op::Trail) || source_.has(Op::Ribbon)) {
+        emitter_.effect.diagnostics.error(
+            node->location, "Wrap would stretch a Trail or Ribbon across its box; use a Streak");
+      }
+      apply_op(environment_, *node, end_.fields);
+    }
+  }
+
+  // For a hit, and for the death that one causes, the step ends at the hit.
+  void emit(const Family& family, const Emission& emission) {
+    if (!hit_)
+      return lower_emit(emitter_, family, emission,
+                        {builder_, start_, middle_, integrated_, end_, remaining_, dt_});
+    const bool on_hit = emission.on == vm::EmitOn::Collide;
+    const Value cut_short =
+        on_hit ? builder_(Op::LessEqual, constant(0), hit_->time) : hit_->killed;
+    const auto at_hit = [&](const Values& value, const Values& otherwise) {
+      return on_hit ? value : builder_.each(Op::Select, {{cut_short}, value, otherwise});
+    };
+    const Value dt = at_hit({hit_->time}, {dt_})[0];
+    ParticleState end = end_;
+    end.fields[ParticleField::Position] =
+        at_hit(hit_->point, end.fields.at(ParticleField::Position));
+    end.fields[ParticleField::Velocity] =
+        at_hit(hit_->velocity, end.fields.at(ParticleField::Velocity));
+    end.fields[ParticleField::Age] = at_hit({builder_(Op::Add, at_start(ParticleField::Age), dt)},
+                                            end.fields.at(ParticleField::Age));
+    end.before_end = builder_(Op::Max, builder_(Op::Sub, remaining_, dt), constant(0));
+    lower_emit(
+        emitter_, family, emission,
+        {builder_, start_, middle_, integrated_, end, remaining_, dt,
+         at_hit(hit_->normal, filled(3, 0)), on_hit ? std::optional(cut_short) : std::nullopt});
+  }
+
+  // An additive particle fades by going dark too.
+  Values faintness(ParticleEnvironment& environment) {
+    const Values color = environment.with_factors().at(ParticleField::Color);
+    const auto adds = [&](const Node* node) {
+      return keyword_attribute(emitter_.effect, *node, "blend") ==
+             static_cast<std::uint32_t>(Blend::Additive);
+    };
+    if (!is_additive_) is_additive_ = std::ranges::all_of(source_.in_stage(vm::Stage::Draw), adds);
+    if (!*is_additive_) return {color[3]};
+    return {builder_(Op::Mul, color[3],
+                     builder_(Op::Max, builder_(Op::Max, color[0], color[1]), color[2]))};
+  }
+
+  // KillFaint takes only a particle that is fading. Under a curve or a Set one that holds steady
+  // may be waiting to fade in; with neither it never will, and counts as fading.
+  Given faint_operands() {
+    ParticleEnvironment at_start(emitter_, builder_, start_);
+    Value before = faintness(at_start)[0];
+    const Value now = faintness(environment_)[0];
+    if (!source_.has(Op::AlphaAge) && !source_.has(Op::ColorAge) &&
+        !source_.assigns(Op::Set, "color")) {
+      before = builder_(Op::Select, builder_(Op::Equal, now, before), constant(kInfinity), before);
+    }
+    return {{"faintBefore", {before}}, {"faint", {now}}};
+  }
+
+  void kill() {
+    Fields& fields = end_.fields;
+    const Fields shown = environment_.with_factors();
+    builder_.location = emitter_.ir.location;
+    apply_op(builder_, Op::KillNonFinite, fields,
+             {{"values", join({fields[ParticleField::Position], fields[ParticleField::Velocity],
+                               shown.at(ParticleField::Size), shown.at(ParticleField::Color)})}});
+    bool aged = false;
+    for (const Node* node : source_.in_stage(vm::Stage::Kill)) {
+      Given given;
+      if (node->is(Op::KillAge)) {
+        if (std::exchange(aged, true)) continue;  // `life` is the least of them all
+        given["age"] = fields[ParticleField::Life];
+      } else if (node->is(Op::KillFaint)) {
+        given = faint_operands();
+      }
+      apply_op(environment_, *node, fields, given);
+    }
+  }
+
+  void store(const Values& channels, const Values& values) {
+    for (std::size_t i = 0; i < channels.size(); ++i) {
+      if (values[i] != channels[i]) builder_.code().stores.push_back({channels[i], values[i]});
+    }
+  }
+
+  void store() {
+    for (const auto& [field, channels] : emitter_.stored.fields)
+      store(channels, end_.fields.at(field));
+    for (const auto& [name, outcome] : emitter_.stored.attributes) {
+      const auto* channels = std::get_if<Typed>(&outcome);
+      if (channels != nullptr) store(channels->parts, value_of(end_.attributes.at(name)).parts);
+    }
+  }
+
+  EmitterLowering& emitter_;
+  const EmitterSource& source_;
+  Builder builder_;
+  ParticleState start_;
+  ParticleState middle_;
+  Fields integrated_;
+  ParticleState end_;
+  ParticleEnvironment environment_;  // of `end_`
+  const Value remaining_ = input_value(vm::Input::Dt);
+  Value dt_;
+  Value final_age_;  // if it stops at death
+  bool stops_at_death_ = false;
+  Values surfaces_;
+  std::optional<Hit> hit_;
+  std::optional<bool> is_additive_;  // once it is asked
+};
+
+}  // namespace
+
+void lower_update(EmitterLowering& emitter, const Family& family) {
+  ParticleState& born = emitter.born;
+  for (const Emission& emission : emitter.children) {
+    if (emission.on != vm::EmitOn::Birth) continue;
+    lower_emit(
+        emitter, family, emission,
+        {emitter.init, born, born, born.fields, born, input_value(vm::Input::Dt), constant(0)});
+  }
+  UpdateLowering(emitter).lower(family);
+}
+
+}  // namespace mote::compiler

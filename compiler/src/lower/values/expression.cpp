@@ -1,0 +1,292 @@
+#include "compiler/src/lower/values/expression.hpp"
+
+#include <fmt/format.h>
+
+#include <numbers>
+
+#include "compiler/src/input/names.hpp"
+#include "compiler/src/lower/values/curves.hpp"
+#include "compiler/src/lower/values/functions.hpp"
+#include "compiler/src/lower/values/operators.hpp"
+#include "compiler/src/syntax/parser.hpp"
+
+namespace mote::compiler {
+namespace {
+
+using Kind = Expr::Kind;
+
+class ExpressionLowering {
+ public:
+  explicit ExpressionLowering(Environment& environment)
+      : environment_(environment), builder_(environment.builder), effect_(environment.effect) {}
+
+  Typed value(const Text& text, const Scope& scope, const std::string& identity,
+              std::size_t wanted) {
+    return within({&scope, identity},
+                  [&] { return lower(parse_value(effect_.spend(text)), wanted); });
+  }
+
+ private:
+  // The text being lowered: an attribute's own, or a declaration's that it led to.
+  struct Frame {
+    const Scope* scope;
+    std::string identity;
+    const Declared* declared = nullptr;
+    int draws = 0;
+  };
+
+  // One level of recursion, for as long as it lives.
+  class Level {
+   public:
+    Level(int& depth, Location location) : depth_(depth) {
+      if (depth == kMaxTotalDepth)
+        throw SourceError(location, fmt::format("Lets and expressions are nested more than {} deep",
+                                                kMaxTotalDepth));
+      ++depth;
+    }
+    Level(const Level&) = delete;
+    Level& operator=(const Level&) = delete;
+    ~Level() { --depth_; }
+
+   private:
+    int& depth_;
+  };
+
+  template <class Lower>
+  Typed within(Frame frame, Lower lower_text) {
+    frames_.push_back(std::move(frame));
+    Typed result = lower_text();
+    frames_.pop_back();
+    return result;
+  }
+
+  Typed lower(const Expr& expr, std::size_t wanted = 1) {
+    const Level level(effect_.depth, expr.location);
+    return lower_kind(expr, wanted);
+  }
+
+  std::vector<Typed> operands(const Expr& expr, std::size_t wanted = 1) {
+    std::vector<Typed> values;
+    for (const Expr& operand : expr.operands) values.push_back(lower(operand, wanted));
+    return values;
+  }
+
+  Typed lower_kind(const Expr& expr, std::size_t wanted) {
+    switch (expr.kind) {
+      case Kind::Numbers:
+      case Kind::Color: return literal(expr);
+      case Kind::Name: return name(expr, wanted);
+      case Kind::Member: return member(expr);
+      case Kind::Call: return call(expr);
+      case Kind::Range:
+      case Kind::Spread: return range(expr, wanted);
+      case Kind::Curve:
+        return curve(expr, wanted, environment_.curve_input(expr.location),
+                     vm::Interpolation::Linear);
+      default: return lower_operator(builder_, expr, operands(expr));
+    }
+  }
+
+  [[nodiscard]] Typed literal(const Expr& expr) const {
+    if (expr.may_be_decimal && !environment_.takes_counts) {
+      throw SourceError(expr.location, std::string(kDecimalOrSpaceHint));
+    }
+    if (expr.numbers.size() > 4)
+      throw SourceError(expr.location, "a vector has at most four numbers");
+    Typed result = {.color = expr.kind == Kind::Color};
+    for (const float number : expr.numbers) result.parts.push_back(constant(number));
+    if (looks_like_bytes(expr.numbers)) result.like_bytes = expr.location;
+    return result;
+  }
+
+  // A declaration does not see itself, so `<Let name="size" value="2 * size"/>` reads the built-in.
+  [[nodiscard]] const Declared* find_local(const std::string& name) const {
+    return frames_.back().scope->find_local(name, frames_.back().declared);
+  }
+
+  [[nodiscard]] const Declared* find_declared(const std::string& name) const {
+    if (const Declared* local = find_local(name)) return local;
+    const Scope& scope = effect_.document.scopes.front();
+    const auto found = scope.names.find(name);
+    const bool visible = found != scope.names.end() && &found->second != frames_.back().declared;
+    return visible ? &found->second : nullptr;
+  }
+
+  Typed name(const Expr& expr, std::size_t wanted) {
+    if (find_local(expr.name) == nullptr) {
+      if (auto attribute = environment_.attribute(expr.name, expr.location)) return *attribute;
+    }
+    if (const Declared* declared = find_declared(expr.name)) return read(*declared, expr, wanted);
+    const std::string lower = lower_case(expr.name);
+    if (lower == "true" || lower == "false")
+      return {.parts = {constant(lower == "true" ? 1 : 0)}, .boolean = true};
+    if (lower == "pi") return {{constant(std::numbers::pi_v<float>)}};
+    if (std::ranges::count(kBuiltins, lower) != 0)
+      return environment_.builtin(lower, expr.location);
+    if (frames_.back().scope->names.contains(expr.name)) fail_cycle(expr);
+    if (lower == "parent") throw SourceError(expr.location, "say what of it, as in parent.color");
+
+    const EmitterSource* owner = environment_.attribute_owner();
+    const std::vector<std::string> attributes =
+        owner != nullptr ? owner->attribute_names() : std::vector<std::string>();
+    std::vector<std::string_view> names(attributes.begin(), attributes.end());
+    names.insert(names.end(), kBuiltins.begin(), kBuiltins.end());
+    names.insert(names.end(), {"true", "false", "pi"});
+    fail_unknown("name", expr, names);
+  }
+
+  [[noreturn]] void fail_unknown(std::string_view what, const Expr& expr,
+                                 const std::vector<std::string_view>& others) const {
+    std::vector<std::string_view> names;
+    for (const Scope* scope = frames_.back().scope; scope != nullptr; scope = scope->parent)
+      add_candidates(names, scope->names);
+    names.insert(names.end(), others.begin(), others.end());
+    throw SourceError(expr.location, fmt::format("unknown {} '{}'{}", what, expr.name,
+                                                 did_you_mean(expr.name, names)));
+  }
+
+  [[noreturn]] static void fail_cycle(const Expr& expr) {
+    throw SourceError(expr.location, fmt::format("'{}' is defined in terms of itself", expr.name));
+  }
+
+  Typed read(const Declared& declared, const Expr& expr, std::size_t wanted) {
+    if (declared.kind == Declared::Kind::Param) {
+      if (effect_.params.size() < effect_.document.params.size()) {
+        throw SourceError(expr.location, "this must be constant, so it cannot read a Param");
+      }
+      effect_.used_params.insert(declared.index);
+      return value_of(effect_.params[declared.index]);
+    }
+    if (declared.kind == Declared::Kind::AttachPoint)
+      return {environment_.attach_point(declared.index, expr.location)};
+    if (declared.kind == Declared::Kind::Curve) {
+      return call_curve(declared, expr, environment_.curve_input(expr.location));
+    }
+    // Without this a chain of Lets that each use the last twice would take exponential time.
+    const auto known = lets_.find({&declared, wanted});
+    if (known != lets_.end()) return known->second;
+    const Typed result =
+        expand(declared, expr, [&](const Expr& value) { return lower(value, wanted); });
+    return lets_[{&declared, wanted}] = result;
+  }
+
+  template <class Lower>
+  Typed expand(const Declared& declared, const Expr& use, Lower lower_text) {
+    if (std::ranges::count(frames_, &declared, &Frame::declared) != 0) fail_cycle(use);
+    return within({declared.scope, declared.identity, &declared},
+                  [&] { return lower_text(parse_value(effect_.spend(declared.value))); });
+  }
+
+  // A Curve, or a Let or Arg whose value is a curve or names one.
+  Typed call_curve(const Declared& declared, const Expr& use, Value input) {
+    const auto fail = [&] {
+      throw SourceError(use.location, fmt::format("'{}' is not a curve", use.name));
+    };
+    if (declared.kind == Declared::Kind::Param || declared.kind == Declared::Kind::AttachPoint)
+      fail();
+    const auto known = curve_calls_.find({&declared, input});
+    if (known != curve_calls_.end()) return known->second;
+    const Level level(effect_.depth, use.location);
+    const Typed result = expand(declared, use, [&](const Expr& value) {
+      const Declared* named = value.kind == Kind::Name ? find_declared(value.name) : nullptr;
+      if (named != nullptr) return call_curve(*named, value, input);
+      if (value.kind != Kind::Curve) fail();
+      return curve(value, 1, input, declared.interpolation);
+    });
+    return curve_calls_[{&declared, input}] = result;
+  }
+
+  Typed curve(const Expr& expr, std::size_t wanted, Value input, vm::Interpolation interpolation) {
+    return lower_curve(builder_, expr, operands(expr, wanted), input, interpolation);
+  }
+
+  Typed member(const Expr& expr) {
+    const Expr& base = expr.operands[0];
+    const EmitterSource* owner = environment_.attribute_owner();
+    if (base.kind == Kind::Name && same_name(base.name, "parent") &&
+        find_declared(base.name) == nullptr &&
+        (owner == nullptr || owner->find_attribute(base.name) == nullptr)) {
+      return environment_.parent(expr.name, expr.location);
+    }
+    const Typed whole = lower(base);
+    Typed result;
+    for (const std::size_t i : swizzle(expr.name, whole.type(), expr.location)) {
+      result.parts.push_back(whole.parts[i]);
+    }
+    return result;
+  }
+
+  Typed call(const Expr& expr) {
+    const std::vector<Typed> arguments = operands(expr);
+    const std::string lower = lower_case(expr.name);
+    const bool is_random = lower == "rand" || lower == "randstep";
+    // Only a curve can be called, so a Param named `length` leaves the function usable.
+    const Declared* declared = find_declared(expr.name);
+    const bool is_builtin = is_random || is_function(lower);
+    if (declared != nullptr && (declared->kind == Declared::Kind::Curve || !is_builtin)) {
+      if (arguments.size() != 1) throw SourceError(expr.location, "a curve takes one number");
+      return call_curve(*declared, expr, convert(arguments[0], {1}, expr.location).parts[0]);
+    }
+    if (!is_builtin) fail_unknown("function", expr, function_names());
+    if (!is_random) return lower_function(builder_, lower, arguments, expr.location);
+    const Redraw redraw = lower == "rand" ? Redraw::Never : Redraw::EachStep;
+    if (arguments.empty()) return draw({{constant(0)}}, {{constant(1)}}, 1, redraw, expr);
+    if (arguments.size() != 2) {
+      throw SourceError(expr.location,
+                        fmt::format("{} takes a low and a high end, or nothing", expr.name));
+    }
+    return draw(arguments[0], arguments[1], 1, redraw, expr);
+  }
+
+  Typed range(const Expr& expr, std::size_t wanted) {
+    std::vector<Typed> ends = operands(expr);
+    Typed result = expr.kind == Kind::Range ? draw(ends[0], ends[1], wanted, Redraw::Never, expr)
+                                            : spread(ends, wanted, expr);
+    for (const Typed& end : ends) result.share_doubt(end);
+    return result;
+  }
+
+  Typed spread(std::vector<Typed> ends, std::size_t wanted, const Expr& expr) {
+    Typed& half_width = ends[1];
+    if (ends[0].parts.size() == 4 && half_width.parts.size() == 3) {
+      half_width.parts.push_back(constant(0));  // of a colour's alpha
+    }
+    unify(ends, expr.location);
+    return draw({builder_.each(Op::Sub, {ends[0].parts, half_width.parts})},
+                {builder_.each(Op::Add, {ends[0].parts, half_width.parts})}, wanted, Redraw::Never,
+                expr);
+  }
+
+  Typed draw(const Typed& low, const Typed& high, std::size_t wanted, Redraw redraw,
+             const Expr& expr) {
+    const bool one_draw = low.color && high.color;
+    std::vector<Typed> ends = {low, high};
+    const std::size_t width = unify(ends, expr.location, wanted);
+    const Value key = environment_.random_key(redraw, expr.location);
+    Frame& frame = frames_.back();
+    const int number = frame.draws++;
+    Typed result = {.color = one_draw};
+    for (std::size_t i = 0; i < width; ++i) {
+      const Value salt =
+          effect_.salt(fmt::format("{}#{}.{}", frame.identity, number, one_draw ? 0 : i));
+      result.parts.push_back(builder_(Op::Random, ends[0].parts[i], ends[1].parts[i], key, salt));
+    }
+    return result;
+  }
+
+  Environment& environment_;
+  Builder& builder_;
+  Lowering& effect_;
+  std::vector<Frame> frames_;
+  std::map<std::pair<const Declared*, std::size_t>, Typed> lets_;
+  std::map<std::pair<const Declared*, Value>, Typed> curve_calls_;
+};
+
+}  // namespace
+
+Typed lower_value(Environment& environment, const Text& text, const Scope& scope,
+                  const std::string& identity, std::size_t wanted) {
+  return ExpressionLowering(environment).value(text, scope, identity, wanted);
+}
+
+}  // namespace mote::compiler

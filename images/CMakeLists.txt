@@ -1,0 +1,18 @@
+# The image decoder, for `mote import` and `mote render`. It never reaches a game.
+find_package(GIF 5.1 QUIET)
+find_package(JPEG QUIET)
+find_package(Stb QUIET)
+find_package(ZLIB QUIET)
+find_path(MOTE_SPNG_INCLUDE_DIR spng.h)
+find_library(MOTE_SPNG_LIBRARY spng)
+if(NOT (GIF_FOUND AND JPEG_FOUND AND Stb_FOUND AND ZLIB_FOUND AND MOTE_SPNG_INCLUDE_DIR AND MOTE_SPNG_LIBRARY))
+  message(STATUS "Building without images, which need giflib, libjpeg, libspng, stb and zlib")
+  return()
+endif()
+
+add_library(mote_images STATIC codecs.cpp decoder.cpp image_data.cpp inflater.cpp)
+mote_configure(mote_images)
+mote_build_in_batches(mote_images 8)
+target_include_directories(mote_images SYSTEM PRIVATE "${MOTE_SPNG_INCLUDE_DIR}")
+target_link_libraries(mote_images PUBLIC ZLIB::ZLIB
+  PRIVATE fmt::fmt GIF::GIF JPEG::JPEG Stb::Stb "${MOTE_SPNG_LIBRARY}")

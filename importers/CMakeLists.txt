@@ -1,0 +1,67 @@
+# The importers. Only the `mote` program links them, so their libraries never reach a game.
+find_package(pugixml CONFIG REQUIRED)
+find_package(Stb QUIET)
+find_package(TIFF 4.5 QUIET)
+find_path(MOTE_PLIST_INCLUDE_DIR plist/plist.h)
+find_library(MOTE_PLIST_LIBRARY plist-2.0)
+if(NOT TARGET mote_images OR NOT MOTE_PLIST_INCLUDE_DIR OR NOT MOTE_PLIST_LIBRARY)
+  message(STATUS "Building without `mote import`, which needs the image libraries and libplist")
+  return()
+endif()
+
+add_library(mote_importers STATIC
+  common/dds.cpp
+  common/draft.cpp
+  common/element.cpp
+  common/file_finder.cpp
+  common/image.cpp
+  common/import.cpp
+  common/look.cpp
+  common/output_folder.cpp
+  common/session.cpp
+  common/text.cpp
+  common/textures.cpp
+  common/tiff.cpp
+  common/values.cpp
+  designer/appearance.cpp
+  designer/billboard.cpp
+  designer/binary_plist.cpp
+  designer/embedded.cpp
+  designer/motion.cpp
+  designer/reader.cpp
+  designer/settings.cpp
+  designer/xml_document.cpp
+  ogre/affectors.cpp
+  ogre/appearance.cpp
+  ogre/births.cpp
+  ogre/color_affectors.cpp
+  ogre/emitter.cpp
+  ogre/family.cpp
+  ogre/library.cpp
+  ogre/material.cpp
+  ogre/motion_affectors.cpp
+  ogre/properties.cpp
+  ogre/reader.cpp
+  ogre/script.cpp
+  ogre/shapes.cpp
+  torque/datablocks.cpp
+  torque/drawing.cpp
+  torque/emission.cpp
+  torque/expression.cpp
+  torque/fields.cpp
+  torque/lexer.cpp
+  torque/particle.cpp
+  torque/reader.cpp
+  torque/script.cpp)
+mote_configure(mote_importers)
+mote_build_quickly(mote_importers)
+mote_build_by_folder(mote_importers 1)
+target_link_libraries(mote_importers PUBLIC mote::compiler mote_images glm::glm
+  PRIVATE fmt::fmt pugixml::pugixml Stb::Stb "${MOTE_PLIST_LIBRARY}")
+target_include_directories(mote_importers SYSTEM PRIVATE "${MOTE_PLIST_INCLUDE_DIR}")
+target_compile_definitions(mote_importers PUBLIC MOTE_WITH_TIFF=$<BOOL:${TIFF_FOUND}>)
+if(TIFF_FOUND)
+  target_link_libraries(mote_importers PRIVATE TIFF::TIFF)
+else()
+  message(STATUS "Building `mote import` without TIFF textures, which need libtiff 4.5")
+endif()

@@ -1,0 +1,51 @@
+#include "importers/common/image.hpp"
+
+#include <fmt/format.h>
+#include <stb_image_write.h>
+
+#include <algorithm>
+
+#include "importers/common/limits.hpp"
+
+namespace mote::importer {
+
+using images::image_format_of;
+using images::ImageFormat;
+
+Image::Image(std::int64_t columns, std::int64_t rows)
+    : width(static_cast<int>(columns)), height(static_cast<int>(rows)) {
+  if (std::min(columns, rows) < 1 || std::max(columns, rows) > kMaxImageSide) {
+    throw ImageError(fmt::format("is {} by {} pixels, and each side must be from 1 to {}", columns,
+                                 rows, kMaxImageSide));
+  }
+  pixels.resize(static_cast<std::size_t>(4 * columns * rows));
+}
+
+std::string_view portable_extension(std::string_view bytes) {
+  const ImageFormat format = image_format_of(bytes);
+  return format == ImageFormat::Png ? ".png" : format == ImageFormat::Jpeg ? ".jpg" : "";
+}
+
+Image decode_image(std::string_view bytes) {
+  const ImageFormat format = image_format_of(bytes);
+  if (format == ImageFormat::Tiff) return decode_tiff(bytes);
+  if (format == ImageFormat::Dds) return decode_dds(bytes);
+  const std::optional<images::ImageSize> size = images::declared_size(bytes);
+  if (!size) throw ImageError("is not a PNG, JPEG, TGA, BMP, GIF, TIFF or DDS image");
+  Image image(size->width, size->height);
+  image.pixels = images::decode_pixels(bytes, *size);
+  return image;
+}
+
+std::string encode_png(const Image& image) {
+  std::string png;
+  const auto append = [](void* text, void* bytes, int count) {
+    static_cast<std::string*>(text)->append(static_cast<const char*>(bytes), count);
+  };
+  if (stbi_write_png_to_func(append, &png, image.width, image.height, 4, image.pixels.data(), 0) ==
+      0)
+    throw ImageError("cannot be written as a PNG");
+  return png;
+}
+
+}  // namespace mote::importer

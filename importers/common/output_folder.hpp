@@ -1,0 +1,50 @@
+// Gives the output's files their names: safe on any system, inside the folder, and each used once.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "importers/common/import.hpp"
+
+namespace mote::importer {
+
+struct OutputFile {
+  std::string name;  // in the output folder
+  std::string bytes;
+};
+
+class OutputFolder {
+ public:
+  OutputFolder(std::span<const Input> inputs, const Options& options, const Host& host)
+      : inputs_(inputs), options_(options), host_(host) {}
+
+  // An effect's name never depends on what the folder holds, so that `force` replaces the files of
+  // the run before. Throws std::runtime_error if it is a file that may not be replaced.
+  std::string name_effect(std::string_view effect);
+
+  // The same image under the same name is kept once. A file that may not be replaced is avoided.
+  std::string name_texture(std::string_view stem, std::string_view extension,
+                           const std::string& bytes);
+
+  // Does nothing if the file is there already with these bytes. Throws std::runtime_error.
+  void write(const OutputFile& file) const;
+  // The same for a name from `name_texture`, the first time that it is asked for.
+  void write_texture(const std::string& name);
+
+  [[nodiscard]] std::filesystem::path path_of(std::string_view name) const;
+
+ private:
+  [[nodiscard]] bool exists(std::string_view name) const;
+  [[nodiscard]] bool holds(std::string_view name, const std::string& bytes) const;
+
+  std::span<const Input> inputs_;
+  const Options& options_;
+  const Host& host_;
+  // In lower case, which is all that some file systems tell apart.
+  std::set<std::string> effects_;
+  std::map<std::string, OutputFile> textures_;
+  std::set<std::string> written_textures_;
+};
+
+}  // namespace mote::importer

@@ -1,0 +1,21 @@
+// The readers, one for each format. Those that take several files resolve names across them all.
+#pragma once
+
+#include <span>
+
+#include "importers/common/session.hpp"
+
+namespace mote::importer::torque {
+void import_scripts(Session& session, std::span<const SourceFile* const> files);
+}
+
+namespace mote::importer::ogre {
+void import_scripts(Session& session, std::span<const SourceFile* const> files);
+}
+
+namespace mote::importer::designer {
+inline bool is_binary_plist(std::string_view bytes) { return bytes.starts_with("bplist0"); }
+
+// `input` is the file before it was decoded, which a binary property list needs.
+void import_file(Session& session, const SourceFile& file, const Input& input);
+}  // namespace mote::importer::designer

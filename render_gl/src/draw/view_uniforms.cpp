@@ -1,0 +1,80 @@
+#include "render_gl/src/draw/view_uniforms.hpp"
+
+#include <glm/gtc/matrix_transform.hpp>
+#include <glm/gtc/type_ptr.hpp>
+
+#include "render_gl/src/gl/to_linear.hpp"
+
+namespace mote::gl {
+namespace {
+
+// The shaders work in the records' axes.
+ViewUniforms camera_uniforms(const Frame& frame, const DepthRange& depths,
+                             const ShadowMap& shadows) {
+  const Camera& camera = frame.camera();
+  return {.axes = glm::transpose(frame.axes()) * camera.orientation,
+          .projection = camera.projection,
+          .to_shadow_map = glm::translate(shadows.world_to_map, camera.position) *
+                           glm::dmat4(glm::dmat3(frame.axes())),
+          .depths = {depths.nearest, depths.farthest, 0, 0}};
+}
+
+void add_light(ViewUniforms& uniforms, const glm::vec3& position, float radius,
+               const glm::vec3& color) {
+  const auto index = static_cast<std::size_t>(uniforms.light_count);
+  if (index == Lighting::kMaxPointLights || !(radius > 0)) return;
+  uniforms.lights[2 * index] = {position, radius};
+  uniforms.lights[2 * index + 1] = {color, 0};
+  ++uniforms.light_count;
+}
+
+}  // namespace
+
+bool ViewUniforms::reverses_depth() const {
+  return projection[2][3] * projection[3][2] < projection[2][2] * projection[3][3];
+}
+
+bool ViewUniforms::mirrors() const {
+  return glm::determinant(axes) * glm::determinant(glm::mat2(projection)) < 0;
+}
+
+ViewUniforms view_uniforms(const Api& gl, const Frame& frame, const GlView& view,
+                           const ShadowMap& shadows) {
+  const Camera& camera = frame.camera();
+  ViewUniforms uniforms = camera_uniforms(frame, view.depths, shadows);
+  uniforms.linear_target = view.target != TargetKind::Plain;
+  if (view.depth_texture != 0) {
+    const bool from_zero = gl.has_clip_control && gl.integer(GL_CLIP_DEPTH_MODE) == GL_ZERO_TO_ONE;
+    uniforms.depth_mode = from_zero ? DepthMode::FromZero : DepthMode::FromMinusOne;
+    uniforms.unprojection = glm::inverse(glm::dmat4(camera.projection));
+  }
+
+  const Lighting& lighting = view.lighting;
+  if (lighting.shadows && shadows.texture != 0) uniforms.shadow_mode = ShadowMode::Read;
+  const float length = glm::length(lighting.sun_direction);
+  uniforms.sky = {lighting.ambient, lighting.sun_color,
+                  length > 0 ? lighting.sun_direction * frame.axes() / -length : glm::vec3(0)};
+  for (const SceneLight& light : lighting.lights)
+    add_light(uniforms, glm::vec3(light.position - camera.position) * frame.axes(), light.radius,
+              light.color);
+  const std::size_t from_effects =
+      lighting.effect_lights ? std::min(frame.lights().size(), Lighting::kMaxPointLights) : 0;
+  for (const PointLight& light : frame.lights().first(from_effects)) {
+    const glm::vec3 color = glm::make_vec3(light.color.data());
+    add_light(uniforms, glm::make_vec3(light.position.data()) * frame.axes(), light.radius,
+              (uniforms.linear_target ? to_linear(color) : color) * light.intensity);
+  }
+  return uniforms;
+}
+
+// Clip depth is flattened, so that every caster counts whichever convention the game has set.
+ViewUniforms shadow_uniforms(const Api& gl, const Frame& casters, const ShadowMap& shadows) {
+  ViewUniforms uniforms = camera_uniforms(casters, {}, shadows);
+  uniforms.shadow_mode = ShadowMode::Draw;
+  const bool upside_down = gl.has_clip_control && gl.integer(GL_CLIP_ORIGIN) == GL_UPPER_LEFT;
+  uniforms.projection =
+      glm::scale(glm::mat4(1), {1, upside_down ? -1 : 1, 0}) * uniforms.projection;
+  return uniforms;
+}
+
+}  // namespace mote::gl

@@ -1,0 +1,36 @@
+// What the shaders need to know of one view, worked out once for all its blocks.
+#pragma once
+
+#include <array>
+#include <glm/mat4x4.hpp>
+
+#include "render_gl/src/gl/gl_api.hpp"
+
+namespace mote::gl {
+
+// The numbers of these two are the shaders'.
+enum class DepthMode : std::uint8_t { None, FromMinusOne, FromZero };
+enum class ShadowMode : std::uint8_t { None, Read, Draw };
+
+struct ViewUniforms {
+  glm::mat3 axes{1};
+  glm::mat4 projection{1};
+  glm::mat4 unprojection{1};
+  glm::mat4 to_shadow_map{1};  // from a position relative to the camera
+  glm::vec4 depths{0};
+  bool linear_target = false;
+  DepthMode depth_mode = DepthMode::None;
+  ShadowMode shadow_mode = ShadowMode::None;
+  std::array<glm::vec3, 3> sky{};  // ambient, the sun's colour, the way to the sun
+  std::array<glm::vec4, 2 * Lighting::kMaxPointLights> lights{};
+  GLint light_count = 0;
+
+  [[nodiscard]] bool reverses_depth() const;
+  [[nodiscard]] bool mirrors() const;
+};
+
+ViewUniforms view_uniforms(const Api& gl, const Frame& frame, const GlView& view,
+                           const ShadowMap& shadows);
+ViewUniforms shadow_uniforms(const Api& gl, const Frame& casters, const ShadowMap& shadows);
+
+}  // namespace mote::gl

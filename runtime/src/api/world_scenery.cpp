@@ -1,0 +1,88 @@
+// The calls that describe the game's geometry and views: they check their arguments and hand on.
+#include <algorithm>
+
+#include "mote/world.hpp"
+#include "runtime/src/base/errors.hpp"
+#include "runtime/src/storage/cohorts.hpp"
+#include "vm/src/base/float_mode.hpp"
+
+namespace mote {
+
+Status World::shift_origin(const glm::dvec3& origin) {
+  if (state_ == nullptr) return status_;
+  if (!is_usable(origin)) return invalid("the origin is not finite");
+  const vm::IeeeMode mode;
+  state_->scenery.coordinates.origin = state_->scenery.coordinates.own_point(origin);
+  return {};
+}
+
+Result<ColliderId> World::add_collider(const Collider& collider) {
+  const vm::IeeeMode mode;
+  return state_ != nullptr ? state_->scenery.colliders.add(collider) : status_.error();
+}
+
+Result<ColliderId> World::add_mesh(const MeshCollider& mesh) {
+  const vm::IeeeMode mode;
+  return state_ != nullptr ? state_->scenery.colliders.add(mesh) : status_.error();
+}
+
+Status World::move(ColliderId collider, const Transform& transform) {
+  const vm::IeeeMode mode;
+  return state_ != nullptr ? state_->scenery.colliders.move(collider, transform) : status_;
+}
+
+Status World::remove(ColliderId collider) {
+  const vm::IeeeMode mode;
+  return state_ != nullptr ? state_->scenery.colliders.remove(collider) : status_;
+}
+
+Status World::set_sweep_callback(const SweepCallback& callback) {
+  if (state_ != nullptr) state_->scenery.colliders.set_callback(callback);
+  return status_;
+}
+
+Status World::disturb(const glm::dvec3& low, const glm::dvec3& high) {
+  if (state_ == nullptr) return status_;
+  if (!is_usable(low) || !is_usable(high)) return invalid("the box is not finite");
+  const vm::IeeeMode mode;
+  state_->scenery.colliders.disturb(state_->scenery.coordinates.own_box(low, high));
+  return {};
+}
+
+Status World::set_rooms(std::span<const Room> rooms, std::span<const Portal> portals) {
+  if (state_ == nullptr) return status_;
+  const vm::IeeeMode mode;
+  WorldState& world = *state_;
+  Result<Rooms> made =
+      Rooms::make(rooms, portals, world.scenery.coordinates, world.settings.allocator);
+  if (!made) return made.error();
+  world.scenery.rooms = std::move(*made);
+  world.scenery.views.set_seen(RoomSet());
+  // The living find their rooms in their next step.
+  world.storage.for_each_instance([&](Instance& instance) {
+    const glm::dvec3 position = instance.poses()[0].at.position;
+    instance.room = world.scenery.rooms.find(kNoRoom, position, position);
+    world.storage.for_each_cohort(instance, [&](const EmitterState&, Cohort& cohort) {
+      cohort.place = {};
+      const Tally tally(world.storage, cohort);
+      cohort.place = {instance.room};
+    });
+  });
+  return {};
+}
+
+Status World::set_views(std::span<const View> views) {
+  const vm::IeeeMode mode;
+  return state_ != nullptr
+             ? state_->scenery.views.set(views, state_->scenery.rooms, state_->scenery.coordinates)
+             : status_;
+}
+
+Status World::set_views(std::span<const Camera> views) {
+  std::array<View, kMaxViews + 1> all;  // one too many is refused
+  views = views.first(std::min(views.size(), all.size()));
+  std::ranges::transform(views, all.begin(), [](const Camera& camera) { return View{camera}; });
+  return set_views(std::span<const View>(all.data(), views.size()));
+}
+
+}  // namespace mote

@@ -1,0 +1,53 @@
+#include "runtime/src/state/reports.hpp"
+
+#include "runtime/src/base/log_line.hpp"
+
+namespace mote {
+namespace {
+
+static_assert(kDropCauses.size() <= static_cast<std::size_t>(Warning::NonFinite));
+
+void warn_of_losses(const LogSink& log, Effect& effect) {
+  ParticleCounts counts;
+  add_counts(counts, effect);
+  const std::string_view name = effect.program.name;
+  for (const DropCause cause : kDropCauses) {
+    // An emitter's own capacity is its author's choice.
+    if (cause != DropCause::Capacity && counts.lost_to(cause) != 0 &&
+        effect.warned.first(static_cast<Warning>(cause)))
+      log_line(log, {"effect '", name, "' has lost particles; raise ", setting_to_raise(cause)});
+  }
+  if (counts.non_finite != 0 && effect.warned.first(Warning::NonFinite))
+    log_line(log, {"effect '", name, "' has particles that turned NaN or infinite, and so died"});
+}
+
+}  // namespace
+
+void Reports::warn_after_update(const Effects& effects) {
+  if (log.write == nullptr) return;
+  effects.for_each([&](Effect& effect) { warn_of_losses(log, effect); });
+  if (stats.hits_dropped != 0 && warned.first(Warning::Hits))
+    log_line(log, {"hits were left out; raise WorldSettings::max_events or birth_log_bytes"});
+  if (stats.time_dropped != 0 && warned.first(Warning::Time))
+    log_line(log, {"an update was longer than WorldSettings::longest_update, and was cut short"});
+}
+
+void Reports::warn_of_misalignment() {
+  if (warned.first(Warning::Misaligned))
+    log_line(log, {"a frame's memory is left unused; it must start on a 4-byte boundary"});
+}
+
+void Reports::warn_after_build(const FrameReport& report) {
+  if (report.skipped != 0 && warned.first(Warning::Skipped))
+    log_line(log,
+             {"a frame left out particles; raise its vertex or index memory, or FrameSettings"});
+  if (report.unsorted != 0 && warned.first(Warning::Unsorted))
+    log_line(log, {"a frame left particles unsorted; raise FrameSettings::sort_bytes"});
+}
+
+void Reports::warn_of_name(Effect& effect, std::string_view kind, std::string_view name) const {
+  if (effect.warned.first(Warning::UnknownName))
+    log_line(log, {"effect '", effect.program.name, "' has no ", kind, " '", name, "'"});
+}
+
+}  // namespace mote

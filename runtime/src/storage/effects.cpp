@@ -1,0 +1,168 @@
+#include "runtime/src/storage/effects.hpp"
+
+#include <algorithm>
+#include <new>
+#include <utility>
+
+#include "runtime/src/base/fingerprint.hpp"
+#include "runtime/src/storage/instance.hpp"
+#include "vm/src/base/counting.hpp"
+
+namespace mote {
+namespace {
+
+constexpr Error kNoRoomForEffect = {ErrorCode::OutOfMemory,
+                                    "the allocator refused the effect's memory"};
+
+// A ParamId is a hash of the name, above the Param's index in the effect where it was looked up.
+constexpr std::uint64_t kParamIndices = vm::kMaxParamFloats;
+
+ParamId param_id(std::string_view name, std::size_t index) {
+  Fingerprint hash;
+  for (const char letter : name) hash.add(std::uint64_t{static_cast<unsigned char>(letter)});
+  return ParamId{(hash.value() | 1) * kParamIndices + index};
+}
+
+EmitterPlan make_plan(vm::Program& program, const vm::Emitter& emitter) {
+  const std::span<const vm::Instruction> stream = emitter.stream(vm::Stream::Draw);
+  EmitterPlan plan = {.drawings = program.storage.make<DrawPlan>(static_cast<std::size_t>(
+                          std::ranges::count(stream, true, &vm::Instruction::draws) -
+                          std::ranges::count(stream, vm::Op::Light, &vm::Instruction::op))),
+                      .crowd = Crowd(emitter.channel_count())};
+  if (program.storage.failed()) return {};
+  auto drawing = plan.drawings.begin();
+  for (const vm::Instruction& instruction : stream) {
+    if (instruction.op == vm::Op::Light) {
+      plan.lights |= instruction.serves;
+    } else if (instruction.draws) {
+      const vm::Drawing shape = vm::describe_drawing(program, instruction);
+      *drawing++ = {shape,
+                    &emitter,
+                    instruction.serves,
+                    shape.look->order,
+                    shape.look->function,
+                    shape.look->two_sided,
+                    texture_id(shape.look->texture),
+                    vm::commutes(shape.look->materials[0].blend, shape.look->function)};
+    }
+  }
+  return plan;
+}
+
+// As Instance and EmitterState find their parts.
+void lay_out(Effect& effect) {
+  const vm::Program& program = effect.program;
+  const auto poses = static_cast<std::uint32_t>(1 + program.attach_points.size());
+  const auto step_bytes = static_cast<std::uint32_t>(4 * vm::step_floats(poses - 1));
+  const std::uint32_t steps_offset = vm::kInstanceHeaderBytes + poses * std::uint32_t{sizeof(Pose)};
+  effect.params_offset = steps_offset + poses * step_bytes +
+                         static_cast<std::uint32_t>(sizeof(vm::Block) * program.emitters.size());
+  std::uint32_t packed = vm::whole_units(effect.params_offset + 2 * 4 * program.param_floats);
+  std::uint32_t apart = vm::grade_bytes(instance_grade(program));
+  for (std::size_t index = 0; index < effect.plans.size(); ++index) {
+    const vm::Emitter& code = program.emitters[index];
+    effect.plans[index].step_offset = steps_offset + code.pose * step_bytes;
+    effect.plans[index].packed_offset = packed;
+    packed += vm::whole_units(EmitterState::kBytes + vm::kCounterBytes * code.counters +
+                              4 * code.kept_uniforms);
+    apart += vm::grade_bytes(emitter_grade(code));
+  }
+  if (vm::block_bytes_for(packed) <= std::min(apart, vm::kSlabBytes))
+    effect.packed_bytes = vm::block_bytes_for(packed);
+}
+
+// One thread's `live` may have wrapped below 0.
+void add(ParticleCounts& total, const ParticleCounts& more) {
+  total.live += more.live;
+  for (const auto count :
+       {&ParticleCounts::born, &ParticleCounts::died, &ParticleCounts::dropped,
+        &ParticleCounts::non_finite, &ParticleCounts::evicted, &ParticleCounts::roomless})
+    vm::add_saturating(total.*count, more.*count);
+  for (std::size_t cause = 0; cause < total.by_cause.size(); ++cause)
+    vm::add_saturating(total.by_cause[cause], more.by_cause[cause]);
+}
+
+}  // namespace
+
+ParticleCounts Effect::total(std::size_t emitter) const {
+  ParticleCounts sum;
+  for (std::size_t at = emitter; at < counts.size(); at += program.emitters.size() + 1)
+    add(sum, counts[at]);
+  return sum;
+}
+
+std::optional<std::uint32_t> Effect::param_index(ParamId id) const {
+  const auto name_of = [](ParamId each) {
+    return static_cast<std::uint64_t>(each) / kParamIndices;
+  };
+  std::size_t index = static_cast<std::uint64_t>(id) % kParamIndices;
+  if (index >= param_ids.size() || param_ids[index] != id)
+    index = static_cast<std::size_t>(std::ranges::find(param_ids, name_of(id), name_of) -
+                                     param_ids.begin());
+  return index < param_ids.size() ? std::optional(static_cast<std::uint32_t>(index)) : std::nullopt;
+}
+
+void add_counts(ParticleCounts& total, const Effect& effect) {
+  for (const ParticleCounts& counts : effect.counts) add(total, counts);
+}
+
+Effects::~Effects() {
+  for (std::uint32_t index = 0; index < slots_.size(); ++index) {
+    if (slots_[index].effect != nullptr) remove({index, slots_[index].generation});
+  }
+}
+
+bool Effects::grow() {
+  vm::Region storage(allocator_);
+  const std::span<Slot> slots = storage.make<Slot>(std::max<std::size_t>(16, 2 * slots_.size()));
+  if (storage.failed()) return false;
+  std::ranges::copy(slots_, slots.begin());
+  slot_storage_ = std::move(storage);
+  slots_ = slots;
+  return true;
+}
+
+Result<Effect> make_effect(vm::Program program, std::size_t threads) {
+  const auto plans = program.storage.make<EmitterPlan>(program.emitters.size());
+  const auto counts = program.storage.make<ParticleCounts>((program.emitters.size() + 1) * threads);
+  for (std::size_t i = 0; i < plans.size(); ++i) plans[i] = make_plan(program, program.emitters[i]);
+  const auto ids = program.storage.make<ParamId>(program.params.size());
+  for (std::size_t i = 0; i < ids.size(); ++i) ids[i] = param_id(program.params[i].name, i);
+  if (program.storage.failed()) return kNoRoomForEffect;
+  Effect effect = {std::move(program), plans, counts, ids};
+  lay_out(effect);
+  return effect;
+}
+
+void Effects::replace(std::uint32_t index, Effect effect) {
+  add_counts(unloaded_, at(index));
+  effect.playing = at(index).playing;
+  at(index) = std::move(effect);
+}
+
+Result<EffectId> Effects::add(Effect effect) {
+  const auto index = static_cast<std::uint32_t>(std::ranges::find(slots_, nullptr, &Slot::effect) -
+                                                slots_.begin());
+  void* block =
+      index < slots_.size() || grow() ? vm::allocate(allocator_, sizeof(Effect)) : nullptr;
+  if (block == nullptr) return kNoRoomForEffect;
+  Slot& slot = slots_[index];
+  slot.effect = new (block) Effect(std::move(effect));
+  slot.generation = std::max(slot.generation + 1, 1U);
+  return EffectId{index, slot.generation};
+}
+
+void Effects::remove(EffectId id) {
+  Effect* effect = std::exchange(slots_[id.index].effect, nullptr);
+  add_counts(unloaded_, *effect);
+  effect->~Effect();
+  vm::release(allocator_, effect, sizeof(Effect));
+}
+
+ParticleCounts Effects::total_counts() const {
+  ParticleCounts total = unloaded_;
+  for_each([&](const Effect& effect) { add_counts(total, effect); });
+  return total;
+}
+
+}  // namespace mote

@@ -1,0 +1,139 @@
+// The effects that a world has loaded.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "mote/frame.hpp"
+#include "mote/handles.hpp"
+#include "mote/particle.hpp"
+#include "mote/result.hpp"
+#include "runtime/src/base/warned.hpp"
+#include "runtime/src/storage/crowd.hpp"
+#include "vm/src/program/drawing.hpp"
+
+namespace mote {
+
+// What the runtime works out once about a drawing op.
+struct DrawPlan : vm::Drawing {
+  const vm::Emitter* code = nullptr;
+  vm::Purposes purpose = 0;
+  vm::Order order = vm::Order::Any;
+  BlendFunction function;
+  bool two_sided = true;
+  TextureId texture_id{};
+  bool commutes = false;  // its blend gives the same picture in any order
+
+  // Its place in the frame that was built last.
+  std::uint64_t build = 0;
+  std::uint16_t material = 0;
+  std::uint16_t texture = 0;
+  bool listed = false;  // false if the frame had no room for its materials
+  bool mesh_counted = false;
+  bool mesh_granted = false;
+  std::size_t mesh_offset = 0;
+  std::optional<std::uint8_t> group;  // that its items mingle in
+  std::uint32_t first_key = 0;        // of its items, in the order of filling
+};
+
+// The same about an emitter.
+struct EmitterPlan {
+  std::span<DrawPlan> drawings;
+  vm::Purposes lights = 0;
+  bool hidden = false;
+  // Bytes from the start of an instance to the step values that it reads, and if that is packed, to
+  // its own state.
+  std::uint32_t step_offset = 0;
+  std::uint32_t packed_offset = 0;
+  std::uint32_t births_job = 0;  // the latest that it has started, if that is still its own
+  Crowd crowd;
+};
+
+struct Effect {
+  vm::Program program;  // its storage holds the spans below as well
+  std::span<EmitterPlan> plans;
+  // Each thread counts by itself: one for each emitter, and one more to keep the threads apart.
+  std::span<ParticleCounts> counts;
+  std::span<ParamId> param_ids;
+  Warned warned;
+  std::uint32_t params_offset = 0;  // bytes from the start of an instance
+  std::uint32_t packed_bytes = 0;   // of an instance with all its emitters; 0 if that saves nothing
+  std::uint32_t playing = 0;        // instances
+  std::uint32_t awake = 0;          // while a step lines them up
+
+  [[nodiscard]] ParticleCounts* counts_of(std::size_t thread) const {
+    return &counts[thread * (program.emitters.size() + 1)];
+  }
+  [[nodiscard]] ParticleCounts total(std::size_t emitter) const;
+  [[nodiscard]] std::optional<std::uint32_t> param_index(ParamId id) const;
+};
+
+// The place among an effect's Params, attach points or emitters of the one that has this name.
+template <class Named>
+std::optional<std::uint32_t> index_of(std::span<Named> items, std::string_view name) {
+  const auto found = std::ranges::find(items, name, &Named::name);
+  if (found == items.end()) return std::nullopt;
+  return static_cast<std::uint32_t>(found - items.begin());
+}
+
+void add_counts(ParticleCounts& total, const Effect& effect);
+
+Result<Effect> make_effect(vm::Program program, std::size_t threads);
+
+class Effects {
+ public:
+  explicit Effects(const Allocator& allocator) : allocator_(allocator) {}
+  Effects(const Effects&) = delete;
+  Effects& operator=(const Effects&) = delete;
+  ~Effects();
+
+  Result<EffectId> add(Effect effect);
+  // Puts `effect` in the place of the one at `index`, which must have no particles.
+  void replace(std::uint32_t index, Effect effect);
+  // The effect must have no instances.
+  void remove(EffectId id);
+
+  // Null for a stale handle.
+  [[nodiscard]] Effect* find(EffectId id) const {
+    const bool current = id.index < slots_.size() && slots_[id.index].generation == id.generation;
+    return current ? slots_[id.index].effect : nullptr;
+  }
+  [[nodiscard]] Effect& at(std::uint32_t index) const { return *slots_[index].effect; }
+
+  // Calls `visit(effect)` for each, in order of index.
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (const Slot& slot : slots_) {
+      if (slot.effect != nullptr) visit(*slot.effect);
+    }
+  }
+
+  // For snapshots: an index may have no effect.
+  [[nodiscard]] std::uint32_t slot_count() const {
+    return static_cast<std::uint32_t>(slots_.size());
+  }
+  [[nodiscard]] Effect* in_slot(std::uint32_t index) const {
+    return index < slots_.size() ? slots_[index].effect : nullptr;
+  }
+  ParticleCounts& unloaded_counts() { return unloaded_; }
+
+  // Over every effect that has ever been loaded.
+  [[nodiscard]] ParticleCounts total_counts() const;
+
+ private:
+  struct Slot {
+    Effect* effect = nullptr;
+    std::uint32_t generation = 0;
+  };
+  bool grow();
+
+  Allocator allocator_;
+  vm::Region slot_storage_;
+  std::span<Slot> slots_;
+  ParticleCounts unloaded_;
+};
+
+}  // namespace mote

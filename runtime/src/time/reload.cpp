@@ -1,0 +1,143 @@
+#include "runtime/src/time/reload.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/src/storage/cohorts.hpp"
+#include "runtime/src/time/catch_up.hpp"
+
+namespace mote {
+namespace {
+
+// An instance and its successor, with their programs.
+struct Version {
+  const vm::Program& program;
+  Instance& instance;
+};
+
+// What came from the old effect's own settings now comes from the new one's.
+void carry_settings(Version from, Version to) {
+  const Instance made = std::exchange(to.instance, from.instance);
+  Instance& instance = to.instance;
+  instance.emitter_count = made.emitter_count;
+  instance.param_floats = made.param_floats;
+  instance.pose_count = made.pose_count;
+  instance.packed = made.packed;
+  instance.quiet = 0;
+  instance.space.z_up = made.space.z_up;
+  instance.world_points = vm::Block::None;
+  instance.params_set = 0;
+  instance.placed = 0;
+  instance.params_changed = instance.moving = true;
+  if (!instance.states_looping) instance.looping = made.looping;
+  if (!instance.states_prewarm) instance.prewarm = made.prewarm;
+}
+
+void carry_poses(Version from, Version to) {
+  to.instance.poses()[0] = from.instance.poses()[0];
+  for (std::size_t point = 0; point < to.program.attach_points.size(); ++point) {
+    const auto old = index_of(from.program.attach_points, to.program.attach_points[point].name);
+    if (!old) continue;
+    to.instance.poses()[1 + point] = from.instance.poses()[1 + *old];
+    if (from.instance.is_placed(1 + *old)) to.instance.set_placed(1 + point);
+  }
+}
+
+// The new version's Param that takes the place of one of the old, if any does.
+std::optional<std::uint32_t> heir_of(const vm::Param& param, const vm::Program& program) {
+  const std::optional<std::uint32_t> index = index_of(program.params, param.name);
+  return index && program.params[*index].width == param.width ? index : std::nullopt;
+}
+
+void carry_params(Version from, Version to) {
+  for (std::size_t index = 0; index < from.program.params.size(); ++index) {
+    const vm::Param& param = from.program.params[index];
+    if ((from.instance.params_set & param_bit(index)) == 0) continue;
+    if (const std::optional<std::uint32_t> heir = heir_of(param, to.program))
+      set_param(to.instance, to.program, *heir,
+                from.instance.next_params().subspan(param.first, param.width));
+  }
+}
+
+// Those that no Param takes up stay with the old instance, and are freed with it.
+void carry_world_points(const vm::Pools& pools, Version from, Version to) {
+  for (vm::Block* link = &from.instance.world_points; *link != vm::Block::None;) {
+    WorldPoint& point = *pools.get<WorldPoint>(*link);
+    const std::optional<std::uint32_t> heir = heir_of(from.program.params[point.param], to.program);
+    if (!heir) {
+      link = &point.next;
+      continue;
+    }
+    point.param = *heir;
+    const vm::Block block = std::exchange(*link, point.next);
+    point.next = std::exchange(to.instance.world_points, block);
+  }
+}
+
+// Returns a list, through `next`, of blocks for each instance of the effect, with its handle. If
+// the pools run out it frees them again.
+Result<vm::Block> make_successors(WorldState& world, std::uint32_t index, const Effect& fresh) {
+  Instances& instances = world.storage.instances;
+  vm::Block list = vm::Block::None;
+  for (const Instance* old = instances.first(); old != nullptr; old = instances.next(*old)) {
+    if (old->effect != index) continue;
+    const vm::Block block = instances.make_blocks(fresh, index, old->key, old->packed);
+    if (block == vm::Block::None) {
+      while (list != vm::Block::None)
+        instances.release_blocks(std::exchange(list, instances.at(list)->next));
+      return Error{ErrorCode::OutOfMemory,
+                   "no room for the reloaded instances; raise the memory limit"};
+    }
+    instances.at(block)->id = old->id;
+    instances.at(block)->next = std::exchange(list, block);
+  }
+  return list;
+}
+
+void take_over(WorldState& world, const Effect& fresh, vm::Block block) {
+  Instance& successor = *world.storage.instances.at(block);
+  Instance& old = *world.storage.instances.find(successor.id);
+  const Version from = {world.storage.effect_of(old).program, old};
+  const Version to = {fresh.program, successor};
+  carry_settings(from, to);
+  carry_poses(from, to);
+  carry_params(from, to);
+  carry_world_points(world.storage.pools, from, to);
+  if (old.started) {
+    const double longer_prewarm = double{successor.prewarm} - old.prewarm;
+    successor.now += longer_prewarm;
+    successor.stop_time += longer_prewarm;
+  }
+  world.storage.instances.replace(old, block);
+}
+
+}  // namespace
+
+Status reload_effect(WorldState& world, std::uint32_t index, Effect fresh) {
+  // The particles go first, so that an effect that has filled the pools can still be put right.
+  world.storage.for_each_instance([&](Instance& instance) {
+    if (instance.effect == index) clear_particles(world.storage, instance);
+  });
+
+  const Result<vm::Block> successors = make_successors(world, index, fresh);
+  if (successors) {
+    for (vm::Block list = *successors; list != vm::Block::None;)
+      take_over(world, fresh, std::exchange(list, world.storage.instances.at(list)->next));
+
+    const Effect& old = world.storage.effects.at(index);
+    for (std::size_t emitter = 0; emitter < fresh.plans.size(); ++emitter) {
+      const auto same = index_of(old.program.emitters, fresh.program.emitters[emitter].name);
+      fresh.plans[emitter].hidden = same && old.plans[*same].hidden;
+    }
+    world.storage.effects.replace(index, std::move(fresh));
+  }
+
+  world.storage.for_each_instance([&](Instance& instance) {
+    if (instance.effect != index || !instance.started) return;
+    play_again(world, instance, std::max(instance.now - instance.prewarm, 0.0),
+               std::max(instance.stop_time - instance.prewarm, 0.0));
+  });
+  return successors.error();
+}
+
+}  // namespace mote

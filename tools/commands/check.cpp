@@ -1,0 +1,67 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <memory>
+
+#include "tools/commands/budget.hpp"
+#include "tools/commands/command.hpp"
+#include "tools/common/files.hpp"
+
+namespace mote::tools {
+namespace {
+
+struct CheckFlags {
+  std::vector<std::string> files;
+  CompileOptions compile;
+  Budget budget;
+};
+
+std::string worst_case(const Bound& particles, const Bound& memory) {
+  if (!particles.value) return "unbounded: " + particles.unbounded_because;
+  if (!memory.value)
+    return fmt::format("{} live particles, memory unbounded: {}", *particles.value,
+                       memory.unbounded_because);
+  return fmt::format("{} live particles, {} bytes", *particles.value, *memory.value);
+}
+
+void print_cost(const std::filesystem::path& file, const EffectCost& cost) {
+  fmt::print("{}: effect {}\n", file.string(), cost.name);
+  for (const EmitterCost& emitter : cost.emitters) {
+    std::vector<std::string> streams;
+    for (const auto& [name, ops] : emitter.streams)
+      streams.push_back(fmt::format("{} {}", name, ops));
+    fmt::print(
+        "  emitter {}\n    channels    {}\n    size        {} bytes per particle\n"
+        "    ops         {}\n    worst case  {}\n",
+        emitter.name, fmt::join(emitter.channels, " "), 4 * emitter.channels.size(),
+        fmt::join(streams, ", "), worst_case(emitter.particles, emitter.memory));
+  }
+  fmt::print("  worst case for one instance: {}\n", worst_case(cost.particles, cost.memory));
+  if (cost.memory.value) fmt::print("  (bytes are for updates of up to 0.25 s)\n");
+}
+
+}  // namespace
+
+void add_check(CLI::App& app) {
+  auto options = std::make_shared<CheckFlags>();
+  CLI::App& command =
+      *app.add_subcommand("check", "Prints diagnostics, and what each effect can cost.");
+  command.add_option("FILE", options->files, "The effects")->required();
+  add_compile_options(command, options->compile);
+  options->budget.add_options(command);
+  command.callback([options] {
+    for_each_file(options->files, [&](const std::filesystem::path& file) {
+      const Bytecode bytes = check_file(file, options->compile);
+      if (bytes.empty()) {
+        fmt::print("{}: library; its names and types are checked where an effect uses them\n",
+                   file.string());
+        return;
+      }
+      const EffectCost cost = required(effect_cost(bytes));
+      print_cost(file, cost);
+      options->budget.enforce(file, cost);
+    });
+  });
+}
+
+}  // namespace mote::tools

@@ -1,0 +1,94 @@
+#include <fmt/format.h>
+
+#include <memory>
+#include <set>
+
+#include "tools/commands/budget.hpp"
+#include "tools/commands/build_files.hpp"
+#include "tools/commands/command.hpp"
+#include "tools/common/files.hpp"
+
+namespace mote::tools {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct CompileFlags {
+  std::vector<std::string> files;
+  std::string output;
+  std::string depfile;
+  std::string header;
+  CompileOptions compile;
+  Budget budget;
+};
+
+fs::path output_path(const CompileFlags& options, fs::path source) {
+  source.replace_extension(".mote");
+  if (options.output.empty()) return source;
+  if (fs::is_directory(options.output)) return options.output / source.filename();
+  if (options.files.size() == 1) return options.output;
+  throw BadUsage(
+      fmt::format("with several files, -o must be a folder, and '{}' is not one", options.output));
+}
+
+void check_outputs(const CompileFlags& options) {
+  if (options.files.size() > 1 && !(options.depfile.empty() && options.header.empty()))
+    throw BadUsage("--depfile and --header take one FILE at a time");
+  std::set<fs::path> outputs;
+  const auto claim = [&](const fs::path& output) {
+    if (!output.empty() && !outputs.insert(output.lexically_normal()).second)
+      throw BadUsage(fmt::format("two files would both be written to '{}'", output.string()));
+  };
+  for (const std::string& file : options.files) claim(output_path(options, file));
+  claim(options.depfile);
+  claim(options.header);
+}
+
+void run(const CompileFlags& options) {
+  check_outputs(options);
+  for_each_file(options.files, [&](const fs::path& source) {
+    const Compilation compilation = read_compilation(source, options.compile);
+    const Bytecode& bytes = compilation.bytecode;
+    if (options.budget.is_set()) options.budget.enforce(source, required(effect_cost(bytes)));
+    const fs::path output = output_path(options, source);
+    // The bytecode comes last, so that a build system never takes it for new while these are not.
+    if (!options.depfile.empty()) {
+      write_file(options.depfile, source, [&](std::ostream& out) {
+        write_depfile(output, source, compilation.dependencies, out);
+      });
+    }
+    if (!options.header.empty())
+      write_file(options.header, source,
+                 [&](std::ostream& out) { write_header(source, bytes, out); });
+    write_file(output, source, [&](std::ostream& out) {
+      out.write(reinterpret_cast<const char*>(bytes.data()),
+                static_cast<std::streamsize>(bytes.size()));
+    });
+  });
+}
+
+}  // namespace
+
+void add_compile(CLI::App& app) {
+  auto options = std::make_shared<CompileFlags>();
+  CLI::App& command = *app.add_subcommand(
+      "compile", "Writes bytecode. A failure leaves an existing output as it was.");
+  command.add_option("FILE", options->files, "The effects")->required();
+  command
+      .add_option("-o,--output", options->output,
+                  "A file, or a folder; by default NAME.mote beside NAME.xml")
+      ->type_name("OUT");
+  command
+      .add_option("--depfile", options->depfile,
+                  "Also lists the files that it read, for Make or Ninja")
+      ->type_name("OUT.d");
+  command
+      .add_option("--header", options->header,
+                  "Also writes the bytes as a C array, mote_effect_NAME")
+      ->type_name("OUT.h");
+  add_compile_options(command, options->compile);
+  options->budget.add_options(command);
+  command.callback([options] { run(*options); });
+}
+
+}  // namespace mote::tools

@@ -1,0 +1,116 @@
+#include <memory>
+
+#include "tools/commands/command.hpp"
+#include "tools/render/picture.hpp"
+
+namespace mote::tools {
+namespace {
+
+void add_sequence_options(CLI::App& command, PictureOptions& options) {
+  const std::string group = "Across time, from --start to --time (by default the effect's end)";
+  CLI::Option* sheet =
+      command.add_option("--sheet", options.sheet, "A contact sheet, with each frame's time on it")
+          ->type_name("N|COLUMNSxROWS")
+          ->group(group);
+  command
+      .add_option("--flipbook", options.flipbook, "An atlas for `tiles`, transparent by default")
+      ->type_name("N|COLUMNSxROWS")
+      ->excludes(sheet)
+      ->group(group);
+  command.add_option("--start", options.start, "Seconds to skip first (0)")->group(group);
+  command.add_option("--frame-rate", options.frame_rate, "An animation's frames a second (30)")
+      ->group(group);
+  command
+      .add_option("--loop", options.loop,
+                  "Fades the end into the start over this long, so that it loops with no jump")
+      ->type_name("SECONDS")
+      ->group(group);
+  command.add_option("--quality", options.quality, "Of a WebP file (80); 100 is lossless")
+      ->check(CLI::Range(0, 100))
+      ->group(group);
+}
+
+void add_camera_options(CLI::App& command, PictureOptions& options) {
+  const std::string group = "Camera";
+  command.add_option("--eye", options.eye, "Where the camera is; by default it frames the effect")
+      ->type_name("x,y,z")
+      ->group(group);
+  command.add_option("--look", options.look, "What it faces; by default the effect's middle")
+      ->type_name("x,y,z")
+      ->group(group);
+  command.add_option("--fov", options.fov, "Vertical field of view, in degrees")
+      ->capture_default_str()
+      ->group(group);
+}
+
+void add_look_options(CLI::App& command, PictureOptions& options) {
+  const std::string group = "Look";
+  const auto add_color = [&](const char* name, std::string& color, const char* help) {
+    command.add_option(name, color, help)->type_name("COLOUR")->capture_default_str()->group(group);
+  };
+  add_color("--background", options.background, "As in an effect file (#000), or 'transparent'");
+  CLI::Option* hdr =
+      command.add_flag("--hdr", options.hdr, "Blends in linear light, with tone mapping and bloom")
+          ->group(group);
+  command.add_option("--exposure", options.exposure, "Multiplies the light")
+      ->needs(hdr)
+      ->capture_default_str()
+      ->group(group);
+  command.add_option("--bloom", options.bloom, "The share of the light above 1 that glows")
+      ->needs(hdr)
+      ->capture_default_str()
+      ->group(group);
+  command
+      .add_flag("--ground", options.ground,
+                "A ground that CollideWorld hits and light and shadows fall on")
+      ->group(group);
+  command.add_option("--ground-level", options.ground_level, "The height of the ground")
+      ->needs("--ground")
+      ->capture_default_str()
+      ->group(group);
+  command.add_flag("--show-scene", options.show_scene, "Draws the mesh of --scene too")
+      ->needs("--scene")
+      ->group(group);
+  add_color("--ground-color", options.ground_color, "Of --ground");
+  add_color("--scene-color", options.scene_color, "Of --show-scene");
+  add_color("--ambient", options.ambient, "The light from all round");
+  add_color("--sun", options.sun, "The light from the upper left");
+  command.add_option("--supersample", options.supersample, "Averages NxN samples for each pixel")
+      ->check(CLI::Range(1, 8))
+      ->capture_default_str()
+      ->group(group);
+}
+
+}  // namespace
+
+void add_render(CLI::App& app) {
+  auto options = std::make_shared<PictureOptions>();
+  CLI::App& command = *app.add_subcommand(
+      "render",
+      "Draws an effect with no display: a picture, a contact sheet, a flipbook or an animation.");
+  add_simulation_options(command, options->simulation);
+  command
+      .add_option("-o,--output", options->output, "A PNG file; .gif or .webp makes an animation")
+      ->type_name("OUT")
+      ->required();
+  command
+      .add_option("--size", options->size,
+                  "Pixels in each frame: 800x600, or 480x360 in an animation, 320x240 on a sheet "
+                  "and 128x128 in a flipbook")
+      ->type_name("WxH");
+  command
+      .add_option_function<std::string>(
+          "--progress",
+          [options](const std::string& when) { options->progress = parse_progress_mode(when); },
+          "auto shows it on standard error once the work has taken two seconds")
+      ->type_name("auto|always|never");
+  add_sequence_options(command, *options);
+  add_camera_options(command, *options);
+  add_look_options(command, *options);
+  command.callback([options, &command] {
+    options->time_given = command.count("--time") != 0;
+    render_picture(*options);
+  });
+}
+
+}  // namespace mote::tools

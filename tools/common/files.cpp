@@ -1,0 +1,127 @@
+#include "tools/common/files.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <random>
+#include <span>
+
+#include "compiler/src/input/source.hpp"
+#include "compiler/src/tooling.hpp"
+#include "tools/common/failure.hpp"
+#include "vm/src/program/bytecode.hpp"
+
+namespace mote::tools {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void refuse(const fs::path& path, const std::string& cause) {
+  print_diagnostic({.file = path.string(), .message = cause});
+  throw BadInput("");
+}
+
+std::error_code write_stream(const fs::path& path,
+                             const std::function<void(std::ostream&)>& write) {
+  errno = 0;
+  std::ofstream file(path, std::ios::binary);
+  if (file) write(file);
+  file.close();
+  if (file) return {};
+  return {errno != 0 ? errno : EIO, std::generic_category()};
+}
+
+// Beside its target, so that a rename can replace that at once. It is removed unless it was
+// renamed.
+struct PartialFile {
+  explicit PartialFile(const fs::path& target)
+      : path(target.parent_path() / fmt::format(".mote-{:08x}.part", std::random_device()())) {}
+  PartialFile(const PartialFile&) = delete;
+  PartialFile& operator=(const PartialFile&) = delete;
+  ~PartialFile() {
+    std::error_code ignored;
+    fs::remove(path, ignored);
+  }
+
+  fs::path path;
+};
+
+Compilation translate_file(const fs::path& path, const CompileOptions& options,
+                           decltype(&compile) translate) {
+  const auto failure = [&](const std::string& cause) {
+    return Compilation{.diagnostics = {{.file = path.string(), .message = cause}}};
+  };
+  const compiler::FileContents contents = compiler::read_file(path);
+  if (!contents.bytes) return failure("cannot read the file: " + contents.failure);
+  const std::string& text = *contents.bytes;
+  if (!text.starts_with(vm::kMagic) && path.extension() != ".mote")
+    return translate(text, path, options);
+
+  const std::span<const std::byte> bytes = std::as_bytes(std::span(text));
+  if (const Result<vm::Program> program = vm::load_program(bytes); !program)
+    return failure(program.error().message);
+  return {.bytecode = {bytes.begin(), bytes.end()}};
+}
+
+Compilation reported(Compilation compilation) {
+  for (const Diagnostic& diagnostic : compilation.diagnostics) print_diagnostic(diagnostic);
+  if (std::ranges::count(compilation.diagnostics, Severity::Error, &Diagnostic::severity) != 0)
+    throw BadInput("");
+  return compilation;
+}
+
+}  // namespace
+
+void print_diagnostic(const Diagnostic& diagnostic) {
+  fmt::print(stderr, "{}", format_diagnostic(diagnostic));
+}
+
+Compilation compile_file(const fs::path& path, const CompileOptions& options) {
+  return translate_file(path, options, compile);
+}
+
+Compilation read_compilation(const fs::path& path, const CompileOptions& options) {
+  return reported(compile_file(path, options));
+}
+
+Bytecode check_file(const fs::path& path, const CompileOptions& options) {
+  return reported(translate_file(path, options, compiler::check)).bytecode;
+}
+
+void for_each_file(const std::vector<std::string>& paths,
+                   const std::function<void(const fs::path&)>& action) {
+  bool failed = false;
+  for (const std::string& path : paths) {
+    try {
+      action(path);
+    } catch (const BadInput& fault) {
+      if (*fault.what() != '\0') print_diagnostic({.file = path, .message = fault.what()});
+      failed = true;
+    }
+  }
+  if (failed) throw BadInput("");
+}
+
+void write_file(const fs::path& path, const fs::path& source,
+                const std::function<void(std::ostream&)>& write) {
+  std::error_code ignored;
+  if (fs::equivalent(path, source, ignored))
+    refuse(path, "the output would replace the input; name another");
+  std::error_code error;
+  if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
+    error = write_stream(path, write);  // such as /dev/stdout, which must not be renamed over
+  } else {
+    const fs::path target =
+        fs::is_symlink(path, ignored) ? fs::weakly_canonical(path, ignored) : path;
+    const PartialFile partial(target);
+    error = write_stream(partial.path, write);
+    if (const fs::file_status old = fs::status(target, ignored); fs::exists(old))
+      fs::permissions(partial.path, old.permissions(), ignored);
+    if (!error) fs::rename(partial.path, target, error);
+  }
+  if (error) refuse(path, "cannot write the file: " + error.message());
+}
+
+}  // namespace mote::tools

@@ -1,0 +1,188 @@
+#include "tools/gl/backdrop.hpp"
+
+#include <glm/gtc/matrix_transform.hpp>
+#include <glm/gtc/type_ptr.hpp>
+#include <vector>
+
+#include "render_gl/src/gl/host_state.hpp"
+#include "render_gl/src/gl/to_linear.hpp"
+
+namespace mote::tools {
+namespace {
+
+constexpr std::size_t kMostLights = 16;  // as in the shader
+
+constexpr const char* kVertexShader = R"(
+layout(location = 0) in vec3 corner;
+uniform mat4 to_place;
+uniform mat4 to_clip;
+out vec3 place;  // from the camera
+out vec3 own;
+
+void main() {
+  own = corner;
+  place = (to_place * vec4(corner, 1.0)).xyz;
+  gl_Position = to_clip * vec4(place, 1.0);
+}
+)";
+
+constexpr const char* kFragmentShader = R"(
+uniform vec3 eye;
+uniform vec3 color;
+uniform vec3 ambient;
+uniform vec3 sun;
+uniform vec3 to_sun;
+uniform int has_shadows;
+uniform sampler2D shadow_map;
+uniform mat4 to_shadow_map;
+uniform int light_count;
+uniform vec4 lights[32];  // for each, its position and radius, then its colour
+uniform int surface;  // 0 for a triangle, 1 for the ground, 2 for a triangle's shadow on it
+uniform vec4 ground;  // its centre and radius
+uniform int linear_target;
+in vec3 place;
+in vec3 own;
+out vec4 result;
+
+float sunlight() {
+  vec3 at = (to_shadow_map * vec4(place, 1.0)).xyz;
+  if (has_shadows == 0 || at.xy != clamp(at.xy, 0.0, 1.0)) return 1.0;
+  return mix(1.0, textureLod(shadow_map, at.xy, 0.0).a, clamp(4.0 * at.z, 0.0, 1.0));
+}
+
+// From -1 to 1, and 0 where the squares are too small to see.
+float check() {
+  vec2 at = place.xz + eye.xz;
+  vec2 blur = fwidth(at);
+  vec2 side = clamp((abs(fract(at / 2.0 + 0.25) - 0.5) - 0.25) * 4.0 / max(blur, 1e-6), -1.0, 1.0);
+  return side.x * side.y * (1.0 - smoothstep(0.1, 0.6, max(blur.x, blur.y)));
+}
+
+void main() {
+  vec3 normal = normalize(cross(dFdx(place), dFdy(place)));
+  vec3 light = ambient * (0.8 + 0.2 * normal.y) + sun * (sunlight() * max(dot(normal, to_sun), 0.0));
+  for (int i = 0; i < light_count; ++i) {
+    vec3 to_light = (lights[2 * i].xyz - place) / lights[2 * i].w;
+    float falloff = max(1.0 - dot(to_light, to_light), 0.0);
+    float facing = dot(normal, to_light) / max(length(to_light), 1e-6);
+    light += lights[2 * i + 1].rgb * (falloff * falloff * max(facing, 0.0));
+  }
+  result = vec4(color * light, 1.0);
+  if (surface == 0) return;
+  if (surface == 2 && own.y < ground.y) discard;
+  float gamma = linear_target != 0 ? 2.2 : 1.0;
+  result.rgb *= 1.0 + 0.025 * gamma * check();
+  float reach = distance(place.xz + eye.xz, ground.xz) / ground.w;
+  result.a = pow(1.0 - smoothstep(0.1, 1.0, reach), gamma);
+}
+)";
+
+const std::array<glm::vec3, 6> kGroundCorners = {
+    {{-1, 0, 1}, {1, 0, 1}, {1, 0, -1}, {-1, 0, 1}, {1, 0, -1}, {-1, 0, -1}}};
+
+}  // namespace
+
+glm::vec3 in_target_terms(TargetKind target, const glm::vec3& color) {
+  return target == TargetKind::Plain ? color : gl::to_linear(color);
+}
+
+Lighting preview_lighting(TargetKind target, const glm::vec3& ambient, const glm::vec3& sun) {
+  // What is lit by both looks equally bright in either kind of target.
+  const glm::vec3 shade = in_target_terms(target, ambient);
+  return {.ambient = shade,
+          .sun_color = in_target_terms(target, ambient + sun) - shade,
+          .sun_direction = {0.55F, -0.7F, -0.45F},
+          .shadows = true};
+}
+
+Backdrop::Backdrop(GlLoader loader, std::span<const glm::vec3> corners)
+    : gl_(load_gl(loader)),
+      program_(gl_, kVertexShader, kFragmentShader),
+      corners_(static_cast<GLsizei>(corners.size())) {
+  const gl::HostState host(gl_);
+  std::vector<glm::vec3> all(kGroundCorners.begin(), kGroundCorners.end());
+  all.insert(all.end(), corners.begin(), corners.end());
+  program_.use();
+  gl_.GenBuffers(1, &buffer_);
+  gl_.BindBuffer(GL_ARRAY_BUFFER, buffer_);
+  gl_.BufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(std::span(all).size_bytes()), all.data(),
+                 GL_STATIC_DRAW);
+  gl_.EnableVertexAttribArray(0);
+  gl_.VertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, 0, nullptr);
+}
+
+Backdrop::~Backdrop() { gl_.DeleteBuffers(1, &buffer_); }
+
+void Backdrop::set_light(const Camera& camera, const BackdropView& view) const {
+  program_.set("ambient", view.lighting.ambient);
+  program_.set("sun", view.lighting.sun_color);
+  program_.set("to_sun", -glm::normalize(view.lighting.sun_direction));
+  program_.set("has_shadows", view.lighting.shadows && view.shadows.texture != 0 ? 1 : 0);
+  program_.set("to_shadow_map",
+               glm::mat4(glm::translate(view.shadows.world_to_map, camera.position)));
+  gl_.ActiveTexture(GL_TEXTURE0);
+  gl_.BindTexture(GL_TEXTURE_2D, view.shadows.texture);
+
+  std::array<glm::vec4, 2 * kMostLights> lights{};
+  const std::size_t count = std::min(view.lights.size(), kMostLights);
+  for (std::size_t i = 0; i < count; ++i) {
+    const PointLight& light = view.lights[i];
+    lights[2 * i] = {glm::make_vec3(light.position.data()), light.radius};
+    lights[2 * i + 1] = {
+        in_target_terms(view.target, glm::make_vec3(light.color.data())) * light.intensity, 0};
+  }
+  program_.set("light_count", static_cast<int>(count));
+  program_.set("lights", lights);
+}
+
+void Backdrop::draw(const Camera& camera, const BackdropView& view) const {
+  const gl::HostState host(gl_);
+  gl::set_neutral_state(gl_);
+  gl::set_blend_factors(gl_,
+                        {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA});
+  gl_.Enable(GL_DEPTH_TEST);
+  gl_.DepthFunc(GL_LEQUAL);
+  gl_.DepthMask(GL_TRUE);
+
+  program_.use();
+  program_.set("to_clip", clip_matrix(camera));
+  program_.set("eye", glm::vec3(camera.position));
+  program_.set("color", in_target_terms(view.target, view.color));
+  program_.set("linear_target", view.target != TargetKind::Plain ? 1 : 0);
+  set_light(camera, view);
+  if (view.ground) draw_ground(camera, *view.ground, view.lighting);
+
+  gl_.Enable(GL_DEPTH_TEST);
+  program_.set("sun", view.lighting.sun_color);
+  program_.set("color", in_target_terms(view.target, view.triangle_color));
+  draw_surface(Surface::Triangles, glm::translate(glm::dmat4(1), -camera.position));
+}
+
+void Backdrop::draw_ground(const Camera& camera, const Ground& ground,
+                           const Lighting& lighting) const {
+  if (camera.position.y < ground.level) return;  // so that it hides nothing
+  const glm::dvec3 center(ground.center.x, ground.level, ground.center.z);
+  const glm::dmat4 from_center = glm::translate(glm::dmat4(1), center - camera.position);
+  program_.set("ground", glm::vec4(center, ground.radius));
+  draw_surface(Surface::Ground, glm::scale(from_center, glm::dvec3(ground.radius)));
+
+  // The triangles' shadows are the triangles again, pressed flat along the sun's rays.
+  if (!lighting.shadows || !(lighting.sun_direction.y < 0)) return;
+  glm::dmat4 flatten(1);
+  flatten[1] -= glm::dvec4(lighting.sun_direction / lighting.sun_direction.y, 0);
+  gl_.Disable(GL_DEPTH_TEST);
+  program_.set("sun", glm::vec3(0));
+  draw_surface(Surface::Shadows, glm::translate(from_center * flatten, -center));
+}
+
+void Backdrop::draw_surface(Surface surface, const glm::dmat4& to_place) const {
+  program_.set("surface", static_cast<int>(surface));
+  program_.set("to_place", glm::mat4(to_place));
+  if (surface == Surface::Ground) {
+    gl_.DrawArraysInstanced(GL_TRIANGLES, 0, kGroundCorners.size(), 1);
+  } else {
+    gl_.DrawArraysInstanced(GL_TRIANGLES, kGroundCorners.size(), corners_, 1);
+  }
+}
+
+}  // namespace mote::tools

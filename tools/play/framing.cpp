@@ -1,0 +1,125 @@
+#include "tools/play/framing.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/gtc/type_ptr.hpp>
+#include <glm/trigonometric.hpp>
+
+namespace mote::tools {
+namespace {
+
+using BallSink = std::function<void(const glm::dvec3& center, double radius)>;
+
+glm::dvec3 point(const std::array<float, 3>& floats) { return glm::make_vec3(floats.data()); }
+
+void add_meshes(const GrowingFrame& built, const HeaderBlock& block, const BallSink& add) {
+  double radius = 0;
+  for (const MeshVertex& vertex : built.mesh(block))
+    radius = std::max(radius, glm::length(point(vertex.position)));
+  for (const MeshRecord& mesh : built.records<MeshRecord>(block)) {
+    const glm::dmat3 axes = glm::make_mat3(mesh.axes.data());
+    add(point(mesh.position),
+        radius * std::max({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])}));
+  }
+}
+
+void add_block(const GrowingFrame& built, const HeaderBlock& block, const BallSink& add) {
+  if (block.kind == RecordKind::Billboard) {
+    for (const BillboardRecord& each : built.records<BillboardRecord>(block))
+      add(point(each.position), each.size / 2);
+  } else if (block.kind == RecordKind::Quad) {
+    for (const QuadRecord& quad : built.records<QuadRecord>(block)) {
+      add(point(quad.center),
+          std::max(glm::length(point(quad.right)), glm::length(point(quad.up))));
+    }
+  } else if (block.kind == RecordKind::Strip) {
+    for (const StripRecord& segment : built.records<StripRecord>(block)) {
+      for (const std::uint32_t index : segment.indices)
+        add(point(built.strip_vertex(index).position), 0);
+    }
+  } else {
+    add_meshes(built, block, add);
+  }
+}
+
+glm::dmat3 default_axes() { return Camera::look_at({0, 0.25, 1}, {}, {}).orientation; }
+
+std::array<glm::dvec3, 4> side_normals(const Camera::Lens& lens) {
+  constexpr double kMargin = 1.08;
+  const double slope = std::tan(glm::radians(double{lens.fov}) / 2) / kMargin;
+  const glm::dmat3 axes = default_axes();
+  const glm::dvec3 right = axes[0] / (slope * lens.aspect);
+  const glm::dvec3 up = axes[1] / slope;
+  return {axes[2] + right, axes[2] - right, axes[2] + up, axes[2] - up};
+}
+
+}  // namespace
+
+Framing::Framing(const Viewpoint& viewpoint, Excess excess)
+    : viewpoint_(viewpoint), sides_(side_normals(viewpoint.lens)), built_(excess) {
+  add_ball({}, 1);
+  empty_ = true;
+}
+
+// From the records rather than the particles, so that hidden emitters do not count and beams do.
+void Framing::add(World& world) {
+  built_.build(world, {}, {.cull = false});
+  const BallSink add_finite = [this](const glm::dvec3& center, double radius) {
+    if (std::isfinite(glm::length(center) + radius)) add_ball(center, radius);
+  };
+  for (const HeaderBlock& block : built_.frame().blocks()) add_block(built_, block, add_finite);
+}
+
+void Framing::add_ball(const glm::dvec3& center, double radius) {
+  glm::dvec4 reach;
+  for (glm::length_t side = 0; side < 4; ++side) {
+    // A billboard spreads across the view, and not along it.
+    const glm::dvec3 across = sides_[side] - (sides_[0] + sides_[1]) / 2.0;
+    reach[side] = glm::dot(sides_[side], center) + radius * glm::length(across);
+  }
+  low_ = empty_ ? center - radius : glm::min(low_, center - radius);
+  high_ = empty_ ? center + radius : glm::max(high_, center + radius);
+  reach_ = empty_ ? reach : glm::max(reach_, reach);
+  empty_ = false;
+}
+
+glm::dvec3 Framing::look() const { return viewpoint_.look.value_or((low_ + high_) / 2.0); }
+
+glm::dvec3 Framing::eye() const {
+  if (viewpoint_.eye) return *viewpoint_.eye;
+  double distance = 1e-3;
+  for (glm::length_t side = 0; side < 4; ++side)
+    distance = std::max(distance, reach_[side] - glm::dot(sides_[side], look()));
+  return look() + default_axes()[2] * distance;
+}
+
+double Framing::depth() const {
+  const glm::dvec3 farthest = glm::max(glm::abs(low_ - eye()), glm::abs(high_ - eye()));
+  return std::max({glm::length(farthest), glm::distance(eye(), look()), 2.5e-3});
+}
+
+Camera Framing::camera() const {
+  Camera::Lens lens = viewpoint_.lens;
+  lens.far_plane = static_cast<float>(4 * depth());
+  // As far out as nothing is lost by, since that is what makes the depth buffer precise.
+  const double gap = glm::distance(eye(), glm::clamp(eye(), low_, high_));
+  lens.near_plane =
+      std::clamp(static_cast<float>(gap / 10), lens.far_plane * 1e-5F, lens.far_plane * 1e-3F);
+  return Camera::look_at(eye(), look(), lens);
+}
+
+Camera Framing::sun(const glm::vec3& direction) const {
+  const auto radius = static_cast<float>(glm::length(high_ - low_) / 2);
+  return Camera::looking_along(direction, (low_ + high_) / 2.0, std::max(radius, 1e-3F));
+}
+
+Camera frame_particles(World& world, const Viewpoint& viewpoint) {
+  Framing framing(viewpoint);
+  framing.add(world);
+  return framing.camera();
+}
+
+}  // namespace mote::tools

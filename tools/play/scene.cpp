@@ -1,0 +1,29 @@
+#include "tools/play/scene.hpp"
+
+#include <fmt/format.h>
+
+#include "compiler/src/input/diagnostics.hpp"
+#include "compiler/src/input/obj.hpp"
+#include "tools/common/failure.hpp"
+
+namespace mote::tools {
+
+std::vector<glm::vec3> read_scene(const std::filesystem::path& path) {
+  constexpr std::size_t kMostTriangles = 1 << 21;
+  std::vector<glm::vec3> corners;
+  try {
+    for (const compiler::ObjTriangle& triangle : compiler::read_obj(path, {}, kMostTriangles)) {
+      for (const compiler::ObjCorner& corner : triangle) corners.push_back(corner.position);
+    }
+  } catch (const compiler::SourceError& fault) {
+    throw BadInput(fmt::format("--scene: {}", fault.what()));
+  }
+  return corners;
+}
+
+void add_scene(World& world, std::span<const glm::vec3> corners) {
+  if (const Status added = world.add_mesh({.vertices = corners}); !added)
+    throw BadInput(fmt::format("--scene: {}", added.error().message));
+}
+
+}  // namespace mote::tools

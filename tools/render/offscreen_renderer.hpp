@@ -1,0 +1,59 @@
+// Draws a world to pictures in memory, with no display.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "tools/gl/backdrop.hpp"
+#include "tools/gl/canvas.hpp"
+#include "tools/gl/growing_renderer.hpp"
+#include "tools/gl/tone_mapper.hpp"
+#include "tools/play/framing.hpp"
+
+namespace mote::tools {
+
+// Colours are sRGB.
+struct PhotoSettings {
+  glm::ivec2 size{0};
+  std::optional<glm::vec3> background;  // with none, the picture is transparent
+  std::optional<ToneSettings> hdr;
+  glm::vec3 ambient{0};
+  glm::vec3 sun{0};
+  std::optional<double> ground;  // its y
+  glm::vec3 ground_color{0};
+  glm::vec3 scene_color{0};
+  std::vector<glm::vec3> scene;  // three corners for each triangle to draw
+};
+
+class OffscreenRenderer {
+ public:
+  // Throws BadInput if there is no GL to be had.
+  explicit OffscreenRenderer(PhotoSettings settings);
+
+  void add_texture(const std::string& name, const Image& image) {
+    renderer_.add_texture(name, image);
+  }
+
+  // The picture has straight alpha.
+  Image shoot(World& world, const Framing& framing);
+
+ private:
+  // These draw the frame that has been built.
+  void draw(const glm::vec3& background);
+  Image shoot_transparent();
+  // Tone-maps `scene_` if it is HDR, and binds the result for reading.
+  void develop();
+
+  PhotoSettings settings_;
+  Canvas canvas_;
+  gl::Api gl_;
+  GlTarget scene_;
+  std::optional<GlTarget> opaque_;  // a copy of the backdrop's depth, for `softness`
+  std::optional<GlTarget> toned_;
+  std::optional<Backdrop> backdrop_;
+  std::optional<ToneMapper> tone_mapper_;
+  BackdropView backdrop_view_;
+  GrowingRenderer renderer_;
+};
+
+}  // namespace mote::tools

@@ -1,0 +1,150 @@
+// Births that have been decided but not yet made.
+//
+// Spawn, Burst and Emit log batches while pages update independently. Afterwards the runtime links
+// each emitter's batches and posts them to a queue, which hands the births out in order of time.
+#pragma once
+
+#include <hwy/base.h>
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <span>
+
+#include "vm/src/interpreter/member.hpp"
+
+namespace mote::vm {
+
+// A batch's place in the log, in 8-byte words.
+enum class BatchRef : std::uint32_t { None = 0xFFFFFFFF };
+
+// The log holds all that must be put in order once the pages have been updated.
+enum class BatchKind : std::uint8_t {
+  Births,
+  Hit,      // `source` is the surface's tag, and HitValues follow
+  Migrant,  // a particle that leaves its cohort: `source` is where for, and its values follow
+};
+
+// Evenly spaced births from one source. Its inherited floats follow it in the log.
+struct Batch {
+  std::uint64_t count = 0;
+  std::uint32_t made = 0;   // the births that have been taken from it
+  std::uint32_t order = 0;  // its instance's Block; once it is linked, its place in the step
+  double left = 0;          // seconds from its first birth to the end of the step
+  double spacing = 0;       // seconds between births
+  // A child inherits `first + slope × (seconds since the parent's step began)`.
+  float elapsed = 0;          // that time, for the first birth
+  float clock = 0;            // the instance's time at the first birth; negative if not known
+  std::uint32_t source = 0;   // a random key
+  std::uint32_t ordinal = 0;  // of the first birth, among its source's
+  std::uint16_t target = 0;   // the emitter
+  std::uint16_t inherited = 0;
+  std::uint16_t salt = 0;  // an Emit's
+  bool sloped = false;     // whether `inherited` slopes follow the `inherited` first values
+  BatchKind kind = BatchKind::Births;
+  BatchRef heap_left = BatchRef::None;
+  BatchRef heap_right = BatchRef::None;
+
+  // Until it is posted, it keeps two other things in the fields that the queue needs: its rank,
+  // which says where it would be in the log if instances took their steps one by one, and a link.
+  [[nodiscard]] std::uint64_t rank() const {
+    return static_cast<std::uint64_t>(heap_left) << 32 | static_cast<std::uint64_t>(heap_right);
+  }
+  void set_rank(std::uint64_t rank) {
+    heap_left = BatchRef{static_cast<std::uint32_t>(rank >> 32)};
+    heap_right = BatchRef{static_cast<std::uint32_t>(rank)};
+  }
+  [[nodiscard]] BatchRef link() const { return BatchRef{made}; }
+  void set_link(BatchRef next) { made = static_cast<std::uint32_t>(next); }
+
+  // Seconds from the first birth to the one `ahead` of the next. A birth's values come from this
+  // alone, so they do not depend on where a page ends.
+  [[nodiscard]] double delay(std::int32_t ahead = 0) const { return delay_from(made, ahead); }
+  [[nodiscard]] double delay_from(std::uint32_t birth, std::int32_t ahead) const {
+    return spacing * (static_cast<double>(birth) + ahead);
+  }
+
+  float* first_values() { return reinterpret_cast<float*>(this + 1); }
+  [[nodiscard]] const float* first_values() const {
+    return reinterpret_cast<const float*>(this + 1);
+  }
+  float* slopes() { return first_values() + inherited; }
+  [[nodiscard]] std::size_t words() const {
+    return (sizeof(Batch) + sizeof(float) * inherited * (sloped ? 2 : 1) + 7) / 8;
+  }
+};
+static_assert(sizeof(Batch) == 64, "the log must fill at the same point on every platform");
+
+// Each thread appends to its own part of one array, and can read them all.
+class BirthLog {
+ public:
+  BirthLog() = default;
+  BirthLog(std::span<std::uint64_t> words, std::uint32_t first, std::uint32_t count)
+      : words_(words), first_(first), limit_(first + count), used_(first) {}
+
+  // Copies `batch` in and leaves room for its inherited floats. Null from the first that does not
+  // fit until the log is cleared, so that what is dropped does not depend on who logged what.
+  HWY_INLINE Batch* append(const Batch& batch, const Member& sender) {
+    full_ = full_ || batch.words() > limit_ - used_;
+    if (full_) {
+      if (batch.kind == BatchKind::Hit) ++hits_refused_;
+      return nullptr;
+    }
+    auto* copy = new (&words_[used_]) Batch(batch);
+    copy->order = static_cast<std::uint32_t>(sender.instance);
+    copy->set_rank(sender.rank);
+    used_ += static_cast<std::uint32_t>(batch.words());
+    return copy;
+  }
+  void clear() {
+    used_ = first_;
+    full_ = false;
+  }
+
+  [[nodiscard]] bool full() const { return full_; }
+  // The hits that `append` has ever refused.
+  [[nodiscard]] std::uint64_t hits_refused() const { return hits_refused_; }
+
+  [[nodiscard]] BatchRef end() const { return BatchRef{used_}; }
+  [[nodiscard]] BatchRef after(BatchRef batch) const {
+    return BatchRef{static_cast<std::uint32_t>(batch) +
+                    static_cast<std::uint32_t>(at(batch).words())};
+  }
+  [[nodiscard]] Batch& at(BatchRef batch) const {
+    return *reinterpret_cast<Batch*>(&words_[static_cast<std::uint32_t>(batch)]);
+  }
+
+ private:
+  std::span<std::uint64_t> words_;
+  std::uint32_t first_ = 0;
+  std::uint32_t limit_ = 0;
+  std::uint32_t used_ = 0;
+  bool full_ = false;
+  std::uint64_t hits_refused_ = 0;
+};
+
+// Consecutive births of one batch.
+struct BirthRun {
+  const Batch* batch;
+  std::uint32_t first;
+  std::uint32_t count;
+};
+
+// One emitter's batches, as a skew heap that is linked through the batches themselves.
+class BirthQueue {
+ public:
+  // Takes `first` and all that it links to.
+  BirthQueue(const BirthLog& log, BatchRef first);
+
+  // The births that are still queued.
+  [[nodiscard]] std::uint64_t count() const { return count_; }
+
+  // Removes the earliest birth, and up to `most` in all of its batch that come before any other
+  // batch's. The queue must not be empty.
+  BirthRun take(const BirthLog& log, std::uint32_t most);
+
+ private:
+  BatchRef root_ = BatchRef::None;
+  std::uint64_t count_ = 0;
+};
+
+}  // namespace mote::vm

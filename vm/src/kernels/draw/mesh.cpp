@@ -1,0 +1,56 @@
+// Mesh, which places one instance of a mesh for each particle.
+#include <glm/gtc/quaternion.hpp>
+
+#include "vm/src/kernels/draw/paint.hpp"
+#include "vm/src/kernels/simd/checked.hpp"
+
+namespace mote::vm {
+namespace {
+
+constexpr glm::vec3 kUp(0, 1, 0);
+
+// The shortest turn from up to the unit vector `direction`.
+glm::quat tilt(const glm::vec3& direction) {
+  const glm::vec3 halfway = unit_or(kUp + direction, {0, 0, 1});
+  return {halfway.y, glm::cross(kUp, halfway)};
+}
+
+void mesh(Machine& machine, const Instruction& instruction) {
+  OperandCursor cursor(machine, instruction);
+  cursor.immediate();  // the frame gets the vertices once, not for each page
+  const VectorLanes<3> scales = cursor.vector();
+  const std::array orientations = {cursor.vector(), cursor.vector(), cursor.vector()};
+  const VectorLanes<3> axes = cursor.vector();
+  const VectorLanes<3> directions = cursor.vector();
+  const PaintReader paints(machine, cursor);
+  const VectorLanes<3> positions = cursor.vector();
+  const Lanes sizes = cursor.real();
+  const Lanes rotations = cursor.real();
+  const DrawTarget& target = *machine.drawing.target;
+
+  for (std::size_t lane = 0; lane < machine.count; ++lane) {
+    const glm::mat3 turn =
+        glm::mat3_cast(tilt(unit_or(directions[lane], kUp)) *
+                       glm::angleAxis(glm::radians(rotations[lane]), unit_or(axes[lane], kUp)));
+    const glm::vec3 scale =
+        glm::max(scales[lane] * (sizes[lane] * drawn_scale(machine, lane)), 0.0F);
+    const glm::vec3 position = drawn_position(machine, lane, positions[lane]);
+    MeshRecord record = {floats(position), {}, paints[lane]};
+    for (glm::length_t column = 0; column < 3; ++column) {
+      std::ranges::copy(floats(turn * orientations[column][lane] * scale[column]),
+                        &record.axes[3 * static_cast<std::size_t>(column)]);
+    }
+    target.records->write(record);
+    if (target.keys != nullptr) target.keys->write(glm::dot(position, target.view.forward));
+  }
+}
+
+}  // namespace
+
+void add_mesh_kernel(KernelTable& table) {
+  enter<Op::Mesh>(table, mesh,
+                  "mesh scale:3 orientation:9 axis:3 direction:3 look variant tile:3 lit color:4 "
+                  "position:3 size rotation");
+}
+
+}  // namespace mote::vm

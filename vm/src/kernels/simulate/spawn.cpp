@@ -1,0 +1,250 @@
+// The tick stream's ops, which decide when an emitter's own births happen. Clocks are doubles.
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numbers>
+
+#include "vm/src/base/random.hpp"
+#include "vm/src/kernels/simd/checked.hpp"
+
+namespace mote::vm {
+namespace {
+
+// Where their operands are.
+struct SpawnAt {
+  static constexpr std::size_t kRate = 0, kStart = 1, kDuration = 2, kPer = 3, kRadius = 4,
+                               kPause = 5, kSalt = 6, kCounter = 7, kCycles = 8;
+};
+struct BurstAt {
+  static constexpr std::size_t kCount = 0, kTime = 1, kCycles = 2, kInterval = 3, kSalt = 4,
+                               kCounter = 5;
+};
+
+// Attributes are floats, so 0.005 s at 1,000 a second comes to a hair under 5. This much relative
+// slack lets such a product reach its whole number.
+constexpr double kFloatSlack = 0x1p-22;
+
+// Cycles with no gap follow each other at once, but not without end.
+constexpr auto kMostCycles = static_cast<std::uint32_t>(kMaxTickSeconds / kMinBurstInterval) + 8;
+
+double time_slack(double time) { return std::min(1e-9 + time * kFloatSlack, 1e-4); }
+
+double gap(float interval) { return interval > 0 ? std::max(interval, kMinBurstInterval) : 0; }
+
+// One member's tick. An operand has a lane for each cell of the rate grid, or for each coming
+// cycle, so that every cycle has its own time and its own random draws at any frame rate.
+struct Source {
+  Machine& machine;
+  const Member& member;
+  Ticking& ticking;
+  const Tick& tick = *ticking.tick;
+
+  // Past the last lane, the last serves.
+  [[nodiscard]] float at(Lanes values, std::uint32_t lane = 0) const {
+    return values[member.first + std::min(lane, member.count - 1U)];
+  }
+
+  [[nodiscard]] std::uint32_t key() const { return derive_key(member.key, machine.code().key); }
+
+  [[nodiscard]] Counter& cycle_counter(Operand slot) const {
+    Counter& counter = member.counters[slot.index];
+    if (counter.round != tick.round) {
+      counter.round = tick.round;
+      counter.fired = 0;
+    }
+    return counter;
+  }
+
+  [[nodiscard]] double next_cycle_time(const Counter& counter, Lanes first_time) const {
+    const double time = counter.fired == 0 ? at(first_time) : counter.progress;
+    return time > tick.from ? time : tick.from;
+  }
+
+  // Each cycle's key is derived from this and its number.
+  [[nodiscard]] std::uint32_t round_key(Operand salt, const Counter& counter) const {
+    return derive_key(derive_key(~key(), salt.index), counter.round);
+  }
+
+  void log(Operand salt, Counter& counter, std::uint64_t count, double first_time,
+           double spacing) const {
+    if (count == 0) return;
+    machine.log_births({.count = count,
+                        .left = std::max(tick.step_end - first_time, 0.0),
+                        .spacing = spacing,
+                        .clock = static_cast<float>(first_time),
+                        .source = derive_key(key(), salt.index),
+                        .ordinal = counter.births,
+                        .target = machine.binding.emitter},
+                       member);
+    counter.births += static_cast<std::uint32_t>(count);
+    add_saturating(ticking.births, count);
+  }
+};
+
+template <class Visit>
+void for_each_source(Machine& machine, Visit visit) {
+  Ticking* ticking = machine.binding.ticking;
+  for (const Member& member : machine.binding.members) visit(Source{machine, member, *ticking++});
+}
+
+class Spawner {
+ public:
+  Spawner(const Machine& machine, const Operand* operands)
+      : operands_(operands),
+        rates_(machine.read(operands[SpawnAt::kRate])),
+        starts_(machine.read(operands[SpawnAt::kStart])),
+        durations_(machine.read(operands[SpawnAt::kDuration])),
+        radii_(machine.read(operands[SpawnAt::kRadius])),
+        pauses_(machine.read(operands[SpawnAt::kPause])),
+        per_(static_cast<SpawnPer>(operands[SpawnAt::kPer].index)),
+        last_end_(machine.binding.program->duration) {}
+
+  void spawn(const Source& source) const {
+    const Tick& tick = source.tick;
+    if (!tick.spawning) return;
+    Counter& cycles = source.cycle_counter(operands_[SpawnAt::kCycles]);
+    double start = cycles.fired == 0 ? source.at(starts_) : cycles.progress;
+    for (std::uint32_t cycle = 0; cycle < kMostCycles; ++cycle) {
+      const double end = start + source.at(durations_, cycle);
+      spawn_within(source, start, std::min(end, last_end_));
+      const double next =
+          std::max(end + std::max(source.at(pauses_, cycle), 0.0F), start + kMinBurstInterval);
+      if (!(next < last_end_)) return;
+      source.ticking.births_to_come = true;
+      if (next > tick.to) return;
+      start = cycles.progress = next;
+      ++cycles.fired;
+    }
+  }
+
+ private:
+  // What turns `rate` into births a second.
+  [[nodiscard]] double rate_scale(const Source& source) const {
+    if (per_ == SpawnPer::Second) return 1;
+    if (per_ == SpawnPer::Meter) return source.ticking.speed;
+    const double radius = source.at(radii_);
+    const double share = std::numbers::pi * radius * radius * source.ticking.screen_share;
+    return share < 1 ? share : 1;
+  }
+
+  // The part of the tick that lies between `start` and `end`.
+  void spawn_within(const Source& source, double start, double end) const {
+    const Tick& tick = source.tick;
+    const double scale = tick.detail * rate_scale(source);
+    if (tick.to < end && start < end) source.ticking.births_to_come = true;
+
+    const double to = std::min(tick.to, end);
+    double from = std::max(tick.from, start);
+    float rate = source.at(rates_);
+    // Cells of equal rate are taken together, so that a rate gives the same bits whether or not the
+    // optimiser has found that it is shared.
+    const std::uint32_t cells = rates_.varies ? source.member.count : 1;
+    const double first_cell = cells > 1 ? floor_of(tick.from * kCellsPerSecond) : 0;
+    for (std::uint32_t cell = 1; cell < cells; ++cell) {
+      const float next_rate = rates_.data[source.member.first + cell];
+      if (next_rate == rate) continue;
+      const double edge = std::min((first_cell + cell) / kCellsPerSecond, to);
+      spawn_between(source, rate * scale, from, edge);
+      from = std::max(from, edge);
+      rate = next_rate;
+    }
+    spawn_between(source, rate * scale, from, to);
+  }
+
+  void spawn_between(const Source& source, double rate, double from, double to) const {
+    if (!(rate > 0 && to > from)) return;
+    Counter& counter = source.member.counters[operands_[SpawnAt::kCounter].index];
+    rate = std::min(rate, 1e30);
+    const double before = counter.progress;
+    const double total = counter.progress = before + rate * (to - from);
+    if (total >= 0 && total < 0.98) return;  // whatever the slack
+    const double slack = std::min((counter.births + total + 1) * kFloatSlack, 0.01);
+    const double whole = floor_of(total + slack);
+    counter.progress = total - whole;
+    source.log(operands_[SpawnAt::kSalt], counter, to_count(whole),
+               std::min(from + (1 - before) / rate, to), 1 / rate);
+  }
+
+  const Operand* operands_;
+  Lanes rates_, starts_, durations_, radii_, pauses_;
+  SpawnPer per_;
+  double last_end_;
+};
+
+void spawn(Machine& machine, const Instruction& instruction) {
+  const Spawner spawner(machine, instruction.operands);
+  for_each_source(machine, [&](const Source& source) { spawner.spawn(source); });
+}
+
+void burst_key(Machine& machine, const Instruction& instruction) {
+  float* keys = machine.write_row(*instruction.outputs());
+  for_each_source(machine, [&](const Source& source) {
+    const Counter& counter = source.cycle_counter(instruction.operands[1]);
+    const std::uint32_t round_key = source.round_key(instruction.operands[0], counter);
+    for (std::uint32_t cycle = 0; cycle < source.member.count; ++cycle)
+      *keys++ = std::bit_cast<float>(derive_key(round_key, counter.fired + cycle));
+  });
+}
+
+// The result may share its row with an input.
+void burst_time(Machine& machine, const Instruction& instruction) {
+  const Lanes first_times = machine.read(instruction.operands[0]);
+  const Lanes intervals = machine.read(instruction.operands[1]);
+  std::array<float, kMaxPageLanes> times;
+  for_each_source(machine, [&](const Source& source) {
+    double time =
+        source.next_cycle_time(source.cycle_counter(instruction.operands[2]), first_times);
+    for (std::uint32_t cycle = 0; cycle < source.member.count; ++cycle) {
+      times[source.member.first + cycle] = static_cast<float>(time);
+      time += gap(source.at(intervals, cycle));
+    }
+  });
+  std::copy_n(times.begin(), machine.count, machine.write_row(*instruction.outputs()));
+}
+
+// A lone flash or ring stays for as long as anything does.
+double thinned(double count, double detail) {
+  return detail > 0 ? std::max(count * detail, std::min(count, 1.0)) : 0;
+}
+
+void burst(Machine& machine, const Instruction& instruction) {
+  const Operand* operands = instruction.operands;
+  const Lanes counts = machine.read(operands[BurstAt::kCount]);
+  const Lanes first_times = machine.read(operands[BurstAt::kTime]);
+  const Lanes all_cycles = machine.read(operands[BurstAt::kCycles]);
+  const Lanes intervals = machine.read(operands[BurstAt::kInterval]);
+  const Operand salt = operands[BurstAt::kSalt];
+  for_each_source(machine, [&](const Source& source) {
+    const Tick& tick = source.tick;
+    if (!tick.spawning) return;
+    const double cycles = floor_of(source.at(all_cycles));
+    Counter& counter = source.cycle_counter(operands[BurstAt::kCounter]);
+    double time = source.next_cycle_time(counter, first_times);
+    for (std::uint32_t cycle = 0; counter.fired < cycles; ++cycle) {
+      if (time + time_slack(time) >= machine.binding.program->duration) return;
+      if (time - time_slack(time) > tick.to || cycle == kMostCycles) {
+        source.ticking.births_to_come = true;
+        return;
+      }
+      const float rounding =
+          random_fraction(derive_key(source.round_key(salt, counter), counter.fired), 0);
+      source.log(salt, counter, to_count(thinned(source.at(counts, cycle), tick.detail) + rounding),
+                 std::min(time, tick.to), 0);
+      time += gap(source.at(intervals, cycle));
+      counter.progress = time;
+      ++counter.fired;
+    }
+  });
+}
+
+}  // namespace
+
+void add_spawn_kernels(KernelTable& table) {
+  enter<Op::Spawn>(table, spawn, "rate start duration per radius pause salt counter counter");
+  enter<Op::Burst>(table, burst, "count time cycles interval salt counter");
+  enter<Op::BurstKey>(table, burst_key, "salt counter -> result");
+  enter<Op::BurstTime>(table, burst_time, "time interval counter -> result");
+}
+
+}  // namespace mote::vm

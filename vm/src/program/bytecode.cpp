@@ -1,0 +1,268 @@
+#include "vm/src/program/bytecode.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "vm/src/program/survey.hpp"
+#include "vm/src/program/verifier.hpp"
+
+namespace mote::vm {
+namespace {
+
+static_assert(std::ranges::all_of(kMaterialSettings, [](const MaterialSetting& setting) {
+  return setting.since <= kFormatVersion;
+}));
+
+// Reads fields in order. After the first fault every read gives zero, so callers check once.
+class Decoder {
+ public:
+  Decoder(std::span<const std::byte> bytes, Program& program) : bytes_(bytes), program_(program) {}
+
+  std::uint32_t integer(std::size_t width) {
+    std::uint32_t value = 0;
+    const std::span<const std::byte> field = take(width);
+    for (std::size_t i = 0; i < field.size(); ++i) {
+      value |= std::to_integer<std::uint32_t>(field[i]) << (8 * i);
+    }
+    return value;
+  }
+
+  Status body(std::uint32_t version) {
+    version_ = version;
+    program_.strings = list<std::string_view>(2, [&] { return text(); });
+    program_.name = string();
+    program_.duration = real();
+    program_.loop = flag();
+    program_.prewarm = real();
+    program_.linger = real();
+    program_.z_up = flag();
+    program_.constants = reals(integer(2));
+    program_.params = list<Param>(2, [&] { return param(); });
+    program_.curves = list<Curve>(2, [&] { return curve(); });
+    program_.meshes =
+        list<Mesh>(2, [&] { return Mesh{reals(std::uint64_t{integer(4)} * kTriangleFloats)}; });
+    program_.tables = list<Table>(2, [&] { return Table{reals(integer(4))}; });
+    program_.looks = list<Look>(2, [&] { return look(); });
+    program_.attach_points = list<AttachPoint>(1, [&] {
+      return AttachPoint{string(), {real(), real(), real()}};
+    });
+    program_.emitters = list<Emitter>(2, [&] { return emitter(); });
+    require(bytes_.empty(), "the effect has bytes after its last emitter");
+    return status_;
+  }
+
+ private:
+  bool require(bool condition, const char* cause, ErrorCode code = ErrorCode::BadBytecode) {
+    if (!condition && status_) status_ = Error{code, cause};
+    return static_cast<bool>(status_);
+  }
+
+  bool holds(std::uint64_t bytes) {
+    return require(bytes <= bytes_.size(), "a field runs past the end of the effect");
+  }
+
+  std::span<const std::byte> take(std::size_t count) {
+    if (!holds(count)) return {};
+    const std::span<const std::byte> field = bytes_.first(count);
+    bytes_ = bytes_.subspan(count);
+    return field;
+  }
+
+  // Every element takes a byte or more of the file, which bounds what a damaged count can ask for.
+  template <class T>
+  std::span<T> array(std::uint64_t count) {
+    if (!holds(count)) return {};
+    const std::span<T> elements = program_.storage.make<T>(static_cast<std::size_t>(count));
+    require(!program_.storage.failed(), "the allocator refused the effect's memory",
+            ErrorCode::OutOfMemory);
+    return elements;
+  }
+
+  template <class T, class Read>
+  std::span<T> list(std::size_t count_width, Read read) {
+    const std::span<T> elements = array<T>(integer(count_width));
+    for (T& element : elements) element = read();
+    return elements;
+  }
+
+  float real() { return std::bit_cast<float>(integer(4)); }
+
+  std::span<float> reals(std::uint64_t count) {
+    const std::span<float> values = array<float>(count);
+    for (float& value : values) value = real();
+    return values;
+  }
+
+  bool flag() {
+    const std::uint32_t value = integer(1);
+    require(value <= 1, "a flag is neither 0 nor 1");
+    return value == 1;
+  }
+
+  std::string_view text() {
+    const std::span<char> letters = list<char>(2, [&] { return static_cast<char>(integer(1)); });
+    return {letters.data(), letters.size()};
+  }
+
+  std::string_view string() {
+    const std::uint32_t index = integer(2);
+    if (!require(index < program_.strings.size(), "a name is not in the string table")) return {};
+    return program_.strings[index];
+  }
+
+  Param param() {
+    Param param;
+    param.name = string();
+    param.first = program_.param_floats;
+    param.width = integer(1);
+    param.boolean = flag();
+    if (!require(param.width >= 1 && param.width <= 4, "a parameter is not 1 to 4 wide")) return {};
+    for (std::uint32_t i = 0; i < param.width; ++i) {
+      param.value[i] = real();
+      param.min[i] = real();
+      param.max[i] = real();
+    }
+    program_.param_floats += param.width;
+    return param;
+  }
+
+  Curve curve() {
+    Curve curve;
+    curve.interpolation = static_cast<Interpolation>(integer(1));
+    curve.width = integer(1);
+    curve.keys = reals(std::uint64_t{integer(2)} * (curve.width + 1));
+    if (!status_) return {};
+    status_ = verify_curve(curve);
+    if (!status_) return {};
+    const std::span<float> table = program_.storage.make<float>(curve.table_floats());
+    if (require(!table.empty(), "the allocator refused a curve's memory", ErrorCode::OutOfMemory)) {
+      prepare_curve(curve, table);
+    }
+    return curve;
+  }
+
+  Material material() {
+    Material material;
+    for (float& coordinate : material.region.corners) coordinate = real();
+    material.region.columns = static_cast<std::uint16_t>(integer(2));
+    material.region.rows = static_cast<std::uint16_t>(integer(2));
+    for (const MaterialSetting& setting : kMaterialSettings) {
+      if (version_ >= setting.since) material.*setting.member = real();
+    }
+    material.blend = static_cast<Blend>(integer(1));
+    return material;
+  }
+
+  Look look() {
+    Look look;
+    look.texture = string();
+    look.function.source = static_cast<BlendFactor>(integer(1));
+    look.function.destination = static_cast<BlendFactor>(integer(1));
+    for (float& channel : look.function.constant) channel = real();
+    look.order = static_cast<Order>(integer(1));
+    look.casts_shadow = flag();
+    look.two_sided = flag();
+    look.materials = list<Material>(1, [&] { return material(); });
+    return look;
+  }
+
+  std::span<Instruction> stream() {
+    const std::span<Operand> operands = list<Operand>(4, [&] {
+      const auto bank = static_cast<Bank>(integer(1));
+      return Operand{bank, static_cast<std::uint16_t>(integer(2))};
+    });
+    std::size_t used = 0;
+    const std::span<Instruction> code = list<Instruction>(2, [&]() -> Instruction {
+      const std::uint32_t op = integer(1);
+      const auto inputs = static_cast<std::uint16_t>(integer(2));
+      if (!require(op < kOpCount, "an opcode is unknown")) return {};
+      const OpInfo& info = op_info(static_cast<Op>(op));
+      const std::size_t first = used;
+      used += inputs + output_count(info);
+      if (!require(used <= operands.size(), "a stream has too few operands")) return {};
+      return {.op = info.op,
+              .input_count = inputs,
+              .operands = operands.data() + first,
+              .draws = info.stage == Stage::Draw || info.stage == Stage::Light};
+    });
+    require(used == operands.size(), "a stream has operands that no instruction uses");
+    return code;
+  }
+
+  Emitter emitter() {
+    Emitter emitter;
+    emitter.name = string();
+    emitter.local = flag();
+    emitter.pose = integer(1);
+    emitter.capacity = integer(4);
+    emitter.level = integer(1);
+    emitter.uniforms = integer(2);
+    emitter.counters = integer(2);
+    emitter.inherited = integer(2);
+    emitter.registers = integer(2);
+    emitter.channels = list<std::string_view>(2, [&] { return string(); });
+    for (auto& code : emitter.streams) code = stream();
+    return emitter;
+  }
+
+  std::span<const std::byte> bytes_;
+  Program& program_;
+  std::uint32_t version_ = 0;
+  Status status_;
+};
+
+constexpr std::array<std::uint32_t, 256> kCrcOfByte = [] {
+  constexpr std::uint32_t kReflectedPolynomial = 0xEDB88320;
+  std::array<std::uint32_t, 256> table{};
+  for (std::uint32_t byte = 0; byte < table.size(); ++byte) {
+    std::uint32_t crc = byte;
+    for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1) ^ ((crc & 1) * kReflectedPolynomial);
+    table[byte] = crc;
+  }
+  return table;
+}();
+
+Error bad(const char* cause) { return {ErrorCode::BadBytecode, cause}; }
+
+}  // namespace
+
+std::uint32_t checksum(std::span<const std::byte> bytes) {
+  std::uint32_t crc = 0xFFFFFFFF;
+  for (const std::byte byte : bytes) {
+    crc = (crc >> 8) ^ kCrcOfByte[(crc ^ std::to_integer<std::uint32_t>(byte)) & 0xFF];
+  }
+  return ~crc;
+}
+
+Result<Program> load_program(std::span<const std::byte> bytes, const Allocator& allocator) {
+  if (bytes.empty()) return bad("the file is empty");
+  if (std::memcmp(bytes.data(), kMagic.data(), std::min(bytes.size(), kMagic.size())) != 0) {
+    return bad("not a compiled Mote effect; compile XML with `mote compile` first");
+  }
+  if (bytes.size() < kFileHeaderBytes) return bad("the file is truncated inside its header");
+
+  Program program;
+  program.storage = Region(allocator);
+  Decoder decoder(bytes.subspan(kMagic.size()), program);
+  const std::uint32_t version = decoder.integer(4);
+  const std::uint32_t size = decoder.integer(4);
+  if (version > kFormatVersion) {
+    return Error{ErrorCode::NewerVersion, "the file is from a newer version of Mote"};
+  }
+  if (version == 0) return bad("the file's format version is 0");
+  if (bytes.size() < size) return bad("the file is truncated: its header gives a greater size");
+  if (bytes.size() > size) return bad("the file is longer than its header says");
+  if (size > kMaxBytecodeBytes) return bad("the file is larger than 64 MiB");
+  program.checksum = decoder.integer(4);
+  if (program.checksum != checksum(bytes.subspan(kFileHeaderBytes))) {
+    return bad("the file is damaged: its checksum does not match");
+  }
+  Status status = decoder.body(version);
+  if (status) status = verify(program);
+  if (!status) return status.error();
+  survey(program);
+  return program;
+}
+
+}  // namespace mote::vm

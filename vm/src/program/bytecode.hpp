@@ -1,0 +1,27 @@
+// The `.mote` file format. docs/bytecode.md specifies it field by field.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "mote/result.hpp"
+#include "vm/src/program/program.hpp"
+
+namespace mote::vm {
+
+inline constexpr std::string_view kMagic = "MOTE";
+inline constexpr std::uint32_t kFormatVersion = 1;
+
+// The magic, then three u32: the version, the file's size, and the checksum of all that follows.
+inline constexpr std::size_t kFileHeaderBytes = 16;
+
+// CRC-32, as zlib and PNG compute it.
+std::uint32_t checksum(std::span<const std::byte> bytes);
+
+// Decodes and verifies untrusted bytes. The program keeps no reference to them, and no kernel can
+// be led out of bounds by it.
+Result<Program> load_program(std::span<const std::byte> bytes, const Allocator& allocator = {});
+
+}  // namespace mote::vm

@@ -1,0 +1,28 @@
+// What a drawing op will write, so that room can be reserved before it runs.
+#pragma once
+
+#include "mote/records.hpp"
+#include "vm/src/program/program.hpp"
+
+namespace mote::vm {
+
+struct Drawing {
+  const Look* look = nullptr;
+  RecordKind kind = RecordKind::Quad;  // a Billboard can write Quad records too
+  std::uint32_t records_each = 1;      // the most for one particle
+  std::uint32_t vertices_each = 0;     // of StripVertex, likewise
+  std::span<const std::byte> mesh;     // MeshVertex, in whole triangles
+};
+
+// `op` is a verified instruction of Stage::Draw.
+Drawing describe_drawing(const Program& program, const Instruction& op);
+
+struct BeamShape {
+  std::uint32_t segments;
+  std::uint32_t sheets;
+  std::uint32_t forks;
+  std::uint32_t fork_segments;
+};
+BeamShape beam_shape(float segments, float sheets, float forks);
+
+}  // namespace mote::vm

@@ -1,0 +1,67 @@
+#include "vm/src/program/survey.hpp"
+
+#include <algorithm>
+
+#include "vm/src/program/fusion.hpp"
+
+namespace mote::vm {
+namespace {
+
+// Where there are more runs than places for them, the last takes in the gaps.
+void find_drawn_channels(Emitter& emitter) {
+  std::array<bool, kMaxChannels> drawn{};
+  for (const Instruction& instruction : emitter.stream(Stream::Draw)) {
+    for (const Operand input : std::span(instruction.operands, instruction.input_count)) {
+      if (input.bank == Bank::Channel && instruction.op != Op::Observe) drawn[input.index] = true;
+    }
+  }
+  auto* run = emitter.drawn_channels.data();
+  for (std::uint8_t channel = 0; channel < kMaxChannels; ++channel) {
+    if (!drawn[channel]) continue;
+    if (run->count != 0 && run->first + run->count != channel &&
+        run != &emitter.drawn_channels.back())
+      ++run;
+    if (run->count == 0) run->first = channel;
+    run->count = static_cast<std::uint8_t>(channel + 1 - run->first);
+  }
+}
+
+// A built-in comes before any Attribute of the same name.
+KnownChannels find_known_channels(std::span<const std::string_view> names) {
+  const auto index = [&](std::string_view name) {
+    const auto found = std::ranges::find(names, name);
+    return found != names.end() ? static_cast<std::uint8_t>(found - names.begin())
+                                : KnownChannels::kNone;
+  };
+  KnownChannels known = {.position = index("position.x") == 0 && index("position.z") == 2,
+                         .age = index("age"),
+                         .rotation = index("rotation"),
+                         .first_trail = index("trail.0.x")};
+  for (std::size_t z = known.first_trail + 2U; z < names.size() && names[z].starts_with("trail.");
+       z += 3)
+    ++known.trail_points;
+  return known;
+}
+
+void survey_emitter(Emitter& emitter) {
+  const auto has = [&](Stream stream, Op op) {
+    return std::ranges::count(emitter.stream(stream), op, &Instruction::op) != 0;
+  };
+  find_drawn_channels(emitter);
+  emitter.known = find_known_channels(emitter.channels);
+  emitter.emits = has(Stream::Update, Op::Emit);
+  emitter.collides = std::ranges::any_of(
+      emitter.stream(Stream::Update),
+      [](const Instruction& each) { return op_info(each.op).effect == SideEffect::Collides; });
+  emitter.whole = emitter.local || has(Stream::Draw, Op::Ribbon) || has(Stream::Draw, Op::Beam) ||
+                  !emitter.known.position;
+  for (const std::span<Instruction> stream : emitter.streams) mark_fusions(stream);
+}
+
+}  // namespace
+
+void survey(Program& program) {
+  for (Emitter& emitter : program.emitters) survey_emitter(emitter);
+}
+
+}  // namespace mote::vm

@@ -1,0 +1,329 @@
+#include "vm/src/program/verifier.hpp"
+
+#include <algorithm>
+#include <bitset>
+#include <cmath>
+
+#include "mote/records.hpp"
+
+namespace mote::vm {
+namespace {
+
+// Each check returns the cause of the first fault, or null.
+using Fault = const char*;
+
+Status to_status(Fault fault) {
+  return fault == nullptr ? Status{} : Error{ErrorCode::BadBytecode, fault};
+}
+
+bool all_finite(std::span<const float> values) {
+  return std::ranges::all_of(values, [](float value) { return std::isfinite(value); });
+}
+
+class StreamVerifier {
+ public:
+  StreamVerifier(const Program& program, const Emitter& emitter, Stream stream)
+      : program_(program), emitter_(emitter), stream_(stream) {
+    if (stream != Stream::Init) channel_written_.set();
+  }
+
+  Fault run() {
+    for (const Instruction& instruction : emitter_.stream(stream_)) {
+      if (const Fault fault = check(instruction)) return fault;
+      if (const Fault fault = tally(op_info(instruction.op))) return fault;
+    }
+    if (stream_ == Stream::Init && channel_written_.count() != emitter_.channels.size()) {
+      return "the init stream leaves a channel unwritten";
+    }
+    if (stream_ == Stream::Draw && observers_ != 1) return "a draw stream needs one Observe";
+    return nullptr;
+  }
+
+ private:
+  [[nodiscard]] bool per_particle() const { return stream_ >= Stream::Init; }
+
+  [[nodiscard]] bool is_input(std::uint32_t index) const {
+    switch (stream_) {
+      case Stream::Tick: return index <= static_cast<std::uint32_t>(Input::Time);
+      case Stream::Init: return index < emitter_.input_rows();
+      case Stream::Update: return index == static_cast<std::uint32_t>(Input::Dt);
+      default: return false;
+    }
+  }
+
+  [[nodiscard]] bool readable(Operand operand) const {
+    const std::uint32_t index = operand.index;
+    switch (operand.bank) {
+      case Bank::Constant: return index < program_.constants.size();
+      case Bank::Param: return index < program_.param_floats;
+      case Bank::Uniform: return index < emitter_.uniforms;
+      case Bank::Step:
+        return stream_ != Stream::Setup && index < step_floats(program_.attach_points.size());
+      case Bank::Channel:
+        return per_particle() && index < emitter_.channels.size() && channel_written_[index];
+      case Bank::Input: return is_input(index);
+      case Bank::Register: return index < emitter_.registers && register_written_[index];
+      default: return false;
+    }
+  }
+
+  [[nodiscard]] bool may_vary(Operand operand) const {
+    return operand.bank == Bank::Channel || operand.bank == Bank::Input ||
+           (operand.bank == Bank::Register && register_varies_[operand.index]);
+  }
+
+  [[nodiscard]] bool names_something(const Attribute& input, std::size_t index) const {
+    switch (input.type) {
+      case Type::Keyword:
+        return index <= static_cast<std::size_t>(std::ranges::count(input.keywords, '|'));
+      case Type::Look: return index < program_.looks.size();
+      case Type::Table: return index < program_.tables.size();
+      case Type::Mesh: return index < program_.meshes.size();
+      case Type::Curve: return index < program_.curves.size() && program_.curves[index].width == 1;
+      case Type::Gradient:
+        return index < program_.curves.size() && program_.curves[index].width == 4;
+      case Type::Emitter: return index < program_.emitters.size();
+      case Type::Counter: return index < emitter_.counters;
+      default: return true;
+    }
+  }
+
+  [[nodiscard]] Fault check_input(const Attribute& input, Operand operand) const {
+    if (is_immediate(input.type)) {
+      const bool valid = operand.bank == Bank::Immediate && names_something(input, operand.index);
+      return valid ? nullptr : "an instruction names something that the effect does not have";
+    }
+    if (!readable(operand)) return "an instruction reads a value that its stream does not have";
+    if (input.vary == Vary::Constant && operand.bank != Bank::Constant) {
+      return "an operand that must be constant is not";
+    }
+    return nullptr;
+  }
+
+  [[nodiscard]] bool writable(Operand operand, bool varies) const {
+    const std::uint32_t index = operand.index;
+    switch (operand.bank) {
+      case Bank::Register: return index < emitter_.registers;
+      case Bank::Channel:
+        return (stream_ == Stream::Init || stream_ == Stream::Update) &&
+               index < emitter_.channels.size();
+      case Bank::Uniform: return !per_particle() && !varies && index < emitter_.uniforms;
+      default: return false;
+    }
+  }
+
+  void note_written(Operand operand, bool varies) {
+    if (operand.bank == Bank::Channel) channel_written_[operand.index] = true;
+    if (operand.bank != Bank::Register) return;
+    register_written_[operand.index] = true;
+    register_varies_[operand.index] = varies;
+  }
+
+  // Counts the ops of which a stream may have only so many.
+  Fault tally(const OpInfo& info) {
+    if (info.op == Op::Observe) ++observers_;
+    if (info.op == Op::Collide && ++collides_ > 1) return "an emitter has more than one Collide";
+    if (info.stage == Stage::Collide && ++surfaces_ > kMaxSurfaces)
+      return "an emitter has too many collision ops";
+    if (info.stage == Stage::Births && ++sources_ > kMaxCounters)
+      return "an emitter has too many Spawn and Burst ops";
+    if ((info.stage == Stage::Draw || info.stage == Stage::Light) && ++drawers_ > kMaxDrawingOps)
+      return "an emitter has too many drawing ops";
+    return nullptr;
+  }
+
+  // Only the update stream knows of deaths and hits. Each inherited float is given twice: at the
+  // start of the step and at its end.
+  [[nodiscard]] Fault check_emit(const Instruction& emit, std::size_t repeated) const {
+    const auto on = static_cast<EmitOn>(emit.operands[0].index);
+    if ((on == EmitOn::Birth) != (stream_ == Stream::Init))
+      return "an Emit is in a stream where its event does not happen";
+    const std::size_t inherited = program_.emitters[emit.operands[1].index].inherited;
+    return repeated == 2 * inherited ? nullptr : "an Emit does not give what its children inherit";
+  }
+
+  [[nodiscard]] Fault check_drawn_mesh(const Instruction& mesh) const {
+    constexpr std::size_t kTriangleBytes = 3 * sizeof(MeshVertex);
+    const std::size_t bytes = program_.tables[mesh.operands[0].index].floats.size_bytes();
+    if (bytes % kTriangleBytes != 0) return "a drawn mesh has part of a triangle";
+    return bytes / kTriangleBytes <= kMaxDrawnTriangles ? nullptr
+                                                        : "a drawn mesh has too many triangles";
+  }
+
+  // What the op table cannot say. The inputs are good, and `repeated` of them follow the fixed
+  // ones.
+  [[nodiscard]] Fault check_own_rules(const Instruction& instruction, std::size_t repeated) const {
+    if (repeated != 0 && op_info(instruction.op).repeated.empty())
+      return "an instruction has too many operands";
+    const auto check_points = [&](std::size_t least) -> Fault {
+      return repeated % 3 == 0 && repeated / 3 >= least ? nullptr
+                                                        : "an instruction lacks its points";
+    };
+    switch (instruction.op) {
+      case Op::Emit: return check_emit(instruction, repeated);
+      case Op::Mesh: return check_drawn_mesh(instruction);
+      case Op::Bounds: return check_points(1);
+      case Op::Trail:
+        return repeated / 3 > kMaxTrailSegments + 1 ? "a Trail has too many segments"
+                                                    : check_points(2);
+      case Op::Collide:
+        return repeated == 4 * surfaces_ ? nullptr
+                                         : "a Collide does not give a material for each surface";
+      default: return nullptr;
+    }
+  }
+
+  // A Collide leaves its hit, which comes last, unwritten unless it is `noted`.
+  static std::uint32_t written_outputs(const Instruction& instruction) {
+    const bool skips_hit = instruction.op == Op::Collide && instruction.operands[0].index == 0;
+    return output_count(op_info(instruction.op)) - (skips_hit ? operand_width(Type::Hit) : 0);
+  }
+
+  Fault check(const Instruction& instruction) {
+    const OpInfo& info = op_info(instruction.op);
+    if (!allowed_in(info, stream_)) return "an op is in a stream where it cannot run";
+    const std::uint32_t fixed = input_count(info);
+    if (instruction.input_count < fixed) return "an instruction has too few operands";
+
+    Fault fault = nullptr;
+    bool varies = info.effect != SideEffect::None;
+    const Operand* next = instruction.operands;
+    const auto check_next = [&](const Attribute& input) {
+      for (std::uint32_t i = 0; i < operand_width(input.type) && fault == nullptr; ++i, ++next) {
+        fault = check_input(input, *next);
+        varies = varies || (fault == nullptr && may_vary(*next));
+      }
+    };
+    for_each_input(info, check_next);
+    for (std::uint32_t i = fixed; i < instruction.input_count; ++i) check_next({info.repeated});
+    if (fault == nullptr) fault = check_own_rules(instruction, instruction.input_count - fixed);
+    if (fault != nullptr) return fault;
+
+    const std::span<const Operand> outputs(instruction.outputs(), output_count(info));
+    for (const Operand output : outputs) {
+      if (!writable(output, varies)) return "an instruction writes where its stream may not";
+    }
+    for (const Operand output : outputs.first(written_outputs(instruction)))
+      note_written(output, varies);
+    return nullptr;
+  }
+
+  const Program& program_;
+  const Emitter& emitter_;
+  Stream stream_;
+  std::bitset<kMaxChannels> channel_written_;
+  std::bitset<kMaxRegisters> register_written_;
+  std::bitset<kMaxRegisters> register_varies_;
+  std::size_t observers_ = 0;
+  std::size_t collides_ = 0;
+  std::size_t surfaces_ = 0;
+  std::size_t sources_ = 0;
+  std::size_t drawers_ = 0;
+};
+
+Fault check_emitter(const Program& program, const Emitter& emitter) {
+  if (emitter.pose > program.attach_points.size())
+    return "an emitter follows an attach point that the effect does not have";
+  if (emitter.channels.size() > kMaxChannels) return "an emitter has too many channels";
+  if (emitter.uniforms > kMaxUniforms) return "an emitter has too many uniforms";
+  if (emitter.counters > kMaxCounters) return "an emitter has too many counters";
+  if (emitter.inherited > kMaxInherited) return "an emitter inherits too many values";
+  if (emitter.registers > kMaxRegisters) return "an emitter has too many registers";
+  for (const Stream stream : kStreams) {
+    if (const Fault fault = StreamVerifier(program, emitter, stream).run()) return fault;
+  }
+  return nullptr;
+}
+
+Fault check_look(const Look& look) {
+  if (look.function.source > BlendFactor::SrcAlphaSaturate ||
+      look.function.destination >= BlendFactor::SrcAlphaSaturate ||
+      !all_finite(look.function.constant)) {
+    return "a blend function is not one of OpenGL's";
+  }
+  if (look.order > Order::NewestFirst) return "a draw order is unknown";
+  if (look.materials.empty() || look.materials.size() > kMaxVariants) {
+    return "a drawing op has no variants, or too many";
+  }
+  for (const Material& material : look.materials) {
+    const std::uint32_t tiles = std::uint32_t{material.region.columns} * material.region.rows;
+    if (tiles == 0 || tiles > kMaxTiles) return "a region has no tiles, or too many";
+    if (!all_finite(material.region.corners)) return "a region has a corner that is not finite";
+    for (const MaterialSetting& setting : kMaterialSettings) {
+      const float value = material.*setting.member;
+      if (!(std::isfinite(value) && value >= setting.least && value <= setting.most))
+        return "a material's setting is out of range";
+    }
+    if (material.blend > Blend::Custom || material.blend != look.materials[0].blend) {
+      return "a blend is unknown, or differs between variants";
+    }
+  }
+  return nullptr;
+}
+
+Fault check_program(const Program& program) {
+  if (!(program.duration > 0)) return "the effect's duration is not positive";
+  if (program.loop && !(program.duration >= kMinLoopDuration && std::isfinite(program.duration))) {
+    return "the effect's loop is too short, or has no end";
+  }
+  if (!(program.prewarm >= 0 && program.prewarm <= kMaxPrewarm)) {
+    return "the effect's prewarm is out of range";
+  }
+  if (!(program.linger >= 0)) return "the effect's lingering time is out of range";
+  if (program.attach_points.size() > kMaxAttachPoints)
+    return "the effect has too many attach points";
+  for (const AttachPoint& point : program.attach_points) {
+    if (!all_finite(point.position)) return "an attach point is not finite";
+  }
+  if (program.param_floats > kMaxParamFloats) return "the effect has too many parameters";
+  for (const Param& param : program.params) {
+    for (std::uint32_t i = 0; i < param.width; ++i) {
+      const float value = param.value[i];
+      if (!(std::isfinite(value) && param.min[i] <= value && value <= param.max[i])) {
+        return "a parameter's value is outside its limits";
+      }
+    }
+  }
+  for (const Mesh& mesh : program.meshes) {
+    if (mesh.triangles.empty() || mesh.triangles.size() > kMaxMeshTriangles * kTriangleFloats) {
+      return "a mesh has no triangles, or too many";
+    }
+    if (!all_finite(mesh.triangles)) return "a mesh has a corner that is not finite";
+  }
+  for (const Table& table : program.tables) {
+    if (table.floats.empty() || table.floats.size() > kMaxTableFloats)
+      return "a table is empty, or too long";
+    if (!all_finite(table.floats)) return "a table has an entry that is not finite";
+  }
+  for (const Look& look : program.looks) {
+    if (const Fault fault = check_look(look)) return fault;
+  }
+  if (program.emitters.empty() || program.emitters.size() > kMaxEmitters) {
+    return "the effect has no emitters, or too many";
+  }
+  for (const Emitter& emitter : program.emitters) {
+    if (const Fault fault = check_emitter(program, emitter)) return fault;
+  }
+  return nullptr;
+}
+
+Fault check_curve(const Curve& curve) {
+  if (curve.interpolation > Interpolation::Smooth) return "a curve's interpolation is unknown";
+  if (curve.width != 1 && curve.width != 4) return "a curve is neither 1 nor 4 wide";
+  if (curve.keys.empty() || curve.key_count() > kMaxCurveKeys) {
+    return "a curve has no keys, or too many";
+  }
+  if (!all_finite(curve.keys)) return "a curve has a key that is not finite";
+  for (std::size_t key = 1; key < curve.key_count(); ++key) {
+    if (curve.input(key) < curve.input(key - 1)) return "a curve's keys are out of order";
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Status verify_curve(const Curve& curve) { return to_status(check_curve(curve)); }
+
+Status verify(const Program& program) { return to_status(check_program(program)); }
+
+}  // namespace mote::vm
