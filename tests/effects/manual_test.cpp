@@ -53,7 +53,7 @@ std::string complaints(const std::string& xml, const fs::path& path) {
 
 TEST(Docs, TheOpReferenceIsUpToDate) {
   EXPECT_TRUE(read_text(project_path("docs/ops.md")) == compiler::op_reference())
-      << "run ./dev docs";
+      << "run ./dev reference";
 }
 
 TEST(Docs, EveryXmlExampleCompilesWithoutAWarning) {
