@@ -18,6 +18,8 @@ function(mote_configure target)
     # A fused multiply-add rounds once instead of twice, which would break the same-bits promise.
     target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
   endif()
+  # GCC is a seventh quicker if it collects its garbage less often.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=655360>)
   mote_warn(${target})
 endfunction()
 

@@ -55,7 +55,7 @@ add_library(mote_importers STATIC
   torque/script.cpp)
 mote_configure(mote_importers)
 mote_build_quickly(mote_importers)
-mote_build_by_folder(mote_importers 1)
+mote_build_in_batches(mote_importers 0)  # all in one
 target_link_libraries(mote_importers PUBLIC mote::compiler mote_images glm::glm
   PRIVATE fmt::fmt pugixml::pugixml Stb::Stb "${MOTE_PLIST_LIBRARY}")
 target_include_directories(mote_importers SYSTEM PRIVATE "${MOTE_PLIST_INCLUDE_DIR}")

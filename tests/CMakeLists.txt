@@ -98,7 +98,7 @@ elseif(MOTE_CAN_VIEW)
   message(STATUS "Building without the tests of `mote view`, which need Xvfb and xdotool")
 endif()
 mote_configure(mote_tests)
-mote_build_in_batches(mote_tests 12)
+mote_build_in_batches(mote_tests 18)
 target_compile_options(mote_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)  # quick to build
 target_link_libraries(mote_tests PRIVATE mote_tools GTest::gtest nlohmann_json::nlohmann_json rapidcheck)
 target_compile_definitions(mote_tests PRIVATE

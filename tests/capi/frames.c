@@ -51,6 +51,7 @@ static void test_billboards(mote_frame* frame) {
         MOTE_ERROR_UNKNOWN_NAME);
   OK(mote_frame_get_texture(frame, material.texture, &id, &name));
   CHECK(is_text(name, "builtin:disc") && id == mote_texture_id(name.data, name.length));
+  CHECK(id == UINT64_C(0xC1AB547C82BA1383));  // its FNV-1a
   OK(mote_frame_get_light(frame, 0, &light));
   CHECK(light.position[2] == -10 && light.radius == 4 && light.intensity == 2);
 

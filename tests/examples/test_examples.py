@@ -68,6 +68,7 @@ class SoftwareRenderer(unittest.TestCase):
         subprocess.check_call([PROGRAMS / "mote", "render", effect, "--time=0.5", "--eye=0,0,4", "--look=0,0,0",
                                "--size=256x256", "-o", gl_path])
         own, gl = Picture(own_path).bytes, read_png_as_rgb(gl_path)
+        self.assertEqual((len(own), len(gl)), (3 * 256 * 256,) * 2)
         difference = sum(abs(a - b) for a, b in zip(own, gl))
         self.assertGreater(sum(gl), 100_000)
         self.assertLess(difference, 0.08 * sum(gl), f"{name}: {difference / sum(gl):.3f}")

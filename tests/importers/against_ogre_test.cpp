@@ -202,15 +202,20 @@ void compare_real_effect(const std::string& script, const std::vector<std::byte>
 TEST(AgainstOgre, TheCorpus) {
   if (corpus_folder().empty()) GTEST_SKIP() << "MOTE_CORPUS names no folder";
   const std::vector<importer::Input> inputs = Importing().give_all(corpus_folder()).inputs;
+  std::size_t scripts = 0;
+  std::size_t compared = 0;
   for (const importer::Input& input : inputs) {
     if (input.path.extension() != ".particle") continue;
+    ++scripts;
     Importing importing;
     importing.inputs = {input};
     importing.run();
-    for (std::size_t i = 0; i < importing.summary.imported.size(); ++i)
+    for (std::size_t i = 0; i < importing.summary.imported.size(); ++i, ++compared)
       compare_real_effect(input.bytes, importing.compiled(i),
                           input.path.lexically_relative(corpus_folder()).string());
   }
+  if (scripts == 0) GTEST_SKIP() << "the corpus has no OGRE script";
+  EXPECT_GT(compared, 0U);
 }
 
 }  // namespace

@@ -56,6 +56,7 @@ struct WorkedExample {
 TEST_F(Corpus, LiveCountsAreThoseOfTheEnginesFormulas) {
   constexpr const char* kTorque = "torque/torque3d-full/art/datablocks/particles.cs";
   constexpr const char* kOgre = "ogre/ogre-samples/particle/Examples.particle";
+  int compared = 0;
   for (const auto& [file, effect, live] : std::initializer_list<WorkedExample>{
            {kTorque, "SmokeEmitter", 3000.0 / 400},
            {kTorque, "FireEmitter", 5000.0 / 50},
@@ -68,6 +69,7 @@ TEST_F(Corpus, LiveCountsAreThoseOfTheEnginesFormulas) {
            {"pex/cocos2d/Comet.plist", "Comet", 1000}}) {
     const std::filesystem::path path = corpus_folder() / file;
     if (!std::filesystem::exists(path)) continue;
+    ++compared;
     Importing importing;
     importing.inputs = {{path, read_text(path)}};
     Playback playback(importing.run().output(std::string(effect) + ".xml"));
@@ -79,6 +81,7 @@ TEST_F(Corpus, LiveCountsAreThoseOfTheEnginesFormulas) {
     fmt::print("| {} | {:.1f} | {:.1f} |\n", effect, live, mean);
     EXPECT_NEAR(mean, live, 0.05 * live) << effect;
   }
+  if (compared == 0) GTEST_SKIP() << "the corpus has none of the worked examples";
 }
 
 }  // namespace

@@ -64,7 +64,7 @@ std::string embedded(const std::string& bytes) {
 }
 
 double live(const Importing& effect, double seconds) {
-  return static_cast<double>(effect.particles(seconds).size());
+  return static_cast<double>(Playback(effect.compiled()).run(seconds).counts().live);
 }
 
 TEST(Designer, EachEngineHasItsOwnRate) {

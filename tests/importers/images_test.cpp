@@ -161,6 +161,18 @@ TEST(ImportedImages, AGifIsUnpackedOnlyAsFarAsItsPixels) {
     EXPECT_EQ(importer::decode_image(gif(runs)).pixels, (Pixels{255, 0, 0, 255}));
 }
 
+TEST(ImportedImages, AGifsFrameMayBeInterlacedOffsetAndTransparent) {
+  // Red, green and blue, and a transparent fourth. The frame is the right column of 2 by 4 pixels.
+  const std::string head =
+      "GIF89a\2\0\4\0\x81\0\0\xFF\0\0\0\xFF\0\0\0\xFF\1\1\1!\xF9\4\1\0\0\3\0,\1\0\0\0\1\0\4\0\x40\2"s;
+  // Codes of three bits, an octal digit each from the right: a clear before each colour, and a
+  // stop.
+  const Pixels pixels = importer::decode_image(head + '\4' + little(0534241404, 4) + "\0;"s).pixels;
+  // Four interlaced rows are stored in the order 0, 2, 1, 3.
+  EXPECT_EQ(pixels, (Pixels{0, 0, 0, 0, 255, 0,   0, 255, 0, 0, 0, 0, 0, 0, 255, 255,
+                            0, 0, 0, 0, 0,   255, 0, 255, 0, 0, 0, 0, 0, 0, 0,   0}));
+}
+
 TEST(ImportedImages, AJpegMayHave64Scans) {
   const auto jpeg = [](std::size_t scans) {
     return "\xFF\xD8\xFF\xDB\0\x43\0"s + std::string(64, '\1') +

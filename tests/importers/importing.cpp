@@ -75,7 +75,9 @@ std::vector<std::byte> Importing::compiled(std::size_t index) const {
 }
 
 std::vector<Particle> Importing::particles(double seconds, std::uint32_t emitter_index) const {
-  return Playback(compiled()).run(seconds).particles(emitter_index);
+  std::vector<Particle> live = Playback(compiled()).run(seconds).particles(emitter_index);
+  if (live.empty()) throw std::runtime_error("the effect has no particles:\n" + xml());
+  return live;
 }
 
 std::string png_of(const std::vector<std::array<std::uint8_t, 4>>& row) {

@@ -30,6 +30,7 @@ class Importing {
   [[nodiscard]] std::string xml(std::size_t index = 0) const;
   [[nodiscard]] std::vector<std::byte> compiled(std::size_t index = 0) const;
   // Of the first effect after this long, at 60 steps a second.
+  // Throws if there are none, so that a loop over them checks something.
   [[nodiscard]] std::vector<Particle> particles(double seconds,
                                                 std::uint32_t emitter_index = 0) const;
 

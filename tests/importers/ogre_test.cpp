@@ -102,7 +102,7 @@ TEST(OgreImport, EmittedEmittersRideOnInvisibleParticles) {
     EXPECT_WITHIN(position(p), glm::dvec3(10 * (1.075 - p.age), 0, 0), 0.09);
   EXPECT_EQ(OgreSystem(rocket + trail + "duration -1 }").particles(1, 1).size(), 60);
   const OgreSystem late(rocket + trail + "duration 0.5; repeat_delay 1 }");
-  EXPECT_EQ(late.particles(1, 1).size(), 0);
+  EXPECT_EQ(Playback(late.compiled()).run(1).counts(1).live, 0);
   EXPECT_EQ(late.particles(2, 1).size(), 30);
   EXPECT_CONTAINS(OgreSystem(rocket).log, "no emitter is named 'trail'");
   EXPECT_CONTAINS(OgreSystem(rocket + trail + "emit_emitter trail }").xml(), "maxDepth=\"64\"");

@@ -107,6 +107,18 @@ const std::string kMovingSquare =
 const std::string kBeam =
     burst(1, "<Beam from='-5 0 0' to='5 0 0' width='2' texture='builtin:square'/>");
 
+// By GL's own word, and not the renderer's.
+bool has_buffer_storage() {
+  GLint count = 0;
+  MOTE_GL(glGetIntegerv)(GL_NUM_EXTENSIONS, &count);
+  while (count-- > 0) {
+    const std::string_view name =
+        reinterpret_cast<const char*>(MOTE_GL(glGetStringi)(GL_EXTENSIONS, count));
+    if (name == "GL_ARB_buffer_storage" || name == "GL_EXT_buffer_storage") return true;
+  }
+  return false;
+}
+
 TEST_P(Streaming, TheRingServesManyFramesWithoutWaitingMappedEitherWay) {
   for (const bool persistent : {true, false}) {
     GlRenderer ring(
@@ -119,7 +131,7 @@ TEST_P(Streaming, TheRingServesManyFramesWithoutWaitingMappedEitherWay) {
     }
     EXPECT_EQ(ring.stats().waits, 0U);
     EXPECT_EQ(ring.stats().draw_calls, 20U);
-    EXPECT_TRUE(persistent || !ring.stats().persistent_mapping);
+    EXPECT_EQ(ring.stats().persistent_mapping, persistent && has_buffer_storage());
   }
 }
 
@@ -157,18 +169,6 @@ TEST_P(Streaming, AFailedMapOrUnmapOfEitherBufferLosesOneFrameAndIsReported) {
       EXPECT_EQ(unlucky.stats().lost_frames, ++lost);
     }
   }
-}
-
-// By GL's own word, and not the renderer's.
-bool has_buffer_storage() {
-  GLint count = 0;
-  MOTE_GL(glGetIntegerv)(GL_NUM_EXTENSIONS, &count);
-  while (count-- > 0) {
-    const std::string_view name =
-        reinterpret_cast<const char*>(MOTE_GL(glGetStringi)(GL_EXTENSIONS, count));
-    if (name == "GL_ARB_buffer_storage" || name == "GL_EXT_buffer_storage") return true;
-  }
-  return false;
 }
 
 TEST_P(Streaming, ARefusedPersistentMapFallsBackToMappingEachFrame) {

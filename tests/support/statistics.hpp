@@ -26,6 +26,7 @@ inline double mean(const Samples& samples) {
 // Kolmogorov and Smirnov's √n × greatest gap from the uniform distribution on [0, 1].
 inline constexpr double kUniformLimit = 2.47;
 inline double non_uniformity(Samples samples) {
+  if (samples.empty() || std::isnan(mean(samples))) return HUGE_VAL;
   std::ranges::sort(samples);
   const auto count = static_cast<double>(samples.size());
   double gap = 0;

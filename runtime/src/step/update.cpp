@@ -24,10 +24,10 @@ class Updater {
 
   void add_shared_pages() {
     storage_.effects.for_each([&](Effect& effect) {
-      for (std::uint16_t index = 0; index < effect.plans.size(); ++index) {
+      for (std::size_t index = 0; index < effect.plans.size(); ++index) {
         effect.plans[index].crowd.for_each_page(storage_.pools, [&](SharedPage& page, vm::Block) {
           if (!std::exchange(page.due, false)) return;
-          new (&jobs_[count_++]) PagesJob{&effect, index, &page};
+          new (&jobs_[count_++]) PagesJob{&effect, static_cast<std::uint16_t>(index), &page};
           if (count_ >= StepJobs::kRound) finish();
         });
       }

@@ -96,10 +96,11 @@ TEST(Frame, AlphaAndAdditiveWithTheirOwnTexturesShareAHeaderBlock) {
   EXPECT_EQ(first.count, 12U);
   EXPECT_EQ(first.blend, (BlendFunction{BlendFactor::One, BlendFactor::OneMinusSrcAlpha}));
   ASSERT_EQ(first.texture_count, 2U);
-  EXPECT_EQ(built.frame.textures()[first.textures[0]].id, texture_id("builtin:soft"));
+  EXPECT_EQ(built.frame.textures()[first.textures[0]].id,
+            TextureId{0x1211441C4AEB9F8A});  // FNV-1a of "builtin:soft"
   EXPECT_EQ(built.frame.textures()[first.textures[1]].name, "builtin:spark");
   ASSERT_NE(first.next, nullptr);
-  EXPECT_EQ(first.next->offset, 12 * sizeof(QuadRecord));
+  EXPECT_EQ(first.next->offset, 12U * 52);
   EXPECT_EQ(first.next->count, 6U);
   EXPECT_EQ(first.next->blend, (BlendFunction{BlendFactor::DstColor, BlendFactor::Zero}));
   EXPECT_EQ(first.next->next, nullptr);

@@ -96,7 +96,7 @@ TEST(Mesh, AnObjFileIsWrittenOnceForAllItsInstances) {
   playback.world.play(playback.effect, {.position = {3, 0, -4}});
   const Drawn drawn(playback.start().world);
   EXPECT_EQ(drawn.frame().report().blocks, 1U);
-  EXPECT_EQ(drawn.frame().report().vertex_bytes, 3 * sizeof(MeshVertex) + 10 * sizeof(MeshRecord));
+  EXPECT_EQ(drawn.frame().report().vertex_bytes, 3U * 32 + 10 * 64);
   const std::span<const MeshVertex> vertices = drawn.memory.mesh(*drawn.frame().first());
   ASSERT_EQ(vertices.size(), 3U);
   EXPECT_EQ(point(vertices[2].position), dvec3(0, 2, 0));

@@ -214,8 +214,12 @@ TEST(Order, OneEffectsUnsortedEmittersKeepTheirWrittenOrder) {
   Playback playback(R"(<Effect>
       <Emitter><Spawn rate="20"/><InitSphere/><InitSize size="1"/><Billboard order="oldestFirst"/></Emitter>
       <Emitter><Spawn rate="20"/><InitSphere/><InitSize size="2"/><Billboard order="oldestFirst"/></Emitter></Effect>)");
-  for (int step = 0; step < 40; ++step)
-    EXPECT_TRUE(std::ranges::is_sorted(widths(Drawn(playback.run(0.1).world))));
+  for (int step = 0; step < 40; ++step) {
+    const std::vector<int> found = widths(Drawn(playback.run(0.1).world));
+    ASSERT_GE(found.size(), 4U);
+    EXPECT_EQ(std::pair(found.front(), found.back()), std::pair(1, 2));
+    EXPECT_TRUE(std::ranges::is_sorted(found));
+  }
 }
 
 std::string cloud(int count, const std::string& drawing) {

@@ -17,8 +17,8 @@ const std::string kInARow = "<Init name='position.x' value='id / 100'/>";
 
 TEST(Ribbon, RunsThroughEveryPageInOrderOfBirthWithTwoVerticesAtEachJoint) {
   const Drawn drawn(burst(3000, kInARow + "<Ribbon width='2' blend='additive'/>"));
-  EXPECT_EQ(drawn.frame().report().vertex_bytes, sizeof(StripVertex) * 2 * 3000);
-  EXPECT_EQ(drawn.frame().report().index_bytes, sizeof(StripRecord) * 2999);
+  EXPECT_EQ(drawn.frame().report().vertex_bytes, 80U * 3000);
+  EXPECT_EQ(drawn.frame().report().index_bytes, 24U * 2999);
   const std::vector<Strip> strips = drawn.strips();
   ASSERT_EQ(strips.size(), 1U);
   ASSERT_EQ(strips[0].size(), 3000U);

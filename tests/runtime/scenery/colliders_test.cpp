@@ -121,6 +121,7 @@ TEST(Colliders, TheRestingCostACallbackLittleAndNoticeWhenItsFloorGoes) {
     if (tells) dust.world.disturb({-1, 0, -1}, {1, 0, 1});
     for (const Particle& particle : dust.run(tells ? 1.0 / 60 : 8).particles())
       ASSERT_LT(particle.velocity[1], -0.1);
+    EXPECT_EQ(dust.counts().live, 1000U);
   }
 }
 

@@ -135,6 +135,7 @@ TEST_P(Collisions, WithoutFrictionNoneLeaksFromACorner) {
     ASSERT_LT(kG * particle.position[1] + glm::dot(velocity(particle), velocity(particle)) / 2,
               1.02 * (kG * 3.3 + 8));
   }
+  EXPECT_EQ(heap.counts().live, 100U);
 }
 
 TEST_P(Collisions, ASettledParticleStaysAndRaisesNoHits) {
@@ -185,6 +186,7 @@ TEST_P(Collisions, ThoseBornOnTheFloorEndAboveIt) {
                         "<InitSphere radius='0'/><InitVelocity speed='2'/>" + kGravity);
   for (const Particle& particle : blast.run(3).particles())
     ASSERT_NEAR(particle.position[1], 0.05, 1e-3);
+  EXPECT_EQ(blast.counts().live, 300U);
 }
 
 TEST_P(Collisions, TheRestingWakeWhenTheForcesChange) {

@@ -161,7 +161,10 @@ TEST(Rooms, BadOnesAreRefused) {
   const std::vector<Room> two = {{{0, 0, 0}, {1, 1, 1}}, {{1, 0, 0}, {2, 1, 1}}};
   const std::vector<glm::dvec3> line = {{1, 0, 0}, {1, 1, 0}};
   EXPECT_FALSE(world.set_rooms(std::array{Room{{1, 0, 0}, {0, 1, 1}}}, {}));
-  EXPECT_FALSE(world.set_rooms(two, std::array{Portal{0, 2, line}}));
+  const std::vector<glm::dvec3> door = {{1, 0, 0}, {1, 1, 0}, {1, 0, 1}};
+  EXPECT_TRUE(World().set_rooms(two, std::array{Portal{0, 1, door}}));
+  EXPECT_FALSE(world.set_rooms(two, std::array{Portal{0, 2, door}}));
+  EXPECT_FALSE(world.set_rooms(two, std::array{Portal{1, 1, door}}));
   EXPECT_FALSE(world.set_rooms(two, std::array{Portal{0, 1, line}}));
   EXPECT_THROW(see_rooms(world, {0}), std::runtime_error);
 }

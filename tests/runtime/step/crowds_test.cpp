@@ -19,6 +19,10 @@ const std::string kEmbers =
     "sin(time)'/><Turbulence magnitude='1'/><KillAge age='0.005 .. 1'/><SizeAge size='1 + "
     "position.y'/>";
 
+constexpr const char* kSplitsOnHit =
+    "<ForceField force='0 -30 0'/><CollideWorld/><Emit on='collide' emitter='e' count='0.2' "
+    "maxDepth='2'/>";
+
 struct Case {
   std::string name;
   std::vector<std::byte> bytes;
@@ -28,9 +32,7 @@ std::vector<Case> cases() {
   std::vector<Case> all;
   for (const std::string ops :
        {"<Trail segments='2'/>", "<Ribbon/>",
-        "<Billboard order='newestFirst'/><Streak blend='additive'/>",
-        "<ForceField force='0 -30 0'/><CollideWorld/><Emit on='collide' emitter='e' count='0.2' "
-        "maxDepth='2'/>",
+        "<Billboard order='newestFirst'/><Streak blend='additive'/>", kSplitsOnHit,
         "<Burst count='400 * (heat - 1)' time='0.2'/>"})  // some outgrow a shared page
     all.push_back({ops, bytecode(emitter(kEmbers + ops, kHeat))});
   // Few enough for a frame to list them all.

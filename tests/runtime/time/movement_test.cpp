@@ -70,9 +70,11 @@ TEST(Movement, InheritedVelocityIsTheSameAtAnyFrameRateAndMayBeStated) {
     car.instance_velocity = {30, 0, 0};
     for (const Particle& particle : car.run(1, fps).particles())
       EXPECT_WITHIN(velocity(particle), glm::dvec3(15, 2, 0), 1e-4);
+    EXPECT_NEAR(static_cast<double>(car.counts().live), 10, 1);
     car.world.set_velocity(car.instance, glm::vec3(0, 0, 8));
     for (const Particle& particle : car.run(2, fps).particles())
       EXPECT_WITHIN(velocity(particle), glm::dvec3(0, 2, 4), 1e-4);
+    EXPECT_NEAR(static_cast<double>(car.counts().live), 10, 1);
   }
 }
 
@@ -143,6 +145,7 @@ TEST(Movement, BirthsTurnWithASpinningInstance) {
     const double angle = 9 * (1 - spark.age);
     EXPECT_WITHIN(position(spark), glm::dvec3(std::cos(angle), std::sin(angle), 0), 1e-3);
   }
+  EXPECT_NEAR(static_cast<double>(wheel.counts().live), 600, 1);
 }
 
 TEST(Movement, ANewScaleLeavesTheLivingWhereTheyAre) {
@@ -163,6 +166,7 @@ TEST(Movement, EmittersAndBeamEndsFollowAttachPoints) {
   EXPECT_EQ(world.attach(staff.instance, "hand", {}).error().code, ErrorCode::UnknownName);
   for (const Particle& spark : staff.wait(0.1).particles())
     EXPECT_WITHIN(position(spark), glm::dvec3(-1, spark.age, 0), 1e-5);
+  EXPECT_NEAR(static_cast<double>(staff.counts().live), 10, 1);
 
   world.attach(staff.instance, "tip", {{0, 10, 0}});
   staff.wait(2).world.attach(staff.instance, "tip", {{0, 11, 0}});
@@ -170,6 +174,7 @@ TEST(Movement, EmittersAndBeamEndsFollowAttachPoints) {
     EXPECT_WITHIN(position(spark), glm::dvec3(spark.age, std::max(11 - 10.0 * spark.age, 10.0), 0),
                   1e-4);
   }
+  EXPECT_NEAR(static_cast<double>(staff.counts().live), 100, 1);
   const Strip bolt = Drawn(world).strips().at(0);
   EXPECT_WITHIN(bolt.front().center, glm::dvec3(0, 11, 0), 1e-4);
   EXPECT_WITHIN(bolt.back().center, glm::dvec3(9, 3, 0), 1e-4);
@@ -201,6 +206,7 @@ TEST(LargeWorlds, BirthsStayEvenAfterAHundredKilometersOfTravel) {
   jet.instance_velocity = {1000, 0, 0};
   for (const Particle& dot : jet.run(100).particles())
     ASSERT_NEAR(dot.position[0], 1e5 - 1000.0 * dot.age, 1e-3);
+  EXPECT_NEAR(static_cast<double>(jet.counts().live), 1000, 1);
 }
 
 TEST(LargeWorlds, AnOriginShiftDisturbsNothing) {

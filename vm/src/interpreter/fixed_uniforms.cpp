@@ -22,10 +22,10 @@ class Folder {
     emitter.uniform_places = program_.storage.make<Operand>(emitter.uniforms);
     if (program_.storage.failed()) return;
     places_ = emitter.uniform_places;
-    for (std::uint16_t index = 0; index < places_.size(); ++index)
-      places_[index] = {Bank::Uniform, index};
-    for (std::uint16_t index = 0; index < emitter.registers; ++index)
-      registers_[index] = {Bank::Register, index};
+    for (std::size_t index = 0; index < places_.size(); ++index)
+      places_[index] = {Bank::Uniform, static_cast<std::uint16_t>(index)};
+    for (std::size_t index = 0; index < emitter.registers; ++index)
+      registers_[index] = {Bank::Register, static_cast<std::uint16_t>(index)};
     find_changing(emitter);
     for (Instruction& instruction : emitter.streams[static_cast<std::size_t>(Stream::Setup)])
       fold(instruction);
