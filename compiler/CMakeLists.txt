@@ -15,6 +15,7 @@ mote_add_library(compiler SOURCES
   src/input/located.cpp
   src/input/names.cpp
   src/input/obj.cpp
+  src/input/polygon.cpp
   src/input/source.cpp
   src/ir/constants.cpp
   src/ir/ir.cpp

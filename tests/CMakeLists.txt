@@ -23,6 +23,7 @@ add_executable(mote_tests
   compatibility/version_2_test.cpp
   compiler/cost_test.cpp
   compiler/diagnostics_test.cpp
+  compiler/faces_test.cpp
   compiler/language_test.cpp
   compiler/limits_test.cpp
   compiler/optimizer_test.cpp

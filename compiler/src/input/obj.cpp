@@ -15,6 +15,7 @@
 #include "compiler/src/input/diagnostics.hpp"
 #include "compiler/src/input/limits.hpp"
 #include "compiler/src/input/names.hpp"
+#include "compiler/src/input/polygon.hpp"
 
 namespace mote::compiler {
 namespace {
@@ -37,8 +38,8 @@ std::optional<Number> read_number(std::string_view word) {
   return whole ? std::optional(number) : std::nullopt;
 }
 
-// Checks a file before tinyobjloader sees it. That would take memory for all of it first, read
-// whatever is no number as 0, and drop a quad that names a missing vertex.
+// Checks a file before tinyobjloader sees it. That would take memory for all of it first, and read
+// whatever is no number as 0.
 class ObjScreen {
  public:
   ObjScreen(const std::filesystem::path& path, Location named_at, std::size_t most_triangles)
@@ -160,8 +161,10 @@ std::vector<ObjTriangle> read_obj(const std::filesystem::path& path, Location na
   if (!contents.bytes) screen.fail(contents.failure);
   const std::string text = decode_text(*contents.bytes);
   if (text.find('\0') < 2) screen.fail(kUnmarkedTextHint);
+  tinyobj::ObjReaderConfig config;
+  config.triangulate = false;  // it would fill in a concave face's gaps
   tinyobj::ObjReader reader;
-  if (!reader.ParseFromString(screen.geometry_lines(text), "")) screen.fail(reader.Error());
+  if (!reader.ParseFromString(screen.geometry_lines(text), "", config)) screen.fail(reader.Error());
 
   const auto entry = [&](const std::vector<float>& list, int index, std::size_t width) {
     if (static_cast<std::size_t>(index) >= list.size() / width)
@@ -172,18 +175,28 @@ std::vector<ObjTriangle> read_obj(const std::filesystem::path& path, Location na
     return floats.data();
   };
   const tinyobj::attrib_t& lists = reader.GetAttrib();
-  std::vector<ObjTriangle> triangles;
-  for (const tinyobj::shape_t& shape : reader.GetShapes()) {
-    triangles.reserve(triangles.size() + shape.mesh.indices.size() / 3);
-    for (std::size_t i = 0; i < shape.mesh.indices.size() / 3 * 3; ++i) {
-      const tinyobj::index_t& index = shape.mesh.indices[i];
-      ObjCorner& corner = (i % 3 == 0 ? triangles.emplace_back() : triangles.back())[i % 3];
-      corner.position = glm::make_vec3(entry(lists.vertices, index.vertex_index, 3));
-      if (index.normal_index >= 0)
-        corner.normal = glm::make_vec3(entry(lists.normals, index.normal_index, 3));
-      if (index.texcoord_index < 0) continue;
+  const auto corner_at = [&](const tinyobj::index_t& index) {
+    ObjCorner corner = {glm::make_vec3(entry(lists.vertices, index.vertex_index, 3))};
+    if (index.normal_index >= 0)
+      corner.normal = glm::make_vec3(entry(lists.normals, index.normal_index, 3));
+    if (index.texcoord_index >= 0) {
       const float* uv = entry(lists.texcoords, index.texcoord_index, 2);
       corner.uv = {uv[0], 1 - uv[1]};
+    }
+    return corner;
+  };
+  std::vector<ObjTriangle> triangles;
+  std::vector<ObjCorner> face;
+  std::vector<glm::vec3> outline;
+  for (const tinyobj::shape_t& shape : reader.GetShapes()) {
+    auto index = shape.mesh.indices.begin();
+    for (const std::size_t corners : shape.mesh.num_face_vertices) {
+      face.clear();
+      outline.clear();
+      while (face.size() < corners)
+        outline.push_back(face.emplace_back(corner_at(*index++)).position);
+      for (const auto& [a, b, c] : cut_polygon(outline))
+        triangles.push_back({face[a], face[b], face[c]});
     }
   }
   if (std::ranges::all_of(
