@@ -7,7 +7,10 @@
 #include <memory>
 
 #include "images/codecs.hpp"
+#include "images/dds.hpp"
 #include "images/image_data.hpp"
+#include "images/orientation.hpp"
+#include "images/tga.hpp"
 
 namespace mote::images {
 
@@ -30,23 +33,33 @@ ImageFormat image_format_of(std::string_view bytes) {
 }
 
 std::optional<ImageSize> declared_size(std::string_view bytes) {
+  const ImageFormat format = image_format_of(bytes);
+  if (format == ImageFormat::Dds) return dds_size(bytes);
   int width = 0;
   int height = 0;
-  if (image_format_of(bytes) == ImageFormat::Unknown ||
+  if (format == ImageFormat::Unknown ||
       stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()),
                             static_cast<int>(bytes.size()), &width, &height, nullptr) == 0)
     return std::nullopt;
+  if (format == ImageFormat::Jpeg) return turned_size(jpeg_orientation(bytes), {width, height});
   return ImageSize{width, std::abs(std::int64_t{height})};  // a BMP's sign is its row order
 }
 
 std::vector<std::uint8_t> decode_pixels(std::string_view bytes, ImageSize declared) {
   const ImageFormat format = image_format_of(bytes);
+  if (format == ImageFormat::Dds) return decode_dds(bytes, declared);
+  if (format == ImageFormat::Jpeg) {
+    const Orientation orientation = jpeg_orientation(bytes);
+    const ImageSize stored = turned_size(orientation, declared);
+    Pixels pixels(4 * stored.area());
+    decode_jpeg(bytes, stored, pixels);
+    return set_upright(orientation, stored, std::move(pixels));
+  }
   // Xcode rewrites the PNGs of an app as premultiplied BGRA, which is no longer PNG.
   const bool is_xcodes = format == ImageFormat::Png && bytes.substr(12, 4) == "CgBI";
   if (format != ImageFormat::Bmp && format != ImageFormat::Tga && !is_xcodes) {
     Pixels pixels(4 * declared.area());
     if (format == ImageFormat::Png) decode_png(bytes, pixels);
-    if (format == ImageFormat::Jpeg) decode_jpeg(bytes, declared, pixels);
     if (format == ImageFormat::Gif) decode_gif(bytes, declared, pixels);
     return pixels;
   }
@@ -63,7 +76,10 @@ std::vector<std::uint8_t> decode_pixels(std::string_view bytes, ImageSize declar
       stbi_image_free);
   if (pixels == nullptr || width != declared.width || height != declared.height)
     throw ImageError("is damaged");
-  return {pixels.get(), pixels.get() + 4 * declared.area()};
+  Pixels copy(pixels.get(), pixels.get() + 4 * declared.area());
+  if (format != ImageFormat::Tga) return copy;
+  straighten_alpha(tga_alpha(bytes), copy);
+  return set_upright(tga_orientation(bytes), declared, std::move(copy));
 }
 
 }  // namespace mote::images

@@ -29,7 +29,8 @@ struct ImageSize {
 
 ImageFormat image_format_of(std::string_view bytes);
 
-// None unless it has a sound header, and is a PNG, JPEG, GIF, BMP or TGA.
+// As it is shown, so a JPEG that is stored on its side has its sides swapped. None unless it has a
+// sound header, and is a PNG, JPEG, GIF, BMP, TGA or DDS.
 std::optional<ImageSize> declared_size(std::string_view bytes);
 
 // RGBA with straight alpha, the top row first. Throws ImageError.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "images/byte_cursor.hpp"
 #include "images/inflater.hpp"
 
 namespace mote::images {
@@ -10,32 +11,6 @@ namespace {
 
 // Some writers pad their data.
 constexpr std::size_t kPaddingBytes = 64 << 10;
-
-// Takes bytes from the front, and throws ImageError at the end.
-struct ByteCursor {
-  std::string_view take(std::size_t count) {
-    if (count > rest.size()) throw ImageError("is cut short");
-    const std::string_view taken = rest.substr(0, count);
-    rest.remove_prefix(count);
-    return taken;
-  }
-
-  std::size_t big_endian(std::size_t count) {
-    std::size_t number = 0;
-    for (const char byte : take(count)) number = number << 8 | static_cast<unsigned char>(byte);
-    return number;
-  }
-
-  std::size_t little_endian(std::size_t count) {
-    std::size_t number = 0;
-    for (std::size_t i = 0; i < count; ++i) number |= byte() << (8 * i);
-    return number;
-  }
-
-  std::size_t byte() { return big_endian(1); }
-
-  std::string_view rest;
-};
 
 }  // namespace
 

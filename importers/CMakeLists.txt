@@ -10,7 +10,6 @@ if(NOT TARGET mote_images OR NOT MOTE_PLIST_INCLUDE_DIR OR NOT MOTE_PLIST_LIBRAR
 endif()
 
 add_library(mote_importers STATIC
-  common/dds.cpp
   common/draft.cpp
   common/element.cpp
   common/file_finder.cpp

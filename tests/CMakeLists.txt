@@ -87,6 +87,7 @@ if(MOTE_CAN_RENDER)
     render_gl/transparency_test.cpp
     render_gl/views_test.cpp
     support/studio.cpp
+    tools/image_formats_test.cpp
     tools/image_test.cpp
     tools/previews_test.cpp
     tools/preview_look_test.cpp)
@@ -126,6 +127,10 @@ if(MOTE_CAN_RENDER)
   add_test(NAME EveryBlendPair COMMAND mote_tests --gtest_filter=FactorPairs.All210*)
   set_tests_properties(EveryBlendPair PROPERTIES TIMEOUT 600 ENVIRONMENT GALLIUM_DRIVER=softpipe
     FAIL_REGULAR_EXPRESSION "SKIPPED")
+
+  # It also decodes the blocks of a DDS exactly, which a driver need not do.
+  add_test(NAME ExactBlocks COMMAND mote_tests --gtest_filter=Dds.BlocksAre*)
+  set_tests_properties(ExactBlocks PROPERTIES ENVIRONMENT GALLIUM_DRIVER=softpipe FAIL_REGULAR_EXPRESSION "SKIPPED")
 endif()
 
 if(TARGET mote_importers)

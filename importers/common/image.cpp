@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "images/orientation.hpp"
 #include "importers/common/limits.hpp"
 
 namespace mote::importer {
@@ -23,13 +24,15 @@ Image::Image(std::int64_t columns, std::int64_t rows)
 
 std::string_view portable_extension(std::string_view bytes) {
   const ImageFormat format = image_format_of(bytes);
-  return format == ImageFormat::Png ? ".png" : format == ImageFormat::Jpeg ? ".jpg" : "";
+  if (format == ImageFormat::Png) return ".png";
+  // A game's loader may not turn one that is stored on its side.
+  const bool is_upright_jpeg = format == ImageFormat::Jpeg &&
+                               images::jpeg_orientation(bytes) == images::Orientation::TopLeft;
+  return is_upright_jpeg ? ".jpg" : "";
 }
 
 Image decode_image(std::string_view bytes) {
-  const ImageFormat format = image_format_of(bytes);
-  if (format == ImageFormat::Tiff) return decode_tiff(bytes);
-  if (format == ImageFormat::Dds) return decode_dds(bytes);
+  if (image_format_of(bytes) == ImageFormat::Tiff) return decode_tiff(bytes);
   const std::optional<images::ImageSize> size = images::declared_size(bytes);
   if (!size) throw ImageError("is not a PNG, JPEG, TGA, BMP, GIF, TIFF or DDS image");
   Image image(size->width, size->height);

@@ -27,10 +27,9 @@ struct Image {
 // The extension that suits the content, or an empty one for a format that should become a PNG.
 std::string_view portable_extension(std::string_view bytes);
 
-// PNG, JPEG, TGA, BMP, GIF, TIFF or DDS. All three throw ImageError.
+// PNG, JPEG, TGA, BMP, GIF, TIFF or DDS. Both throw ImageError.
 Image decode_image(std::string_view bytes);
 Image decode_tiff(std::string_view bytes);
-Image decode_dds(std::string_view bytes);
 
 std::string encode_png(const Image& image);
 

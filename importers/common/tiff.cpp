@@ -5,10 +5,11 @@
 #if MOTE_WITH_TIFF
 #include <tiffio.h>
 
-#include <algorithm>
 #include <cstdio>
 #include <memory>
 
+#include "images/alpha.hpp"
+#include "images/orientation.hpp"
 #include "importers/common/limits.hpp"
 
 namespace mote::importer {
@@ -80,18 +81,24 @@ Image decode_tiff(std::string_view bytes) {
   const bool premultiplied = extras > 0 && kinds[0] == associated;
   if (extras == 1) TIFFSetField(tiff.get(), TIFFTAG_EXTRASAMPLES, 1, &associated);
 
+  // libtiff can mirror but not turn, so it is asked for the pixels as they are stored.
+  std::uint16_t stored_as = ORIENTATION_TOPLEFT;
+  TIFFGetField(tiff.get(), TIFFTAG_ORIENTATION, &stored_as);
   std::vector<std::uint32_t> packed(image.area());
-  if (TIFFReadRGBAImageOriented(tiff.get(), width, height, packed.data(), ORIENTATION_TOPLEFT, 1) ==
-      0)
+  if (TIFFReadRGBAImageOriented(tiff.get(), width, height, packed.data(), stored_as, 1) == 0)
     throw ImageError("is a damaged TIFF");
   auto out = image.pixels.begin();
   for (const std::uint32_t pixel : packed) {
-    const std::uint32_t alpha = TIFFGetA(pixel);
-    const std::uint32_t full = premultiplied && alpha != 0 ? alpha : 255;
-    for (const std::uint32_t value : {TIFFGetR(pixel), TIFFGetG(pixel), TIFFGetB(pixel)})
-      *out++ = static_cast<std::uint8_t>(std::min((value * 255 + full / 2) / full, 255U));
-    *out++ = static_cast<std::uint8_t>(alpha);
+    for (const std::uint32_t value :
+         {TIFFGetR(pixel), TIFFGetG(pixel), TIFFGetB(pixel), TIFFGetA(pixel)})
+      *out++ = static_cast<std::uint8_t>(value);
   }
+  if (premultiplied) images::straighten_alpha(images::Alpha::Premultiplied, image.pixels);
+  const images::Orientation orientation = images::orientation_of(stored_as);
+  image.pixels = images::set_upright(orientation, {width, height}, std::move(image.pixels));
+  const images::ImageSize shown = images::turned_size(orientation, {width, height});
+  image.width = static_cast<int>(shown.width);
+  image.height = static_cast<int>(shown.height);
   return image;
 }
 

@@ -81,6 +81,21 @@ TEST(ImportedImages, TiffComesOutWithStraightAlpha) {
   EXPECT_THROW(importer::decode_image(tiff(1, 2).substr(0, 30)), importer::ImageError);
 }
 
+TEST(ImportedImages, ATiffIsShownAsItsOrientationSays) {
+  const std::array<std::string, 8> shown = {"abcdef", "cbafed", "fedcba", "defabc",
+                                            "adbecf", "daebfc", "fcebda", "cfbead"};
+  for (int orientation = 1; orientation <= 8; ++orientation) {
+    std::string bytes = "II*\0"s + little(14, 4) + "abcdef" + little(7, 2);
+    for (const auto& [tag, value] :
+         {std::pair(256, 3), {257, 2}, {258, 8}, {262, 1}, {273, 8}, {274, orientation}, {279, 6}})
+      bytes += little(tag, 2) + little(4, 2) + little(1, 4) + little(value, 4);
+    const importer::Image image = importer::decode_image(bytes + little(0, 4));
+    EXPECT_EQ(image.width, orientation <= 4 ? 3 : 2);
+    for (std::size_t i = 0; i < 6; ++i)
+      EXPECT_EQ(image.pixels.at(4 * i), shown[orientation - 1][i]) << orientation;
+  }
+}
+
 // 4,096 grey pixels wide and 16 high, in 256 tiles that all name the same run-length data.
 std::string tiled_tiff(std::uint32_t tile_rows, const std::string& data) {
   const std::size_t lists = 8 + data.size();
@@ -183,6 +198,15 @@ TEST(ImportedImages, AJpegMayHave64Scans) {
   };
   EXPECT_EQ(importer::decode_image(jpeg(64)).pixels, (Pixels{128, 128, 128, 255}));
   EXPECT_CONTAINS(fault_in(jpeg(65)), "more than 64 scans");
+}
+
+TEST(ImportedImages, AJpegThatIsStoredTurnedBecomesAPng) {
+  const auto jpeg = [](char orientation) {
+    return "\xFF\xD8\xFF\xE1\0\x22"s + "Exif\0\0MM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1\0"s +
+           orientation + std::string(6, '\0');
+  };
+  EXPECT_EQ(importer::portable_extension(jpeg(1)), ".jpg");
+  EXPECT_EQ(importer::portable_extension(jpeg(6)), "");
 }
 
 TEST(ImportedImages, WhatIsCutShortIsRefused) {

@@ -18,7 +18,8 @@ Image TextureReader::read(const std::filesystem::path& path) {
   const compiler::FileContents contents = compiler::read_file(path);
   if (!contents.bytes) throw refuse(contents.failure);
   const std::optional<images::ImageSize> size = images::declared_size(*contents.bytes);
-  if (!size) throw refuse("it is damaged, far too large, or not a PNG, JPEG, TGA, BMP or GIF file");
+  if (!size)
+    throw refuse("it is damaged, far too large, or not a PNG, JPEG, TGA, BMP, GIF or DDS file");
   const auto [width, height] = *size;
   if (std::min(width, height) < 1 || std::max(width, height) > kLargestSide ||
       width * height > kLargestSquare * kLargestSquare) {

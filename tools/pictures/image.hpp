@@ -50,7 +50,7 @@ class TextureReader {
   explicit TextureReader(std::size_t pixels = 2 * kLargestSquare * kLargestSquare)
       : pixels_in_all_(pixels) {}
 
-  // PNG, JPEG, TGA, BMP or GIF. Throws BadInput with the cause.
+  // PNG, JPEG, TGA, BMP, GIF or DDS. Throws BadInput with the cause.
   Image read(const std::filesystem::path& path);
 
  private:
