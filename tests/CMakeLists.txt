@@ -64,6 +64,7 @@ add_executable(mote_tests
   support/scenery.cpp
   tools/command_line_test.cpp
   tools/frame_capacity_test.cpp
+  tools/inputs_test.cpp
   tools/limits_test.cpp
   tools/new_test.cpp
   tools/player_test.cpp

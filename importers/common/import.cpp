@@ -58,16 +58,7 @@ Format format_of(const Input& input, std::string_view text) {
                                                                         : Format::Unknown;
 }
 
-}  // namespace
-
-bool has_effect_extension(const std::filesystem::path& path) {
-  constexpr std::array<std::string_view, 5> kExtensions = {".cs", ".tscript", ".particle", ".pex",
-                                                           ".plist"};
-  return std::ranges::count(kExtensions, lower_case(to_utf8(path.extension()))) != 0;
-}
-
-Summary import_effects(std::span<const Input> inputs, const Options& options, const Host& host) {
-  Session session(inputs, options, host);
+void import_all(Session& session, std::span<const Input> inputs) {
   std::vector<const SourceFile*> torque_scripts;
   std::vector<const SourceFile*> ogre_scripts;
   for (const Input& input : inputs) {
@@ -94,6 +85,37 @@ Summary import_effects(std::span<const Input> inputs, const Options& options, co
   }
   torque::import_scripts(session, torque_scripts);
   ogre::import_scripts(session, ogre_scripts);
+}
+
+// What an import would read besides its inputs. Nothing is written or reported.
+std::vector<std::filesystem::path> rehearse(std::span<const Input> inputs, const Options& options) {
+  std::vector<std::filesystem::path> read;
+  const Host mute = {
+      .check = [](std::string_view,
+                  const std::filesystem::path&) { return std::vector<Diagnostic>(); },
+      .report = [](const Diagnostic&) {},
+      .write = [](const std::filesystem::path&, std::string_view) {},
+      .on_read = [&](const std::filesystem::path& path) { read.push_back(path); }};
+  Session session(inputs, options, mute);
+  import_all(session, inputs);
+  return read;
+}
+
+}  // namespace
+
+bool has_effect_extension(const std::filesystem::path& path) {
+  constexpr std::array<std::string_view, 5> kExtensions = {".cs", ".tscript", ".particle", ".pex",
+                                                           ".plist"};
+  return std::ranges::count(kExtensions, lower_case(to_utf8(path.extension()))) != 0;
+}
+
+Summary import_effects(std::span<const Input> inputs, const Options& options, const Host& host) {
+  Session session(inputs, options, host);
+  // One effect's output must not replace a texture that a later one has yet to read.
+  if (options.force) {
+    for (const std::filesystem::path& path : rehearse(inputs, options)) session.folder.spare(path);
+  }
+  import_all(session, inputs);
   return session.summary();
 }
 

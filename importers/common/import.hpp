@@ -28,7 +28,7 @@ struct Options {
   std::vector<std::filesystem::path> asset_folders;  // searched before any other
   std::optional<double> scale;  // metres for each unit of the source; each format has a default
   bool flip_y = false;          // of Particle Designer effects
-  bool force = false;           // replaces files that are in `folder`
+  bool force = false;           // replaces files that are in `folder`, but none that is read
 };
 
 // What the importers ask of their caller.
@@ -39,6 +39,8 @@ struct Host {
   std::function<void(const Diagnostic&)> report;
   // Writes a file of `Options::folder`. If it throws std::runtime_error, that effect has failed.
   std::function<void(const std::filesystem::path&, std::string_view bytes)> write;
+  // Is told of each texture, material or other file that is read besides the inputs.
+  std::function<void(const std::filesystem::path&)> on_read = [](const std::filesystem::path&) {};
 };
 
 struct Summary {

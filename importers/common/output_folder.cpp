@@ -44,6 +44,15 @@ std::string numbered(const std::string& stem, std::size_t number, std::string_vi
 
 }  // namespace
 
+OutputFolder::OutputFolder(std::span<const Input> inputs, const Options& options, const Host& host)
+    : options_(options), host_(host) {
+  for (const Input& input : inputs) inputs_.insert(input.path);
+}
+
+void OutputFolder::spare(const std::filesystem::path& path) {
+  if (inputs_.insert(path).second) host_.on_read(path);
+}
+
 std::filesystem::path OutputFolder::path_of(std::string_view name) const {
   return options_.folder / path_from_utf8(name);
 }
@@ -51,6 +60,14 @@ std::filesystem::path OutputFolder::path_of(std::string_view name) const {
 bool OutputFolder::exists(std::string_view name) const {
   std::error_code ignored;
   return std::filesystem::exists(std::filesystem::symlink_status(path_of(name), ignored));
+}
+
+bool OutputFolder::is_input(std::string_view name) const {
+  const std::filesystem::path path = path_of(name);
+  return std::ranges::any_of(inputs_, [&](const std::filesystem::path& input) {
+    std::error_code ignored;
+    return std::filesystem::equivalent(input, path, ignored);
+  });
 }
 
 bool OutputFolder::holds(std::string_view name, const std::string& bytes) const {
@@ -65,12 +82,8 @@ std::string OutputFolder::name_effect(std::string_view effect) {
   while (!effects_.insert(lower_case(numbered(stem, number, ".xml"))).second) ++number;
   std::string name = numbered(stem, number, ".xml");
   if (!exists(name)) return name;
-  const auto is_that_file = [&](const Input& input) {
-    std::error_code ignored;
-    return std::filesystem::equivalent(input.path, path_of(name), ignored);
-  };
   const std::string shown = path_of(name).string();
-  if (std::ranges::any_of(inputs_, is_that_file))
+  if (is_input(name))
     throw std::runtime_error(fmt::format("'{}' is an input; name another folder", shown));
   if (!options_.force)
     throw std::runtime_error(fmt::format("'{}' exists; --force replaces it", shown));
@@ -84,7 +97,7 @@ std::string OutputFolder::name_texture(std::string_view stem, std::string_view e
     std::string name = numbered(safe, number, extension);
     if (const auto taken = textures_.find(lower_case(name)); taken != textures_.end()) {
       if (taken->second.bytes == bytes) return taken->second.name;
-    } else if (options_.force || !exists(name) || holds(name, bytes)) {
+    } else if (!exists(name) || holds(name, bytes) || (options_.force && !is_input(name))) {
       textures_.emplace(lower_case(name), OutputFile{name, bytes});
       return name;
     }

@@ -16,8 +16,10 @@ struct OutputFile {
 
 class OutputFolder {
  public:
-  OutputFolder(std::span<const Input> inputs, const Options& options, const Host& host)
-      : inputs_(inputs), options_(options), host_(host) {}
+  OutputFolder(std::span<const Input> inputs, const Options& options, const Host& host);
+
+  // Says that a file is read, and so may not be replaced.
+  void spare(const std::filesystem::path& path);
 
   // An effect's name never depends on what the folder holds, so that `force` replaces the files of
   // the run before. Throws std::runtime_error if it is a file that may not be replaced.
@@ -36,11 +38,12 @@ class OutputFolder {
 
  private:
   [[nodiscard]] bool exists(std::string_view name) const;
+  [[nodiscard]] bool is_input(std::string_view name) const;
   [[nodiscard]] bool holds(std::string_view name, const std::string& bytes) const;
 
-  std::span<const Input> inputs_;
   const Options& options_;
   const Host& host_;
+  std::set<std::filesystem::path> inputs_;
   // In lower case, which is all that some file systems tell apart.
   std::set<std::string> effects_;
   std::map<std::string, OutputFile> textures_;

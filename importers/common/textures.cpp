@@ -104,6 +104,7 @@ Textures::Picture Textures::decode(const Draft& draft, std::string bytes) {
 Textures::Picture Textures::read(const Draft& draft, const Path& path) {
   if (const auto known = faults_.find(path); known != faults_.end())
     throw ImageError(known->second);
+  folder_.spare(path);
   require_allowance(draft);
   try {
     compiler::FileContents contents = compiler::read_file(path);

@@ -64,6 +64,7 @@ const Script& Library::add(const SourceFile& file) {
 const Script* Library::load(const std::filesystem::path& path) {
   const auto [known, is_new] = by_path_.try_emplace(path, nullptr);
   if (!is_new) return known->second;
+  session_.folder.spare(path);
   const std::optional<std::string> bytes = compiler::read_file(path).bytes;
   if (!bytes || bytes->size() > kMaxInputBytes) return nullptr;
   try {

@@ -56,6 +56,21 @@ TEST_F(ImportCommand, ForceReplacesALinkAndNotWhatItLeadsTo) {
   EXPECT_EQ(read_text(folder.path / "game/bad.particle"), "particle_system Bad { }");
 }
 
+TEST_F(ImportCommand, ForceReplacesNeitherAReadOnlyFileNorAMaterialThatItRead) {
+  put("../out/Good.xml", "mine");
+  fs::permissions(options.folder / "Good.xml", fs::perms::owner_read);
+  EXPECT_EQ(mote("import fx/a.particle -o ../out --force"), 1);
+  EXPECT_CONTAINS(log, "is read-only");
+  EXPECT_EQ(output("Good.xml"), "mine");
+
+  put("fx/b.particle", "particle_system Lit {\nmaterial M\nemitter Point { } }");
+  put("fx/m.material", "material M { technique { pass { } } }");
+  fs::create_hard_link(folder.path / "game/fx/m.material", options.folder / "Lit.xml");
+  EXPECT_EQ(mote("import fx/b.particle -o ../out --force"), 1);
+  EXPECT_CONTAINS(log, "Lit.xml' is an input");
+  EXPECT_CONTAINS(output("Lit.xml"), "material M");
+}
+
 TEST_F(ImportCommand, BadUsageIs2AndBadInputIs1) {
   for (const char* usage : {"fx", "-o ../out", "fx -o ../out --scale 0", "fx -o ../out --scale nan",
                             "fx -o ../out --assets none"})

@@ -117,5 +117,21 @@ TEST(ImportedNames, AnInputIsNeverReplaced) {
   EXPECT_EQ(importing.output("A.xml"), script("A", "t"));
 }
 
+TEST(ImportedNames, NorIsATextureThatAnyEffectReads) {
+  for (const bool is_read_first : {false, true}) {
+    Importing importing;
+    importing.options.force = true;
+    importing.options.folder = importing.folder.path / "game/b";
+    importing.put("a/t.png", clear_png()).put("b/t.png", opaque_png());
+    const std::string a = script("A", "\"a/t\"");
+    const std::string b = script("B", "\"b/t\"");
+    importing.give("fx.cs", is_read_first ? b + a : a + b).run();
+    EXPECT_EQ(importing.output("t.png"), opaque_png());
+    EXPECT_EQ(importing.output("t_2.png"), clear_png());
+    EXPECT_CONTAINS(importing.output("A.xml"), "\"t_2.png\"");
+    EXPECT_CONTAINS(importing.output("B.xml"), "\"t.png\"");
+  }
+}
+
 }  // namespace
 }  // namespace mote::test::files_tests

@@ -86,7 +86,7 @@ TEST_F(WholeFiles, AWriterThatThrowsLeavesNothingBehind) {
     stream << "half" << std::flush;
     throw std::bad_alloc();
   };
-  EXPECT_THROW(tools::write_file(folder.path / "a.xml", {}, write), std::bad_alloc);
+  EXPECT_THROW(tools::write_file(folder.path / "a.xml", write), std::bad_alloc);
   EXPECT_EQ(contents(), before);
 }
 

@@ -53,14 +53,13 @@ void run(const CompileFlags& options) {
     const fs::path output = output_path(options, source);
     // The bytecode comes last, so that a build system never takes it for new while these are not.
     if (!options.depfile.empty()) {
-      write_file(options.depfile, source, [&](std::ostream& out) {
+      write_file(options.depfile, [&](std::ostream& out) {
         write_depfile(output, source, compilation.dependencies, out);
       });
     }
     if (!options.header.empty())
-      write_file(options.header, source,
-                 [&](std::ostream& out) { write_header(source, bytes, out); });
-    write_file(output, source, [&](std::ostream& out) {
+      write_file(options.header, [&](std::ostream& out) { write_header(source, bytes, out); });
+    write_file(output, [&](std::ostream& out) {
       out.write(reinterpret_cast<const char*>(bytes.data()),
                 static_cast<std::streamsize>(bytes.size()));
     });

@@ -52,6 +52,7 @@ Reading read_inputs(const std::vector<std::string>& names) {
     const bool is_folder = fs::is_directory(name, ignored);
     for (const fs::path& path : is_folder ? effect_files_in(name) : std::set<fs::path>{name}) {
       if (!seen.insert(fs::absolute(path, ignored).lexically_normal()).second) continue;
+      protect_input(path);
       compiler::FileContents contents = compiler::read_file(path);
       if (contents.bytes) {
         reading.inputs.push_back({path, std::move(*contents.bytes), is_folder});
@@ -70,11 +71,10 @@ std::vector<Diagnostic> check_output(std::string_view xml, const fs::path& path)
 }
 
 void write_output(const fs::path& path, std::string_view bytes) {
-  std::error_code error;
-  // Writing through a link could change a file outside the folder.
-  if (fs::is_symlink(path, error)) fs::remove(path);
   try {
-    write_file(path, {}, [&](std::ostream& out) { out << bytes; });
+    // Writing through a link could change a file outside the folder.
+    write_file(
+        path, [&](std::ostream& out) { out << bytes; }, Links::Replaced);
   } catch (const BadInput&) {
     throw BadInput(fmt::format("'{}' could not be written", path.string()));
   }
@@ -96,7 +96,7 @@ void run(const ImportFlags& options) {
                                 options.scale,
                                 options.flip_y,
                                 options.force},
-                               {check_output, print_diagnostic, write_output});
+                               {check_output, print_diagnostic, write_output, protect_input});
   const std::size_t failed = reading.failed + summary.failed;
   for (const fs::path& path : summary.imported) fmt::print("{}\n", path.string());
   fmt::print("{} imported, {} failed, {}\n", counted(summary.imported.size(), "effect"), failed,

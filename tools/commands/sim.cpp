@@ -40,8 +40,7 @@ void run(const SimFlags& options) {
   Simulation simulation(options.simulation);
   simulation.run();
   if (!options.csv.empty()) {
-    write_file(options.csv, options.simulation.file,
-               [&](std::ostream& out) { write_csv(simulation, out); });
+    write_file(options.csv, [&](std::ostream& out) { write_csv(simulation, out); });
   }
   World& world = simulation.world();
   Json report = Json::object();

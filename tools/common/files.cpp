@@ -6,9 +6,11 @@
 #include <cerrno>
 #include <fstream>
 #include <random>
+#include <set>
 #include <span>
 
 #include "compiler/src/input/source.hpp"
+#include "compiler/src/input/utf8_path.hpp"
 #include "compiler/src/tooling.hpp"
 #include "tools/common/failure.hpp"
 #include "vm/src/program/bytecode.hpp"
@@ -21,6 +23,27 @@ namespace fs = std::filesystem;
 [[noreturn]] void refuse(const fs::path& path, const std::string& cause) {
   print_diagnostic({.file = path.string(), .message = cause});
   throw BadInput("");
+}
+
+std::set<fs::path>& protected_inputs() {
+  static std::set<fs::path> paths;
+  return paths;
+}
+
+void refuse_an_input(const fs::path& output) {
+  std::error_code ignored;
+  for (const fs::path& input : protected_inputs()) {
+    if (fs::equivalent(output, input, ignored)) {
+      refuse(output,
+             fmt::format("the output would replace the input '{}'; name another", input.string()));
+    }
+  }
+}
+
+// A rename asks only for the folder's leave, and the superuser may open any file.
+bool is_read_only(const fs::path& file) {
+  return (fs::status(file).permissions() & fs::perms::owner_write) == fs::perms::none ||
+         !std::ofstream(file, std::ios::app);
 }
 
 std::error_code write_stream(const fs::path& path,
@@ -53,16 +76,22 @@ Compilation translate_file(const fs::path& path, const CompileOptions& options,
   const auto failure = [&](const std::string& cause) {
     return Compilation{.diagnostics = {{.file = path.string(), .message = cause}}};
   };
+  protect_input(path);
   const compiler::FileContents contents = compiler::read_file(path);
   if (!contents.bytes) return failure("cannot read the file: " + contents.failure);
   const std::string& text = *contents.bytes;
-  if (!text.starts_with(vm::kMagic) && path.extension() != ".mote")
-    return translate(text, path, options);
-
   const std::span<const std::byte> bytes = std::as_bytes(std::span(text));
-  if (const Result<vm::Program> program = vm::load_program(bytes); !program)
-    return failure(program.error().message);
-  return {.bytecode = {bytes.begin(), bytes.end()}};
+  const bool is_compiled = text.starts_with(vm::kMagic) || path.extension() == ".mote";
+  Compilation compilation = is_compiled ? Compilation{.bytecode = {bytes.begin(), bytes.end()}}
+                                        : translate(text, path, options);
+  for (const fs::path& dependency : compilation.dependencies) protect_input(dependency);
+  if (!is_compiled && !compilation.ok()) return compilation;
+
+  const Result<vm::Program> program = vm::load_program(compilation.bytecode);
+  if (!program) return failure(program.error().message);
+  for (const vm::Look& look : program->looks)
+    protect_input(path.parent_path() / path_from_utf8(look.texture));
+  return compilation;
 }
 
 Compilation reported(Compilation compilation) {
@@ -92,6 +121,7 @@ Bytecode check_file(const fs::path& path, const CompileOptions& options) {
 
 void for_each_file(const std::vector<std::string>& paths,
                    const std::function<void(const fs::path&)>& action) {
+  for (const std::string& path : paths) protect_input(path);
   bool failed = false;
   for (const std::string& path : paths) {
     try {
@@ -104,21 +134,26 @@ void for_each_file(const std::vector<std::string>& paths,
   if (failed) throw BadInput("");
 }
 
-void write_file(const fs::path& path, const fs::path& source,
-                const std::function<void(std::ostream&)>& write) {
+void protect_input(const fs::path& path) { protected_inputs().insert(path); }
+
+void write_file(const fs::path& path, const std::function<void(std::ostream&)>& write,
+                Links links) {
   std::error_code ignored;
-  if (fs::equivalent(path, source, ignored))
-    refuse(path, "the output would replace the input; name another");
+  if (fs::is_regular_file(path, ignored)) refuse_an_input(path);
+  const bool is_link = fs::is_symlink(path, ignored);
+  const fs::file_status old =
+      is_link && links == Links::Replaced ? fs::file_status() : fs::status(path, ignored);
   std::error_code error;
-  if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
+  if (fs::exists(old) && !fs::is_regular_file(old)) {
     error = write_stream(path, write);  // such as /dev/stdout, which must not be renamed over
   } else {
+    if (fs::exists(old) && is_read_only(path))
+      refuse(path, "the file is read-only; name another, or make it writable");
     const fs::path target =
-        fs::is_symlink(path, ignored) ? fs::weakly_canonical(path, ignored) : path;
+        is_link && links == Links::Followed ? fs::weakly_canonical(path, ignored) : path;
     const PartialFile partial(target);
     error = write_stream(partial.path, write);
-    if (const fs::file_status old = fs::status(target, ignored); fs::exists(old))
-      fs::permissions(partial.path, old.permissions(), ignored);
+    if (fs::exists(old)) fs::permissions(partial.path, old.permissions(), ignored);
     if (!error) fs::rename(partial.path, target, error);
   }
   if (error) refuse(path, "cannot write the file: " + error.message());

@@ -1,4 +1,4 @@
-// Reading effects, and writing results.
+// Reading effects, and writing results. One thread at a time may call these.
 #pragma once
 
 #include <cstddef>
@@ -33,9 +33,16 @@ Bytecode check_file(const std::filesystem::path& path, const CompileOptions& opt
 void for_each_file(const std::vector<std::string>& paths,
                    const std::function<void(const std::filesystem::path&)>& action);
 
-// Writes the file whole, or throws BadInput and leaves what was there. It will not replace
-// `source`.
-void write_file(const std::filesystem::path& path, const std::filesystem::path& source,
-                const std::function<void(std::ostream&)>& write);
+// From now on this process will not replace that file, by any of its names. The functions above do
+// so for an effect and for the includes, meshes and textures that it names.
+void protect_input(const std::filesystem::path& path);
+
+// What becomes of a symbolic link that has an output's name.
+enum class Links : bool { Followed, Replaced };
+
+// Writes the file whole, or throws BadInput and leaves what was there. It refuses to replace an
+// input or a read-only file.
+void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write,
+                Links links = Links::Followed);
 
 }  // namespace mote::tools

@@ -5,11 +5,13 @@
 #include "compiler/src/input/diagnostics.hpp"
 #include "compiler/src/input/obj.hpp"
 #include "tools/common/failure.hpp"
+#include "tools/common/files.hpp"
 
 namespace mote::tools {
 
 std::vector<glm::vec3> read_scene(const std::filesystem::path& path) {
   constexpr std::size_t kMostTriangles = 1 << 21;
+  protect_input(path);
   std::vector<glm::vec3> corners;
   try {
     for (const compiler::ObjTriangle& triangle : compiler::read_obj(path, {}, kMostTriangles)) {

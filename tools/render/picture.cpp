@@ -154,7 +154,7 @@ void save(std::vector<Image>& frames, const PictureOptions& options, const Forma
     add_border(frames[frame]);
   }
   progress.wipe();
-  write_file(options.output, options.simulation.file, [&](std::ostream& out) {
+  write_file(options.output, [&](std::ostream& out) {
     if (format.is_animation()) {
       out << encoded;
     } else {
