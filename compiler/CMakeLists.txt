@@ -33,10 +33,12 @@ mote_add_library(compiler SOURCES
   src/lower/draw/look.cpp
   src/lower/effect/effect.cpp
   src/lower/effect/hierarchy.cpp
+  src/lower/effect/settings.cpp
   src/lower/streams/birth.cpp
   src/lower/streams/collide.cpp
   src/lower/streams/emit.cpp
   src/lower/streams/init.cpp
+  src/lower/streams/schedule.cpp
   src/lower/streams/tick.cpp
   src/lower/streams/update.cpp
   src/lower/values/builder.cpp

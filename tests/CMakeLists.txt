@@ -24,6 +24,7 @@ add_executable(mote_tests
   compiler/cost_test.cpp
   compiler/diagnostics_test.cpp
   compiler/faces_test.cpp
+  compiler/include_test.cpp
   compiler/language_test.cpp
   compiler/limits_test.cpp
   compiler/optimizer_test.cpp

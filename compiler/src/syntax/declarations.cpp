@@ -34,7 +34,7 @@ constexpr auto kTable = std::to_array<DeclarationInfo>({
   {"Library", "The root of a file that is only included.",
    {fixed("up", T::Keyword, kUnset, "", "Refuses to be included by an effect with the other up axis", "y|z")},
    kTopLevel},
-  {"Include", "Adds another file's declarations and emitters. A file is added only once.",
+  {"Include", "Adds another file's declarations and emitters, which keep its timing. A file is added only once.",
    {fixed("file", T::Text, kRequired, "", "Relative to this file")}},
   {"Param", "A constant that the game can set for each instance.",
    {kName, fixed("value", T::Float, kRequired, "", "The default, of any type"), kType,

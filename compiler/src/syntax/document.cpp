@@ -29,7 +29,7 @@ class DocumentReader {
     document_.scopes.emplace_back();
     const SourceFile& file = diagnostics_.add_file(path, bytes);
     xml_bytes_.spend(bytes.size(), {&file});
-    std::optional<Node> root = read_top_level(file);
+    std::optional<Node> root = read_top_level(file, 0);
     if (!root) return std::nullopt;
     document_.effect = std::move(*root);
     if (document_.is_library()) {
@@ -44,7 +44,8 @@ class DocumentReader {
   }
 
  private:
-  std::optional<Node> read_top_level(const SourceFile& file) {
+  // `part` is the one that includes it.
+  std::optional<Node> read_top_level(const SourceFile& file, std::size_t part) {
     const std::filesystem::path identity = file_identity(file.path);
     included_.insert(identity);
     std::optional<XmlElement> parsed = read_xml(file, diagnostics_);
@@ -52,20 +53,25 @@ class DocumentReader {
     const XmlElement& root = roots_.emplace_back(std::move(*parsed));
     std::optional<Node> root_node = expander_.take(root, kFile, document_.scopes.front());
     if (!root_node) return std::nullopt;
+    if (root_node->name == "Effect" || document_.parts.empty()) {
+      document_.parts.push_back({*root_node, part});
+      part = document_.parts.size() - 1;
+    }
+    document_.part_of_file[&file] = part;
     including_.push_back(identity);
     for (const XmlElement& element : root.children) {
       const std::optional<Node> node =
           expander_.take(element, *find_declaration(root_node->name), document_.scopes.front());
       if (!node) continue;
       diagnostics_.attempt(std::string(node->name), [&] {
-        node->name == "Include" ? include(node->text("file")) : expander_.add(*node, element);
+        node->name == "Include" ? include(node->text("file"), part) : expander_.add(*node, element);
       });
     }
     including_.pop_back();
     return root_node;
   }
 
-  void include(const Text& written) {
+  void include(const Text& written, std::size_t part) {
     const std::filesystem::path path = resolve_path(written);
     const std::filesystem::path identity = file_identity(path);
     if (std::ranges::count(including_, identity) != 0) {
@@ -82,7 +88,8 @@ class DocumentReader {
                         fmt::format("cannot read '{}': {}", path.string(), contents.failure));
     }
     xml_bytes_.spend(contents.bytes->size(), written.location);
-    const std::optional<Node> root = read_top_level(diagnostics_.add_file(path, *contents.bytes));
+    const std::optional<Node> root =
+        read_top_level(diagnostics_.add_file(path, *contents.bytes), part);
     if (root && (root->name == "Effect" || root->has("up")))
       included_axes_.emplace_back(*root, written.location);
   }

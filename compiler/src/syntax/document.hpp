@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -11,8 +12,17 @@
 
 namespace mote::compiler {
 
+// An Effect element that a document is made of. The emitters of a Library count as those of the
+// Effect that includes it.
+struct Part {
+  Node effect;
+  std::size_t includer = 0;  // an earlier part, unless this is the first
+};
+
 struct Document {
   Node effect;
+  std::vector<Part> parts;  // `effect`, and then those that it includes
+  std::map<const SourceFile*, std::size_t> part_of_file;
   std::deque<Scope> scopes;  // the first is the effect's
   std::vector<Node> params;
   std::vector<Node> attach_points;

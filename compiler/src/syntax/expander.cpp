@@ -82,11 +82,6 @@ void Expander::add(const Node& node, const XmlElement& element) {
 }
 
 void Expander::expand_emitters() {
-  diagnostics_.attempt("Effect", [&] {
-    const Node& effect = document_.effect;
-    if (effect.word("name").size() > kMaxNameBytes)
-      throw bad_name_length(effect.text("name").location);
-  });
   for (const auto& each : emitters_)
     diagnostics_.attempt("Emitter", [&] { add_emitter(each.first, *each.second); });
   check_unused_templates();

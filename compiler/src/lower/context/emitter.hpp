@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/src/lower/values/clock.hpp"
 #include "compiler/src/lower/values/operands.hpp"
 
 namespace mote::compiler {
@@ -45,6 +46,7 @@ struct EmitterLowering {
   EmitterIr& ir;
   Builder init;
   bool has_life;
+  Clock clock;
   ParticleState born;    // at the end of the init stream
   ParticleState stored;  // the channels
   Values trail;          // the channels of a Trail's points

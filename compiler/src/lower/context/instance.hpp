@@ -14,7 +14,7 @@ class InstanceEnvironment : public Environment {
       : Environment(emitter.effect, code),
         placement(emitter.effect, code, emitter.ir.local, std::nullopt),
         source_(emitter.source),
-        time_(time),
+        time_(emitter.clock.own_time(code, time)),
         key_(key) {}
 
   Typed builtin(std::string_view name, Location location) override {

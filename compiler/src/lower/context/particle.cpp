@@ -44,7 +44,7 @@ ParticleEnvironment::ParticleEnvironment(EmitterLowering& owner, Builder& code,
                                          ParticleState& particle)
     : Environment(owner.effect, code), emitter(owner), state(particle) {}
 
-Value ParticleEnvironment::time() {
+Value ParticleEnvironment::instance_time() {
   if (state.time) return *state.time;
   const Value at_end = step_value(vm::StepValue::Time);
   if (!state.before_end) return at_end;

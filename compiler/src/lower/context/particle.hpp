@@ -26,8 +26,9 @@ class ParticleEnvironment : public Environment {
   std::optional<Value> acts_on(const Node& node) override;
   [[nodiscard]] const EmitterSource* attribute_owner() const override { return &emitter.source; }
 
-  // The instance's, at the moment of `state`.
-  Value time();
+  // The instance's and the emitter's, at the moment of `state`.
+  Value instance_time();
+  Value time() { return emitter.clock.own_time(builder, instance_time()); }
   [[nodiscard]] Placement placement() const {
     return {effect, builder, emitter.ir.local, state.before_end};
   }

@@ -6,6 +6,7 @@
 
 #include "compiler/src/input/names.hpp"
 #include "compiler/src/lower/effect/hierarchy.hpp"
+#include "compiler/src/lower/effect/settings.hpp"
 #include "compiler/src/lower/values/expression.hpp"
 #include "compiler/src/tooling.hpp"
 
@@ -69,33 +70,6 @@ void lower_params(Lowering& effect) {
   }
 }
 
-// A constant attribute that must lie within limits. After a fault it is `least`.
-float limited(Lowering& effect, const Node& node, std::string_view name, float least, float most) {
-  const float number = constant_attribute(effect, node, name).value_or(least);
-  if (number >= least && number <= most) return number;
-  const std::string range = most == kInfinity ? fmt::format("at least {}", least)
-                                              : fmt::format("from {} to {:.10g}", least, most);
-  effect.diagnostics.error(node.text(name).location,
-                           fmt::format("{}: it must be {}", node.context(name), range));
-  return least;
-}
-
-void lower_settings(Lowering& effect) {
-  const Node& node = effect.document.effect;
-  Module& module = effect.module;
-  module.name = node.word("name");
-  module.loop = constant_attribute(effect, node, "loop") == 1.0F;
-  module.duration =
-      limited(effect, node, "duration", module.loop ? vm::kMinLoopDuration : 1e-6F, kInfinity);
-  module.prewarm = limited(effect, node, "prewarm", 0, vm::kMaxPrewarm);
-  module.z_up = keyword_attribute(effect, node, "up") == 1;
-  if (module.loop && !node.has("duration")) {
-    effect.diagnostics.error(
-        node.text("loop").location,
-        "Effect loop: a loop needs a duration; without either, a Spawn goes on for ever");
-  }
-}
-
 void lower_attach_points(Lowering& effect) {
   for (const Node& node : effect.document.attach_points) {
     if (effect.module.attach_points.size() == vm::kMaxAttachPoints) {
@@ -137,7 +111,7 @@ EmitterIr emitter_settings(Lowering& effect, const EmitterSource& source) {
   return ir;
 }
 
-void lower_emitters(Lowering& effect) {
+void lower_emitters(Lowering& effect, const std::vector<Clock>& clocks) {
   for (const EmitterSource& source : effect.document.emitters) {
     effect.module.emitters.push_back(emitter_settings(effect, source));
   }
@@ -145,6 +119,7 @@ void lower_emitters(Lowering& effect) {
   std::vector<EmitterLowering*> parents_first;
   for (std::size_t i = 0; i < effect.document.emitters.size(); ++i) {
     parents_first.push_back(&family.emplace_back(effect, i));
+    family.back().clock = clocks[i];
   }
   link_family(family);
   std::ranges::stable_sort(parents_first, {},
@@ -178,9 +153,9 @@ Module lower_effect(const Document& document, Diagnostics& diagnostics) {
   effect.module.location = document.effect.location;
   diagnostics.attempt("", [&] {
     lower_params(effect);
-    lower_settings(effect);
+    const std::vector<Clock> clocks = lower_settings(effect);
     lower_attach_points(effect);
-    lower_emitters(effect);
+    lower_emitters(effect, clocks);
   });
   for (std::size_t i = 0; i < document.params.size() && !diagnostics.has_errors(); ++i) {
     // An included file's Params are for whoever wants them.

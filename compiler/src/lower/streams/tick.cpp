@@ -5,6 +5,7 @@
 #include "compiler/src/input/names.hpp"
 #include "compiler/src/lower/context/emitter.hpp"
 #include "compiler/src/lower/context/instance.hpp"
+#include "compiler/src/lower/streams/schedule.hpp"
 #include "compiler/src/lower/values/functions.hpp"
 
 namespace mote::compiler {
@@ -30,9 +31,31 @@ Value shape_radius(const EmitterLowering& emitter, Environment& environment) {
   return constant(1);
 }
 
-void lower_spawn(EmitterLowering& emitter, Environment& each_round, const Node& node,
-                 Fields& fields) {
-  InstanceEnvironment each_cell(emitter, each_round.builder, input_value(vm::Input::Time),
+Value new_counter(EmitterLowering& emitter, const Node& node) {
+  if (emitter.ir.counters < vm::kMaxCounters) return immediate(emitter.ir.counters++);
+  throw LimitError(
+      node.location,
+      fmt::format("an emitter has at most {} Spawn and Burst ops, and a pause counts as one more",
+                  vm::kMaxCounters));
+}
+
+// The ops that stand for `node` on the instance's clock. A fault is reported, and gives none.
+template <class Times>
+std::vector<Times> scheduled(EmitterLowering& emitter, Builder& builder, const Node& node,
+                             const Times& own) {
+  if (std::optional<std::vector<Times>> ops = schedule(emitter.clock, builder, own)) return *ops;
+  emitter.effect.diagnostics.error(
+      node.location,
+      fmt::format("{0}: its times are not constant, or are too many, for a loop of {1} s inside an "
+                  "effect that has no such loop; give that effect duration=\"{1}\" loop=\"true\"",
+                  node.name, emitter.clock.period));
+  return {};
+}
+
+void lower_spawn(EmitterLowering& emitter, Environment& each_round, const Node& node) {
+  Builder& builder = each_round.builder;
+  const Value births = new_counter(emitter, node);
+  InstanceEnvironment each_cell(emitter, builder, input_value(vm::Input::Time),
                                 step_value(vm::StepValue::StepKey));
   Given given = {{"rate", attribute_operands(each_cell, node, "rate")}};
   const auto per = static_cast<vm::SpawnPer>(keyword_attribute(emitter.effect, node, "per"));
@@ -43,21 +66,35 @@ void lower_spawn(EmitterLowering& emitter, Environment& each_round, const Node& 
     emitter.effect.diagnostics.error(node.text("radius").location,
                                      "Spawn radius: this is only for per=\"screenArea\"");
   }
-  Values& counters = fields.at(ParticleField::Counter);
-  counters.push_back(node.has("pause") ? immediate(emitter.ir.counters++) : counters[0]);
+  Value cycles = node.has("pause") || emitter.clock.loops() ? new_counter(emitter, node) : births;
   if (node.has("pause")) {
     if (!node.has("duration")) {
       emitter.effect.diagnostics.error(node.misspelt.value_or(node.text("pause").location),
                                        "Spawn pause: it follows each duration, so give one");
     }
-    Builder& builder = each_round.builder;
     InstanceEnvironment each_cycle(
         emitter, builder, step_value(vm::StepValue::Time),
-        builder(Op::BurstKey, emitter.effect.salt(node.identity), counters[1]));
+        builder(Op::BurstKey, emitter.effect.salt(node.identity), cycles));
     for (const char* name : {"duration", "pause"})
       given[name] = attribute_operands(each_cycle, node, name);
   }
-  apply_op(each_round, node, fields, given);
+  for (const char* name : {"start", "duration", "pause"}) {
+    if (!given.contains(name)) given[name] = attribute_operands(each_round, node, name);
+  }
+  const Value own_rate = given["rate"][0];
+  const SpawnTimes own = {given["start"][0], given["duration"][0], given["pause"][0]};
+  std::size_t ops = 0;
+  for (SpawnTimes times : scheduled(emitter, builder, node, own)) {
+    if (ops++ != 0) cycles = new_counter(emitter, node);
+    Value rate = own_rate;
+    cut_short(emitter.clock, builder, times, rate);
+    given["rate"] = {rate};
+    given["start"] = {times.start};
+    given["duration"] = {times.duration};
+    given["pause"] = {times.pause};
+    Fields fields = {{ParticleField::Counter, {births, cycles}}};
+    apply_op(each_round, node, fields, given);
+  }
 }
 
 // Directly, or through a template's arguments.
@@ -73,29 +110,48 @@ bool says_forever(std::string_view word, const Scope& scope) {
   return argument->kind == Declared::Kind::Argument && says_forever(value, outer);
 }
 
-void lower_burst(EmitterLowering& emitter, Environment& each_round, const Node& node,
-                 Fields& fields) {
+// `key` has a lane for each of the coming cycles that `counter` counts.
+void add_burst(EmitterLowering& emitter, Environment& each_round, const Node& node,
+               BurstTimes times, Value counter, Value key) {
   Builder& builder = each_round.builder;
-  const Value counter = fields.at(ParticleField::Counter)[0];
-  const Value key = builder(Op::BurstKey, emitter.effect.salt(node.identity), counter);
-  InstanceEnvironment for_interval(emitter, builder, step_value(vm::StepValue::Time), key);
-  Given given = {{"time", attribute_operands(each_round, node, "time")},
-                 {"interval", attribute_operands(for_interval, node, "interval")}};
-  InstanceEnvironment for_count(
-      emitter, builder, builder(Op::BurstTime, given["time"][0], given["interval"][0], counter),
-      key);
-  given["count"] = attribute_operands(for_count, node, "count");
+  const Value next = builder(Op::BurstTime, times.time, times.interval, counter);
+  InstanceEnvironment for_count(emitter, builder, next, key);
+  Value count = attribute_operands(for_count, node, "count")[0];
+  cut_short(emitter.clock, builder, times, next, count);
+  Fields fields = {{ParticleField::Counter, {counter}}};
+  apply_op(each_round, node, fields,
+           {{"count", {count}},
+            {"time", {times.time}},
+            {"cycles", {times.cycles}},
+            {"interval", {times.interval}}});
+}
 
+void lower_burst(EmitterLowering& emitter, Environment& each_round, const Node& node) {
+  Builder& builder = each_round.builder;
+  Value counter = new_counter(emitter, node);
+  Value key = builder(Op::BurstKey, emitter.effect.salt(node.identity), counter);
+  InstanceEnvironment for_interval(emitter, builder, step_value(vm::StepValue::Time), key);
+  BurstTimes own = {.time = attribute_operands(each_round, node, "time")[0],
+                    .interval = attribute_operands(for_interval, node, "interval")[0]};
   const bool forever = says_forever(node.word("cycles"), *node.scope);
-  if (forever) given["cycles"] = {constant(kInfinity)};
-  const float interval = builder.known(given["interval"][0]).value_or(1);
+  own.cycles = forever ? constant(kInfinity) : attribute_operands(each_round, node, "cycles")[0];
+  const float interval = builder.known(own.interval).value_or(1);
   if (interval < vm::kMinBurstInterval && (forever || interval != 0)) {
     emitter.effect.diagnostics.error(
         node.text("interval").location,
         fmt::format("Burst interval: the least is {} s; for a steady stream use Spawn",
                     vm::kMinBurstInterval));
   }
-  apply_op(each_round, node, fields, given);
+  Node each = node;
+  std::size_t ops = 0;
+  for (const BurstTimes& times : scheduled(emitter, builder, node, own)) {
+    if (ops++ != 0) {
+      each.identity = fmt::format("{}#{}", node.identity, ops);  // for random draws of its own
+      counter = new_counter(emitter, node);
+      key = builder(Op::BurstKey, emitter.effect.salt(each.identity), counter);
+    }
+    add_burst(emitter, each_round, each, times, counter, key);
+  }
 }
 
 }  // namespace
@@ -105,17 +161,8 @@ void lower_tick(EmitterLowering& emitter) {
   // A schedule that was drawn afresh each step would never hold still.
   InstanceEnvironment each_round(emitter, builder, step_value(vm::StepValue::Time),
                                  step_value(vm::StepValue::RoundKey));
-  for (const Node* node : emitter.source.in_stage(vm::Stage::Births)) {
-    Fields fields = {{ParticleField::Counter, {immediate(emitter.ir.counters++)}}};
-    (node->is(Op::Spawn) ? lower_spawn : lower_burst)(emitter, each_round, *node, fields);
-    if (emitter.ir.counters > vm::kMaxCounters) {
-      throw LimitError(
-          node->location,
-          fmt::format(
-              "an emitter has at most {} Spawn and Burst ops, and a pause counts as one more",
-              vm::kMaxCounters));
-    }
-  }
+  for (const Node* node : emitter.source.in_stage(vm::Stage::Births))
+    (node->is(Op::Spawn) ? lower_spawn : lower_burst)(emitter, each_round, *node);
 }
 
 }  // namespace mote::compiler

@@ -1,0 +1,157 @@
+#include "compiler/src/lower/effect/settings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "compiler/src/lower/values/operands.hpp"
+
+namespace mote::compiler {
+namespace {
+
+// Of one part, with all that it includes. Times are in seconds, from its own start.
+struct Timing {
+  const Node* node = nullptr;
+  Timing* includer = nullptr;
+  std::vector<Timing*> included;  // those that play
+  bool has_emitters = false;
+
+  bool plays_once = false;       // it or an includer says so
+  bool starts_together = false;  // it or an includer loops, or states the prewarm of all
+  bool loop = false;
+  float duration = kInfinity;
+  float prewarm = 0;
+  Clock clock;
+
+  [[nodiscard]] bool plays() const { return has_emitters || !included.empty(); }
+  // What needs less prewarm than the whole starts so much later.
+  [[nodiscard]] float delay_for(float own_prewarm) const {
+    return starts_together ? 0 : prewarm - own_prewarm;
+  }
+};
+
+void read_stated(Lowering& effect, Timing& timing) {
+  const Node& node = *timing.node;
+  const Timing outer = timing.includer != nullptr ? *timing.includer : Timing{};
+  const bool says_loop = constant_attribute(effect, node, "loop") == 1.0F;
+  timing.plays_once = outer.plays_once || (node.has("loop") && !says_loop);
+  timing.loop = says_loop && !timing.plays_once;
+  timing.starts_together = outer.starts_together || timing.loop || node.has("prewarm");
+  timing.duration =
+      limited(effect, node, "duration", says_loop ? vm::kMinLoopDuration : 1e-6F, kInfinity);
+  timing.prewarm = limited(effect, node, "prewarm", 0, vm::kMaxPrewarm);
+}
+
+// What a part does not state follows from those that it includes.
+void fill_in_unstated(Lowering& effect, Timing& timing) {
+  const Node& node = *timing.node;
+  for (const Timing* inner : timing.included) {
+    if (!node.has("prewarm")) timing.prewarm = std::max(timing.prewarm, inner->prewarm);
+  }
+  const auto loops_with_the_first = [&](const Timing* inner) {
+    return inner->loop && inner->duration == timing.included[0]->duration;
+  };
+  if (node.has("duration")) {
+    timing.duration += timing.delay_for(0);
+  } else if (!timing.has_emitters && !timing.included.empty()) {
+    const bool in_step = std::ranges::all_of(timing.included, loops_with_the_first);
+    if (in_step) timing.loop = timing.starts_together = true;
+    timing.duration = 0;
+    for (const Timing* inner : timing.included) {
+      const float length = inner->loop && !in_step ? kInfinity : inner->duration;
+      timing.duration = std::max(timing.duration, timing.delay_for(inner->prewarm) + length);
+    }
+  }
+  if (timing.loop && !(timing.duration >= vm::kMinLoopDuration && timing.duration < kInfinity)) {
+    effect.diagnostics.error(
+        node.text("loop").location,
+        "Effect loop: a loop needs a duration; without either, a Spawn goes on for ever");
+    timing.loop = false;
+  }
+}
+
+// Leaves out whatever the instance's own clock sees to.
+void set_clock(Lowering& effect, Timing& timing) {
+  Clock& clock = timing.clock = timing.includer->clock;
+  if (clock.loops()) {
+    if (timing.loop && timing.duration < clock.round_end) {
+      effect.diagnostics.error(
+          timing.node->text("duration").location,
+          fmt::format("Effect duration: a loop of {} s is included in an included loop of {} s; "
+                      "give them the same duration, or include both from one file",
+                      timing.duration, clock.period));
+    }
+    clock.round_end = std::min(clock.round_end, timing.duration);
+    return;
+  }
+  clock.delay += timing.includer->delay_for(timing.prewarm);
+  const float end = clock.delay + timing.duration;
+  if (end >= std::min(clock.end, effect.module.duration)) return;
+  if (timing.loop) {
+    clock.period = clock.round_end = timing.duration;
+  } else {
+    clock.end = end;
+  }
+}
+
+// One that only includes another is that one, unless it has a name.
+std::string name_of(Lowering& effect, const Timing& timing) {
+  const Node& node = *timing.node;
+  if (!node.has("name") && !timing.has_emitters && timing.included.size() == 1)
+    return name_of(effect, *timing.included[0]);
+  if (node.word("name").size() > kMaxNameBytes) {
+    effect.diagnostics.error(node.text("name").location,
+                             fmt::format("Effect: a name has 1 to {} bytes", kMaxNameBytes));
+  }
+  return node.word("name");
+}
+
+}  // namespace
+
+float limited(Lowering& effect, const Node& node, std::string_view name, float least, float most) {
+  const float number = constant_attribute(effect, node, name).value_or(least);
+  if (number >= least && number <= most) return number;
+  const std::string range = most == kInfinity ? fmt::format("at least {}", least)
+                                              : fmt::format("from {} to {:.10g}", least, most);
+  effect.diagnostics.error(node.text(name).location,
+                           fmt::format("{}: it must be {}", node.context(name), range));
+  return least;
+}
+
+std::vector<Clock> lower_settings(Lowering& effect) {
+  const Document& document = effect.document;
+  std::vector<Timing> timings(document.parts.size());
+  const auto timing_of = [&](const EmitterSource& emitter) -> Timing& {
+    return timings[document.part_of_file.at(emitter.node.location.file)];
+  };
+  for (const EmitterSource& emitter : document.emitters) timing_of(emitter).has_emitters = true;
+  for (std::size_t part = 0; part < timings.size(); ++part) {
+    timings[part].node = &document.parts[part].effect;
+    if (part != 0) timings[part].includer = &timings[document.parts[part].includer];
+    read_stated(effect, timings[part]);
+  }
+  for (std::size_t part = timings.size(); part-- != 0;) {
+    Timing& timing = timings[part];
+    fill_in_unstated(effect, timing);
+    if (timing.includer != nullptr && timing.plays()) timing.includer->included.push_back(&timing);
+  }
+
+  Module& module = effect.module;
+  module.name = name_of(effect, timings[0]);
+  module.loop = timings[0].loop;
+  module.duration = timings[0].duration;
+  module.prewarm = timings[0].prewarm;
+  module.z_up = keyword_attribute(effect, document.effect, "up") == 1;
+
+  for (Timing& timing : timings) {
+    if (timing.includer != nullptr && timing.plays()) set_clock(effect, timing);
+  }
+  std::vector<Clock> clocks;
+  for (const EmitterSource& emitter : document.emitters) {
+    const Timing& timing = timing_of(emitter);
+    clocks.emplace_back(timing.clock).delay += timing.delay_for(0);
+  }
+  return clocks;
+}
+
+}  // namespace mote::compiler
