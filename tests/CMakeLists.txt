@@ -38,6 +38,7 @@ add_executable(mote_tests
   runtime/api/soak_test.cpp
   runtime/api/world_test.cpp
   runtime/frame/builtin_images_test.cpp
+  runtime/frame/camera_test.cpp
   runtime/frame/flipbook_test.cpp
   runtime/frame/frame_test.cpp
   runtime/frame/kinds_test.cpp

@@ -29,7 +29,8 @@ struct Camera {
                               const Axes& axes = {});
 
   // From a game's own matrices. `view` takes the world to a space in which the camera looks along
-  // −Z, or along +Z if that space is left-handed.
+  // −Z, or along +Z if that space is left-handed. It may scale, shear or mirror, and particles
+  // then grow and stretch as the game's own geometry does.
   static Camera from_matrices(const glm::dmat4& view, const glm::mat4& projection,
                               Handedness view_space = Handedness::Right);
 };
