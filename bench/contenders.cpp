@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <numbers>
 #include <numeric>
 #include <vector>
 
@@ -126,6 +127,40 @@ class Player : public Contender {
   Played fountain_{"fountain.xml", 0};
 };
 
+class ObstacleCourse : public Played {
+ public:
+  ObstacleCourse(Obstacles kind, int count, float bounce) : Played("hail.xml", 1e5) {
+    required(world.add_collider({}));
+    const std::vector<glm::vec3> triangle = {{0, 0, 0}, {0, 0.3F, 0.3F}, {0.3F, 0, 0}};
+    const int side = static_cast<int>(std::ceil(std::sqrt(count)));
+    for (int i = 0; i < count; ++i) {
+      const double angle = 2 * std::numbers::pi * i / count;
+      const glm::dvec3 place = kind == Obstacles::NearBoxes
+                                   ? glm::dvec3(glm::ivec3(i % side, 0, i / side)) * (40.0 / side) -
+                                         glm::dvec3(20, 0, 20)
+                                   : 200.0 * glm::dvec3(std::cos(angle), 0, std::sin(angle));
+      const ColliderId id = required(
+          kind == Obstacles::FarMeshes
+              ? world.add_mesh({.vertices = triangle, .position = place})
+              : world.add_collider(
+                    {.shape = ColliderShape::Box, .transform = {place}, .size = glm::vec3(0.3F)}));
+      if (kind == Obstacles::FarMovingBoxes) moving_.emplace_back(id, place);
+    }
+    require(world.set(world.play(effect), "bounce", bounce));
+  }
+
+  void update() override {
+    for (auto& [id, place] : moving_) {
+      place.y = 0.1 - place.y;
+      require(world.move(id, {place}));
+    }
+    Played::update();
+  }
+
+ private:
+  std::vector<std::pair<ColliderId, glm::dvec3>> moving_;
+};
+
 }  // namespace
 
 Made make_fused(Isa isa, float rate) { return std::make_unique<Fused>(isa, rate); }
@@ -170,6 +205,10 @@ Made make_hail(float bounce) {
   }
   require(world.set(world.play(played->effect), "bounce", bounce));
   return played;
+}
+
+Made make_obstacles(Obstacles kind, int count, float bounce) {
+  return std::make_unique<ObstacleCourse>(kind, count, bounce);
 }
 
 Made make_rooms(int seen) {

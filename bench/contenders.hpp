@@ -27,6 +27,10 @@ Made make_scene(const std::string& file, int times, const Setup& setup);
 Made make_fireworks(const Setup& setup);
 // On hills of 10,000 triangles. With no bounce it comes to rest.
 Made make_hail(float bounce);
+// The same hail on a plane, with `count` small obstacles: in a ring round it, or in a grid under
+// it.
+enum class Obstacles : std::uint8_t { FarBoxes, FarMovingBoxes, FarMeshes, NearBoxes };
+Made make_obstacles(Obstacles kind, int count, float bounce);
 // Fifty rooms in a row, each with a fountain of 2,000 particles.
 Made make_rooms(int seen);
 // Its update saves a fountain of 100,000, and its fill copies as many bytes as the particles have.

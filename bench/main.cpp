@@ -99,6 +99,15 @@ std::vector<Entry> make_entries() {
   add(
       "mesh/moving", [] { return make_hail(1); }, "", 4);
   add("mesh/resting", [] { return make_hail(0); });
+  const auto obstacles = [](Obstacles kind, int count, float bounce) {
+    return [=] { return make_obstacles(kind, count, bounce); };
+  };
+  add("colliders/none", obstacles(Obstacles::FarBoxes, 0, 1), "", 4);
+  add("colliders/far_boxes", obstacles(Obstacles::FarBoxes, 1024, 1), "colliders/none", 4);
+  add("colliders/far_meshes", obstacles(Obstacles::FarMeshes, 1024, 1), "colliders/none", 4);
+  add("colliders/near_boxes", obstacles(Obstacles::NearBoxes, 1024, 1), "", 4);
+  add("colliders/resting", obstacles(Obstacles::FarMovingBoxes, 0, 0), "", 4);
+  add("colliders/far_movers", obstacles(Obstacles::FarMovingBoxes, 64, 0), "colliders/resting", 4);
   add("rooms/50", [] { return make_rooms(50); });
   add("rooms/2", [] { return make_rooms(2); });
   add("save/100k", make_saver);

@@ -76,6 +76,9 @@ constexpr auto kRatios = std::to_array<Ratio>({
   {"Expressions / named ops", frame, "expressions/100k", frame, "fountain/100k", 2},
   {"Sorted fill / unsorted", fill, "sorted/100k", fill, "fountain/100k", 5},
   {"With a ground plane / without", frame, "ground/100k", frame, "fountain/100k", 1.6},
+  {"1,024 far boxes / none, update", update, "colliders/far_boxes", update, "colliders/none", 1.2},
+  {"  as meshes", update, "colliders/far_meshes", update, "colliders/none", 1.2},
+  {"At rest: 64 far boxes move / none", update, "colliders/far_movers", update, "colliders/resting", 2},
   {"2 rooms seen / 50", whole_frame, "rooms/2", whole_frame, "rooms/50", 0.1},
   {"Saving / memcpy", update, "save/100k", fill, "save/100k", 3},
 });

@@ -47,6 +47,7 @@ add_executable(mote_tests
   runtime/frame/strips_test.cpp
   runtime/scenery/colliders_test.cpp
   runtime/scenery/collisions_test.cpp
+  runtime/scenery/many_colliders_test.cpp
   runtime/scenery/rooms_test.cpp
   runtime/step/births_test.cpp
   runtime/step/budgets_test.cpp

@@ -2,6 +2,7 @@ mote_add_library(vm SHIPPED SOURCES
   src/base/float_mode.cpp
   src/base/isa.cpp
   src/base/memory.cpp
+  src/collision/box_tree.cpp
   src/collision/scene.cpp
   src/collision/triangle_tree.cpp
   src/interpreter/births.cpp

@@ -45,6 +45,9 @@ struct WorldStats {
   std::uint64_t advanced = 0;      // particles times steps, in the latest `update`
   std::uint64_t hits_dropped = 0;  // raise `max_events` or `birth_log_bytes`
   double time_dropped = 0;         // seconds; raise `longest_update`
+  // Bounding boxes and colliders that particles have been tested against, since the world was made.
+  // It measures cost, and differs between instruction sets.
+  std::uint64_t collider_tests = 0;
 };
 
 // Whether a view draws an instance, or the first reason that it does not.

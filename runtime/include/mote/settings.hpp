@@ -52,8 +52,9 @@ struct WorldSettings {
   std::uint64_t max_particles = kNoLimit;
   SleepSettings sleep;
 
-  std::uint32_t max_colliders = 256;  // meshes included
-  std::uint32_t max_events = 1024;    // of each kind, in one `update`
+  // Meshes included. With 0 there is no limit, and adding one or `restore` may allocate.
+  std::uint32_t max_colliders = 0;
+  std::uint32_t max_events = 1024;  // of each kind, in one `update`
 };
 
 // Spawn and Burst give all their births up to `full` from the nearest view, and fall linearly to

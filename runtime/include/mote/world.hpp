@@ -150,7 +150,7 @@ class World {
 
   // Scenery
 
-  // CollideWorld hits these. They fail beyond `max_colliders`.
+  // CollideWorld hits these. They fail beyond a stated `max_colliders`.
   Result<ColliderId> add_collider(const Collider& collider);
   Result<ColliderId> add_mesh(const MeshCollider& mesh);
   // It travels there over the next `update`, pushing and carrying particles. A mesh cannot move.

@@ -142,6 +142,7 @@ WorldStats World::stats() const {
   stats.particles = state_->storage.effects.total_counts();
   stats.instances = state_->storage.instances.count();
   for (const Worker& worker : state_->workers.all()) stats.advanced += worker.advanced;
+  stats.collider_tests = state_->scenery.colliders.scene().tests;
   stats.memory_used = pools.bytes_in_use();
   stats.memory_peak = pools.peak_bytes();
   for (std::size_t grade = 0; grade < stats.pools.size(); ++grade)

@@ -1,6 +1,8 @@
 #include "runtime/src/scenery/colliders.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <memory>
 #include <new>
 #include <utility>
 
@@ -14,6 +16,14 @@ constexpr Error kStaleCollider = {ErrorCode::StaleHandle, "the collider was remo
 constexpr Error kBadTransform =
     invalid("the collider's transform is not finite, or its rotation is zero");
 constexpr vm::Box kEverywhere = {glm::dvec3(-vm::Bounds::kFar), glm::dvec3(vm::Bounds::kFar)};
+
+constexpr std::uint32_t kFirstCapacity = 64;
+constexpr std::uint32_t kMostColliders = 1 << 30;
+
+// Room for every collider to come or go and then move, and for the game's own calls. Further boxes
+// are joined to the last, which wakes more particles than it need. It does not depend on how far
+// the lists have grown, which a snapshot does not hold.
+constexpr std::uint32_t most_disturbances(std::uint32_t slots) { return 256 + 2 * slots; }
 
 vm::Box box_of(const Colliders::Slot& slot) {
   if (slot.mesh != nullptr)
@@ -30,14 +40,13 @@ vm::Box box_of(const Colliders::Slot& slot) {
 
 }  // namespace
 
-Colliders::Colliders(std::uint32_t capacity, const Coordinates& coordinates,
+Colliders::Colliders(std::uint32_t limit, const Coordinates& coordinates,
                      const Allocator& allocator)
     : coordinates_(coordinates),
       allocator_(allocator),
-      storage_(allocator),
-      slots_(storage_.reserve<Slot>(capacity)),
-      solids_(storage_.reserve<vm::SceneSolid>(capacity)),
-      meshes_(storage_.reserve<vm::SceneMesh>(capacity)) {}
+      limit_(limit != 0 ? limit : kMostColliders) {
+  if (limit_ <= kMostColliders) reserve(limit != 0 ? limit : kFirstCapacity);
+}
 
 Colliders::~Colliders() {
   for (const Slot& slot : slots()) release(slot.mesh);
@@ -49,29 +58,68 @@ void Colliders::release(Mesh* mesh) {
   vm::release(allocator_, mesh, sizeof(Mesh));
 }
 
+bool Colliders::reserve(std::uint32_t capacity) {
+  Lists grown = {vm::Region(allocator_)};
+  vm::Region& storage = grown.storage;
+  grown.slots = storage.reserve<Slot>(capacity);
+  grown.solids = storage.reserve<vm::SceneSolid>(capacity);
+  grown.meshes = storage.reserve<vm::SceneMesh>(capacity);
+  grown.changed = storage.reserve<std::uint32_t>(capacity);
+  grown.is_changed = storage.reserve<bool>(capacity);
+  grown.disturbed = storage.reserve<vm::Box>(most_disturbances(capacity));
+  const vm::BoxTree solid_boxes(capacity, storage);
+  const vm::BoxTree mesh_boxes(capacity, storage);
+  const vm::BoxTree disturbed_boxes(most_disturbances(capacity), storage);
+  if (storage.failed()) return false;
+
+  std::uninitialized_copy_n(lists_.slots.begin(), touched_, grown.slots.begin());
+  std::uninitialized_copy_n(lists_.disturbed.begin(), disturbed_count_, grown.disturbed.begin());
+  lists_ = std::move(grown);
+  scene_.solids = lists_.solids;
+  scene_.meshes = lists_.meshes;
+  scene_.solid_boxes = solid_boxes;
+  scene_.mesh_boxes = mesh_boxes;
+  scene_.disturbed = disturbed_boxes;
+  stale_ = true;
+  return true;
+}
+
+bool Colliders::make_room(std::uint32_t slots) {
+  return slots <= lists_.slots.size() || reserve(std::bit_ceil(slots));
+}
+
 void Colliders::resize(std::uint32_t slots) {
-  for (; touched_ < slots; ++touched_) new (&slots_[touched_]) Slot;
+  for (; touched_ < slots; ++touched_) new (&lists_.slots[touched_]) Slot;
   touched_ = slots;
+  first_free_ = 0;
   stale_ = true;
 }
 
+void Colliders::mark_changed(std::uint32_t index) {
+  stale_ = stale_ || index >= scene_.solid_boxes.size();
+  if (!stale_ && !std::exchange(lists_.is_changed[index], true))
+    lists_.changed[changed_count_++] = index;
+}
+
 Colliders::Slot* Colliders::find(ColliderId id) const {
-  return id.index < touched_ && slots_[id.index].in_use() &&
-                 slots_[id.index].generation == id.generation
-             ? &slots_[id.index]
-             : nullptr;
+  if (id.index >= touched_) return nullptr;
+  Slot& slot = lists_.slots[id.index];
+  return slot.in_use() && slot.generation == id.generation ? &slot : nullptr;
 }
 
 Result<ColliderId> Colliders::take_slot(const Slot& contents) {
-  const auto index = static_cast<std::uint32_t>(std::ranges::find(slots(), false, &Slot::in_use) -
-                                                slots().begin());
-  if (index == slots_.size()) {
+  while (first_free_ < touched_ && lists_.slots[first_free_].in_use()) ++first_free_;
+  const std::uint32_t index = first_free_;
+  if (index == limit_ || !make_room(index + 1)) {
     release(contents.mesh);
-    return Error{ErrorCode::OutOfMemory, "no room for another collider; raise max_colliders"};
+    return Error{ErrorCode::OutOfMemory, index == limit_
+                                             ? "no room for another collider; raise max_colliders"
+                                             : "the allocator refused the collider's memory"};
   }
-  resize(std::max(touched_, index + 1));
-  Slot& slot = slots_[index];
+  if (index == touched_) new (&lists_.slots[touched_++]) Slot;
+  Slot& slot = lists_.slots[index];
   slot = {slot.generation + 1, contents.mesh, contents.shape, contents.at, contents.at};
+  mark_changed(index);
   disturb(box_of(slot));
   return ColliderId{index, slot.generation};
 }
@@ -131,7 +179,7 @@ Status Colliders::move(ColliderId id, const Transform& transform) {
   if (slot->mesh != nullptr) return invalid("a mesh is static; remove it and add it again");
   if (!is_usable(transform)) return kBadTransform;
   slot->destination = coordinates_.own_transform(transform);
-  stale_ = true;
+  mark_changed(id.index);
   return {};
 }
 
@@ -141,7 +189,8 @@ Status Colliders::remove(ColliderId id) {
   disturb(box_of(*slot));
   release(std::exchange(slot->mesh, nullptr));
   ++slot->generation;
-  stale_ = true;
+  first_free_ = std::min(first_free_, id.index);
+  mark_changed(id.index);
   return {};
 }
 
@@ -170,31 +219,61 @@ void Colliders::ask_game(std::span<const Sweep> sweeps, std::span<SweepHit> hits
 }
 
 void Colliders::disturb(const vm::Box& box) {
-  if (disturbed_count_ < disturbed_.size()) disturbed_[disturbed_count_++] = {};
-  disturbed_[disturbed_count_ - 1] = disturbed_[disturbed_count_ - 1].with(box);
+  if (disturbed_count_ < most_disturbances(touched_))
+    new (&lists_.disturbed[disturbed_count_++]) vm::Box;
+  vm::Box& last = lists_.disturbed[disturbed_count_ - 1];
+  last = last.with(box);
+}
+
+// Returns whether the next step must look at the slot again.
+bool Colliders::advance(std::uint32_t index, double share) {
+  Slot& slot = lists_.slots[index];
+  vm::Box solid_box;
+  vm::Box mesh_box;
+  bool on_its_way = false;
+  if (slot.mesh != nullptr) {
+    lists_.meshes[index] = {&slot.mesh->tree, slot.at.position, slot.shape.tag};
+    mesh_box = vm::search_box(lists_.meshes[index]);
+  } else if (slot.in_use()) {
+    const vm::Box before = box_of(slot);
+    const Transform start = std::exchange(slot.at, toward(slot.at, slot.destination, share));
+    const vm::Box after = box_of(slot);
+    vm::SceneSolid& solid = lists_.solids[index] = {
+        slot.shape, slot.at.position, slot.at.position - start.position, before.with(after)};
+    solid.shape.axes = glm::mat3_cast(slot.at.rotation);
+    solid_box = vm::search_box(solid, after);
+    if (start != slot.at) disturb(solid.box);
+    on_its_way = start != slot.destination;
+  }
+  scene_.solid_boxes.set(index, solid_box);
+  scene_.mesh_boxes.set(index, mesh_box);
+  return on_its_way;
 }
 
 void Colliders::begin_step(double share) {
   if (std::exchange(stale_, false)) {
-    std::size_t solids = 0;
-    std::size_t meshes = 0;
-    for (Slot& slot : slots()) {
-      if (slot.mesh != nullptr)
-        meshes_[meshes++] = {&slot.mesh->tree, slot.at.position, slot.shape.tag};
-      if (slot.mesh != nullptr || !slot.in_use()) continue;
-      const vm::Box before = box_of(slot);
-      const Transform start = std::exchange(slot.at, toward(slot.at, slot.destination, share));
-      vm::SceneSolid& solid =
-          solids_[solids++] = {slot.shape, slot.at.position, slot.at.position - start.position,
-                               before.with(box_of(slot))};
-      solid.shape.axes = glm::mat3_cast(slot.at.rotation);
-      if (start != slot.at) disturb(solid.box);
-      stale_ = stale_ || start != slot.destination;
-    }
-    scene_.solids = solids_.first(solids);
-    scene_.meshes = meshes_.first(meshes);
+    // The trees have room to spare, so that adding one more seldom leads here.
+    const auto room = static_cast<std::uint32_t>(
+        std::min<std::size_t>(std::bit_ceil(touched_), lists_.slots.size()));
+    scene_.solid_boxes.reset(room);
+    scene_.mesh_boxes.reset(room);
+    std::fill_n(lists_.is_changed.begin(), room, false);
+    changed_count_ = 0;
+    for (std::uint32_t index = 0; index < touched_; ++index) mark_changed(index);
   }
-  scene_.disturbed = disturbed();
+  const std::span<std::uint32_t> changed = lists_.changed.first(std::exchange(changed_count_, 0));
+  std::ranges::sort(changed);  // as after a restore
+  for (const std::uint32_t index : changed) {
+    lists_.is_changed[index] = advance(index, share);
+    if (lists_.is_changed[index]) lists_.changed[changed_count_++] = index;
+  }
+  scene_.solid_boxes.settle();
+  scene_.mesh_boxes.settle();
+
+  scene_.disturbed.reset(disturbed_count_);
+  for (std::uint32_t index = 0; index < disturbed_count_; ++index)
+    scene_.disturbed.set(index, lists_.disturbed[index]);
+  scene_.disturbed.settle();
 }
 
 }  // namespace mote

@@ -26,12 +26,13 @@ class Colliders {
     [[nodiscard]] bool in_use() const { return generation % 2 != 0; }
   };
 
-  Colliders(std::uint32_t capacity, const Coordinates& coordinates, const Allocator& allocator);
+  // With a `limit` of 0 it takes more memory as colliders are added.
+  Colliders(std::uint32_t limit, const Coordinates& coordinates, const Allocator& allocator);
   Colliders(const Colliders&) = delete;
   Colliders& operator=(const Colliders&) = delete;
   ~Colliders();
 
-  [[nodiscard]] bool ready() const { return !storage_.failed(); }
+  [[nodiscard]] bool ready() const { return !lists_.slots.empty(); }
 
   // These take the game's coordinates, and check them.
   Result<ColliderId> add(const Collider& collider);
@@ -50,14 +51,31 @@ class Colliders {
   [[nodiscard]] const vm::CollisionScene& scene() const { return scene_; }
 
   // For snapshots.
-  [[nodiscard]] std::span<Slot> slots() const { return slots_.first(touched_); }
-  [[nodiscard]] std::size_t capacity() const { return slots_.size(); }
+  [[nodiscard]] std::span<Slot> slots() const { return lists_.slots.first(touched_); }
+  [[nodiscard]] std::uint32_t limit() const { return limit_; }
   [[nodiscard]] std::span<const vm::Box> disturbed() const {
-    return {disturbed_.data(), disturbed_count_};
+    return lists_.disturbed.first(disturbed_count_);
   }
+  // For so many slots, up to the limit. False if the allocator refuses, which changes nothing.
+  [[nodiscard]] bool make_room(std::uint32_t slots);
+  // There must be room. The caller may then change any slot.
   void resize(std::uint32_t slots);
 
  private:
+  // All but the last have an element for each slot.
+  struct Lists {
+    vm::Region storage;
+    std::span<Slot> slots;
+    std::span<vm::SceneSolid> solids;
+    std::span<vm::SceneMesh> meshes;
+    std::span<std::uint32_t> changed;  // the slots that the next step must look at
+    std::span<bool> is_changed;
+    std::span<vm::Box> disturbed;
+  };
+
+  bool reserve(std::uint32_t capacity);
+  void mark_changed(std::uint32_t index);
+  bool advance(std::uint32_t index, double share);
   Result<ColliderId> take_slot(const Slot& contents);
   [[nodiscard]] Slot* find(ColliderId id) const;
   void release(Mesh* mesh);
@@ -65,16 +83,15 @@ class Colliders {
 
   const Coordinates& coordinates_;
   Allocator allocator_;
-  vm::Region storage_;
-  std::span<Slot> slots_;
-  std::uint32_t touched_ = 0;
-  std::span<vm::SceneSolid> solids_;
-  std::span<vm::SceneMesh> meshes_;
-  std::array<vm::Box, vm::kMaxDisturbances> disturbed_;
-  std::size_t disturbed_count_ = 0;
+  std::uint32_t limit_;
+  Lists lists_;
+  std::uint32_t touched_ = 0;     // slots that have ever been in use
+  std::uint32_t first_free_ = 0;  // no slot before it is free
+  std::uint32_t changed_count_ = 0;
+  std::uint32_t disturbed_count_ = 0;
   SweepCallback callback_;
   vm::CollisionScene scene_;
-  bool stale_ = false;  // the scene's lists must be made again
+  bool stale_ = false;  // the scene must be made again from all the slots
 };
 
 }  // namespace mote

@@ -35,10 +35,12 @@ inline std::uint64_t checksum(const WorldState& world, std::span<const std::byte
 
 // Of the settings that the simulation depends on.
 inline std::uint64_t settings_fingerprint(const WorldSettings& settings) {
+  // Snapshots of version 1 were made with this many by default.
+  const std::uint32_t colliders = settings.max_colliders != 0 ? settings.max_colliders : 256;
   Fingerprint sum;
   for (const std::uint64_t number : std::array<std::uint64_t, 9>{
            settings.memory_limit, settings.birth_log_bytes, settings.seed, settings.max_particles,
-           settings.max_colliders, settings.max_events, settings.sleep.out_of_view,
+           colliders, settings.max_events, settings.sleep.out_of_view,
            settings.axes.up == UpAxis::Z, settings.axes.handedness == Handedness::Left})
     sum.add(number);
   for (const double number : {settings.axes.units_per_meter, settings.tick, settings.longest_step,

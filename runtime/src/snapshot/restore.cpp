@@ -145,7 +145,7 @@ class Restorer {
         "the snapshot needs the same meshes, added in the same order";
     Colliders& colliders = world_.scenery.colliders;
     const auto count = in_.next<std::uint32_t>();
-    if (!in_.require(count <= colliders.capacity(), "the snapshot has too many colliders")) return;
+    if (!in_.require(count <= colliders.limit(), "the snapshot has too many colliders")) return;
     const std::span<const Colliders::Slot> present = colliders.slots();
     match(std::ranges::none_of(present.subspan(std::min<std::size_t>(count, present.size())),
                                &Colliders::Slot::mesh),
@@ -164,6 +164,9 @@ class Restorer {
                   "a collider in the snapshot is out of range");
       if (in_earnest_) colliders.slots()[index] = slot;
     }
+    // In the rehearsal, once the count is known to be true.
+    in_.require(!in_.status() || colliders.make_room(count),
+                "the allocator refused the snapshot's memory", ErrorCode::OutOfMemory);
     while (in_.more()) {
       const auto box = in_.next<vm::Box>();
       if (in_earnest_) colliders.disturb(box);

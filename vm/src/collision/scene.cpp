@@ -29,7 +29,53 @@ void ask_callback(const SweepCallback& callback, std::span<const Probe> probes,
   }
 }
 
+void sweep_meshes(const CollisionScene& scene, const Box& reach, std::span<const Probe> probes,
+                  std::span<Touch> touches) {
+  std::uint64_t tests = 0;
+  const auto sweep = [&](const SceneMesh& mesh, std::size_t first, std::size_t count) {
+    if (!mesh.tree->box().touches({reach.low - mesh.origin, reach.high - mesh.origin})) return;
+    tests += count;
+    for (std::size_t i = first; i < first + count; ++i) {
+      Probe probe = probes[i];
+      probe.from -= mesh.origin;
+      Touch touch = mesh.tree->sweep(probe);
+      touch.tag = mesh.tag;
+      if (touch.before(touches[i])) touches[i] = touch;
+    }
+  };
+  if (NearItems near; scene.mesh_boxes.find_few(reach, kFewMeshes, near, tests)) {
+    for (const std::uint32_t index : near.items()) sweep(scene.meshes[index], 0, probes.size());
+  } else {
+    for (std::size_t i = 0; i < probes.size(); ++i) {
+      const Probe& probe = probes[i];
+      const Box own = search_box({}, probe.from, probe.from + probe.path, probe.radius, probe.skin);
+      scene.mesh_boxes.for_each_near(
+          {&own, 1}, tests, [&](std::uint32_t index) { sweep(scene.meshes[index], i, 1); });
+    }
+  }
+  scene.count_tests(tests);
+}
+
+// Far more than a float's rounding of `size`, and than a double's of `place`.
+double rounding_margin(const glm::dvec3& size, const glm::dvec3& place) {
+  return 1e-5 * glm::length(size) + 1e-14 * glm::length(place);
+}
+
 }  // namespace
+
+// It is swept as it is turned at the end of the step, all along its way.
+Box search_box(const SceneSolid& solid, const Box& at_end) {
+  if (solid.shape.plane) return solid.box;
+  const Box box = solid.box.with({at_end.low - solid.shift, at_end.high - solid.shift});
+  return box.grown(rounding_margin(box.high - box.low, solid.center));
+}
+
+Box search_box(const SceneMesh& mesh) {
+  const Box own = mesh.tree->box();
+  if (!own.touches(own)) return {};
+  return Box{own.low + mesh.origin, own.high + mesh.origin}.grown(
+      rounding_margin(glm::max(-own.low, own.high), mesh.origin));
+}
 
 Solid stored_solid(const SceneSolid& solid, const Space& space, float per_second) {
   Solid stored = solid.shape;
@@ -44,6 +90,16 @@ Solid stored_solid(const SceneSolid& solid, const Space& space, float per_second
   return stored;
 }
 
+bool needs_probes(const CollisionScene& scene, const Box& reach) {
+  if (scene.callback.sweep != nullptr) return true;
+  if (scene.mesh_boxes.empty()) return false;
+  NearItems near;
+  std::uint64_t tests = 0;
+  const bool none = scene.mesh_boxes.find_few(reach, 0, near, tests);
+  scene.count_tests(tests);
+  return !none;
+}
+
 void sweep_scene(const CollisionScene& scene, const Space& space, const Box& reach,
                  std::span<const Probe> probes, std::span<Touch> touches) {
   const double scale = space.scale;
@@ -54,18 +110,8 @@ void sweep_scene(const CollisionScene& scene, const Space& space, const Box& rea
                    probe.radius * scale, probe.skin * scale};
     touches[i] = {};
   }
-  const Box world_reach = space.world_box(reach);
-  for (const SceneMesh& mesh : scene.meshes) {
-    if (!mesh.tree->box().touches({world_reach.low - mesh.origin, world_reach.high - mesh.origin}))
-      continue;
-    for (std::size_t i = 0; i < probes.size(); ++i) {
-      Probe probe = in_world[i];
-      probe.from -= mesh.origin;
-      Touch touch = mesh.tree->sweep(probe);
-      touch.tag = mesh.tag;
-      if (touch.before(touches[i])) touches[i] = touch;
-    }
-  }
+  if (!scene.mesh_boxes.empty())
+    sweep_meshes(scene, space.world_box(reach), {in_world.data(), probes.size()}, touches);
   if (scene.callback.sweep != nullptr)
     ask_callback(scene.callback, {in_world.data(), probes.size()}, touches);
   for (Touch& touch : touches) {

@@ -1,9 +1,11 @@
 // The game's geometry, as CollideWorld meets it. All is in the world's metres, Y up.
 #pragma once
 
+#include <atomic>
 #include <span>
 
 #include "mote/sweep.hpp"
+#include "vm/src/collision/box_tree.hpp"
 #include "vm/src/collision/triangle_tree.hpp"
 
 namespace mote::vm {
@@ -33,21 +35,42 @@ struct SceneMesh {
   std::uint32_t tag = 0;
 };
 
-inline constexpr std::size_t kMaxDisturbances = 16;
+// With up to so many colliders near a batch, all its particles are swept against each. That costs
+// less than a search for each particle.
+inline constexpr std::size_t kFewSolids = 32;
+inline constexpr std::size_t kFewMeshes = 12;
 
 struct CollisionScene {
+  // Only those that their trees have a box for are valid.
   std::span<const SceneSolid> solids;
   std::span<const SceneMesh> meshes;
+  BoxTree solid_boxes;
+  BoxTree mesh_boxes;
   SweepCallback callback;
-  std::span<const Box> disturbed;  // where something has moved, come or gone since the last step
+  BoxTree disturbed;  // where something has moved, come or gone since the last step
+  mutable std::atomic<std::uint64_t> tests = 0;  // see WorldStats::collider_tests
 
   [[nodiscard]] bool empty() const {
-    return solids.empty() && meshes.empty() && callback.sweep == nullptr;
+    return solid_boxes.empty() && mesh_boxes.empty() && callback.sweep == nullptr;
   }
+  void count_tests(std::uint64_t more) const { tests.fetch_add(more, std::memory_order_relaxed); }
 };
+
+// What their trees hold: boxes that no sweep can touch them from outside, however it rounds.
+Box search_box(const SceneSolid& solid, const Box& at_end);
+Box search_box(const SceneMesh& mesh);
+
+// Holds a sweep from `from` to `to`, which are as positions are stored.
+inline Box search_box(const Space& space, const glm::dvec3& from, const glm::dvec3& to,
+                      double radius, double skin) {
+  return space.world_box(box_between(from, to).grown(radius + 2 * skin));
+}
 
 // As a particle of `space` meets it. `per_second` turns its shift into a velocity.
 Solid stored_solid(const SceneSolid& solid, const Space& space, float per_second);
+
+// Whether `sweep_scene` could find anything within `reach`, which is in the world.
+bool needs_probes(const CollisionScene& scene, const Box& reach);
 
 // Sweeps the meshes and the callback. Probes and touches are as positions are stored; there are at
 // most kSweepBatch, and `reach` holds them all.

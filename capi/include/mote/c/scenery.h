@@ -32,7 +32,7 @@ typedef struct mote_mesh {
   size_t index_count;
 } mote_mesh;
 
-// CollideWorld hits these. They fail beyond `max_colliders`. `collider` may be null.
+// CollideWorld hits these. They fail beyond a stated `max_colliders`. `collider` may be null.
 MOTE_API mote_code mote_add_collider(mote_world* world, const mote_shape* shape,
                                      mote_collider* collider);
 MOTE_API mote_code mote_add_mesh(mote_world* world, const mote_mesh* mesh, mote_collider* collider);

@@ -36,7 +36,7 @@ typedef struct mote_world_settings {
   uint32_t grow_on_demand;  // true or false, as is the next
   uint32_t sleep_out_of_view;
   float sleep_beyond;      // this far from every view; never by default
-  uint32_t max_colliders;  // 256 by default
+  uint32_t max_colliders;  // by default there is no limit
   uint32_t max_events;     // of each kind, in one update; 1,024 by default
   uint32_t threads;        // with the caller's, up to 64. Without `parallel_for`, Mote starts them.
   mote_parallel_for parallel_for;

@@ -18,6 +18,53 @@ constexpr std::uint32_t kRecheckSteps = 32;
 // More than half a skin.
 constexpr float kNear = 2e-3F;
 
+// A box in which nothing has been disturbed, as positions are stored. It grows to hold a page's
+// resting particles, so that a search or two serve them all, and gives up once that fails.
+class CalmRegion {
+ public:
+  // Whether it holds all within `margin` of the `chosen` positions.
+  HWY_INLINE bool holds(const CollisionScene& scene, const Space& space, const Float3& position,
+                        Float margin, Mask chosen, std::uint64_t& tests) {
+    const Float reach = hn::IfThenElseZero(margin > zero(), margin);
+    const Float3 below = splat3(low_) - position;
+    const Float3 above = position - splat3(high_);
+    const Float outside =
+        max(max(max(below.x, above.x), max(below.y, above.y)), max(below.z, above.z)) + reach;
+    if (hn::AllFalse(kFloats, hn::AndNot(outside < zero(), chosen))) return true;
+    if (!may_grow_) return false;
+    std::array spread = {Spread(), Spread(), Spread()};
+    for (const Float side : {reach, hn::Neg(reach)}) {
+      spread[0].add(position.x + side, chosen);
+      spread[1].add(position.y + side, chosen);
+      spread[2].add(position.z + side, chosen);
+    }
+    return may_grow_ = grow(scene, space,
+                            {{spread[0].least(), spread[1].least(), spread[2].least()},
+                             {spread[0].most(), spread[1].most(), spread[2].most()}},
+                            tests);
+  }
+
+ private:
+  HWY_NOINLINE bool grow(const CollisionScene& scene, const Space& space, const Box& more,
+                         std::uint64_t& tests) {
+    Box box = more.with({low_, high_});
+    const glm::dvec3 spare = (box.high - box.low) / 4.0;
+    box = {box.low - spare, box.high + spare};
+    const double rounding = 1e-5 * (glm::length(box.low) + glm::length(box.high));
+    NearItems near;
+    if (!std::isfinite(rounding) ||
+        !scene.disturbed.find_few(space.world_box(box.grown(rounding + kNear)), 0, near, tests))
+      return false;
+    low_ = box.low;
+    high_ = box.high;
+    return true;
+  }
+
+  glm::vec3 low_{Bounds::kFar};
+  glm::vec3 high_{-Bounds::kFar};
+  bool may_grow_ = true;
+};
+
 // Looks at each vector of a page once it has been integrated.
 class Watcher {
  public:
@@ -52,7 +99,8 @@ class Watcher {
     const Float rest = rests_.at(lane);
     Mask resting = rest == resting_stamp(stamps_.at(lane));
     if (!hn::AllFalse(kFloats, resting)) {
-      if (may_wake_) resting = hn::AndNot(woken(lane, start.position), resting);
+      if (may_wake_)
+        resting = hn::AndNot(woken(lane, start.position, hn::And(resting, used)), resting);
       end.position = select(resting, start.position, end.position);
       end.velocity = select(resting, zero3(), end.velocity);
     }
@@ -86,6 +134,7 @@ class Watcher {
     for (std::size_t i = 0; operands_.noted && i < CollideOperands::kHitOutputs; ++i)
       machine_.write_shared(operands_.hit[i], i == 0 ? -1 : 0);
     machine_.contact.surface_count = 0;
+    if (tests_ != 0) machine_.contact.surroundings->scene->count_tests(tests_);
     return count_ == 0 || resolve(machine_, operands_, count_, measures);
   }
 
@@ -95,7 +144,7 @@ class Watcher {
     return Resolver(machine, operands, measures).resolve(count);
   }
 
-  [[nodiscard]] HWY_INLINE Mask woken(std::size_t lane, const Float3& position) const {
+  [[nodiscard]] HWY_INLINE Mask woken(std::size_t lane, const Float3& position, Mask resting) {
     const Surroundings& around = *machine_.contact.surroundings;
     if (around.catching_up) return hn::FirstN(kFloats, kLanes);
     const Bits turn = to_bits(position.x) + to_bits(splat(machine_.step_value(StepValue::StepKey)));
@@ -103,13 +152,21 @@ class Watcher {
         hn::And(hn::RebindMask(kFloats, (turn & splat_bits(kRecheckSteps - 1)) == splat_bits(0)),
                 hn::FirstN(kFloats, around.scene->callback.sweep != nullptr ? kLanes : 0));
     const Float margin = Reader<Float>(machine_, scene_radius_).at(lane) + splat(5 * kNear);
-    for (const Box& disturbed : around.scene->disturbed) {
+    if (calm_.holds(*around.scene, machine_.space(), position, margin, resting, tests_))
+      return wakes;
+    Mask within = wakes;
+    const auto any_within = [&](const Box& disturbed) HWY_ATTR {
       const Box box = machine_.space().stored_box(disturbed);
       const Float3 below = splat3(box.low) - position;
       const Float3 above = position - splat3(box.high);
-      wakes = hn::Or(wakes, max(max(max(below.x, above.x), max(below.y, above.y)),
-                                max(below.z, above.z)) < margin);
-    }
+      within =
+          max(max(max(below.x, above.x), max(below.y, above.y)), max(below.z, above.z)) < margin;
+      return !hn::AllFalse(kFloats, hn::AndNot(wakes, hn::And(within, resting)));
+    };
+    around.scene->disturbed.search(tests_, any_within, [&](std::uint32_t) HWY_ATTR {
+      wakes = hn::Or(wakes, within);
+      return true;
+    });
     return wakes;
   }
 
@@ -142,6 +199,8 @@ class Watcher {
   Reader<Float> rests_;
   float* new_rests_;
   std::size_t count_ = 0;
+  std::uint64_t tests_ = 0;
+  CalmRegion calm_;
   std::array<glm::vec4, kMaxSurfaces> planes_;  // a normal, and the height below which it is near
   std::size_t plane_count_ = 0;
   std::uint32_t others_ = 0;  // a bit for each of the other solids

@@ -173,9 +173,9 @@ class Resolver {
          tag});
   }
 
-  void sweep(const Solid& solid, std::size_t surface) {
+  void sweep(const Solid& solid, std::size_t surface, std::span<Group> groups) {
     const Float3 velocity = splat3(solid.velocity);
-    for (Group& group : groups_) {
+    for (Group& group : groups) {
       if (hn::AllFalse(kFloats, group.open)) continue;
       const Path& path = group.path;
       const Probes probes = {
@@ -189,18 +189,44 @@ class Resolver {
 
   void sweep(std::size_t surface) {
     if (!operands_.surfaces[surface].is_scene)
-      return sweep(operands_.surfaces[surface].solid, surface);
+      return sweep(operands_.surfaces[surface].solid, surface, groups_);
     const CollisionScene& scene = *around_.scene;
     const Box reach = reach_of_open(surface);
     if (scene.empty() || !reach.touches(reach)) return;
-    const Box world_reach = machine_.space().world_box(reach);
+    if (!scene.solid_boxes.empty()) sweep_near_solids(surface, machine_.space().world_box(reach));
+    if (needs_probes(scene, machine_.space().world_box(reach))) sweep_one_by_one(surface, reach);
+  }
+
+  void sweep_near_solids(std::size_t surface, const Box& world_reach) {
+    const CollisionScene& scene = *around_.scene;
+    const Space& space = machine_.space();
     const float dt = machine_.step_value(StepValue::Dt);
-    for (const SceneSolid& solid : scene.solids) {
-      if (solid.box.touches(world_reach))
-        sweep(stored_solid(solid, machine_.space(), !around_.catching_up && dt > 0 ? 1 / dt : 0),
-              surface);
+    const float per_second = !around_.catching_up && dt > 0 ? 1 / dt : 0;
+    std::uint64_t tests = 0;
+    const auto sweep_groups = [&](std::uint32_t index, std::span<Group> groups) HWY_ATTR {
+      if (!scene.solids[index].box.touches(world_reach)) return;
+      tests += groups.size();
+      sweep(stored_solid(scene.solids[index], space, per_second), surface, groups);
+    };
+    if (NearItems near; scene.solid_boxes.find_few(world_reach, kFewSolids, near, tests)) {
+      for (const std::uint32_t index : near.items()) sweep_groups(index, groups_);
+    } else {
+      for (Group& group : groups_) {
+        std::array<Box, kLanes> boxes;
+        std::size_t count = 0;
+        Float radii = radius(group, surface);
+        for_each_lane(group.open, [&](std::size_t lane) HWY_ATTR {
+          boxes[count++] =
+              search_box(space, lane_of3(group.path.from, lane), lane_of3(group.path.to, lane),
+                         lane_of(radii, lane), lane_of(group.skin, lane));
+        });
+        scene.solid_boxes.for_each_near({boxes.data(), count}, tests,
+                                        [&](std::uint32_t index) HWY_ATTR {
+                                          sweep_groups(index, {&group, 1});
+                                        });
+      }
     }
-    if (!scene.meshes.empty() || scene.callback.sweep != nullptr) sweep_one_by_one(surface, reach);
+    scene.count_tests(tests);
   }
 
   [[nodiscard]] Box reach_of_open(std::size_t surface) const {
