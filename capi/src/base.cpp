@@ -35,6 +35,8 @@ using namespace mote::c;  // NOLINT(google-build-using-namespace)
 
 const char* mote_error_message(void) { return latest_cause; }
 
+void mote_log_nothing(void* /*user*/, const char* /*line*/) {}
+
 const char* mote_version(void) { return MOTE_VERSION; }
 
 mote_code mote_allocator_in_block(void* memory, size_t bytes, mote_allocator* allocator) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdio>
 #include <initializer_list>
 #include <string_view>
 
@@ -12,7 +13,6 @@ namespace mote {
 
 // The parts are joined, and cut short at 511 bytes. Control characters become spaces.
 inline void log_line(const LogSink& sink, std::initializer_list<std::string_view> parts) {
-  if (sink.write == nullptr) return;
   std::array<char, 512> line{};
   std::size_t length = 0;
   for (std::string_view part : parts) {
@@ -23,7 +23,8 @@ inline void log_line(const LogSink& sink, std::initializer_list<std::string_view
       line[length++] = static_cast<unsigned char>(byte) < ' ' ? ' ' : byte;
     if (taken < part.size()) break;
   }
-  sink.write(sink.user, line.data());
+  sink.write != nullptr ? sink.write(sink.user, line.data())
+                        : void(std::fprintf(stderr, "mote: %s\n", line.data()));
 }
 
 }  // namespace mote

@@ -24,7 +24,6 @@ void warn_of_losses(const LogSink& log, Effect& effect) {
 }  // namespace
 
 void Reports::warn_after_update(const Effects& effects) {
-  if (log.write == nullptr) return;
   effects.for_each([&](Effect& effect) { warn_of_losses(log, effect); });
   if (stats.hits_dropped != 0 && warned.first(Warning::Hits))
     log_line(log, {"hits were left out; raise WorldSettings::max_events or birth_log_bytes"});

@@ -65,12 +65,15 @@ typedef struct mote_allocator {
 // it. It needs no cleaning up. Fails if `bytes` is too few for its own bookkeeping.
 MOTE_API mote_code mote_allocator_in_block(void* memory, size_t bytes, mote_allocator* allocator);
 
-// Gets a line when an effect is refused, and the first time that something runs out. The line lasts
-// for the call, which must not call Mote.
+// Gets a line the first time that a call is refused or something runs out. The line lasts for the
+// call, which must not call Mote. With no `write`, the lines go to standard error.
 typedef struct mote_log {
   void (*write)(void* user, const char* line);
   void* user;
 } mote_log;
+
+// A `write` that drops the line.
+MOTE_API void mote_log_nothing(void* user, const char* line);
 
 typedef struct mote_axes {
   uint32_t z_up;  // these two are true or false
