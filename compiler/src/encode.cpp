@@ -213,6 +213,8 @@ class Encoder {
     out.integer(1, emitter.pose);
     out.integer(4, emitter.capacity);
     out.integer(1, emitter.level);
+    out.real(emitter.longest_step);
+    out.real(emitter.linger);
     for (const std::uint32_t count :
          {emitter.uniforms, emitter.counters, emitter.inherited, registers}) {
       out.integer(2, count);

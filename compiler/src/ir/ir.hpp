@@ -100,6 +100,8 @@ struct EmitterIr {
   std::uint32_t pose = 0;
   std::uint32_t capacity = vm::kNoCapacity;
   std::uint32_t level = 0;
+  float longest_step = kInfinity;  // these two are as in vm::Emitter
+  float linger = kInfinity;
   std::uint32_t uniforms = 0;
   std::uint32_t counters = 0;
   std::uint32_t inherited = 0;

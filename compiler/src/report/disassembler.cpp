@@ -23,7 +23,8 @@ constexpr std::array<std::string_view, vm::kStepValues> kStepNames = {
     "spin.x", "spin.y", "spin.z", "spin.w", "drift.x", "drift.y", "drift.z",
     "viewDistance", "strand", "key", "roundKey"};
 // clang-format on
-constexpr std::array<std::string_view, 5> kInputNames = {"dt", "time", "source", "ordinal", "id"};
+constexpr std::array<std::string_view, static_cast<std::size_t>(vm::Input::Inherited)> kInputNames =
+    {"dt", "time", "source", "ordinal", "id", "idLow", "after", "instanceKey"};
 constexpr std::array<std::string_view, 3> kInterpolations = {"linear", "step", "smooth"};
 constexpr std::array<std::string_view, 5> kBlends = {"alpha", "additive", "premultiplied",
                                                      "subtractive", "multiply"};
@@ -124,6 +125,8 @@ class Disassembler {
     if (emitter.pose != 0)
       out_ += fmt::format(" attach={}", program_.attach_points[emitter.pose - 1].name);
     if (emitter.capacity != vm::kNoCapacity) out_ += fmt::format(" capacity={}", emitter.capacity);
+    if (std::isfinite(emitter.longest_step))
+      out_ += fmt::format(" longestStep={}", emitter.longest_step);
     out_ += fmt::format("\n  channels {}, {} bytes a particle\n",
                         group({emitter.channels.begin(), emitter.channels.end()}),
                         4 * emitter.channels.size());

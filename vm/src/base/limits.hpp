@@ -38,6 +38,7 @@ inline constexpr std::uint32_t kMaxMemberFloats = 192;
 // Seconds.
 inline constexpr float kMinLoopDuration = 0.01F;
 inline constexpr float kMaxPrewarm = 600;
+inline constexpr float kShortestSubstep = 1.0F / 960;
 inline constexpr float kMinBurstInterval = 0.001F;  // other than 0, which fires cycles together
 
 // `noise` repeats after this many cells, so that a time of any size can be brought into range.

@@ -63,8 +63,9 @@ struct Binding {
 };
 
 struct DeadLanes {
-  LaneMask lanes{};       // no bit is set from the machine's `count` on
-  LaneMask non_finite{};  // those that have no place to emit from
+  LaneMask lanes{};  // no bit is set from the machine's `count` on
+  // Those that neither emit nor report hits: the non-finite, and the dead of earlier substeps.
+  LaneMask silent{};
   bool any = false;
 };
 

@@ -66,7 +66,7 @@ void Interpreter::take_lone_bounds(Bounds& bounds) {
 
 // Afterwards the machine's `dead` are all that have gone.
 void Interpreter::run_update() {
-  if (std::exchange(machine_.dead.any, false)) machine_.dead.lanes = machine_.dead.non_finite = {};
+  if (std::exchange(machine_.dead.any, false)) machine_.dead.lanes = machine_.dead.silent = {};
   machine_.contact.surface_count = 0;
   for (Extremes& each : std::span(extremes_).first(machine_.binding.members.size())) each.clear();
   save_previous();
@@ -180,7 +180,7 @@ void Interpreter::update(std::span<Member> members, Rows page, std::span<Tenant>
     run_update();
     spare += dead_among(0, lanes);
   } else if (std::exchange(machine_.dead.any, false)) {
-    machine_.dead.lanes = machine_.dead.non_finite = {};
+    machine_.dead.lanes = machine_.dead.silent = {};
   }
 
   std::array<LaneMove, kMaxMembers> moves;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <limits>
 
 #include "vm/src/program/survey.hpp"
 #include "vm/src/program/verifier.hpp"
@@ -29,7 +30,7 @@ class Decoder {
   }
 
   Status body(std::uint32_t version) {
-    version_ = version;
+    version_ = program_.version = version;
     program_.strings = list<std::string_view>(2, [&] { return text(); });
     program_.name = string();
     program_.duration = real();
@@ -170,7 +171,12 @@ class Decoder {
   std::span<Instruction> stream() {
     const std::span<Operand> operands = list<Operand>(4, [&] {
       const auto bank = static_cast<Bank>(integer(1));
-      return Operand{bank, static_cast<std::uint16_t>(integer(2))};
+      std::uint32_t index = integer(2);
+      // In version 1 the inherited floats follow the id.
+      constexpr auto kFirstAdded = static_cast<std::uint32_t>(Input::IdLow);
+      if (version_ < kSubstepsVersion && bank == Bank::Input && index >= kFirstAdded)
+        index += static_cast<std::uint32_t>(Input::Inherited) - kFirstAdded;
+      return Operand{bank, static_cast<std::uint16_t>(index)};
     });
     std::size_t used = 0;
     const std::span<Instruction> code = list<Instruction>(2, [&]() -> Instruction {
@@ -197,6 +203,9 @@ class Decoder {
     emitter.pose = integer(1);
     emitter.capacity = integer(4);
     emitter.level = integer(1);
+    const bool states_times = version_ >= kSubstepsVersion;
+    emitter.longest_step = states_times ? real() : std::numeric_limits<float>::infinity();
+    emitter.linger = states_times ? real() : program_.linger;
     emitter.uniforms = integer(2);
     emitter.counters = integer(2);
     emitter.inherited = integer(2);

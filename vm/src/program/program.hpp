@@ -54,12 +54,15 @@ constexpr std::size_t step_floats(std::size_t attach_points) {
 }
 
 enum class Input : std::uint8_t {
-  Dt,         // seconds left to the step's end: from its start, from the birth, or from Tick's Time
-  Time,       // Init: the moment of birth. Tick: the middle of each cell of the rate grid
-  Source,     // Init: the random key of the Spawn, Burst or parent
-  Ordinal,    // Init: which of that source's births this is, as integer bits
-  Id,         // Init: which of the emitter's births this is
-  Inherited,  // Init: the first of the floats that come from the parent
+  Dt,           // seconds: of the substep, or to the step's end from the birth or from Tick's Time
+  Time,         // Init: the moment of birth. Tick: the middle of each cell of the rate grid
+  Source,       // Init: the random key of the Spawn, Burst or parent
+  Ordinal,      // Init: which of that source's births this is, as integer bits
+  Id,           // Init: which of the emitter's births this is
+  IdLow,        // Init: what that float lacks
+  After,        // Update: seconds from the end of the substep to the end of the step
+  InstanceKey,  // Update: the instance's random key
+  Inherited,    // Init: the first of the floats that come from the parent
 };
 
 struct Operand {
@@ -157,6 +160,9 @@ struct Emitter {
   std::uint32_t capacity = 0;  // the most live particles
   std::uint32_t pose = 0;   // 0 for the instance's, or 1 more than the attach point that it follows
   std::uint32_t level = 0;  // emitters give birth in order of level, so parents come first
+  // Seconds; either may be infinite. A step that is longer than the first is cut into substeps.
+  float longest_step = 0;
+  float linger = 0;  // from a birth in it to the death of that particle's last descendant
   std::uint32_t uniforms = 0;
   std::uint32_t counters = 0;
   std::uint32_t inherited = 0;
@@ -216,6 +222,7 @@ struct Program {
   float linger = 0;
   bool z_up = false;           // the axes that positions are stored in
   std::uint32_t checksum = 0;  // of the file
+  std::uint32_t version = 0;   // of its format
   std::span<const std::string_view> strings;
   std::span<const float> constants;
   std::span<const Param> params;

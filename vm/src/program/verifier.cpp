@@ -43,10 +43,12 @@ class StreamVerifier {
   [[nodiscard]] bool per_particle() const { return stream_ >= Stream::Init; }
 
   [[nodiscard]] bool is_input(std::uint32_t index) const {
+    const bool is_for_update = index == static_cast<std::uint32_t>(Input::After) ||
+                               index == static_cast<std::uint32_t>(Input::InstanceKey);
     switch (stream_) {
       case Stream::Tick: return index <= static_cast<std::uint32_t>(Input::Time);
-      case Stream::Init: return index < emitter_.input_rows();
-      case Stream::Update: return index == static_cast<std::uint32_t>(Input::Dt);
+      case Stream::Init: return index < emitter_.input_rows() && !is_for_update;
+      case Stream::Update: return index == static_cast<std::uint32_t>(Input::Dt) || is_for_update;
       default: return false;
     }
   }
@@ -224,6 +226,8 @@ class StreamVerifier {
 Fault check_emitter(const Program& program, const Emitter& emitter) {
   if (emitter.pose > program.attach_points.size())
     return "an emitter follows an attach point that the effect does not have";
+  if (!(emitter.longest_step >= kShortestSubstep && emitter.linger >= 0))
+    return "an emitter's longest step or lingering time is out of range";
   if (emitter.channels.size() > kMaxChannels) return "an emitter has too many channels";
   if (emitter.uniforms > kMaxUniforms) return "an emitter has too many uniforms";
   if (emitter.counters > kMaxCounters) return "an emitter has too many counters";

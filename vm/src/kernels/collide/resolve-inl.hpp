@@ -352,7 +352,7 @@ class Resolver {
       if (!others.varies) std::fill_n(row, pad_row(machine_.count), float{others[0]});
       row[page_lane] = lane_of(hit, lane, i);
     }
-    if (!around_.reports_hits) return;
+    if (!around_.reports_hits || has_lane(machine_.dead.silent, page_lane)) return;
     const HitValues values = {lane_of3(hit.point, lane), lane_of3(hit.normal, lane),
                               lane_of(hit.speed, lane)};
     Batch* logged = machine_.binding.log->append(

@@ -115,7 +115,7 @@ void emit(Machine& machine, const Instruction& instruction) {
   for (std::uint32_t lane = 0; lane < machine.count; ++lane) {
     if (lane == member->first + member->count) ++member;
     if (on == EmitOn::Death && !has_lane(machine.dead.lanes, lane)) continue;
-    if (on != EmitOn::Birth && has_lane(machine.dead.non_finite, lane)) continue;
+    if (on != EmitOn::Birth && has_lane(machine.dead.silent, lane)) continue;
     if (emission.too_deep(lane)) continue;
     if (on == EmitOn::Alive) {
       emission.along_the_way(*member, lane);
