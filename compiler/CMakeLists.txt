@@ -3,7 +3,9 @@ find_package(pugixml CONFIG REQUIRED)
 find_package(tinyobjloader CONFIG REQUIRED)
 
 mote_add_library(compiler SOURCES
+  src/analysis/changes.cpp
   src/analysis/interval.cpp
+  src/analysis/longest_step.cpp
   src/analysis/population.cpp
   src/analysis/ranges.cpp
   src/analysis/specialize.cpp
@@ -38,7 +40,9 @@ mote_add_library(compiler SOURCES
   src/lower/streams/collide.cpp
   src/lower/streams/emit.cpp
   src/lower/streams/init.cpp
+  src/lower/streams/motion.cpp
   src/lower/streams/schedule.cpp
+  src/lower/streams/swept_test.cpp
   src/lower/streams/tick.cpp
   src/lower/streams/update.cpp
   src/lower/values/builder.cpp
@@ -52,8 +56,11 @@ mote_add_library(compiler SOURCES
   src/lower/values/typed.cpp
   src/passes/allocate_registers.cpp
   src/passes/fold_constants.cpp
+  src/passes/follow_substeps.cpp
   src/passes/hoist_uniform_work.cpp
   src/passes/join_multiply_adds.cpp
+  src/passes/keep_age_precise.cpp
+  src/passes/keep_counts_precise.cpp
   src/passes/keep_time_precise.cpp
   src/passes/optimize.cpp
   src/passes/remove_dead_channels.cpp

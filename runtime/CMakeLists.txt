@@ -24,10 +24,14 @@ mote_add_library(runtime SHIPPED SOURCES
   src/scenery/views.cpp
   src/snapshot/restore.cpp
   src/snapshot/save.cpp
+  src/snapshot/saved_effects.cpp
+  src/state/afterimages.cpp
   src/state/reports.cpp
   src/step/admission.cpp
   src/step/birth_scheduler.cpp
   src/step/clock.cpp
+  src/step/far_particles.cpp
+  src/step/flashes.cpp
   src/step/job_merger.cpp
   src/step/sources.cpp
   src/step/step.cpp
@@ -42,6 +46,7 @@ mote_add_library(runtime SHIPPED SOURCES
   src/textures/tiling_noise.cpp
   src/time/catch_up.cpp
   src/time/reload.cpp
+  src/time/rewind.cpp
   src/time/sleep.cpp
   src/time/timeline.cpp)
 target_link_libraries(mote_runtime PUBLIC mote::vm glm::glm)

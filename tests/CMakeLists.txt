@@ -31,6 +31,7 @@ add_executable(mote_tests
   compiler/saved_files_test.cpp
   effects/gallery_test.cpp
   effects/manual_test.cpp
+  runtime/api/capacity_test.cpp
   runtime/api/hosting_test.cpp
   runtime/api/limits_test.cpp
   runtime/api/params_test.cpp
@@ -56,6 +57,9 @@ add_executable(mote_tests
   runtime/step/hierarchy_test.cpp
   runtime/step/moments_test.cpp
   runtime/step/threads_test.cpp
+  runtime/time/catch_up_test.cpp
+  runtime/time/frame_rate_test.cpp
+  runtime/time/long_run_test.cpp
   runtime/time/movement_test.cpp
   runtime/time/reload_test.cpp
   runtime/time/time_test.cpp
@@ -108,6 +112,7 @@ mote_build_in_batches(mote_tests 18)
 target_compile_options(mote_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)  # quick to build
 target_link_libraries(mote_tests PRIVATE mote_tools GTest::gtest nlohmann_json::nlohmann_json rapidcheck)
 target_compile_definitions(mote_tests PRIVATE
+  GL_GLEXT_PROTOTYPES
   MOTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   MOTE_PROGRAM="$<TARGET_FILE:mote>"
   MOTE_CAN_IMPORT=$<TARGET_EXISTS:mote_importers>

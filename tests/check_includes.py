@@ -42,7 +42,8 @@ SHARED = {
 XML, FILES, GL, THREADS = r"pugixml|fmt/", r"filesystem$|[fi]o?stream$|cstdio$", r"E?GL|imgui", r"thread$|mutex$|chrono$"
 UNKNOWN = {"vm": (XML, FILES, GL, THREADS), "runtime": (XML, FILES, GL, THREADS), "compiler": (GL,),
            "render_gl": (XML, FILES, THREADS, r"EGL|GLFW"), "images": (GL,), "importers": (GL,)}
-EXCEPTIONS = {"runtime/src/base/thread_pool.cpp": THREADS}  # a library of its own
+EXCEPTIONS = {"runtime/src/base/thread_pool.cpp": THREADS,  # a library of its own
+              "runtime/src/base/log_line.hpp": FILES}  # for standard error
 
 
 def layer_of(file):

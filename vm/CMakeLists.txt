@@ -9,6 +9,7 @@ mote_add_library(vm SHIPPED SOURCES
   src/interpreter/draw.cpp
   src/interpreter/evaluate.cpp
   src/interpreter/fixed_uniforms.cpp
+  src/interpreter/flashes.cpp
   src/interpreter/interpreter.cpp
   src/interpreter/kernel_table.cpp
   src/interpreter/newborn.cpp
@@ -35,6 +36,7 @@ mote_add_library(vm SHIPPED SOURCES
   src/kernels/simulate/noise.cpp
   src/kernels/simulate/non_finite.cpp
   src/kernels/simulate/placement.cpp
+  src/kernels/simulate/remainder.cpp
   src/kernels/simulate/shape.cpp
   src/kernels/simulate/spawn.cpp
   src/program/aged_billboards.cpp

@@ -45,7 +45,9 @@ mote_code mote_get_stats(const mote_world* world, mote_stats* stats) {
                 .memory_peak = own.memory_peak,
                 .plays_refused = own.plays_refused,
                 .hits_dropped = own.hits_dropped,
-                .time_dropped = own.time_dropped},
+                .time_dropped = own.time_dropped,
+                .finished_dropped = own.finished_dropped,
+                .catching_up = own.catching_up},
                stats);
 }
 

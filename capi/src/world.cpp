@@ -1,5 +1,7 @@
 // The functions of <mote/c/world.h>.
 
+#include <array>
+#include <cstdio>
 #include "capi/src/objects.hpp"
 
 namespace mote::c {
@@ -34,6 +36,7 @@ Result<WorldSettings> world_settings_from(const mote_world_settings* settings) {
   take_unless_zero(own.sleep.beyond, given->sleep_beyond);
   take_unless_zero(own.max_colliders, given->max_colliders);
   take_unless_zero(own.max_events, given->max_events);
+  take_unless_zero(own.catch_up_budget, given->catch_up_budget);
   return own;
 }
 
@@ -234,5 +237,10 @@ mote_code mote_save(const mote_world* world, void* buffer, size_t capacity, size
 
 mote_code mote_restore(mote_world* world, const void* snapshot, size_t bytes) {
   if (any_null(world, snapshot)) return null_pointer();
-  return code_of(world->world.restore(bytes_from(snapshot, bytes)));
+  const Status status = world->world.restore(bytes_from(snapshot, bytes));
+  if (status) return MOTE_OK;
+  // The world's own text would not outlast it.
+  thread_local std::array<char, 512> cause;
+  std::snprintf(cause.data(), cause.size(), "%s", status.error().message);
+  return code_of(Error{status.error().code, cause.data()});
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "compiler/src/analysis/longest_step.hpp"
 #include "compiler/src/analysis/population.hpp"
 #include "compiler/src/analysis/specialize.hpp"
 #include "compiler/src/analysis/warnings.hpp"
@@ -36,8 +37,12 @@ Compilation translate(std::string_view source, const std::filesystem::path& path
   Module module = lower_effect(*document, diagnostics);
   if (diagnostics.has_errors()) return {};
   warn_of_traps(*document, module, diagnostics);
-  module.linger = static_cast<float>(longest_lingering(module));
+  find_lingering(module);
+  choose_longest_steps(module);
   specialize(module);
+  follow_substeps(module);
+  keep_age_precise(module);
+  keep_counts_precise(module);
   keep_time_precise(module);
   if (options.optimize) optimize(module);
   Compilation encoded = encode(module, options.optimize);

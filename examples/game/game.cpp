@@ -121,7 +121,7 @@ void Game::walk(float dt, const Controls& controls) {
   push_out(knees, kBodyRadius, {kGlass});
   eye_ = {knees.x, eye_.y, knees.z};
   world_.move(torch_, hand(1));
-  world_.move(lightning_, hand(-1));  // refused once it has ended, which is as it should be
+  if (world_.alive(lightning_)) world_.move(lightning_, hand(-1));
 }
 
 void Game::move_doors(float dt) {

@@ -7,7 +7,7 @@
 
 #include "tests/compatibility/version_1_crowds.hpp"
 #include "tests/compatibility/version_1_scene.hpp"
-#include "tests/support/playback.hpp"
+#include "tests/support/cloud.hpp"
 #include "tests/support/scenery.hpp"
 #include "vm/src/program/bytecode.hpp"
 
@@ -26,18 +26,6 @@ std::vector<Pin> pins_of(const std::string& extension) {
   for (Pin pin; lines >> pin.name >> std::dec >> pin.seconds >> std::hex >> pin.hash;) {
     if (pin.name.ends_with(extension)) pins.push_back(pin);
   }
-  return pins;
-}
-
-// Each of these snapshots has two.
-template <class Kind>
-std::vector<std::pair<Pin, Kind>> pins_by_scene(
-    const std::vector<std::pair<std::string, Kind>>& scenes) {
-  std::vector<std::pair<Pin, Kind>> pins;
-  for (const auto& [name, scene] : scenes) {
-    for (const Pin& pin : pins_of(name)) pins.emplace_back(pin, scene);
-  }
-  EXPECT_EQ(pins.size(), 2 * scenes.size());
   return pins;
 }
 
@@ -86,36 +74,53 @@ TEST(Version1, ItsSourceStillCompilesToTheSameParticles) {
             pin.hash);
 }
 
+void expect_to_open(const std::string& name, World& restored) {
+  const Status status = restored.restore(bytes_of(name));
+  ASSERT_TRUE(status) << status.error().message;
+  EXPECT_EQ(restored.state_hash(), pins_of(name).at(0).hash) << name;
+}
+
+void expect_to_run_on(const std::string& name, World& restored, World& original) {
+  const std::vector<Pin> pins = pins_of(name);
+  EXPECT_EQ(original.state_hash(), pins.at(0).hash);
+  for (World* world : {&restored, &original})
+    EXPECT_EQ(hash_after(*world, pins.at(1).seconds), pins.at(1).hash) << name;
+}
+
+// Sleepers wake by the rules of the release that runs them, so no hash is pinned.
+void expect_to_wake(World& restored, World& original) {
+  for (World* world : {&restored, &original}) hash_after(*world, 1);
+  EXPECT_EQ(restored.stats().asleep + restored.stats().catching_up, 0);
+  EXPECT_EQ(restored.stats().instances, original.stats().instances);
+  EXPECT_SHARE(restored.stats().particles.live, original.stats().particles.live, 0.05);
+}
+
 TEST(Version1, EachSnapshotRestoresAndRunsOnAsTheWorldThatWroteItDoes) {
-  for (const auto& [pin, scene] :
-       pins_by_scene<Scene>({{"plain.snapshot", Scene::Plain}, {"rooms.snapshot", Scene::Rooms}})) {
+  for (const auto& [name, scene] :
+       {std::pair("plain.snapshot", Scene::Plain), {"rooms.snapshot", Scene::Rooms}}) {
     World restored = version_1_world(scene);
-    const Status status = restored.restore(bytes_of(pin.name));
-    ASSERT_TRUE(status) << status.error().message;
+    World original = version_1_world(scene);
+    play_version_1_scene(original, scene);
+    expect_to_open(name, restored);
     EXPECT_EQ(restored.stats().instances, 3);
     EXPECT_TRUE(restored.alive({1, 1}));
     EXPECT_FALSE(restored.alive({0, 1}));
-
-    World original = version_1_world(scene);
-    play_version_1_scene(original, scene);
-    for (World* world : {&restored, &original})
-      EXPECT_EQ(hash_after(*world, pin.seconds), pin.hash) << pin.name << ' ' << pin.seconds;
+    scene == Scene::Plain ? expect_to_run_on(name, restored, original)
+                          : expect_to_wake(restored, original);
   }
 }
 
 TEST(Version1, SoDoesEachSnapshotOfACrowd) {
-  for (const auto& [pin, scene] : pins_by_scene<CrowdScene>(
-           {{"crowd.snapshot", CrowdScene::Plain}, {"sleepers.snapshot", CrowdScene::Sleepers}})) {
+  for (const auto& [name, scene] : {std::pair("crowd.snapshot", CrowdScene::Plain),
+                                    {"sleepers.snapshot", CrowdScene::Sleepers}}) {
     World restored = version_1_crowd_world(scene);
-    const Status status = restored.restore(bytes_of(pin.name));
-    ASSERT_TRUE(status) << status.error().message;
-    EXPECT_EQ(restored.stats().instances, 38);
-    EXPECT_EQ(restored.stats().asleep, scene == CrowdScene::Sleepers ? 17 : 0);
-
     World original = version_1_crowd_world(scene);
     play_version_1_crowd(original, scene);
-    for (World* world : {&restored, &original})
-      EXPECT_EQ(hash_after(*world, pin.seconds), pin.hash) << pin.name << ' ' << pin.seconds;
+    expect_to_open(name, restored);
+    EXPECT_EQ(restored.stats().instances, 38);
+    EXPECT_EQ(restored.stats().asleep, scene == CrowdScene::Sleepers ? 17 : 0);
+    scene == CrowdScene::Plain ? expect_to_run_on(name, restored, original)
+                               : expect_to_wake(restored, original);
   }
 }
 

@@ -52,10 +52,13 @@ TEST(Cost, ItsMemoryIsALimitUnderWhichNothingIsDropped) {
   for (const char* name : {"effects/fountain.xml", "effects/fireworks.xml", "effects/flame.xml",
                            "effects/sparks.xml"}) {
     const std::vector<std::byte> bytes = project_effect(name);
-    Playback playback(bytes, {.memory_limit = effect_cost(bytes)->memory.value.value_or(0)});
-    const ParticleCounts counts = playback.run(4, 30).world.stats().particles;
-    EXPECT_GT(counts.live, 0U) << name;
-    EXPECT_EQ(counts.dropped, 0U) << name;
+    for (const double tick : {0.0, 0.25}) {
+      Playback playback(
+          bytes, {.memory_limit = effect_cost(bytes)->memory.value.value_or(0), .tick = tick});
+      const ParticleCounts counts = playback.run(4, 30).world.stats().particles;
+      EXPECT_GT(counts.live, 0U) << name;
+      EXPECT_EQ(counts.dropped, 0U) << name;
+    }
   }
 }
 

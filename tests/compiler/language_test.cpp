@@ -119,7 +119,7 @@ TEST(Language, StagesRunInTheirOwnOrderAndEachStagesOpsInWrittenOrder) {
       R"xml(<KillIf test="b > 99"/><Set name="a" value="position.x"/><Set name="b" value="a + b"/>
       <Set name="size" value="b"/><InitVelocity velocity="vec3(life, 0, 0)"/><Attribute name="a"/>
       <KillAge age="b"/><Attribute name="b" value="5"/><Burst count="1"/>)xml"));
-  EXPECT_EQ(playback.run(2, 1).only().size, 5 + 5 + 10);
+  EXPECT_EQ(playback.run(2.0 / 64, 64).only().size, 5 + 5.0 / 64 + 10.0 / 64);
 }
 
 TEST(Language, ForeverPassesThroughAnArgumentAndDefaultNamesAvoidWrittenOnes) {
@@ -139,7 +139,7 @@ TEST(Language, AttributesCanSwap) {
   Playback playback(emitter(
       R"xml(<Burst count="1"/><Attribute name="v" value="1 2 3"/><Set name="v" value="v.yzx"/>
       <Set name="color.rgb" value="v"/>)xml"));
-  EXPECT_EQ(playback.run(0.2, 10).only().color, (Color{3, 1, 2, 1}));
+  EXPECT_EQ(playback.run(2.0 / 60).only().color, (Color{3, 1, 2, 1}));
 }
 
 TEST(Language, AVariantSeesTheLetsAndArgumentsAroundIt) {

@@ -223,9 +223,10 @@ TEST_F(CompilerLimits, OpsInAll) {
 }
 
 TEST_F(CompilerLimits, OpsInAStream) {
-  // Each of these is one op, beside the three that every update has.
-  expect_limit(65'535, "needs 65536 ops in one stream",
-               [](std::size_t n) { return emitter(repeated("<KillIf test='true'/>", n - 3)); });
+  // Each of these is one op, beside the KillAge and the three that every update has.
+  expect_limit(65'535, "needs 65536 ops in one stream", [](std::size_t n) {
+    return emitter("<KillAge age='9'/>" + repeated("<KillIf test='true'/>", n - 4));
+  });
 }
 
 TEST_F(CompilerLimits, Registers) {
@@ -331,6 +332,7 @@ TEST_F(CompilerLimits, FloatsOfAParticle) {
   // A particle at rest stores its position and age.
   expect_limit(128, "needs 129 floats a particle", [](std::size_t n) {
     return emitter(
+        "<KillAge age='9'/>" +
         numbered(n - 4, "<Attribute name='a{0}' value='0 .. 1'/><KillIf test='a{0} > age'/>"));
   });
   // A child also takes its parent's position.

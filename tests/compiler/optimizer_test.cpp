@@ -72,21 +72,22 @@ TEST(Optimizer, TheFountainStoresEightFloatsAndDrawsItsCurves) {
 }
 
 TEST(Optimizer, FoldsConstantsAndSharesSubexpressionsInFewRegisters) {
-  EXPECT_EQ(
-      stream_of(
-          emitter("<KillIf test='sin(age * 1) * sin(age) + age > (true ? sqrt(4) * 3 : id)'/>"),
-          "update"),
-      kAtRest + "Sin age -> r0\nMulAdd r0 r0 age -> r0\nLess 6 r0 -> r0\nKillIf test=r0\n" +
-          kBounds);
+  EXPECT_EQ(stream_of(emitter("<KillIf test='sin(age * 1) * sin(age) + age > (true ? sqrt(4) * 3 : "
+                              "id)'/><KillAge age='9'/>"),
+                      "update"),
+            kAtRest +
+                "Sin age -> r0\nMulAdd r0 r0 age -> r0\nLess 6 r0 -> r0\nKillIf test=r0\nKillAge "
+                "age=9 age=age\n" +
+                kBounds);
 }
 
 TEST(Optimizer, HoistsWorkOnParamsToSetupAndWorkOnTimeToTick) {
-  const std::string xml =
-      emitter("<KillIf test='age > exp(p) + cos(time)'/>", "<Param name='p' value='1'/>");
+  const std::string xml = emitter("<KillIf test='age > exp(p) + time / 3'/><KillAge age='9'/>",
+                                  "<Param name='p' value='1'/>");
   EXPECT_EQ(stream_of(xml, "setup"), "Exp $p -> u0\n");
-  EXPECT_TRUE(
-      stream_of(xml, "tick").ends_with("low=step.timeLow -> r0\nCos r0 -> r0\nAdd u0 r0 -> u1\n"));
-  EXPECT_EQ(stream_of(xml, "update"), kAtRest + "Less u1 age -> r0\nKillIf test=r0\n" + kBounds);
+  EXPECT_TRUE(stream_of(xml, "tick").ends_with("Div step.time 3 -> r0\nAdd u0 r0 -> u1\n"));
+  EXPECT_EQ(stream_of(xml, "update"),
+            kAtRest + "Less u1 age -> r0\nKillIf test=r0\nKillAge age=9 age=age\n" + kBounds);
 }
 
 TEST(Optimizer, SinksWhatOnlyDrawingReads) {

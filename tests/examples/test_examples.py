@@ -137,7 +137,7 @@ class Game(unittest.TestCase):
 
     def test_a_tour(self):
         self.start()
-        self.assertEqual(self.do("wait 1")["asleep"], 2)  # the portal and the chimney, behind their doors
+        self.assertEqual(self.do("wait 1")["asleep"], 1)  # the portal; the chimney reaches as far as its door
         hall = self.shot("mirror")
         self.assertGreater(hall.count(is_fire, 440, 130, 580, 310), 500)  # the torch
         self.assertGreater(hall.count(is_fire, 330, 165, 355, 200), 10)  # and its image
@@ -153,7 +153,7 @@ class Game(unittest.TestCase):
 
         self.assertEqual(self.do("turn 180 0", "walk 4.2", "wait 1")["room"], 2)
         yard = self.shot("yard")
-        self.assertLess(yard.mean(215, 283, 265, 297)[0], 0.7 * yard.mean(215, 325, 265, 345)[0])  # the smoke's shadow
+        self.assertLess(yard.mean(190, 295, 220, 305)[0], 0.7 * yard.mean(100, 325, 150, 345)[0])  # the smoke's shadow
 
         self.assertEqual(self.do("turn 22 -5", "throw", "wait 1.65")["crates"], 4)
         self.assertGreater(self.shot("grenade").count(is_fire, 240, 120, 420, 240), 1000)

@@ -36,8 +36,9 @@ inline glm::dvec3 velocity(const Particle& p) {
 double distance(const glm::dvec3& a, const glm::dvec3& b);
 std::string show(const glm::dvec3& vector);
 
-// Each update is one step, however long.
-inline const WorldSettings kWholeSteps = {.longest_step = 3600, .longest_update = 3600};
+// Each update is one step, however long, and all catching up is done at once.
+inline const WorldSettings kWholeSteps = {
+    .longest_step = 3600, .longest_update = 3600, .catch_up_budget = kNoLimit};
 
 struct Playback {
   explicit Playback(const std::vector<std::byte>& bytes,

@@ -1,7 +1,6 @@
 // Draws with real GL and reads the pixels back, once on OpenGL and once on OpenGL ES.
 #pragma once
 
-#define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
 #include <gtest/gtest.h>
 

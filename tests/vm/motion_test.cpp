@@ -74,15 +74,19 @@ TEST(Drag, CarriesAParticleTowardsTheWind) {
   EXPECT_WITHIN(velocity(particle), V(10.0 / 3 * (1 - std::exp(-3)), 0, 0), 1e-5);
 }
 
-// The acceleration at scattered points, from the velocity after one second-long step from rest.
+// Seconds: a step that is not cut into substeps.
+constexpr double kInstant = 1.0 / 128;
+
+// The acceleration at scattered points, from the velocity after one step from rest.
 template <class Exact>
 void expect_field(const std::string& op, Exact exact) {
-  const std::string scatter = "<Burst count='500'/><InitOBB size='8'/><KillAge age='4'/>";
+  const std::string scatter = "<Burst count='500'/><InitOBB size='8'/><KillAge age='4 / 128'/>";
   const std::vector<Particle> before = Playback(emitter(scatter)).start().particles();
-  const std::vector<Particle> after = Playback(emitter(scatter + op)).run(1, 1).particles();
+  const std::vector<Particle> after =
+      Playback(emitter(scatter + op)).run(kInstant, 1 / kInstant).particles();
   ASSERT_EQ(after.size(), 500U);
   for (std::size_t i = 0; i < after.size(); ++i)
-    EXPECT_WITHIN(velocity(after[i]), exact(position(before[i])), 2e-5) << op;
+    EXPECT_WITHIN(velocity(after[i]) / kInstant, exact(position(before[i])), 2e-5) << op;
 }
 
 TEST(Forces, AttractPointFallsLinearlyToItsRadius) {
@@ -115,10 +119,12 @@ TEST(Forces, TurbulenceHasNoDivergenceAndItsStatedStrength) {
                emitter(fmt::format(R"(<Burst count="4000"/><InitOBB size="16" center="{} {} {}"/>
         <Turbulence magnitude="3" octaves="{}"/><KillAge age="4"/>)",
                                    shift.x, shift.y, shift.z, octaves)))
-        .run(1, 1)
+        .run(kInstant, 1 / kInstant)
         .particles();
   };
-  const auto squared = [](const Particle& p) { return glm::dot(velocity(p), velocity(p)); };
+  const auto squared = [](const Particle& p) {
+    return glm::dot(velocity(p), velocity(p)) / (kInstant * kInstant);
+  };
   EXPECT_NEAR(std::sqrt(mean(measure(field(V(0), 1), squared))), 3, 0.1);
   EXPECT_NEAR(std::sqrt(mean(measure(field(V(0), 2), squared))), 3 * std::sqrt(1.25), 0.1);
 
@@ -130,7 +136,8 @@ TEST(Forces, TurbulenceHasNoDivergenceAndItsStatedStrength) {
     const std::vector<Particle> ahead = field(shift, 2);
     const std::vector<Particle> behind = field(-shift, 2);
     for (std::size_t i = 0; i < divergence.size(); ++i) {
-      const double slope = (ahead[i].velocity[axis] - behind[i].velocity[axis]) / (2 * kStep);
+      const double slope =
+          (ahead[i].velocity[axis] - behind[i].velocity[axis]) / (2 * kStep * kInstant);
       divergence[i] += slope;
       slopes += std::abs(slope) / 4000;
     }

@@ -21,6 +21,19 @@ void Budget::add_options(CLI::App& command) {
           [this](const std::string& text) { memory_ = parse_bytes("--max-memory", text); },
           "Fails if one instance could need more memory")
       ->type_name("BYTES");
+  command
+      .add_option_function<std::string>(
+          "--places",
+          [this](const std::string& text) {
+            places_ = static_cast<std::uint32_t>(
+                std::min<std::uint64_t>(parse_whole("--places", text), 0xFFFFFFFF));
+          },
+          "For a game with rooms: the most rooms and doorways that an instance's particles are in")
+      ->type_name("N");
+}
+
+EffectCost Budget::cost_of(std::span<const std::byte> bytecode) const {
+  return required(effect_cost(bytecode, places_));
 }
 
 void Budget::enforce(const std::filesystem::path& file, const EffectCost& cost) const {

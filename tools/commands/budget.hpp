@@ -1,4 +1,4 @@
-// --max-particles and --max-memory, which `check` and `compile` both take.
+// --max-particles, --max-memory and --places, which `check` and `compile` both take.
 #pragma once
 
 #include <CLI/App.hpp>
@@ -15,12 +15,17 @@ class Budget {
 
   [[nodiscard]] bool is_set() const { return particles_ || memory_; }
 
+  // With the stated places.
+  [[nodiscard]] EffectCost cost_of(std::span<const std::byte> bytecode) const;
+  [[nodiscard]] std::uint32_t places() const { return places_; }
+
   // Prints an error for each limit that the cost is over or has no bound for, and throws BadInput.
   void enforce(const std::filesystem::path& file, const EffectCost& cost) const;
 
  private:
   std::optional<std::uint64_t> particles_;
   std::optional<std::uint64_t> memory_;
+  std::uint32_t places_ = 0;
 };
 
 }  // namespace mote::tools

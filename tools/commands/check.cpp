@@ -40,6 +40,14 @@ void print_cost(const std::filesystem::path& file, const EffectCost& cost) {
   if (cost.memory.value) fmt::print("  (bytes are for updates of up to 0.25 s)\n");
 }
 
+void print_cost_in_rooms(std::span<const std::byte> bytecode) {
+  constexpr std::uint32_t kPlaces = 8;
+  if (const std::optional<std::uint64_t> bytes =
+          required(effect_cost(bytecode, kPlaces)).memory.value)
+    fmt::print("  with rooms: {} bytes, in up to {} rooms and doorways (see --places)\n", *bytes,
+               kPlaces);
+}
+
 }  // namespace
 
 void add_check(CLI::App& app) {
@@ -57,8 +65,9 @@ void add_check(CLI::App& app) {
                    file.string());
         return;
       }
-      const EffectCost cost = required(effect_cost(bytes));
+      const EffectCost cost = options->budget.cost_of(bytes);
       print_cost(file, cost);
+      if (options->budget.places() == 0) print_cost_in_rooms(bytes);
       options->budget.enforce(file, cost);
     });
   });

@@ -49,7 +49,7 @@ void run(const CompileFlags& options) {
   for_each_file(options.files, [&](const fs::path& source) {
     const Compilation compilation = read_compilation(source, options.compile);
     const Bytecode& bytes = compilation.bytecode;
-    if (options.budget.is_set()) options.budget.enforce(source, required(effect_cost(bytes)));
+    if (options.budget.is_set()) options.budget.enforce(source, options.budget.cost_of(bytes));
     const fs::path output = output_path(options, source);
     // The bytecode comes last, so that a build system never takes it for new while these are not.
     if (!options.depfile.empty()) {

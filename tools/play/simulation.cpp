@@ -39,7 +39,8 @@ WorldSettings world_settings(const SimulationOptions& options, const ThreadPool&
           .jobs = pool.jobs(),
           // Each update is one step, however slow the frame rate.
           .longest_step = 3600,
-          .longest_update = 3600};
+          .longest_update = 3600,
+          .catch_up_budget = kNoLimit};
 }
 
 Simulation::Simulation(const SimulationOptions& options, std::size_t instances,

@@ -61,7 +61,7 @@ void Player::seek(double seconds) {
   world_.kill(instance_);
   instance_ = world_.play(effect_, {.position = place_at(time_).position, .seed = seed_});
   for (const auto& [name, value] : values_) world_.set(instance_, name, value);
-  world_.seek(instance_, time_);
+  world_.seek(instance_, *world_.time(instance_) + time_);  // after any prewarm
   while (seconds - time_ > 1e-9) step(std::min(kStep, seconds - time_));
 }
 

@@ -82,7 +82,7 @@ struct EmitterCost {
 };
 
 // The most that one instance can use, for any seed and any parameters within their limits.
-// `memory` assumes steps of at most a quarter of a second.
+// Memory is for steps of at most a quarter of a second, with or without a fixed tick.
 struct EffectCost {
   std::string name;
   std::vector<EmitterCost> emitters;
@@ -90,7 +90,9 @@ struct EffectCost {
   Bound memory;  // a `WorldSettings::memory_limit` that it cannot fill
 };
 
-Result<EffectCost> effect_cost(std::span<const std::byte> bytecode);
+// A world with rooms keeps particles apart by place: `places` is the most rooms and doorways that
+// one instance's are in at a time, or 0 for a world with none.
+Result<EffectCost> effect_cost(std::span<const std::byte> bytecode, std::uint32_t places = 0);
 
 // An XSD of the language, for editors.
 std::string schema();

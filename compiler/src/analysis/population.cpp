@@ -8,12 +8,14 @@
 #include <limits>
 
 #include "compiler/src/analysis/ranges.hpp"
+#include "vm/src/program/footprint.hpp"
 
 namespace mote::compiler {
 namespace {
 
 constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 constexpr double kLongestCostedStep = 0.25;  // seconds
+constexpr double kLongestDoze = 1.5;
 // Only a cycle with no maxDepth, which the compiler never writes, goes on for longer.
 constexpr std::uint32_t kMostGenerations = vm::kMaxDepth + vm::kMaxEmitters;
 
@@ -110,27 +112,32 @@ class Census {
     return result;
   }
 
-  // Generation by generation, the latest that each emitter's particles can be born after the first.
-  [[nodiscard]] double linger() const {
-    std::vector<double> latest(module_.emitters.size(), 0);
-    double longest = 0;
-    for (std::uint32_t depth = 0; std::ranges::max(latest) >= 0; ++depth) {
-      if (depth > kMostGenerations) return kUnbounded;
-      std::vector<double> next(latest.size(), -1);
-      for (std::size_t emitter = 0; emitter < latest.size(); ++emitter) {
-        if (latest[emitter] < 0) continue;
-        const double death = latest[emitter] + lives_[emitter].longest;
-        longest = std::max(longest, death);
+  // For each emitter, from a birth in it to the death of that particle's last descendant. It is
+  // worked out for particles of each `depth`, from the deepest up.
+  [[nodiscard]] std::vector<double> lingers() const {
+    std::vector<double> deeper(lives_.size(), kUnbounded);
+    auto generations = static_cast<std::uint32_t>(lives_.size());
+    for (const std::vector<Link>& links : links_) {
+      if (std::ranges::any_of(links,
+                              [](const Link& each) { return std::isfinite(each.max_depth); }))
+        generations = kMostGenerations;
+    }
+    for (std::uint32_t depth = generations + 1; depth-- > 0;) {
+      std::vector<double> own(lives_.size());
+      for (std::size_t emitter = 0; emitter < own.size(); ++emitter) {
+        const double life = own[emitter] = lives_[emitter].longest;
         for (const Link& link : links_[emitter]) {
           if (!(static_cast<float>(depth) < link.max_depth)) continue;
-          next[link.child] =
-              std::max(next[link.child], link.stream == Stream::Init ? latest[emitter] : death);
+          own[emitter] =
+              std::max(own[emitter], deeper[link.child] + (link.stream == Stream::Init ? 0 : life));
         }
       }
-      latest = std::move(next);
+      deeper = std::move(own);
     }
-    return longest;
+    return deeper;
   }
+
+  [[nodiscard]] double longest_life(std::size_t emitter) const { return lives_[emitter].longest; }
 
  private:
   [[nodiscard]] double capacity(std::size_t emitter) const {
@@ -142,6 +149,10 @@ class Census {
     const Lifespan& life = lives_[emitter];
     population.live += births_within(flows, life.longest);
     population.granted += births_within(flows, std::max(life.longest, kLongestCostedStep));
+    population.granted_in_rooms += births_within(
+        flows, life.longest +
+                   std::min<double>(module_.emitters[emitter].linger, vm::kLongestWaking) +
+                   kLongestDoze);
     for (const Flow& flow : flows) {
       if (std::isfinite(flow.within(life.longest)) || !population.unbounded_because.empty())
         continue;
@@ -315,6 +326,16 @@ class Census {
 
 std::vector<Population> worst_populations(const Module& module) { return Census(module).run(); }
 
-double longest_lingering(const Module& module) { return Census(module).linger(); }
+void find_lingering(Module& module) {
+  const Census census(module);
+  const std::vector<double> lingers = census.lingers();
+  module.linger = 0;
+  for (std::size_t index = 0; index < lingers.size(); ++index) {
+    EmitterIr& emitter = module.emitters[index];
+    emitter.linger = static_cast<float>(lingers[index]);
+    emitter.longest_life = static_cast<float>(census.longest_life(index));
+    module.linger = std::max(module.linger, emitter.linger);
+  }
+}
 
 }  // namespace mote::compiler

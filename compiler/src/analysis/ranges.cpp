@@ -87,7 +87,7 @@ Interval Ranges::of(std::size_t emitter, Stream stream, Value value) const {
       return anything("the instance's motion");
     default: break;
   }
-  if (value == input_value(vm::Input::Dt)) return dt;
+  if (value == input_value(vm::Input::Dt) || value == input_value(vm::Input::After)) return dt;
   if (value == input_value(vm::Input::Time)) {
     // No rate counts past the duration, though the middle of its last cell may lie there.
     const bool ends = stream == Stream::Tick && std::isfinite(module_.duration);

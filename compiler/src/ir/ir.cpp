@@ -58,6 +58,34 @@ std::size_t Code::producer(Value temp) const {
   return static_cast<std::size_t>(after - instructions.begin()) - 1;
 }
 
+std::set<Value> Code::dependents(std::size_t first, const Values& sources) const {
+  std::set<Value> found(sources.begin(), sources.end());
+  for (const Instruction& instruction : std::span(instructions).subspan(first)) {
+    if (std::ranges::none_of(instruction.inputs, [&](Value each) { return found.contains(each); }))
+      continue;
+    for (const Value output : instruction.outputs()) found.insert(output);
+  }
+  return found;
+}
+
+Value* Code::stored_in(Value slot) {
+  const auto found = std::ranges::find(stores, slot, &Store::slot);
+  return found != stores.end() ? &found->value : nullptr;
+}
+
+std::optional<Value> EmitterIr::channel(std::string_view channel_name) const {
+  const auto found = std::ranges::find(channels, channel_name);
+  if (found == channels.end()) return std::nullopt;
+  return in_bank(Bank::Channel, found - channels.begin());
+}
+
+Value EmitterIr::add_channel(std::string channel_name, Value first) {
+  const Value added = in_bank(Bank::Channel, channels.size());
+  channels.push_back(std::move(channel_name));
+  (*this)[Stream::Init].stores.push_back({added, first});
+  return added;
+}
+
 void count_ops(Module& module, std::size_t more, Location location) {
   module.lowered_ops += more;
   if (module.lowered_ops <= kMaxLoweredOps) return;

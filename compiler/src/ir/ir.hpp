@@ -10,6 +10,7 @@
 #include <limits>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -91,6 +92,10 @@ struct Code {
   Values append(Op op, Values inputs, Location location);
   // The index of the instruction whose output `temp` is.
   [[nodiscard]] std::size_t producer(Value temp) const;
+  // The temps of the instructions from `first` on that are worked out from any of `sources`.
+  [[nodiscard]] std::set<Value> dependents(std::size_t first, const Values& sources) const;
+  // What goes into a channel or uniform, if anything does.
+  [[nodiscard]] Value* stored_in(Value slot);
 };
 
 struct EmitterIr {
@@ -102,11 +107,17 @@ struct EmitterIr {
   std::uint32_t level = 0;
   float longest_step = kInfinity;  // these two are as in vm::Emitter
   float linger = kInfinity;
+  float longest_life = kInfinity;
   std::uint32_t uniforms = 0;
   std::uint32_t counters = 0;
   std::uint32_t inherited = 0;
   std::vector<std::string> channels;
   std::array<Code, vm::kStreams.size()> streams;
+
+  // A built-in comes before any Attribute of the same name.
+  [[nodiscard]] std::optional<Value> channel(std::string_view channel_name) const;
+  // Init stores `first` in it.
+  Value add_channel(std::string channel_name, Value first);
 
   Code& operator[](Stream stream) { return streams[static_cast<std::size_t>(stream)]; }
   const Code& operator[](Stream stream) const { return streams[static_cast<std::size_t>(stream)]; }

@@ -52,6 +52,7 @@ Module lift(const vm::Program& program) {
                   .local = emitter.local,
                   .capacity = emitter.capacity,
                   .level = emitter.level,
+                  .linger = emitter.linger,
                   .uniforms = emitter.uniforms,
                   .counters = emitter.counters,
                   .inherited = emitter.inherited,

@@ -1,8 +1,8 @@
 #include <map>
-#include <numbers>
 #include <optional>
 
 #include "compiler/src/passes/passes.hpp"
+#include "compiler/src/passes/periodic.hpp"
 
 namespace mote::compiler {
 namespace {
@@ -21,25 +21,9 @@ class Reducer {
     out_ = &out;
     location_ = instruction.location;
     Values inputs = instruction.inputs;
-    switch (instruction.op) {
-      case Op::Sin:
-      case Op::Cos:
-      case Op::Tan: reduce(inputs[0], constant(2 * std::numbers::pi_v<float>)); break;
-      case Op::Mod:
-        if (!line(inputs[1])) reduce(inputs[0], inputs[1]);
-        break;
-      case Op::Noise:
-        for (Value& coordinate : inputs) reduce(coordinate, constant(vm::kNoisePeriod));
-        break;
-      case Op::Rotation:
-        for (Value& degrees : inputs) reduce(degrees, constant(360));
-        break;
-      case Op::Turbulence: reduce(inputs[instruction.input_index("phase")], constant(1)); break;
-      case Op::Ribbon:
-      case Op::Trail:
-      case Op::Beam: reduce(inputs[instruction.input_index("scroll")], constant(1)); break;
-      default: break;
-    }
+    for_each_periodic_input(instruction, [&](std::size_t index, Value period) {
+      if (!line(period)) reduce(inputs[index], period);
+    });
     Values outputs = out.append(instruction.op, inputs, location_);
     if (const std::optional<Line> result = follow(instruction.op, inputs))
       lines_[outputs[0]] = *result;
@@ -73,7 +57,9 @@ class Reducer {
     if (!a && !b) return std::nullopt;
     switch (op) {
       case Op::Neg: return Line{emit(op, {a->rate}), emit(op, {a->rest})};
-      case Op::Earlier: return Line{constant(1), emit(Op::Neg, {in[1]})};
+      case Op::Earlier:
+        if (!a || a->rest == constant(0)) return Line{constant(1), emit(Op::Neg, {in[1]})};
+        return Line{constant(1), emit(Op::Sub, {a->rest, in[1]})};
       case Op::Add:
       case Op::Sub: {
         const Line left = a.value_or(Line{constant(0), in[0]});

@@ -6,7 +6,7 @@
 
 namespace mote::compiler {
 
-// Runs the passes below, but for the last, in a fitting order.
+// Runs the optimisations below in a fitting order.
 void optimize(Module& module);
 
 // Works out arithmetic on constants, and bypasses copies and identities such as x × 1.
@@ -33,8 +33,20 @@ void hoist_uniform_work(EmitterIr& emitter);
 // Joins a Mul and the Add that alone uses it into one instruction, which saves a pass over a row.
 void join_multiply_adds(Code& code);
 
-// Not an optimisation, so it runs at -O0 too. A float `time` is coarse after some hours; where a
-// multiple of it goes to something that repeats, whole periods are taken out exactly beforehand.
+// These are no optimisations, so they run at -O0 too, in this order.
+
+// In an emitter that takes substeps, makes the update stream see the instance as it is at the end
+// of the substep.
+void follow_substeps(Module& module);
+
+// A float age would drift and then freeze. In an emitter whose particles can live for long, the age
+// channel and all else that sums over a life are kept small, and whole epochs are counted apart.
+void keep_age_precise(Module& module);
+inline constexpr std::string_view kEpochsChannel = "age.epochs";
+
+// A float `id`, `age` or `time` is coarse after some hours. Where a multiple of one goes to
+// something that repeats, whole periods are taken out exactly beforehand.
+void keep_counts_precise(Module& module);
 void keep_time_precise(Module& module);
 
 }  // namespace mote::compiler

@@ -39,22 +39,39 @@ struct Blocks {
   }
 };
 
-Blocks emitter_blocks(const vm::Emitter& emitter, double particles) {
+// Each of the cohorts may have had all the particles, and have kept a page that was made for them.
+Blocks page_blocks(std::uint32_t channels, double particles, double cohorts) {
   Blocks blocks;
-  ++blocks[vm::grade_for(vm::emitter_bytes(emitter.counters, emitter.uniforms))];
   // While a page moves up a grade, it holds both blocks.
   double smaller = 0;
   for (const Grade grade : {Grade::Small, Grade::Medium, Grade::Large}) {
-    if (particles > smaller) ++blocks[grade];
-    smaller = vm::page_capacity(grade, emitter.channel_count());
+    if (particles > smaller) blocks[grade] = cohorts;
+    smaller = vm::page_capacity(grade, channels);
   }
   // Any two neighbours in a run hold more than one page can, or they would have merged. That leaves
   // an odd page for each run, and one for the births.
   if (particles > smaller) {
-    blocks[Grade::Large] =
-        std::floor((2 * particles / smaller + 2) * vm::kPagesInRun / (vm::kPagesInRun - 1));
+    blocks[Grade::Large] = std::floor((2 * particles / smaller + 2 * cohorts) * vm::kPagesInRun /
+                                      (vm::kPagesInRun - 1));
   }
-  blocks[Grade::Tiny] += std::max(blocks[Grade::Large], 1.0);
+  blocks[Grade::Tiny] = std::max(blocks[Grade::Large], cohorts) + (cohorts - 1);
+  return blocks;
+}
+
+Blocks emitter_blocks(const vm::Emitter& emitter, const compiler::Population& population,
+                      std::uint32_t places) {
+  const double particles = places != 0 ? population.granted_in_rooms : population.granted;
+  // For each place: one that is awake or has just fallen asleep, and one that has slept for a
+  // while.
+  const double cohorts = places == 0 || emitter.whole
+                             ? 1
+                             : 1 + std::min(2.0 * places + vm::kMostSleepingCohorts, particles);
+  Blocks blocks = page_blocks(emitter.channel_count(), particles, cohorts);
+  const Blocks with_tick =
+      page_blocks(emitter.channel_count() + vm::channels_to_save(emitter), particles, cohorts);
+  std::ranges::transform(blocks.counts, with_tick.counts, blocks.counts.begin(),
+                         [](double a, double b) { return std::max(a, b); });
+  ++blocks[vm::grade_for(vm::emitter_bytes(emitter.counters, emitter.uniforms))];
   return blocks;
 }
 
@@ -65,7 +82,7 @@ Bound bound(double value, const std::string& cause) {
 
 }  // namespace
 
-Result<EffectCost> effect_cost(std::span<const std::byte> bytecode) {
+Result<EffectCost> effect_cost(std::span<const std::byte> bytecode, std::uint32_t places) {
   const vm::IeeeMode mode;
   const Result<vm::Program> program = vm::load_program(bytecode);
   if (!program) return program.error();
@@ -81,7 +98,7 @@ Result<EffectCost> effect_cost(std::span<const std::byte> bytecode) {
   for (std::size_t index = 0; index < populations.size(); ++index) {
     const vm::Emitter& emitter = program->emitters[index];
     const compiler::Population& population = populations[index];
-    const Blocks blocks = emitter_blocks(emitter, population.granted);
+    const Blocks blocks = emitter_blocks(emitter, population, places);
     EmitterCost& row = cost.emitters.emplace_back(
         EmitterCost{.name = std::string(emitter.name),
                     .channels = {emitter.channels.begin(), emitter.channels.end()},

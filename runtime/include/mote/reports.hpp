@@ -41,10 +41,12 @@ struct WorldStats {
   std::uint64_t memory_used = 0;  // bytes of `memory_limit`
   std::uint64_t memory_peak = 0;
   std::array<PoolStats, 4> pools;
-  std::uint32_t asleep = 0;        // instances, as of the latest step
-  std::uint64_t advanced = 0;      // particles times steps, in the latest `update`
-  std::uint64_t hits_dropped = 0;  // raise `max_events` or `birth_log_bytes`
-  double time_dropped = 0;         // seconds; raise `longest_update`
+  std::uint32_t asleep = 0;            // instances, as of the latest step
+  std::uint64_t advanced = 0;          // particles times steps, in the latest `update`
+  std::uint64_t hits_dropped = 0;      // raise `max_events` or `birth_log_bytes`
+  double time_dropped = 0;             // seconds; raise `longest_update`
+  std::uint32_t catching_up = 0;       // instances, as of the latest step; see `catch_up_budget`
+  std::uint64_t finished_dropped = 0;  // instances that ended unlisted; raise `max_events`
   // Bounding boxes and colliders that particles have been tested against, since the world was made.
   // It measures cost, and differs between instruction sets.
   std::uint64_t collider_tests = 0;
@@ -62,7 +64,8 @@ enum class Visibility : std::uint8_t {
   OutOfMemory,
   OverBudget,
   TooFar,
-  NoParticles
+  NoParticles,
+  CatchingUp
 };
 
 // A sentence for a person, as a literal.
@@ -75,7 +78,8 @@ constexpr std::string_view describe(Visibility visibility) {
        "its live particles belong to emitters that draw nothing or are hidden",
        "it has lost its particles for lack of memory; raise memory_limit or birth_log_bytes",
        "it has lost its particles to max_particles, a room's cap or an emitter's capacity",
-       "it is beyond its detail range", "it has no live particles now"});
+       "it is beyond its detail range", "it has no live particles now",
+       "it is still catching up with its time; raise catch_up_budget"});
   return kTexts[static_cast<std::size_t>(visibility)];
 }
 

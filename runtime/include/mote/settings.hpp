@@ -32,7 +32,7 @@ struct WorldSettings {
   bool grow_on_demand = false;
   // Scratch bytes, for each thread, for one step's births before they are made: 64 for each Spawn
   // or Burst that fires, and about 80 to 200 for each particle that emits, reports a hit or changes
-  // room. What is beyond it is lost. 0 means a quarter of `memory_limit`, from 256 KiB to 256 MiB.
+  // room. What is beyond a stated size is lost. With 0 it grows as a step needs.
   std::size_t birth_log_bytes = 0;
   std::uint64_t seed = 0;  // of the instances that are played without one
   Isa isa = Isa::Best;
@@ -54,7 +54,12 @@ struct WorldSettings {
 
   // Meshes included. With 0 there is no limit, and adding one or `restore` may allocate.
   std::uint32_t max_colliders = 0;
-  std::uint32_t max_events = 1024;  // of each kind, in one `update`
+  std::uint32_t max_events = 0;  // of each kind, in one `update`; with 0 the lists grow
+
+  // Particle steps that one `update`, with the calls before it, may spend on catching instances up:
+  // waking, prewarm, `seek` and `reload`. The nearest go first, and none is drawn before it is
+  // done.
+  std::uint64_t catch_up_budget = 500'000;
 };
 
 // Spawn and Burst give all their births up to `full` from the nearest view, and fall linearly to
@@ -79,8 +84,8 @@ struct PlayOptions {
   // of its own that are asleep or over twice as far from the views.
   std::int32_t priority = 0;
   DetailRange detail;
-  // How far from its position it reaches, for SleepSettings. With 0 the world measures that, and so
-  // keeps it awake for its first seconds.
+  // How far from its position it reaches, for sleep. With 0 the world measures that, and so
+  // keeps it awake for its first seconds. In a hidden room, it is awake if that reaches a seen one.
   float radius = 0;
 
   // It goes wherever this view of `set_views` is, as weather does.

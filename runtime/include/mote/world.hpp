@@ -10,10 +10,10 @@
 //   right-handed and Y up.
 // - One thread at a time may use a world. Two worlds share nothing.
 // - The world keeps no pointer to an argument, but for the `user` of a callback.
-// - Only the constructor, `load`, `reload`, `add_mesh` and `set_rooms` allocate, unless the world
-//   was made with `grow_on_demand`.
+// - The constructor, `load`, `reload`, `add_mesh` and `set_rooms` allocate. Other calls do so only
+//   when they need more than ever before of a size that was not stated, or with `grow_on_demand`.
 // - A call that can fail does so on a stale handle or a number that is not finite. One that fails
-//   changes nothing, but for a `reload` that finds the pools full.
+//   changes nothing, but for a `reload` that finds the pools full. The log gets each refusal once.
 #pragma once
 
 #include <iterator>
@@ -57,9 +57,9 @@ class World {
   }
   // Hot reload: puts a new version in the effect's place. All handles stay good. Each instance
   // keeps what the game has set, with attach points and Params matched by name. It is then played
-  // again, at rest where it is, up to the same moment; docs/embedding.md has the exceptions.
-  // Fails as `load` does, or if the pools have no room for the instances, which are then played
-  // again as the old version.
+  // again up to the same moment, within `catch_up_budget`, as if it had come at its present
+  // velocity. Fails as `load` does, or if the pools have no room for the instances, which are then
+  // played again as the old version.
   Status reload(EffectId effect, std::span<const std::byte> bytes);
   template <ByteRange Bytes>
   Status reload(EffectId effect, const Bytes& bytes) {
@@ -135,7 +135,9 @@ class World {
   // A looping instance starts again at the effect's duration, or with none, once it would finish.
   // One that ceases to loop ends its round.
   Status set_looping(InstanceId instance, bool looping);
-  // Plays it again, now and where it is, up to `seconds` (at most 600) in steps of 1/60.
+  // Plays it again where it is, until its `time` is `seconds` or its prewarm, whichever is later.
+  // It stays stopped if it had been by then. Seeking its present time changes nothing. What does
+  // not fit in `catch_up_budget` is left to the coming updates.
   Status seek(InstanceId instance, double seconds);
   // Seconds that it has played, with any prewarm.
   Result<double> time(InstanceId instance) const;
@@ -143,9 +145,9 @@ class World {
   // What happened in the latest `update`. These last until the next, or a `restore`.
 
   // Each instance that ends by itself is listed exactly once, and its handle is then stale. Beyond
-  // `max_events`, it waits for the next `update`.
+  // a stated `max_events` it waits for the next `update`, unless 64 times that many wait already.
   [[nodiscard]] std::span<const InstanceId> finished() const;
-  // Of the instances that were played with `report_hits`.
+  // Of the instances that were played with `report_hits`. A stated `max_events` keeps the nearest.
   [[nodiscard]] std::span<const Hit> hits() const;
 
   // Scenery
@@ -190,9 +192,13 @@ class World {
   [[nodiscard]] std::size_t snapshot_bytes() const;
   // Returns the bytes written. Fails if `buffer` is smaller than `snapshot_bytes`.
   Result<std::size_t> save(std::span<std::byte> buffer) const;
-  // Puts the world back as it was, handles included. It must have the same settings, effects, rooms
-  // and meshes as the one that saved; `isa`, `jobs`, `log`, the allocator and `grow_on_demand` may
-  // differ. Fails on any other difference, or if the snapshot is damaged or from a later release.
+  // Puts the world back as it was, handles included. Drop the handles that were made after the
+  // save: one may come to name another instance or collider.
+  //
+  // It must have the same settings, rooms and meshes as the one that saved, and the effects that
+  // were playing, loaded in any order; `isa`, `jobs`, `log`, the allocator and `grow_on_demand` may
+  // differ. Fails on any other difference, which it names, or if the snapshot is damaged or from a
+  // later release.
   Status restore(std::span<const std::byte> snapshot);
 
   // Queries

@@ -19,15 +19,9 @@ namespace {
 
 constexpr double kShortestStep = 1e-4;
 constexpr double kLongestUpdate = 3600;
-constexpr std::size_t kLargestBirthLog = 256 << 20;  // so that a BatchRef reaches every thread's
 
 WorldSettings resolved(WorldSettings settings) {
   if (settings.isa == Isa::Best) settings.isa = best_isa();
-  if (settings.birth_log_bytes == 0) {
-    settings.birth_log_bytes = static_cast<std::size_t>(
-        std::clamp<std::uint64_t>(settings.memory_limit / 4, 256 << 10, kLargestBirthLog));
-  }
-  settings.birth_log_bytes = std::min<std::size_t>(settings.birth_log_bytes, kLargestBirthLog);
   return settings;
 }
 
@@ -49,8 +43,8 @@ Status check(const WorldSettings& settings) {
   if (jobs.threads == 0 || jobs.threads > JobSystem::kMaxThreads ||
       (jobs.threads > 1 && jobs.parallel_for == nullptr))
     return invalid("jobs needs from 1 to 64 threads, and with more than one, a parallel_for");
-  if (settings.max_events == 0)
-    return invalid("max_events must be 1 or more, or no instance could finish");
+  if (settings.catch_up_budget == 0)
+    return invalid("catch_up_budget must be 1 or more; kNoLimit gives none");
   return {};
 }
 
@@ -124,7 +118,8 @@ Result<EffectId> World::load(std::span<const std::byte> bytes) {
 }
 
 Status World::reload(EffectId effect, std::span<const std::byte> bytes) {
-  if (find_effect(state_, effect) == nullptr) return kStaleEffect;
+  if (find_effect(state_, effect) == nullptr)
+    return reported<Status>(state_, __func__, kStaleEffect);
   const vm::IeeeMode mode;
   Result<Effect> fresh = read_effect(*state_, bytes);
   return logged(state_->settings.log, "reload an effect",
@@ -133,7 +128,7 @@ Status World::reload(EffectId effect, std::span<const std::byte> bytes) {
 
 Status World::hide_emitter(EffectId effect, std::uint32_t index, bool hidden) {
   if (const Result<EmitterInfo> emitter = emitter_info(effect, index); !emitter)
-    return emitter.error();
+    return reported<Status>(state_, __func__, emitter.error());
   state_->storage.effects.at(effect.index).plans[index].hidden = hidden;
   return {};
 }
@@ -141,13 +136,16 @@ Status World::hide_emitter(EffectId effect, std::uint32_t index, bool hidden) {
 Status World::set_profiler(const Profiler& profiler) {
   if (state_ == nullptr) return status_;
   if ((profiler.begin == nullptr) != (profiler.end == nullptr))
-    return invalid("a profiler needs both of its functions");
+    return reported<Status>(state_, __func__, invalid("a profiler needs both of its functions"));
   for (Worker& worker : state_->workers.all()) worker.interpreter.profiler = profiler;
   return {};
 }
 
 Status World::unload(EffectId effect) {
-  if (find_effect(state_, effect) == nullptr) return kStaleEffect;
+  if (find_effect(state_, effect) == nullptr)
+    return reported<Status>(state_, __func__, kStaleEffect);
+  state_->afterimages.clear();
+  state_->scratch.ranked.reset();
   state_->storage.for_each_instance([&](Instance& instance) {
     if (instance.effect == effect.index) destroy_instance(state_->storage, instance);
   });
@@ -158,7 +156,8 @@ Status World::unload(EffectId effect) {
 UpdateReport World::update(double dt) {
   if (state_ == nullptr) return {status_};
   const vm::IeeeMode mode;
-  if (!(dt >= 0 && dt < kNever)) return {invalid("dt must be finite, and 0 or more")};
+  if (!(dt >= 0 && dt < kNever))
+    return {reported<Status>(state_, __func__, invalid("dt must be finite, and 0 or more"))};
   const UpdateReport report = update_world(*state_, dt);
   state_->reports.warn_after_update(state_->storage.effects);
   return report;

@@ -3,16 +3,17 @@
 
 #include "mote/world.hpp"
 #include "runtime/src/base/errors.hpp"
-#include "runtime/src/base/log_line.hpp"
 #include "runtime/src/step/admission.hpp"
 #include "runtime/src/storage/cohorts.hpp"
 #include "runtime/src/storage/poses.hpp"
-#include "runtime/src/time/catch_up.hpp"
+#include "runtime/src/time/rewind.hpp"
 #include "vm/src/base/float_mode.hpp"
 #include "vm/src/base/random.hpp"
 
 namespace mote {
 namespace {
+
+constexpr double kLatestSeek = 1e9;  // seconds
 
 constexpr Error kBadTransform =
     invalid("the position or rotation is not finite, or the rotation is zero");
@@ -46,14 +47,15 @@ void apply(WorldState& world, Instance& instance, const PlayOptions& options) {
   teleport_instance(world.storage, instance, transform);
   instance.looping = options.loop.value_or(instance.looping);
   instance.prewarm = options.prewarm.value_or(instance.prewarm);
-  instance.states_looping = options.loop.has_value();
-  instance.states_prewarm = options.prewarm.has_value();
+  instance.states.looping = options.loop.has_value();
+  instance.states.prewarm = options.prewarm.has_value();
   instance.priority = options.priority;
   instance.detail = {coordinates.own_length(options.detail.full),
                      coordinates.own_length(options.detail.none)};
   instance.radius = coordinates.own_length(options.radius);
+  instance.states.radius = instance.radius > 0;
   instance.follow_view = static_cast<std::uint8_t>(options.follow_view.value_or(Instance::kNone));
-  instance.states_velocity = options.follow_view.has_value();
+  instance.states.velocity = options.follow_view.has_value();
   instance.reports_hits = options.report_hits;
 }
 
@@ -65,8 +67,7 @@ InstanceId World::play(EffectId effect, const PlayOptions& options) {
   const auto refuse = [&](Error error) {
     state_->reports.last_play_error = error;
     ++state_->reports.stats.plays_refused;
-    if (state_->reports.warned.first(Warning::PlayRefused))
-      log_line(state_->settings.log, {"cannot play an effect: ", error.message});
+    state_->reports.warn_of_refusal("play", error);
     return InstanceId{};
   };
   Effect* loaded = state_->storage.effects.find(effect);
@@ -79,7 +80,6 @@ InstanceId World::play(EffectId effect, const PlayOptions& options) {
   ++state_->storage.plays;
   Instance* instance = state_->storage.instances.create(*loaded, effect.index, key);
   if (instance == nullptr) {
-    state_->scratch.ranked.reset();
     const auto distance = static_cast<float>(
         state_->scenery.views.distance(state_->scenery.coordinates.own_point(options.position)));
     free_slabs(*state_, {options.priority, distance}, 2 + loaded->program.emitters.size() / 8);
@@ -92,14 +92,18 @@ InstanceId World::play(EffectId effect, const PlayOptions& options) {
 }
 
 Status World::stop(InstanceId instance) {
-  return with_instance(state_, instance, [](Instance& playing) {
-    playing.stop_time = std::min(playing.stop_time, playing.now);
+  return with_instance(state_, __func__, instance, [&](Instance& playing) {
+    // With a tick, the time in hand has passed for the game.
+    const double in_hand = playing.paused ? 0 : state_->pending * playing.time_scale;
+    playing.stop_time = std::min(playing.stop_time, playing.now + in_hand);
     return Status();
   });
 }
 
 Status World::kill(InstanceId instance) {
-  return with_instance(state_, instance, [&](Instance& playing) {
+  return with_instance(state_, __func__, instance, [&](Instance& playing) {
+    state_->afterimages.forget(instance);
+    state_->scratch.ranked.reset();
     destroy_instance(state_->storage, playing);
     return Status();
   });
@@ -108,7 +112,7 @@ Status World::kill(InstanceId instance) {
 bool World::alive(InstanceId instance) const { return find_instance(state_, instance) != nullptr; }
 
 Status World::move(InstanceId instance, const glm::dvec3& position) {
-  return with_instance(state_, instance, [&](Instance& playing) -> Status {
+  return with_instance(state_, __func__, instance, [&](Instance& playing) -> Status {
     if (!is_usable(position)) return kBadPosition;
     Transform& destination = playing.poses()[0].destination;
     const glm::dvec3 old =
@@ -119,7 +123,7 @@ Status World::move(InstanceId instance, const glm::dvec3& position) {
 }
 
 Status World::move(InstanceId instance, const glm::dvec3& position, const glm::quat& rotation) {
-  return with_instance(state_, instance, [&](Instance& playing) -> Status {
+  return with_instance(state_, __func__, instance, [&](Instance& playing) -> Status {
     if (!is_usable(Transform{position, rotation})) return kBadTransform;
     Transform& destination = playing.poses()[0].destination;
     const Transform old =
@@ -130,7 +134,7 @@ Status World::move(InstanceId instance, const glm::dvec3& position, const glm::q
 }
 
 Status World::teleport(InstanceId instance, const Transform& transform) {
-  return with_instance(state_, instance, [&](Instance& playing) -> Status {
+  return with_instance(state_, __func__, instance, [&](Instance& playing) -> Status {
     if (!is_usable(transform)) return kBadTransform;
     teleport_instance(state_->storage, playing,
                       state_->scenery.coordinates.own_transform(transform));
@@ -141,7 +145,7 @@ Status World::teleport(InstanceId instance, const Transform& transform) {
 }
 
 Status World::set_scale(InstanceId instance, float scale) {
-  return with_instance(state_, instance, [&](Instance& playing) -> Status {
+  return with_instance(state_, __func__, instance, [&](Instance& playing) -> Status {
     if (!is_scale(scale)) return kBadScale;
     playing.next_scale = scale;
     playing.moving = true;
@@ -150,17 +154,17 @@ Status World::set_scale(InstanceId instance, float scale) {
 }
 
 Status World::set_velocity(InstanceId instance, std::optional<glm::vec3> velocity) {
-  return with_instance(state_, instance, [&](Instance& playing) -> Status {
+  return with_instance(state_, __func__, instance, [&](Instance& playing) -> Status {
     if (velocity && !is_usable(*velocity)) return invalid("the velocity is not finite");
     playing.velocity = state_->scenery.coordinates.own_vector(velocity.value_or(glm::vec3(0)));
-    playing.states_velocity = velocity.has_value();
+    playing.states.velocity = velocity.has_value();
     playing.moving = true;
     return {};
   });
 }
 
 Status World::attach(InstanceId instance, std::string_view name, const Transform& transform) {
-  return with_instance(state_, instance, [&](Instance& playing) -> Status {
+  return with_instance(state_, __func__, instance, [&](Instance& playing) -> Status {
     Effect& effect = state_->storage.effect_of(playing);
     const std::optional<std::uint32_t> point = index_of(effect.program.attach_points, name);
     if (!point) {
@@ -178,35 +182,41 @@ Status World::attach(InstanceId instance, std::string_view name, const Transform
 }
 
 Status World::pause(InstanceId instance, bool paused) {
-  return with_instance(state_, instance, [&](Instance& playing) {
+  return with_instance(state_, __func__, instance, [&](Instance& playing) {
     playing.paused = paused;
+    state_->has_paused = state_->has_paused || paused;
     return Status();
   });
 }
 
 Status World::set_time_scale(InstanceId instance, float scale) {
-  return with_instance(state_, instance, [&](Instance& playing) -> Status {
+  return with_instance(state_, __func__, instance, [&](Instance& playing) -> Status {
     if (!is_time_scale(scale)) return invalid("the time scale must be from 0 to 100");
-    playing.moving = playing.moving || (playing.states_velocity && scale != playing.time_scale);
+    playing.moving = playing.moving || (playing.states.velocity && scale != playing.time_scale);
     playing.time_scale = scale;
+    state_->has_paused = state_->has_paused || scale == 0;
     return {};
   });
 }
 
 Status World::set_looping(InstanceId instance, bool looping) {
-  return with_instance(state_, instance, [&](Instance& playing) {
+  return with_instance(state_, __func__, instance, [&](Instance& playing) {
     playing.looping = looping;
-    playing.states_looping = true;
+    playing.states.looping = true;
     state_->storage.revive(playing);
     return Status();
   });
 }
 
 Status World::seek(InstanceId instance, double seconds) {
-  return with_instance(state_, instance, [&](Instance& playing) -> Status {
-    if (!(seconds >= 0 && seconds <= vm::kMaxPrewarm))
-      return invalid("the time to seek must be from 0 to 600 seconds");
-    seek_instance(*state_, playing, seconds);
+  return with_instance(state_, __func__, instance, [&](Instance& playing) -> Status {
+    if (!(seconds >= 0 && seconds <= kLatestSeek))
+      return invalid("the time to seek must be from 0 to 1,000,000,000 seconds");
+    if (playing.started && seconds == playing.now) return {};
+    rewind(*state_, playing, seconds);
+    if (playing.stop_time > playing.now) playing.stop_time = kNever;
+    replay_now(*state_, playing);
+    state_->scratch.forget_ranking();
     return {};
   });
 }
@@ -214,7 +224,7 @@ Status World::seek(InstanceId instance, double seconds) {
 Result<double> World::time(InstanceId instance) const {
   const Instance* playing = find_instance(state_, instance);
   if (playing == nullptr) return kStaleInstance;
-  return playing->now;
+  return playing->started ? playing->now : playing->prewarm;
 }
 
 }  // namespace mote

@@ -22,6 +22,11 @@ Result<ParamId> look_up(const WorldState* world, InstanceId id, std::string_view
                              : kStaleInstance;
 }
 
+Error unknown_id(WorldState& world) {
+  world.reports.warn_of_refusal("set", kUnknownParam);
+  return kUnknownParam;
+}
+
 // The link to the Param's WorldPoint, or the end of the list.
 vm::Block& world_point_link(const vm::Pools& pools, Instance& instance, std::uint32_t param) {
   vm::Block* link = &instance.world_points;
@@ -34,25 +39,27 @@ vm::Block& world_point_link(const vm::Pools& pools, Instance& instance, std::uin
 
 Result<ParamId> World::find_param(EffectId effect, std::string_view name) const {
   Effect* loaded = find_effect(state_, effect);
-  return loaded != nullptr ? look_up(*state_, *loaded, name) : kStaleEffect;
+  return reported<Result<ParamId>>(
+      state_, __func__, loaded != nullptr ? look_up(*state_, *loaded, name) : kStaleEffect);
 }
 
 Status World::set(InstanceId instance, std::string_view name, std::span<const float> value) {
   const Result<ParamId> param = look_up(state_, instance, name);
-  return param ? set(instance, *param, value) : param.error();
+  return param ? set(instance, *param, value) : reported<Status>(state_, __func__, param.error());
 }
 
 Status World::set_point(InstanceId instance, std::string_view name, const glm::dvec3& position) {
   const Result<ParamId> param = look_up(state_, instance, name);
-  return param ? set_point(instance, *param, position) : param.error();
+  return param ? set_point(instance, *param, position)
+               : reported<Status>(state_, __func__, param.error());
 }
 
 Status World::set(InstanceId instance, ParamId param, std::span<const float> value) {
-  return with_instance(state_, instance, [&](Instance& playing) -> Status {
+  return with_instance(state_, __func__, instance, [&](Instance& playing) -> Status {
     const vm::Program& program = state_->storage.effect_of(playing).program;
     const std::optional<std::uint32_t> index =
         state_->storage.effect_of(playing).param_index(param);
-    if (!index) return kUnknownParam;
+    if (!index) return unknown_id(*state_);
     if (value.size() != program.params[*index].width && value.size() != 1)
       return invalid("the value has the wrong number of components");
     if (!std::ranges::all_of(value, [](float part) { return std::isfinite(part); }))
@@ -66,11 +73,11 @@ Status World::set(InstanceId instance, ParamId param, std::span<const float> val
 }
 
 Status World::set_point(InstanceId instance, ParamId param, const glm::dvec3& position) {
-  return with_instance(state_, instance, [&](Instance& playing) -> Status {
+  return with_instance(state_, __func__, instance, [&](Instance& playing) -> Status {
     const vm::Program& program = state_->storage.effect_of(playing).program;
     const std::optional<std::uint32_t> index =
         state_->storage.effect_of(playing).param_index(param);
-    if (!index) return kUnknownParam;
+    if (!index) return unknown_id(*state_);
     if (program.params[*index].width != 3) return invalid("the Param is not a vec3");
     if (!is_usable(position)) return kBadPosition;
     vm::Pools& pools = state_->storage.pools;

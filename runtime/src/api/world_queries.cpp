@@ -90,6 +90,7 @@ Visibility World::visibility(InstanceId instance, const View& view) const {
   Instance* playing = find_instance(state_, instance);
   if (playing == nullptr) return Visibility::Finished;
   if (!playing->started) return Visibility::NotStarted;
+  if (playing->behind != Behind::No) return Visibility::CatchingUp;
   const vm::IeeeMode mode;
   const WorldState& world = *state_;
   const Effect& effect = world.storage.effect_of(*playing);

@@ -9,31 +9,35 @@
 namespace mote {
 
 Status World::shift_origin(const glm::dvec3& origin) {
-  if (state_ == nullptr) return status_;
-  if (!is_usable(origin)) return invalid("the origin is not finite");
-  const vm::IeeeMode mode;
-  state_->scenery.coordinates.origin = state_->scenery.coordinates.own_point(origin);
-  return {};
+  return with_world<Status>(state_, status_, __func__, [&](WorldState& world) -> Status {
+    if (!is_usable(origin)) return invalid("the origin is not finite");
+    world.scenery.coordinates.origin = world.scenery.coordinates.own_point(origin);
+    return {};
+  });
 }
 
 Result<ColliderId> World::add_collider(const Collider& collider) {
-  const vm::IeeeMode mode;
-  return state_ != nullptr ? state_->scenery.colliders.add(collider) : status_.error();
+  return with_world<Result<ColliderId>>(state_, status_, __func__, [&](WorldState& world) {
+    return world.scenery.colliders.add(collider);
+  });
 }
 
 Result<ColliderId> World::add_mesh(const MeshCollider& mesh) {
-  const vm::IeeeMode mode;
-  return state_ != nullptr ? state_->scenery.colliders.add(mesh) : status_.error();
+  return with_world<Result<ColliderId>>(state_, status_, __func__, [&](WorldState& world) {
+    return world.scenery.colliders.add(mesh);
+  });
 }
 
 Status World::move(ColliderId collider, const Transform& transform) {
-  const vm::IeeeMode mode;
-  return state_ != nullptr ? state_->scenery.colliders.move(collider, transform) : status_;
+  return with_world<Status>(state_, status_, __func__, [&](WorldState& world) {
+    return world.scenery.colliders.move(collider, transform);
+  });
 }
 
 Status World::remove(ColliderId collider) {
-  const vm::IeeeMode mode;
-  return state_ != nullptr ? state_->scenery.colliders.remove(collider) : status_;
+  return with_world<Status>(state_, status_, __func__, [&](WorldState& world) {
+    return world.scenery.colliders.remove(collider);
+  });
 }
 
 Status World::set_sweep_callback(const SweepCallback& callback) {
@@ -42,11 +46,11 @@ Status World::set_sweep_callback(const SweepCallback& callback) {
 }
 
 Status World::disturb(const glm::dvec3& low, const glm::dvec3& high) {
-  if (state_ == nullptr) return status_;
-  if (!is_usable(low) || !is_usable(high)) return invalid("the box is not finite");
-  const vm::IeeeMode mode;
-  state_->scenery.colliders.disturb(state_->scenery.coordinates.own_box(low, high));
-  return {};
+  return with_world<Status>(state_, status_, __func__, [&](WorldState& world) -> Status {
+    if (!is_usable(low) || !is_usable(high)) return invalid("the box is not finite");
+    world.scenery.colliders.disturb(world.scenery.coordinates.own_box(low, high));
+    return {};
+  });
 }
 
 Status World::set_rooms(std::span<const Room> rooms, std::span<const Portal> portals) {
@@ -55,7 +59,8 @@ Status World::set_rooms(std::span<const Room> rooms, std::span<const Portal> por
   WorldState& world = *state_;
   Result<Rooms> made =
       Rooms::make(rooms, portals, world.scenery.coordinates, world.settings.allocator);
-  if (!made) return made.error();
+  if (!made) return reported<Status>(state_, __func__, made.error());
+  world.afterimages.clear();
   world.scenery.rooms = std::move(*made);
   world.scenery.views.set_seen(RoomSet());
   // The living find their rooms in their next step.
@@ -72,10 +77,9 @@ Status World::set_rooms(std::span<const Room> rooms, std::span<const Portal> por
 }
 
 Status World::set_views(std::span<const View> views) {
-  const vm::IeeeMode mode;
-  return state_ != nullptr
-             ? state_->scenery.views.set(views, state_->scenery.rooms, state_->scenery.coordinates)
-             : status_;
+  return with_world<Status>(state_, status_, __func__, [&](WorldState& world) {
+    return world.scenery.views.set(views, world.scenery.rooms, world.scenery.coordinates);
+  });
 }
 
 Status World::set_views(std::span<const Camera> views) {

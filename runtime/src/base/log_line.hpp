@@ -11,9 +11,11 @@
 
 namespace mote {
 
-// The parts are joined, and cut short at 511 bytes. Control characters become spaces.
-inline void log_line(const LogSink& sink, std::initializer_list<std::string_view> parts) {
-  std::array<char, 512> line{};
+using Line = std::array<char, 512>;
+
+// The parts are cut short at 511 bytes. Control characters become spaces.
+inline Line joined_line(std::initializer_list<std::string_view> parts) {
+  Line line{};
   std::size_t length = 0;
   for (std::string_view part : parts) {
     std::size_t taken = std::min(part.size(), line.size() - 1 - length);
@@ -23,6 +25,11 @@ inline void log_line(const LogSink& sink, std::initializer_list<std::string_view
       line[length++] = static_cast<unsigned char>(byte) < ' ' ? ' ' : byte;
     if (taken < part.size()) break;
   }
+  return line;
+}
+
+inline void log_line(const LogSink& sink, std::initializer_list<std::string_view> parts) {
+  const Line line = joined_line(parts);
   sink.write != nullptr ? sink.write(sink.user, line.data())
                         : void(std::fprintf(stderr, "mote: %s\n", line.data()));
 }

@@ -10,7 +10,7 @@ namespace mote {
 enum class Warning : std::uint8_t {
   NonFinite = 8,
   UnknownName,
-  PlayRefused,
+  Finished,
   Hits,
   Time,
   Misaligned,

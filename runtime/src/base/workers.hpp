@@ -10,11 +10,16 @@
 namespace mote {
 
 struct alignas(vm::kCacheLine) Worker {
-  Worker(const WorldSettings& settings, std::uint32_t number, const vm::BirthLog& own_log)
-      : index(number), log(own_log), interpreter(settings.isa, settings.allocator, &log) {}
+  Worker(const WorldSettings& settings, std::uint32_t number, vm::LogMemory& all_births,
+         vm::LogMemory& all_flashes)
+      : index(number),
+        log(all_births, number),
+        flashes(all_flashes, number),
+        interpreter(settings.isa, settings.allocator, &log, &flashes) {}
 
   std::uint32_t index;
   vm::BirthLog log;
+  vm::BirthLog flashes;
   vm::Interpreter interpreter;
   std::uint64_t advanced = 0;  // its part of WorldStats::advanced
 
@@ -33,6 +38,9 @@ struct alignas(vm::kCacheLine) Worker {
   std::span<float> earlier_values;
 };
 
+// What each thread's birth log starts with.
+std::size_t first_birth_log_bytes(const WorldSettings& settings);
+
 class Workers {
  public:
   explicit Workers(const WorldSettings& settings);
@@ -40,7 +48,13 @@ class Workers {
   Workers& operator=(const Workers&) = delete;
   ~Workers();
 
-  [[nodiscard]] bool ready() const { return !storage_.failed(); }
+  [[nodiscard]] bool ready() const {
+    return !storage_.failed() && births_.ready() && flashes_.ready();
+  }
+  // The most that a step may log.
+  [[nodiscard]] std::size_t most_log_words() const { return births_.most_words(); }
+  // Before a step.
+  void clear_logs();
   [[nodiscard]] std::span<Worker> all() const { return workers_; }
   // For work that is not shared.
   [[nodiscard]] Worker& first() const { return workers_[0]; }
@@ -68,6 +82,9 @@ class Workers {
 
  private:
   JobSystem jobs_;
+  std::atomic_flag allocating_;
+  vm::LogMemory births_;
+  vm::LogMemory flashes_;
   vm::Region storage_;
   std::span<Worker> workers_;
 };

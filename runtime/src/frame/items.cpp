@@ -82,6 +82,13 @@ class Collector {
     }
   }
 
+  void add(Afterimage& flashes) {
+    const Effect& effect = storage_.effect_of(flashes.instance());
+    EmitterState& emitter = flashes.emitter();
+    if (!effect.plans[emitter.index].hidden)
+      add(effect, emitter.index, flashes.instance(), emitter, emitter.cohort, flashes.rows());
+  }
+
   ItemList finish() {
     add_items();
     if (!options_.casters_only) storage_.effects.for_each([&](Effect& each) { add_lights(each); });
@@ -105,14 +112,19 @@ class Collector {
                             is_seen(storage_.scenery.rooms, rooms_, instance, code, cohort));
   }
 
+  // The particles are in the cohort's pages, unless `rows` is set.
   void add(const Effect& effect, std::size_t index, Instance& instance, EmitterState& emitter,
-           const Cohort& cohort) {
+           const Cohort& cohort, vm::Rows rows = {}) {
     const EmitterPlan& plan = effect.plans[index];
     const vm::Emitter& code = effect.program.emitters[index];
     if (!is_shown(instance, code, cohort)) return;
     Seen& seen = seen_[boxes_.count];
     seen.particles.set(storage_.pools, code, instance, emitter, cohort, outlook_);
     if (seen.particles.count == 0) return;
+    if (rows.first != nullptr) {
+      seen.particles.rows = rows.first;
+      seen.particles.stride_or_page = rows.stride;
+    }
     if (plan.lights != 0 && !cohort.shares() && !options_.casters_only)
       lights_.add(effect, index, seen.particles);
     if (plan.drawings.empty()) return;
@@ -290,6 +302,8 @@ ItemList collect_items(WorldState& world, const ViewVolume& volume, const Outloo
     send_scout();
     if (!instance.asleep) collector.add(instance);
   });
+  world.afterimages.for_each([&](Afterimage& flashes) { collector.add(flashes); });
+  world.afterimages.note_frame(outlook.lateness * world.settings.tick);
   return collector.finish();
 }
 

@@ -210,6 +210,16 @@ std::uint16_t Rooms::door_at(RoomId room, const vm::Box& box) const {
   return kNoDoor;
 }
 
+bool Rooms::leads_on(const RoomSet& seen, Place from, const vm::Box& box, int doors) const {
+  return std::ranges::any_of(rooms_[from.room].doors, [&](std::uint16_t index) {
+    const Door& door = doors_[index];
+    if (index == from.door || !door.box.touches(box)) return false;
+    const RoomId beyond = door.rooms[door.rooms[0] == from.room ? 1 : 0];
+    return (seen.has(beyond) && !seen.has(from.room)) ||
+           (doors > 1 && leads_on(seen, {beyond, index}, box, doors - 1));
+  });
+}
+
 bool Rooms::touches_seen(const RoomSet& seen, const vm::Box& box, std::uint32_t cell,
                          const vm::Box& cell_box) const {
   if (!cell_box.touches(box)) return false;

@@ -64,6 +64,13 @@ class Rooms {
     return touches_seen(seen, box, 0, extent_);
   }
 
+  // Whether something that starts in `room` and stays in `box` can come out of a hidden room into a
+  // seen one, through at most `doors` portals.
+  [[nodiscard]] bool leads_into_sight(const RoomSet& seen, RoomId room, const vm::Box& box,
+                                      int doors) const {
+    return room != kNoRoom && leads_on(seen, {room}, box, doors);
+  }
+
   [[nodiscard]] std::uint64_t& live(RoomId room) const { return rooms_[room].live; }
   [[nodiscard]] std::uint64_t room_left(RoomId room) const {
     return room == kNoRoom ? kNoLimit
@@ -98,6 +105,8 @@ class Rooms {
   };
 
   struct Growth;
+  // `from` has the door that led to its room.
+  [[nodiscard]] bool leads_on(const RoomSet& seen, Place from, const vm::Box& box, int doors) const;
   Status add_rooms(std::span<const Room> rooms, const Coordinates& coordinates);
   Status add_doors(std::span<const Portal> portals, const Coordinates& coordinates);
   void plant_octree(const Allocator& allocator);

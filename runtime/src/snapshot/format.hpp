@@ -1,6 +1,6 @@
-// The snapshot format, which docs/snapshots.md describes. Each `fields` lists a record's fields in
-// their order in the file, for both the writer and the reader. An archive takes any number of
-// fields; each is little-endian, with no padding, and a bool is one byte.
+// The snapshot format, which docs/snapshot-format.md describes. Each `fields` lists a record's
+// fields in their order in the file, for both the writer and the reader. An archive takes any
+// number of fields; each is little-endian, with no padding, and a bool is one byte.
 #pragma once
 
 #include <bit>
@@ -14,8 +14,6 @@ static_assert(std::endian::native == std::endian::little, "fields are copied as 
 
 inline constexpr std::array<char, 4> kMagic = {'M', 'S', 'N', 'P'};
 inline constexpr std::uint32_t kVersion = 2;
-// The first with packed instances and shared pages.
-inline constexpr std::uint32_t kCrowdsVersion = 2;
 
 struct Header {
   std::array<char, 4> magic = kMagic;
@@ -33,19 +31,41 @@ inline std::uint64_t checksum(const WorldState& world, std::span<const std::byte
   return sum.value();
 }
 
-// Of the settings that the simulation depends on.
-inline std::uint64_t settings_fingerprint(const WorldSettings& settings) {
-  // Snapshots of version 1 were made with this many by default.
-  const std::uint32_t colliders = settings.max_colliders != 0 ? settings.max_colliders : 256;
+// A setting that the simulation depends on.
+struct Setting {
+  std::uint64_t bits;
+  const char* if_it_differs;
+};
+
+inline std::array<Setting, 15> settings_of(const WorldSettings& s) {
+  const auto bits = [](double number) { return std::bit_cast<std::uint64_t>(number); };
+  return {{{s.memory_limit, "the snapshot is of a world with another memory_limit"},
+           {s.birth_log_bytes, "the snapshot is of a world with another birth_log_bytes"},
+           {s.seed, "the snapshot is of a world with another seed"},
+           {s.max_particles, "the snapshot is of a world with another max_particles"},
+           {s.max_colliders, "the snapshot is of a world with another max_colliders"},
+           {s.max_events, "the snapshot is of a world with another max_events"},
+           {s.sleep.out_of_view, "the snapshot is of a world with another sleep.out_of_view"},
+           {s.axes.up == UpAxis::Z, "the snapshot is of a world with another axes.up"},
+           {s.axes.handedness == Handedness::Left,
+            "the snapshot is of a world with another axes.handedness"},
+           {bits(s.axes.units_per_meter),
+            "the snapshot is of a world with another axes.units_per_meter"},
+           {bits(s.tick), "the snapshot is of a world with another tick"},
+           {bits(s.longest_step), "the snapshot is of a world with another longest_step"},
+           {bits(s.longest_update), "the snapshot is of a world with another longest_update"},
+           {bits(s.sleep.beyond), "the snapshot is of a world with another sleep.beyond"},
+           {s.catch_up_budget, "the snapshot is of a world with another catch_up_budget"}}};
+}
+
+// Version 1 has this in their place. A size that was not stated had a fixed default.
+inline std::uint64_t settings_fingerprint(WorldSettings settings) {
+  settings.birth_log_bytes = first_birth_log_bytes(settings);
+  if (settings.max_colliders == 0) settings.max_colliders = 256;
+  if (settings.max_events == 0) settings.max_events = 1024;
+  const auto all = settings_of(settings);
   Fingerprint sum;
-  for (const std::uint64_t number : std::array<std::uint64_t, 9>{
-           settings.memory_limit, settings.birth_log_bytes, settings.seed, settings.max_particles,
-           colliders, settings.max_events, settings.sleep.out_of_view,
-           settings.axes.up == UpAxis::Z, settings.axes.handedness == Handedness::Left})
-    sum.add(number);
-  for (const double number : {settings.axes.units_per_meter, settings.tick, settings.longest_step,
-                              settings.longest_update, double{settings.sleep.beyond}})
-    sum.add(number);
+  for (const Setting& setting : std::span(all).first(all.size() - 1)) sum.add(setting.bits);
   return sum.value();
 }
 
@@ -56,6 +76,7 @@ struct Progress {
   std::uint64_t plays = 0;
   WorldStats stats;
   ParticleCounts unloaded;
+  std::uint64_t catch_up_left = kNoLimit;
 };
 
 template <class Archive, glm::length_t Width, class T>
@@ -91,6 +112,8 @@ void fields(Archive& archive, Progress& progress) {
   WorldStats& stats = progress.stats;
   archive(progress.origin, progress.pending, progress.plays, stats.plays_refused,
           stats.hits_dropped, stats.time_dropped, stats.asleep, progress.unloaded);
+  if (archive.version() >= 2)
+    archive(progress.catch_up_left, stats.catching_up, stats.finished_dropped);
 }
 
 template <class Archive>
@@ -112,12 +135,24 @@ void fields(Archive& archive, Instance& instance) {
   archive(i.now, i.source_time, i.clock, i.stepped_to, i.stop_time, i.next_doze, i.gathered_at);
   archive(i.space.anchor, i.space.scale, i.next_scale, i.start, i.time_scale, i.prewarm,
           i.velocity);
-  archive(i.priority, i.detail.full, i.detail.none, i.radius, i.seen_radius, i.view_distance);
+  float stated_radius = i.states.radius ? i.radius : 0;
+  float measured_radius = i.states.radius ? 0 : i.radius;
+  archive(i.priority, i.detail.full, i.detail.none, stated_radius, measured_radius,
+          i.view_distance);
   archive(i.room, i.teleports, i.follow_view, i.last_drop, i.params_set);
+  bool states_velocity = i.states.velocity;
+  bool states_looping = i.states.looping;
+  bool states_prewarm = i.states.prewarm;
   archive(i.started, i.paused, i.looping, i.births_to_come, i.params_changed, i.moving,
-          i.states_velocity, i.reports_hits, i.in_sight, i.source_awake, i.asleep, i.missed_scene,
-          i.states_looping, i.states_prewarm);
-  if (archive.version() >= kCrowdsVersion) archive(i.quiet);
+          states_velocity, i.reports_hits, i.in_sight, i.source_awake, i.asleep, i.missed_scene,
+          states_looping, states_prewarm);
+  auto behind = static_cast<std::uint8_t>(i.behind);
+  if (archive.version() >= 2) archive(i.quiet, behind, i.replays_rounds, i.travelled_for);
+  if constexpr (Archive::kReads) {
+    i.states = {states_looping, states_prewarm, states_velocity, stated_radius > 0};
+    i.radius = i.states.radius ? stated_radius : measured_radius;
+    i.behind = Behind{behind};
+  }
 }
 
 template <class Archive>
@@ -154,7 +189,7 @@ void emitter_data(Archive& archive, EmitterState& emitter, const vm::Program& pr
     float constant = place.bank == vm::Bank::Constant ? program.constants[place.index] : 0;
     archive(place.bank == vm::Bank::Uniform ? emitter.uniforms(code)[place.index] : constant);
   }
-  if (archive.version() >= kCrowdsVersion) archive(emitter.over);
+  if (archive.version() >= 2) archive(emitter.over);
 }
 
 template <class Archive>

@@ -11,6 +11,8 @@ namespace mote::snapshot {
 
 class Reader {
  public:
+  static constexpr bool kReads = true;
+
   Reader(std::span<const std::byte> bytes, std::uint32_t version)
       : bytes_(bytes), version_(version) {}
 

@@ -4,16 +4,14 @@
 #include <cmath>
 #include <new>
 
-#include "runtime/src/snapshot/reader.hpp"
+#include "runtime/src/snapshot/saved_effects.hpp"
 #include "runtime/src/storage/cohorts.hpp"
 #include "vm/src/base/float_mode.hpp"
 
 namespace mote {
 namespace {
 
-// Seconds. No sleeper is further behind than its last step and doze; more would take long to skip.
-constexpr double kLongestLag = 4e5;
-constexpr double kLatestTime = 1e12;
+constexpr double kLatestTime = 1e12;  // seconds
 
 // Calls take no position beyond 1e18, but units, shifts of the origin and attach points can carry
 // one much further, and a world must be able to restore whatever it saves.
@@ -30,7 +28,7 @@ bool is_reachable(const Transform& transform) {
 bool is_time(double seconds) { return seconds >= 0 && seconds <= kLatestTime; }
 
 bool is_behind(double time, const Instance& instance) {
-  return is_time(time) && time <= instance.now && instance.now - time <= kLongestLag;
+  return is_time(time) && time <= instance.now;
 }
 
 bool is_sound(const Instance& i) {
@@ -38,7 +36,9 @@ bool is_sound(const Instance& i) {
          is_behind(i.source_time, i) && i.stop_time >= 0 && is_time(i.next_doze) &&
          is_time(i.gathered_at) && is_scale(i.space.scale) && is_scale(i.next_scale) &&
          is_time_scale(i.time_scale) && i.prewarm >= 0 && i.prewarm <= vm::kMaxPrewarm &&
-         i.view_distance >= 0 && is_reachable(i.space.anchor) && is_reachable(i.start);
+         i.view_distance >= 0 && i.behind <= Behind::Rewound &&
+         (i.behind == Behind::No || i.asleep) && i.travelled_for >= 0 && is_time(i.travelled_for) &&
+         is_reachable(i.space.anchor) && is_reachable(i.start);
 }
 
 class Restorer {
@@ -48,8 +48,7 @@ class Restorer {
       : world_(world), pools_(world.storage.pools), in_(body, version), in_earnest_(in_earnest) {}
 
   Status restore() {
-    match(in_.next<std::uint64_t>() == snapshot::settings_fingerprint(world_.settings),
-          "the snapshot is of a world with other settings");
+    match_settings();
     match(in_.next<std::uint64_t>() == world_.scenery.rooms.fingerprint(),
           "the snapshot is of a world with other rooms");
     restore_progress();
@@ -57,7 +56,7 @@ class Restorer {
     restore_views();
     restore_colliders();
     restore_instances();
-    while (in_.version() >= snapshot::kCrowdsVersion && in_.more()) restore_shared_page();
+    while (in_.version() >= 2 && in_.more()) restore_shared_page();
     if (in_earnest_) pools_.end_restore();
     while (in_.more()) {
       const auto slab = in_.next<std::uint32_t>();
@@ -75,6 +74,22 @@ class Restorer {
  private:
   bool match(bool condition, const char* cause) {
     return in_.require(condition, cause, ErrorCode::Mismatch);
+  }
+
+  void match_settings() {
+    if (in_.version() == 1) {
+      match(in_.next<std::uint64_t>() == snapshot::settings_fingerprint(world_.settings),
+            "the snapshot is of a world with other settings");
+      return;
+    }
+    for (const snapshot::Setting& setting : snapshot::settings_of(world_.settings))
+      match(in_.next<std::uint64_t>() == setting.bits, setting.if_it_differs);
+  }
+
+  // Of the effect that was saved in this slot; one with no effect if there is none.
+  [[nodiscard]] std::uint32_t effect_index(std::uint32_t saved_slot) const {
+    return snapshot::loaded_index(storage_.effects, saved_slot)
+        .value_or(storage_.effects.slot_count());
   }
 
   // None in the rehearsal.
@@ -103,7 +118,12 @@ class Restorer {
     storage_.plays = progress.plays;
     world_.reports.stats = progress.stats;
     storage_.effects.unloaded_counts() = progress.unloaded;
-    world_.reports.finished.count = world_.reports.hits.count = storage_.live = 0;
+    world_.catch_up_left = std::min(progress.catch_up_left, world_.settings.catch_up_budget);
+    world_.has_paused = true;
+    world_.reports.finished.clear();
+    world_.reports.hits.clear();
+    world_.afterimages.clear();
+    storage_.live = 0;
     for (std::size_t room = 0; room < world_.scenery.rooms.count(); ++room)
       world_.scenery.rooms.live(static_cast<RoomId>(room)) = 0;
   }
@@ -116,17 +136,7 @@ class Restorer {
       effect.playing = 0;
       for (EmitterPlan& plan : effect.plans) plan.crowd.clear();
     });
-    while (in_.more()) {
-      Effect* effect = storage_.effects.in_slot(in_.next<std::uint32_t>());
-      const auto checksum = in_.next<std::uint32_t>();
-      if (!match(effect != nullptr && effect->program.checksum == checksum,
-                 "the snapshot needs the same effects, loaded in the same order"))
-        return;
-      for (ParticleCounts& counts : effect->counts.first(effect->plans.size())) {
-        const auto saved = in_.next<ParticleCounts>();
-        if (in_earnest_) counts = saved;
-      }
-    }
+    snapshot::read_effects(in_, world_, in_earnest_);
   }
 
   void restore_views() {
@@ -213,6 +223,7 @@ class Restorer {
 
   void restore_instance() {
     auto header = in_.next<Instance>();
+    header.effect = effect_index(header.effect);
     take_slot(header.id, header.effect);
     Effect* effect = storage_.effects.in_slot(header.effect);
     if (!in_.require(
@@ -224,8 +235,7 @@ class Restorer {
     header.param_floats = static_cast<std::uint16_t>(program.param_floats);
     header.pose_count = static_cast<std::uint8_t>(1 + program.attach_points.size());
     header.space.z_up = program.z_up;
-    const std::uint32_t packed_bytes =
-        in_.version() >= snapshot::kCrowdsVersion ? in_.next<std::uint16_t>() : 0;
+    const std::uint32_t packed_bytes = in_.version() >= 2 ? in_.next<std::uint16_t>() : 0;
     header.packed = packed_bytes != 0;
     if (!in_.require(!header.packed || packed_bytes == effect->packed_bytes,
                      "an instance in the snapshot has the wrong size"))
@@ -311,7 +321,7 @@ class Restorer {
   }
 
   void restore_shared_page() {
-    const auto index = in_.next<std::uint32_t>();
+    const std::uint32_t index = effect_index(in_.next<std::uint32_t>());
     const auto emitter = in_.next<std::uint8_t>();
     const std::uint32_t bytes = in_.next<std::uint16_t>();
     Effect* effect = storage_.effects.in_slot(index);
@@ -405,12 +415,13 @@ Status World::restore(std::span<const std::byte> snapshot) {
   const vm::IeeeMode mode;
   const Result<std::uint32_t> version = check_header(*state_, snapshot);
   Status status = version.error();
+  state_->scratch.forget_ranking();
   for (const bool in_earnest : {false, true}) {
     if (status)
       status = Restorer(*state_, snapshot.subspan(snapshot::kHeaderBytes), *version, in_earnest)
                    .restore();
   }
-  return status;
+  return reported(state_, __func__, status);
 }
 
 }  // namespace mote

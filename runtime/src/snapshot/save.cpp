@@ -11,14 +11,18 @@ namespace {
 // Counts the bytes of what does not fit.
 class Saver {
  public:
+  static constexpr bool kReads = false;
+
   Saver(WorldState& world, std::span<std::byte> buffer)
       : world_(world), pools_(world.storage.pools), buffer_(buffer) {}
 
   // Returns the snapshot's size. The header is left to the caller.
   std::size_t save() {
-    (*this)(snapshot::settings_fingerprint(world_.settings), world_.scenery.rooms.fingerprint());
+    for (snapshot::Setting setting : snapshot::settings_of(world_.settings)) (*this)(setting.bits);
+    (*this)(world_.scenery.rooms.fingerprint());
     (*this)(snapshot::Progress{world_.scenery.coordinates.origin, world_.pending, storage_.plays,
-                               world_.reports.stats, storage_.effects.unloaded_counts()});
+                               world_.reports.stats, storage_.effects.unloaded_counts(),
+                               world_.catch_up_left});
     save_effects();
     save_views();
     save_colliders();
@@ -65,7 +69,11 @@ class Saver {
     for (std::uint32_t index = 0; index < storage_.effects.slot_count(); ++index) {
       Effect* effect = storage_.effects.in_slot(index);
       if (effect == nullptr) continue;
-      (*this)(true, index, effect->program.checksum);
+      const std::string_view name = effect->program.name.substr(0, 0xFFFF);
+      (*this)(true, index, effect->program.checksum, effect->playing != 0,
+              static_cast<std::uint16_t>(effect->plans.size()),
+              static_cast<std::uint16_t>(name.size()));
+      put_bytes(name.data(), name.size());
       for (std::size_t emitter = 0; emitter < effect->plans.size(); ++emitter)
         (*this)(effect->total(emitter));
     }
@@ -171,7 +179,9 @@ std::size_t World::snapshot_bytes() const {
 Result<std::size_t> World::save(std::span<std::byte> buffer) const {
   if (state_ == nullptr) return status_.error();
   const std::size_t bytes = Saver(*state_, buffer).save();
-  if (bytes > buffer.size()) return invalid("the buffer is smaller than snapshot_bytes()");
+  if (bytes > buffer.size())
+    return reported<Result<std::size_t>>(state_, __func__,
+                                         invalid("the buffer is smaller than snapshot_bytes()"));
   const snapshot::Header header = {
       .bytes = bytes,
       .checksum = snapshot::checksum(*state_, buffer.first(bytes).subspan(snapshot::kHeaderBytes))};

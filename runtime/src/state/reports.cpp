@@ -23,10 +23,21 @@ void warn_of_losses(const LogSink& log, Effect& effect) {
 
 }  // namespace
 
+void Reports::warn_of_refusal(const char* call, const Error& error) {
+  for (auto& told : refusals) {
+    if (told == std::pair(call, error.message)) return;
+    if (told.first != nullptr) continue;
+    told = {call, error.message};
+    return log_line(log, {"World::", call, " was refused: ", error.message});
+  }
+}
+
 void Reports::warn_after_update(const Effects& effects) {
   effects.for_each([&](Effect& effect) { warn_of_losses(log, effect); });
   if (stats.hits_dropped != 0 && warned.first(Warning::Hits))
     log_line(log, {"hits were left out; raise WorldSettings::max_events or birth_log_bytes"});
+  if (stats.finished_dropped != 0 && warned.first(Warning::Finished))
+    log_line(log, {"instances ended and were not listed; raise WorldSettings::max_events"});
   if (stats.time_dropped != 0 && warned.first(Warning::Time))
     log_line(log, {"an update was longer than WorldSettings::longest_update, and was cut short"});
 }

@@ -1,37 +1,25 @@
 // What a world has to tell the game: events, statistics, and the lines of its log, each once.
 #pragma once
 
-#include <span>
+#include <array>
 #include <string_view>
 
 #include "mote/reports.hpp"
 #include "mote/settings.hpp"
+#include "runtime/src/base/log_line.hpp"
+#include "runtime/src/state/event_list.hpp"
 #include "runtime/src/storage/effects.hpp"
 
 namespace mote {
 
-// A list of one update's events.
-template <class Event>
-struct EventList {
-  std::span<Event> room;
-  std::size_t count = 0;
-
-  // False if it is full.
-  bool add(const Event& event) {
-    if (count == room.size()) return false;
-    room[count++] = event;
-    return true;
-  }
-  [[nodiscard]] std::span<Event> all() const { return room.first(count); }
-};
-
 struct Reports {
-  // The lists are in `memory`.
-  Reports(const WorldSettings& settings, vm::Region& memory)
-      : finished{memory.reserve<InstanceId>(settings.max_events)},
-        hits{memory.reserve<Hit>(settings.max_events)},
+  explicit Reports(const WorldSettings& settings)
+      : finished(settings.max_events, settings.allocator),
+        hits(settings.max_events, settings.allocator),
         log(settings.log) {}
 
+  // Logs the first refusal of each call for each cause. `call` is a literal.
+  void warn_of_refusal(const char* call, const Error& error);
   void warn_after_update(const Effects& effects);
   void warn_of_misalignment();
   void warn_after_build(const FrameReport& report);
@@ -41,7 +29,10 @@ struct Reports {
   EventList<InstanceId> finished;
   EventList<Hit> hits;
   WorldStats stats;  // but for the parts that are worked out when they are asked for
+  std::size_t waiting_to_finish = 0;  // instances for which this step has found `finished` full
   Error last_play_error;
+  Line mismatch{};  // the cause of the latest `restore` that has named an effect
+  std::array<std::pair<const char*, const char*>, 128> refusals{};  // the calls and causes told
   LogSink log;
   Warned warned;
 };

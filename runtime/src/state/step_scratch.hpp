@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "runtime/src/base/workers.hpp"
 #include "runtime/src/storage/storage.hpp"
 
 namespace mote {
@@ -11,17 +12,22 @@ namespace mote {
 struct JobOutput {
   vm::BatchRef first = vm::BatchRef::None;
   vm::BatchRef end = vm::BatchRef::None;
+  vm::BatchRef first_flash = vm::BatchRef::None;
+  vm::BatchRef end_of_flashes = vm::BatchRef::None;
   bool overflowed = false;
   std::uint64_t hits_refused = 0;
   vm::PageList emptied;
 
-  void begin(const vm::BirthLog& log) {
-    *this = {.first = log.end(), .hits_refused = log.hits_refused()};
+  void begin(const Worker& worker) {
+    *this = {.first = worker.log.end(),
+             .first_flash = worker.flashes.end(),
+             .hits_refused = worker.log.hits_refused()};
   }
-  void finish(const vm::BirthLog& log) {
-    end = log.end();
-    overflowed = log.full();
-    hits_refused = log.hits_refused() - hits_refused;
+  void finish(const Worker& worker) {
+    end = worker.log.end();
+    end_of_flashes = worker.flashes.end();
+    overflowed = worker.log.full();
+    hits_refused = worker.log.hits_refused() - hits_refused;
   }
 };
 
@@ -76,6 +82,7 @@ struct BirthsJob {
   std::uint16_t last = 0;
   std::uint16_t members = 0;
   std::uint32_t lanes = 0;
+  std::uint32_t substeps = 0;  // of every member
   JobOutput output;
 };
 
@@ -89,6 +96,12 @@ struct StepJobs {
   std::array<BirthsJob, kRound> births;
   std::array<GrantedBirths, 4 * kRound> granted;
   std::array<vm::BirthRun, 4 * vm::kMaxPageLanes> runs;
+};
+
+// What an instance matters: its priority, and then how near it is.
+struct Rank {
+  std::int32_t priority = 0;
+  float distance = 0;
 };
 
 struct StepScratch {
@@ -105,15 +118,22 @@ struct StepScratch {
       vm::prefetch_far(pools.get<Instance>(awake[turn + kAhead]), bytes);
   }
 
+  // Once particles have been born, or ranks have changed.
+  void forget_ranking() {
+    ranked.reset();
+    least.reset();
+  }
+
   StepJobs* jobs;
   // The instances that take the current step. Between steps, those that took the last: some may
   // have gone, but the rest tell a walk through the list what to prefetch.
   std::span<vm::Block> awake;
   std::size_t awake_count = 0;
-  // A heap with the instance that matters least on top, made when it is first needed in a step.
-  // Before that, the step lines up its instances here.
+  // A heap with the instance that matters least on top, made when it is first needed in a step or
+  // after one. Before that, the step lines up its instances here.
   std::span<vm::Block> ranking;
-  std::optional<std::size_t> ranked;
+  std::optional<std::size_t> ranked;  // an instance that ends spoils it
+  std::optional<Rank> least;          // no instance with particles matters less
 };
 
 }  // namespace mote

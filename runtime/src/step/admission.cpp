@@ -1,6 +1,7 @@
 #include "runtime/src/step/admission.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <tuple>
 
 #include "runtime/src/storage/cohorts.hpp"
@@ -9,7 +10,8 @@ namespace mote {
 namespace {
 
 Rank rank_of(const Instance& instance) {
-  return {instance.priority, instance.asleep ? kEndless : instance.view_distance};
+  return {instance.priority,
+          instance.asleep && instance.behind == Behind::No ? kEndless : instance.view_distance};
 }
 
 // Near equals would take from each other by turns.
@@ -26,6 +28,7 @@ Instance* next_victim(WorldState& world, Rank asker) {
     };
     return order(*world.storage.instances.at(a)) > order(*world.storage.instances.at(b));
   };
+  if (world.scratch.least && !yields(*world.scratch.least, asker)) return nullptr;
   vm::Block* const heap = world.scratch.ranking.data();
   if (!world.scratch.ranked) {
     world.scratch.ranked = 0;
@@ -36,10 +39,12 @@ Instance* next_victim(WorldState& world, Rank asker) {
   }
   for (std::size_t& count = *world.scratch.ranked; count != 0; --count) {
     Instance& least = *world.storage.instances.at(*heap);
-    if (!yields(rank_of(least), asker)) break;
+    world.scratch.least = rank_of(least);
+    if (!yields(rank_of(least), asker)) return nullptr;
     if (live_particles(world.storage, least) != 0) return &least;
     std::pop_heap(heap, heap + count, matters_more);
   }
+  world.scratch.least = {std::numeric_limits<std::int32_t>::max(), 0};
   return nullptr;
 }
 

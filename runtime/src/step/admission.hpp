@@ -13,12 +13,6 @@ vm::Grant admit_births(WorldState& world, EmitterState& emitter, Cohort& cohort,
 // False only if admitting the linked births will take no one's particles.
 bool may_evict(WorldState& world, const vm::Emitter& code, vm::BatchRef births);
 
-// What an instance matters: its priority, and then how near it is.
-struct Rank {
-  std::int32_t priority = 0;
-  float distance = 0;
-};
-
 // Takes particles from instances that matter less, until this many slabs are free.
 void free_slabs(WorldState& world, Rank asker, std::uint64_t slabs);
 

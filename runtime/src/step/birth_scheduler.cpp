@@ -97,13 +97,17 @@ class BirthScheduler {
     std::uint32_t& open = effect.plans[emitter].births_job;
     BirthsJob* job = &jobs_.births[open];
     const bool joins = code.joins && !code.collides && births.count <= kMostJoining;
+    const std::uint32_t substeps = code.substeps(
+        step_value(storage_.instance_of(*births.emitter).step_values(0), vm::StepValue::Dt));
     if (joins && open < job_count_ && job->effect == &effect && job->emitter_index == emitter &&
-        job->members < vm::kMaxMembers && job->lanes + births.count <= code.lanes) {
+        job->substeps == substeps && job->members < vm::kMaxMembers &&
+        job->lanes + births.count <= code.lanes) {
       jobs_.granted[job->last].next = index;
     } else {
       // Nothing joins an older job after this, so an instance logs in order of birth.
       open = static_cast<std::uint32_t>(job_count_);
       job = new (&jobs_.births[job_count_++]) BirthsJob{&effect, emitter, index};
+      job->substeps = substeps;
       if (!joins) job->lanes = code.lanes;  // so that nothing joins it
     }
     job->last = index;
@@ -125,6 +129,7 @@ class BirthScheduler {
       const Cohort& cohort = *granted.cohort;
       set_member(worker.members[member], effect, job.emitter_index, instance, *granted.emitter);
       worker.members[member].instance = granted.emitter->instance;
+      worker.members[member].key = instance.key;
       worker.members[member].rank = static_cast<std::uint64_t>(&granted - jobs_.granted.data());
       worker.members[member].place = std::bit_cast<std::uint32_t>(cohort.place);
       const vm::Page* page =
@@ -144,12 +149,12 @@ class BirthScheduler {
       births.wraps = clock_wraps(instance, effect.program);
     });
 
-    job.output.begin(worker.log);
+    job.output.begin(worker);
     worker.interpreter.bind(effect.program, job.emitter_index, effect.counts_of(worker.index));
     worker.interpreter.give_birth(
         {worker.members.data(), job.members}, worker.births.data(),
         step_.surroundings(storage_.instance_of(*jobs_.granted[job.first].emitter), code));
-    job.output.finish(worker.log);
+    job.output.finish(worker);
 
     for_each_member([&](std::size_t member, GrantedBirths& granted) {
       granted.survivors = worker.births[member].survivors;
@@ -176,7 +181,7 @@ void give_births(const Step& step, JobMerger& merger) {
   // many; the limit is for bytecode that was made some other way.
   constexpr std::uint32_t kMostPasses = vm::kMaxDepth + vm::kMaxEmitters;
   BirthScheduler scheduler(step, merger);
-  step.world.scratch.ranked.reset();
+  step.world.scratch.forget_ranking();
   for (std::uint32_t pass = 0; merger.any_waiting(); ++pass) {
     for (std::uint32_t level = 0; level < merger.levels(); ++level) {
       merger.take_waiting(
@@ -184,6 +189,7 @@ void give_births(const Step& step, JobMerger& merger) {
       scheduler.finish();
     }
   }
+  step.world.scratch.forget_ranking();
 }
 
 }  // namespace mote

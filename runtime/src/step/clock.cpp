@@ -13,10 +13,10 @@ double clock_at(const Instance& instance, const vm::Program& program, double tim
              : std::max(clock, 0.0);
 }
 
-bool start_again(Instance& instance) {
-  if (!instance.looping || instance.stop_time <= instance.now) return false;
+bool start_again(Instance& instance, double time) {
+  if (!instance.looping || instance.stop_time <= time) return false;
   instance.clock = 0;
-  instance.source_time = instance.now;
+  instance.source_time = time;
   instance.births_to_come = true;
   ++instance.round;
   return true;

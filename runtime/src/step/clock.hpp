@@ -22,8 +22,8 @@ inline bool clock_wraps(const Instance& instance, const vm::Program& program) {
 // What its clock shows at `time`, which may be before or after the source's own.
 double clock_at(const Instance& instance, const vm::Program& program, double time);
 
-// How a loop that has no duration comes round. False if it is not looping.
-bool start_again(Instance& instance);
+// How a loop that has no duration comes round at `time`. False if it is not looping.
+bool start_again(Instance& instance, double time);
 
 class StepClock {
  public:
@@ -44,7 +44,7 @@ class StepClock {
 
   // Even a step of no length has one tick, and so has one that the source sits out. It leaves the
   // tick's `detail`.
-  void next_tick(vm::Tick& tick) {
+  void next_tick(vm::Tick& tick, double longest) {
     Instance& instance = *instance_;
     tick.round = instance.round;
     if (sits_out_) {
@@ -56,7 +56,7 @@ class StepClock {
     // Sixty steps of 1/60 s may add up to a hair under 1.
     constexpr double kSlack = 1e-9;
     const double from = tick.from = instance.clock;
-    double length = std::min(remaining_, vm::kMaxTickSeconds);
+    double length = std::min(remaining_, longest);
     // It may have been stopped while it slept.
     const double until_stop = instance.stop_time - instance.source_time;
     tick.spawning = until_stop > kSlack;

@@ -12,9 +12,9 @@ namespace mote {
 JobMerger::JobMerger(const Step& step)
     : world_(step.world),
       log_(world_.workers.first().log),
-      words_left_(world_.settings.birth_log_bytes / 8),
+      words_left_(world_.workers.most_log_words()),
       order_shows_(step.order_shows()) {
-  for (Worker& worker : world_.workers.all()) worker.log.clear();
+  world_.workers.clear_logs();
 }
 
 void JobMerger::deliver(const JobOutput& output) {
@@ -35,6 +35,9 @@ void JobMerger::deliver(const JobOutput& output) {
   }
   if (output.overflowed) words_left_ = 0;
   world_.reports.stats.hits_dropped += output.hits_refused;
+  const vm::BirthLog& flashes = world_.workers.first().flashes;
+  for (vm::BatchRef at = output.first_flash; at != output.end_of_flashes; at = flashes.after(at))
+    flashes.at(at).set_link(std::exchange(newest_flash_, at));
 }
 
 void JobMerger::append(BatchList& list, vm::BatchRef batch) const {
@@ -134,7 +137,12 @@ void JobMerger::report_hit(Instance& instance, vm::Batch& hit) {
       coordinates.game_direction(in_world(values.normal)),
       static_cast<float>(values.speed * space.scale * instance.time_scale * coordinates.units),
       instance.time_scale > 0 ? static_cast<float>(hit.left / instance.time_scale) : 0};
-  if (!world_.reports.hits.add(event)) ++world_.reports.stats.hits_dropped;
+  if (world_.reports.hits.add(event)) return;
+  ++world_.reports.stats.hits_dropped;
+  if (world_.scenery.views.count == 0) return;
+  world_.reports.hits.replace_farthest(event, [&](const Hit& each) {
+    return world_.scenery.views.distance(coordinates.own_point(each.position));
+  });
 }
 
 }  // namespace mote

@@ -16,6 +16,9 @@ class JobMerger {
   // Afterwards all the hits so far are reported, the migrants settled and the births queued.
   void finish();
 
+  // It links to the one before.
+  [[nodiscard]] vm::BatchRef newest_flash() const { return newest_flash_; }
+
   // Emitters with queued births wait by level, parents first.
   [[nodiscard]] std::uint32_t levels() const { return levels_; }
   [[nodiscard]] bool any_waiting() const { return waiting_count_ != 0; }
@@ -87,6 +90,7 @@ class JobMerger {
   std::array<WaitingList, vm::kMaxEmitters> waiting_;
   std::optional<std::uint32_t> taken_level_;
   BatchList kept_;  // for it
+  vm::BatchRef newest_flash_ = vm::BatchRef::None;
   std::uint32_t levels_ = 0;
   std::uint32_t waiting_count_ = 0;
 };

@@ -97,14 +97,15 @@ class Troop {
   // Most steps have one tick. Those that have more stay for another round.
   void tick(std::uint32_t round) {
     const vm::Program& program = effect_->program;
+    const double longest =
+        step_.replayed != nullptr ? step_.replayed->longest_tick : vm::kMaxTickSeconds;
     for (Source* source : ticking()) {
-      source->clock.next_tick(source->tick);
+      source->clock.next_tick(source->tick, longest);
       source->tick.detail = detail_share(*source->instance);
       source->births_to_come = source->tick.spawning && clock_wraps(*source->instance, program);
     }
     for (std::size_t index = 0; index < program.emitters.size(); ++index)
       tick_emitter(index, std::min(round, LogRank::kLastTick - 1));
-    if (ticking_[0]->stride.source == Stride::Source::Skips) worker_.log.clear();
 
     std::size_t left = 0;
     for (Source* source : ticking()) {
@@ -151,7 +152,13 @@ class Troop {
     }
     if (members == 0) return;
     bind(index);
+    const vm::BatchRef mark = worker_.log.end();
     worker_.interpreter.tick({worker_.members.data(), members}, worker_.ticking.data());
+    // A replay has one member.
+    if (step_.replayed != nullptr && step_.replayed->skips(code)) {
+      worker_.log.take_back(mark);
+      ticked[0].emitter->skip_births(worker_.ticking[0].births);
+    }
 
     const bool may_end = code.ends_for_good && !effect_->program.loop;
     for (std::size_t member = 0; member < members; ++member) {
@@ -224,10 +231,10 @@ std::span<const SourcesJob> advance_sources(const Step& step,
     const std::span<const vm::Block> rest = instances.subspan(index * each);
     SourcesJob& job = *new (&jobs[index]) SourcesJob{rest.first(std::min(each, rest.size()))};
     Troop troop(step, worker, job);
-    job.output.begin(worker.log);
+    job.output.begin(worker);
     for (std::size_t done = 0; done < job.instances.size();)
       done += troop.advance(job.instances.subspan(done), kTroop - done % kTroop);
-    job.output.finish(worker.log);
+    job.output.finish(worker);
   });
   return jobs;
 }

@@ -1,6 +1,7 @@
 #include "runtime/src/step/step.hpp"
 
 #include "runtime/src/step/birth_scheduler.hpp"
+#include "runtime/src/step/flashes.hpp"
 #include "runtime/src/step/sources.hpp"
 #include "runtime/src/step/update.hpp"
 #include "runtime/src/storage/cohorts.hpp"
@@ -37,6 +38,7 @@ void take(const Step& step, std::span<const vm::Block> instances) {
     }
   }
   give_births(step, merger);
+  keep_afterimages(world, instances, merger.newest_flash());
 }
 
 }  // namespace
@@ -46,14 +48,9 @@ void step_instances(WorldState& world, std::span<const vm::Block> instances, dou
   take({world, nullptr, dt, share}, line_up(world, instances));
 }
 
-void replay(WorldState& world, Instance& instance, const Stride& stride, int steps) {
+void replay(WorldState& world, Instance& instance, const Replay& past) {
   const vm::Block block = world.storage.instances.block_of(instance);
-  Stride part = {stride.from, stride.dt / steps, stride.from, stride.source, stride.cohorts};
-  for (int taken = 1; taken <= steps; ++taken) {
-    part.from = part.to;
-    part.to = taken == steps ? stride.to : part.from + part.dt;
-    take({world, &part}, {&block, 1});
-  }
+  take({world, &past, 0, past.share}, {&block, 1});
 }
 
 }  // namespace mote

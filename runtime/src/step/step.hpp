@@ -21,7 +21,7 @@ namespace mote {
 void step_instances(WorldState& world, std::span<const vm::Block> instances, double dt,
                     double share);
 
-// Takes the instance alone through `steps` equal steps up to `stride.to`, at rest where it is.
-void replay(WorldState& world, Instance& instance, const Stride& stride, int steps);
+// Takes the instance alone through one step.
+void replay(WorldState& world, Instance& instance, const Replay& past);
 
 }  // namespace mote

@@ -32,15 +32,31 @@ struct Stride {
   }
 };
 
+// A step of one instance's past. The scenery holds still in it, and it reports no hits.
+struct Replay {
+  Stride stride;
+  double share = 0;           // of the way to their destinations that its poses go
+  double shown_at = -kNever;  // births that would leave no trace by then are skipped
+  double longest_tick = vm::kMaxTickSeconds;
+  bool hasty = false;  // it takes no substeps
+
+  // Seconds by which a particle may outlast its emitter's `linger`.
+  static constexpr double kLingerSlack = 1.0 / 30;
+
+  [[nodiscard]] bool skips(const vm::Emitter& code) const {
+    return stride.source == Stride::Source::Skips ||
+           stride.to + code.linger + kLingerSlack < shown_at;
+  }
+};
+
 struct Step {
   WorldState& world;
-  // With this it replays one instance's past: nothing moves in it, and it reports no hits.
-  const Stride* replayed = nullptr;
+  const Replay* replayed = nullptr;
   double dt = 0;     // of the world's seconds
   double share = 0;  // of the way to their destinations that poses go
 
   [[nodiscard]] Stride stride_of(const Instance& instance) const {
-    if (replayed != nullptr) return *replayed;
+    if (replayed != nullptr) return replayed->stride;
     return {.from = instance.now,
             .dt = instance.paused ? 0 : dt * instance.time_scale,
             .source = instance.source_awake ? Stride::Source::Gives : Stride::Source::Idle,
@@ -59,7 +75,14 @@ struct Step {
             code.collides && (replayed != nullptr || instance.missed_scene),
             code.collides && replayed == nullptr && instance.reports_hits,
             world.scenery.rooms.count() != 0 && !code.whole ? inspect_border : nullptr,
-            &world.scenery.rooms};
+            &world.scenery.rooms,
+            replayed != nullptr && replayed->hasty,
+            code.flashes ? unseen_steps() : std::nullopt};
+  }
+
+  [[nodiscard]] std::optional<float> unseen_steps() const {
+    if (replayed != nullptr) return std::nullopt;
+    return dt > 0 ? static_cast<float>(world.afterimages.unseen() / dt) : 0;
   }
 };
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <new>
 
+#include "runtime/src/step/far_particles.hpp"
 #include "runtime/src/storage/cohorts.hpp"
 
 namespace mote {
@@ -46,6 +47,8 @@ class Updater {
       if (!dt) continue;
       workers_.first().advanced += cohort->pages.live;
       cohort->time = stride.to;
+      if (reaches_far(cohort->bounds))
+        make_up_for_rounding(storage_, emitter, *cohort, static_cast<float>(*dt));
       cohort->bounds = {};
       if (cohort->shares()) {
         replay_tenant(emitter, static_cast<float>(*dt));
@@ -62,11 +65,11 @@ class Updater {
     workers_.share(jobs.size(), [&](Worker& worker, std::size_t index) {
       PagesJob& job = jobs[index];
       const PagesJob* next = alone && index + 1 < jobs.size() ? &jobs[index + 1] : nullptr;
-      job.output.begin(worker.log);
+      job.output.begin(worker);
       worker.interpreter.bind(job.effect->program, job.emitter_index,
                               job.effect->counts_of(worker.index));
       job.shared != nullptr ? update_shared(worker, job, next) : update_own(worker, job, next);
-      job.output.finish(worker.log);
+      job.output.finish(worker);
     });
     for (PagesJob& job : jobs) {
       merger_.deliver(job.output);
@@ -86,6 +89,7 @@ class Updater {
     Instance& instance = storage_.instance_of(emitter);
     set_member(member, effect, emitter.index, instance, emitter);
     member.instance = emitter.instance;
+    if (effect.program.emitters[emitter.index].reads_instance_key) member.key = instance.key;
     member.place = std::bit_cast<std::uint32_t>(cohort.place);
     if (ranks_all_ || effect.program.emitters[emitter.index].collides)
       member.rank = LogRank::of_update(instance, emitter.index, large);
@@ -166,10 +170,10 @@ class Updater {
     tenant.dt = dt;
     if (tenant.count != 0) {
       JobOutput output;
-      output.begin(worker.log);
+      output.begin(worker);
       worker.interpreter.bind(effect.program, emitter.index, effect.counts_of(worker.index));
       update_alone(worker, effect, emitter, tenant);
-      output.finish(worker.log);
+      output.finish(worker);
       merger_.deliver(output);
       take_results(emitter.cohort, tenant);
     }
@@ -184,6 +188,7 @@ class Updater {
     SharedPage& page = *job.shared;
     const std::span<vm::Tenant> tenants(worker.tenants.data(), page.count);
     std::size_t members = 0;
+    float first_dt = 0;
     for (std::size_t index = 0; index < tenants.size(); ++index) {
       EmitterState& emitter = storage_.emitter(page.cohorts[index]);
       vm::Tenant& tenant = tenants[index];
@@ -191,7 +196,11 @@ class Updater {
       if (emitter.moves && tenant.count == 0) emitter.cohort.bounds = {};
       if (!tenant.moves) continue;
       worker.advanced += tenant.count;
-      if (code.joins && !code.collides) {
+      if (reaches_far(emitter.cohort.bounds))
+        make_up_for_rounding(storage_, emitter, emitter.cohort, tenant.dt);
+      if (members == 0) first_dt = tenant.dt;
+      if (code.joins && !code.collides &&
+          (tenant.dt == first_dt || code.substeps(tenant.dt) == code.substeps(first_dt))) {
         seat(worker.members[members++], effect, emitter, emitter.cohort);
       } else {
         update_alone(worker, effect, emitter, tenant);

@@ -71,8 +71,10 @@ void lay_out(Effect& effect) {
     effect.packed_bytes = vm::block_bytes_for(packed);
 }
 
+}  // namespace
+
 // One thread's `live` may have wrapped below 0.
-void add(ParticleCounts& total, const ParticleCounts& more) {
+void add_counts(ParticleCounts& total, const ParticleCounts& more) {
   total.live += more.live;
   for (const auto count :
        {&ParticleCounts::born, &ParticleCounts::died, &ParticleCounts::dropped,
@@ -82,12 +84,17 @@ void add(ParticleCounts& total, const ParticleCounts& more) {
     vm::add_saturating(total.by_cause[cause], more.by_cause[cause]);
 }
 
-}  // namespace
-
 ParticleCounts Effect::total(std::size_t emitter) const {
   ParticleCounts sum;
   for (std::size_t at = emitter; at < counts.size(); at += program.emitters.size() + 1)
-    add(sum, counts[at]);
+    add_counts(sum, counts[at]);
+  return sum;
+}
+
+std::uint64_t Effect::born(std::size_t emitter) const {
+  std::uint64_t sum = 0;
+  for (std::size_t at = emitter; at < counts.size(); at += program.emitters.size() + 1)
+    sum += counts[at].born;
   return sum;
 }
 
@@ -103,7 +110,7 @@ std::optional<std::uint32_t> Effect::param_index(ParamId id) const {
 }
 
 void add_counts(ParticleCounts& total, const Effect& effect) {
-  for (const ParticleCounts& counts : effect.counts) add(total, counts);
+  for (const ParticleCounts& counts : effect.counts) add_counts(total, counts);
 }
 
 Effects::~Effects() {

@@ -63,11 +63,13 @@ struct Effect {
   std::uint32_t packed_bytes = 0;   // of an instance with all its emitters; 0 if that saves nothing
   std::uint32_t playing = 0;        // instances
   std::uint32_t awake = 0;          // while a step lines them up
+  std::optional<std::uint32_t> saved_slot;  // while a snapshot is restored: its index there
 
   [[nodiscard]] ParticleCounts* counts_of(std::size_t thread) const {
     return &counts[thread * (program.emitters.size() + 1)];
   }
   [[nodiscard]] ParticleCounts total(std::size_t emitter) const;
+  [[nodiscard]] std::uint64_t born(std::size_t emitter) const;  // the same, for that count alone
   [[nodiscard]] std::optional<std::uint32_t> param_index(ParamId id) const;
 };
 
@@ -79,6 +81,7 @@ std::optional<std::uint32_t> index_of(std::span<Named> items, std::string_view n
   return static_cast<std::uint32_t>(found - items.begin());
 }
 
+void add_counts(ParticleCounts& total, const ParticleCounts& more);
 void add_counts(ParticleCounts& total, const Effect& effect);
 
 Result<Effect> make_effect(vm::Program program, std::size_t threads);

@@ -30,6 +30,12 @@ struct EmitterState {
   vm::BatchRef queued = vm::BatchRef::None;  // its births, linked
   vm::Block next_waiting = vm::Block::None;  // among the emitters that have queued births
 
+  // Uses up their ids. An absurd rate stops short of wrapping them.
+  void skip_births(std::uint64_t count) {
+    constexpr std::uint64_t kMost = std::uint64_t{1} << 62;
+    births += std::min(count, kMost - std::min(births, kMost));
+  }
+
   vm::Counter* counters() {
     return reinterpret_cast<vm::Counter*>(reinterpret_cast<std::byte*>(this) + kBytes);
   }
@@ -60,6 +66,21 @@ inline constexpr double kNever = std::numeric_limits<double>::infinity();
 constexpr bool is_scale(float scale) { return scale >= 1e-4F && scale <= 1e4F; }
 constexpr bool is_time_scale(float scale) { return scale >= 0 && scale <= 100; }
 
+// Why an instance that should be shown has yet to catch up with its time.
+enum class Behind : std::uint8_t {
+  No,
+  Woken,
+  Rewound,  // it plays from its start: a prewarm, a seek or a reload
+};
+
+// What the game has chosen, rather than the effect or the world.
+struct Stated {
+  bool looping : 1 = false;
+  bool prewarm : 1 = false;
+  bool velocity : 1 = false;
+  bool radius : 1 = false;
+};
+
 // Its "source" is what gives its own births: the tick streams, with their counters and `clock`.
 // The source and each cohort may sleep, and so fall behind `now`.
 struct Instance {
@@ -86,11 +107,11 @@ struct Instance {
   bool births_to_come = true;
   bool params_changed = true;
   bool moving = true;  // its step values may be out of date
-  bool states_velocity = false;
+  Behind behind = Behind::No;
   bool reports_hits = false;
   bool in_sight = true;  // of the views, whatever its rooms
   bool source_awake = true;
-  bool asleep = false;        // the source, and every cohort
+  bool asleep = false;        // the source and every cohort are, or it is `behind`
   bool missed_scene = false;  // it has sat out a step, in which colliders may have moved
   bool packed = false;
   // A bit for each of its first emitters that is `over`, empty and no child, and so is passed over.
@@ -118,11 +139,11 @@ struct Instance {
   float prewarm = 0;
   glm::vec3 velocity{0};  // as stated
   DetailRange detail;
-  float radius = 0;             // as stated
-  float seen_radius = 0;        // as measured
+  float radius = 0;         // as stated, or as measured
+  float travelled_for = 0;  // seconds up to `now` in which its poses have lagged their destinations
   std::uint16_t teleports = 0;  // wraps
-  bool states_looping = false;  // the game has chosen these two, rather than the effect
-  bool states_prewarm = false;
+  Stated states;
+  bool replays_rounds = false;   // it has ceased to loop, but loops until it has caught up
   std::uint64_t params_set = 0;  // by the game; see `param_bit`
 
   [[nodiscard]] bool is_quiet(std::size_t emitter) const {

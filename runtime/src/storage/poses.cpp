@@ -121,7 +121,7 @@ void write_motion(Instance& instance, std::size_t index, Starts starts, double p
   const float stated_scale =
       instance.time_scale > 0 ? 1 / (instance.time_scale * instance.space.scale) : 0;
   set(StepValue::VelocityX,
-      instance.states_velocity ? instance.velocity * stated_scale : glm::vec3(travel));
+      instance.states.velocity ? instance.velocity * stated_scale : glm::vec3(travel));
   const glm::quat near_start =
       glm::dot(start.rotation, pose.at.rotation) < 0 ? -start.rotation : start.rotation;
   set(StepValue::TurnX, pose.at.rotation);
@@ -161,8 +161,15 @@ void move_poses(Storage& storage, Instance& instance, double share, double dt) {
   move_from(starts, storage, instance, share, dt);
 }
 
+bool is_under_way(Instance& instance) {
+  return instance.moving && std::ranges::any_of(instance.poses(), [](const Pose& pose) {
+           return pose.at != pose.destination;
+         });
+}
+
 void arrive(Storage& storage, Instance& instance) {
   AllStarts starts;
+  instance.travelled_for = 0;
   travel(storage, instance, 1, starts);
 }
 

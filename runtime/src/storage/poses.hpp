@@ -30,6 +30,9 @@ inline void set_step_time(std::span<float> values, double time) {
 // an instance that is `moving` needs it.
 void move_poses(Storage& storage, Instance& instance, double share, double dt);
 
+// Whether any has yet to reach its destination.
+bool is_under_way(Instance& instance);
+
 // Puts them at their destinations at once, with nothing in between.
 void arrive(Storage& storage, Instance& instance);
 void teleport_instance(Storage& storage, Instance& instance, const Transform& transform);

@@ -7,157 +7,283 @@
 #include "runtime/src/step/clock.hpp"
 #include "runtime/src/step/step.hpp"
 #include "runtime/src/storage/cohorts.hpp"
-#include "runtime/src/storage/poses.hpp"
+#include "vm/src/base/counting.hpp"
 
 namespace mote {
 namespace {
 
-constexpr double kPrewarmStepsPerSecond = 30;
-constexpr double kSeekStep = 1.0 / 60;
+// Seconds.
+constexpr double kPrewarmStep = 1.0 / 30;
+constexpr double kGameStep = 1.0 / 60;
+constexpr double kLongestStep = 0.25;  // the cost report's memory holds up to this
+constexpr double kLongestDozingStep = 1.25;
+constexpr double kShortestExactReplay = 10;
+constexpr double kLongestReplay = 600;  // after the prewarm
 
-// Seconds, for `play_again`.
-constexpr double kShortestPartialReplay = 10;
-constexpr double kLongestWholeReplay = 60;
-constexpr double kLongestPassOver = 24 * 3600;
+// In particle steps: what it costs to run an emitter's streams for one instance, and to tick it.
+constexpr std::uint64_t kRunCost = 96;
+constexpr std::uint64_t kTickCost = 16;
 
-// Particles times steps that a prewarm or a reload may spend on an instance. A file chooses both
-// factors, and could otherwise stall the game for minutes.
-constexpr std::uint64_t kWorkBudget = 100'000'000;
-// So many steps are always affordable. That adds under 80 to what the budget pays for.
+// A file chooses both the particles and the seconds. Beyond the first of these an instance's steps
+// grow longer, and beyond the second it takes no substeps.
+constexpr std::uint64_t kMostWork = 100'000'000;
+constexpr double kMostSubstepWork = 1e9;
+// So many steps are always affordable. That adds under 80 to what kMostWork pays for.
 constexpr std::uint64_t kFewestSteps = 16;
 
-// A run of equal steps.
-struct Steps {
-  double dt;
-  int count;
-};
+// The most ticks, and rounds of a loop, that skipping any length of time takes.
+constexpr double kMostSkippingTicks = 128;
 
-// Back to the moment after `play`.
-void rewind(WorldState& world, Instance& instance) {
-  const vm::Program& program = world.storage.effect_of(instance).program;
-  clear_particles(world.storage, instance);
-  world.storage.revive(instance);
-  for (const vm::Block block : instance.emitters()) {
-    EmitterState& emitter = world.storage.emitter(block);
-    emitter.cohort.time = 0;
-    emitter.births = 0;
-    std::fill_n(emitter.counters(), program.emitters[emitter.index].counters, vm::Counter());
-  }
-  instance.now = instance.source_time = instance.clock = instance.stepped_to = instance.next_doze =
-      instance.gathered_at = 0;
-  instance.steps = instance.round = 0;
-  instance.stop_time = kNever;
-  instance.asleep = false;
-  instance.moving = true;
-  arrive(world.storage, instance);
-  world.scenery.colliders.hold_still();
-}
+class Replayer {
+ public:
+  Replayer(WorldState& world, Instance& instance, const CatchUp& turn)
+      : world_(world), instance_(instance), turn_(turn) {}
 
-void step_alone(WorldState& world, Instance& instance, double dt) {
-  replay(world, instance, {instance.now, dt}, 1);
-  instance.now = instance.stepped_to;
-  if (is_spent(world.storage, instance)) start_again(instance);
-}
-
-// Only its particles tell when a loop that has no duration comes round.
-bool can_pass_over(const Instance& instance, const vm::Program& program) {
-  return program.linger <= kLongestWholeReplay &&
-         (!instance.looping || clock_wraps(instance, program));
-}
-
-// Seconds after which nothing that is alive now has left a trace.
-double memory_of(const vm::Program& program) { return program.linger + 1.0; }
-
-// No particle that is born in these steps, or before them, is kept.
-void pass_over(WorldState& world, Instance& instance, Steps steps) {
-  const double dt = steps.count * steps.dt;
-  clear_particles(world.storage, instance);
-  replay(world, instance,
-         {instance.now, dt, instance.now + dt, Stride::Source::Skips, Stride::Cohorts::None}, 1);
-  instance.now = instance.stepped_to;
-  instance.steps += static_cast<std::uint32_t>(steps.count - 1);
-  for (const vm::Block block : instance.emitters())
-    world.storage.emitter(block).cohort.time = instance.now;
-}
-
-std::uint64_t births_so_far(const WorldState& world, Instance& instance) {
-  std::uint64_t births = 0;
-  for (const vm::Block block : instance.emitters()) births += world.storage.emitter(block).births;
-  return births;
-}
-
-// Where the steps would cost over `budget`, it passes over those that would leave no trace, and
-// then takes several as one. It takes fewer together as the end nears, since the last steps show
-// most.
-void take_steps(WorldState& world, Instance& instance, Steps steps, std::uint64_t budget) {
-  const vm::Program& program = world.storage.effect_of(instance).program;
-  for (int together = 1; steps.count != 0;) {
-    const std::uint64_t before =
-        births_so_far(world, instance) - live_particles(world.storage, instance);
-    step_alone(world, instance, together * steps.dt);
-    steps.count -= std::exchange(together, 1);
-
-    // The particles that were alive, and those that were born.
-    const std::uint64_t work = std::max<std::uint64_t>(births_so_far(world, instance) - before, 1);
-    budget -= std::min(work, budget);
-    const std::uint64_t affordable = std::max(budget / work, kFewestSteps);
-    if (std::cmp_less_equal(steps.count, affordable)) continue;
-
-    const double traceless = steps.count - memory_of(program) / steps.dt;
-    if (can_pass_over(instance, program) && traceless >= 1) {
-      pass_over(world, instance, {steps.dt, static_cast<int>(traceless)});
-      steps.count -= static_cast<int>(traceless);
-    } else {
-      together = 2 * steps.count / static_cast<int>(affordable);
+  bool run() {
+    const bool looping =
+        std::exchange(instance_.looping, instance_.looping || instance_.replays_rounds);
+    // Only its particles tell when a loop that has no duration comes round.
+    may_skip_ = !rewound_ || !instance_.looping || clock_wraps(instance_, program_);
+    if (!may_skip_ || program_.linger > kLongestReplay) shorten_the_past();
+    time_ = earliest();
+    for (const double owed = time_ + turn_.least;
+         time_ < now_ && (world_.catch_up_left != 0 || time_ < owed);) {
+      if (!exact_step()) rough_step();
     }
+    instance_.looping = looping;
+    if (time_ < now_) return false;
+    instance_.replays_rounds = false;
+    instance_.travelled_for = 0;
+    return true;
   }
-}
 
-void play_on(WorldState& world, Instance& instance, double seconds, std::uint64_t budget) {
-  const auto steps = static_cast<int>(seconds / kSeekStep + kStepSlack);
-  take_steps(world, instance, {kSeekStep, steps}, budget);
-  const double rest = seconds - steps * kSeekStep;
-  if (rest > kStepSlack || steps == 0) step_alone(world, instance, rest);
-  // It is drawn as it stands, and its sleep is reviewed afresh.
-  set_step_value(instance, vm::StepValue::Dt, 0);
-  instance.views_revision = world.scenery.views.revision - 1;
-}
+  void trim() {
+    drop_the_dead(world_, instance_);
+    skip_to(now_ - program_.linger - Replay::kLingerSlack);
+  }
+
+ private:
+  [[nodiscard]] bool has_budget() const { return world_.settings.catch_up_budget != kNoLimit; }
+  void spend(std::uint64_t work) const {
+    if (has_budget()) world_.catch_up_left -= std::min(work, world_.catch_up_left);
+  }
+
+  // The time of the part that is furthest behind.
+  [[nodiscard]] double earliest() const {
+    double time = with_source_ ? instance_.source_time : now_;
+    storage_.for_each_cohort(instance_, [&](const EmitterState&, const Cohort& cohort) {
+      if (cohort.pages.live != 0 && (cohort.awake || rewound_ || turn_.dozing))
+        time = std::min(time, cohort.time);
+    });
+    return time;
+  }
+
+  // Where nothing may be skipped, what is too far behind goes on from where it is, as if it had
+  // stood still.
+  void shorten_the_past() {
+    const double horizon = now_ - instance_.prewarm - kLongestReplay;
+    if (const double shift = horizon - instance_.source_time; shift > 0) {
+      instance_.source_time = horizon;
+      instance_.stop_time = std::max(
+          instance_.stop_time, std::min(instance_.stop_time + shift, now_ - kLongestReplay / 2));
+    }
+    storage_.for_each_cohort(instance_, [&](const EmitterState&, Cohort& cohort) {
+      cohort.time = std::max(cohort.time, horizon);
+    });
+  }
+
+  // Of the way to their destinations that the poses go, in a step from `from` to `to`.
+  double share_of_travel(double from, double to) {
+    const double start = std::max(from, now_ - instance_.travelled_for);
+    if (instance_.travelled_for == 0 || to <= start) return 0;
+    instance_.travelled_for = static_cast<float>(now_ - to);
+    return (to - start) / (now_ + turn_.ahead - start);
+  }
+
+  void tick_without_births(double to) {
+    const double from = instance_.source_time;
+    if (!(from < to)) return;
+    const double tick =
+        std::max(vm::kMaxTickSeconds,
+                 (to - from) / (has_budget() ? kMostSkippingTicks : 32 * kMostSkippingTicks));
+    const std::uint32_t round = instance_.round;
+    replay(world_, instance_,
+           {.stride = {from, to - from, to, Stride::Source::Skips, Stride::Cohorts::None},
+            .share = share_of_travel(from, to),
+            .longest_tick = tick});
+    spend(kRunCost + kTickCost * program_.emitters.size() *
+                         (vm::to_count((to - from) / tick) + 1 + (instance_.round - round)));
+  }
+
+  // One round's births stand for each of many.
+  void skip_rounds(double to) {
+    const double duration = program_.duration;
+    const double rounds =
+        vm::floor_of((std::min(to, instance_.stop_time) - instance_.source_time) / duration) - 1;
+    if (!instance_.looping ||
+        rounds < (has_budget() ? kMostSkippingTicks : 32 * kMostSkippingTicks))
+      return;
+    std::array<std::uint64_t, vm::kMaxEmitters> before{};
+    for (const vm::Block block : instance_.emitters())
+      before[storage_.emitter(block).index] = storage_.emitter(block).births;
+    tick_without_births(instance_.source_time + duration);
+    for (const vm::Block block : instance_.emitters()) {
+      EmitterState& emitter = storage_.emitter(block);
+      emitter.skip_births(
+          vm::to_count(static_cast<double>(emitter.births - before[emitter.index]) * rounds));
+    }
+    instance_.round += static_cast<std::uint32_t>(vm::to_count(rounds));
+    instance_.source_time = std::min(instance_.source_time + rounds * duration, to);
+  }
+
+  void skip_to(double to) {
+    if (!(instance_.source_time < to)) return;
+    if (clock_wraps(instance_, program_)) {
+      skip_rounds(to);
+      // One that has ceased to loop stops within a round. After its stop, its clock may jump.
+      tick_without_births(std::min(
+          to, instance_.looping ? instance_.stop_time : instance_.source_time + program_.duration));
+      if (instance_.stop_time <= instance_.source_time &&
+          to - instance_.source_time > program_.duration) {
+        instance_.clock = clock_at(instance_, program_, to - program_.duration);
+        instance_.source_time = to - program_.duration;
+      }
+    }
+    tick_without_births(to);
+  }
+
+  // Over the emitters, the sum of `count(index)` for each substep of a step of `dt`.
+  template <class Count>
+  [[nodiscard]] std::uint64_t weighted(double dt, Count count) const {
+    std::uint64_t sum = 0;
+    for (std::size_t index = 0; index < program_.emitters.size(); ++index)
+      sum += count(index) * program_.emitters[index].substeps(static_cast<float>(dt));
+    return sum;
+  }
+  [[nodiscard]] std::uint64_t live_work(double dt) const {
+    return weighted(dt, [&](std::size_t index) {
+      const std::uint64_t live =
+          live_particles(storage_, storage_.emitter(instance_.emitters()[index]));
+      return live != 0 ? live + kRunCost / 4 : 0;
+    });
+  }
+  [[nodiscard]] std::uint64_t born_work(double dt) const {
+    return weighted(dt, [&](std::size_t index) { return effect_.born(index); });
+  }
+
+  void take(double dt, double to, bool skips, bool hasty) {
+    const double cut = hasty ? 0 : dt;
+    const std::uint64_t living = live_work(cut);
+    const std::uint64_t born_before = born_work(cut);
+    const std::uint64_t plain_before = born_work(0) - live_particles(storage_, instance_);
+    replay(world_, instance_,
+           {.stride = {time_, dt, to, with_source_ ? Stride::Source::Gives : Stride::Source::Idle},
+            .share = share_of_travel(time_, to),
+            .shown_at = skips ? now_ : -kNever,
+            .hasty = hasty});
+    time_ = to;
+    if (with_source_ && is_spent(storage_, instance_)) start_again(instance_, to);
+
+    spend(living + 2 * (born_work(cut) - born_before) + kRunCost * (1 + program_.emitters.size()));
+    const std::uint64_t work = std::max<std::uint64_t>(born_work(0) - plain_before, 1);
+    allowance_ -= std::min(work, allowance_);
+    affordable_steps_ = static_cast<double>(std::max(allowance_ / work, kFewestSteps));
+  }
+
+  // False if it is not to take one.
+  bool exact_step() {
+    const bool warming = time_ < instance_.prewarm - kPrewarmStep * kStepSlack;
+    const double dt = warming ? instance_.prewarm / std::ceil(instance_.prewarm * 30.0) : kGameStep;
+    const double end = warming ? std::min<double>(instance_.prewarm, now_) : now_;
+    if (!rewound_ || world_.catch_up_left <= world_.settings.catch_up_budget / 2) return false;
+
+    const double watched = std::max(program_.linger + 1.0, kShortestExactReplay);
+    const double unseen = vm::floor_of((std::min(end, now_ - watched) - time_) / dt + kStepSlack);
+    if (may_skip_ && unseen >= 1) {
+      drop_the_dead(world_, instance_);
+      const std::uint32_t steps = instance_.steps;
+      skip_to(time_ += unseen * dt);
+      instance_.steps = steps + static_cast<std::uint32_t>(vm::to_count(unseen));
+      return true;
+    }
+    if ((now_ - time_) / dt > affordable_steps_ || is_hasty()) return false;
+    const double rest = end - time_;
+    take(rest < dt * (1 - kStepSlack) ? rest : dt, rest < dt * (1 + kStepSlack) ? end : time_ + dt,
+         false, false);
+    return true;
+  }
+
+  // Particle steps a second, in the emitters that take substeps.
+  [[nodiscard]] double pace() const { return static_cast<double>(live_work(1) - live_work(0)); }
+  [[nodiscard]] bool is_hasty() const { return pace() * (now_ - time_) > kMostSubstepWork; }
+
+  [[nodiscard]] double rough_length() const {
+    const double left = now_ - time_;
+    // The last steps are short, or the short-lived would ask for many times their room.
+    double dt =
+        turn_.dozing ? kLongestDozingStep : std::clamp(left / 2, kPrewarmStep, kLongestStep);
+    const auto has_capacity = [](const vm::Emitter& code) {
+      return code.capacity != vm::kNoCapacity;
+    };
+    if (!turn_.dozing && std::ranges::any_of(program_.emitters, has_capacity)) dt = kPrewarmStep;
+    // Such a file does not say which emitters need substeps.
+    if (program_.version == 1) dt = time_ < instance_.prewarm ? kPrewarmStep : kGameStep;
+    dt = std::min(dt, std::max({static_cast<double>(world_.catch_up_left) / (pace() + 1),
+                                turn_.least, kPrewarmStep}));
+    if (left / dt > affordable_steps_) dt = 2 * left / affordable_steps_;
+    const double until_travel = left - instance_.travelled_for;
+    if (until_travel > kGameStep / 4) dt = std::min(dt, until_travel);
+    return left < dt * 1.01 ? left : dt;
+  }
+
+  void rough_step() {
+    if (may_skip_) {
+      trim();
+      time_ = std::max(time_, earliest());
+      if (time_ == now_) return;
+    }
+    const double dt = rough_length();
+    take(dt, dt < now_ - time_ ? time_ + dt : now_, may_skip_, is_hasty());
+  }
+
+  WorldState& world_;
+  Instance& instance_;
+  CatchUp turn_;
+  Storage& storage_ = world_.storage;
+  const Effect& effect_ = storage_.effect_of(instance_);
+  const vm::Program& program_ = effect_.program;
+  const double now_ = instance_.now;
+  const bool rewound_ = instance_.behind == Behind::Rewound;
+  const bool with_source_ = rewound_ || turn_.dozing || instance_.source_awake;
+  bool may_skip_ = true;
+  double time_ = 0;  // that it has got to
+  std::uint64_t allowance_ = kMostWork;
+  double affordable_steps_ = kNever;
+};
 
 }  // namespace
 
-void start_instance(WorldState& world, Instance& instance) {
-  instance.started = true;
-  instance.view_distance =
-      static_cast<float>(world.scenery.views.distance(instance.poses()[0].at.position));
-  const auto steps = static_cast<int>(std::ceil(instance.prewarm * kPrewarmStepsPerSecond));
-  const bool stopped = std::exchange(instance.stop_time, kNever) != kNever;
-  if (steps != 0)
-    take_steps(world, instance, {double{instance.prewarm} / steps, steps}, kWorkBudget);
-  if (stopped) instance.stop_time = instance.now;
+bool catch_up(WorldState& world, Instance& instance, const CatchUp& turn) {
+  return Replayer(world, instance, turn).run();
 }
 
-void seek_instance(WorldState& world, Instance& instance, double seconds) {
-  rewind(world, instance);
-  start_instance(world, instance);
-  play_on(world, instance, seconds, kNoLimit);
-}
-
-void play_again(WorldState& world, Instance& instance, double seconds, double stop_after) {
+void drop_the_dead(WorldState& world, Instance& instance) {
   const vm::Program& program = world.storage.effect_of(instance).program;
-  // One that has ceased to loop must still get to the round that it is in.
-  const bool looping = std::exchange(instance.looping, instance.looping || instance.round != 0);
-  const bool passes_over = can_pass_over(instance, program);
-  const double replayed = std::min(seconds, passes_over ? kLongestPassOver : kLongestWholeReplay);
-  const double watched =
-      passes_over ? std::max(memory_of(program), kShortestPartialReplay) : replayed;
-  const auto unseen = static_cast<int>(std::max(replayed - watched, 0.0) / kSeekStep);
-
-  rewind(world, instance);
-  start_instance(world, instance);
-  instance.stop_time = instance.now + std::max(stop_after - (seconds - replayed), 0.0);
-  if (unseen != 0) pass_over(world, instance, {kSeekStep, unseen});
-  play_on(world, instance, std::max(replayed - unseen * kSeekStep, 0.0), kWorkBudget);
-  instance.looping = looping;
+  for (const vm::Block block : instance.emitters()) {
+    EmitterState& emitter = world.storage.emitter(block);
+    const double horizon =
+        instance.now - program.emitters[emitter.index].linger - Replay::kLingerSlack;
+    bool any = false;
+    for (Cohort* cohort = &emitter.cohort; cohort != nullptr;
+         cohort = world.storage.next(*cohort)) {
+      if (cohort->time >= horizon || !cohort->has_memory()) continue;
+      clear_cohort(world.storage, emitter, *cohort);
+      any = true;
+    }
+    if (any) tidy_cohorts(world.storage, emitter);
+  }
 }
+
+void trim(WorldState& world, Instance& instance) { Replayer(world, instance, {}).trim(); }
 
 }  // namespace mote

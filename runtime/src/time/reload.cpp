@@ -1,10 +1,13 @@
 #include "runtime/src/time/reload.hpp"
 
 #include <algorithm>
+#include <glm/gtc/type_ptr.hpp>
 #include <utility>
 
 #include "runtime/src/storage/cohorts.hpp"
-#include "runtime/src/time/catch_up.hpp"
+#include "runtime/src/storage/poses.hpp"
+#include "runtime/src/time/rewind.hpp"
+#include "runtime/src/time/sleep.hpp"
 
 namespace mote {
 namespace {
@@ -29,16 +32,21 @@ void carry_settings(Version from, Version to) {
   instance.params_set = 0;
   instance.placed = 0;
   instance.params_changed = instance.moving = true;
-  if (!instance.states_looping) instance.looping = made.looping;
-  if (!instance.states_prewarm) instance.prewarm = made.prewarm;
+  if (!instance.states.looping) instance.looping = made.looping;
+  if (!instance.states.prewarm) instance.prewarm = made.prewarm;
 }
 
 void carry_poses(Version from, Version to) {
-  to.instance.poses()[0] = from.instance.poses()[0];
+  const auto carry = [&](std::size_t old, std::size_t pose) {
+    to.instance.poses()[pose] = from.instance.poses()[old];
+    std::copy_n(from.instance.step_values(old).begin(), vm::kStepValues,
+                to.instance.step_values(pose).begin());
+  };
+  carry(0, 0);
   for (std::size_t point = 0; point < to.program.attach_points.size(); ++point) {
     const auto old = index_of(from.program.attach_points, to.program.attach_points[point].name);
     if (!old) continue;
-    to.instance.poses()[1 + point] = from.instance.poses()[1 + *old];
+    carry(1 + *old, 1 + point);
     if (from.instance.is_placed(1 + *old)) to.instance.set_placed(1 + point);
   }
 }
@@ -111,6 +119,22 @@ void take_over(WorldState& world, const Effect& fresh, vm::Block block) {
   world.storage.instances.replace(old, block);
 }
 
+// As if it had come at its present velocity for as long as that would show.
+void back_away(Storage& storage, Instance& instance) {
+  constexpr double kLongestTrail = 30;  // seconds
+  const double seconds =
+      std::min({instance.now - instance.prewarm, storage.effect_of(instance).program.linger + 0.1,
+                kLongestTrail});
+  for (std::size_t index = 0; index < instance.pose_count; ++index) {
+    const glm::dvec3 velocity =
+        glm::make_vec3(&step_value(instance.step_values(index), vm::StepValue::TravelX));
+    const glm::dvec3 way = velocity * (seconds * instance.space.scale);
+    if (way == glm::dvec3(0) || !is_usable(way)) continue;
+    instance.poses()[index].at.position -= way;
+    instance.travelled_for = static_cast<float>(seconds);
+  }
+}
+
 }  // namespace
 
 Status reload_effect(WorldState& world, std::uint32_t index, Effect fresh) {
@@ -132,11 +156,20 @@ Status reload_effect(WorldState& world, std::uint32_t index, Effect fresh) {
     world.storage.effects.replace(index, std::move(fresh));
   }
 
+  world.afterimages.clear();
+  world.scratch.forget_ranking();
+  world.scratch.awake_count = 0;
+  std::uint32_t count = 0;
   world.storage.for_each_instance([&](Instance& instance) {
     if (instance.effect != index || !instance.started) return;
-    play_again(world, instance, std::max(instance.now - instance.prewarm, 0.0),
-               std::max(instance.stop_time - instance.prewarm, 0.0));
+    rewind(world, instance, instance.now);
+    back_away(world.storage, instance);
+    instance.ordinal = count;
+    world.scratch.awake[count++] = world.storage.instances.block_of(instance);
   });
+  sort_by_urgency(world.storage, world.scratch.awake.first(count));
+  for (const vm::Block block : world.scratch.awake.first(count))
+    replay_now(world, *world.storage.instances.at(block));
   return successors.error();
 }
 

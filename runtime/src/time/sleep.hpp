@@ -1,21 +1,27 @@
-// Which parts of an instance are awake, and how sleepers catch up.
+// Which parts of an instance are awake, and when sleepers are seen to.
 //
-// Nothing that was born more than the effect's `linger` ago is alive. So whatever has slept for
-// longer skips what came before: a cohort is emptied, and the source passes over its births. The
-// rest is replayed on waking, in a bounded number of steps. Sleepers are trimmed like that once a
-// second, so they also finish and free their memory unseen. An effect that lingers too long to
-// replay dozes instead: it takes one step a second.
+// A sleeper is trimmed once a second, so that it finishes and frees its memory unseen. One that
+// moves, or that lingers too long to replay on waking, dozes instead: it takes a long step now and
+// then.
 #pragma once
 
-#include "runtime/src/state/world_state.hpp"
+#include "runtime/src/time/catch_up.hpp"
 
 namespace mote {
 
-// Sets the instance's and its cohorts' flags from the views, and brings what is awake up to
-// `instance.now`. Returns whether it did any work on a sleeper, which may so have finished.
-bool review_sleep(WorldState& world, Instance& instance);
+// Before a step: sets the instance's and its cohorts' flags from the views. One that is partly
+// awake is brought up to `now` at once. Returns whether it is late: behind, or asleep and due to
+// doze. `ahead` is as in CatchUp.
+bool review_sleep(WorldState& world, Instance& instance, double ahead);
 
-// After a step: notes how far the instance reaches, for sleep by view or distance.
+// Those that are behind come first, from the nearest; then those that have waited longest to doze.
+// Equals go by `ordinal`.
+void sort_by_urgency(const Storage& storage, std::span<vm::Block> late);
+
+// Gives a late instance its turn at the budget.
+void see_to(WorldState& world, Instance& instance, CatchUp turn);
+
+// After a step: notes how far the instance reaches, for sleep by view, distance or room.
 void measure_radius(WorldState& world, Instance& instance, double dt);
 
 // Whether a view of these rooms may see any of the cohort.

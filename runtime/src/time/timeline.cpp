@@ -7,7 +7,7 @@
 #include "runtime/src/step/step.hpp"
 #include "runtime/src/storage/cohorts.hpp"
 #include "runtime/src/storage/poses.hpp"
-#include "runtime/src/time/catch_up.hpp"
+#include "runtime/src/time/rewind.hpp"
 #include "runtime/src/time/sleep.hpp"
 
 namespace mote {
@@ -23,90 +23,182 @@ void follow_view(WorldState& world, Instance& instance) {
 
 // Returns whether it has gone.
 bool end_if_over(WorldState& world, Instance& instance) {
-  if (!is_spent(world.storage, instance) || start_again(instance) ||
-      !world.reports.finished.add(instance.id))
-    return false;
+  if (!is_spent(world.storage, instance) || start_again(instance, instance.now)) return false;
+  Reports& reports = world.reports;
+  if (!reports.finished.add(instance.id)) {
+    constexpr std::size_t kMostUpdatesWaited = 64;
+    if (++reports.waiting_to_finish <= kMostUpdatesWaited * reports.finished.capacity())
+      return false;
+    ++reports.stats.finished_dropped;
+  }
   destroy_instance(world.storage, instance);
   return true;
 }
 
-// Returns whether it takes the step.
-bool prepare(WorldState& world, Instance& instance, double dt) {
-  follow_view(world, instance);
-  if (!instance.started) start_instance(world, instance);
-  const bool disturbed = review_sleep(world, instance);
-  if (instance.asleep) {
-    ++world.reports.stats.asleep;
-    instance.now += instance.paused ? 0 : dt * instance.time_scale;
-    instance.missed_scene = true;
-    if (disturbed) end_if_over(world, instance);
-    return false;
+bool stands_still(const Instance& instance) { return instance.paused || instance.time_scale == 0; }
+
+// One step of the world.
+class WorldStep {
+ public:
+  // `share` is of the way to their destinations that instances and colliders go.
+  WorldStep(WorldState& world, double dt, double share) : world_(world), dt_(dt), share_(share) {}
+
+  void take() {
+    for (Hit& earlier : world_.reports.hits.all()) earlier.ago += static_cast<float>(dt_);
+    world_.scenery.colliders.begin_step(share_);
+    world_.reports.stats.asleep = world_.reports.stats.catching_up = 0;
+    world_.reports.waiting_to_finish = 0;
+    review_instances();
+    see_to_the_late();
+    world_.scratch.awake_count = count_;
+    step_instances(world_, awake_.first(count_), dt_, share_);
+    finish_instances();
+    world_.scenery.colliders.end_step();
+    world_.afterimages.end_step(dt_);
+    world_.scratch.forget_ranking();
   }
-  // A step of no length keeps a paused instance's drawing true to its place and parameters.
-  if ((!instance.paused && instance.time_scale != 0) || instance.moving || instance.params_changed)
-    return true;
-  set_step_value(instance, vm::StepValue::Dt, 0);
-  instance.missed_scene = true;
-  return false;
+
+ private:
+  [[nodiscard]] double dt_of(const Instance& instance) const {
+    return instance.paused ? 0 : dt_ * instance.time_scale;
+  }
+
+  // Lists those that take the step from the front of `awake_`, and the late from its back.
+  void review_instances() {
+    std::uint32_t ordinal = 0;
+    for (vm::Block next = storage_.instances.first_block(); next != vm::Block::None;) {
+      world_.scratch.prefetch_instance(storage_.pools, count_, vm::kCacheLine);
+      Instance& instance = *storage_.instances.at(next);
+      const vm::Block block = std::exchange(next, instance.next);
+      instance.ordinal = ordinal++;
+      follow_view(world_, instance);
+      if (!instance.started) start_instance(world_, instance);
+      if (review_sleep(world_, instance, dt_of(instance) / share_)) {
+        awake_[awake_.size() - ++late_] = block;
+      } else {
+        enlist(instance, block);
+      }
+    }
+  }
+
+  void see_to_the_late() {
+    if (late_ == 0) return;
+    const std::span<vm::Block> late = awake_.last(late_);
+    sort_by_urgency(storage_, late);
+    const std::size_t in_order = count_;
+    // The first gains on the clock whatever the budget, so that each gets there in the end.
+    double least_steps = 2;
+    for (const vm::Block block : late) {
+      Instance& instance = *storage_.instances.at(block);
+      const double dt = dt_of(instance);
+      see_to(world_, instance,
+             {.ahead = dt / share_, .least = std::exchange(least_steps, 0) * std::max(dt, dt_)});
+      enlist(instance, block);
+      if (instance.asleep && instance.behind == Behind::No) end_if_over(world_, instance);
+    }
+    if (count_ != in_order)
+      std::ranges::sort(awake_.first(count_), {},
+                        [&](vm::Block block) { return storage_.instances.at(block)->ordinal; });
+  }
+
+  void enlist(Instance& instance, vm::Block block) {
+    if (instance.asleep) return let_time_pass(instance);
+    // A step of no length keeps an instance's drawing true to its place and parameters.
+    const bool between_ticks = dt_ == 0 && world_.settings.tick != 0;
+    if ((!stands_still(instance) && !between_ticks) || instance.moving || instance.params_changed) {
+      ++storage_.effect_of(instance).awake;
+      awake_[count_++] = block;
+    } else if (between_ticks) {
+      instance.missed_scene =
+          instance.missed_scene || !world_.scenery.colliders.disturbed().empty();
+    } else {
+      set_step_value(instance, vm::StepValue::Dt, 0);
+      instance.missed_scene = true;
+    }
+  }
+
+  void let_time_pass(Instance& instance) const {
+    WorldStats& stats = world_.reports.stats;
+    ++(instance.behind == Behind::No ? stats.asleep : stats.catching_up);
+    const double dt = dt_of(instance);
+    instance.now += dt;
+    instance.missed_scene = true;
+    if (!is_under_way(instance)) return;
+    instance.travelled_for += static_cast<float>(dt);
+    if (instance.travelled_for == 0) arrive(storage_, instance);
+  }
+
+  void finish_instances() {
+    std::size_t kept = 0;
+    for (std::size_t turn = 0; turn < count_; ++turn) {
+      world_.scratch.prefetch_instance(storage_.pools, turn, 2 * vm::kCacheLine);
+      if (Instance* coming = storage_.instances.at(awake_[std::min(turn + 6, count_ - 1)]);
+          !coming->births_to_come)
+        storage_.prefetch_emitters(*coming, 1);
+      Instance& instance = *storage_.instances.at(awake_[turn]);
+      instance.now = instance.stepped_to;
+      instance.missed_scene = false;
+      measure_radius(world_, instance, dt_);
+      if (!end_if_over(world_, instance)) awake_[kept++] = awake_[turn];
+    }
+    world_.scratch.awake_count = kept;
+  }
+
+  WorldState& world_;
+  Storage& storage_ = world_.storage;
+  std::span<vm::Block> awake_ = world_.scratch.awake;
+  double dt_;
+  double share_;
+  std::size_t count_ = 0;
+  std::size_t late_ = 0;
+};
+
+std::uint32_t take_equal_steps(WorldState& world, double dt) {
+  const auto steps = static_cast<std::uint32_t>(
+      std::max(std::ceil(dt / world.settings.longest_step - kStepSlack), 1.0));
+  for (std::uint32_t left = steps; left != 0; --left)
+    WorldStep(world, dt / steps, 1.0 / left).take();
+  return steps;
 }
 
-// `share` is of the way to their destinations that instances and colliders go.
-void step_world(WorldState& world, double dt, double share) {
-  for (Hit& earlier : world.reports.hits.all()) earlier.ago += static_cast<float>(dt);
-  world.scenery.colliders.begin_step(share);
-  world.reports.stats.asleep = 0;
-  std::size_t count = 0;
-  for (vm::Block next = world.storage.instances.first_block(); next != vm::Block::None;) {
-    world.scratch.prefetch_instance(world.storage.pools, count, vm::kCacheLine);
-    Instance& instance = *world.storage.instances.at(next);
-    const vm::Block block = std::exchange(next, instance.next);
-    if (!prepare(world, instance, dt)) continue;
-    instance.ordinal = static_cast<std::uint32_t>(count);
-    ++world.storage.effect_of(instance).awake;
-    world.scratch.awake[count++] = block;
+// What moves while its time stands still gets there at once, as it does with no tick.
+std::uint32_t take_ticks(WorldState& world, double dt) {
+  if (dt == 0) {
+    WorldStep(world, 0, 1).take();
+    return 0;
   }
-  world.scratch.awake_count = count;
-  step_instances(world, world.scratch.awake.first(count), dt, share);
-  std::size_t kept = 0;
-  for (std::size_t turn = 0; turn < count; ++turn) {
-    world.scratch.prefetch_instance(world.storage.pools, turn, 2 * vm::kCacheLine);
-    if (Instance* coming =
-            world.storage.instances.at(world.scratch.awake[std::min(turn + 6, count - 1)]);
-        !coming->births_to_come)
-      world.storage.prefetch_emitters(*coming, 1);
-    Instance& instance = *world.storage.instances.at(world.scratch.awake[turn]);
-    instance.now = instance.stepped_to;
-    instance.missed_scene = false;
-    measure_radius(world, instance, dt);
-    if (!end_if_over(world, instance)) world.scratch.awake[kept++] = world.scratch.awake[turn];
+  if (world.has_paused) {
+    world.has_paused = false;
+    world.storage.for_each_instance([&](Instance& instance) {
+      if (!stands_still(instance)) return;
+      world.has_paused = true;
+      if (!instance.asleep && instance.moving) arrive(world.storage, instance);
+    });
   }
-  world.scratch.awake_count = kept;
-  world.scenery.colliders.end_step();
+  // The game's objects get to their destinations at the end of all the time in hand.
+  const double tick = world.settings.tick;
+  std::uint32_t steps = 0;
+  for (world.pending += dt; world.pending >= tick * (1 - kStepSlack); ++steps) {
+    WorldStep(world, tick, world.pending <= tick * (1 + kStepSlack) ? 1 : tick / world.pending)
+        .take();
+    world.pending = std::max(world.pending - tick, 0.0);
+  }
+  return steps;
 }
 
 }  // namespace
 
 UpdateReport update_world(WorldState& world, double dt) {
-  const WorldSettings& settings = world.settings;
-  const double taken = std::min(dt, settings.longest_update);
+  const double taken = std::min(dt, world.settings.longest_update);
   UpdateReport report = {{}, 0, dt - taken};
   world.reports.stats.time_dropped += report.dropped;
   for (Worker& worker : world.workers.all()) worker.advanced = 0;
-  world.reports.finished.count = world.reports.hits.count = 0;
-  if (settings.tick == 0) {
-    report.steps = static_cast<std::uint32_t>(
-        std::max(std::ceil(taken / settings.longest_step - kStepSlack), 1.0));
-    for (std::uint32_t left = report.steps; left != 0; --left)
-      step_world(world, taken / report.steps, 1.0 / left);
-    return report;
-  }
-  // The game's objects get to their destinations at the end of all the time in hand.
-  for (world.pending += taken; world.pending >= settings.tick * (1 - kStepSlack); ++report.steps) {
-    step_world(
-        world, settings.tick,
-        world.pending <= settings.tick * (1 + kStepSlack) ? 1 : settings.tick / world.pending);
-    world.pending = std::max(world.pending - settings.tick, 0.0);
-  }
+  world.reports.finished.clear();
+  world.reports.hits.clear();
+  world.afterimages.begin_update();
+  report.steps =
+      world.settings.tick == 0 ? take_equal_steps(world, taken) : take_ticks(world, taken);
+  world.catch_up_left = world.settings.catch_up_budget;
   return report;
 }
 

@@ -101,7 +101,7 @@ TEST(Log, SaysWhatRanOutOnceAndNamesTheSetting) {
   EXPECT_EQ(lines[0], "effect 'jet' has no Param 'he at'");
   EXPECT_NE(lines[1].find("longest_update"), std::string::npos);
   EXPECT_NE(lines[2].find("left out particles"), std::string::npos);
-  EXPECT_EQ(lines[3], "cannot play an effect: the effect is not loaded");
+  EXPECT_EQ(lines[3], "World::play was refused: the effect is not loaded");
 }
 
 TEST(Log, IsSilentWhileAllIsWellAndReportsARefusedFile) {

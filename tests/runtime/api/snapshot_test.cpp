@@ -190,5 +190,46 @@ TEST_F(Damage, AnotherWorldsIsRefused) {
   }
 }
 
+TEST(Snapshot, MatchesEffectsByContentAndNeedsOnlyThoseThatPlay) {
+  const std::vector<std::byte> jet = bytecode(emitter("<InitVelocity speed='1'/>"));
+  const std::vector<std::byte> puff = bytecode(emitter("<Spawn rate='40'/><InitSphere/>"));
+  World saver;
+  const EffectId unused = *saver.load(bytecode(emitter("<Burst count='7'/>")));
+  const std::array playing = {*saver.load(jet), *saver.load(puff)};
+  const InstanceId gone = saver.play(unused);
+  for (int each = 0; each < 20; ++each) saver.play(playing[each % 2]);
+  saver.update(0.2);
+  saver.kill(gone);
+  const std::vector<std::byte> snapshot = snapshot_of(saver);
+
+  World other;
+  const EffectId other_puff = *other.load(puff);
+  ASSERT_TRUE(other.load(jet) && other.restore(snapshot));
+  ASSERT_TRUE(saver.unload(unused) && saver.restore(snapshot));
+  for (World* world : {&saver, &other}) {
+    world->update(0.2);
+    EXPECT_EQ(world->stats().particles.born, 7 + 10 * (4 + 16));
+  }
+  EXPECT_EQ(other.state_hash(), saver.state_hash());
+  EXPECT_EQ(other.effect_info(other_puff)->counts.live, 10 * 16);
+}
+
+TEST(Snapshot, ARefusalNamesTheEffectOrTheSetting) {
+  const auto torch = [](const std::string& ops) {
+    return bytecode("<Effect name='torch'><Emitter>" + ops + "</Emitter></Effect>");
+  };
+  const std::vector<std::byte> snapshot = snapshot_of(Playback(torch(""), {}).wait(1).world);
+  World world({.log = kNoLog});
+  EXPECT_STREQ(world.restore(snapshot).error().message,
+               "the snapshot needs the effect 'torch', which is not loaded");
+  ASSERT_TRUE(world.load(torch("<InitSphere/>")));
+  EXPECT_STREQ(world.restore(snapshot).error().message,
+               "the snapshot needs the effect 'torch' as it was; the one that is loaded differs");
+  EXPECT_STREQ(World({.log = kNoLog, .tick = 0.02}).restore(snapshot).error().message,
+               "the snapshot is of a world with another tick");
+  EXPECT_STREQ(World({.seed = 3, .log = kNoLog}).restore(snapshot).error().message,
+               "the snapshot is of a world with another seed");
+}
+
 }  // namespace
 }  // namespace mote::test::snapshot_tests

@@ -148,12 +148,14 @@ TEST(Rooms, AHiddenEmitterFollowsItsObjectAndWakesWithNoBacklog) {
   EXPECT_EQ(carried.counts().born, 0);
   EXPECT_EQ(carried.world.stats().asleep, 1);
   carried.instance_velocity = {2, 0, 0};
-  carried.run(7.4);
-  EXPECT_EQ(carried.counts().born, 0);
-  carried.run(0.2);
-  EXPECT_EQ(carried.counts().live, 200);
-  EXPECT_LT(carried.counts().born, 220);
-  for (const Particle& flame : carried.particles()) ASSERT_NEAR(flame.position[0], 20.1, 0.12);
+  EXPECT_EQ(carried.run(4).world.stats().asleep, 1);
+  EXPECT_EQ(carried.run(3.6).world.stats().asleep, 0);
+  // No more than those of its journey, and of one life before it.
+  EXPECT_LE(carried.counts().born, 100 * (7.6 + 2) + 5);
+  see_rooms(carried.world, {1, 2});
+  EXPECT_EQ(carried.run(0.1).counts().live, 200);
+  for (const Particle& flame : carried.particles())
+    ASSERT_NEAR(flame.position[0], carried.instance_position.x - 2 * flame.age, 1e-3);
 }
 
 TEST(Rooms, BadOnesAreRefused) {
@@ -222,6 +224,49 @@ TEST(Sleep, AnUnseenExplosionFinishesOnce) {
   EXPECT_EQ(finished, 1);
   EXPECT_EQ(blast.counts().born, 0);
   EXPECT_EQ(blast.world.stats().memory_used, 0);
+}
+
+TEST(Rooms, SmokeDriftsOutOfHiddenRoomsIntoASeenOne) {
+  const std::string smoke =
+      emitter("<Spawn rate='100'/><InitVelocity velocity='2 0 0'/><KillAge age='9'/>");
+  // From next door it is watched until its reach is known. From further off the game states that.
+  for (const auto& [seen, radius, expected] : {std::tuple(RoomId{1}, 0.0F, 500), {2, 20.0F, 150}}) {
+    Playback chimney(smoke, {}, {.position = {5, 1, 0}, .radius = radius});
+    set_corridor(chimney.world, 4);
+    see_rooms(chimney.world, {seen});
+    EXPECT_NEAR(static_cast<double>(*chimney.wait(20).world.particles_in(seen)), expected, 2);
+    see_rooms(chimney.world, {3});
+    EXPECT_EQ(chimney.wait(1).world.stats().asleep, 1);
+  }
+}
+
+TEST(Rooms, WhatReachesNoDoorSleepsOnceThatIsKnown) {
+  Playback candle(emitter("<InitVelocity velocity='0 1 0'/>"), {}, {.position = {5, 1, 0}});
+  set_corridor(candle.world, 2);
+  see_rooms(candle.world, {1});
+  EXPECT_EQ(candle.wait(1.1).world.stats().asleep, 1);
+}
+
+TEST(Rooms, TheCostReportsMemoryHoldsWithThem) {
+  for (const char* rate : {"20", "300", "5000"}) {
+    const std::vector<std::byte> spray = bytecode(emitter(
+        std::string("<Spawn rate='") + rate +
+        "'/><InitVelocity velocity='-20 0 0 .. 20 0 0'/><InitSize size='1'/><KillAge age='2'/>"));
+    for (const double tick : {0.0, 1.0 / 60}) {
+      Playback playback(
+          spray,
+          {.memory_limit = effect_cost(spray, 9 + 2 * 8)->memory.value.value_or(0), .tick = tick},
+          {.position = {45, 1, 0}});
+      set_corridor(playback.world, 9);
+      for (const std::vector<RoomId>& seen :
+           {std::vector<RoomId>{4}, {0, 1, 2, 3, 4, 5, 6, 7, 8}, {2, 4, 7}, {4}, {5}}) {
+        see_rooms(playback.world, seen);
+        playback.wait(3);
+      }
+      EXPECT_GT(playback.counts().live, 0);
+      EXPECT_EQ(playback.counts().dropped + playback.counts().evicted, 0) << rate;
+    }
+  }
 }
 
 }  // namespace

@@ -102,7 +102,7 @@ TEST(Visibility, SaysWhyAnInstanceIsNotSeen) {
   EXPECT_EQ(after_a_while(emitter("<Burst count='1' time='5'/>")), Visibility::NoParticles);
   EXPECT_EQ(after_a_while("<Effect><Emitter visible='false'/></Effect>"), Visibility::DrawsNothing);
 
-  Playback indoors(kDust, {}, {.position = {5, 1, 0}});
+  Playback indoors(kDust, {}, {.position = {5, 1, 0}, .radius = 1});
   set_corridor(indoors.world, 2);
   see_rooms(indoors.wait(0.1).world, {1});
   EXPECT_EQ(indoors.wait(0.1).world.visibility(indoors.instance, ahead), Visibility::InHiddenRoom);

@@ -115,7 +115,8 @@ struct Seen {
   }
 };
 
-void expect_as_alone(const Case& each, const WorldSettings& settings, int frames) {
+void expect_as_alone(const Case& each, WorldSettings settings, int frames) {
+  settings.catch_up_budget = kNoLimit;  // which the members' prewarms would share
   constexpr int kMembers = 24;
   Seen alone;
   for (int number = 0; number < kMembers; ++number)

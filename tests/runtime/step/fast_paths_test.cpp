@@ -29,7 +29,8 @@ class Watched {
  public:
   explicit Watched(const std::vector<std::byte>& bytes, const JobSystem& jobs = {},
                    std::uint32_t count = kMembers)
-      : world({.jobs = jobs}), program_(std::move(*vm::load_program(bytes))) {
+      : world({.jobs = jobs, .catch_up_budget = kNoLimit}),
+        program_(std::move(*vm::load_program(bytes))) {
     const EffectId effect = *world.load(bytes);
     for (std::uint32_t number = 0; number < count; ++number)
       members.push_back(world.play(effect, {.position = {number % 24, 0, 0}}));
@@ -75,7 +76,7 @@ std::vector<Call> of(std::vector<Call> calls, Stream stream) {
   return calls;
 }
 
-const std::string kHeat = "<Param name='heat' value='1'/>";
+const std::string kHeat = "<Param name='heat' value='1' min='0' max='2'/>";
 
 // Each step, each member has one birth, and has 4 particles.
 std::string steady(const std::string& ops) {

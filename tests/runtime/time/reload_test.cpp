@@ -57,7 +57,7 @@ TEST(Reload, ParticlesThatNeverDieAreNotPassedOver) {
   ASSERT_TRUE(edited.world.reload(
       edited.effect, bytecode(emitter(R"(<Burst count="7"/><KillIf test="position.y > 1"/>)"))));
   EXPECT_EQ(edited.counts().live, 7);
-  EXPECT_NEAR(*edited.world.time(edited.instance), 60, 1e-6);
+  EXPECT_NEAR(*edited.world.time(edited.instance), 100, 1e-6);
 }
 
 TEST(Reload, KeepsTheParamsThatWereSetAndTakesNewDefaultsForTheRest) {
@@ -107,14 +107,14 @@ TEST(Reload, AStoppedInstanceStaysStoppedAndFinishes) {
   EXPECT_FALSE(playback.wait(1.5).world.alive(playback.instance));
 }
 
-TEST(Reload, OneThatWasStoppedLateStaysStoppedWhenItsTimeIsCutBack) {
+TEST(Reload, OneThatWasStoppedLateStaysStoppedWhenOnlyTenMinutesAreReplayed) {
   const std::vector<std::byte> lasting =
-      bytecode(emitter(R"(<Spawn rate="1"/><KillAge age="500"/>)"));
+      bytecode(emitter(R"(<Spawn rate="1"/><KillAge age="5000"/>)"));
   Playback playback(lasting);
-  playback.wait(100, 1).world.stop(playback.instance);
+  playback.wait(1000, 1).world.stop(playback.instance);
   playback.wait(2, 1);
   ASSERT_TRUE(playback.world.reload(playback.effect, lasting));
-  EXPECT_EQ(playback.wait(10, 1).counts().born, 58);
+  EXPECT_EQ(playback.wait(10, 1).counts().born, 598);
 }
 
 TEST(Reload, ALoopWithNoDurationIsInTheSameRound) {

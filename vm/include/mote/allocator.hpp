@@ -6,7 +6,8 @@
 namespace mote {
 
 // Set both functions or neither; with neither, Mote uses the global `operator new`. They are called
-// on the thread that calls Mote, never from a job, and `user` must outlive all that was given it.
+// one at a time, on the thread that calls Mote or from one of its jobs while a step's scratch
+// grows. `user` must outlive all that was given it.
 struct Allocator {
   // Returns `bytes` bytes on a 64-byte boundary, or null.
   void* (*allocate)(void* user, std::size_t bytes) = nullptr;

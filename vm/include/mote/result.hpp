@@ -22,7 +22,9 @@ enum class ErrorCode : std::uint8_t {
 
 struct Error {
   ErrorCode code = ErrorCode::None;
-  const char* message = "";  // names the cause; a literal, so it never dangles
+  // Names the cause. It is a literal, but for that of a `restore` that names an effect, which lasts
+  // until that world's next `restore` or its end.
+  const char* message = "";
 };
 
 // Success, or an Error.

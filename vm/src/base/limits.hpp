@@ -44,6 +44,9 @@ inline constexpr float kMinBurstInterval = 0.001F;  // other than 0, which fires
 // `noise` repeats after this many cells, so that a time of any size can be brought into range.
 inline constexpr std::uint32_t kNoisePeriod = 4096;
 
+// Degrees. A particle that lives for long has multiples of this taken from its rotation.
+inline constexpr float kRotationSpan = 7200;
+
 // An age is a float sum, so sixty steps of 1/60 s come to a hair under 1. A particle dies once its
 // age is this share of its life.
 inline constexpr float kFullLife = 1 - 0x1p-15F;

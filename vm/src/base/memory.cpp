@@ -48,6 +48,13 @@ Region::~Region() {
   }
 }
 
+void Region::adopt(Region other) {
+  Link** oldest = &other.newest_;
+  while (*oldest != nullptr) oldest = &(*oldest)->older;
+  *oldest = newest_;
+  newest_ = std::exchange(other.newest_, nullptr);
+}
+
 void* Region::take(std::size_t count, std::size_t element_bytes) {
   constexpr std::size_t kLargest = std::numeric_limits<std::size_t>::max() / 2;
   const std::size_t bytes = kCacheLine + count * element_bytes;

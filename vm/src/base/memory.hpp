@@ -43,6 +43,9 @@ class Region {
     return {static_cast<T*>(block), block != nullptr ? count : 0};
   }
 
+  // Takes over all that `other` owns, which must be from the same allocator.
+  void adopt(Region other);
+
   // Whether the allocator has refused any request.
   [[nodiscard]] bool failed() const { return failed_; }
 

@@ -34,6 +34,41 @@ BatchRef meld(const BirthLog& log, BatchRef a, BatchRef b) {
 
 }  // namespace
 
+LogMemory::LogMemory(const Allocator& allocator, std::uint32_t threads, std::size_t bytes,
+                     std::size_t most_bytes, std::atomic_flag& allocating)
+    : allocator_(allocator),
+      allocating_(allocating),
+      most_words_(most_bytes / 8),
+      first_(allocator),
+      outgrown_(allocator) {
+  for (std::span<std::uint64_t>& part : std::span(parts_).first(threads))
+    part = first_.reserve<std::uint64_t>(bytes / 8);
+}
+
+bool LogMemory::grow(std::uint32_t thread, std::size_t used, std::size_t words) {
+  if (words > most_words_) return false;
+  std::span<std::uint64_t>& part = parts_[thread];
+  while (allocating_.test_and_set(std::memory_order_acquire)) {
+  }
+  Region larger(allocator_);
+  const std::span<std::uint64_t> fresh =
+      larger.reserve<std::uint64_t>(std::clamp(2 * part.size(), words, most_words_));
+  if (!fresh.empty()) outgrown_.adopt(std::exchange(grown_[thread], std::move(larger)));
+  allocating_.clear(std::memory_order_release);
+  if (fresh.empty()) return false;
+  std::copy_n(part.begin(), used, fresh.begin());
+  part = fresh;
+  return true;
+}
+
+void LogMemory::settle() { outgrown_ = Region(allocator_); }
+
+bool BirthLog::grow(std::size_t more) {
+  full_ = full_ || !memory_.grow(thread_, used_, used_ + more);
+  words_ = memory_.part(thread_);
+  return !full_;
+}
+
 BirthQueue::BirthQueue(const BirthLog& log, BatchRef first) {
   for (BatchRef next = first; next != BatchRef::None;) {
     Batch& batch = log.at(next);

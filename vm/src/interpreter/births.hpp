@@ -5,16 +5,19 @@
 #pragma once
 
 #include <hwy/base.h>
+#include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <new>
 #include <span>
 
+#include "vm/src/base/memory.hpp"
 #include "vm/src/interpreter/member.hpp"
 
 namespace mote::vm {
 
-// A batch's place in the log, in 8-byte words.
+// A batch's thread, above its place in that one's log in 8-byte words.
 enum class BatchRef : std::uint32_t { None = 0xFFFFFFFF };
 
 // The log holds all that must be put in order once the pages have been updated.
@@ -74,18 +77,48 @@ struct Batch {
 };
 static_assert(sizeof(Batch) == 64, "the log must fill at the same point on every platform");
 
-// Each thread appends to its own part of one array, and can read them all.
+// The words of one kind of log, for all threads.
+class LogMemory {
+ public:
+  static constexpr std::uint32_t kThreadShift = 26;  // in a BatchRef
+  static constexpr std::size_t kMostBytes = (std::size_t{8} << kThreadShift) - 8;
+
+  // Each thread's part starts at `bytes`, and doubles as it must up to `most_bytes`.
+  LogMemory(const Allocator& allocator, std::uint32_t threads, std::size_t bytes,
+            std::size_t most_bytes, std::atomic_flag& allocating);
+
+  [[nodiscard]] bool ready() const { return !first_.failed(); }
+  [[nodiscard]] std::size_t most_words() const { return most_words_; }
+  [[nodiscard]] std::span<std::uint64_t> part(std::uint32_t thread) const { return parts_[thread]; }
+
+  // On that thread. The part keeps its contents, and pointers into it can still be read from until
+  // `settle`. False if it may not be that large, or the allocator refuses.
+  bool grow(std::uint32_t thread, std::size_t used, std::size_t words);
+  // Between steps: frees what has been outgrown.
+  void settle();
+
+ private:
+  static constexpr std::size_t kMostThreads = 64;
+
+  Allocator allocator_;
+  std::atomic_flag& allocating_;  // held while the allocator is called
+  std::size_t most_words_;
+  std::array<std::span<std::uint64_t>, kMostThreads> parts_;
+  Region first_;
+  std::array<Region, kMostThreads> grown_;
+  Region outgrown_;
+};
+
+// Each thread appends to its own part of the memory, and between jobs any can read them all.
 class BirthLog {
  public:
-  BirthLog() = default;
-  BirthLog(std::span<std::uint64_t> words, std::uint32_t first, std::uint32_t count)
-      : words_(words), first_(first), limit_(first + count), used_(first) {}
+  BirthLog(LogMemory& memory, std::uint32_t thread)
+      : memory_(memory), thread_(thread), words_(memory.part(thread)) {}
 
   // Copies `batch` in and leaves room for its inherited floats. Null from the first that does not
   // fit until the log is cleared, so that what is dropped does not depend on who logged what.
   HWY_INLINE Batch* append(const Batch& batch, const Member& sender) {
-    full_ = full_ || batch.words() > limit_ - used_;
-    if (full_) {
+    if (HWY_UNLIKELY(full_ || batch.words() > words_.size() - used_) && !grow(batch.words())) {
       if (batch.kind == BatchKind::Hit) ++hits_refused_;
       return nullptr;
     }
@@ -95,28 +128,38 @@ class BirthLog {
     used_ += static_cast<std::uint32_t>(batch.words());
     return copy;
   }
-  void clear() {
-    used_ = first_;
+  // Forgets all that has been logged since `mark` was its `end`.
+  void take_back(BatchRef mark) {
+    used_ = static_cast<std::uint32_t>(mark) & kPlaceMask;
     full_ = false;
   }
+  void clear() { take_back(BatchRef{0}); }
 
   [[nodiscard]] bool full() const { return full_; }
   // The hits that `append` has ever refused.
   [[nodiscard]] std::uint64_t hits_refused() const { return hits_refused_; }
 
-  [[nodiscard]] BatchRef end() const { return BatchRef{used_}; }
+  [[nodiscard]] BatchRef end() const {
+    return BatchRef{thread_ << LogMemory::kThreadShift | used_};
+  }
   [[nodiscard]] BatchRef after(BatchRef batch) const {
     return BatchRef{static_cast<std::uint32_t>(batch) +
                     static_cast<std::uint32_t>(at(batch).words())};
   }
   [[nodiscard]] Batch& at(BatchRef batch) const {
-    return *reinterpret_cast<Batch*>(&words_[static_cast<std::uint32_t>(batch)]);
+    const auto bits = static_cast<std::uint32_t>(batch);
+    return *reinterpret_cast<Batch*>(
+        &memory_.part(bits >> LogMemory::kThreadShift)[bits & kPlaceMask]);
   }
 
  private:
+  static constexpr std::uint32_t kPlaceMask = (1U << LogMemory::kThreadShift) - 1;
+
+  bool grow(std::size_t more);
+
+  LogMemory& memory_;
+  std::uint32_t thread_;
   std::span<std::uint64_t> words_;
-  std::uint32_t first_ = 0;
-  std::uint32_t limit_ = 0;
   std::uint32_t used_ = 0;
   bool full_ = false;
   std::uint64_t hits_refused_ = 0;

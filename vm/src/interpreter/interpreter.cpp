@@ -16,6 +16,10 @@ std::uint32_t scratch_stride(const Emitter& emitter) { return emitter.lanes + 3 
 constexpr std::size_t kPreviousRows = 3;
 constexpr std::size_t kPlacementRows = 4;
 
+std::size_t start_rows(const Emitter& emitter) {
+  return emitter.flashes ? emitter.channel_count() + 1 : 0;
+}
+
 std::uint16_t cells_of(const Tick& tick) {
   const double cells =
       floor_of(tick.to * kCellsPerSecond) - floor_of(tick.from * kCellsPerSecond) + 1;
@@ -39,8 +43,11 @@ std::span<Member> take_members(std::span<Member> members, const Emitter& emitter
 
 }  // namespace
 
-Interpreter::Interpreter(Isa isa, const Allocator& allocator, BirthLog* log)
-    : kernels_(make_kernel_table(isa)), allocator_(allocator), surface_storage_(allocator) {
+Interpreter::Interpreter(Isa isa, const Allocator& allocator, BirthLog* log, BirthLog* flashes)
+    : kernels_(make_kernel_table(isa)),
+      allocator_(allocator),
+      flashes_(flashes),
+      surface_storage_(allocator) {
   machine_.binding.log = log;
   machine_.bounds.extremes = extremes_.data();
   for (Machine::BankView& bank : machine_.banks) bank.varies = &shared_flag_;
@@ -55,6 +62,7 @@ bool Interpreter::fit(const Program& program) {
   for (const Emitter& emitter : program.emitters) {
     const std::size_t flagged = emitter.input_rows() + emitter.registers;
     const std::size_t rows = flagged + emitter.channel_count() + kPreviousRows + kPlacementRows +
+                             start_rows(emitter) +
                              (emitter.joins ? member_floats(program, emitter) : 0);
     floats = std::max(floats, rows * scratch_stride(emitter));
     flags = std::max(flags, flagged);
@@ -86,6 +94,7 @@ void Interpreter::bind(const Program& program, std::uint16_t emitter, ParticleCo
                                    scratch_flags_.data() + inputs};
   staging_ = take(emitter_->channel_count());
   previous_ = take(kPreviousRows);
+  starts_ = take(start_rows(*emitter_));
   machine_.drawing.placements = take(kPlacementRows);
   member_rows_ = rest;
 
@@ -182,11 +191,8 @@ void Interpreter::setup(std::span<Member> members) {
 }
 
 void Interpreter::fill_cells() {
-  const auto row = [&](Input input) {
-    return machine_.write_row({Bank::Input, static_cast<std::uint16_t>(input)});
-  };
-  float* const middles = row(Input::Time);
-  float* const lefts = row(Input::Dt);
+  float* const middles = machine_.write_row(input_operand(Input::Time));
+  float* const lefts = machine_.write_row(input_operand(Input::Dt));
   const Ticking* ticking = machine_.binding.ticking;
   for (const Member& member : machine_.binding.members) {
     const Tick& tick = *ticking++->tick;

@@ -3,7 +3,8 @@
 // allocates, except in `fit`.
 //
 // A call may have several members only if the emitter `joins`. There are at most kMaxMembers, and
-// unless it says otherwise, no more particles than the emitter's `lanes`.
+// unless it says otherwise, no more particles than the emitter's `lanes`. Those that are advanced
+// together must have the same number of substeps.
 #pragma once
 
 #include <bit>
@@ -32,7 +33,7 @@ struct PageBirths {
 
 class Interpreter {
  public:
-  Interpreter(Isa isa, const Allocator& allocator, BirthLog* log);
+  Interpreter(Isa isa, const Allocator& allocator, BirthLog* log, BirthLog* flashes);
   Interpreter(const Interpreter&) = delete;
   Interpreter& operator=(const Interpreter&) = delete;
   ~Interpreter() = default;
@@ -65,6 +66,11 @@ class Interpreter {
   // Initialises the newborn, and advances each to the end of the step.
   void give_birth(std::span<Member> members, PageBirths* births, const Surroundings& around);
 
+  // Logged flashes as they were early in their lives, but not those that never lived. The rows last
+  // until the next call. It logs and counts nothing.
+  std::pair<Rows, std::uint32_t> recall_flashes(Member& member, Batch& logged,
+                                                const Surroundings& around, Bounds& bounds);
+
   // Runs the draw stream on `shown.count` particles, from the start of a page on.
   void draw(Member& member, Shown& shown, const Pools& pools, Block first,
             const DrawTarget& target);
@@ -92,8 +98,13 @@ class Interpreter {
   void fill_cells();
 
   void look_ahead(const Pools& pools, Block page);
-  std::uint32_t update_page(const Pools& pools, Page& page, Page* older);
-  void run_update();
+  std::uint32_t update_page(const Pools& pools, Page& page, Page* older, float dt);
+  void run_update(float step_dt, bool newborn = false);
+  void run_substeps(std::uint32_t count);
+  void forget_dead();
+  bool note_unseen(bool newborn);
+  void log_flashes();
+  void try_flashes(Rows start, const float* dts);
   void save_previous();
   void inspect();
   [[nodiscard]] std::uint32_t dead_among(std::uint32_t first, std::uint32_t count) const {
@@ -110,6 +121,7 @@ class Interpreter {
 
   KernelTable kernels_;
   Allocator allocator_;
+  BirthLog* flashes_;
   Machine machine_;
   const Emitter* emitter_ = nullptr;
   const Instruction* latest_stream_ = nullptr;
@@ -120,7 +132,9 @@ class Interpreter {
   std::span<std::uint8_t> scratch_flags_;  // of the inputs and registers
   Rows staging_;                           // channels that are in no page just now
   Rows previous_;                          // three rows, for `inspect`
-  Rows member_rows_;                       // params, uniforms and step values, lane by lane
+  Rows starts_;        // where it `flashes`: the channels before a step, and then its length
+  LaneMask unseen_{};  // the flashes that no frame has shown
+  Rows member_rows_;   // params, uniforms and step values, lane by lane
   std::array<std::uint8_t, kMaxMemberFloats> member_flags_{};
   std::uint8_t shared_flag_ = 0;
   std::uint8_t varying_flag_ = 1;

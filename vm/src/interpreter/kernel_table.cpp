@@ -15,6 +15,7 @@ KernelTable make_kernel_table(Isa isa) {
   add_shape_kernels(isa, table);
   add_spawn_kernels(table);
   add_emit_kernel(table);
+  add_remainder_kernel(table);
   add_observe_kernel(table);
   add_member_kernels(isa, table);
   add_light_kernel(isa, table);

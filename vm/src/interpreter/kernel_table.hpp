@@ -104,6 +104,7 @@ void add_light_kernel(Isa isa, KernelTable& table);
 // These handle single events, and are the same for every instruction set.
 void add_spawn_kernels(KernelTable& table);
 void add_emit_kernel(KernelTable& table);
+void add_remainder_kernel(KernelTable& table);
 void add_observe_kernel(KernelTable& table);
 void add_mesh_kernel(KernelTable& table);
 void add_surface_kernels(KernelTable& table);

@@ -43,4 +43,12 @@ inline void add_lane(LaneMask& mask, std::uint32_t lane) {
   mask[lane / kRowAlign] |= static_cast<std::uint16_t>(1U << lane % kRowAlign);
 }
 
+inline void add_lanes(LaneMask& mask, std::uint32_t first, std::uint32_t count) {
+  for (std::uint32_t lane = first, end = first + count; lane < end;) {
+    const std::uint32_t more = std::min(end - lane, kRowAlign - lane % kRowAlign);
+    mask[lane / kRowAlign] |= static_cast<std::uint16_t>(((1U << more) - 1) << lane % kRowAlign);
+    lane += more;
+  }
+}
+
 }  // namespace mote::vm

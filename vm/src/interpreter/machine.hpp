@@ -11,6 +11,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "mote/particle.hpp"
@@ -40,7 +41,7 @@ struct Space;
 struct Surfaces;
 
 // What lies outside the instances whose particles are being updated. Only collisions, which are for
-// one instance at a time, read the two flags.
+// one instance at a time, read the first two flags.
 struct Surroundings {
   const CollisionScene* scene = nullptr;
   bool catching_up = false;  // after sleep: the scene holds still, and may have changed anywhere
@@ -50,6 +51,10 @@ struct Surroundings {
   void (*inspect)(const void* user, Machine& machine, const Member& member,
                   const Bounds& bounds) = nullptr;
   const void* user = nullptr;
+  bool hasty = false;  // it takes no substeps
+  // If set, the flashes that die unseen are logged. No frame has shown what was born in this step,
+  // or this many of its length before it.
+  std::optional<float> unseen_steps;
 };
 
 // The emitter and the instances that a stream runs for.

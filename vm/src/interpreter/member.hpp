@@ -44,7 +44,8 @@ inline constexpr double kMaxTickSeconds = 0.25;
 inline constexpr std::uint32_t kTickLanes = 64;
 static_assert(kMaxTickSeconds * kCellsPerSecond + 2 <= kTickLanes);
 
-// A stretch of an instance's time that lies inside one round and is at most kMaxTickSeconds long.
+// A stretch of an instance's time that lies inside one round and is at most kMaxTickSeconds long,
+// unless its births are skipped.
 struct Tick {
   double from = 0;
   double to = 0;

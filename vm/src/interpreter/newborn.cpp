@@ -41,6 +41,9 @@ void Interpreter::stage_births(const PageBirths& births, std::uint32_t first_lan
       ordinals[i] = std::bit_cast<float>(batch.ordinal + first + static_cast<std::uint32_t>(i));
       ids[i] = static_cast<float>(id + i);
     }
+    for (std::int32_t i = 0; emitter_->reads_id_low && i < born; ++i)
+      row(Input::IdLow)[i] = static_cast<float>(id + i - ids[i]);
+    if (emitter_->flashes && batch.spacing == 0) add_lanes(unseen_, first_lane, count);
     for (std::int32_t i = 0; batch.clock < 0 && i < born; ++i)
       times[i] = clock_before(births, *machine_.binding.program, dts[i]);
     for (std::size_t value = 0; value < emitter_->inherited; ++value) {
@@ -63,6 +66,7 @@ void Interpreter::stage_births(const PageBirths& births, std::uint32_t first_lan
 void Interpreter::give_birth(std::span<Member> members, PageBirths* births,
                              const Surroundings& around) {
   std::uint32_t lanes = 0;
+  if (emitter_->flashes) unseen_ = {};
   for (std::size_t index = 0; index < members.size(); ++index) {
     members[index].first = static_cast<std::uint16_t>(lanes);
     members[index].count = static_cast<std::uint16_t>(births[index].count);
@@ -73,7 +77,7 @@ void Interpreter::give_birth(std::span<Member> members, PageBirths* births,
   seat(members, staging_, lanes);
   machine_.contact.surroundings = &around;
   run(Stream::Init);
-  run_update();
+  run_update(machine_.step_value(StepValue::Dt), true);
 
   const bool goes_direct = machine_.alone() && !births->shared;
   if (goes_direct) {

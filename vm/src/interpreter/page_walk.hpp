@@ -9,8 +9,8 @@
 namespace mote::vm {
 
 // The draw stream has no inputs of its own, so two of those rows serve `look_back`.
-inline constexpr Operand kDtInput = {Bank::Input, static_cast<std::uint16_t>(Input::Dt)};
-inline constexpr Operand kLagInput = {Bank::Input, static_cast<std::uint16_t>(Input::Time)};
+inline constexpr Operand kDtInput = input_operand(Input::Dt);
+inline constexpr Operand kLagInput = input_operand(Input::Time);
 
 class PageWalk {
  public:

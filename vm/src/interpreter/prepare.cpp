@@ -125,10 +125,14 @@ void prepare_tick(Emitter& emitter) {
   emitter.ends_for_good = ends_for_good(emitter.stream(Stream::Tick));
 }
 
+bool may_flash(const Emitter& emitter) {
+  return emitter.known.age != KnownChannels::kNone &&
+         std::ranges::any_of(emitter.stream(Stream::Draw), &Instruction::draws);
+}
+
 void prepare_emitter(Program& program, Emitter& emitter, bool interpolates) {
   emitter.key = derive_key(0, emitter.name);
-  if (interpolates && emitter.known.position && emitter.known.age != KnownChannels::kNone)
-    emitter.saved_channels = emitter.known.rotation != KnownChannels::kNone ? 4 : 3;
+  if (interpolates) emitter.saved_channels = channels_to_save(emitter);
   emitter.lanes = std::max(page_capacity(Grade::Large, emitter.channel_count()), kTickLanes);
   emitter.sets_up = std::ranges::any_of(emitter.stream(Stream::Setup), &Instruction::serves);
   prepare_tick(emitter);
@@ -144,8 +148,17 @@ void prepare_emitter(Program& program, Emitter& emitter, bool interpolates) {
       };
       if (instruction.op == Op::Collide || reads(StepValue::StepKey)) program.reads_step_key = true;
       if (reads(StepValue::RoundKey)) program.reads_round_key = true;
-      if (instruction.op == Op::Emit)
-        program.emitters[input_named(instruction, "emitter").index].child = true;
+      const auto takes = [&](Input input) {
+        return std::ranges::count(inputs(instruction), input_operand(input)) != 0;
+      };
+      if (takes(Input::InstanceKey)) emitter.reads_instance_key = true;
+      if (takes(Input::IdLow)) emitter.reads_id_low = true;
+      if (instruction.op == Op::Burst) emitter.flashes = may_flash(emitter);
+      if (instruction.op != Op::Emit) continue;
+      Emitter& child = program.emitters[input_named(instruction, "emitter").index];
+      child.child = true;
+      if (static_cast<EmitOn>(input_named(instruction, "on").index) != EmitOn::Alive)
+        child.flashes = may_flash(child);
     }
   }
 }

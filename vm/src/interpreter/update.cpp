@@ -64,13 +64,43 @@ void Interpreter::take_lone_bounds(Bounds& bounds) {
   kernels_.take_bounds(machine_, bounds);
 }
 
-// Afterwards the machine's `dead` are all that have gone.
-void Interpreter::run_update() {
+void Interpreter::forget_dead() {
   if (std::exchange(machine_.dead.any, false)) machine_.dead.lanes = machine_.dead.silent = {};
+}
+
+// Each lane's `dt` is cut into `count`. The dead stay in their lanes until the last.
+void Interpreter::run_substeps(std::uint32_t count) {
+  const auto write_scaled = [&](Input output, auto scaled) {
+    const Lanes dts = machine_.read(kDtInput);
+    if (!dts.varies) return machine_.write_shared(input_operand(output), scaled(dts[0]));
+    std::transform(dts.data, dts.data + pad_row(machine_.count),
+                   machine_.write_row(input_operand(output)), scaled);
+  };
+  if (emitter_->reads_instance_key) {
+    spread(input_operand(Input::InstanceKey), [&](std::size_t index) {
+      return std::bit_cast<float>(machine_.binding.members[index].key);
+    });
+  }
+  if (count > 1) write_scaled(Input::Dt, [=](float dt) { return dt / static_cast<float>(count); });
+  for (std::uint32_t after = count - 1; after != 0; --after) {
+    write_scaled(Input::After, [=](float dt) { return dt * static_cast<float>(after); });
+    machine_.contact.surface_count = 0;
+    run(Stream::Update);
+    if (machine_.dead.any) machine_.dead.silent = machine_.dead.lanes;
+  }
+  machine_.write_shared(input_operand(Input::After), 0);
   machine_.contact.surface_count = 0;
+  run(Stream::Update);
+}
+
+// `step_dt` is the whole step's. Afterwards the machine's `dead` are all that have gone.
+void Interpreter::run_update(float step_dt, bool newborn) {
+  forget_dead();
+  const bool any_unseen = emitter_->flashes && note_unseen(newborn);
   for (Extremes& each : std::span(extremes_).first(machine_.binding.members.size())) each.clear();
   save_previous();
-  run(Stream::Update);
+  run_substeps(machine_.contact.surroundings->hasty ? 1 : emitter_->substeps(step_dt));
+  if (any_unseen && machine_.dead.any) log_flashes();
   if (machine_.contact.previous.first != nullptr)
     kernels_.measure(machine_, machine_.contact.previous);
   count_deaths(machine_.binding.counts[machine_.binding.emitter], dead_among(0, machine_.count));
@@ -86,9 +116,10 @@ void Interpreter::move_survivors(Rows to, std::uint32_t to_lane) {
 }
 
 // The page is bound, and its survivors may join `older`. Returns the number that have gone.
-std::uint32_t Interpreter::update_page(const Pools& pools, Page& page, Page* older) {
+std::uint32_t Interpreter::update_page(const Pools& pools, Page& page, Page* older, float dt) {
   if (page.count == 0) return 0;
-  run_update();
+  machine_.write_shared(kDtInput, dt);
+  run_update(dt);
   const std::uint32_t gone = dead_among(0, page.count);
   const std::uint32_t survivors = page.count -= gone;
 
@@ -108,14 +139,13 @@ Bounds Interpreter::update(Member& member, const Pools& pools, PageList& list, f
                            const Surroundings& around, PageList& emptied, Block upcoming) {
   seat({&member, 1}, staging_, 1);
   machine_.contact.surroundings = &around;
-  machine_.write_shared(kDtInput, dt);
   for (Block next = list.first, before = Block::None; next != Block::None;) {
     const Block header = std::exchange(next, pools.get<Page>(next)->next);
     Page& page = *pools.get<Page>(header);
     machine_.bind_rows(page_rows(pools, page), page.count);
     look_ahead(pools, next != Block::None ? next : upcoming);
     list.live -=
-        update_page(pools, page, before == Block::None ? nullptr : pools.get<Page>(before));
+        update_page(pools, page, before == Block::None ? nullptr : pools.get<Page>(before), dt);
     if (page.count != 0) {
       before = header;
     } else {
@@ -135,7 +165,7 @@ void Interpreter::update(Member& member, Rows page, Tenant& tenant, const Surrou
   seat({&member, 1}, staging_, tenant.count);
   machine_.contact.surroundings = &around;
   machine_.write_shared(kDtInput, tenant.dt);
-  run_update();
+  run_update(tenant.dt);
   take_lone_bounds(*tenant.bounds);
   tenant.count -= static_cast<std::uint16_t>(dead_among(0, tenant.count));
   if (machine_.dead.any) move_survivors(staging_, 0);
@@ -177,10 +207,10 @@ void Interpreter::update(std::span<Member> members, Rows page, std::span<Tenant>
     machine_.ahead.add(upcoming.data(), upcoming.size());
     machine_.contact.surroundings = &around;
     spread(kDtInput, [&](std::size_t index) { return dts[index]; });
-    run_update();
+    run_update(dts[0]);
     spare += dead_among(0, lanes);
-  } else if (std::exchange(machine_.dead.any, false)) {
-    machine_.dead.lanes = machine_.dead.silent = {};
+  } else {
+    forget_dead();
   }
 
   std::array<LaneMove, kMaxMembers> moves;

@@ -68,6 +68,13 @@ constexpr std::uint32_t emitter_bytes(std::uint32_t counters, std::uint32_t unif
 static_assert(instance_bytes(kMaxEmitters, kMaxParamFloats, kMaxAttachPoints) <= kSlabBytes);
 static_assert(emitter_bytes(kMaxCounters, kMaxUniforms) <= kSlabBytes);
 
+// Particles that enter a hidden room in different steps cannot share a clock. Once an instance has
+// this many such cohorts, they are brought up to date and merged.
+inline constexpr std::uint32_t kMostSleepingCohorts = 16;
+// Seconds that are replayed on waking. A sleeper whose particles linger for longer takes long
+// steps.
+inline constexpr double kLongestWaking = 30;
+
 // A large cohort is updated in pieces of at least this many pages, within which neighbours merge.
 inline constexpr std::uint32_t kPagesInRun = 16;
 

@@ -200,12 +200,8 @@ inline constexpr std::array<OpInfo, kOpCount> kTable = {{
     {"magnitude", T::Float, kRequired, "m/s²", "Anticlockwise seen from the axis's tip"},
     {"pull", T::Float, "0", "m/s²", "Acceleration towards the axis"}, kFalloff},
    {F::Position, F::Force}, {F::Force}, Suits::Moving},
-  {Op::Turbulence, "Turbulence", Stage::Force, "Acceleration by divergence-free curl noise.",
-   {{"magnitude", T::Float, kRequired, "m/s²", "Root mean square of the first octave"},
-    {"frequency", T::Float, "1", "1/m", "Eddies a metre"},
-    compile_time({"speed", T::Float, "0.25", "1/s", "Times a second that the field changes and comes round"}),
-    {"octaves", T::Float, "1", "", "1 to 4, each twice as fine and half as strong", Vary::Constant}},
-   {F::Phase, F::Drift, F::Position, F::Force}, {F::Force}, Suits::Moving},
+  {Op::SharedTurbulence, "SharedTurbulence", Stage::Inserted, "Turbulence with an instance key of 0, as version 1 files have it.",
+   {{"magnitude"}, {"frequency"}, {"octaves"}}, {F::Phase, F::Drift, F::Position, F::Force}, {F::Force}},
   {Op::Integrate, "Integrate", Stage::Inserted,
    "Advances by the closed form for constant acceleration and linear drag.",
    {}, {F::Force, F::Drag, F::Dt, F::Position, F::Velocity, F::Age},
@@ -262,7 +258,7 @@ inline constexpr std::array<OpInfo, kOpCount> kTable = {{
 
   kill(Op::KillAge, "KillAge", "Sets `life` at birth. The particle dies when its age reaches it.",
        {{"age", T::Float, kRequired, "s", "Of several, the least counts"}}, {F::Age}),
-  kill(Op::KillIf, "KillIf", "Kills at the end of a step in which a test holds.",
+  kill(Op::KillIf, "KillIf", "Kills at the end of a step in which a test has held.",
        {{"test", T::Bool, kRequired, "", "Such as `position.y < 0`"}}, {}),
   kill(Op::KillDistance, "KillDistance", "Kills beyond a distance from a point.",
        {{"distance", T::Float, kRequired, "m", "The limit"}, kPoint}, {F::Position}, Suits::Moving),
@@ -393,6 +389,16 @@ inline constexpr std::array<OpInfo, kOpCount> kTable = {{
              {{"point", T::Vec3}, {"origin", T::Vec3}}, F::Result3),
   arithmetic(Op::ToInstance, "ToInstance", "A stored position, relative to the instance",
              {{"point", T::Vec3}, {"origin", T::Vec3}}, F::Result3),
+
+  {Op::Turbulence, "Turbulence", Stage::Force, "Acceleration by divergence-free curl noise. Each instance has a field of its own.",
+   {{"magnitude", T::Float, kRequired, "m/s²", "Root mean square of the first octave"},
+    {"frequency", T::Float, "1", "1/m", "Eddies a metre"},
+    compile_time({"speed", T::Float, "0.25", "1/s", "Times a second that the field changes and comes round"}),
+    {"octaves", T::Float, "1", "", "1 to 4, each twice as fine and half as strong", Vary::Constant},
+    compile_time({"shared", T::Bool, "false", "", "Every instance has the same field"}, Vary::Constant)},
+   {F::Phase, F::Drift, F::InstanceKey, F::Position, F::Force}, {F::Force}, Suits::Moving},
+  arithmetic(Op::Remainder, "Remainder", "rate × (count + low), less whole periods once that reaches 1,024, with no loss of precision",
+   {{"rate"}, {"period"}, {"count"}, {"low"}}),
 }};
 // clang-format on
 

@@ -121,6 +121,7 @@ enum class ParticleField : std::uint8_t {
   StartVelocity,
   Dt,
   Phase, Drift,   // Turbulence's turns so far, and the anchor's place in its field
+  InstanceKey,    // which field that is
   Travel,         // the velocity of a surface
   Noted,          // 1 if anything reads the hit
   Stamp,          // a hash of all that a particle rests under
@@ -153,7 +154,8 @@ inline constexpr std::array<FieldInfo, static_cast<std::size_t>(ParticleField::R
   {"strand", Type::Float}, {"rest", Type::Float},
   {"direction", Type::Vec3}, {"birthplace", Type::Vec3}, {"carried", Type::Vec3},
   {"forces", Type::Vec3}, {"drag", Type::Float}, {"start", Type::Vec3}, {"startVelocity", Type::Vec3}, {"dt", Type::Float},
-  {"phase", Type::Float}, {"drift", Type::Vec3}, {"travel", Type::Vec3}, {"noted", Type::Integer},
+  {"phase", Type::Float}, {"drift", Type::Vec3}, {"instanceKey", Type::Float},
+  {"travel", Type::Vec3}, {"noted", Type::Integer},
   {"stamp", Type::Float}, {"hit", Type::Hit}, {"faintBefore", Type::Float}, {"faint", Type::Float},
   {"emittedBefore", Type::Float}, {"emitted", Type::Float}, {"remaining", Type::Float},
   {"salt", Type::Integer}, {"counter", Type::Counter}, {"plain", Type::Integer},

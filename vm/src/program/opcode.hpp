@@ -12,7 +12,7 @@ enum class Op : std::uint8_t {
   Spawn, Burst, BurstKey, BurstTime,
   InitOBB, InitSphere, InitDisc, InitRect, InitCone, InitLine, InitMesh,
   InitVelocity, InitSize, InitColor, InitRotation, Init, FinalizeInit,
-  ForceField, Drag, AttractPoint, Vortex, Turbulence, Integrate, LimitSpeed,
+  ForceField, Drag, AttractPoint, Vortex, SharedTurbulence, Integrate, LimitSpeed,
   Set, SizeRate, ColorRate, AlphaRate,
   CollidePlane, CollideSphere, CollideCapsule, CollideBox, CollideWorld, Collide, Wrap,
   SizeAge, ColorAge, AlphaAge,
@@ -24,9 +24,10 @@ enum class Op : std::uint8_t {
   Hash, Random, Noise, Curve, Gradient, Lookup, LifeFraction, Rotation, Earlier,
   Cycle,
   Turn, TurnBack, ToWorld, ToInstance,
+  Turbulence, Remainder,
 };
 // clang-format on
 
-inline constexpr std::size_t kOpCount = static_cast<std::size_t>(Op::ToInstance) + 1;
+inline constexpr std::size_t kOpCount = static_cast<std::size_t>(Op::Remainder) + 1;
 
 }  // namespace mote::vm

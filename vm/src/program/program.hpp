@@ -72,6 +72,10 @@ struct Operand {
   friend bool operator==(Operand, Operand) = default;
 };
 
+constexpr Operand input_operand(Input input) {
+  return {Bank::Input, static_cast<std::uint16_t>(input)};
+}
+
 // A common run of instructions that one kernel can do in a single pass, with the same result.
 // fusion.cpp finds them at load; the bytecode knows nothing of them.
 enum class Fusion : std::uint8_t {
@@ -154,6 +158,9 @@ struct MemberValue {
 
 struct AgedBillboards;
 
+// A step may be this share of the longest too long, so that a late frame costs no more.
+inline constexpr float kSubstepSlack = 0.25F;
+
 struct Emitter {
   std::string_view name;
   bool local = false;          // positions are relative to the instance, not to a fixed anchor
@@ -179,6 +186,9 @@ struct Emitter {
   // Worked out by `prepare`.
   std::uint32_t key = 0;  // from its name, so that adding an emitter reshuffles no other
   bool child = false;     // an Emit gives birth in it
+  bool flashes = false;   // it draws, and has births that come all at once
+  bool reads_instance_key = false;
+  bool reads_id_low = false;
   // For each uniform of the file: a constant, or its place among those that an instance keeps.
   std::span<Operand> uniform_places;
   std::uint32_t kept_uniforms = 0;
@@ -205,10 +215,23 @@ struct Emitter {
   [[nodiscard]] std::uint32_t channel_count() const {
     return static_cast<std::uint32_t>(channels.size()) + saved_channels;
   }
+  // The equal parts that a step of `dt` seconds is taken in.
+  [[nodiscard]] std::uint32_t substeps(float dt) const {
+    constexpr float kMost = 4096;
+    if (!(dt > longest_step * (1 + kSubstepSlack))) return 1;
+    const float parts = dt / longest_step - kSubstepSlack;
+    return 1 + static_cast<std::uint32_t>(parts < kMost ? parts : kMost);
+  }
   [[nodiscard]] std::uint32_t input_rows() const {
     return static_cast<std::uint32_t>(Input::Inherited) + inherited;
   }
 };
+
+// Its `saved_channels` in a world that interpolates.
+inline std::uint32_t channels_to_save(const Emitter& emitter) {
+  if (!emitter.known.position || emitter.known.age == KnownChannels::kNone) return 0;
+  return emitter.known.rotation != KnownChannels::kNone ? 4 : 3;
+}
 
 inline constexpr std::uint32_t kNoCapacity = 0xFFFFFFFF;
 

@@ -34,7 +34,8 @@ enum {
   MOTE_ERROR_COMPILE = 100
 };
 
-// The cause of the latest failure on this thread, as a literal.
+// The cause of the latest failure on this thread. It is a literal, but for that of `mote_restore`,
+// which lasts until the thread calls that again.
 MOTE_API const char* mote_error_message(void);
 // Of the library, as a literal such as "0.1.0".
 MOTE_API const char* mote_version(void);

@@ -18,8 +18,10 @@ typedef struct mote_stats {
   uint64_t memory_used;  // bytes of `memory_limit`
   uint64_t memory_peak;
   uint64_t plays_refused;
-  uint64_t hits_dropped;  // raise `max_events` or `birth_log_bytes`
-  double time_dropped;    // raise `longest_update`
+  uint64_t hits_dropped;      // raise `max_events` or `birth_log_bytes`
+  double time_dropped;        // raise `longest_update`
+  uint64_t finished_dropped;  // raise `max_events`
+  uint64_t catching_up;       // instances that wait for `catch_up_budget`
 } mote_stats;
 
 MOTE_API mote_code mote_get_stats(const mote_world* world, mote_stats* stats);

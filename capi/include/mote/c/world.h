@@ -37,13 +37,16 @@ typedef struct mote_world_settings {
   uint32_t sleep_out_of_view;
   float sleep_beyond;      // this far from every view; never by default
   uint32_t max_colliders;  // by default there is no limit
-  uint32_t max_events;     // of each kind, in one update; 1,024 by default
+  uint32_t max_events;     // of each kind, in one update; by default there is no limit
   uint32_t threads;        // with the caller's, up to 64. Without `parallel_for`, Mote starts them.
   mote_parallel_for parallel_for;
   void* parallel_for_user;
   mote_allocator allocator;
   mote_log log;
   void* unused;
+  // Particle steps for waking, prewarm, seek and reload in one update. 500,000 by default, and
+  // UINT64_MAX for no limit.
+  uint64_t catch_up_budget;
 } mote_world_settings;
 
 // `settings` may be null. Fails on a setting out of range, or if the allocator refuses.
@@ -136,13 +139,15 @@ MOTE_API mote_code mote_pause(mote_world* world, mote_instance instance, uint32_
 // From 0 to 100.
 MOTE_API mote_code mote_set_time_scale(mote_world* world, mote_instance instance, float scale);
 MOTE_API mote_code mote_set_looping(mote_world* world, mote_instance instance, uint32_t looping);
-// Plays it again, now and where it is, up to `seconds`, which is at most 600.
+// Plays it again where it is, until its time is `seconds` or its prewarm, whichever is later.
 MOTE_API mote_code mote_seek(mote_world* world, mote_instance instance, double seconds);
 
 // Writes a snapshot, and sets `bytes` to its size. With a null `buffer` it does only the latter.
 // Fails if `capacity` is too small.
 MOTE_API mote_code mote_save(const mote_world* world, void* buffer, size_t capacity, size_t* bytes);
-// The world must have the same settings, effects, rooms and meshes as the one that saved.
+// The world must have the same settings, rooms and meshes as the one that saved, and the effects
+// that were playing. Drop the handles that were made after the save: one may come to name something
+// else.
 MOTE_API mote_code mote_restore(mote_world* world, const void* snapshot, size_t bytes);
 
 #ifdef __cplusplus

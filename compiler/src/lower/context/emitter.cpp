@@ -15,9 +15,8 @@ Values EmitterLowering::add_channels(const std::string& name, const Values& valu
   const std::string_view letters = name == "color" ? "rgba" : "xyzw";
   Values channels;
   for (std::size_t i = 0; i < value.size(); ++i) {
-    channels.push_back(in_bank(Bank::Channel, ir.channels.size()));
-    ir.channels.push_back(value.size() == 1 ? name : fmt::format("{}.{}", name, letters[i]));
-    ir[Stream::Init].stores.push_back({channels.back(), value[i]});
+    channels.push_back(ir.add_channel(
+        value.size() == 1 ? name : fmt::format("{}.{}", name, letters[i]), value[i]));
   }
   return channels;
 }

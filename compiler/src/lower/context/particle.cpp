@@ -70,6 +70,7 @@ std::optional<Value> ParticleEnvironment::acts_on(const Node& node) {
 }
 
 Values ParticleEnvironment::read(ParticleField field) {
+  if (field == ParticleField::Velocity) has_read_velocity = true;
   if (field == ParticleField::Position || field == ParticleField::Velocity) {
     const Values& stored = state.fields.at(field);
     const Values vector = field == ParticleField::Position ? placement().offset(stored) : stored;

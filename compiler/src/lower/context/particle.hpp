@@ -43,6 +43,7 @@ class ParticleEnvironment : public Environment {
   ParticleState& state;
   Value dt = step_value(vm::StepValue::Dt);
   bool in_world_axes = false;  // how it reads position and velocity, as a force must
+  bool has_read_velocity = false;
 
  protected:
   // A field as a file sees it, and back.

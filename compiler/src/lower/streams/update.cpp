@@ -6,32 +6,11 @@
 #include "compiler/src/lower/draw/extent.hpp"
 #include "compiler/src/lower/streams/collide.hpp"
 #include "compiler/src/lower/streams/emit.hpp"
+#include "compiler/src/lower/streams/motion.hpp"
+#include "compiler/src/lower/streams/swept_test.hpp"
 
 namespace mote::compiler {
 namespace {
-
-// The op's directions, in the axes that particles are stored in.
-Given stored_vectors(ParticleEnvironment& environment, const Node& node) {
-  Lowering& effect = environment.effect;
-  const bool in_own_axes = std::ranges::any_of(node.op->attributes, [&](const vm::Attribute& each) {
-    return each.role == vm::Role::OwnAxesSwitch &&
-           constant_attribute(effect, node, each.name) == 1.0F;
-  });
-  Given given;
-  for (const vm::Attribute& attribute : node.op->attributes) {
-    if (attribute.role != vm::Role::Direction && attribute.role != vm::Role::WorldVector) continue;
-    const bool in_world = attribute.role == vm::Role::WorldVector && !in_own_axes;
-    environment.in_world_axes = in_world;
-    const Values vector = node.has(attribute.name) || attribute.fallback != vm::kUnset
-                              ? attribute_operands(environment, node, attribute.name)
-                              : effect.up();
-    environment.in_world_axes = false;
-    const Placement placement = environment.placement();
-    given[attribute.name] =
-        in_world ? placement.stored_world_vector(vector) : placement.stored_vector(vector);
-  }
-  return given;
-}
 
 class UpdateLowering {
  public:
@@ -96,35 +75,19 @@ class UpdateLowering {
     end_.before_end = builder_(Op::Max, builder_(Op::Sub, remaining_, dt_), constant(0));
   }
 
-  Given force_operands(ParticleEnvironment& halfway, const Node& node) {
-    Lowering& effect = emitter_.effect;
-    if (!node.is(Op::Turbulence)) return stored_vectors(halfway, node);
-    check_whole_number(effect, node, "octaves", 4);
-    return {{"phase",
-             {builder_(Op::Mul, attribute_operands(halfway, node, "speed")[0], halfway.time())}},
-            {"drift", emitter_.ir.local ? filled(3, 0)
-                                        : step_vector(effect, builder_, vm::StepValue::DriftX)}};
-  }
-
   void move() {
-    ParticleEnvironment halfway(emitter_, builder_, middle_);
-    halfway.dt = dt_;
-    Fields& summed = middle_.fields;
-    summed.insert({{ParticleField::Force, filled(3, 0)}, {ParticleField::Drag, {constant(0)}}});
-    const std::vector<const Node*> forces = source_.in_stage(vm::Stage::Force);
-    for (const Node* node : forces)
-      apply_op(halfway, *node, summed, force_operands(halfway, *node));
-
+    const Forces forces = lower_forces(emitter_, builder_, middle_, dt_);
     Fields& fields = end_.fields;
-    fields.insert({{ParticleField::Force, summed[ParticleField::Force]},
-                   {ParticleField::Drag, summed[ParticleField::Drag]},
+    fields.insert({{ParticleField::Force, forces.sum},
+                   {ParticleField::Drag, {forces.drag}},
                    {ParticleField::StartPosition, fields[ParticleField::Position]}});
     builder_.location = emitter_.ir.location;
     apply_op(builder_, Op::Integrate, fields);
-    if (forces.empty() && !source_.has(vm::Stage::Collide))
+    if (!source_.has(vm::Stage::Force) && !source_.has(vm::Stage::Collide))
       fields[ParticleField::Velocity] = start_.fields[ParticleField::Velocity];
     if (stops_at_death_) fields[ParticleField::Age] = {final_age_};
     integrated_ = fields;
+    follow_flow(emitter_, builder_, start_, middle_, end_, dt_);
     for (const Node* node : source_.in_stage(vm::Stage::Limit))
       apply_op(environment_, *node, fields, stored_vectors(environment_, *node));
   }
@@ -232,6 +195,8 @@ class UpdateLowering {
         given["age"] = fields[ParticleField::Life];
       } else if (node->is(Op::KillFaint)) {
         given = faint_operands();
+      } else if (node->is(Op::KillIf)) {
+        given["test"] = {swept_test(environment_, *node, start_)};
       }
       apply_op(environment_, *node, fields, given);
     }

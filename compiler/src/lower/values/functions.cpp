@@ -242,6 +242,14 @@ Typed lower_function(Builder& builder, std::string_view name, const std::vector<
   return {function->lower(terms).parts};
 }
 
+Value lower_dot(Builder& builder, const Values& a, const Values& b) {
+  return dot({&builder, a}, {&builder, b}).parts[0];
+}
+
+Value lower_share(Builder& builder, Value amount, Value divisor) {
+  return share_of({&builder, {amount}}, {&builder, {divisor}}).parts[0];
+}
+
 Value lower_length(Builder& builder, const Values& vector) {
   return length({&builder, vector}).parts[0];
 }

@@ -16,6 +16,9 @@ std::vector<std::string_view> function_names();
 Typed lower_function(Builder& builder, std::string_view name, const std::vector<Typed>& arguments,
                      Location location);
 
+Value lower_dot(Builder& builder, const Values& a, const Values& b);
+// `amount / divisor`, or 0 unless the divisor is positive.
+Value lower_share(Builder& builder, Value amount, Value divisor);
 Value lower_length(Builder& builder, const Values& vector);
 
 }  // namespace mote::compiler

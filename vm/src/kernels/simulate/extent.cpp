@@ -137,9 +137,11 @@ void look_back(const Machine& machine, Operand lag_operand, Operand dt_operand, 
     hn::Store(max(age - lags.at(lane), zero()), kFloats, to.row(known.age) + lane);
     for (std::size_t saved = 0; saved < emitter.saved_channels; ++saved) {
       const std::size_t channel = saved < 3 ? saved : known.rotation;
-      hn::Store(mix(hn::LoadU(kFloats, page.row(channel) + lane),
-                    hn::LoadU(kFloats, page.row(named + saved) + lane), share),
-                kFloats, to.row(channel) + lane);
+      const Float now = hn::LoadU(kFloats, page.row(channel) + lane);
+      Float before = hn::LoadU(kFloats, page.row(named + saved) + lane);
+      if (saved == 3)
+        before = before - splat(kRotationSpan) * round((before - now) / splat(kRotationSpan));
+      hn::Store(mix(now, before, share), kFloats, to.row(channel) + lane);
     }
   }
 }

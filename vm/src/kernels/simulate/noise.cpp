@@ -93,12 +93,12 @@ HWY_INLINE Float3 eddy_at(Mask x, Mask y, Mask z, float steps, const Float3& off
   return eddy(from_corner, corner, phase);
 }
 
-HWY_INLINE Float3 curl_noise(const Float3& point, std::uint32_t octave, const SinCos& phase) {
+HWY_INLINE Float3 curl_noise(const Float3& point, Bits seed, const SinCos& phase) {
   const Float skew = (point.x + point.y + point.z) * splat(1.0F / 3);
   const Float3 cell = floor3({point.x + skew, point.y + skew, point.z + skew});
   const Float unskew = (cell.x + cell.y + cell.z) * splat(1.0F / 6);
   const Float3 offset = point - cell + Float3{unskew, unskew, unskew};
-  const Bits origin = lattice_bits(cell) + splat_bits(vm::mix_bits(octave));
+  const Bits origin = lattice_bits(cell) + seed;
   // The simplex's corners are reached by stepping along the axes from the largest offset down.
   const Mask x_over_y = offset.x >= offset.y;
   const Mask y_over_z = offset.y >= offset.z;
@@ -117,7 +117,8 @@ HWY_INLINE Float3 curl_noise(const Float3& point, std::uint32_t octave, const Si
 constexpr float kUnitStrength = 4.5892F;
 
 HWY_INLINE Float3 turbulence(Float magnitude, Float frequency, Float octaves, Float turns,
-                             const Float3& drift, const Float3& position, const Float3& sum) {
+                             const Float3& drift, Float key, const Float3& position,
+                             const Float3& sum) {
   const SinCos phase = sin_cos_turns(turns);
   const auto count = static_cast<std::uint32_t>(hn::GetLane(clamp(octaves, 1, 4)));
   Float3 total = sum;
@@ -126,16 +127,24 @@ HWY_INLINE Float3 turbulence(Float magnitude, Float frequency, Float octaves, Fl
   for (std::uint32_t octave = 0; octave < count; ++octave) {
     // The field is still at lattice points; the shift keeps them off the origin and off each other.
     point = point + Float3{splat(0.31F), splat(0.07F), splat(0.17F)};
-    total = total + curl_noise(point, octave, phase) * strength;
+    total = total +
+            curl_noise(point, to_bits(key) + splat_bits(vm::mix_bits(octave)), phase) * strength;
     point = point * splat(2);
     strength = strength * splat(0.5F);
   }
   return total;
 }
 
+HWY_INLINE Float3 shared_turbulence(Float magnitude, Float frequency, Float octaves, Float turns,
+                                    const Float3& drift, const Float3& position,
+                                    const Float3& sum) {
+  return turbulence(magnitude, frequency, octaves, turns, drift, zero(), position, sum);
+}
+
 void add_kernels(KernelTable& table) {
   lift<Op::Noise, value_noise>(table);
   lift<Op::Turbulence, turbulence>(table);
+  lift<Op::SharedTurbulence, shared_turbulence>(table);
 }
 
 }  // namespace

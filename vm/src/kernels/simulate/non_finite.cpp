@@ -12,10 +12,11 @@ void kill_non_finite_lanes(Machine& machine, const Instruction& instruction) {
     for (std::size_t i = 0; i < instruction.input_count; ++i) {
       finite = finite && std::isfinite(machine.read(instruction.operands[i])[lane]);
     }
-    if (finite || has_lane(machine.dead.silent, lane)) continue;
+    if (finite) continue;
     add_lane(machine.dead.lanes, lane);
-    add_lane(machine.dead.silent, lane);
     machine.dead.any = true;
+    if (has_lane(machine.dead.silent, lane)) continue;
+    add_lane(machine.dead.silent, lane);
     ++machine.binding.counts[machine.binding.emitter].non_finite;
   }
 }

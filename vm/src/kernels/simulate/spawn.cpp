@@ -32,6 +32,14 @@ double time_slack(double time) { return std::min(1e-9 + time * kFloatSlack, 1e-4
 
 double gap(float interval) { return interval > 0 ? std::max(interval, kMinBurstInterval) : 0; }
 
+// A tick whose births are skipped may be of any length. Once it has taken some cycles one by one,
+// this many more like the last are passed over, from the one at `next` on.
+double cycles_to_pass(const Tick& tick, std::uint32_t cycle, double next, double period,
+                      double end) {
+  if (cycle != kTickLanes || !(tick.to - tick.from > 2 * kMaxTickSeconds && period > 0)) return 0;
+  return std::max(floor_of((std::min(tick.to, end) - next) / period), 0.0);
+}
+
 // One member's tick. An operand has a lane for each cell of the rate grid, or for each coming
 // cycle, so that every cycle has its own time and its own random draws at any frame rate.
 struct Source {
@@ -113,8 +121,14 @@ class Spawner {
       if (!(next < last_end_)) return;
       source.ticking.births_to_come = true;
       if (next > tick.to) return;
-      start = cycles.progress = next;
       ++cycles.fired;
+      const double passed = cycles_to_pass(tick, cycle, next, next - start, last_end_);
+      if (passed > 0) {
+        cycles.fired += static_cast<std::uint32_t>(to_count(passed));
+        spawn_between(source, source.at(rates_, cycle) * tick.detail * rate_scale(source), 0,
+                      passed * (end - start));
+      }
+      start = cycles.progress = next + passed * (next - start);
     }
   }
 
@@ -231,9 +245,18 @@ void burst(Machine& machine, const Instruction& instruction) {
           random_fraction(derive_key(source.round_key(salt, counter), counter.fired), 0);
       source.log(salt, counter, to_count(thinned(source.at(counts, cycle), tick.detail) + rounding),
                  std::min(time, tick.to), 0);
-      time += gap(source.at(intervals, cycle));
+      const double period = gap(source.at(intervals, cycle));
+      time += period;
+      const double passed =
+          std::min(cycles_to_pass(tick, cycle, time, period, machine.binding.program->duration),
+                   cycles - ++counter.fired);
+      if (passed > 0) {
+        counter.fired += static_cast<std::uint32_t>(to_count(passed));
+        source.log(salt, counter, to_count(thinned(source.at(counts, cycle), tick.detail) * passed),
+                   tick.to, 0);
+        time += passed * period;
+      }
       counter.progress = time;
-      ++counter.fired;
     }
   });
 }

@@ -1,0 +1,118 @@
+#include "runtime/src/snapshot/saved_effects.hpp"
+
+#include "runtime/src/base/log_line.hpp"
+
+namespace mote::snapshot {
+namespace {
+
+struct SavedEffect {
+  std::uint32_t slot = 0;
+  std::uint32_t checksum = 0;
+  bool playing = true;
+  std::uint16_t emitters = 0;
+  std::string_view name;
+};
+
+// The first loaded effect that passes `test`.
+template <class Test>
+std::optional<std::uint32_t> find_index(const Effects& effects, Test test) {
+  for (std::uint32_t index = 0; index < effects.slot_count(); ++index) {
+    if (const Effect* effect = effects.in_slot(index); effect != nullptr && test(*effect))
+      return index;
+  }
+  return std::nullopt;
+}
+
+// Calls `visit(saved)` for each, and then `count(saved, emitter, counts)` for its emitters.
+template <class Visit, class Count>
+void walk(Reader& in, const Effects& effects, Visit visit, Count count) {
+  while (in.more()) {
+    SavedEffect saved;
+    in(saved.slot, saved.checksum);
+    if (in.version() >= 2) {
+      in(saved.playing, saved.emitters);
+      const std::span<const std::byte> name = in.take(in.next<std::uint16_t>());
+      saved.name = {reinterpret_cast<const char*>(name.data()), name.size()};
+    } else {
+      // Only the effect itself tells how long its record is.
+      const auto same = find_index(
+          effects, [&](const Effect& each) { return each.program.checksum == saved.checksum; });
+      if (!in.require(same.has_value(),
+                      "the snapshot is of version 1, and needs every effect that was loaded when "
+                      "it was saved",
+                      ErrorCode::Mismatch) ||
+          !same)
+        return;
+      saved.emitters = static_cast<std::uint16_t>(effects.at(*same).plans.size());
+    }
+    visit(saved);
+    for (std::size_t emitter = 0; emitter < saved.emitters && in.status(); ++emitter)
+      count(saved, emitter, in.next<ParticleCounts>());
+  }
+}
+
+bool can_stand_for(const Effect& effect, const SavedEffect& saved) {
+  return !effect.saved_slot && effect.program.checksum == saved.checksum &&
+         effect.plans.size() == saved.emitters;
+}
+
+// Where an effect is loaded twice, each keeps its slot if it can. Otherwise the playing choose
+// first.
+void match(const Reader& list, const Effects& effects) {
+  effects.for_each([](Effect& effect) { effect.saved_slot.reset(); });
+  for (const bool playing : {true, false}) {
+    for (const bool in_place : {true, false}) {
+      Reader in = list;
+      const auto take_one = [&](const SavedEffect& saved) {
+        if (saved.playing != playing || (!in_place && loaded_index(effects, saved.slot))) return;
+        const auto fits = [&](const Effect& each) { return can_stand_for(each, saved); };
+        Effect* const effect = effects.in_slot(
+            in_place ? saved.slot : find_index(effects, fits).value_or(effects.slot_count()));
+        if (effect != nullptr && fits(*effect)) effect->saved_slot = saved.slot;
+      };
+      walk(in, effects, take_one, [](const SavedEffect&, std::size_t, const ParticleCounts&) {});
+    }
+  }
+}
+
+const char* say_missing(WorldState& world, std::string_view name) {
+  const bool has_namesake = find_index(world.storage.effects, [&](const Effect& each) {
+                              return !each.saved_slot && each.program.name == name;
+                            }).has_value();
+  world.reports.mismatch = joined_line(
+      {"the snapshot needs the effect '", name,
+       has_namesake ? "' as it was; the one that is loaded differs" : "', which is not loaded"});
+  return world.reports.mismatch.data();
+}
+
+}  // namespace
+
+std::optional<std::uint32_t> loaded_index(const Effects& effects, std::uint32_t saved_slot) {
+  if (const Effect* same = effects.in_slot(saved_slot);
+      same != nullptr && same->saved_slot == saved_slot)
+    return saved_slot;
+  return find_index(effects, [&](const Effect& each) { return each.saved_slot == saved_slot; });
+}
+
+void read_effects(Reader& in, WorldState& world, bool in_earnest) {
+  Effects& effects = world.storage.effects;
+  if (!in_earnest) match(in, effects);
+  std::optional<std::uint32_t> index;
+  const auto look_up = [&](const SavedEffect& saved) {
+    index = loaded_index(effects, saved.slot);
+    if (index) {
+      in.require(effects.at(*index).plans.size() == saved.emitters,
+                 "the snapshot lists an effect twice");
+    } else if (saved.playing && in.status()) {
+      in.require(false, say_missing(world, saved.name), ErrorCode::Mismatch);
+    }
+  };
+  walk(in, effects, look_up,
+       [&](const SavedEffect&, std::size_t emitter, const ParticleCounts& counts) {
+         if (in_earnest)
+           add_counts(index ? effects.at(*index).counts[emitter] : effects.unloaded_counts(),
+                      counts);
+       });
+}
+
+}  // namespace mote::snapshot

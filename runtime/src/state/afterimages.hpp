@@ -1,0 +1,65 @@
+// Copies of the particles that were born and died between two frames, for the next to draw.
+//
+// They are no part of the simulation: not in the pools, a snapshot or the state hash. Each comes
+// with all that drawing reads of its instance, which may have ended.
+#pragma once
+
+#include "runtime/src/storage/instance.hpp"
+
+namespace mote {
+
+// Those of one emitter of one instance, from one step.
+struct alignas(vm::kCacheLine) Afterimage {
+  std::uint32_t lines;  // of the cache, with all that follows it
+  std::uint32_t emitter_line;
+  std::uint32_t rows_line;
+  std::uint32_t stride;
+
+  Instance& instance() { return *reinterpret_cast<Instance*>(this + 1); }
+  // Its cohort has their count, bounds and place, but no pages.
+  EmitterState& emitter() { return *reinterpret_cast<EmitterState*>(this + emitter_line); }
+  vm::Rows rows() { return {reinterpret_cast<float*>(this + rows_line), stride}; }
+};
+
+class Afterimages {
+ public:
+  Afterimages(std::uint64_t most_bytes, const Allocator& allocator);
+
+  [[nodiscard]] bool ready() const { return !room_.empty(); }
+
+  // With rows of zeros for `count` particles. It lasts until the next `add`. Null if there is no
+  // memory.
+  Afterimage* add(const Effect& effect, const Instance& instance, const EmitterState& emitter,
+                  std::uint32_t count);
+  void forget(InstanceId instance);
+  void clear() { used_ = 0; }
+
+  // Calls `visit(afterimage)` for each that has particles.
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (std::size_t line = 0; line < used_; line += room_[line].lines) {
+      if (room_[line].emitter().cohort.pages.live != 0) visit(room_[line]);
+    }
+  }
+
+  // A frame has shown the world as it was `lag` seconds before the end of the latest step.
+  void note_frame(double lag);
+  void begin_update();
+  void end_step(double dt);
+  // Seconds up to the start of the step that no frame has shown.
+  [[nodiscard]] double unseen() const { return unseen_; }
+
+ private:
+  bool reserve(std::size_t lines);
+
+  Allocator allocator_;
+  std::uint64_t most_lines_;
+  vm::Region storage_;
+  std::span<Afterimage> room_;
+  std::size_t used_ = 0;
+  double unseen_ = 0;
+  double since_frame_ = kNever;  // seconds of steps
+  bool shown_ = false;
+};
+
+}  // namespace mote

@@ -1,0 +1,18 @@
+// Puts an instance at a time that it has yet to play up to: its prewarm's end, or that of a seek or
+// a reload. It is then behind, and hidden until it has caught up.
+#pragma once
+
+#include "runtime/src/state/world_state.hpp"
+
+namespace mote {
+
+// Before its first step.
+void start_instance(WorldState& world, Instance& instance);
+
+// It will play from its start up to `seconds`, at rest where it is bound for.
+void rewind(WorldState& world, Instance& instance, double seconds);
+
+// Between updates: catches a rewound instance up, as far as the budget goes.
+void replay_now(WorldState& world, Instance& instance);
+
+}  // namespace mote
