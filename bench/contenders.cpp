@@ -58,7 +58,7 @@ class Played : public Contender {
  public:
   Played(const std::string& workload, double most_particles, const Setup& setup = {})
       : pool_(setup.threads),
-        world({.memory_limit = 1 << 30, .isa = setup.isa, .jobs = pool_.jobs()}),
+        world({.memory_limit = 1 << 30, .isa = setup.isa, .jobs = pool_.jobs(), .log = kNoLog}),
         effect(required(world.load(tools::read_effect(MOTE_WORKLOADS "/" + workload, {})))),
         vertices_(static_cast<std::size_t>(most_particles) * sizeof(BillboardRecord)),
         records_(vertices_.records()) {}

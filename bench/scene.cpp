@@ -27,7 +27,7 @@ class Scene : public Contender {
  public:
   Scene(const std::string& file, int times, const Setup& setup)
       : pool_(setup.threads),
-        world_({.memory_limit = 256 << 20, .isa = setup.isa, .jobs = pool_.jobs()}),
+        world_({.memory_limit = 256 << 20, .isa = setup.isa, .jobs = pool_.jobs(), .log = kNoLog}),
         vertices_(static_cast<std::size_t>(times) * (8 << 20)) {
     required(world_.add_collider({}));
     std::ifstream lines(MOTE_WORKLOADS "/" + file);

@@ -32,7 +32,7 @@ SHARED = {
     "compiler": ("vm/src/base/", "vm/src/program/", "vm/src/interpreter/evaluate.hpp"),
     "runtime": ("vm/src/",),
     "render_gl": ("runtime/src/base/log_line.hpp",),
-    "capi": ("vm/src/base/",),
+    "capi": ("vm/src/base/", "render_gl/src/gl/refusal_log.hpp"),
     "importers": ("images/", "compiler/src/input/", TOOLING, "vm/src/base/", "vm/src/program/"),
     "tools": ("images/decoder.hpp", "importers/common/import.hpp", "compiler/src/input/", TOOLING,
               "vm/src/program/", "render_gl/src/gl/"),

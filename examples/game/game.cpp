@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iostream>
 #include <stdexcept>
 
 namespace game {
@@ -29,12 +28,8 @@ std::optional<glm::vec3> push_out(glm::vec3& center, float radius, const std::ve
 
 }  // namespace
 
-mote::LogSink console_log() {
-  return {[](void* /*user*/, const char* line) { std::cerr << "mote: " << line << '\n'; }};
-}
-
 Game::Game(const std::filesystem::path& effects_folder)
-    : world_({.memory_limit = 8 << 20, .log = console_log()}), effects_(world_, effects_folder) {
+    : world_({.memory_limit = 8 << 20}), effects_(world_, effects_folder) {
   if (const mote::Status status = set_rooms(world_); !status)
     throw std::runtime_error(status.error().message);
   for (const Box& wall : walls_) add_collider(wall);

@@ -17,9 +17,6 @@ struct Controls {
   bool casts = false;
 };
 
-// Prints what Mote has to say.
-mote::LogSink console_log();
-
 class Game {
  public:
   explicit Game(const std::filesystem::path& effects_folder);

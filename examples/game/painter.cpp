@@ -53,12 +53,8 @@ mote::Camera reflected(mote::Camera camera) {
 
 }  // namespace
 
-// There are three views in a frame: the sun's, the mirror's and the player's.
 Painter::Painter(mote::GlFunction (*get_proc_address)(const char*))
-    : particles_({.get_proc_address = get_proc_address,
-                  .vertex_bytes = 1 << 20,
-                  .buffers = 9,
-                  .log = console_log()}),
+    : particles_({.get_proc_address = get_proc_address}),
       box_program_(make_program(kBoxVertexShader, kBoxFragmentShader)),
       screen_program_(make_program(kScreenVertexShader, kScreenFragmentShader)) {
   if (!particles_.status()) throw std::runtime_error(particles_.status().error().message);

@@ -79,6 +79,7 @@ bool exercise_effect(std::span<const std::byte> bytecode) {
   World world({.memory_limit = 128 << 10,
                .grow_on_demand = true,
                .birth_log_bytes = 16 << 10,
+               .log = kNoLog,
                .tick = choices % 2 == 0 ? 0.0 : 0.07,
                .max_particles = 600,
                .max_colliders = 2,

@@ -6,6 +6,8 @@
 #include <webp/mux.h>
 #endif
 
+#include <nlohmann/json.hpp>
+
 #include "tests/support/preview_test.hpp"
 #include "tools/pictures/montage.hpp"
 #include "tools/pictures/palette.hpp"
@@ -143,6 +145,19 @@ TEST_F(Previews, AWebpHasEachFrameAndItsTime) {
   WebPMuxDelete(mux);
 }
 #endif
+
+TEST_F(Previews, ParticlesThatAPictureLacksAreReportedOnce) {
+  folder.write("fx.xml",
+               emitter("<Burst count='100000'/><InitOBB size='1'/><InitSize size='0.001'/>"
+                       "<Billboard/>"));
+  ASSERT_EQ(mote("sim fx.xml --time 0.1 --memory 256K"), 0);
+  EXPECT_EQ(err, "");
+  const std::uint64_t born = nlohmann::json::parse(out)["born"];
+  ASSERT_EQ(mote("render fx.xml -o out.png --time 0.1 --size 8x8 --memory 256K --progress never"),
+            0);
+  EXPECT_EQ(err, fmt::format("fx.xml: warning: {} births found no room; raise --memory\n",
+                             100'000 - born));
+}
 
 TEST_F(Previews, OptionsThatCannotWorkAreNamedAndNothingIsReplaced) {
   folder.write("fx.xml", clock);

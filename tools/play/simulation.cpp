@@ -37,6 +37,7 @@ WorldSettings world_settings(const SimulationOptions& options, const ThreadPool&
           .seed = parse_whole("--seed", options.seed),
           .isa = parse_isa(options.isa),
           .jobs = pool.jobs(),
+          .log = kNoLog,  // the tools report in terms of their own options
           // Each update is one step, however slow the frame rate.
           .longest_step = 3600,
           .longest_update = 3600,

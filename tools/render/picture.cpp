@@ -127,6 +127,20 @@ void load_textures(const TextureFiles& files, OffscreenRenderer& offscreen) {
   }
 }
 
+void warn_of_losses(const World& world, const SimulationOptions& options) {
+  const ParticleCounts counts = world.stats().particles;
+  const std::uint64_t lost =
+      counts.lost_to(DropCause::Memory) + counts.lost_to(DropCause::BirthLog);
+  if (lost != 0) {
+    fmt::print(stderr, "{}: warning: {} births found no room; raise --memory\n", options.file,
+               lost);
+  }
+  if (counts.non_finite != 0) {
+    fmt::print(stderr, "{}: warning: {} particles turned NaN or infinite, and so died\n",
+               options.file, counts.non_finite);
+  }
+}
+
 // The loop starts as what would have followed its end, and fades to its own first frames.
 void close_loop(std::vector<Image>& shots, const Storyboard& board) {
   for (int frame = 0; frame < board.overlap; ++frame) {
@@ -188,6 +202,7 @@ void render_picture(const PictureOptions& options) {
     framing.add(take.world());
   }
   progress.wipe();
+  warn_of_losses(take.world(), options.simulation);
   if (framing.empty()) {
     fmt::print(stderr, "{}: warning: there is nothing to draw {} --time {:g}\n",
                options.simulation.file, is_still ? "at" : "up to", end);

@@ -30,8 +30,8 @@ inline Line joined_line(std::initializer_list<std::string_view> parts) {
 
 inline void log_line(const LogSink& sink, std::initializer_list<std::string_view> parts) {
   const Line line = joined_line(parts);
-  sink.write != nullptr ? sink.write(sink.user, line.data())
-                        : void(std::fprintf(stderr, "mote: %s\n", line.data()));
+  if (sink.write != nullptr) return sink.write(sink.user, line.data());
+  std::fprintf(stderr, "mote: %s\n", line.data());
 }
 
 }  // namespace mote
