@@ -12,6 +12,7 @@ mote_add_library(compiler SOURCES
   src/analysis/warnings.cpp
   src/compile.cpp
   src/encode.cpp
+  src/images.cpp
   src/input/diagnostics.cpp
   src/input/encoding.cpp
   src/input/located.cpp

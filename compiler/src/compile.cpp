@@ -45,7 +45,10 @@ Compilation translate(std::string_view source, const std::filesystem::path& path
   keep_counts_precise(module);
   keep_time_precise(module);
   if (options.optimize) optimize(module);
-  Compilation encoded = encode(module, options.optimize);
+  const Images images = read_images(module, options, diagnostics);
+  if (diagnostics.has_errors()) return {};
+  Compilation encoded = encode(module, images, options.optimize);
+  for (const auto& [name, image] : images) encoded.dependencies.push_back(image.file);
   if (const Result<vm::Program> loaded = vm::load_program(encoded.bytecode); !loaded) {
     throw SourceError(module.location,
                       std::string("a fault in the compiler: ") + loaded.error().message);
@@ -70,7 +73,9 @@ Compilation translate_and_report(std::string_view source, const std::filesystem:
     diagnostics.stop(fault);
   }
   result.diagnostics = diagnostics.in_source_order();
-  result.dependencies.assign(diagnostics.dependencies().begin(), diagnostics.dependencies().end());
+  std::set<std::filesystem::path> files = diagnostics.dependencies();
+  files.insert(result.dependencies.begin(), result.dependencies.end());
+  result.dependencies.assign(files.begin(), files.end());
   return result;
 }
 

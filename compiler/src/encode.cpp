@@ -41,6 +41,8 @@ class Pool {
     return entry->second;
   }
 
+  [[nodiscard]] std::span<const T> items() const { return items_; }
+
   template <class Write>
   void write(Bytes& out, std::string_view what, Location location, Write write_item) const {
     check_limit(items_.size(), vm::kMaxPoolEntries, what, location);
@@ -55,7 +57,8 @@ class Pool {
 
 class Encoder {
  public:
-  Encoder(const Module& module, bool reuse_registers) : module_(module), reuse_(reuse_registers) {}
+  Encoder(const Module& module, const Images& images, bool reuse_registers)
+      : module_(module), images_(images), reuse_(reuse_registers) {}
 
   // The pools come first in the file, but are known only once all that follows is written.
   Bytes body() {
@@ -97,6 +100,7 @@ class Encoder {
     out.append(looks.data);
     out.append(points.data);
     out.append(emitters.data);
+    write_images(out);
     return out;
   }
 
@@ -120,6 +124,23 @@ class Encoder {
       out.integer(4, module_.tables[index].size());
       for (const float number : module_.tables[index]) out.real(number);
     });
+  }
+
+  void write_images(Bytes& out) const {
+    Pool<std::string> used;
+    Bytes numbers;
+    for (const std::uint32_t look : looks_.items()) {
+      const std::string& name = module_.looks[look].texture;
+      numbers.integer(2, images_.contains(name) ? 1 + used.index(name) : 0);
+    }
+    used.write(out, "images", module_.location, [&](const std::string& name) {
+      const ImageIr& image = images_.at(name);
+      out.integer(4, image.digest);
+      out.integer(2, image.packed.width);
+      out.integer(2, image.packed.height);
+      out.append(std::as_bytes(std::span(image.packed.pixels)));
+    });
+    out.append(numbers.data);
   }
 
   void write_param(Bytes& out, const ParamIr& param) {
@@ -225,6 +246,7 @@ class Encoder {
   }
 
   const Module& module_;
+  const Images& images_;
   bool reuse_;
   Pool<std::string> strings_;
   Pool<Value> constants_;
@@ -236,8 +258,8 @@ class Encoder {
 
 }  // namespace
 
-Compilation encode(const Module& module, bool reuse_registers) {
-  Encoder encoder(module, reuse_registers);
+Compilation encode(const Module& module, const Images& images, bool reuse_registers) {
+  Encoder encoder(module, images, reuse_registers);
   const Bytes body = encoder.body();
   check_limit(vm::kFileHeaderBytes + body.data.size(), vm::kMaxBytecodeBytes, "bytes of bytecode",
               module.location);

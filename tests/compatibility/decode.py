@@ -6,6 +6,7 @@ import re
 import struct
 import subprocess
 import sys
+import tempfile
 import zlib
 
 HERE = pathlib.Path(__file__).resolve().parent
@@ -58,14 +59,25 @@ class Decoder:
         return names
 
     def emitter(self):
-        uniforms, counters = self.take("HBBIBHHHH")[5:7]
+        self.take("HBBIB")
+        if self.version >= 2:
+            self.take("ff")
+        uniforms, counters, _inherited, _registers = self.take("HHHH")
         channels = self.list("H", lambda: self.strings[self.take("H")])
         self.emitters.append((uniforms, counters, channels))
         return [name for _ in range(5) for name in self.stream()]
 
+    def image(self):
+        """Returns its size, if it is packed."""
+        digest, width, height = self.take("IHH")
+        pixels = self.take(f"{4 * width * height}s")
+        assert not pixels or digest == zlib.crc32(pixels)
+        return f"{width}x{height}" if pixels else None
+
     def effect(self):
         """Returns its name, and the names of all its instructions."""
-        assert self.take("4sIII") == (b"MOTE", 1, len(self.data), zlib.crc32(self.data[16:]))
+        magic, self.version, size, checksum = self.take("4sIII")
+        assert (magic, size, checksum) == (b"MOTE", len(self.data), zlib.crc32(self.data[16:]))
         self.strings = self.list("H", lambda: self.take(f"{self.take('H')}s").decode())
         self.emitters = []
         name = self.strings[self.take("HfBffB")[0]]
@@ -74,9 +86,14 @@ class Decoder:
         self.list("H", self.curve)
         self.list("H", lambda: self.list("I", lambda: self.take("10f")))
         self.list("H", lambda: self.list("I", lambda: self.take("f")))
-        self.list("H", self.look)
+        looks = self.list("H", self.look)
         self.attach_points = len(self.list("B", lambda: self.take("H3f")))
         instructions = sum(self.list("H", self.emitter), [])
+        self.identity = zlib.crc32(self.data[16:self.at])
+        self.packed = []
+        if self.version >= 2:
+            images = [None, *self.list("H", self.image)]
+            self.packed = [size for _ in looks if (size := images[self.take("H")])]
         assert self.at == len(self.data)
         return name, instructions
 
@@ -150,15 +167,21 @@ class SnapshotDecoder(Decoder):
 
 
 def main(mote):
-    files = sorted(HERE.glob("version_1/*.mote"))
-    assert files
+    files = sorted(HERE.glob("version_*/*.mote"))
     effects = {}
-    for file in files:
-        listing = subprocess.check_output([mote, "disasm", file], text=True)
-        expected = listing.split()[1], re.findall(r"^    ([A-Z]\w+)", listing, re.M)
-        decoder = Decoder(file.read_bytes(), read_op_table())
-        assert decoder.effect() == expected, file
-        effects[zlib.crc32(decoder.data[16:])] = decoder
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.check_call([mote, "compile", "-o", folder, HERE / "version_2/packed.xml",
+                               *(HERE / "../../effects").glob("*.xml")])
+        files += pathlib.Path(folder).glob("*.mote")
+        for file in files:
+            listing = subprocess.check_output([mote, "disasm", file], text=True)
+            expected = listing.split()[1], re.findall(r"^    ([A-Z]\w+)", listing, re.M)
+            decoder = Decoder(file.read_bytes(), read_op_table())
+            assert decoder.effect() == expected, file
+            assert decoder.packed == re.findall(r"^  packed (\w+)", listing, re.M), file
+            assert bool(decoder.packed) == (file == HERE / "version_2/packed.mote"), file
+            effects[decoder.identity] = decoder
+    assert {decoder.version for decoder in effects.values()} == {1, 2}
     snapshots = sorted(HERE.glob("version_*/*.snapshot"))
     assert snapshots
     for file in snapshots:

@@ -24,7 +24,7 @@ fuzz() {
       ;;
     bytecode | report)
       program=$name longest=16384
-      cp "$frozen"/*.mote "$work/corpus"
+      cp "$frozen"/*.mote tests/compatibility/version_2/*.mote "$work/corpus"
       ;;
     snapshot)
       program=snapshot longest=16384

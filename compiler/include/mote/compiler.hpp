@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -31,8 +32,18 @@ struct Diagnostic {
 // "file:line:column: error: message", then the source line and a caret. Ends with a newline.
 std::string format_diagnostic(const Diagnostic& diagnostic);
 
+// The pixels of an image file, or the reason that there are none.
+struct DecodedImage {
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  std::vector<std::uint8_t> pixels;  // sRGB and straight alpha, a byte each, top row first
+  std::string failure;
+};
+
 struct CompileOptions {
   bool optimize = true;  // the particles are the same either way
+  // If set, it is called once for each texture's file, and the pixels are packed into the bytecode.
+  std::function<DecodedImage(const std::filesystem::path& file)> pack;
 };
 
 // Where an instruction came from. One that the compiler added has its emitter's place.
@@ -48,7 +59,8 @@ struct Compilation {
   std::vector<Diagnostic> diagnostics;  // in source order
   // For a Profiler: by emitter, stream and instruction.
   std::vector<std::vector<std::vector<SourceLine>>> lines;
-  // The includes and meshes that it read or could not read, each once: those to watch for a change.
+  // The includes and meshes that it read or could not read, and the images that it read, each once:
+  // those to watch for a change.
   std::vector<std::filesystem::path> dependencies;
 
   [[nodiscard]] bool ok() const { return !bytecode.empty(); }

@@ -160,6 +160,7 @@ struct Module {
   bool z_up = false;
   std::vector<AttachPointIr> attach_points;
   std::vector<LookIr> looks;
+  std::map<std::string, Text> texture_files;  // where each name that is not built in was written
   std::vector<std::vector<float>> tables;
   std::vector<ParamIr> params;
   std::vector<CurveIr> curves;

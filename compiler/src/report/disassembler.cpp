@@ -110,6 +110,8 @@ class Disassembler {
             ? fmt::format("{},{}", factor(look.function.source), factor(look.function.destination))
             : std::string(kBlends[static_cast<std::size_t>(blend)]),
         kOrders[static_cast<std::size_t>(look.order)], look.casts_shadow ? " shadow" : "");
+    if (!look.image.pixels.empty())
+      out_ += fmt::format("  packed {}x{}\n", look.image.width, look.image.height);
     for (const Material& material : look.materials) {
       out_ += fmt::format("  uv=({}) tiles=({} {})", fmt::join(material.region.corners, " "),
                           material.region.columns, material.region.rows);

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 #include "vm/src/program/survey.hpp"
 #include "vm/src/program/verifier.hpp"
@@ -31,6 +32,7 @@ class Decoder {
 
   Status body(std::uint32_t version) {
     version_ = program_.version = version;
+    const std::span<const std::byte> whole = bytes_;
     program_.strings = list<std::string_view>(2, [&] { return text(); });
     program_.name = string();
     program_.duration = real();
@@ -44,12 +46,17 @@ class Decoder {
     program_.meshes =
         list<Mesh>(2, [&] { return Mesh{reals(std::uint64_t{integer(4)} * kTriangleFloats)}; });
     program_.tables = list<Table>(2, [&] { return Table{reals(integer(4))}; });
-    program_.looks = list<Look>(2, [&] { return look(); });
+    const std::span<Look> looks = list<Look>(2, [&] { return look(); });
+    program_.looks = looks;
     program_.attach_points = list<AttachPoint>(1, [&] {
       return AttachPoint{string(), {real(), real(), real()}};
     });
     program_.emitters = list<Emitter>(2, [&] { return emitter(); });
-    require(bytes_.empty(), "the effect has bytes after its last emitter");
+    if (version_ >= 2) {
+      program_.checksum = checksum(whole.first(whole.size() - bytes_.size()));
+      images(looks);
+    }
+    require(bytes_.empty(), "the effect has bytes after its last field");
     return status_;
   }
 
@@ -168,6 +175,33 @@ class Decoder {
     return look;
   }
 
+  Image image() {
+    Image image = {integer(4), static_cast<std::uint16_t>(integer(2)),
+                   static_cast<std::uint16_t>(integer(2))};
+    if (image.width == 0 && image.height == 0) return image;
+    if (!require(std::min(image.width, image.height) != 0 &&
+                     std::max(image.width, image.height) <= kMaxPackedSide,
+                 "a packed image is not from 1 to 16,384 pixels a side"))
+      return {};
+    const std::span<const std::byte> stored = take(std::size_t{4} * image.width * image.height);
+    if (!require(checksum(stored) == image.digest, "a packed image does not match its digest"))
+      return {};
+    const std::span<std::uint8_t> pixels = program_.storage.reserve<std::uint8_t>(stored.size());
+    if (require(!pixels.empty(), "the allocator refused an image's memory", ErrorCode::OutOfMemory))
+      std::memcpy(pixels.data(), stored.data(), stored.size());
+    image.pixels = pixels;
+    return image;
+  }
+
+  void images(std::span<Look> looks) {
+    const std::span<const Image> all = list<Image>(2, [&] { return image(); });
+    for (Look& look : looks) {
+      const std::uint32_t number = integer(2);
+      if (require(number <= all.size(), "a look's image is not in the list") && number != 0)
+        look.image = all[number - 1];
+    }
+  }
+
   std::span<Instruction> stream() {
     const std::span<Operand> operands = list<Operand>(4, [&] {
       const auto bank = static_cast<Bank>(integer(1));
@@ -221,25 +255,33 @@ class Decoder {
   Status status_;
 };
 
-constexpr std::array<std::uint32_t, 256> kCrcOfByte = [] {
+// Row n is for a byte that n more follow, so that eight can be looked up at once.
+constexpr auto kCrcOfByte = [] {
   constexpr std::uint32_t kReflectedPolynomial = 0xEDB88320;
-  std::array<std::uint32_t, 256> table{};
-  for (std::uint32_t byte = 0; byte < table.size(); ++byte) {
+  std::array<std::array<std::uint32_t, 256>, 8> rows{};
+  for (std::uint32_t byte = 0; byte < 256; ++byte) {
     std::uint32_t crc = byte;
-    for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1) ^ ((crc & 1) * kReflectedPolynomial);
-    table[byte] = crc;
+    for (auto& row : rows) {
+      for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1) ^ ((crc & 1) * kReflectedPolynomial);
+      row[byte] = crc;
+    }
   }
-  return table;
+  return rows;
 }();
 
 Error bad(const char* cause) { return {ErrorCode::BadBytecode, cause}; }
 
 }  // namespace
 
-std::uint32_t checksum(std::span<const std::byte> bytes) {
-  std::uint32_t crc = 0xFFFFFFFF;
+std::uint32_t checksum(std::span<const std::byte> bytes, std::uint32_t so_far) {
+  std::uint32_t crc = ~so_far;
+  for (; bytes.size() >= kCrcOfByte.size(); bytes = bytes.subspan(kCrcOfByte.size())) {
+    std::uint32_t pending = std::exchange(crc, 0);
+    for (std::size_t at = 0; at < kCrcOfByte.size(); ++at, pending >>= 8)
+      crc ^= kCrcOfByte[7 - at][(pending ^ std::to_integer<std::uint32_t>(bytes[at])) & 0xFF];
+  }
   for (const std::byte byte : bytes) {
-    crc = (crc >> 8) ^ kCrcOfByte[(crc ^ std::to_integer<std::uint32_t>(byte)) & 0xFF];
+    crc = (crc >> 8) ^ kCrcOfByte[0][(crc ^ std::to_integer<std::uint32_t>(byte)) & 0xFF];
   }
   return ~crc;
 }

@@ -20,7 +20,8 @@ inline constexpr std::uint32_t kSubstepsVersion = 2;
 inline constexpr std::size_t kFileHeaderBytes = 16;
 
 // CRC-32, as zlib and PNG compute it.
-std::uint32_t checksum(std::span<const std::byte> bytes);
+// `so_far` is that of any bytes that come before these.
+std::uint32_t checksum(std::span<const std::byte> bytes, std::uint32_t so_far = 0);
 
 // Decodes and verifies untrusted bytes. The program keeps no reference to them, and no kernel can
 // be led out of bounds by it.

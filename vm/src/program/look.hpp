@@ -25,9 +25,20 @@ struct LookSettings {
   friend bool operator==(const LookSettings&, const LookSettings&) = default;
 };
 
+inline constexpr std::uint32_t kMaxPackedSide = 16384;  // pixels
+
+// What the compiler found under a texture's name. It is all 0 if there was no file.
+struct Image {
+  std::uint32_t digest = 0;  // the CRC-32 of its pixels if it is packed, and else of its file
+  std::uint16_t width = 0;   // these are 0 unless it is packed
+  std::uint16_t height = 0;
+  std::span<const std::uint8_t> pixels;
+};
+
 struct Look : LookSettings {
   std::string_view texture;
   std::span<const Material> materials;  // one for each variant; their `texture` is not set
+  Image image;
 };
 
 // Whether fragments of this blend give the same picture in any order: they all add, or all

@@ -244,7 +244,7 @@ struct Program {
   // The most seconds from a birth to the death of its last descendant, or infinite.
   float linger = 0;
   bool z_up = false;           // the axes that positions are stored in
-  std::uint32_t checksum = 0;  // of the file
+  std::uint32_t checksum = 0;  // of the file, up to its images
   std::uint32_t version = 0;   // of its format
   std::span<const std::string_view> strings;
   std::span<const float> constants;

@@ -37,7 +37,9 @@ std::string texture_name(Lowering& effect, const Node& node) {
   const std::filesystem::path folder =
       effect.module.location.file->path.parent_path().lexically_normal();
   const bool absolute = std::filesystem::path(written).is_absolute();
-  return to_utf8(absolute ? path : path.lexically_proximate(folder));
+  std::string name = to_utf8(absolute ? path : path.lexically_proximate(folder));
+  effect.module.texture_files.try_emplace(name, text);
+  return name;
 }
 
 Blend read_preset(Lowering& effect, const Node& node, BlendFunction& function) {
