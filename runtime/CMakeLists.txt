@@ -7,6 +7,8 @@ mote_add_library(runtime SHIPPED SOURCES
   src/base/camera.cpp
   src/base/memory_block.cpp
   src/base/workers.cpp
+  src/frame/arena.cpp
+  src/frame/blank.cpp
   src/frame/builder.cpp
   src/frame/depth_sort.cpp
   src/frame/draw_stream.cpp
@@ -16,6 +18,7 @@ mote_add_library(runtime SHIPPED SOURCES
   src/frame/interleaving.cpp
   src/frame/items.cpp
   src/frame/lights.cpp
+  src/frame/shortage.cpp
   src/frame/view_volume.cpp
   src/frame/writer.cpp
   src/scenery/border.cpp

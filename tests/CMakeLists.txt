@@ -1,7 +1,7 @@
 find_package(Python3 QUIET COMPONENTS Interpreter)
 if(Python3_FOUND)
   add_test(NAME Architecture.Includes COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/check_includes.py")
-  add_test(NAME Version1.DecodesByTheManual
+  add_test(NAME StoredFiles.DecodeByTheManual
     COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/compatibility/decode.py" $<TARGET_FILE:mote>)
 endif()
 add_subdirectory(capi)
@@ -24,6 +24,7 @@ add_executable(mote_tests
   compiler/cost_test.cpp
   compiler/diagnostics_test.cpp
   compiler/faces_test.cpp
+  compiler/images_test.cpp
   compiler/include_test.cpp
   compiler/language_test.cpp
   compiler/limits_test.cpp
@@ -44,6 +45,7 @@ add_executable(mote_tests
   runtime/frame/frame_test.cpp
   runtime/frame/kinds_test.cpp
   runtime/frame/random_frames_test.cpp
+  runtime/frame/sizes_test.cpp
   runtime/frame/sorting_test.cpp
   runtime/frame/strips_test.cpp
   runtime/scenery/colliders_test.cpp
@@ -70,7 +72,7 @@ add_executable(mote_tests
   support/random_effect.cpp
   support/scenery.cpp
   tools/command_line_test.cpp
-  tools/frame_capacity_test.cpp
+  tools/growing_frame_test.cpp
   tools/inputs_test.cpp
   tools/limits_test.cpp
   tools/new_test.cpp
@@ -92,6 +94,7 @@ if(MOTE_CAN_RENDER)
     render_gl/lighting_test.cpp
     render_gl/pixels_test.cpp
     render_gl/streaming_test.cpp
+    render_gl/textures_test.cpp
     render_gl/transparency_test.cpp
     render_gl/views_test.cpp
     support/studio.cpp
@@ -126,7 +129,7 @@ if(MOTE_CAN_RENDER)
   # Mesa gives its newest version whichever is asked for. This holds it to the oldest that Mote
   # supports, without the extensions that the renderer would use.
   add_test(NAME OldestGl COMMAND mote_tests
-    --gtest_filter=HostState.*:Shadows.*:Softness.Fades*:SrgbTarget.*:Streaming.*:Blending.EachPreset*)
+    --gtest_filter=HostState.*:Shadows.*:Softness.Fades*:SrgbTarget.*:Streaming.*:Textures.*:Blending.EachPreset*)
   set(without ARB_buffer_storage EXT_buffer_storage ARB_clip_control EXT_clip_control)
   list(JOIN without " -GL_" without)
   set_tests_properties(OldestGl PROPERTIES TIMEOUT 600 ENVIRONMENT

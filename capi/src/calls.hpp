@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 #include <new>
+#include <optional>
 #include <span>
 
 #include "mote/c/base.h"
@@ -88,6 +89,11 @@ mote_code write(Struct own, Struct* wanted) {
 // Leaves the default where the caller has given zero.
 template <class Own, class Given>
 void take_unless_zero(Own& own, Given given) {
+  if (given != 0) own = static_cast<Own>(given);
+}
+
+template <class Own, class Given>
+void take_unless_zero(std::optional<Own>& own, Given given) {
   if (given != 0) own = static_cast<Own>(given);
 }
 

@@ -1,6 +1,7 @@
 // The functions of <mote/c/frame.h>.
 #include <cstddef>
 
+#include "capi/src/mapped_memory.hpp"
 #include "capi/src/objects.hpp"
 #include "mote/builtin_images.hpp"
 
@@ -16,6 +17,28 @@ static_assert(sizeof(mote_billboard_record) == sizeof(BillboardRecord) &&
               sizeof(mote_strip_record) == sizeof(StripRecord) &&
               offsetof(mote_paint, tile) == offsetof(Paint, tile));
 
+namespace {
+
+// Checks the arguments, and calls `build(memory, options)` with them.
+template <class Build>
+mote_code build_with(const mote_frame_memory* memory, const mote_build_options* options,
+                     Build build) {
+  if (memory == nullptr || lacks(memory->vertices, memory->vertex_bytes) ||
+      lacks(memory->indices, memory->index_bytes))
+    return null_pointer();
+  if (!is_aligned(memory->vertices, 4) || !is_aligned(memory->indices, 4))
+    return invalid("the frame's memory must start on a 4-byte boundary");
+  const Result<BuildOptions> own = build_options_from(options);
+  if (!own) return code_of(own);
+  return guarded([&] {
+    return build({{static_cast<std::byte*>(memory->vertices), memory->vertex_bytes},
+                  {static_cast<std::byte*>(memory->indices), memory->index_bytes},
+                  MappedMemory::host_of(memory->vertices)},
+                 *own);
+  });
+}
+
+}  // namespace
 }  // namespace mote::c
 
 using namespace mote;     // NOLINT(google-build-using-namespace)
@@ -31,18 +54,23 @@ void mote_frame_destroy(mote_frame* frame) { destroy(frame); }
 mote_code mote_build(mote_world* world, const mote_camera* camera, const mote_frame_memory* memory,
                      const mote_build_options* options, mote_frame* frame) {
   if (!is_finite(camera)) return bad_camera();
-  if (any_null(world, memory, frame) || lacks(memory->vertices, memory->vertex_bytes) ||
-      lacks(memory->indices, memory->index_bytes))
-    return null_pointer();
-  if (!is_aligned(memory->vertices, 4) || !is_aligned(memory->indices, 4))
-    return invalid("the frame's memory must start on a 4-byte boundary");
-  const Result<BuildOptions> own = build_options_from(options);
-  if (!own) return code_of(own);
-  world->world.build(from_c(*camera),
-                     {{static_cast<std::byte*>(memory->vertices), memory->vertex_bytes},
-                      {static_cast<std::byte*>(memory->indices), memory->index_bytes}},
-                     frame->frame, *own);
-  return MOTE_OK;
+  if (any_null(world, frame)) return null_pointer();
+  return build_with(memory, options,
+                    [&](const FrameMemory& into, const BuildOptions& own) -> mote_code {
+                      world->world.build(from_c(*camera), into, frame->frame, own);
+                      return MOTE_OK;
+                    });
+}
+
+mote_code mote_build_blank(mote_world* world, mote_effect effect, const mote_camera* camera,
+                           const mote_frame_memory* memory, const mote_build_options* options,
+                           mote_frame* frame) {
+  if (!is_finite(camera)) return bad_camera();
+  if (any_null(world, frame)) return null_pointer();
+  return build_with(memory, options, [&](const FrameMemory& into, const BuildOptions& own) {
+    return code_of(
+        world->world.build_blank(effect_from(effect), from_c(*camera), into, frame->frame, own));
+  });
 }
 
 mote_code mote_frame_get_info(const mote_frame* frame, mote_frame_info* info) {
@@ -127,6 +155,13 @@ mote_code mote_frame_get_texture(const mote_frame* frame, uint32_t index, uint64
   return MOTE_OK;
 }
 
+mote_code mote_frame_get_image(const mote_frame* frame, uint32_t index, uint64_t* image) {
+  if (any_null(frame, image)) return null_pointer();
+  if (index >= frame->frame.textures().size()) return no_such_index();
+  *image = static_cast<std::uint64_t>(frame->frame.textures()[index].image);
+  return MOTE_OK;
+}
+
 mote_code mote_frame_get_light(const mote_frame* frame, uint32_t index, mote_light* light) {
   if (frame == nullptr) return null_pointer();
   if (index >= frame->frame.lights().size()) return no_such_index();
@@ -135,6 +170,19 @@ mote_code mote_frame_get_light(const mote_frame* frame, uint32_t index, mote_lig
   copy_to(given.position, own.position);
   copy_to(given.color, own.color);
   return write(given, light);
+}
+
+mote_code mote_get_texture_info(const mote_world* world, mote_effect effect, uint32_t index,
+                                mote_texture_info* info) {
+  if (world == nullptr) return null_pointer();
+  const Result<TextureInfo> own = world->world.texture_info(effect_from(effect), index);
+  if (!own) return code_of(own);
+  return write({.width = own->width,
+                .height = own->height,
+                .image = static_cast<std::uint64_t>(own->image),
+                .name = to_c(own->name),
+                .pixels = own->pixels.data()},
+               info);
 }
 
 mote_code mote_builtin_image(const char* name, size_t length, uint8_t* pixels, size_t capacity,

@@ -1,7 +1,9 @@
 // The functions of <mote/c/gl.h>.
 
+#include "capi/src/mapped_memory.hpp"
 #include "capi/src/objects.hpp"
 #include "mote/render_gl.hpp"
+#include "render_gl/src/gl/refusal_log.hpp"
 
 namespace mote::c {
 namespace {
@@ -56,6 +58,13 @@ Result<GlView> gl_view_from(const mote_gl_view* view, SceneLights& lights) {
   return own;
 }
 
+Result<TextureOptions> texture_options_from(std::uint32_t flags) {
+  if (flags >= 2 * MOTE_TEXTURE_LINEAR)
+    return Error{ErrorCode::NewerVersion, "this release has no such flag"};
+  return TextureOptions{(flags & MOTE_TEXTURE_PREMULTIPLIED) != 0,
+                        (flags & MOTE_TEXTURE_LINEAR) != 0};
+}
+
 mote_code write_shadow_map(const Result<ShadowMap>& own, mote_shadow_map* map) {
   if (!own || map == nullptr) return code_of(own);
   mote_shadow_map given = {.texture = own->texture};
@@ -72,12 +81,34 @@ using namespace mote::c;  // NOLINT(google-build-using-namespace)
 
 struct mote_gl {  // NOLINT(readability-identifier-naming): the C API names it
   mote_gl(const Allocator& its_allocator, const GlSettings& settings)
-      : allocator(its_allocator), renderer(settings) {}
+      : allocator(its_allocator), renderer(settings), refusals(settings.log) {}
 
   [[nodiscard]] Status status() const { return renderer.status(); }
 
+  // For an argument that is refused before the renderer sees it.
+  mote_code refuse(mote_code code) {
+    refusals.note("call the renderer", mote_error_message());
+    return code;
+  }
+
+  // For a call that takes a map of its own.
+  template <class Call>
+  mote_code with_own_map(Call call) {
+    mapped.set({});
+    return guarded(call);
+  }
+
+  // A frame that is refused leaves the memory mapped.
+  template <class Outcome>
+  Outcome after_submit(Outcome outcome) {
+    if (outcome.error().code != ErrorCode::InvalidArgument) mapped.set({});
+    return outcome;
+  }
+
   Allocator allocator;
   GlRenderer renderer;
+  gl::RefusalLog refusals;
+  MappedMemory mapped;
   std::uint64_t skipped = 0;
 };
 
@@ -88,59 +119,99 @@ mote_code mote_gl_create(const mote_gl_settings* settings, mote_gl** renderer) {
 
 void mote_gl_destroy(mote_gl* renderer) { destroy(renderer); }
 
+mote_code mote_gl_set_image(mote_gl* renderer, uint64_t image, uint32_t texture, uint32_t flags) {
+  if (renderer == nullptr) return null_pointer();
+  const Result<TextureOptions> options = texture_options_from(flags);
+  if (!options) return renderer->refuse(code_of(options));
+  return guarded(
+      [&] { return code_of(renderer->renderer.set_texture(ImageId{image}, texture, *options)); });
+}
+
 mote_code mote_gl_set_texture(mote_gl* renderer, const char* name, size_t length, uint32_t texture,
                               uint32_t flags) {
-  if (any_null(renderer, name)) return null_pointer();
-  if (flags >= 2 * MOTE_TEXTURE_LINEAR)
-    return fail(MOTE_ERROR_NEWER_VERSION, "this release has no such flag");
-  const TextureOptions options = {(flags & MOTE_TEXTURE_PREMULTIPLIED) != 0,
-                                  (flags & MOTE_TEXTURE_LINEAR) != 0};
+  if (renderer == nullptr) return null_pointer();
+  if (name == nullptr) return renderer->refuse(null_pointer());
+  const Result<TextureOptions> options = texture_options_from(flags);
+  if (!options) return renderer->refuse(code_of(options));
   return guarded([&] {
-    return code_of(renderer->renderer.set_texture({name, length}, texture, options));
+    return code_of(renderer->renderer.set_texture({name, length}, texture, *options));
+  });
+}
+
+mote_code mote_gl_warm_up(mote_gl* renderer, mote_world* world, mote_effect effect,
+                          const mote_camera* camera, const mote_gl_view* view) {
+  if (renderer == nullptr) return null_pointer();
+  if (world == nullptr) return renderer->refuse(null_pointer());
+  if (!is_finite(camera)) return renderer->refuse(bad_camera());
+  SceneLights lights;
+  const Result<GlView> own = gl_view_from(view, lights);
+  if (!own) return renderer->refuse(code_of(own));
+  return renderer->with_own_map([&] {
+    return code_of(
+        renderer->renderer.warm_up(world->world, effect_from(effect), from_c(*camera), *own));
   });
 }
 
 mote_code mote_gl_draw(mote_gl* renderer, mote_world* world, const mote_camera* camera,
                        const mote_gl_view* view, const mote_build_options* options) {
-  if (any_null(renderer, world)) return null_pointer();
-  if (!is_finite(camera)) return bad_camera();
+  if (renderer == nullptr) return null_pointer();
+  if (world == nullptr) return renderer->refuse(null_pointer());
+  if (!is_finite(camera)) return renderer->refuse(bad_camera());
   SceneLights lights;
   Result<GlView> own = gl_view_from(view, lights);
   const Result<BuildOptions> build = own ? build_options_from(options) : own.error();
-  if (!build) return code_of(build);
+  if (!build) return renderer->refuse(code_of(build));
   own->build = *build;
-  const Result<FrameReport> report = renderer->renderer.draw(world->world, from_c(*camera), *own);
-  renderer->skipped += report->skipped;
-  return code_of(report);
+  return renderer->with_own_map([&] {
+    const Result<FrameReport> report = renderer->renderer.draw(world->world, from_c(*camera), *own);
+    renderer->skipped += report->skipped;
+    return code_of(report);
+  });
 }
 
 mote_code mote_gl_draw_shadows(mote_gl* renderer, mote_world* world, const mote_camera* sun,
                                const mote_build_options* options, mote_shadow_map* map) {
-  if (any_null(renderer, world)) return null_pointer();
-  if (!is_finite(sun)) return bad_camera();
+  if (renderer == nullptr) return null_pointer();
+  if (world == nullptr) return renderer->refuse(null_pointer());
+  if (!is_finite(sun)) return renderer->refuse(bad_camera());
   const Result<BuildOptions> build = build_options_from(options);
-  return build ? write_shadow_map(
-                     renderer->renderer.draw_shadows(world->world, from_c(*sun), *build), map)
-               : code_of(build);
+  if (!build) return renderer->refuse(code_of(build));
+  return renderer->with_own_map([&] {
+    return write_shadow_map(renderer->renderer.draw_shadows(world->world, from_c(*sun), *build),
+                            map);
+  });
 }
 
 mote_code mote_gl_map(mote_gl* renderer, mote_frame_memory* memory) {
-  if (any_null(renderer, memory)) return null_pointer();
-  const Result<FrameMemory> own = renderer->renderer.map();
-  *memory = {own->vertices.data(), own->vertices.size(), own->indices.data(), own->indices.size()};
-  return code_of(own);
+  if (renderer == nullptr) return null_pointer();
+  if (memory == nullptr) return renderer->refuse(null_pointer());
+  return renderer->with_own_map([&] {
+    const Result<FrameMemory> own = renderer->renderer.map();
+    renderer->mapped.set(*own);
+    *memory = {own->vertices.data(), own->vertices.size(), own->indices.data(),
+               own->indices.size()};
+    return code_of(own);
+  });
 }
 
 mote_code mote_gl_submit(mote_gl* renderer, const mote_frame* frame, const mote_gl_view* view) {
-  if (any_null(renderer, frame)) return null_pointer();
+  if (renderer == nullptr) return null_pointer();
+  if (frame == nullptr) return renderer->refuse(null_pointer());
   SceneLights lights;
   const Result<GlView> own = gl_view_from(view, lights);
-  return code_of(own ? renderer->renderer.submit(frame->frame, *own) : own.error());
+  if (!own) return renderer->refuse(code_of(own));
+  return guarded([&] {
+    return code_of(renderer->after_submit(renderer->renderer.submit(frame->frame, *own)));
+  });
 }
 
 mote_code mote_gl_submit_shadows(mote_gl* renderer, const mote_frame* frame, mote_shadow_map* map) {
-  if (any_null(renderer, frame)) return null_pointer();
-  return write_shadow_map(renderer->renderer.submit_shadows(frame->frame), map);
+  if (renderer == nullptr) return null_pointer();
+  if (frame == nullptr) return renderer->refuse(null_pointer());
+  return guarded([&] {
+    return write_shadow_map(renderer->after_submit(renderer->renderer.submit_shadows(frame->frame)),
+                            map);
+  });
 }
 
 mote_code mote_gl_get_stats(const mote_gl* renderer, mote_gl_stats* stats) {
@@ -151,6 +222,7 @@ mote_code mote_gl_get_stats(const mote_gl* renderer, mote_gl_stats* stats) {
                 .waits = own.waits,
                 .lost_frames = own.lost_frames,
                 .missing_textures = own.missing_textures,
-                .skipped = renderer->skipped},
+                .skipped = renderer->skipped,
+                .buffers = own.buffers},
                stats);
 }

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <glm/gtc/packing.hpp>
 #include <iostream>
+#include <mote/builtin_images.hpp>
 #include <mote/world.hpp>
 
 #include "rasterizer.hpp"
@@ -76,12 +77,23 @@ struct Renderer {
   }
 };
 
+// One that is packed in the effect, or else a built-in one.
+Image find_image(const mote::World& world, mote::EffectId effect,
+                 const mote::FrameTexture& wanted) {
+  for (std::uint32_t i = 0; const auto texture = world.texture_info(effect, i); ++i) {
+    if (texture->image == wanted.image && !texture->pixels.empty())
+      return {{texture->width, texture->height}, {texture->pixels.begin(), texture->pixels.end()}};
+  }
+  mote::TextureImage painted = mote::builtin_image(wanted.name);
+  return {glm::ivec2(painted.side), std::move(painted.pixels)};
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   if (argc != 6)
     return std::cerr << "Usage: mote_software_renderer EFFECT.mote SECONDS EYE_X EYE_Y EYE_Z\n", 2;
-  mote::World world({.log = {[](void*, const char* line) { std::cerr << line << '\n'; }}});
+  mote::World world;
   std::ifstream file(argv[1], std::ios::binary);
   const auto effect = world.load(std::string(std::istreambuf_iterator<char>(file), {}));
   if (!effect) return 1;
@@ -97,7 +109,7 @@ int main(int argc, char** argv) {
   Rasterizer gpu = {frame};
   Renderer renderer = {gpu, {vertices, indices}};
   for (const mote::FrameTexture& texture : frame.textures())
-    gpu.images.push_back(mote::builtin_image(texture.name));
+    gpu.images.push_back(find_image(world, *effect, texture));
   for (const mote::HeaderBlock* block = frame.first(); block != nullptr; block = block->next)
     renderer.draw(*block);
 

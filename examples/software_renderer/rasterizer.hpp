@@ -3,8 +3,8 @@
 #pragma once
 
 #include <glm/gtc/type_ptr.hpp>
-#include <mote/builtin_images.hpp>
 #include <mote/frame.hpp>
+#include <vector>
 
 inline constexpr int kSide = 256;  // pixels
 
@@ -14,9 +14,14 @@ struct Corner {
   glm::vec4 color;
 };
 
+struct Image {
+  glm::ivec2 size;
+  std::vector<std::uint8_t> pixels;
+};
+
 struct Rasterizer {
   const mote::Frame& frame;
-  std::vector<mote::TextureImage> images;  // for the frame's list
+  std::vector<Image> images;  // for the frame's list
   std::vector<glm::vec3> pixels = std::vector(kSide * kSide, glm::vec3(0));
 
   [[nodiscard]] glm::vec4 texel(const mote::Material& material, int tile, glm::vec2 uv) const {
@@ -26,11 +31,11 @@ struct Rasterizer {
     const glm::vec4 column =
         glm::mix(glm::make_vec4(&corners[0]),
                  glm::vec4(corners[6], corners[7], corners[4], corners[5]), at.x);
-    const auto& [side, bytes] = images[material.texture];
+    const auto& [size, bytes] = images[material.texture];
     const glm::ivec2 place = glm::clamp(
-        glm::ivec2(glm::mix(glm::vec2(column), {column.z, column.w}, at.y) * glm::vec2(side, side)),
-        0, side - 1);
-    return glm::vec4(glm::make_vec4(&bytes[4 * (place.y * side + place.x)])) / 255.0F;
+        glm::ivec2(glm::mix(glm::vec2(column), {column.z, column.w}, at.y) * glm::vec2(size)),
+        glm::ivec2(0), size - 1);
+    return glm::vec4(glm::make_vec4(&bytes[4 * (place.y * size.x + place.x)])) / 255.0F;
   }
 
   // These three blends share one function, so this need not read the block's.

@@ -5,7 +5,8 @@ set_target_properties(mote_c_tests PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 mote_warn(mote_c_tests)
 # Padding at the end of a struct would be misread as a field that a later release adds.
 target_compile_options(mote_c_tests PRIVATE $<$<C_COMPILER_ID:GNU,Clang>:-pedantic -Wpadded>)
-target_compile_definitions(mote_c_tests PRIVATE MOTE_CAN_RENDER=$<BOOL:${MOTE_CAN_RENDER}>)
+target_compile_definitions(mote_c_tests PRIVATE
+  MOTE_CAN_RENDER=$<BOOL:${MOTE_CAN_RENDER}> MOTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(mote_c_tests PRIVATE mote::c)
 if(MOTE_CAN_RENDER)
   target_sources(mote_c_tests PRIVATE gl.c)

@@ -47,7 +47,70 @@ static GLuint yellow_texture(void) {
 }
 
 static void count_line(void* lines, const char* line) {
-  *(int*)lines += strstr(line, "no texture 'paint.png'") != NULL;
+  *(int*)lines += strstr(line, "no texture 'paint.png'") != NULL || strstr(line, "is null") != NULL;
+}
+
+static void test_packed_image(mote_gl* renderer, mote_frame* frame) {
+  static char bytes[4096];
+  FILE* file = fopen(MOTE_SOURCE_DIR "/tests/compatibility/version_2/packed.mote", "rb");
+  CHECK(file != NULL);
+  const size_t size = fread(bytes, 1, sizeof bytes, file);
+  fclose(file);
+  mote_world* world = NULL;
+  mote_effect effect = 0;
+  mote_frame_memory memory;
+  uint64_t image = 0;
+  const mote_camera camera = front_camera();
+  SIZED(mote_texture_info, info);
+  SIZED(mote_play_options, options);
+  OK(mote_world_create(NULL, &world));
+  OK(mote_load(world, bytes, size, &effect));
+  OK(mote_get_texture_info(world, effect, 1, &info));
+  CHECK(is_text(info.name, "packed.png") && info.width == 3 && info.height == 2);
+  CHECK(info.pixels[0] == 255 && info.pixels[18] == 30);
+  CHECK(mote_get_texture_info(world, effect, 2, &info) == MOTE_ERROR_INVALID_ARGUMENT);
+
+  OK(mote_gl_warm_up(renderer, world, effect, &camera, NULL));
+  CHECK(mote_gl_warm_up(renderer, world, 0, &camera, NULL) == MOTE_ERROR_STALE_HANDLE);
+  OK(mote_gl_map(renderer, &memory));
+  OK(mote_build_blank(world, effect, &camera, &memory, NULL, frame));
+  OK(mote_frame_get_image(frame, 1, &image));
+  CHECK(image == info.image);
+  CHECK(shows(0, 0, 0));
+
+  // The middle pixel is in its top left corner.
+  options.scale = 10;
+  options.transform.position[0] = 9;
+  options.transform.position[1] = -8;
+  OK(mote_play(world, effect, &options, NULL));
+  run(world, 1);
+  OK(mote_gl_draw(renderer, world, &camera, NULL, NULL));
+  CHECK(shows(255, 0, 0));
+  OK(mote_gl_set_image(renderer, info.image, yellow_texture(), 0));
+  OK(mote_gl_draw(renderer, world, &camera, NULL, NULL));
+  CHECK(shows(255, 255, 0));
+  mote_world_destroy(world);
+}
+
+static void test_growth(mote_gl* renderer, mote_frame* frame) {
+  mote_world* world = NULL;
+  mote_frame_memory memory;
+  const mote_camera camera = front_camera();
+  SIZED(mote_frame_info, info);
+  OK(mote_world_create(NULL, &world));
+  OK(mote_play(world,
+               load_emitter(world, "",
+                            "<Burst count='250000'/><InitSize size='id == 249999 ? 8 : 0.001'/>"
+                            "<Billboard texture='builtin:square' blend='additive'/>"),
+               NULL, NULL));
+  run(world, 1);
+  OK(mote_gl_map(renderer, &memory));
+  OK(mote_build(world, &camera, &memory, NULL, frame));
+  OK(mote_frame_get_info(frame, &info));
+  CHECK(info.drawn == 250000 && info.vertex_bytes > memory.vertex_bytes);
+  OK(mote_gl_submit(renderer, frame, NULL));
+  CHECK(shows(255, 255, 255));
+  mote_world_destroy(world);
 }
 
 void test_gl(void) {
@@ -101,6 +164,14 @@ void test_gl(void) {
   CHECK(map.texture != 0);
   NEAR(map.world_to_map[12], 0.5);  // the origin is in the middle
 
+  // A frame is for one map.
+  CHECK(mote_gl_submit(renderer, frame, NULL) == MOTE_ERROR_INVALID_ARGUMENT);
+  for (int twice = 0; twice < 2; ++twice)
+    CHECK(mote_gl_draw(renderer, NULL, &camera, NULL, NULL) == MOTE_ERROR_INVALID_ARGUMENT);
+  CHECK(lines == 2);
+
+  test_packed_image(renderer, frame);
+  test_growth(renderer, frame);
   mote_frame_destroy(frame);
   mote_world_destroy(world);
   mote_gl_destroy(renderer);

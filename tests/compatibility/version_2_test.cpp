@@ -2,6 +2,8 @@
 // release.
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "tests/compatibility/version_1_crowds.hpp"
 #include "tests/compatibility/version_1_scene.hpp"
 #include "tests/compatibility/version_2_scene.hpp"
@@ -46,6 +48,21 @@ TEST(Version2, ACrowdWithRoomsAndSleepersOpensWhole) {
   EXPECT_EQ(world.stats().instances, 37);
   EXPECT_GT(world.stats().asleep, 0);
   EXPECT_EQ(world.state_hash(), 0x16ab5beaab3b84be);
+}
+
+TEST(Version2, APackedEffectOpensWithItsPixels) {
+  World world;
+  const Result<EffectId> effect = world.load(version_1_file("../version_2/packed.mote"));
+  ASSERT_TRUE(effect) << effect.error().message;
+  EXPECT_TRUE(world.texture_info(*effect, 0)->pixels.empty());
+  const TextureInfo packed = *world.texture_info(*effect, 1);
+  EXPECT_EQ(std::tie(packed.name, packed.width, packed.height), std::tuple("packed.png", 3U, 2U));
+  const std::vector<std::uint8_t> pixels = {255, 0,   0, 255, 0,  255, 0,  255, 0,   0,   255, 255,
+                                            255, 255, 0, 255, 10, 20,  30, 128, 255, 255, 255, 0};
+  EXPECT_TRUE(std::ranges::equal(packed.pixels, pixels));
+  world.play(*effect);
+  world.update(0.1);
+  EXPECT_EQ(world.stats().particles.live, 1U);
 }
 
 }  // namespace

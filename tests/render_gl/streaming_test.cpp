@@ -1,10 +1,13 @@
 // The rings of mapped memory, and what happens when they fill or GL fails.
 
+#include <algorithm>
 #include <future>
+#include <set>
 #include <string_view>
 #include <thread>
 
 #include "tests/support/heap.hpp"
+#include "tests/support/log_lines.hpp"
 #include "tests/support/studio.hpp"
 
 namespace mote::test::streaming_tests {
@@ -18,7 +21,24 @@ struct Watch {
   int maps_before_failure = -1;
   int unmaps_before_failure = -1;
   int framebuffers_to_refuse = 0;
+  int buffers_made = 0;
+  GLint64 largest_buffer = INT64_MAX;
+  int images_uploaded = 0;
+  // The GPU seems not to have passed the last `gpu_lag` fences, until it is waited for.
+  std::vector<GLsync> fences;
+  std::size_t gpu_lag = 0;
+  std::optional<std::set<std::vector<GLint>>> draw_states;  // kept if it is there
 } watch;
+
+// What a driver may compile a shader anew for.
+void note_draw_state() {
+  if (!watch.draw_states) return;
+  std::vector<GLint> state;
+  for (const GLenum name : {GL_CURRENT_PROGRAM, GL_DRAW_FRAMEBUFFER_BINDING, GL_DEPTH_TEST,
+                            GL_DEPTH_FUNC, GL_CULL_FACE, GL_BLEND_SRC_RGB, GL_BLEND_DST_RGB})
+    MOTE_GL(glGetIntegerv)(name, &state.emplace_back());
+  watch.draw_states->insert(state);
+}
 
 void compile_shader(GLuint shader) {
   ++watch.compiles;
@@ -52,19 +72,55 @@ GLenum check_framebuffer(GLenum target) {
 }
 
 void draw_instances(GLenum mode, GLint first, GLsizei count, GLsizei instances) {
+  note_draw_state();
   const std::size_t before = heap_allocations();
   MOTE_GL(glDrawArraysInstanced)(mode, first, count, instances);
   watch.driver_allocations += heap_allocations() - before;
 }
 
 void draw_elements(GLenum mode, GLsizei count, GLenum type, const void* indices) {
+  note_draw_state();
   const std::size_t before = heap_allocations();
   MOTE_GL(glDrawElements)(mode, count, type, indices);
   watch.driver_allocations += heap_allocations() - before;
 }
 
+void make_buffers(GLsizei count, GLuint* buffers) {
+  watch.buffers_made += count;
+  MOTE_GL(glGenBuffers)(count, buffers);
+}
+
+void get_buffer_size(GLenum target, GLenum name, GLint64* size) {
+  MOTE_GL(glGetBufferParameteri64v)(target, name, size);
+  if (*size > watch.largest_buffer) *size = 0;
+}
+
+void make_mipmaps(GLenum target) {
+  ++watch.images_uploaded;
+  MOTE_GL(glGenerateMipmap)(target);
+}
+
+GLsync make_fence(GLenum condition, GLbitfield flags) {
+  GLsync fence = MOTE_GL(glFenceSync)(condition, flags);
+  if (watch.gpu_lag != 0) watch.fences.push_back(fence);
+  if (watch.fences.size() > watch.gpu_lag) watch.fences.erase(watch.fences.begin());
+  return fence;
+}
+
+GLenum wait_for_fence(GLsync fence, GLbitfield flags, GLuint64 patience) {
+  if (watch.gpu_lag == 0) return MOTE_GL(glClientWaitSync)(fence, flags, patience);
+  if (patience == 0 && std::ranges::count(watch.fences, fence) != 0) return GL_TIMEOUT_EXPIRED;
+  MOTE_GL(glFinish)();
+  return GL_ALREADY_SIGNALED;
+}
+
 GlFunction watched(const char* function) {
   const std::string_view name = function;
+  if (name == "glGenBuffers") return reinterpret_cast<GlFunction>(make_buffers);
+  if (name == "glGetBufferParameteri64v") return reinterpret_cast<GlFunction>(get_buffer_size);
+  if (name == "glGenerateMipmap") return reinterpret_cast<GlFunction>(make_mipmaps);
+  if (name == "glFenceSync") return reinterpret_cast<GlFunction>(make_fence);
+  if (name == "glClientWaitSync") return reinterpret_cast<GlFunction>(wait_for_fence);
   if (name == "glCompileShader") return reinterpret_cast<GlFunction>(compile_shader);
   if (name == "glLinkProgram") return reinterpret_cast<GlFunction>(link_program);
   if (name == "glDrawArraysInstanced") return reinterpret_cast<GlFunction>(draw_instances);
@@ -198,9 +254,12 @@ TEST_P(Streaming, AShadowMapThatCannotHoldFloatsFallsBackToBytes) {
 }
 
 TEST_P(Streaming, DrawingEveryKindNeitherCompilesNorAllocates) {
-  GlRenderer loaded({.get_proc_address = watched});
+  GlRenderer loaded({.get_proc_address = watched, .buffers = 3});
   ASSERT_GT(std::exchange(watch.compiles, 0), 0);
   Playback playback(project_effect("docs/images/kinds.xml"));
+  ASSERT_TRUE(loaded.warm_up(playback.world, playback.effect, camera));
+  watch.driver_allocations = 0;
+  const std::uint64_t warming_calls = loaded.stats().draw_calls;
   const std::size_t before = heap_allocations();
   for (int frame = 0; frame < 6; ++frame) {
     playback.world.update(0.5);
@@ -209,7 +268,7 @@ TEST_P(Streaming, DrawingEveryKindNeitherCompilesNorAllocates) {
   }
   EXPECT_EQ(heap_allocations() - before, watch.driver_allocations);
   EXPECT_EQ(watch.compiles, 0);
-  EXPECT_GT(loaded.stats().draw_calls, 6U * 3);
+  EXPECT_GT(loaded.stats().draw_calls - warming_calls, 6U * 3);
 }
 
 TEST_P(Streaming, WithoutRestoringStateItAsksGlNothingAndDrawsTheSame) {
@@ -254,6 +313,212 @@ TEST_P(Streaming, AFrameThatOutgrowsWhatWasSubmittedNeedsANewMap) {
   std::vector<std::byte> elsewhere(1000);
   Playback(burst(9, kSquare)).start().world.build(camera, {elsewhere}, frame);
   EXPECT_EQ(renderer.submit(frame).error().code, ErrorCode::InvalidArgument);
+}
+
+TEST_P(Streaming, OnlyTheFrameThatTheLatestMapHoldsIsTakenAndEachCauseIsLoggedOnce) {
+  LogLines lines;
+  GlRenderer own({.get_proc_address = watched, .buffers = 1, .log = lines.sink()});
+  Playback playback(kMovingSquare);
+  World& world = playback.start().world;
+  Frame frame;
+  Frame other;
+  const auto expect_refused = [&](const Frame& given, const std::string& cause) {
+    clear();
+    EXPECT_EQ(own.submit(given).error().message, cause);
+    EXPECT_EQ(own.submit_shadows(given).error().message, cause);
+    read_back();
+    EXPECT_EQ(covered(), 0);
+    EXPECT_EQ(std::ranges::count(lines, "cannot submit a frame: " + cause), 1);
+  };
+  const std::string too_old = "the frame was not built between the latest map and its first submit";
+
+  ASSERT_TRUE(own.map());
+  std::vector<std::byte> elsewhere(100);
+  world.build(camera, {elsewhere}, frame);
+  expect_refused(frame, "the frame was not built into the memory from map");
+  world.build(camera, *renderer.map(), frame);
+  expect_refused(frame, "the frame was built for another renderer");
+  world.build(camera, *own.map(), frame);
+  const FrameMemory memory = *own.map();
+  expect_refused(frame, too_old);
+  world.build(camera, memory, frame);
+  world.build(camera, memory, other);
+  expect_refused(frame, "another frame was built into the latest map's memory");
+
+  ASSERT_TRUE(own.submit(other));
+  read_back();
+  EXPECT_EQ(covered(), 4);
+  EXPECT_EQ(world.build(camera, memory, other).drawn, 0U) << "that memory is GL's by now";
+  expect_refused(other, too_old);
+  EXPECT_EQ(lines.size(), 4U);
+}
+
+TEST_P(Streaming, WithNoLogARefusalGoesToStandardErrorOnceUnlessItIsSilenced) {
+  testing::internal::CaptureStderr();
+  GlRenderer silent({.get_proc_address = watched, .log = kNoLog});
+  for (GlRenderer* each : {&silent, &renderer, &renderer}) each->submit(Frame());
+  const GlRenderer unmade({});
+  EXPECT_EQ(testing::internal::GetCapturedStderr(),
+            "mote: cannot submit a frame: the frame was not built into the memory from map\n"
+            "mote: cannot make a renderer: the renderer needs get_proc_address\n");
+}
+
+// A beam of 250 segments on each row of pixels, four times over: 5.1 MB of vertices and 1.5 MB of
+// indices.
+const std::string kManySegments = burst(
+    256,
+    "<Let name='y' value='mod(id, 64) - 31.5'/><Beam from='vec3(-32, y, 0)' to='vec3(32, y, 0)' "
+    "segments='250' width='1' texture='builtin:square'/>");
+
+TEST_P(Streaming, BuffersThatAreNotStatedGrowWithNothingLostAndThenStay) {
+  Playback playback(kManySegments);
+  for (const bool persistent : {true, false}) {
+    GlRenderer growing({.get_proc_address = watched, .allow_persistent_mapping = persistent});
+    Frame frame;
+    const FrameMemory memory = *growing.map();
+    std::jthread([&] { playback.start().world.build(camera, memory, frame); }).join();
+    EXPECT_GT(frame.report().vertex_bytes, memory.vertices.size());
+    EXPECT_GT(frame.report().index_bytes, memory.indices.size());
+    EXPECT_EQ(frame.report().drawn, 256U * 250);
+    clear();
+    ASSERT_TRUE(growing.submit(frame));
+    read_back();
+    EXPECT_EQ(covered(), kSide * kSide);
+
+    watch.buffers_made = 0;
+    for (int again = 0; again < 4; ++again) {
+      const std::size_t before = heap_allocations() - watch.driver_allocations;
+      EXPECT_EQ(growing.draw(playback.world, camera)->drawn, 256U * 250);
+      EXPECT_EQ(heap_allocations() - watch.driver_allocations, before);
+      MOTE_GL(glFinish)();
+    }
+    EXPECT_EQ(watch.buffers_made, 0);
+  }
+}
+
+TEST_P(Streaming, OneThatIsStatedStaysWhileTheOtherGrows) {
+  GlRenderer mixed({.get_proc_address = watched, .index_bytes = 240 * 250 * sizeof(StripRecord)});
+  const FrameReport report = draw(Playback(kManySegments).start().world, mixed);
+  EXPECT_EQ(report.drawn, 240U * 250);
+  EXPECT_TRUE(report.ran_out_of(FrameLimit::Indices) && !report.ran_out_of(FrameLimit::Vertices));
+  EXPECT_EQ(covered(), kSide * kSide);
+}
+
+TEST_P(Streaming, IfGlRefusesToGrowOneFrameIsLostAndTheNextShowsWhatFits) {
+  watch.largest_buffer = 4 << 20;
+  GlRenderer cramped({.get_proc_address = watched});
+  Playback playback(kManySegments);
+  EXPECT_EQ(cramped.draw(playback.start().world, camera).error().code, ErrorCode::OutOfMemory);
+  EXPECT_EQ(draw(playback.world, cramped).drawn, (4 << 20) / (2 * 251 * sizeof(StripVertex)) * 250);
+  EXPECT_EQ(covered(), kSide * kSide);
+  EXPECT_EQ(cramped.stats().lost_frames, 1U);
+}
+
+TEST_P(Streaming, TheTableOfMaterialsGrowsUnlessItIsStated) {
+  std::string xml = "<Effect>";
+  for (int emitter = 0; emitter < 20; ++emitter) {
+    xml += "<Emitter><Burst count='1'/><InitSize size='2'/><InitOBB size='0' center='" +
+           std::to_string(3 * emitter - 30) + " 0 0'/>";
+    for (int variant = 1; variant <= 64; ++variant)
+      xml += "<Variant softness='" + std::to_string(64 * emitter + variant) + "'/>";
+    xml += "<Billboard texture='" + std::to_string(emitter) + "'/></Emitter>";
+    supply(std::to_string(emitter), {emitter / 20.0, 1, 0, 1});
+  }
+  Playback playback(xml + "</Effect>");
+  draw(playback.start().world);
+  for (int emitter = 0; emitter < 20; ++emitter)
+    expect_pixel(3 * emitter - 30, 0, {emitter / 20.0, 1, 0});
+
+  GlRenderer stated({.get_proc_address = watched, .frame = {.max_materials = 1024}});
+  Frame frame;
+  playback.world.build(camera, *stated.map(), frame);
+  EXPECT_EQ(stated.submit(frame).error().code, ErrorCode::InvalidArgument);
+}
+
+TEST_P(Streaming, TheRingGrowsToTheViewsInFlightUnlessItIsStated) {
+  Playback playback(kMovingSquare);
+  const auto after_60_views = [&](std::size_t lag, std::optional<std::uint32_t> buffers) {
+    watch = {.gpu_lag = lag};
+    GlRenderer ring(
+        {.get_proc_address = watched, .vertex_bytes = 100, .index_bytes = 0, .buffers = buffers});
+    for (int turn = 0; turn < 60; ++turn) {
+      draw(playback.start().world, ring);
+      EXPECT_EQ(covered(), 4);
+    }
+    return std::pair<std::uint64_t, std::uint64_t>(ring.stats().buffers, ring.stats().waits);
+  };
+  using Counts = std::pair<std::uint64_t, std::uint64_t>;
+  EXPECT_EQ(after_60_views(8, std::nullopt), Counts(9, 0));  // two frames of four views
+  EXPECT_EQ(after_60_views(8, 3), Counts(3, 60 - 3));
+  EXPECT_EQ(after_60_views(1000, std::nullopt), Counts(48, 60 - 48));
+}
+
+TEST_P(Streaming, AfterWarmingUpADrawUsesNoStateThatIsNewToTheDriver) {
+  GlRenderer loading({.get_proc_address = watched});
+  Playback playback(project_effect("docs/images/kinds.xml"));
+  const EffectId grenade = *playback.world.load(project_effect("effects/grenade.xml"));
+  playback.world.play(grenade);
+  Camera reversed = camera;
+  reversed.projection[2][2] *= -1;
+  reversed.projection[3][2] *= -1;
+  for (const Camera& each : {camera, reversed}) {
+    watch.draw_states.emplace();
+    for (const EffectId effect : {playback.effect, grenade})
+      ASSERT_TRUE(loading.warm_up(playback.world, effect, each));
+    const auto warmed = std::exchange(*watch.draw_states, {});
+    ASSERT_TRUE(loading.draw_shadows(playback.wait(0.5).world, camera));
+    ASSERT_TRUE(loading.draw(playback.world, each, {.build = {.cull = false}}));
+    EXPECT_GE(watch.draw_states->size(), 4U);
+    EXPECT_TRUE(std::ranges::includes(warmed, *watch.draw_states));
+  }
+}
+
+TEST_P(Streaming, WarmingUpManyEffectsAddsNoBuffer) {
+  watch.gpu_lag = 1000;
+  GlRenderer loading({.get_proc_address = watched});
+  Playback playback(kMovingSquare);
+  for (int turn = 0; turn < 10; ++turn)
+    ASSERT_TRUE(loading.warm_up(playback.world, playback.effect, camera));
+  EXPECT_EQ(loading.stats().buffers, 3U);
+  EXPECT_EQ(loading.stats().waits, 0U);
+}
+
+TEST_P(Streaming, ABuiltInTextureIsPaintedOnceWhenItIsFirstDrawnOrWarmedUp) {
+  GlRenderer lazy({.get_proc_address = watched});
+  EXPECT_EQ(std::exchange(watch.images_uploaded, 0), 1) << "the placeholder";
+  Playback square(kMovingSquare);
+  for (int twice = 0; twice < 2; ++twice) draw(square.start().world, lazy);
+  EXPECT_EQ(std::exchange(watch.images_uploaded, 0), 1);
+
+  Playback two(burst(1, "<Billboard texture='builtin:disc'/><Trail texture='builtin:spark'/>"));
+  ASSERT_TRUE(lazy.warm_up(two.world, two.effect, camera));
+  EXPECT_EQ(std::exchange(watch.images_uploaded, 0), 2);
+  draw(two.run(0.1).world, lazy);
+  EXPECT_EQ(watch.images_uploaded, 0);
+  EXPECT_EQ(lazy.warm_up(two.world, {}, camera).error().code, ErrorCode::StaleHandle);
+}
+
+TEST_P(Streaming, WarmingUpDrawsEachKindAndChangesNeitherThePictureNorTheShadows) {
+  Playback playback(R"(<Effect>
+      <Emitter><Burst count="1"/><InitOBB center="0 20 0" size="0"/><InitSize size="6"/><InitColor color="1 1 1 0.5"/>
+        <Billboard texture="builtin:square" shadow="true"/></Emitter>
+      <Emitter><Burst count="1"/><InitOBB center="0.5 0.5 0" size="0"/><InitSize size="3"/><Billboard texture="builtin:square" lit="true"/></Emitter></Effect>)");
+  ASSERT_TRUE(
+      renderer.draw_shadows(playback.start().world, Camera::looking_along({0, -1, 0}, {}, 40)));
+  const EffectId kinds = *playback.world.load(
+      bytecode(burst(1,
+                     "<Billboard blend='multiply'/><Mesh mesh='builtin:cube' shadow='true'/>"
+                     "<Trail blend='subtractive'/>")));
+  const std::uint64_t before = renderer.stats().draw_calls;
+  clear();
+  ASSERT_TRUE(renderer.warm_up(playback.world, kinds, camera));
+  read_back();
+  EXPECT_EQ(covered(), 0);
+  EXPECT_EQ(renderer.stats().draw_calls - before, 4U + 1);  // the mesh casts a shadow
+
+  view.lighting = {.ambient = {}, .sun_color = glm::vec3(1.5F), .shadows = true};
+  draw(playback.world);
+  expect_pixel(0, 0, Rgb(0.5));
 }
 
 }  // namespace

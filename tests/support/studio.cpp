@@ -65,8 +65,12 @@ void Studio::read_back() {
 }
 
 void Studio::supply(const std::string& name, const Rgba& color, const TextureOptions& options) {
-  renderer.set_texture(name, Canvas::upload(image_of(1, [&](glm::dvec2) { return color; })),
-                       options);
+  const GLuint texture = Canvas::upload(image_of(1, [&](glm::dvec2) { return color; }));
+  if (options.linear) {
+    const glm::vec4 light(color);
+    MOTE_GL(glTexImage2D)(GL_TEXTURE_2D, 0, GL_RGBA16F, 1, 1, 0, GL_RGBA, GL_FLOAT, &light.r);
+  }
+  renderer.set_texture(name, texture, options);
 }
 
 void Studio::expect_pixel(int x, int y, const Rgb& expected) const {

@@ -93,11 +93,9 @@ Json measure_frames(const BenchFlags& options) {
     const double update = timed([&] { simulation.update(); });
     const auto particles = static_cast<double>(world.stats().particles.live);
     if (particles == 0) continue;
-    double fill = 0;
-    for (bool fitted = false; !fitted;) {
-      fill = timed([&] { fitted = frame.try_build(world, camera, {.cull = false}); });
-      if (!fitted) frame.build(world, camera, {.cull = false});
-    }
+    const auto build = [&] { frame.build(world, camera, {.cull = false}); };
+    if (frame_ns.empty()) build();  // so that its first growth is not timed
+    const double fill = timed(build);
     update_ns.push_back(update / particles);
     fill_ns.push_back(fill / particles);
     frame_ns.push_back((update + fill) / particles);

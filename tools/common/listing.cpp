@@ -24,10 +24,10 @@ std::vector<ParamInfo> params_of(const World& world, EffectId effect) {
 
 TextureFiles texture_files(const World& world, EffectId effect, const std::filesystem::path& file) {
   TextureFiles files;
-  for (const std::string_view name :
-       all_of([&](std::uint32_t index) { return world.texture_name(effect, index); })) {
-    if (!name.starts_with("builtin:"))
-      files.emplace(name, file.parent_path() / path_from_utf8(name));
+  for (const TextureInfo& texture :
+       all_of([&](std::uint32_t index) { return world.texture_info(effect, index); })) {
+    if (!texture.name.starts_with("builtin:") && texture.pixels.empty())
+      files.emplace(texture.name, file.parent_path() / path_from_utf8(texture.name));
   }
   return files;
 }

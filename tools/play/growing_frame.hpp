@@ -5,17 +5,25 @@
 #include <vector>
 
 #include "mote/world.hpp"
-#include "tools/play/frame_capacity.hpp"
 
 namespace mote::tools {
 
+// A short file can ask for terabytes of vertices, so growth has a limit. What is beyond it is:
+enum class Excess : std::uint8_t {
+  Refused,  // for a picture or a measurement, which must be whole
+  LeftOut,  // for the viewer, which must go on. Its limit is lower.
+};
+
+FrameSettings frame_settings(Excess excess);
+// Throws BadInput if the frame has left out an excess that is refused.
+void check_excess(const FrameReport& report, Excess excess);
+
 class GrowingFrame {
  public:
-  explicit GrowingFrame(Excess excess = Excess::Refused) : capacity_{excess} {}
+  explicit GrowingFrame(Excess excess = Excess::Refused)
+      : excess_(excess), frame_(std::make_unique<Frame>(frame_settings(excess))) {}
 
-  // Builds once with the memory that it has. False if that was too little; it has then grown. Both
-  // throw BadInput.
-  bool try_build(World& world, const Camera& camera, const BuildOptions& options = {});
+  // Throws BadInput.
   void build(World& world, const Camera& camera, const BuildOptions& options = {});
 
   [[nodiscard]] const Frame& frame() const { return *frame_; }
@@ -34,6 +42,8 @@ class GrowingFrame {
   }
 
  private:
+  class Host;
+
   // Mapped GL memory starts on a cache line too.
   struct alignas(64) Line {
     std::array<std::byte, 64> bytes;
@@ -46,8 +56,8 @@ class GrowingFrame {
             count};
   }
 
-  FrameCapacity capacity_;
-  std::unique_ptr<Frame> frame_ = std::make_unique<Frame>();
+  Excess excess_;
+  std::unique_ptr<Frame> frame_;
   std::vector<Line> vertices_;
   std::vector<Line> indices_;
 };

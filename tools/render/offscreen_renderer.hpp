@@ -6,7 +6,7 @@
 
 #include "tools/gl/backdrop.hpp"
 #include "tools/gl/canvas.hpp"
-#include "tools/gl/growing_renderer.hpp"
+#include "tools/gl/preview_renderer.hpp"
 #include "tools/gl/tone_mapper.hpp"
 #include "tools/play/framing.hpp"
 
@@ -53,7 +53,7 @@ class OffscreenRenderer {
   std::optional<Backdrop> backdrop_;
   std::optional<ToneMapper> tone_mapper_;
   BackdropView backdrop_view_;
-  GrowingRenderer renderer_;
+  PreviewRenderer renderer_;
 };
 
 }  // namespace mote::tools

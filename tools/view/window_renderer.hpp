@@ -6,7 +6,7 @@
 #include <string>
 
 #include "tools/gl/backdrop.hpp"
-#include "tools/gl/growing_renderer.hpp"
+#include "tools/gl/preview_renderer.hpp"
 #include "tools/gl/tone_mapper.hpp"
 #include "tools/view/guides.hpp"
 #include "tools/view/orbit.hpp"
@@ -72,7 +72,7 @@ class WindowRenderer {
   std::optional<GlTarget> scene_;
   std::optional<GlTarget> opaque_;  // a copy of the backdrop's depth, for `softness`
   bool scene_is_hdr_ = false;
-  GrowingRenderer renderer_;
+  PreviewRenderer renderer_;
 };
 
 }  // namespace mote::tools

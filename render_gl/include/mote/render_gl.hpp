@@ -16,24 +16,29 @@ using GlFunction = void (*)();
 struct GlSettings {
   // Such as glfwGetProcAddress or eglGetProcAddress. It must find core functions too.
   GlFunction (*get_proc_address)(const char* name) = nullptr;
-  // For one view; <mote/records.hpp> gives the sizes. What does not fit is left out and reported.
-  std::size_t vertex_bytes = 4 << 20;
-  std::size_t index_bytes = 1 << 20;
-  // Views that the GPU may lag behind by, from 1 to 256. With three for each view in a frame,
-  // shadow maps included, mapping never waits.
-  std::uint32_t buffers = 3;
+  // For one view; <mote/records.hpp> gives the sizes. Beyond one that is stated, the farthest is
+  // left out and reported. Any other grows in the frame that needs it, up to `frame.growth_limit`.
+  std::optional<std::size_t> vertex_bytes;
+  std::optional<std::size_t> index_bytes;
+  // Views that the GPU may lag behind by, from 1 to 256. Unless it is stated, `map` adds one rather
+  // than wait, up to 48 that take 1 GiB together.
+  std::optional<std::uint32_t> buffers;
   bool allow_persistent_mapping = true;
   // Puts back all the GL state that drawing changes. A game that sets its own afterwards can save
   // the queries; docs/drawing.md lists what changes.
   bool restore_state = true;
   std::uint32_t shadow_map_size = 256;  // texels each way; 0 for none
   FrameSettings frame;  // of the Frame that `draw` uses, and the most that `submit` takes
-  LogSink log;  // gets the driver's words on a shader that fails, and each missing texture's name
+  // Gets the cause of each refused call or lost frame, and each missing texture's name, once. What
+  // a frame leaves out goes to its world's log.
+  LogSink log;
 };
 
 struct TextureOptions {
   bool premultiplied = false;
-  bool linear = false;  // sampling gives linear light, as from GL_SRGB8_ALPHA8
+  // A texture of more than 8 bits a channel holds linear light. GL knows what any other gives:
+  // linear light from an sRGB format, and else sRGB.
+  bool linear = false;
 };
 
 enum class TargetKind : std::uint8_t {
@@ -84,17 +89,19 @@ struct ShadowMap {
 
 struct GlStats {
   bool persistent_mapping = false;
-  std::uint64_t draw_calls = 0;   // since the renderer was made, as are the next three
-  std::uint64_t waits = 0;        // times that `map` found the GPU still reading; raise `buffers`
-  std::uint64_t lost_frames = 0;  // to a failed map or unmap
+  std::uint32_t buffers = 0;           // now
+  std::uint64_t draw_calls = 0;        // since the renderer was made, as are the next three
+  std::uint64_t waits = 0;             // times that `map` found the GPU still reading, and waited
+  std::uint64_t lost_frames = 0;       // to a failed map or unmap
   std::uint64_t missing_textures = 0;  // times that a frame needed the magenta placeholder
   std::string_view missing_texture;    // the latest one's name, until the next draw
 };
 
 class GlRenderer {
  public:
-  // Compiles all the shaders, and makes the buffers and built-in textures. Its Frame comes from
-  // `settings.frame.allocator`, and some kilobytes of bookkeeping from `operator new`.
+  // Compiles all the shaders, and makes the buffers. Its Frame comes from
+  // `settings.frame.allocator`, and its bookkeeping and what waits to be uploaded from `operator
+  // new`.
   explicit GlRenderer(const GlSettings& settings);
   GlRenderer(const GlRenderer&) = delete;
   GlRenderer& operator=(const GlRenderer&) = delete;
@@ -103,21 +110,31 @@ class GlRenderer {
   // Fails if the context is too old, or refused something. Every other call then fails too.
   [[nodiscard]] Status status() const { return status_; }
 
-  // Draws the texture that effects call `name` with the game's GL_TEXTURE_2D `texture`, which has
-  // the image's top row first. The game still owns it. 0 forgets the name. May allocate.
+  // Draws an image of World::texture_info with the game's GL_TEXTURE_2D `texture`, which has the
+  // top row first. The game still owns it, and it is never changed. Its format and mipmaps are
+  // looked up when it is first drawn, so give it again if those change. 0 forgets it. May allocate.
+  Status set_texture(ImageId image, std::uint32_t texture, const TextureOptions& options = {});
+  // The same for every image of this name that is neither packed nor given by its id.
   Status set_texture(std::string_view name, std::uint32_t texture,
                      const TextureOptions& options = {});
 
-  // `map`, `world.build` and `submit`. Does not allocate.
+  // Does the work that would stall the effect's first frame: it paints and uploads its textures,
+  // and has the driver prepare each kind of draw call for the framebuffer that is bound, and for
+  // shadows. The camera may be anywhere; its projection sets the depth test. It waits for all that,
+  // and changes no pixel. As `draw` does, it takes a `map`.
+  Status warm_up(World& world, EffectId effect, const Camera& camera, const GlView& view = {});
+
+  // `map`, `world.build` and `submit`. It allocates only to grow, and for a texture's first use.
   Result<FrameReport> draw(World& world, const Camera& camera, const GlView& view = {});
   // The same for the shadow map. `sun` is orthographic, as from Camera::looking_along.
   Result<ShadowMap> draw_shadows(World& world, const Camera& sun, BuildOptions options = {});
 
   // The memory to build the next frame into. It is write-only, and any thread may fill it. If GL
-  // refuses, this frame is lost and the next may succeed; the same goes for `submit`.
+  // refuses, this frame is lost and the next may succeed; the same goes for `submit`. While a
+  // thread builds, another may call only `set_texture` and `stats`.
   Result<FrameMemory> map();
-  // Draws a frame that was built into the memory from the latest `map`. Until the next `map` it may
-  // be submitted again, as for another range of depths.
+  // Draws the frame that was built last into the memory from the latest `map`, and refuses any
+  // other. Until the next `map` it may be submitted again, as for another range of depths.
   Status submit(const Frame& frame, const GlView& view = {});
   // For a frame that was built with `casters_only`.
   Result<ShadowMap> submit_shadows(const Frame& frame);

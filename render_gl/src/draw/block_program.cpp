@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 #include <string>
+#include <utility>
 
 #include "render_gl/src/draw/material_table.hpp"
 #include "render_gl/src/draw/shaders.hpp"
@@ -80,6 +81,23 @@ void point_inputs(const Api& gl, std::span<const VertexInput> inputs, GLuint loc
                              input.type == GL_UNSIGNED_BYTE ? GL_TRUE : GL_FALSE, step,
                              as_pointer(offset + input.offset));
     }
+  }
+}
+
+void point_at_block(const Api& gl, const HeaderBlock& block, std::size_t shift = 0) {
+  if (block.kind == RecordKind::Strip)
+    return point_inputs(gl, kStripInputs, 0, sizeof(StripVertex), shift);
+  point_inputs(gl, inputs_of(block.kind), 0, record_bytes(block.kind), block.offset + shift);
+  if (block.kind == RecordKind::Mesh)
+    point_inputs(gl, kMeshVertexInputs, kMeshInputs.size(), sizeof(MeshVertex), block.mesh_offset);
+}
+
+// Mesa lays a vertex array out anew at its fifth change, and then compiles the shader again. Empty
+// draws get those changes over with, so that no later frame stalls.
+void settle_layout(const Api& gl, const HeaderBlock& block) {
+  for (std::size_t change = 1; change <= 5; ++change) {
+    point_at_block(gl, block, 4 * change);
+    gl.DrawArraysInstanced(GL_TRIANGLES, 0, 0, 0);
   }
 }
 
@@ -173,7 +191,7 @@ void BlockProgram::set_scene(const ViewUniforms& uniforms) const {
   gl_.Uniform4fv(at(Uniform::Lights), 2 * uniforms.light_count, glm::value_ptr(uniforms.lights[0]));
 }
 
-void BlockProgram::draw(const HeaderBlock& block, const FrameBuffers& buffers) const {
+void BlockProgram::draw(const HeaderBlock& block, const FrameBuffers& buffers) {
   std::array<GLint, kMaxBlockTextures> slots{};
   for (std::size_t i = 0; i < slots.size(); ++i)
     slots[i] = i < block.texture_count ? block.textures[i] : -1;
@@ -182,19 +200,13 @@ void BlockProgram::draw(const HeaderBlock& block, const FrameBuffers& buffers) c
   gl_.Uniform1i(at(Uniform::FadesColor), block.blend.source != BlendFactor::SrcAlpha ? 1 : 0);
 
   gl_.BindBuffer(GL_ARRAY_BUFFER, buffers.vertices);
+  if (!std::exchange(has_drawn_, true)) settle_layout(gl_, block);
+  point_at_block(gl_, block);
   const auto count = static_cast<GLsizei>(block.count);
   if (block.kind == RecordKind::Strip) {
-    point_inputs(gl_, kStripInputs, 0, sizeof(StripVertex), buffers.vertex_offset);
     gl_.BindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers.indices);
-    gl_.DrawElements(GL_TRIANGLES, 6 * count, GL_UNSIGNED_INT,
-                     as_pointer(buffers.index_offset + block.offset));
-    return;
-  }
-  point_inputs(gl_, inputs_of(block.kind), 0, record_bytes(block.kind),
-               buffers.vertex_offset + block.offset);
-  if (block.kind == RecordKind::Mesh) {
-    point_inputs(gl_, kMeshVertexInputs, kMeshInputs.size(), sizeof(MeshVertex),
-                 buffers.vertex_offset + block.mesh_offset);
+    gl_.DrawElements(GL_TRIANGLES, 6 * count, GL_UNSIGNED_INT, as_pointer(block.offset));
+  } else if (block.kind == RecordKind::Mesh) {
     gl_.DrawArraysInstanced(GL_TRIANGLES, 0, static_cast<GLsizei>(block.mesh_vertices), count);
   } else {
     gl_.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);

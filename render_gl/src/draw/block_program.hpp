@@ -9,9 +9,7 @@ namespace mote::gl {
 // Where a frame's memory is.
 struct FrameBuffers {
   GLuint vertices;
-  std::size_t vertex_offset;
   GLuint indices;
-  std::size_t index_offset;
 };
 
 class BlockProgram {
@@ -26,7 +24,7 @@ class BlockProgram {
   void use() const;
   void set_scene(const ViewUniforms& uniforms) const;
   // The block's textures and blending must have been set.
-  void draw(const HeaderBlock& block, const FrameBuffers& buffers) const;
+  void draw(const HeaderBlock& block, const FrameBuffers& buffers);
 
  private:
   enum class Uniform : std::uint8_t;
@@ -39,6 +37,7 @@ class BlockProgram {
   GLuint program_;
   GLuint vertex_array_ = 0;
   std::array<GLint, 14> locations_{};
+  bool has_drawn_ = false;
 };
 
 }  // namespace mote::gl

@@ -4,18 +4,13 @@
 
 namespace mote::gl {
 
-MaterialTable::MaterialTable(const Api& gl, std::size_t capacity, std::uint32_t slots)
-    : gl_(gl), textures_(slots) {
+void MaterialTable::grow(std::size_t capacity) {
   const std::size_t rows = (std::clamp<std::size_t>(capacity, 1, 65536) + kInRow - 1) / kInRow;
-  texels_.resize(rows * kInRow * kTexelsEach, glm::vec4(0));
-  for (GLuint& texture : textures_) {
-    texture = make_texture(gl, GL_RGBA32F, kInRow * kTexelsEach, static_cast<GLsizei>(rows),
-                           GL_NEAREST, nullptr);
-  }
-}
-
-MaterialTable::~MaterialTable() {
-  gl_.DeleteTextures(static_cast<GLsizei>(textures_.size()), textures_.data());
+  if (rows <= rows_) return;
+  rows_ = rows;
+  gl_.DeleteTextures(1, &texture_);
+  texture_ = make_texture(gl_, GL_RGBA32F, kInRow * kTexelsEach, static_cast<GLsizei>(rows),
+                          GL_NEAREST, nullptr);
 }
 
 std::string MaterialTable::definitions() {
@@ -27,26 +22,29 @@ std::string MaterialTable::definitions() {
   return text;
 }
 
-void MaterialTable::upload(std::size_t slot, std::span<const Material> materials,
-                           std::span<const Texture> textures) {
-  auto texel = texels_.begin();
-  for (const Material& material : materials) {
-    const std::array<float, 8>& uv = material.region.corners;
-    const TextureOptions& options = textures[material.texture].options;
-    *texel++ = {uv[0], uv[1], uv[2], uv[3]};
-    *texel++ = {uv[6], uv[7], uv[4], uv[5]};
-    *texel++ = {material.region.columns, material.region.rows, 0, material.texture};
-    *texel++ = {static_cast<int>(material.blend), options.premultiplied, options.linear, 0};
-    for (std::size_t at = 1; at <= kMaterialSettings.size(); ++at)
-      texel[static_cast<std::ptrdiff_t>(at / 4)][static_cast<glm::length_t>(at % 4)] =
-          material.*kMaterialSettings[at - 1].member;
-    texel += kSettingTexels;
+void MaterialTable::upload(std::span<const Material> materials,
+                           std::span<const Texture> textures) const {
+  gl_.BindTexture(GL_TEXTURE_2D, texture_);
+  for (std::size_t first = 0; first < materials.size(); first += kInRow) {
+    const std::size_t count = std::min(kInRow, materials.size() - first);
+    std::array<glm::vec4, kInRow * kTexelsEach> texels{};
+    glm::vec4* texel = texels.data();
+    for (const Material& material : materials.subspan(first, count)) {
+      const std::array<float, 8>& uv = material.region.corners;
+      const Texture& texture = textures[material.texture];
+      *texel++ = {uv[0], uv[1], uv[2], uv[3]};
+      *texel++ = {uv[6], uv[7], uv[4], uv[5]};
+      *texel++ = {material.region.columns, material.region.rows, 0, material.texture};
+      *texel++ = {static_cast<int>(material.blend), texture.premultiplied, texture.linear, 0};
+      for (std::size_t at = 1; at <= kMaterialSettings.size(); ++at)
+        texel[at / 4][static_cast<glm::length_t>(at % 4)] =
+            material.*kMaterialSettings[at - 1].member;
+      texel += kSettingTexels;
+    }
+    gl_.TexSubImage2D(GL_TEXTURE_2D, 0, 0, static_cast<GLint>(first / kInRow),
+                      static_cast<GLsizei>(count * kTexelsEach), 1, GL_RGBA, GL_FLOAT,
+                      texels.data());
   }
-  gl_.BindTexture(GL_TEXTURE_2D, textures_[slot]);
-  gl_.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0,
-                    static_cast<GLsizei>(std::min(materials.size(), kInRow) * kTexelsEach),
-                    static_cast<GLsizei>((materials.size() + kInRow - 1) / kInRow), GL_RGBA,
-                    GL_FLOAT, texels_.data());
 }
 
 }  // namespace mote::gl

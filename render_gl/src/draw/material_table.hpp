@@ -8,20 +8,20 @@
 
 namespace mote::gl {
 
-// It has a texture for each slot of the ring, so an upload never touches one that is in use.
 class MaterialTable {
  public:
-  // Needs the neutral state, as does `upload`.
-  MaterialTable(const Api& gl, std::size_t capacity, std::uint32_t slots);
+  // It has no room yet. `grow` and `upload` need the neutral state.
+  explicit MaterialTable(const Api& gl) : gl_(gl) {}
   MaterialTable(const MaterialTable&) = delete;
   MaterialTable& operator=(const MaterialTable&) = delete;
-  ~MaterialTable();
+  ~MaterialTable() { gl_.DeleteTextures(1, &texture_); }
 
-  [[nodiscard]] std::size_t capacity() const { return texels_.size() / kTexelsEach; }
+  [[nodiscard]] std::size_t capacity() const { return rows_ * kInRow; }
+  // To at least that many, or to the most that a frame can have.
+  void grow(std::size_t capacity);
   // `textures` are those of the frame's list.
-  void upload(std::size_t slot, std::span<const Material> materials,
-              std::span<const Texture> textures);
-  [[nodiscard]] GLuint texture(std::size_t slot) const { return textures_[slot]; }
+  void upload(std::span<const Material> materials, std::span<const Texture> textures) const;
+  [[nodiscard]] GLuint texture() const { return texture_; }
 
   // GLSL that tells a shader the table's layout, and defines `setting_NAME` for each setting.
   static std::string definitions();
@@ -33,8 +33,8 @@ class MaterialTable {
   static constexpr std::size_t kInRow = 64;
 
   const Api& gl_;
-  std::vector<glm::vec4> texels_;
-  std::vector<GLuint> textures_;
+  std::size_t rows_ = 0;
+  GLuint texture_ = 0;
 };
 
 }  // namespace mote::gl

@@ -4,11 +4,11 @@
 
 #include "mote/render_gl.hpp"
 #include "render_gl/src/draw/block_program.hpp"
-#include "render_gl/src/draw/material_table.hpp"
+#include "render_gl/src/draw/mapping.hpp"
 #include "render_gl/src/draw/shadow_target.hpp"
-#include "render_gl/src/draw/stream_buffer.hpp"
+#include "render_gl/src/draw/texture_table.hpp"
 #include "render_gl/src/gl/host_state.hpp"
-#include "runtime/src/base/log_line.hpp"
+#include "render_gl/src/gl/refusal_log.hpp"
 
 namespace mote {
 namespace {
@@ -34,51 +34,37 @@ void set_blend(const gl::Api& gl, const BlendFunction& blend) {
 Status check_buffers(const GlSettings& settings) {
   constexpr std::uint32_t kMostBuffers = 256;  // each has a texture of materials too
   constexpr std::size_t kMostBytes = std::size_t{1} << 31;
-  if (settings.buffers == 0 || settings.buffers > kMostBuffers)
+  const std::uint32_t buffers = settings.buffers.value_or(1);
+  if (buffers == 0 || buffers > kMostBuffers)
     return Error{ErrorCode::InvalidArgument, "buffers must be from 1 to 256"};
-  if (settings.vertex_bytes == 0 ||
-      std::max(settings.vertex_bytes, settings.index_bytes) >= kMostBytes / settings.buffers) {
+  if (settings.vertex_bytes.value_or(settings.frame.growth_limit) == 0 ||
+      std::max(settings.vertex_bytes.value_or(0), settings.index_bytes.value_or(0)) >=
+          kMostBytes / buffers) {
     return Error{ErrorCode::InvalidArgument,
                  "a buffer's bytes × buffers must be above 0 and under 2 GiB"};
   }
   return {};
 }
 
-// What GL has been given of a frame. One that has been built again since may reach past that.
-struct Handover {
-  explicit Handover(const Frame& of)
-      : frame(&of),
-        vertex_bytes(of.report().vertex_bytes),
-        index_bytes(of.report().index_bytes),
-        materials(of.materials().size()),
-        textures(of.textures().size()) {}
-  friend bool operator==(const Handover&, const Handover&) = default;
-
-  const Frame* frame;
-  std::size_t vertex_bytes;
-  std::size_t index_bytes;
-  std::size_t materials;
-  std::size_t textures;
-};
+// What a shadow pass does with the map that the last one left.
+enum class OldMap : std::uint8_t { Cleared, Kept };
 
 }  // namespace
 
 struct GlRenderer::State {
   State(const gl::Api& functions, const GlSettings& settings)
       : api(functions),
-        log(settings.log),
+        refusals(settings.log),
         restores(settings.restore_state),
-        ring(api, settings.buffers),
-        vertices(api, settings.vertex_bytes, settings.buffers, settings.allow_persistent_mapping),
-        indices(api, settings.index_bytes, settings.buffers, settings.allow_persistent_mapping),
-        textures(api),
-        materials(api, settings.frame.max_materials, settings.buffers),
-        frame_textures(materials.capacity()),
+        most_materials(settings.frame.max_materials),
+        ring(api, settings),
+        textures(api, settings.log),
+        mapping(ring, textures.packed(), settings),
         shadows(api, settings.shadow_map_size),
-        programs{{{api, RecordKind::Billboard, log},
-                  {api, RecordKind::Quad, log},
-                  {api, RecordKind::Mesh, log},
-                  {api, RecordKind::Strip, log}}},
+        programs{{{api, RecordKind::Billboard, settings.log},
+                  {api, RecordKind::Quad, settings.log},
+                  {api, RecordKind::Mesh, settings.log},
+                  {api, RecordKind::Strip, settings.log}}},
         own_frame(settings.frame) {
     // The game's depth texture may be set up for comparisons, or for filtering that it cannot have.
     api.GenSamplers(1, &depth_sampler);
@@ -93,39 +79,32 @@ struct GlRenderer::State {
     return restores ? std::optional<gl::HostState>(std::in_place, api) : std::nullopt;
   }
 
-  Error lose_frame(const char* cause) {
-    if (stats.lost_frames++ == 0) log_line(log, {"a frame was lost: ", cause});
-    return {ErrorCode::Graphics, cause};
+  Error refuse(std::string_view what, const Error& error) {
+    refusals.note(what, error.message);
+    return error;
+  }
+
+  Error lose_frame(const Error& error) {
+    ++stats.lost_frames;
+    return refuse("draw a frame", error);
   }
 
   // Gives GL the frame's memory and materials, unless it has them.
   Status hand_over(const Frame& frame) {
-    if (handed_over == Handover(frame)) return {};
-    const FrameReport& report = frame.report();
-    if (!mapped || report.vertex_bytes > vertices.mapped().size() ||
-        report.index_bytes > indices.mapped().size()) {
-      return Error{ErrorCode::InvalidArgument,
-                   "the frame was not built into memory from the latest map"};
+    if (const Status held = mapping.check(frame); !held)
+      return refuse("submit a frame", held.error());
+    if (!mapping.is_open()) return {};
+    if (most_materials && frame.materials().size() > *most_materials) {
+      return refuse("submit a frame",
+                    {ErrorCode::InvalidArgument,
+                     "the frame has more materials than GlSettings::frame allows"});
     }
-    if (frame.materials().size() > materials.capacity()) {
-      return Error{ErrorCode::InvalidArgument,
-                   "the frame has more materials than GlSettings::frame allows"};
-    }
-    mapped = false;
-    const bool kept_vertices = vertices.unmap(report.vertex_bytes);
-    if (!indices.unmap(report.index_bytes) || !kept_vertices)
-      return lose_frame("GL lost a buffer's contents");
-    std::ranges::transform(frame.textures(), frame_textures.begin(),
-                           [&](const FrameTexture& each) { return find_texture(each); });
-    materials.upload(ring.slot(), frame.materials(), frame_textures);
-    handed_over.emplace(frame);
+    if (const Status closed = mapping.close(frame.report()); !closed)
+      return lose_frame(closed.error());
+    textures.look_up(frame.textures());
+    ring.fit_materials(frame.materials().size());
+    ring.slot().materials.upload(frame.materials(), textures.found());
     return {};
-  }
-
-  gl::Texture find_texture(const FrameTexture& wanted) {
-    const gl::Texture found = textures.find(wanted.id);
-    if (found.name == textures.placeholder()) missing.note(wanted, log);
-    return found;
   }
 
   void bind(GLuint unit, GLuint texture) const {
@@ -136,45 +115,61 @@ struct GlRenderer::State {
   void draw_blocks(const Frame& frame, const gl::ViewUniforms& uniforms, GLuint depth_texture) {
     // Every unit gets a texture, so that none is left with the one that is being drawn to.
     for (GLuint unit = 0; unit < kMaxBlockTextures; ++unit) bind(unit, 0);
-    bind(gl::kMaterialUnit, materials.texture(ring.slot()));
+    bind(gl::kMaterialUnit, ring.slot().materials.texture());
     bind(gl::kDepthUnit, depth_texture);
     bind(gl::kShadowUnit, uniforms.shadow_mode == gl::ShadowMode::Read ? shadows.map().texture : 0);
     api.BindSampler(gl::kDepthUnit, depth_sampler);
     api.FrontFace(uniforms.mirrors() ? GL_CW : GL_CCW);
 
-    const gl::FrameBuffers buffers = {vertices.name(), vertices.offset(ring.slot()), indices.name(),
-                                      indices.offset(ring.slot())};
+    const gl::FrameBuffers buffers = {ring.slot().vertices.name(), ring.slot().indices.name()};
+    std::array<GLuint, kMaxBlockTextures> samplers{};
+    const auto use_sampler = [&](GLuint unit, GLuint sampler) {
+      if (std::exchange(samplers[unit], sampler) != sampler) api.BindSampler(unit, sampler);
+    };
     std::array<bool, 4> has_scene{};
     for (const HeaderBlock* block = frame.first(); block != nullptr; block = block->next) {
       const auto kind = static_cast<std::size_t>(block->kind);
       programs[kind].use();
       if (!std::exchange(has_scene[kind], true)) programs[kind].set_scene(uniforms);
-      for (GLuint unit = 0; unit < block->texture_count; ++unit)
-        bind(unit, frame_textures[block->textures[unit]].name);
+      for (GLuint unit = 0; unit < block->texture_count; ++unit) {
+        const gl::Texture& texture = textures.found()[block->textures[unit]];
+        bind(unit, texture.name);
+        use_sampler(unit, texture.sampler);
+      }
       if (uniforms.shadow_mode != gl::ShadowMode::Draw) set_blend(api, block->blend);
       (block->two_sided ? api.Disable : api.Enable)(GL_CULL_FACE);
       programs[kind].draw(*block, buffers);
       ++stats.draw_calls;
     }
+    for (GLuint unit = 0; unit < kMaxBlockTextures; ++unit) use_sampler(unit, 0);
     ring.fence();
   }
 
+  Result<ShadowMap> cast_shadows(const Frame& frame, OldMap old_map) {
+    if (!shadows.ready())
+      return refuse("draw shadows", {ErrorCode::InvalidArgument, "shadow_map_size is 0"});
+    const std::optional<gl::HostState> host = save_host();
+    const gl::HostTarget target(api);
+    gl::set_neutral_state(api);
+    if (const Status handed = hand_over(frame); !handed) return handed.error();
+
+    old_map == OldMap::Kept ? shadows.bind() : shadows.begin(frame);
+    gl::set_blend_factors(api, {GL_ZERO, GL_ONE_MINUS_SRC_COLOR, GL_ZERO, GL_ONE_MINUS_SRC_ALPHA});
+    draw_blocks(frame, gl::shadow_uniforms(api, frame, shadows.map()), 0);
+    return shadows.map();
+  }
+
   gl::Api api;
-  LogSink log;
+  gl::RefusalLog refusals;
   bool restores;
-  gl::FenceRing ring;
-  gl::StreamBuffer vertices;
-  gl::StreamBuffer indices;
-  gl::Textures textures;
-  gl::MissingTextures missing;
-  gl::MaterialTable materials;
-  std::vector<gl::Texture> frame_textures;  // for the list of the frame that was handed over
+  std::optional<std::size_t> most_materials;
+  gl::Ring ring;
+  gl::TextureTable textures;
+  gl::Mapping mapping;
   gl::ShadowTarget shadows;
   std::array<gl::BlockProgram, 4> programs;  // by RecordKind
   GLuint depth_sampler = 0;
   Frame own_frame;
-  bool mapped = false;
-  std::optional<Handover> handed_over;  // since the latest map
   GlStats stats;
 };
 
@@ -182,27 +177,54 @@ GlRenderer::GlRenderer(const GlSettings& settings) {
   gl::Api api;
   status_ = check_buffers(settings);
   if (status_) status_ = api.load(settings.get_proc_address);
-  if (!status_) return;
-  const gl::HostState host(api);
-  const gl::HostTarget target(api);
-  gl::set_neutral_state(api);
-  state_ = std::make_unique<State>(api, settings);
-  if (!state_->vertices.ready() || !state_->indices.ready())
-    status_ = Error{ErrorCode::OutOfMemory, "GL refused the vertex or index buffer"};
-  if (settings.shadow_map_size != 0 && !state_->shadows.ready())
-    status_ = Error{ErrorCode::Graphics, "GL refused the shadow map"};
-  if (!std::ranges::all_of(state_->programs, &gl::BlockProgram::ready))
-    status_ = Error{ErrorCode::Graphics, "GL refused the shaders"};
-  if (status_) status_ = state_->own_frame.status();
-  if (!status_) state_.reset();
+  if (status_) {
+    const gl::HostState host(api);
+    const gl::HostTarget target(api);
+    gl::set_neutral_state(api);
+    state_ = std::make_unique<State>(api, settings);
+    if (!state_->ring.ready())
+      status_ = Error{ErrorCode::OutOfMemory, "GL refused the vertex or index buffer"};
+    if (settings.shadow_map_size != 0 && !state_->shadows.ready())
+      status_ = Error{ErrorCode::Graphics, "GL refused the shadow map"};
+    if (!std::ranges::all_of(state_->programs, &gl::BlockProgram::ready))
+      status_ = Error{ErrorCode::Graphics, "GL refused the shaders"};
+    if (status_) status_ = state_->own_frame.status();
+    if (!status_) state_.reset();
+  }
+  if (!status_) log_line(settings.log, {"cannot make a renderer: ", status_.error().message});
 }
 
 GlRenderer::~GlRenderer() = default;
 
+Status GlRenderer::set_texture(ImageId image, std::uint32_t texture,
+                               const TextureOptions& options) {
+  if (state_ != nullptr) state_->textures.set(image, texture, options);
+  return status_;
+}
+
 Status GlRenderer::set_texture(std::string_view name, std::uint32_t texture,
                                const TextureOptions& options) {
-  if (state_ != nullptr) state_->textures.set(texture_id(name), {texture, options});
+  if (state_ != nullptr) state_->textures.set(texture_id(name), texture, options);
   return status_;
+}
+
+Status GlRenderer::warm_up(World& world, EffectId effect, const Camera& camera,
+                           const GlView& view) {
+  const auto build = [&](const BuildOptions& options) -> Status {
+    const Result<FrameMemory> memory = map();
+    if (!memory) return memory.error();
+    const Status built = world.build_blank(effect, camera, *memory, state_->own_frame, options);
+    return built ? built : state_->refuse("warm up an effect", built.error());
+  };
+  Status status = build({});
+  if (status) status = submit(state_->own_frame, view);
+  if (!status) return status;
+  state_->ring.settle();
+  if (!state_->shadows.ready()) return {};
+  status = build({.casters_only = true});
+  if (status) status = state_->cast_shadows(state_->own_frame, OldMap::Kept).error();
+  if (status) state_->ring.settle();
+  return status;
 }
 
 Result<FrameReport> GlRenderer::draw(World& world, const Camera& camera, const GlView& view) {
@@ -225,12 +247,9 @@ Result<FrameMemory> GlRenderer::map() {
   if (state_ == nullptr) return status_.error();
   State& state = *state_;
   const GLint host_buffer = state.restores ? state.api.integer(GL_ARRAY_BUFFER_BINDING) : 0;
-  state.handed_over.reset();
-  state.mapped = state.ring.acquire() && state.vertices.map(state.ring.slot()) &&
-                 state.indices.map(state.ring.slot());
+  const Result<FrameMemory> memory = state.mapping.open();
   state.api.BindBuffer(GL_ARRAY_BUFFER, host_buffer);
-  if (!state.mapped) return state.lose_frame("GL could not map a buffer");
-  return FrameMemory{state.vertices.mapped(), state.indices.mapped()};
+  return memory ? memory : state.lose_frame(memory.error());
 }
 
 Status GlRenderer::submit(const Frame& frame, const GlView& view) {
@@ -251,26 +270,17 @@ Status GlRenderer::submit(const Frame& frame, const GlView& view) {
 
 Result<ShadowMap> GlRenderer::submit_shadows(const Frame& frame) {
   if (state_ == nullptr) return status_.error();
-  if (!state_->shadows.ready()) return Error{ErrorCode::InvalidArgument, "shadow_map_size is 0"};
-  const gl::Api& api = state_->api;
-  const std::optional<gl::HostState> host = state_->save_host();
-  const gl::HostTarget target(api);
-  gl::set_neutral_state(api);
-  if (const Status handed = state_->hand_over(frame); !handed) return handed.error();
-
-  state_->shadows.begin(frame);
-  gl::set_blend_factors(api, {GL_ZERO, GL_ONE_MINUS_SRC_COLOR, GL_ZERO, GL_ONE_MINUS_SRC_ALPHA});
-  state_->draw_blocks(frame, gl::shadow_uniforms(api, frame, state_->shadows.map()), 0);
-  return state_->shadows.map();
+  return state_->cast_shadows(frame, OldMap::Cleared);
 }
 
 GlStats GlRenderer::stats() const {
   if (state_ == nullptr) return {};
   GlStats stats = state_->stats;
-  stats.persistent_mapping = state_->vertices.persistent();
+  stats.persistent_mapping = state_->ring.persistent();
+  stats.buffers = static_cast<std::uint32_t>(state_->ring.size());
   stats.waits = state_->ring.waits();
-  stats.missing_textures = state_->missing.count();
-  stats.missing_texture = state_->missing.latest();
+  stats.missing_textures = state_->textures.misses();
+  stats.missing_texture = state_->textures.latest_miss();
   return stats;
 }
 

@@ -37,9 +37,13 @@ void ShadowTarget::clear() const {
   gl_.ClearBufferfv(GL_COLOR, 0, kAllLight.data());
 }
 
-void ShadowTarget::begin(const Frame& casters) {
+void ShadowTarget::bind() const {
   gl_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_);
   gl_.Viewport(0, 0, size_, size_);
+}
+
+void ShadowTarget::begin(const Frame& casters) {
+  bind();
   clear();
 
   const Camera& sun = casters.camera();

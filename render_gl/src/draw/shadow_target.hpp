@@ -14,6 +14,8 @@ class ShadowTarget {
   ~ShadowTarget();
 
   [[nodiscard]] bool ready() const { return map_.texture != 0; }
+  // For drawing, with its whole viewport.
+  void bind() const;
   // Lets all the light through, and fits the map to the frame.
   void begin(const Frame& casters);
   [[nodiscard]] const ShadowMap& map() const { return map_; }

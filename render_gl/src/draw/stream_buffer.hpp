@@ -1,63 +1,39 @@
-// Fixed rings of write-only memory. Each view fills the next slot while the GPU reads the others,
-// and a fence on each slot says when the GPU is done with it.
+// A GL buffer that one view's records are written to.
 #pragma once
-
-#include <vector>
 
 #include "render_gl/src/gl/gl_api.hpp"
 
 namespace mote::gl {
 
-class FenceRing {
- public:
-  FenceRing(const Api& gl, std::uint32_t slots) : gl_(gl), fences_(slots) {}
-  FenceRing(const FenceRing&) = delete;
-  FenceRing& operator=(const FenceRing&) = delete;
-  ~FenceRing();
-
-  // Moves on if the slot has been drawn from, and waits until the new one is free. False if GL
-  // fails.
-  bool acquire();
-  // After draws that read the slot.
-  void fence();
-  [[nodiscard]] std::size_t slot() const { return slot_; }
-  [[nodiscard]] std::uint64_t waits() const { return waits_; }
-
- private:
-  const Api& gl_;
-  std::vector<GLsync> fences_;
-  std::size_t slot_ = 0;
-  std::uint64_t waits_ = 0;
-  bool drawn_from_ = false;
-};
-
 // Every call but the accessors may bind it to GL_ARRAY_BUFFER.
 class StreamBuffer {
  public:
-  StreamBuffer(const Api& gl, std::size_t slot_bytes, std::uint32_t slots, bool persistent);
+  // It has no bytes yet.
+  StreamBuffer(const Api& gl, bool may_persist) : gl_(gl), may_persist_(may_persist) {}
   StreamBuffer(const StreamBuffer&) = delete;
   StreamBuffer& operator=(const StreamBuffer&) = delete;
   ~StreamBuffer();
 
-  [[nodiscard]] bool ready() const { return ready_; }
   [[nodiscard]] bool persistent() const { return persistent_ != nullptr; }
   [[nodiscard]] GLuint name() const { return buffer_; }
-  [[nodiscard]] std::size_t offset(std::size_t slot) const { return slot * slot_stride_; }
+  [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::span<std::byte> mapped() const { return mapped_; }
 
-  // Maps a slot that the GPU is done with, unless one is mapped already. False if GL refuses.
-  bool map(std::size_t slot);
+  // If it is smaller, it takes a new buffer, which is not mapped. GL keeps the old one for as long
+  // as it reads it. False if GL refuses, and nothing has then changed.
+  bool grow(std::size_t bytes);
+  // The GPU must be done with it. It may be mapped already. False if GL refuses.
+  bool map();
   // Hands the first `written` mapped bytes to GL. False if GL has lost them.
   bool unmap(std::size_t written);
 
  private:
   const Api& gl_;
+  bool may_persist_;
   GLuint buffer_ = 0;
-  std::size_t slot_bytes_;
-  std::size_t slot_stride_;
-  std::byte* persistent_ = nullptr;  // the whole ring, if it stays mapped
+  std::size_t size_ = 0;
+  std::byte* persistent_ = nullptr;  // if it stays mapped
   std::span<std::byte> mapped_;
-  bool ready_ = false;
 };
 
 }  // namespace mote::gl

@@ -31,7 +31,8 @@ namespace mote::gl {
   X(GETBUFFERPARAMETERI64V, GetBufferParameteri64v) X(GETFLOATV, GetFloatv) \
   X(GETINTEGERV, GetIntegerv) X(GETPROGRAMIV, GetProgramiv) X(GETSTRING, GetString) \
   X(GETPROGRAMINFOLOG, GetProgramInfoLog) X(GETSHADERINFOLOG, GetShaderInfoLog) \
-  X(GETSHADERIV, GetShaderiv) \
+  X(GETSHADERIV, GetShaderiv) X(GETTEXPARAMETERIV, GetTexParameteriv) X(ISTEXTURE, IsTexture) \
+  X(GETFRAMEBUFFERATTACHMENTPARAMETERIV, GetFramebufferAttachmentParameteriv) \
   X(GETSTRINGI, GetStringi) X(GETUNIFORMLOCATION, GetUniformLocation) X(ISENABLED, IsEnabled) \
   X(ISPROGRAM, IsProgram) X(LINKPROGRAM, LinkProgram) X(MAPBUFFERRANGE, MapBufferRange) \
   X(PIXELSTOREI, PixelStorei) X(SAMPLERPARAMETERI, SamplerParameteri) \
@@ -48,7 +49,7 @@ namespace mote::gl {
   X(BLENDEQUATIONSEPARATEI, BlendEquationSeparatei) X(BLENDFUNCSEPARATEI, BlendFuncSeparatei) \
   X(BUFFERSTORAGE, BufferStorage) X(COLORMASKI, ColorMaski) X(DISABLEI, Disablei) \
   X(ENABLEI, Enablei) X(GETBOOLEANI_V, GetBooleani_v) X(POLYGONMODE, PolygonMode) \
-  X(PROVOKINGVERTEX, ProvokingVertex)
+  X(GETTEXLEVELPARAMETERIV, GetTexLevelParameteriv) X(PROVOKINGVERTEX, ProvokingVertex)
 // clang-format on
 
 inline constexpr GLint kMaxDrawBuffers = 8;
@@ -61,7 +62,9 @@ struct Api {
 
   bool es = false;
   bool has_clip_control = false;
-  GLuint draw_buffers = 1;  // that have colour masks of their own
+  bool has_texture_storage = false;
+  bool has_srgb_decode = false;  // a texture can be told not to decode
+  GLuint draw_buffers = 1;       // that have colour masks of their own
 
   Status load(GlFunction (*get_proc_address)(const char*));
 

@@ -26,10 +26,28 @@ constexpr TextureId texture_id(std::string_view name) {
   return TextureId{hash};
 }
 
+// A texture's name together with the contents of its file when the effect was compiled. So the
+// smoke.png of two folders have two, and effects that name one file alike share one.
+enum class ImageId : std::uint64_t {};
+
 struct FrameTexture {
   TextureId id{};
   std::string_view name;  // for messages; of a long one, the last 128 bytes
+  ImageId image{};        // no two in a frame's list have the same
 };
+
+// A texture of a loaded effect. It borrows from the effect, until that is unloaded or reloaded.
+struct TextureInfo {
+  std::string_view name;  // a path from the effect's file, or one of kBuiltinTextures
+  ImageId image{};
+  // These are empty unless the effect was compiled with its images packed.
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  std::span<const std::uint8_t> pixels;  // sRGB and straight alpha, a byte each, top row first
+};
+
+class Frame;
+class FrameHost;
 
 // Where a frame is built. Both are written in runs of whole records and never read, so they may be
 // mapped GPU memory. They must start on a 4-byte boundary; one that does not is left unused. Only
@@ -37,6 +55,23 @@ struct FrameTexture {
 struct FrameMemory {
   std::span<std::byte> vertices;
   std::span<std::byte> indices;
+  FrameHost* host = nullptr;  // with none, this is all the memory there is
+};
+
+// A renderer's part in a build into its memory. It is called on the thread that builds.
+class FrameHost {
+ public:
+  // False if `memory` is no longer to be written. The frame is then built with none.
+  virtual bool begin(const Frame& frame, const FrameMemory& memory) = 0;
+  // The frame needs this many bytes, and has fewer. It has written nothing yet, and takes the
+  // result in place of its own memory if that is larger.
+  virtual std::span<std::byte> more_vertices(std::uint64_t bytes) = 0;
+  virtual std::span<std::byte> more_indices(std::uint64_t bytes) = 0;
+  // The frame lists this texture, which is packed. Its pixels last for the call.
+  virtual void offer(const TextureInfo& texture) = 0;
+
+ protected:
+  ~FrameHost() = default;
 };
 
 inline constexpr std::size_t kMaxBlockTextures = 8;
@@ -58,6 +93,18 @@ struct HeaderBlock {
   bool two_sided = true;            // if not, triangles that face away are left out
 };
 
+// What a frame can run out of.
+enum class FrameLimit : std::uint8_t {
+  Vertices,
+  Indices,
+  Blocks,  // these five are sizes that its settings state
+  Layers,
+  Materials,
+  Lights,
+  Sorting,
+  Growth,  // one that they do not state could grow no more
+};
+
 // How well a frame fitted its memory. It counts records: quads, meshes and segments of strips.
 struct FrameReport {
   std::uint64_t drawn = 0;
@@ -73,15 +120,25 @@ struct FrameReport {
   std::uint64_t index_bytes_needed = 0;
   std::uint64_t sort_bytes_needed = 0;
   std::uint64_t layers_needed = 0;
+  std::uint32_t limits_met = 0;  // a bit for each FrameLimit
+
+  [[nodiscard]] bool ran_out_of(FrameLimit limit) const {
+    return (limits_met >> static_cast<unsigned>(limit) & 1) != 0;
+  }
 };
 
+// A size that is stated is taken up front and never grows. What is beyond it is left out or
+// unsorted, the farthest first. Any other grows in the build that needs it, and never shrinks.
 struct FrameSettings {
-  std::size_t max_blocks = 4096;
-  std::size_t max_layers = 16384;    // in view; a layer is one drawing op of one playing emitter
-  std::size_t max_materials = 1024;  // at most 65,536
-  std::size_t max_lights = 256;
-  std::size_t sort_bytes = 8 << 20;  // a sorted record takes its own size and 12 more
+  std::optional<std::size_t> max_blocks;
+  // In view. A layer is one drawing op of one playing emitter.
+  std::optional<std::size_t> max_layers;
+  std::optional<std::size_t> max_materials;  // at most 65,536
+  std::optional<std::size_t> max_lights;
+  std::optional<std::size_t> sort_bytes;  // a sorted record takes its own size and 12 more
   Allocator allocator;
+  // Bytes that any one size may grow to, since a short file can ask for terabytes.
+  std::size_t growth_limit = 1 << 30;
 };
 
 struct BuildOptions {
@@ -103,13 +160,13 @@ struct DepthRange {
 // so one thread can draw it while another updates, or builds another Frame.
 class Frame {
  public:
-  // Allocates the arena. If that fails, every record is reported as skipped.
+  // Allocates its lists. If that fails, every record is reported as skipped.
   explicit Frame(const FrameSettings& settings = {});
   Frame(const Frame&) = delete;
   Frame& operator=(const Frame&) = delete;
   ~Frame();
 
-  // Fails if the allocator refused the arena, or has only one of its functions.
+  // Fails if the allocator refused its lists, or has only one of its functions.
   [[nodiscard]] Status status() const;
 
   // The blocks in the order of drawing, as a linked list or as an array.
@@ -126,6 +183,8 @@ class Frame {
   // Holds all that is in view.
   [[nodiscard]] DepthRange depths() const { return depths_; }
   [[nodiscard]] const FrameReport& report() const { return report_; }
+  // That of the memory that it was built into. It is only to be compared, since it may have gone.
+  [[nodiscard]] const FrameHost* host() const { return host_; }
 
  private:
   friend class FrameWriter;
@@ -140,6 +199,7 @@ class Frame {
   glm::mat3 axes_{1};
   DepthRange depths_;
   FrameReport report_;
+  const FrameHost* host_ = nullptr;
 };
 
 }  // namespace mote

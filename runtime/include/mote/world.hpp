@@ -182,6 +182,11 @@ class World {
   const FrameReport& build(const Camera& camera, const FrameMemory& memory, Frame& frame,
                            const BuildOptions& options = {});
 
+  // Builds a frame that shows nothing, but has each texture and each kind of draw call that the
+  // effect can make. A renderer that draws it behind a loading screen does not stall later.
+  Status build_blank(EffectId effect, const Camera& camera, const FrameMemory& memory, Frame& frame,
+                     const BuildOptions& options = {});
+
   // Leaves an emitter out of every frame, with its lights. It is simulated as ever, so its children
   // are still born. A reload keeps this by the emitter's name; a snapshot knows nothing of it.
   Status hide_emitter(EffectId effect, std::uint32_t index, bool hidden = true);
@@ -229,6 +234,8 @@ class World {
   // A path from the effect's file, or one of kBuiltinTextures. It lasts as the names in EffectInfo
   // do.
   Result<std::string_view> texture_name(EffectId effect, std::uint32_t index) const;
+  // The same, with the image's identity, and its pixels if they are packed.
+  Result<TextureInfo> texture_info(EffectId effect, std::uint32_t index) const;
   Result<std::uint64_t> particles_in(RoomId room) const;  // live
   [[nodiscard]] WorldStats stats() const;
   [[nodiscard]] Isa isa() const;  // the one in use; never Best in a working world

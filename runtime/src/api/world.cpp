@@ -6,6 +6,7 @@
 #include "mote/world.hpp"
 #include "runtime/src/base/errors.hpp"
 #include "runtime/src/base/log_line.hpp"
+#include "runtime/src/frame/blank.hpp"
 #include "runtime/src/frame/builder.hpp"
 #include "runtime/src/storage/cohorts.hpp"
 #include "runtime/src/time/reload.hpp"
@@ -71,6 +72,10 @@ Outcome logged(const LogSink& log, std::string_view what, Outcome outcome) {
 // anywhere else.
 std::span<std::byte> if_aligned(std::span<std::byte> memory) {
   return reinterpret_cast<std::uintptr_t>(memory.data()) % 4 == 0 ? memory : std::span<std::byte>();
+}
+
+FrameMemory if_aligned(const FrameMemory& memory) {
+  return {if_aligned(memory.vertices), if_aligned(memory.indices), memory.host};
 }
 
 void destroy(WorldState* world) {
@@ -174,7 +179,7 @@ std::span<const Hit> World::hits() const {
 const FrameReport& World::build(const Camera& camera, const FrameMemory& memory, Frame& frame,
                                 const BuildOptions& options) {
   const vm::IeeeMode mode;
-  const FrameMemory usable = {if_aligned(memory.vertices), if_aligned(memory.indices)};
+  const FrameMemory usable = if_aligned(memory);
   FrameWriter writer(frame, camera, state_ != nullptr ? state_->settings.axes : Axes(), usable);
   if (state_ == nullptr) return frame.report();
   if (usable.vertices.size() != memory.vertices.size() ||
@@ -183,6 +188,15 @@ const FrameReport& World::build(const Camera& camera, const FrameMemory& memory,
   build_frame(*state_, writer, options);
   state_->reports.warn_after_build(frame.report());
   return frame.report();
+}
+
+Status World::build_blank(EffectId effect, const Camera& camera, const FrameMemory& memory,
+                          Frame& frame, const BuildOptions& options) {
+  const Effect* loaded = find_effect(state_, effect);
+  if (loaded == nullptr) return kStaleEffect;
+  FrameWriter writer(frame, camera, state_->settings.axes, if_aligned(memory));
+  build_blank_frame(*loaded, writer, options.casters_only);
+  return {};
 }
 
 }  // namespace mote

@@ -7,6 +7,7 @@
 #include "runtime/src/base/errors.hpp"
 #include "runtime/src/base/fingerprint.hpp"
 #include "runtime/src/frame/draw_stream.hpp"
+#include "runtime/src/frame/texture_info.hpp"
 #include "runtime/src/frame/view_volume.hpp"
 #include "runtime/src/state/world_state.hpp"
 #include "runtime/src/step/sources.hpp"
@@ -193,11 +194,16 @@ Result<EmitterInfo> World::emitter_info(EffectId effect, std::uint32_t index) co
 }
 
 Result<std::string_view> World::texture_name(EffectId effect, std::uint32_t index) const {
+  const Result<TextureInfo> texture = texture_info(effect, index);
+  return texture ? Result(texture->name) : texture.error();
+}
+
+Result<TextureInfo> World::texture_info(EffectId effect, std::uint32_t index) const {
   const Effect* loaded = find_effect(state_, effect);
   if (loaded == nullptr) return kStaleEffect;
   if (index >= loaded->program.looks.size())
     return invalid("the effect has no texture of that index");
-  return loaded->program.looks[index].texture;
+  return texture_info_of(loaded->program.looks[index]);
 }
 
 Result<ParamInfo> World::param_info(EffectId effect, std::uint32_t index) const {

@@ -13,9 +13,7 @@ enum class Warning : std::uint8_t {
   Finished,
   Hits,
   Time,
-  Misaligned,
-  Skipped,
-  Unsorted
+  Misaligned
 };
 
 class Warned {

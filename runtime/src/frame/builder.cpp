@@ -8,6 +8,7 @@
 #include "runtime/src/frame/draw_stream.hpp"
 #include "runtime/src/frame/filler.hpp"
 #include "runtime/src/frame/interleaving.hpp"
+#include "runtime/src/frame/shortage.hpp"
 
 namespace mote {
 namespace {
@@ -105,13 +106,14 @@ class Builder {
         in_any_order_(options.casters_only),
         list_(collect_items(world, volume_, outlook_, writer, options)),
         items_(list_.items),
-        scratch_(writer.arena().sorting),
         filler_(world.storage, world.workers, world.settings.isa, volume_.view(), items_,
-                array(ItemArray::Queue), writer.memory().vertices) {}
+                array(ItemArray::Queue)) {}
 
   void build() {
     if (items_.empty()) return;
     grant_memory();
+    writer_.arena().sorting.fit(shared_words_ + own_words_);
+    scratch_ = writer_.arena().sorting.words;
     const std::span<std::uint32_t> fill_order = array(ItemArray::FillOrder);
     sort_by_key(workers_, {list_.fill_keys, 0, list_.last_key, fill_order.data(),
                            array(ItemArray::Spare).data()});
@@ -127,20 +129,23 @@ class Builder {
 
  private:
   [[nodiscard]] std::span<std::uint32_t> array(ItemArray which) const {
-    return writer_.arena().item_list(which).first(items_.size());
+    return writer_.arena().items.array(which).first(items_.size());
   }
 
   std::span<Group> groups() { return std::span(groups_).first(group_count_); }
 
-  // Farthest first.
-  template <class Test>
-  std::span<const std::uint32_t> sort_by_depth(Test is_wanted) {
+  std::span<const std::uint32_t> by_nearness() {
+    return nearest_first(workers_, writer_.arena().items, items_.size());
+  }
+
+  // Those that are yet to be written, farthest first.
+  std::span<const std::uint32_t> sort_by_depth() {
     const std::span<std::uint32_t> keys = array(ItemArray::DepthKeys);
     SortJob job = {
         keys, 0xFFFFFFFF, 0, array(ItemArray::DepthOrder).data(), array(ItemArray::Spare).data(),
         0};
     for (std::uint32_t index = 0; index < items_.size(); ++index) {
-      if (!is_wanted(items_[index])) continue;
+      if (items_[index].written) continue;
       keys[index] = vm::depth_key(items_[index].extent.middle);
       job.least = std::min(job.least, keys[index]);
       job.most = std::max(job.most, keys[index]);
@@ -150,10 +155,15 @@ class Builder {
     return {job.order, job.count()};
   }
 
+  void count_scratch(const DrawItem& item) {
+    if (item.mingles) shared_words_ += scratch_words(item.kind, item.records());
+    if (needs_own_scratch(item))
+      own_words_ = std::max(own_words_, scratch_words(item.kind, item.records()));
+  }
+
   // Afterwards every write fits. The vertices of strips come first, where indices can count them.
   void grant_memory() {
     std::uint64_t strip_bytes = 0;
-    std::uint64_t shared_words = 0;
     bool any_mesh = false;
     for (const DrawItem& item : items_) {
       DrawPlan& plan = *item.plan;
@@ -161,39 +171,43 @@ class Builder {
       report_.vertex_bytes_needed += item.particles.count * each.vertex_bytes;
       report_.index_bytes_needed += item.particles.count * each.index_bytes;
       strip_bytes += item.particles.count * each.strip_bytes;
-      if (item.mingles) shared_words += scratch_words(item.kind, item.records());
-      if (needs_own_scratch(item))
-        own_words_ = std::max(own_words_, scratch_words(item.kind, item.records()));
+      count_scratch(item);
       if (plan.mesh.empty() || std::exchange(plan.mesh_counted, true)) continue;
       report_.vertex_bytes_needed += plan.mesh.size();
       any_mesh = true;
     }
-    report_.sort_bytes_needed = 4 * (shared_words + own_words_);
+    report_.sort_bytes_needed = 4 * (shared_words_ + own_words_);
 
+    writer_.ask_for_memory(report_.vertex_bytes_needed, report_.index_bytes_needed);
     const std::uint64_t vertex_room =
         std::min<std::uint64_t>(writer_.memory().vertices.size(), 0xFFFFFFFF * sizeof(StripVertex));
     if (report_.vertex_bytes_needed > vertex_room ||
         report_.index_bytes_needed > writer_.memory().indices.size())
       strip_bytes = leave_out_farthest(vertex_room, writer_.memory().indices.size());
-    filler_.begin(writer_.reserve_vertices(static_cast<std::size_t>(strip_bytes)),
+    filler_.begin(writer_.memory().vertices,
+                  writer_.reserve_vertices(static_cast<std::size_t>(strip_bytes)),
                   report_.vertex_bytes_needed);
     for (const DrawItem& item : any_mesh ? items_ : items_.first(0)) place_mesh(item);
   }
 
   // Returns the bytes of the strips' vertices that are left in.
   std::uint64_t leave_out_farthest(std::uint64_t vertex_room, std::uint64_t index_room) {
-    const std::span<const std::uint32_t> by_depth =
-        sort_by_depth([](const DrawItem&) { return true; });
     std::uint64_t strip_bytes = 0;
-    for (std::size_t left = by_depth.size(); left != 0; --left) {
-      DrawItem& item = items_[by_depth[left - 1]];
+    shared_words_ = own_words_ = 0;
+    for (const std::uint32_t index : by_nearness()) {
+      DrawItem& item = items_[index];
       DrawPlan& plan = *item.plan;
       const Needs each(item);
       const std::uint64_t mesh = plan.mesh_granted ? 0 : plan.mesh.size();
       std::uint64_t fits = item.particles.count;
-      if (mesh + fits * each.vertex_bytes > vertex_room)
+      if (mesh + fits * each.vertex_bytes > vertex_room) {
         fits = (vertex_room - std::min(mesh, vertex_room)) / each.vertex_bytes;
-      if (fits * each.index_bytes > index_room) fits = index_room / each.index_bytes;
+        writer_.note(FrameLimit::Vertices);
+      }
+      if (fits * each.index_bytes > index_room) {
+        fits = index_room / each.index_bytes;
+        writer_.note(FrameLimit::Indices);
+      }
       report_.skipped += (item.particles.count - fits) * plan.records_each;
       item.particles.count = static_cast<std::uint32_t>(fits);
       item.written = fits == 0;
@@ -202,6 +216,7 @@ class Builder {
         continue;
       }
       plan.mesh_granted = true;
+      count_scratch(item);
       vertex_room -= mesh + fits * each.vertex_bytes;
       index_room -= fits * each.index_bytes;
       strip_bytes += fits * each.strip_bytes;
@@ -256,17 +271,38 @@ class Builder {
     return index;
   }
 
-  void make_groups() {
-    std::uint64_t room = scratch_.size();
-    for (DrawItem& item : items_) {
+  // False if there are more kinds than groups.
+  bool group_all() {
+    for (DrawItem& item : shared_words_ != 0 ? items_ : items_.first(0)) {
       if (!item.mingles) continue;
-      const std::uint64_t words = scratch_words(item.kind, item.records());
-      const std::optional<std::uint8_t> group = words <= room ? join_group(item) : std::nullopt;
-      item.mingles = group.has_value();
-      item.group = group.value_or(0);
-      if (group) room -= words;
-      if (needs_own_scratch(item)) own_words_ = std::max(own_words_, words);
+      const std::optional<std::uint8_t> group = join_group(item);
+      if (!group) return false;
+      item.group = *group;
     }
+    return true;
+  }
+
+  // Those that get no place go as a whole. They are sorted by themselves if what is left allows.
+  void group_nearest() {
+    group_count_ = 0;
+    for (const DrawItem& item : items_) item.plan->group.reset();
+    shared_words_ = own_words_ = 0;
+    for (const std::uint32_t index : by_nearness()) {
+      DrawItem& item = items_[index];
+      const std::uint64_t words = scratch_words(item.kind, item.records());
+      if (item.mingles) {
+        const bool fits = shared_words_ + words + own_words_ <= scratch_.size();
+        if (!fits) writer_.note(writer_.arena().sorting.limit());
+        const std::optional<std::uint8_t> group = fits ? join_group(item) : std::nullopt;
+        item.mingles = group.has_value();
+        item.group = group.value_or(0);
+      }
+      if (shared_words_ + words <= scratch_.size()) count_scratch(item);
+    }
+  }
+
+  void make_groups() {
+    if (shared_words_ + own_words_ > scratch_.size() || !group_all()) group_nearest();
     for (Group& group : groups()) {
       group.scratch = scratch_.data();
       scratch_ = scratch_.subspan(
@@ -280,7 +316,7 @@ class Builder {
     const std::uint64_t words = item.records() * (sizeof(StripRecord) / 4);
     if (needs_sorting(item) || words + own_words_ > scratch_.size()) return;
     item.route = Route::Held;
-    item.first = static_cast<std::uint32_t>(scratch_.data() - writer_.arena().sorting.data());
+    item.first = static_cast<std::uint32_t>(scratch_.data() - writer_.arena().sorting.words.data());
     filler_.fill(item, {reinterpret_cast<std::byte*>(scratch_.data())});
     scratch_ = scratch_.subspan(static_cast<std::size_t>(words));
   }
@@ -337,10 +373,9 @@ class Builder {
     std::array<Sequence, kMaxSequences> storage;
     for (std::size_t i = 0; i < group_count_; ++i)
       storage[i] = {groups_[i].keys(), groups_[i].order(), groups_[i].ranks()};
-    storage[group_count_] = {array(ItemArray::DepthKeys).data(),
-                             sort_by_depth([](const DrawItem& item) { return !item.written; })};
+    storage[group_count_] = {array(ItemArray::DepthKeys).data(), sort_by_depth()};
     if (group_count_ == 1 && storage[1].order.empty())
-      return write_records(groups_[0], groups_[0].order());
+      return write_stretch(groups_[0], groups_[0].order());
 
     for (std::uint32_t index = 0; index < items_.size(); ++index) {
       const DrawItem& item = items_[index];
@@ -350,7 +385,7 @@ class Builder {
     Interleaving merged(sequences, takes_few_calls(sequences) ? 0 : kRoughStretches);
     for (auto stretch = merged.next(); !stretch.order.empty(); stretch = merged.next()) {
       stretch.sequence == group_count_ ? write_items(stretch.order)
-                                       : write_records(groups_[stretch.sequence], stretch.order);
+                                       : write_stretch(groups_[stretch.sequence], stretch.order);
     }
   }
 
@@ -370,12 +405,17 @@ class Builder {
     return true;
   }
 
-  void write_records(const Group& group, std::span<const std::uint32_t> order) {
+  // `order` is farthest first.
+  void write_stretch(const Group& group, std::span<const std::uint32_t> order) {
+    if (!order.empty()) write_records(group, order, group.keys()[order.back()]);
+  }
+
+  void write_records(const Group& group, std::span<const std::uint32_t> order,
+                     std::uint32_t nearness) {
     if (order.empty()) return;
     const std::span<std::byte> range = writer_.open(group.block, order.size());
-    if (range.empty()) return;
     filler_.gather(group.block.kind, group.records(), order, range.data());
-    writer_.commit(order.size());
+    writer_.commit(order.size(), nearness);
   }
 
   // Neighbours whose order does not show are taken kind by kind, to save draw calls.
@@ -404,13 +444,14 @@ class Builder {
     if (reorders && !held && !scatters) {
       if (scratch_words(item.kind, item.records()) <= scratch_.size()) return write_reordered(item);
       report_.unsorted += item.records();
+      writer_.note(writer_.arena().sorting.limit());
     }
     const std::uint64_t most = held ? item.filled : item.records();
-    const std::span<std::byte> range =
-        most != 0 ? writer_.open(item, most) : std::span<std::byte>();
-    if (range.empty()) return;
+    if (most == 0) return;
+    const std::span<std::byte> range = writer_.open(item, most);
     if (held) {
-      copy_records(item, reinterpret_cast<const std::byte*>(&writer_.arena().sorting[item.first]),
+      copy_records(item,
+                   reinterpret_cast<const std::byte*>(&writer_.arena().sorting.words[item.first]),
                    range.data());
     } else if (scatters) {
       item.route = Route::Scattered;
@@ -421,7 +462,7 @@ class Builder {
       filler_.fill(item, {.records = range.data(), .mapped = true});
       if (item.kind == RecordKind::Strip) filler_.finish();
     }
-    writer_.commit(item.filled);
+    writer_.commit(item.filled, item.nearness());
   }
 
   void write_reordered(DrawItem& item) {
@@ -437,7 +478,7 @@ class Builder {
     wanted == vm::Order::NewestFirst ? std::iota(order.begin(), order.end(), 0U)
                                      : own.sort(workers_);
     if (wanted != vm::Order::FarthestFirst) std::reverse(order.begin(), order.end());
-    write_records(own, order);
+    write_records(own, order, item.nearness());
     filler_.finish();  // before the scratch is used again
   }
 
@@ -454,8 +495,9 @@ class Builder {
   Filler filler_;
   std::array<Group, kMaxSequences - 1> groups_;
   std::size_t group_count_ = 0;
-  std::uint64_t own_words_ = 0;  // the most scratch that an item needs for its own order
-  bool order_shows_ = false;     // between any two items
+  std::uint64_t shared_words_ = 0;  // the scratch that those that mingle need
+  std::uint64_t own_words_ = 0;     // the most scratch that an item needs for its own order
+  bool order_shows_ = false;        // between any two items
   bool any_scattered_ = false;
 };
 
@@ -463,6 +505,7 @@ class Builder {
 
 void build_frame(WorldState& world, FrameWriter& writer, const BuildOptions& options) {
   Builder(world, writer, options).build();
+  writer.finish();
 }
 
 }  // namespace mote

@@ -32,7 +32,9 @@ void copy_records(const DrawItem& item, const std::byte* from, std::byte* to) {
   std::memcpy(to, from, item.filled * record_bytes(item.kind));
 }
 
-void Filler::begin(std::span<std::byte> strip_vertices, std::uint64_t frame_bytes) {
+void Filler::begin(std::span<std::byte> vertices, std::span<std::byte> strip_vertices,
+                   std::uint64_t frame_bytes) {
+  vertices_ = vertices;
   strip_vertices_ = strip_vertices;
   uncached_ = frame_bytes >= kLeastUncached;
   uncached_gathers_ = frame_bytes >= kLeastUncachedGathers;

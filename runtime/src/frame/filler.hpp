@@ -22,17 +22,17 @@ class Filler {
  public:
   // `queue` has an entry for each item.
   Filler(const Storage& storage, const Workers& workers, Isa isa, const vm::View& view,
-         std::span<DrawItem> items, std::span<std::uint32_t> queue, std::span<std::byte> vertices)
+         std::span<DrawItem> items, std::span<std::uint32_t> queue)
       : storage_(storage),
         workers_(workers),
         isa_(isa),
         view_(view),
         items_(items),
-        queue_(queue),
-        vertices_(vertices) {}
+        queue_(queue) {}
 
-  // `strip_vertices` has room for those of every item.
-  void begin(std::span<std::byte> strip_vertices, std::uint64_t frame_bytes);
+  // `strip_vertices` is the part of `vertices` that has room for those of every item.
+  void begin(std::span<std::byte> vertices, std::span<std::byte> strip_vertices,
+             std::uint64_t frame_bytes);
 
   // The records are there once `finish` has been called. Only then is it known how many a strip
   // has: its `filled` is set, and its `first` moves down over what the items before it left unused.

@@ -5,7 +5,7 @@
 #include <new>
 
 #include "runtime/src/frame/lights.hpp"
-#include "runtime/src/frame/writer.hpp"
+#include "runtime/src/frame/shortage.hpp"
 #include "runtime/src/storage/poses.hpp"
 #include "runtime/src/time/sleep.hpp"
 
@@ -61,14 +61,15 @@ class Collector {
   Collector(WorldState& world, const ViewVolume& volume, const Outlook& outlook,
             FrameWriter& writer, const BuildOptions& options)
       : storage_(world.storage),
+        workers_(world.workers),
         volume_(volume),
         outlook_(outlook),
         writer_(writer),
         options_(options),
         rooms_(room_set(options.rooms)),
-        lights_(world.storage.pools, world.workers.first(), volume, writer, options.cull),
-        room_(writer.arena().items),
-        keys_(writer.arena().item_list(ItemArray::FillKeys)) {}
+        lights_(world.storage.pools, world.workers, volume, writer, options.cull) {
+    fit_room();
+  }
 
   void add(Instance& instance) {
     Effect& effect = storage_.effect_of(instance);
@@ -94,6 +95,8 @@ class Collector {
     if (!options_.casters_only) storage_.effects.for_each([&](Effect& each) { add_lights(each); });
     lights_.finish();
     if (depths_) writer_.set_depths(*depths_);
+    fit_room();
+    if (short_of_materials_) choose_materials();
     settle_items();
     return {room_.first(count_), keys_.first(count_), last_key_};
   }
@@ -184,15 +187,34 @@ class Collector {
     boxes_.count = 0;
   }
 
+  void fit_room() {
+    count_ = fit_items(writer_, count_);
+    room_ = writer_.arena().items.list;
+    keys_ = writer_.arena().items.array(ItemArray::FillKeys);
+  }
+
+  // They were listed in order of play, and those of nearer items may have found no room.
+  void choose_materials() {
+    count_ = fit_materials(workers_, writer_, count_, ++storage_.builds);
+    small_material_.reset();
+    several_looks_ = false;
+    for (const DrawItem& item : room_.first(count_)) note_look(*item.plan);
+  }
+
+  void note_look(const DrawPlan& plan) {
+    if (plan.kind == RecordKind::Billboard && !small_material_) small_material_ = plan.material;
+    several_looks_ = several_looks_ || plan.kind == RecordKind::Quad ||
+                     (plan.kind == RecordKind::Billboard && plan.material != small_material_);
+  }
+
   // For its first item in the frame. Its own pages take one key, and each shared lane another.
   void begin_plan(DrawPlan& plan, const Crowd& crowd) {
     plan.build = storage_.builds;
     plan.mesh_counted = plan.mesh_granted = false;
     plan.group.reset();
     plan.listed = writer_.list_materials(plan);
-    if (plan.kind == RecordKind::Billboard && !small_material_) small_material_ = plan.material;
-    several_looks_ = several_looks_ || plan.kind == RecordKind::Quad ||
-                     (plan.kind == RecordKind::Billboard && plan.material != small_material_);
+    short_of_materials_ = short_of_materials_ || !plan.listed;
+    note_look(plan);
     std::uint64_t lanes = 1;
     crowd.for_each_page(storage_.pools, [&](SharedPage& page, vm::Block) {
       page.first_key = static_cast<std::uint32_t>(std::exchange(lanes, lanes + page.used));
@@ -210,9 +232,13 @@ class Collector {
     }
     ++report.layers_needed;
     if (plan.build != storage_.builds) begin_plan(plan, seen.plan->crowd);
-    if (count_ == room_.size() || !plan.listed) {
-      report.skipped += records;
-      return;
+    if (count_ == room_.size()) [[unlikely]] {
+      if (room_.empty()) {  // the frame has no arena
+        writer_.note(FrameLimit::Growth);
+        report.skipped += records;
+        return;
+      }
+      fit_room();
     }
     if (extent.in_view()) depths_ = depths_ ? hull(*depths_, extent.depths) : extent.depths;
     std::uint32_t key = plan.first_key;
@@ -259,6 +285,7 @@ class Collector {
   }
 
   Storage& storage_;
+  const Workers& workers_;
   const ViewVolume& volume_;
   const Outlook& outlook_;
   FrameWriter& writer_;
@@ -275,6 +302,7 @@ class Collector {
   std::optional<DepthRange> depths_;
   SortedDepths sorted_;
   bool any_sorted_ = false;
+  bool short_of_materials_ = false;
   std::optional<std::uint16_t> small_material_;  // of the first billboard that could be small
   bool several_looks_ = false;                   // among the billboards and other quads
 };

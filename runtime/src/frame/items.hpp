@@ -34,6 +34,10 @@ struct DrawItem {
   [[nodiscard]] std::uint64_t records() const {
     return std::uint64_t{particles.count} * plan->records_each;
   }
+  // When something runs out, the least goes first.
+  [[nodiscard]] std::uint32_t nearness() const {
+    return extent.in_view() ? vm::depth_key(extent.middle) : 0;
+  }
 };
 
 // Whether the two give the same picture whichever is drawn first.

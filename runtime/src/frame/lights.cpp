@@ -3,19 +3,21 @@
 #include <algorithm>
 #include <bit>
 
+#include "runtime/src/frame/depth_sort.hpp"
+#include "runtime/src/frame/keep_greatest.hpp"
 #include "runtime/src/frame/writer.hpp"
 
 namespace mote {
 
-LightGatherer::LightGatherer(const vm::Pools& pools, Worker& worker, const ViewVolume& volume,
-                             FrameWriter& writer, bool cull)
+LightGatherer::LightGatherer(const vm::Pools& pools, const Workers& workers,
+                             const ViewVolume& volume, FrameWriter& writer, bool cull)
     : pools_(pools),
-      worker_(worker),
+      workers_(workers),
       writer_(writer),
       sides_(volume.sides()),
-      room_(writer.arena().light_candidates) {
+      room_(writer.arena().lights) {
   if (cull) planes = sides_;
-  if (room_.empty()) weakest = kEndless;
+  if (room_.candidates.empty()) weakest = kEndless;
   LightSink::add = [](LightSink& sink, const PointLight& light, float strength) {
     static_cast<LightGatherer&>(sink).keep(light, strength);
   };
@@ -33,7 +35,7 @@ void LightGatherer::add(const Effect& effect, std::size_t emitter,
 }
 
 void LightGatherer::run_lights() {
-  DrawRun run(pools_, worker_, *effect_, emitter_);
+  DrawRun run(pools_, workers_.first(), *effect_, emitter_);
   for (const DrawnParticles& particles : std::span(waiting_).first(waiting_count_))
     run.add(particles);
   run.draw({.purpose = effect_->plans[emitter_].lights, .lights = this});
@@ -42,26 +44,36 @@ void LightGatherer::run_lights() {
 }
 
 void LightGatherer::keep(const PointLight& light, float strength) {
-  room_[kept_++] = {
-      light, std::uint64_t{~std::bit_cast<std::uint32_t>(strength + 0.0F)} << 32 | arrivals_++};
-  if (kept_ == room_.size()) keep_strongest();
+  room_.candidates[kept_] = light;
+  room_.strengths[kept_] = std::bit_cast<std::uint32_t>(strength + 0.0F);
+  if (++kept_ == room_.candidates.size()) fit();
 }
 
-void LightGatherer::keep_strongest() {
-  const std::size_t most = room_.size() / 2;
-  if (kept_ <= most) return;
-  const std::span<LightCandidate> candidates = room_.first(std::exchange(kept_, most));
-  std::ranges::nth_element(candidates, candidates.begin() + static_cast<std::ptrdiff_t>(most - 1),
-                           std::less<>(), &LightCandidate::rank);
-  weakest = std::bit_cast<float>(~static_cast<std::uint32_t>(candidates[most - 1].rank >> 32));
+// Grows the list, or else leaves out the weakest.
+void LightGatherer::fit() {
+  if (room_.fit(kept_)) return;
+  writer_.note(room_.limit());
+  keep_greatest(
+      room_.strengths.first(kept_), room_.spare, room_.holds(),
+      [&](std::size_t from, std::size_t to) { room_.candidates[to] = room_.candidates[from]; },
+      [](std::size_t) {});
+  kept_ = room_.holds();
+  weakest =
+      kept_ == 0 ? kEndless : std::bit_cast<float>(std::ranges::min(room_.strengths.first(kept_)));
 }
 
 void LightGatherer::finish() {
   if (waiting_count_ != 0) run_lights();
-  keep_strongest();
-  std::ranges::sort(room_.first(kept_), std::less<>(), &LightCandidate::rank);
-  for (const LightCandidate& candidate : room_.first(kept_)) writer_.add_light(candidate.light);
+  fit();
   writer_.report().lights_skipped = count - kept_;
+  if (kept_ == 0) return;
+
+  const std::span<std::uint32_t> keys = room_.strengths.first(kept_);
+  for (std::uint32_t& key : keys) key = ~key;  // the strongest first
+  const auto [least, most] = std::ranges::minmax(keys);
+  sort_by_key(workers_, {keys, least, most, room_.order.data(), room_.spare.data()});
+  for (const std::uint32_t index : room_.order.first(kept_))
+    writer_.add_light(room_.candidates[index]);
 }
 
 }  // namespace mote

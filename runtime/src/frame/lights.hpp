@@ -1,21 +1,15 @@
 // Runs the Light ops of what a view sees, and keeps the strongest lights for its frame.
 #pragma once
 
-#include "runtime/src/frame/draw_stream.hpp"
-#include "runtime/src/frame/view_volume.hpp"
+#include "runtime/src/frame/arena.hpp"
 
 namespace mote {
 
 class FrameWriter;
 
-struct LightCandidate {
-  PointLight light;
-  std::uint64_t rank;  // the least is the strongest at the camera, or of equals, came first
-};
-
 class LightGatherer : private vm::LightSink {
  public:
-  LightGatherer(const vm::Pools& pools, Worker& worker, const ViewVolume& volume,
+  LightGatherer(const vm::Pools& pools, const Workers& workers, const ViewVolume& volume,
                 FrameWriter& writer, bool cull);
   LightGatherer(const LightGatherer&) = delete;
   LightGatherer& operator=(const LightGatherer&) = delete;
@@ -29,10 +23,10 @@ class LightGatherer : private vm::LightSink {
  private:
   void run_lights();
   void keep(const PointLight& light, float strength);
-  void keep_strongest();
+  void fit();
 
   const vm::Pools& pools_;
-  Worker& worker_;
+  const Workers& workers_;
   FrameWriter& writer_;
   std::array<glm::vec4, 5> sides_;
   const Effect* effect_ = nullptr;
@@ -40,9 +34,8 @@ class LightGatherer : private vm::LightSink {
   DrawLanes lanes_;
   std::array<DrawnParticles, vm::kMaxMembers> waiting_;
   std::size_t waiting_count_ = 0;
-  std::span<LightCandidate> room_;  // for twice as many as the frame has
+  Growing<LightArrays>& room_;
   std::size_t kept_ = 0;
-  std::uint32_t arrivals_ = 0;
 };
 
 }  // namespace mote

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <new>
 
+#include "runtime/src/frame/keep_greatest.hpp"
+#include "runtime/src/frame/texture_info.hpp"
+
 namespace mote {
 namespace {
-
-const FrameArena kNoArena;
 
 // False if it lacks the texture and has no room for it.
 bool add_texture(HeaderBlock& block, std::uint16_t texture) {
@@ -59,24 +60,56 @@ bool join_block(HeaderBlock& block, const DrawItem& more) {
 FrameWriter::FrameWriter(Frame& frame, const Camera& camera, const Axes& axes,
                          const FrameMemory& memory)
     : frame_(frame),
-      arena_(frame.arena_ != nullptr ? *frame.arena_ : kNoArena),
+      arena_(frame.arena_ != nullptr ? *frame.arena_ : no_arena_),
       memory_(memory),
       units_(static_cast<float>(axes.units_per_meter)) {
   frame.axes_ = axes.from_y_up();
   frame.first_ = nullptr;
-  frame.materials_ = {};
-  frame.textures_ = {};
+  forget_materials();
   frame.lights_ = {};
   frame.camera_ = camera;
   frame.depths_ = {0, 0};
   frame.report_ = {};
+  frame.host_ = memory.host;
+  if (memory.host != nullptr && !memory.host->begin(frame, memory)) memory_ = {};
+}
+
+void FrameWriter::forget_materials() {
+  frame_.materials_ = {};
+  frame_.textures_ = {};
+}
+
+bool FrameWriter::fit_materials(std::size_t count) {
+  Growing<MaterialArrays>& room = arena_.materials;
+  if (count <= room.holds()) return true;
+  const bool fits = room.fit(count);
+  if (!fits) note(room.limit());
+  frame_.materials_ = room.list.first(frame_.materials_.size());
+  frame_.textures_ = room.textures.first(frame_.textures_.size());
+  for (std::size_t index = 0; index < frame_.textures_.size(); ++index) {
+    std::string_view& name = frame_.textures_[index].name;
+    name = {room.names[index].data(), name.size()};
+  }
+  return fits;
+}
+
+void FrameWriter::list_texture(const DrawPlan& plan, ImageId image) {
+  MaterialArrays::Name& copy = arena_.materials.names[plan.texture];
+  std::string_view name = plan.look->texture;
+  name.remove_prefix(name.size() - std::min(name.size(), copy.size()));
+  frame_.textures_ = arena_.materials.textures.first(frame_.textures_.size() + 1);
+  frame_.textures_.back() = {
+      plan.texture_id, {copy.data(), name.copy(copy.data(), name.size())}, image};
+  if (memory_.host != nullptr && !plan.look->image.pixels.empty())
+    memory_.host->offer(texture_info_of(*plan.look));
 }
 
 bool FrameWriter::list_materials(DrawPlan& plan) {
   const std::span<const Material> own = plan.look->materials;
-  std::span<FrameTexture>& textures = frame_.textures_;
+  const std::span<FrameTexture>& textures = frame_.textures_;
+  const ImageId image = image_id(plan.texture_id, plan.look->image);
   plan.texture = static_cast<std::uint16_t>(
-      std::ranges::find(textures, plan.texture_id, &FrameTexture::id) - textures.begin());
+      std::ranges::find(textures, image, &FrameTexture::image) - textures.begin());
   const auto textured = [&](Material material) {
     material.texture = plan.texture;
     for (const MaterialSetting& setting : kMaterialSettings) {
@@ -90,16 +123,10 @@ bool FrameWriter::list_materials(DrawPlan& plan) {
                   [&](const Material& a, const Material& b) { return a == textured(b); });
   plan.material = static_cast<std::uint16_t>(same - listed.begin());
   if (same != listed.end()) return true;
-  if (own.size() > arena_.materials.size() - listed.size()) return false;
-  listed = arena_.materials.first(listed.size() + own.size());
+  if (!fit_materials(listed.size() + own.size())) return false;
+  listed = arena_.materials.list.first(listed.size() + own.size());
   std::ranges::transform(own, listed.begin() + plan.material, textured);
-  if (plan.texture < textures.size()) return true;
-
-  std::string_view name = plan.look->texture;
-  name.remove_prefix(name.size() - std::min(name.size(), kTextureNameBytes));
-  char* copy = arena_.texture_names[plan.texture].data();
-  textures = arena_.textures.first(textures.size() + 1);
-  textures.back() = {plan.texture_id, {copy, name.copy(copy, name.size())}};
+  if (plan.texture == textures.size()) list_texture(plan, image);
   return true;
 }
 
@@ -107,8 +134,23 @@ void FrameWriter::add_light(PointLight light) {
   const glm::vec3 position =
       frame_.axes_ * glm::vec3(light.position[0], light.position[1], light.position[2]);
   light.position = {position.x, position.y, position.z};
-  frame_.lights_ = arena_.lights.first(frame_.lights_.size() + 1);
+  frame_.lights_ = arena_.lights.list.first(frame_.lights_.size() + 1);
   frame_.lights_.back() = light;
+}
+
+void FrameWriter::ask_for_memory(std::uint64_t vertex_bytes, std::uint64_t index_bytes) {
+  if (memory_.host == nullptr) return;
+  const auto take = [](std::span<std::byte>& own, std::span<std::byte> more) {
+    if (more.size() > own.size() && reinterpret_cast<std::uintptr_t>(more.data()) % 4 == 0)
+      own = more;
+  };
+  if (vertex_bytes > memory_.vertices.size())
+    take(memory_.vertices, memory_.host->more_vertices(vertex_bytes));
+  // A segment has vertices of its own, so more indices than this could not be used.
+  index_bytes = std::min<std::uint64_t>(
+      index_bytes, memory_.vertices.size() / sizeof(StripVertex) * sizeof(StripRecord));
+  if (index_bytes > memory_.indices.size())
+    take(memory_.indices, memory_.host->more_indices(index_bytes));
 }
 
 std::span<std::byte> FrameWriter::reserve_vertices(std::size_t bytes) {
@@ -116,49 +158,67 @@ std::span<std::byte> FrameWriter::reserve_vertices(std::size_t bytes) {
   return memory_.vertices.subspan(std::exchange(used, used + bytes), bytes);
 }
 
+// Grows the list, or else leaves out the blocks whose nearest records are farthest.
+void FrameWriter::fit_blocks() {
+  FrameReport& report = frame_.report_;
+  Growing<BlockArrays>& room = arena_.blocks;
+  if (room.fit(report.blocks)) return;
+  note(room.limit());
+  keep_greatest(
+      room.nearness.first(report.blocks), room.spare, room.holds(),
+      [&](std::size_t from, std::size_t to) { room.list[to] = room.list[from]; },
+      [&](std::size_t index) {
+        report.drawn -= room.list[index].count;
+        report.skipped += room.list[index].count;
+      });
+  closed_ = report.blocks = room.holds();
+}
+
 std::span<std::byte> FrameWriter::open(const HeaderBlock& wanted, std::uint64_t records) {
   FrameReport& report = frame_.report_;
-  const bool indexed = wanted.kind == RecordKind::Strip;
-  const std::size_t used = indexed ? report.index_bytes : report.vertex_bytes;
-  HeaderBlock* latest = report.blocks == 0 ? nullptr : &arena_.blocks[report.blocks - 1];
-  if (latest == nullptr || !join_block(*latest, wanted)) {
-    if (report.blocks == arena_.blocks.size()) {
-      report.skipped += records;
-      return {};
-    }
-    auto* block = new (&arena_.blocks[report.blocks++]) HeaderBlock(wanted);
-    block->offset = used;
-    (latest != nullptr ? latest->next : frame_.first_) = block;
+  Growing<BlockArrays>& room = arena_.blocks;
+  if (report.blocks == closed_ || !join_block(room.list[report.blocks - 1], wanted)) {
+    if (report.blocks == room.list.size()) fit_blocks();
+    room.nearness[report.blocks] = 0;
+    auto* block = new (&room.list[report.blocks++]) HeaderBlock(wanted);
+    block->offset = wanted.kind == RecordKind::Strip ? report.index_bytes : report.vertex_bytes;
   }
   return extend(records);
 }
 
 std::span<std::byte> FrameWriter::open(const DrawItem& item, std::uint64_t records) {
   const std::size_t blocks = frame_.report_.blocks;
-  return blocks != 0 && join_block(arena_.blocks[blocks - 1], item)
+  return blocks != closed_ && join_block(arena_.blocks.list[blocks - 1], item)
              ? extend(records)
              : open(block_for(item), records);
 }
 
 std::span<std::byte> FrameWriter::extend(std::uint64_t records) const {
   const FrameReport& report = frame_.report_;
-  const RecordKind kind = arena_.blocks[report.blocks - 1].kind;
+  const RecordKind kind = arena_.blocks.list[report.blocks - 1].kind;
   const std::size_t bytes = static_cast<std::size_t>(records) * record_bytes(kind);
   return kind == RecordKind::Strip ? memory_.indices.subspan(report.index_bytes, bytes)
                                    : memory_.vertices.subspan(report.vertex_bytes, bytes);
 }
 
-void FrameWriter::commit(std::size_t records) {
+void FrameWriter::commit(std::size_t records, std::uint32_t nearness) {
   FrameReport& report = frame_.report_;
-  HeaderBlock& block = arena_.blocks[report.blocks - 1];
-  if (block.count + records == 0) {
-    --report.blocks;
-    (report.blocks != 0 ? arena_.blocks[report.blocks - 1].next : frame_.first_) = nullptr;
-  }
+  HeaderBlock& block = arena_.blocks.list[report.blocks - 1];
+  std::uint32_t& nearest = arena_.blocks.nearness[report.blocks - 1];
+  nearest = std::max(nearest, nearness);
+  if (block.count + records == 0) --report.blocks;
   block.count += records;
   report.drawn += records;
   (block.kind == RecordKind::Strip ? report.index_bytes : report.vertex_bytes) +=
       records * record_bytes(block.kind);
+}
+
+void FrameWriter::finish() {
+  fit_blocks();
+  for (std::size_t left = report().blocks; left != 0; --left) {
+    HeaderBlock& block = arena_.blocks.list[left - 1];
+    block.next = std::exchange(frame_.first_, &block);
+  }
 }
 
 }  // namespace mote

@@ -1,5 +1,7 @@
 #include "runtime/src/state/reports.hpp"
 
+#include <bit>
+
 #include "runtime/src/base/log_line.hpp"
 
 namespace mote {
@@ -48,11 +50,21 @@ void Reports::warn_of_misalignment() {
 }
 
 void Reports::warn_after_build(const FrameReport& report) {
-  if (report.skipped != 0 && warned.first(Warning::Skipped))
-    log_line(log,
-             {"a frame left out particles; raise its vertex or index memory, or FrameSettings"});
-  if (report.unsorted != 0 && warned.first(Warning::Unsorted))
-    log_line(log, {"a frame left particles unsorted; raise FrameSettings::sort_bytes"});
+  // By FrameLimit.
+  constexpr auto kLines = std::to_array<std::string_view>(
+      {"left out particles; raise its vertex memory, as with GlSettings::vertex_bytes",
+       "left out particles; raise its index memory, as with GlSettings::index_bytes",
+       "left out particles; raise FrameSettings::max_blocks",
+       "left out particles; raise FrameSettings::max_layers",
+       "left out particles; raise FrameSettings::max_materials",
+       "left out lights; raise FrameSettings::max_lights",
+       "left particles out of order; raise FrameSettings::sort_bytes",
+       "could not grow to hold all that is in view; it has met FrameSettings::growth_limit, the "
+       "limit of 65,536 materials, or an allocator that refused"});
+  std::uint32_t fresh = report.limits_met & ~frame_limits_told;
+  frame_limits_told |= fresh;
+  for (; fresh != 0; fresh &= fresh - 1)
+    log_line(log, {"a frame ", kLines[static_cast<std::size_t>(std::countr_zero(fresh))]});
 }
 
 void Reports::warn_of_name(Effect& effect, std::string_view kind, std::string_view name) const {

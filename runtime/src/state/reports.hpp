@@ -35,6 +35,7 @@ struct Reports {
   std::array<std::pair<const char*, const char*>, 128> refusals{};  // the calls and causes told
   LogSink log;
   Warned warned;
+  std::uint32_t frame_limits_told = 0;  // as in FrameReport::limits_met
 };
 
 }  // namespace mote

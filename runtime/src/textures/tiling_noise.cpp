@@ -53,18 +53,19 @@ TilingNoise TilingNoise::hills() { return {gradient_noise, 4, 0.45F}; }
 
 TilingNoise TilingNoise::billows() { return {cell_noise, 3, 0.45F}; }
 
-TilingNoise::TilingNoise(Octave octave, int octaves, float falloff)
-    : values_(std::size_t{kSide} * kSide) {
+void TilingNoise::work_out() const {
+  values_.resize(std::size_t{kSide} * kSide);
   float weight = 1;
-  for (int cells = 4; cells < 4 << octaves; cells *= 2, weight *= falloff) {
+  for (int cells = 4; cells < 4 << octaves_; cells *= 2, weight *= falloff_) {
     for (int index = 0; index < kSide * kSide; ++index) {
       const glm::vec2 point = glm::ivec2(index % kSide, index / kSide) * cells;
-      values_[index] += weight * octave(point / float{kSide}, cells);
+      values_[index] += weight * octave_(point / float{kSide}, cells);
     }
   }
 }
 
 float TilingNoise::operator()(glm::vec2 point) const {
+  if (values_.empty()) work_out();
   constexpr float kToPositive = 16;  // so that truncating rounds down
   const glm::vec2 scaled = (point + kToPositive) * float{kSide};
   const glm::ivec2 corner(scaled);

@@ -1,5 +1,5 @@
-// Noise for the built-in textures. It is worked out once and then looked up, which keeps the making
-// of a renderer quick, and it repeats, which lets a flipbook loop.
+// Noise for the built-in textures. It is worked out when it is first read and then looked up, which
+// keeps painting quick, and it repeats, which lets a flipbook loop.
 #pragma once
 
 #include <glm/vec2.hpp>
@@ -26,10 +26,15 @@ class TilingNoise {
 
  private:
   using Octave = float (*)(glm::vec2 point, int cells);
-  TilingNoise(Octave octave, int octaves, float falloff);
+  TilingNoise(Octave octave, int octaves, float falloff)
+      : octave_(octave), octaves_(octaves), falloff_(falloff) {}
+  void work_out() const;
 
   static constexpr int kSide = 128;
-  std::vector<float> values_;
+  Octave octave_;
+  int octaves_;
+  float falloff_;
+  mutable std::vector<float> values_;
 };
 
 }  // namespace mote::textures

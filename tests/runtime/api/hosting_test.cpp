@@ -9,6 +9,7 @@
 #include "mote/memory_block.hpp"
 #include "tests/support/drawn.hpp"
 #include "tests/support/heap.hpp"
+#include "tests/support/log_lines.hpp"
 #include "tests/support/playback.hpp"
 
 namespace mote::test::hosting_tests {
@@ -16,13 +17,6 @@ namespace {
 
 const std::string kSteady =
     emitter(R"(<Spawn rate="500"/><InitVelocity speed="2" spread="90"/><KillAge age="1"/>)");
-
-struct Lines : std::vector<std::string> {
-  LogSink sink() {
-    return {[](void* user, const char* line) { static_cast<Lines*>(user)->emplace_back(line); },
-            this};
-  }
-};
 
 TEST(MemoryBlock, AWorldAndAFrameInItNeverTouchTheHeap) {
   const std::vector<std::byte> bytes = bytecode(kSteady);
@@ -81,13 +75,14 @@ TEST(MemoryBlock, BlocksNeverOverlapAndTheGapsJoinUpAgain) {
 }
 
 TEST(Log, SaysWhatRanOutOnceAndNamesTheSetting) {
-  Lines lines;
+  LogLines lines;
   WorldSettings settings = {.log = lines.sink(), .max_particles = 10};
   Playback playback(
       R"(<Effect name="jet"><Emitter><Spawn rate="500"/><KillAge age="1"/></Emitter></Effect>)",
       settings);
   playback.wait(1);
-  EXPECT_EQ(lines, Lines{{"effect 'jet' has lost particles; raise WorldSettings::max_particles"}});
+  EXPECT_EQ(lines,
+            LogLines{{"effect 'jet' has lost particles; raise WorldSettings::max_particles"}});
 
   lines.clear();
   Frame frame;
@@ -104,8 +99,28 @@ TEST(Log, SaysWhatRanOutOnceAndNamesTheSetting) {
   EXPECT_EQ(lines[3], "World::play was refused: the effect is not loaded");
 }
 
+TEST(Log, GoesToStandardErrorUnlessTheGameGivesItsOwnOrAsksForSilence) {
+  const auto printed = [](const LogSink& log) {
+    Playback playback(
+        R"(<Effect name="%s"><Emitter><Spawn rate="500"/><KillAge age="1"/><Billboard/></Emitter></Effect>)",
+        {.log = log, .max_particles = 10});
+    Frame frame;
+    testing::internal::CaptureStderr();
+    for (int twice = 0; twice < 2; ++twice) playback.wait(0.5).world.build(flat_view(), {}, frame);
+    return testing::internal::GetCapturedStderr();
+  };
+  EXPECT_EQ(printed({}),
+            "mote: effect '%s' has lost particles; raise WorldSettings::max_particles\n"
+            "mote: a frame left out particles; raise its vertex memory, as with "
+            "GlSettings::vertex_bytes\n");
+  LogLines lines;
+  EXPECT_EQ(printed(lines.sink()), "");
+  EXPECT_EQ(lines.size(), 2);
+  EXPECT_EQ(printed(kNoLog), "");
+}
+
 TEST(Log, IsSilentWhileAllIsWellAndReportsARefusedFile) {
-  Lines lines;
+  LogLines lines;
   Playback playback(kSteady, {.log = lines.sink()});
   playback.wait(2);
   EXPECT_TRUE(lines.empty());
@@ -115,7 +130,7 @@ TEST(Log, IsSilentWhileAllIsWellAndReportsARefusedFile) {
 }
 
 TEST(Log, ALongNameIsCutBetweenCharacters) {
-  Lines lines;
+  LogLines lines;
   Playback playback(R"(<Effect name="ab"><Emitter><Burst count="1"/></Emitter></Effect>)",
                     {.log = lines.sink()});
   std::string name;
@@ -160,7 +175,7 @@ TEST(FrameSetup, AnAllocatorWithOneFunctionIsRefused) {
 
 // A frame of over 1 MiB is written with streaming stores.
 TEST(FrameSetup, MemoryThatIsOffItsBoundaryIsLeftUnusedAndNamed) {
-  Lines lines;
+  LogLines lines;
   Playback playback(burst(60'000, "<Billboard blend='additive'/>"), {.log = lines.sink()});
   playback.start();
   std::vector<std::byte> memory(2 << 20);

@@ -42,7 +42,7 @@ MOTE_API mote_code mote_compilation_get_info(const mote_compilation* compilation
                                              mote_compilation_info* info);
 MOTE_API mote_code mote_compilation_get_diagnostic(const mote_compilation* compilation,
                                                    uint32_t index, mote_diagnostic* diagnostic);
-// The path of an include or a mesh: a file to watch for hot reload.
+// The path of an include, a mesh or an image: a file to watch for hot reload.
 MOTE_API mote_code mote_compilation_get_dependency(const mote_compilation* compilation,
                                                    uint32_t index, const char** path);
 

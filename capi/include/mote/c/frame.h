@@ -12,13 +12,15 @@ extern "C" {
 // It holds no reference to a world, so one thread can draw it while another updates.
 typedef struct mote_frame mote_frame;
 
+// A size of 0 grows in the build that needs it, up to 1 GiB. Any other is taken up front and never
+// grows; what is beyond it is left out or unsorted, the farthest first.
 typedef struct mote_frame_settings {
   uint32_t struct_size;
-  uint32_t max_blocks;     // 4,096 by default
-  uint32_t max_layers;     // emitters in view; 16,384 by default
-  uint32_t max_materials;  // 1,024 by default
-  uint32_t max_lights;     // 256 by default
-  uint32_t sort_bytes;     // 8 MiB by default
+  uint32_t max_blocks;
+  uint32_t max_layers;  // emitters in view
+  uint32_t max_materials;
+  uint32_t max_lights;
+  uint32_t sort_bytes;
   mote_allocator allocator;
   void* unused;
 } mote_frame_settings;
@@ -56,6 +58,12 @@ typedef struct mote_build_options {
 MOTE_API mote_code mote_build(mote_world* world, const mote_camera* camera,
                               const mote_frame_memory* memory, const mote_build_options* options,
                               mote_frame* frame);
+
+// Builds a frame that shows nothing, but has each texture and each kind of draw call that the
+// effect can make. A renderer that draws it behind a loading screen does not stall later.
+MOTE_API mote_code mote_build_blank(mote_world* world, mote_effect effect,
+                                    const mote_camera* camera, const mote_frame_memory* memory,
+                                    const mote_build_options* options, mote_frame* frame);
 
 typedef struct mote_frame_info {
   uint32_t struct_size;
@@ -156,8 +164,25 @@ MOTE_API mote_code mote_frame_get_material_setting(const mote_frame* frame, uint
 // `name` lasts until the next build, and has at most the last 128 bytes. `id` is of the whole name.
 MOTE_API mote_code mote_frame_get_texture(const mote_frame* frame, uint32_t index, uint64_t* id,
                                           mote_text* name);
+// The same texture's image, as in mote_texture_info. Two of one name may have different images.
+MOTE_API mote_code mote_frame_get_image(const mote_frame* frame, uint32_t index, uint64_t* image);
 // Strongest at the camera first.
 MOTE_API mote_code mote_frame_get_light(const mote_frame* frame, uint32_t index, mote_light* light);
+
+// What it points to lasts until the effect is unloaded or reloaded.
+typedef struct mote_texture_info {
+  uint32_t struct_size;
+  uint32_t width;  // these two are 0, and `pixels` is null, unless the image is packed
+  uint32_t height;
+  uint32_t unused;
+  uint64_t image;  // from its name, and the contents of its file when the effect was compiled
+  mote_text name;
+  const uint8_t* pixels;  // sRGB and straight alpha, a byte each, top row first
+} mote_texture_info;
+
+// One of an effect's textures, which count as for mote_get_texture_name.
+MOTE_API mote_code mote_get_texture_info(const mote_world* world, mote_effect effect,
+                                         uint32_t index, mote_texture_info* info);
 
 // Paints a "builtin:" texture: a square of sRGB and straight alpha, a byte each, top row first. Any
 // other name gives magenta and black checks. It sets `side`, and fails if `capacity` is below 4

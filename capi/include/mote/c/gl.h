@@ -22,9 +22,9 @@ enum {
 typedef struct mote_gl_settings {
   uint32_t struct_size;
   uint32_t flags;
-  uint32_t vertex_bytes;  // for one view; 4 MiB by default
-  uint32_t index_bytes;   // 1 MiB by default
-  uint32_t buffers;  // 3 by default; with that many for each view in a frame, mapping never waits
+  uint32_t vertex_bytes;  // for one view; with 0, each of these three grows to what is needed
+  uint32_t index_bytes;
+  uint32_t buffers;                                        // views that the GPU may lag behind by
   uint32_t shadow_map_size;                                // texels each way; 256 by default
   mote_gl_function (*get_proc_address)(const char* name);  // required; such as glfwGetProcAddress
   const mote_frame_settings* frame;  // of the frame that `draw` uses; may be null
@@ -35,10 +35,15 @@ typedef struct mote_gl_settings {
 MOTE_API mote_code mote_gl_create(const mote_gl_settings* settings, mote_gl** renderer);
 MOTE_API void mote_gl_destroy(mote_gl* renderer);
 
+// The second says that a texture of more than 8 bits a channel holds linear light. GL knows what
+// any other gives.
 enum { MOTE_TEXTURE_PREMULTIPLIED = 1, MOTE_TEXTURE_LINEAR = 2 };
 
-// Draws what effects call `name` with the game's GL_TEXTURE_2D, which has the image's top row
-// first. The game still owns it. 0 forgets the name.
+// Draws an image of mote_texture_info with the game's GL_TEXTURE_2D, which has the top row first.
+// The game still owns it. Give it again if its format or mipmaps change. 0 forgets it.
+MOTE_API mote_code mote_gl_set_image(mote_gl* renderer, uint64_t image, uint32_t texture,
+                                     uint32_t flags);
+// The same for every image of this name that is neither packed nor given by the call above.
 MOTE_API mote_code mote_gl_set_texture(mote_gl* renderer, const char* name, size_t length,
                                        uint32_t texture, uint32_t flags);
 
@@ -81,6 +86,11 @@ typedef struct mote_shadow_map {
   double world_to_map[16];
 } mote_shadow_map;
 
+// Does the work that would stall the effect's first frame, for the framebuffer that is bound. The
+// camera may be anywhere. It changes no pixel, and takes a map. `view` may be null.
+MOTE_API mote_code mote_gl_warm_up(mote_gl* renderer, mote_world* world, mote_effect effect,
+                                   const mote_camera* camera, const mote_gl_view* view);
+
 // Maps, builds and submits. `view`, `options` and `map` may be null.
 MOTE_API mote_code mote_gl_draw(mote_gl* renderer, mote_world* world, const mote_camera* camera,
                                 const mote_gl_view* view, const mote_build_options* options);
@@ -89,7 +99,8 @@ MOTE_API mote_code mote_gl_draw_shadows(mote_gl* renderer, mote_world* world,
                                         mote_shadow_map* map);
 
 // The same in steps. Any thread may build into the memory. If GL refuses, this frame is lost and
-// the next may succeed. A frame may be submitted again until the next map.
+// the next may succeed. Only the frame that was built last into the latest map's memory is taken,
+// as often as is wanted.
 MOTE_API mote_code mote_gl_map(mote_gl* renderer, mote_frame_memory* memory);
 MOTE_API mote_code mote_gl_submit(mote_gl* renderer, const mote_frame* frame,
                                   const mote_gl_view* view);
@@ -101,10 +112,11 @@ typedef struct mote_gl_stats {
   uint32_t struct_size;
   uint32_t persistent_mapping;
   uint64_t draw_calls;
-  uint64_t waits;  // for the GPU; raise `buffers`
+  uint64_t waits;  // for the GPU
   uint64_t lost_frames;
   uint64_t missing_textures;
   uint64_t skipped;  // records that `mote_gl_draw` had no room for
+  uint64_t buffers;  // now
 } mote_gl_stats;
 
 MOTE_API mote_code mote_gl_get_stats(const mote_gl* renderer, mote_gl_stats* stats);

@@ -1,0 +1,51 @@
+// The renderer's copies of the images that are packed in effects.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "render_gl/src/gl/textures.hpp"
+
+namespace mote::gl {
+
+// It cannot know when an effect is unloaded. So once it has more than `budget` bytes, an upload
+// deletes those that have long been idle. A frame that wants one again offers it again.
+class PackedImages {
+ public:
+  static constexpr std::uint64_t kIdleViews = 1024;
+
+  explicit PackedImages(const Api& gl, std::uint64_t budget = 256 << 20)
+      : gl_(gl), budget_(budget) {}
+  PackedImages(const PackedImages&) = delete;
+  PackedImages& operator=(const PackedImages&) = delete;
+  ~PackedImages();
+
+  void begin_view() { ++view_; }
+  // Copies the pixels, unless it has them. It needs no GL.
+  void offer(const TextureInfo& texture);
+
+  [[nodiscard]] bool has(ImageId image) const { return images_.contains(image); }
+  // Uploads it the first time, which needs the neutral state. 0 if it is too large for GL.
+  GLuint texture(ImageId image);
+
+ private:
+  struct Image {
+    GLsizei width = 0;
+    GLsizei height = 0;
+    std::vector<std::uint8_t> pixels;  // until it is uploaded
+    GLuint texture = 0;
+    std::uint64_t last_view = 0;
+
+    [[nodiscard]] std::uint64_t bytes() const { return std::uint64_t{4} * width * height; }
+  };
+
+  void delete_idle();
+
+  const Api& gl_;
+  std::uint64_t budget_;
+  std::uint64_t bytes_ = 0;
+  std::uint64_t view_ = 0;
+  std::map<ImageId, Image> images_;
+};
+
+}  // namespace mote::gl

@@ -1,0 +1,59 @@
+#include "runtime/src/frame/arena.hpp"
+
+namespace mote {
+
+void BlockArrays::reserve(vm::Region& storage, std::size_t holds) {
+  list = storage.reserve<HeaderBlock>(with_slack(holds));
+  nearness = storage.reserve<std::uint32_t>(list.size());
+  spare = storage.reserve<std::uint32_t>(list.size());
+}
+
+void BlockArrays::take(const BlockArrays& old) {
+  copy_array(old.list, list);
+  copy_array(old.nearness, nearness);
+}
+
+void MaterialArrays::reserve(vm::Region& storage, std::size_t holds) {
+  list = storage.reserve<Material>(holds);
+  textures = storage.reserve<FrameTexture>(holds);
+  names = storage.reserve<Name>(holds);
+}
+
+void MaterialArrays::take(const MaterialArrays& old) {
+  copy_array(old.list, list);
+  copy_array(old.textures, textures);
+  copy_array(old.names, names);
+}
+
+void LightArrays::reserve(vm::Region& storage, std::size_t holds) {
+  list = storage.reserve<PointLight>(holds);
+  candidates = storage.reserve<PointLight>(2 * holds + 1);
+  for (std::span<std::uint32_t>* words : {&strengths, &order, &spare})
+    *words = storage.reserve<std::uint32_t>(candidates.size());
+}
+
+void LightArrays::take(const LightArrays& old) {
+  copy_array(old.candidates, candidates);
+  copy_array(old.strengths, strengths);
+}
+
+void ItemArrays::reserve(vm::Region& storage, std::size_t holds) {
+  list = storage.reserve<DrawItem>(with_slack(holds));
+  words = storage.reserve<std::uint32_t>(kArrays * list.size());
+}
+
+void ItemArrays::take(const ItemArrays& old) {
+  copy_array(old.list, list);
+  copy_array(old.array(ItemArray::FillKeys), array(ItemArray::FillKeys));
+}
+
+bool FrameArena::start(const FrameSettings& settings) {
+  return blocks.start(settings, settings.max_blocks) &&
+         materials.start(settings, settings.max_materials) &&
+         lights.start(settings, settings.max_lights) &&
+         items.start(settings, settings.max_layers) &&
+         sorting.start(settings, settings.sort_bytes ? std::optional(*settings.sort_bytes / 4)
+                                                     : std::nullopt);
+}
+
+}  // namespace mote

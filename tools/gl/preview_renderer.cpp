@@ -1,0 +1,58 @@
+#include "tools/gl/preview_renderer.hpp"
+
+#include <chrono>
+#include <utility>
+
+#include "render_gl/src/gl/textures.hpp"
+#include "tools/common/failure.hpp"
+
+namespace mote::tools {
+
+// The tools report a missing texture themselves, by its file.
+PreviewRenderer::PreviewRenderer(GlLoader loader, std::uint32_t buffers, Excess excess)
+    : gl_(load_gl(loader)),
+      excess_(excess),
+      renderer_({.get_proc_address = loader,
+                 .buffers = buffers,
+                 .shadow_map_size = 512,
+                 .frame = frame_settings(excess),
+                 .log = kNoLog}),
+      frame_(frame_settings(excess)) {
+  require(renderer_.status());
+  require(frame_.status());
+}
+
+PreviewRenderer::~PreviewRenderer() { remove_textures(); }
+
+void PreviewRenderer::add_texture(const std::string& name, const Image& image) {
+  textures_[name] = gl::upload_image(gl_, image.width, image.height, image.pixels.data());
+  renderer_.set_texture(name, textures_[name]);
+}
+
+void PreviewRenderer::remove_textures() {
+  for (const auto& [name, texture] : std::exchange(textures_, {})) {
+    renderer_.set_texture(name, 0);
+    gl_.DeleteTextures(1, &texture);
+  }
+}
+
+Status PreviewRenderer::build_view(World& world, const Camera& camera,
+                                   const BuildOptions& options) {
+  using Clock = std::chrono::steady_clock;
+  const Result<FrameMemory> memory = renderer_.map();
+  if (!memory) return memory.error();
+  const Clock::time_point start = Clock::now();
+  check_excess(world.build(camera, *memory, frame_, options), excess_);
+  build_seconds_ = std::chrono::duration<double>(Clock::now() - start).count();
+  return {};
+}
+
+Status PreviewRenderer::build(World& world, const Camera& camera, const Camera& sun) {
+  if (const Status cast = build_view(world, sun, {.casters_only = true}); !cast) return cast;
+  const Result<ShadowMap> shadows = renderer_.submit_shadows(frame_);
+  if (!shadows) return shadows.error();
+  shadows_ = *shadows;
+  return build_view(world, camera, {});
+}
+
+}  // namespace mote::tools
