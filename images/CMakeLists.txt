@@ -1,4 +1,4 @@
-# The image decoder, for `mote import` and `mote render`. It never reaches a game.
+# The image decoder, for `mote import`, `mote render` and `mote compile --pack`. It never reaches a game.
 find_package(GIF 5.1 QUIET)
 find_package(JPEG QUIET)
 find_package(Stb QUIET)

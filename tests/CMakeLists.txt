@@ -100,6 +100,7 @@ if(MOTE_CAN_RENDER)
     support/studio.cpp
     tools/image_formats_test.cpp
     tools/image_test.cpp
+    tools/packing_test.cpp
     tools/previews_test.cpp
     tools/preview_look_test.cpp)
 endif()

@@ -9,12 +9,19 @@ add_library(mote_tools STATIC
   play/simulation.cpp
   view/file_watch.cpp view/player.cpp)
 target_link_libraries(mote_tools PUBLIC mote::compiler mote::runtime mote::threads fmt::fmt)
+if(TARGET mote_images)
+  find_package(Stb REQUIRED)
+  target_sources(mote_tools PRIVATE pictures/image.cpp pictures/packing.cpp)
+  target_link_libraries(mote_tools PUBLIC mote_images Stb::Stb)
+else()
+  target_sources(mote_tools PRIVATE pictures/packing_without_images.cpp)
+endif()
 if(MOTE_CAN_RENDER)
   target_sources(mote_tools PRIVATE
     gl/backdrop.cpp gl/canvas.cpp gl/gl_objects.cpp gl/preview_renderer.cpp gl/tone_mapper.cpp
-    pictures/gif.cpp pictures/image.cpp pictures/montage.cpp pictures/palette.cpp
+    pictures/gif.cpp pictures/montage.cpp pictures/palette.cpp
     render/offscreen_renderer.cpp render/picture.cpp render/storyboard.cpp)
-  target_link_libraries(mote_tools PUBLIC mote::render_gl mote_images OpenGL::EGL Stb::Stb)
+  target_link_libraries(mote_tools PUBLIC mote::render_gl OpenGL::EGL)
   find_package(GIF 5.1 REQUIRED)
   target_link_libraries(mote_tools PRIVATE GIF::GIF)
   target_compile_definitions(mote_tools PRIVATE GL_GLEXT_PROTOTYPES)  # MOTE_GL takes its types from them

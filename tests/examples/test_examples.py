@@ -62,7 +62,7 @@ class SoftwareRenderer(unittest.TestCase):
     def compare(self, name, ops):
         source, effect = OUTPUT / f"{name}.xml", OUTPUT / f"{name}.mote"
         source.write_text(f"<Effect><Emitter>{self.SPRAY}{ops}</Emitter></Effect>")
-        subprocess.check_call([PROGRAMS / "mote", "compile", source])
+        subprocess.check_call([PROGRAMS / "mote", "compile", "--pack", source])
         own_path, gl_path = OUTPUT / f"{name}.ppm", OUTPUT / f"{name}.png"
         own_path.write_bytes(subprocess.check_output([PROGRAMS / "mote_software_renderer", effect, "0.5", "0", "0", "4"]))
         subprocess.check_call([PROGRAMS / "mote", "render", effect, "--time=0.5", "--eye=0,0,4", "--look=0,0,0",
@@ -72,6 +72,13 @@ class SoftwareRenderer(unittest.TestCase):
         difference = sum(abs(a - b) for a, b in zip(own, gl))
         self.assertGreater(sum(gl), 100_000)
         self.assertLess(difference, 0.08 * sum(gl), f"{name}: {difference / sum(gl):.3f}")
+
+    def test_a_packed_texture(self):
+        # It is smooth, since the example reads the nearest texel and GL filters.
+        header = bytes([0, 0, 2, *[0] * 9, 32, 0, 16, 0, 24, 0x20])
+        ramps = bytes(each for y in range(16) for x in range(32) for each in (8 * x, 16 * y, 255 - 8 * x))
+        (OUTPUT / "ramps.tga").write_bytes(header + ramps)
+        self.compare("packed", '<InitSize size="1"/><Billboard texture="ramps.tga"/>')
 
     def test_billboards(self):
         self.compare("billboards", '<Billboard blend="additive"/>')

@@ -7,6 +7,8 @@
 #include "tools/commands/build_files.hpp"
 #include "tools/commands/command.hpp"
 #include "tools/common/files.hpp"
+#include "tools/pictures/packing.hpp"
+#include "vm/src/program/bytecode.hpp"
 
 namespace mote::tools {
 namespace {
@@ -44,11 +46,23 @@ void check_outputs(const CompileFlags& options) {
   claim(options.header);
 }
 
+// A file that was compiled already passes through as it is.
+void require_packed(const Bytecode& bytes) {
+  const Result<vm::Program> program = vm::load_program(bytes);
+  require(program);
+  for (const vm::Look& look : program->looks) {
+    if (!look.texture.starts_with("builtin:") && look.image.pixels.empty())
+      throw BadInput(
+          fmt::format("it was compiled without '{}'; give --pack its XML", look.texture));
+  }
+}
+
 void run(const CompileFlags& options) {
   check_outputs(options);
   for_each_file(options.files, [&](const fs::path& source) {
     const Compilation compilation = read_compilation(source, options.compile);
     const Bytecode& bytes = compilation.bytecode;
+    if (options.compile.pack) require_packed(bytes);
     if (options.budget.is_set()) options.budget.enforce(source, options.budget.cost_of(bytes));
     const fs::path output = output_path(options, source);
     // The bytecode comes last, so that a build system never takes it for new while these are not.
@@ -85,6 +99,9 @@ void add_compile(CLI::App& app) {
       .add_option("--header", options->header,
                   "Also writes the bytes as a C array, mote_effect_NAME")
       ->type_name("OUT.h");
+  command.add_flag_callback(
+      "--pack", [options] { options->compile.pack = decode_for_packing; },
+      "Puts the pixels of its textures in the output, so that a game needs no image files");
   add_compile_options(command, options->compile);
   options->budget.add_options(command);
   command.callback([options] { run(*options); });
