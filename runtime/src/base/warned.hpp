@@ -7,14 +7,7 @@
 namespace mote {
 
 // An effect's own warnings start with one for each DropCause.
-enum class Warning : std::uint8_t {
-  NonFinite = 8,
-  UnknownName,
-  Finished,
-  Hits,
-  Time,
-  Misaligned
-};
+enum class Warning : std::uint8_t { NonFinite = 8, UnknownName, Finished, Hits, Time, Misaligned };
 
 class Warned {
  public:
