@@ -122,7 +122,7 @@ class SnapshotDecoder(Decoder):
 
     def instance(self):
         effect = self.effects[self.take("7I7d3d2f3d5fi5f2H2BQ14B")[2]]
-        packed = self.version >= 2 and self.take("BH")[1]
+        packed = self.version >= 2 and self.take("3BfH")[4]
         self.take("I")
         for _ in range(1 + effect.attach_points):
             self.take(f"{2 * self.TRANSFORM}dB{27 + 6 * effect.attach_points}f")
@@ -140,10 +140,15 @@ class SnapshotDecoder(Decoder):
         """Returns the live particles by its counts, and those that it holds."""
         magic, self.version, size, _checksum = self.take("4sIQQ")
         assert (magic, size) == (b"MSNP", len(self.data))
-        self.take("2Q3dd3QdI11Q")
+        self.take("Q" if self.version == 1 else "9Q5dQ")
+        self.take("Q3dd3QdI11Q" + ("QIQ" if self.version >= 2 else ""))
         for _ in self.items():
             slot, checksum = self.take("II")
             self.effects[slot] = self.known[checksum]
+            if self.version >= 2:
+                _playing, emitters, name_bytes = self.take("BHH")
+                assert emitters == len(self.effects[slot].emitters)
+                self.take(f"{name_bytes}s")
             for _ in self.effects[slot].emitters:
                 born, died, *_ = self.take("11Q")
                 self.counted += born - died

@@ -124,6 +124,13 @@ TEST(Version1, SoDoesEachSnapshotOfACrowd) {
   }
 }
 
+TEST(Version1, OneFromTheDefaultSettingsOpensUnderTodays) {
+  World world;
+  ASSERT_TRUE(world.load(bytes_of("sparks.mote")));
+  expect_to_open("default.snapshot", world);
+  EXPECT_EQ(hash_after(world, 1), pins_of("default.snapshot").at(1).hash);
+}
+
 TEST(Version1, AWorldThatHadRunOutOfMemoryOpensWholeAndCanBeSavedAgain) {
   World world = version_1_crowd_world(CrowdScene::Full);
   const Status status = world.restore(bytes_of("full.snapshot"));

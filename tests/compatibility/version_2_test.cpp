@@ -7,6 +7,7 @@
 #include "tests/compatibility/version_1_crowds.hpp"
 #include "tests/compatibility/version_1_scene.hpp"
 #include "tests/compatibility/version_2_scene.hpp"
+#include "tests/support/playback.hpp"
 
 namespace mote::test::version_2_tests {
 namespace {
@@ -48,6 +49,15 @@ TEST(Version2, ACrowdWithRoomsAndSleepersOpensWhole) {
   EXPECT_EQ(world.stats().instances, 37);
   EXPECT_GT(world.stats().asleep, 0);
   EXPECT_EQ(world.state_hash(), 0x16ab5beaab3b84be);
+}
+
+TEST(Version2, AnEffectWithItsNewOpsGivesItsHashOnEveryInstructionSet) {
+  for (const Isa isa : available_isas()) {
+    World world({.isa = isa});
+    world.play(*world.load(version_1_file("../version_2/lasting.mote")));
+    for (int step = 0; step < 30; ++step) world.update(0.1);
+    EXPECT_EQ(world.state_hash(), 0x85f10890560dd75e) << isa_name(isa);
+  }
 }
 
 TEST(Version2, APackedEffectOpensWithItsPixels) {

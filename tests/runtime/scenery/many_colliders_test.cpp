@@ -233,8 +233,10 @@ TEST(ColliderRoom, GrowsForASnapshotWhichThenPlaysTheSame) {
   const std::vector<std::byte> saved = snapshot_of(original.world);
 
   Ledger ledger;
-  Playback copy(hail(0),
-                {.allocator = ledger.allocator(), .longest_step = 3600, .longest_update = 3600});
+  Playback copy(hail(0), {.allocator = ledger.allocator(),
+                          .longest_step = 3600,
+                          .longest_update = 3600,
+                          .catch_up_budget = kNoLimit});
   const std::vector<std::byte> before = snapshot_of(copy.world);
   ledger.grants_left = 0;
   EXPECT_EQ(copy.world.restore(saved).error().code, ErrorCode::OutOfMemory);
@@ -242,14 +244,6 @@ TEST(ColliderRoom, GrowsForASnapshotWhichThenPlaysTheSame) {
   ledger.grants_left = 100;
   ASSERT_TRUE(copy.world.restore(saved));
   EXPECT_EQ(snapshot_of(copy.wait(0.5).world), snapshot_of(original.wait(0.5).world));
-}
-
-TEST(ColliderRoom, ASnapshotFromUnderTheDefaultOfVersion1Opens) {
-  Playback old(hail(1), {.max_colliders = 256});
-  add_obstacle(old.world, {});
-  Playback now(hail(1), {});
-  ASSERT_TRUE(now.world.restore(snapshot_of(old.wait(0.5).world)));
-  EXPECT_EQ(now.wait(0.5).world.state_hash(), old.wait(0.5).world.state_hash());
 }
 
 }  // namespace
