@@ -42,6 +42,8 @@ class StepChooser {
     float step = kInfinity;
     for (const Instruction& each : code_.instructions) step = std::min(step, for_op(each));
     for (const Store& store : code_.stores) step = std::min(step, for_store(store));
+    // A short life needs several.
+    if (std::isfinite(step)) step = std::min(step, std::max(emitter_.longest_life / 8, kUsualStep));
     // A whole number of usual steps, or of substeps in one.
     if (step >= kUsualStep) return std::floor(step / kUsualStep + 1e-3F) * kUsualStep;
     return std::max(kUsualStep / std::ceil(kUsualStep / step - vm::kSubstepSlack),
@@ -62,19 +64,20 @@ class StepChooser {
     if (force.op == Op::Vortex) pull = either(pull, changes_.of(force, "pull"));
     const float radius = typical_.of(index_, Stream::Update, force, "radius").low;
     const float reach = std::clamp(radius / 2, 0.05F, 1.0F);
-    return std::min({0.09F * std::sqrt(reach / pull.size), pull.open ? kUsualStep : kGentleStep,
-                     for_change(either(pull, changes_.of(force, "point")))});
+    return std::min(0.09F * std::sqrt(reach / pull.size), kUsualStep);
   }
 
   [[nodiscard]] float for_turbulence(const Instruction& force) const {
     const Change magnitude = changes_.of(force, "magnitude");
     const Change frequency = changes_.of(force, "frequency");
     const Change both = either(magnitude, frequency);
+    const Change turns = changes_.of(force, "phase");
     constexpr float kSteepness = 4;  // of an octave of unit strength and frequency
     const float stiffness =
         kSteepness * magnitude.size * frequency.size * force.input("octaves")[0].number();
-    return std::clamp(std::min(0.25F / std::sqrt(stiffness), for_change(both)), kUsualStep,
-                      both.open ? kUsualStep : 3 * kUsualStep);
+    return std::clamp(
+        std::min({0.25F / std::sqrt(stiffness), 0.05F / turns.by_time, for_change(both)}),
+        kUsualStep, both.open || turns.open ? kUsualStep : 3 * kUsualStep);
   }
 
   [[nodiscard]] bool has(Op op) const {
@@ -88,6 +91,22 @@ class StepChooser {
     for (std::size_t kill = 3; kill < materials.size(); kill += 4)
       bounces = bounces || typical_.of(index_, Stream::Update, materials[kill]).low <= 0;
     return bounces && emits_;
+  }
+
+  // It is swept along a straight line, which a wrapped path is not, nor one that a force bends.
+  [[nodiscard]] float for_test(const Instruction& kill) const {
+    if (emits_ || changes_.of(kill, "test").curved) return kUsualStep;
+    if (!placed_.contains(kill.input("test")[0])) return kInfinity;
+    if (has(Op::Wrap)) return kUsualStep;
+    return has(Op::ForceField) ? 2 * kUsualStep : kInfinity;
+  }
+
+  // The temps that go by where the particle has moved to.
+  [[nodiscard]] std::set<Value> find_placed() const {
+    const auto move = std::ranges::find(code_.instructions, Op::Integrate, &Instruction::op);
+    if (move == code_.instructions.end()) return {};
+    const Values moved = move->outputs();
+    return code_.dependents(0, {moved[0], moved[1], moved[2]});
   }
 
   [[nodiscard]] float for_op(const Instruction& op) const {
@@ -108,9 +127,10 @@ class StepChooser {
       case Op::ColorRate:
       case Op::AlphaRate: return changes_.of(op, "rate").varies ? kUsualStep : kInfinity;
       // These kill at the end of a step, which children show.
-      case Op::KillIf: return emits_ || changes_.of(op, "test").curved ? kUsualStep : kInfinity;
-      case Op::KillDistance:
-      case Op::KillFaint: return emits_ ? kUsualStep : kInfinity;
+      case Op::KillIf: return for_test(op);
+      case Op::KillFaint:
+        return emits_ || changes_.of(op, "faint").pace > 0 ? kUsualStep : kInfinity;
+      case Op::KillDistance: return emits_ ? kUsualStep : kInfinity;
       case Op::Emit:
         if (emit_moment(op) != vm::EmitOn::Alive) return kInfinity;
         return std::min(kGentleStep, for_change(changes_.of(op, "rate")));
@@ -126,6 +146,7 @@ class StepChooser {
   const Code& code_;
   Changes changes_;
   bool emits_ = has(Op::Emit);
+  std::set<Value> placed_ = find_placed();
 };
 
 }  // namespace

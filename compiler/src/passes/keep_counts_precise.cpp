@@ -127,6 +127,8 @@ class CountReducer {
       case Op::Init:
       case Op::Set:
       case Op::Neg:
+      case Op::Abs:
+      case Op::Round:
       case Op::Floor: return is(0);
       case Op::Add:
       case Op::Sub: return is(0) || is(1);
@@ -147,20 +149,43 @@ class CountReducer {
     }
   }
 
+  // The inputs of the instruction that gave `value`, if it is of this op.
+  [[nodiscard]] std::optional<Values> made_by(Value value, Op op) const {
+    if (!value.is_temp()) return std::nullopt;
+    const Instruction& source = out_->instructions[out_->producer(value)];
+    return source.op == op ? std::optional(source.inputs) : std::nullopt;
+  }
+
+  // Of a Sub: x − floor(x), and x − floor(x / k) × k.
+  void reduce_remainder(Values& inputs) {
+    const auto is_floor_of = [&](Value value, std::optional<Value> divisor) {
+      const std::optional<Values> whole = made_by(value, Op::Floor);
+      if (!whole || !divisor) return whole && whole->front() == inputs[0];
+      const std::optional<Values> share = made_by(whole->front(), Op::Div);
+      return share && share->front() == inputs[0] && known(share->back()) == *divisor;
+    };
+    if (is_floor_of(inputs[1], std::nullopt)) {
+      inputs[0] = reduced(inputs[0], constant(1), constant(1), 0);
+      inputs[1] = emit(Op::Floor, {inputs[0]});
+      return;
+    }
+    const std::optional<Values> factors = made_by(inputs[1], Op::Mul);
+    for (std::size_t side = 0; factors && side < 2; ++side) {
+      const Value period = known((*factors)[1 - side]);
+      if (!is_floor_of((*factors)[side], period)) continue;
+      inputs[0] = reduced(inputs[0], constant(1), period, 0);
+      inputs[1] = emit(Op::Mul, {emit(Op::Floor, {emit(Op::Div, {inputs[0], period})}), period});
+      return;
+    }
+  }
+
   Values reduced_inputs(const Instruction& instruction) {
     Values inputs = instruction.inputs;
     for_each_periodic_input(instruction, [&](std::size_t index, Value period) {
       if (!counted_.contains(period))
         inputs[index] = reduced(inputs[index], constant(1), known(period), 0);
     });
-    // x − floor(x)
-    if (instruction.op == Op::Sub && inputs[1].is_temp() && counted_.contains(inputs[1])) {
-      const Instruction& whole = out_->instructions[out_->producer(inputs[1])];
-      if (whole.op == Op::Floor && whole.inputs[0] == inputs[0]) {
-        inputs[0] = reduced(inputs[0], constant(1), constant(1), 0);
-        inputs[1] = emit(Op::Floor, {inputs[0]});
-      }
-    }
+    if (instruction.op == Op::Sub && counted_.contains(inputs[1])) reduce_remainder(inputs);
     return inputs;
   }
 
@@ -207,6 +232,7 @@ class CountReducer {
     };
     const auto product = [&] {
       const std::size_t count = counted_.contains(in[0]) ? 0 : 1;
+      if (made_by(in[1 - count], Op::Sign)) return emit(Op::Mul, {in[1 - count], part(count)});
       return reduced(in[count], times(rate, known(in[1 - count])), period, depth + 1);
     };
     const auto is_whole = [](Value number) {
@@ -215,6 +241,7 @@ class CountReducer {
     // The parts of a braced list are worked out in order.
     switch (op) {
       case Op::Neg: return emit(op, {part(0)});
+      case Op::Abs: return emit(Op::Mul, {emit(Op::Sign, {in[0]}), part(0)});
       case Op::Add:
       case Op::Sub: return emit(op, {part(0), part(1)});
       case Op::Select: return emit(op, {in[0], part(1), part(2)});
@@ -222,9 +249,13 @@ class CountReducer {
       case Op::MulAdd: return emit(Op::Add, {product(), part(2)});
       case Op::Div:
         return emit(op, {reduced(in[0], rate, times(period, known(in[1])), depth + 1), in[1]});
+      case Op::Round:
       case Op::Floor:
         if (!is_whole(rate) || !is_whole(period)) return times(value, rate);
-        return times(emit(op, {reduced(in[0], constant(1), period, depth + 1)}), rate);
+        return times(
+            emit(op, {reduced(in[0], constant(1),
+                              op == Op::Round ? times(period, constant(2)) : period, depth + 1)}),
+            rate);
       default: return part(0);
     }
   }

@@ -1,5 +1,7 @@
+#include <cmath>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "compiler/src/passes/passes.hpp"
 #include "compiler/src/passes/periodic.hpp"
@@ -27,6 +29,7 @@ class Reducer {
     Values outputs = out.append(instruction.op, inputs, location_);
     if (const std::optional<Line> result = follow(instruction.op, inputs))
       lines_[outputs[0]] = *result;
+    if (rounds_time(instruction.op, inputs)) rounded_.insert(outputs[0]);
     return outputs;
   }
 
@@ -43,9 +46,33 @@ class Reducer {
 
   void reduce(Value& value, Value period) {
     const std::optional<Line> own = line(value);
-    if (!own) return;
+    if (!own) return reduce_rounded(value, period);
     value = emit(Op::Cycle, {own->rate, period, kTime, step_value(vm::StepValue::TimeLow)});
     if (own->rest != constant(0)) value = emit(Op::Add, {value, own->rest});
+  }
+
+  [[nodiscard]] bool is_sign(Value value) const {
+    return value.is_temp() && out_->instructions[out_->producer(value)].op == Op::Sign;
+  }
+
+  // Whether it is a step from a line to a whole number, as in `floor`, `ceil`, `round` and `trunc`.
+  [[nodiscard]] bool rounds_time(Op op, const Values& in) const {
+    if (op == Op::Mul) return is_sign(in[0]) && rounded_.contains(in[1]);
+    if (op == Op::Neg) return rounded_.contains(in[0]);
+    return (op == Op::Floor || op == Op::Round || op == Op::Abs) &&
+           (in[0] == kTime || in[0] == input_value(vm::Input::Time) || lines_.contains(in[0]) ||
+            rounded_.contains(in[0]));
+  }
+
+  void reduce_rounded(Value& value, Value period) {
+    if (!rounded_.contains(value) || !period.is_constant() ||
+        period.number() != std::floor(period.number()))
+      return;
+    const Op op = out_->instructions[out_->producer(value)].op;
+    Values in = out_->instructions[out_->producer(value)].inputs;
+    if (op == Op::Abs) in.insert(in.begin(), emit(Op::Sign, in));
+    reduce(in.back(), op == Op::Round ? constant(2 * period.number()) : period);
+    value = emit(op == Op::Abs ? Op::Mul : op, in);
   }
 
   std::optional<Line> follow(Op op, const Values& in) {
@@ -76,6 +103,7 @@ class Reducer {
   }
 
   std::map<Value, Line> lines_;
+  std::set<Value> rounded_;
   Code* out_ = nullptr;
   Location location_;
 };

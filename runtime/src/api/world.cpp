@@ -149,7 +149,7 @@ Status World::set_profiler(const Profiler& profiler) {
 Status World::unload(EffectId effect) {
   if (find_effect(state_, effect) == nullptr)
     return reported<Status>(state_, __func__, kStaleEffect);
-  state_->afterimages.clear();
+  state_->afterimages.forget_effect(effect.index);
   state_->scratch.ranked.reset();
   state_->storage.for_each_instance([&](Instance& instance) {
     if (instance.effect == effect.index) destroy_instance(state_->storage, instance);

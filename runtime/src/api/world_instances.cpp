@@ -6,6 +6,7 @@
 #include "runtime/src/step/admission.hpp"
 #include "runtime/src/storage/cohorts.hpp"
 #include "runtime/src/storage/poses.hpp"
+#include "runtime/src/time/catch_up.hpp"
 #include "runtime/src/time/rewind.hpp"
 #include "vm/src/base/float_mode.hpp"
 #include "vm/src/base/random.hpp"
@@ -136,6 +137,7 @@ Status World::move(InstanceId instance, const glm::dvec3& position, const glm::q
 Status World::teleport(InstanceId instance, const Transform& transform) {
   return with_instance(state_, __func__, instance, [&](Instance& playing) -> Status {
     if (!is_usable(transform)) return kBadTransform;
+    settle_past(*state_, playing);
     teleport_instance(state_->storage, playing,
                       state_->scenery.coordinates.own_transform(transform));
     ++playing.teleports;
@@ -201,6 +203,9 @@ Status World::set_time_scale(InstanceId instance, float scale) {
 
 Status World::set_looping(InstanceId instance, bool looping) {
   return with_instance(state_, __func__, instance, [&](Instance& playing) {
+    if (looping != playing.looping) settle_past(*state_, playing);
+    playing.replays_rounds =
+        playing.replays_rounds || (playing.looping && !looping && playing.behind != Behind::No);
     playing.looping = looping;
     playing.states.looping = true;
     state_->storage.revive(playing);

@@ -66,6 +66,12 @@ void Afterimages::forget(InstanceId instance) {
   });
 }
 
+void Afterimages::forget_effect(std::uint32_t index) {
+  for_each([&](Afterimage& each) {
+    if (each.instance().effect == index) each.emitter().cohort.pages.live = 0;
+  });
+}
+
 void Afterimages::note_frame(double lag) {
   shown_ = true;
   since_frame_ = 0;

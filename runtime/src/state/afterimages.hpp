@@ -32,6 +32,7 @@ class Afterimages {
   Afterimage* add(const Effect& effect, const Instance& instance, const EmitterState& emitter,
                   std::uint32_t count);
   void forget(InstanceId instance);
+  void forget_effect(std::uint32_t index);
   void clear() { used_ = 0; }
 
   // Calls `visit(afterimage)` for each that has particles.

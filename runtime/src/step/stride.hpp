@@ -38,7 +38,6 @@ struct Replay {
   double share = 0;           // of the way to their destinations that its poses go
   double shown_at = -kNever;  // births that would leave no trace by then are skipped
   double longest_tick = vm::kMaxTickSeconds;
-  bool hasty = false;  // it takes no substeps
 
   // Seconds by which a particle may outlast its emitter's `linger`.
   static constexpr double kLingerSlack = 1.0 / 30;
@@ -76,7 +75,6 @@ struct Step {
             code.collides && replayed == nullptr && instance.reports_hits,
             world.scenery.rooms.count() != 0 && !code.whole ? inspect_border : nullptr,
             &world.scenery.rooms,
-            replayed != nullptr && replayed->hasty,
             code.flashes ? unseen_steps() : std::nullopt};
   }
 

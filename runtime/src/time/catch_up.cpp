@@ -18,14 +18,15 @@ constexpr double kGameStep = 1.0 / 60;
 constexpr double kLongestStep = 0.25;  // the cost report's memory holds up to this
 constexpr double kLongestDozingStep = 1.25;
 constexpr double kShortestExactReplay = 10;
-constexpr double kLongestReplay = 600;  // after the prewarm
+constexpr double kShortestWatch = 4;  // before the lives that have been seen are trusted
+constexpr double kLongestReplay = 600;
 
 // In particle steps: what it costs to run an emitter's streams for one instance, and to tick it.
 constexpr std::uint64_t kRunCost = 96;
 constexpr std::uint64_t kTickCost = 16;
 
 // A file chooses both the particles and the seconds. Beyond the first of these an instance's steps
-// grow longer, and beyond the second it takes no substeps.
+// grow longer, and beyond the second, which counts substeps, part of its past is left out.
 constexpr std::uint64_t kMostWork = 100'000'000;
 constexpr double kMostSubstepWork = 1e9;
 // So many steps are always affordable. That adds under 80 to what kMostWork pays for.
@@ -44,11 +45,12 @@ class Replayer {
         std::exchange(instance_.looping, instance_.looping || instance_.replays_rounds);
     // Only its particles tell when a loop that has no duration comes round.
     may_skip_ = !rewound_ || !instance_.looping || clock_wraps(instance_, program_);
-    if (!may_skip_ || program_.linger > kLongestReplay) shorten_the_past();
+    if (!may_skip_) start_later();
     time_ = earliest();
     for (const double owed = time_ + turn_.least;
          time_ < now_ && (world_.catch_up_left != 0 || time_ < owed);) {
-      if (!exact_step()) rough_step();
+      leave_out_the_middle();
+      if (time_ < now_ && !exact_step()) rough_step();
     }
     instance_.looping = looping;
     if (time_ < now_) return false;
@@ -78,18 +80,68 @@ class Replayer {
     return time;
   }
 
-  // Where nothing may be skipped, what is too far behind goes on from where it is, as if it had
-  // stood still.
-  void shorten_the_past() {
+  // Where no birth may be skipped, it replays as if it had been played later.
+  void start_later() {
     const double horizon = now_ - instance_.prewarm - kLongestReplay;
-    if (const double shift = horizon - instance_.source_time; shift > 0) {
-      instance_.source_time = horizon;
-      instance_.stop_time = std::max(
-          instance_.stop_time, std::min(instance_.stop_time + shift, now_ - kLongestReplay / 2));
-    }
+    const double shift = horizon - instance_.source_time;
+    if (!(shift > 0)) return;
+    instance_.source_time = horizon;
+    instance_.stop_time = std::max(
+        instance_.stop_time, std::min(instance_.stop_time + shift, now_ - kLongestReplay / 2));
+    hold_particles_until(horizon);
+  }
+
+  void hold_particles_until(double time) {
     storage_.for_each_cohort(instance_, [&](const EmitterState&, Cohort& cohort) {
-      cohort.time = std::max(cohort.time, horizon);
+      cohort.time = std::max(cohort.time, time);
     });
+  }
+
+  // For an effect whose lives have no bound: how long its particles have turned out to linger. It
+  // is infinite until each such emitter has had deaths, and none of its living is old.
+  [[nodiscard]] double lingering_seen() const {
+    constexpr double kOld = 8;  // seconds; a greater age may be stored in two parts
+    double sum = 0;
+    for (const vm::Block block : instance_.emitters()) {
+      const EmitterState& emitter = storage_.emitter(block);
+      const vm::Emitter& code = program_.emitters[emitter.index];
+      if (code.linger < kEndless) {
+        sum += code.linger;
+        continue;
+      }
+      if (emitter.births == live_particles(storage_, emitter) ||
+          code.known.age == vm::KnownChannels::kNone)
+        return kNever;
+      float oldest = 0;
+      for (const Cohort* cohort = &emitter.cohort; cohort != nullptr;
+           cohort = storage_.next(*cohort)) {
+        for_each_page(storage_.pools, *cohort, [&](vm::Rows rows, std::uint32_t count) {
+          if (count != 0) oldest = std::max(oldest, rows.row(code.known.age)[0]);
+        });
+      }
+      if (oldest >= std::min(kOld, time_ / 2)) return kNever;
+      sum += 2 * oldest;
+    }
+    return sum;
+  }
+
+  // Where skipping is not enough, it replays the start and the end. In between the source skips its
+  // births, and the living stand still.
+  void leave_out_the_middle() {
+    double end = kMostSubstepWork / (pace() + 1);
+    if (may_skip_ && program_.linger > kLongestReplay / 2) {
+      if (time_ >= kLongestReplay / 2)
+        end = std::min(
+            end, std::max<double>(kLongestReplay / 2,
+                                  program_.linger <= kLongestReplay ? program_.linger + 1 : 0));
+      if (has_budget() && rewound_ && time_ >= kShortestWatch && now_ - time_ > 2 * kShortestWatch)
+        end = std::min(end, lingering_seen() + kShortestWatch);
+    }
+    if (!(now_ - time_ > end + 1)) return;
+    time_ = now_ - end;
+    if (may_skip_) drop_the_dead(world_, instance_);
+    skip_to(time_);
+    hold_particles_until(time_);
   }
 
   // Of the way to their destinations that the poses go, in a step from `from` to `to`.
@@ -171,20 +223,18 @@ class Replayer {
     return weighted(dt, [&](std::size_t index) { return effect_.born(index); });
   }
 
-  void take(double dt, double to, bool skips, bool hasty) {
-    const double cut = hasty ? 0 : dt;
-    const std::uint64_t living = live_work(cut);
-    const std::uint64_t born_before = born_work(cut);
+  void take(double dt, double to, bool skips) {
+    const std::uint64_t living = live_work(dt);
+    const std::uint64_t born_before = born_work(dt);
     const std::uint64_t plain_before = born_work(0) - live_particles(storage_, instance_);
     replay(world_, instance_,
            {.stride = {time_, dt, to, with_source_ ? Stride::Source::Gives : Stride::Source::Idle},
             .share = share_of_travel(time_, to),
-            .shown_at = skips ? now_ : -kNever,
-            .hasty = hasty});
+            .shown_at = skips ? now_ : -kNever});
     time_ = to;
     if (with_source_ && is_spent(storage_, instance_)) start_again(instance_, to);
 
-    spend(living + 2 * (born_work(cut) - born_before) + kRunCost * (1 + program_.emitters.size()));
+    spend(living + 2 * (born_work(dt) - born_before) + kRunCost * (1 + program_.emitters.size()));
     const std::uint64_t work = std::max<std::uint64_t>(born_work(0) - plain_before, 1);
     allowance_ -= std::min(work, allowance_);
     affordable_steps_ = static_cast<double>(std::max(allowance_ / work, kFewestSteps));
@@ -206,16 +256,15 @@ class Replayer {
       instance_.steps = steps + static_cast<std::uint32_t>(vm::to_count(unseen));
       return true;
     }
-    if ((now_ - time_) / dt > affordable_steps_ || is_hasty()) return false;
+    if ((now_ - time_) / dt > affordable_steps_) return false;
     const double rest = end - time_;
     take(rest < dt * (1 - kStepSlack) ? rest : dt, rest < dt * (1 + kStepSlack) ? end : time_ + dt,
-         false, false);
+         false);
     return true;
   }
 
   // Particle steps a second, in the emitters that take substeps.
   [[nodiscard]] double pace() const { return static_cast<double>(live_work(1) - live_work(0)); }
-  [[nodiscard]] bool is_hasty() const { return pace() * (now_ - time_) > kMostSubstepWork; }
 
   [[nodiscard]] double rough_length() const {
     const double left = now_ - time_;
@@ -243,7 +292,7 @@ class Replayer {
       if (time_ == now_) return;
     }
     const double dt = rough_length();
-    take(dt, dt < now_ - time_ ? time_ + dt : now_, may_skip_, is_hasty());
+    take(dt, dt < now_ - time_ ? time_ + dt : now_, may_skip_);
   }
 
   WorldState& world_;
@@ -265,6 +314,13 @@ class Replayer {
 
 bool catch_up(WorldState& world, Instance& instance, const CatchUp& turn) {
   return Replayer(world, instance, turn).run();
+}
+
+void settle_past(WorldState& world, Instance& instance) {
+  if (instance.behind != Behind::No || instance.source_time == instance.now) return;
+  world.scenery.colliders.hold_still();
+  catch_up(world, instance, {.least = kNever, .dozing = true});
+  world.scratch.forget_ranking();
 }
 
 void drop_the_dead(WorldState& world, Instance& instance) {

@@ -21,6 +21,10 @@ struct CatchUp {
 // there.
 bool catch_up(WorldState& world, Instance& instance, const CatchUp& turn);
 
+// Between updates: brings a sleeper up to `now` at once, before a change that must not reach into
+// its past.
+void settle_past(WorldState& world, Instance& instance);
+
 // Frees the cohorts that would have died out by `now`.
 void drop_the_dead(WorldState& world, Instance& instance);
 // That, and takes the source past the births that would have left no trace.

@@ -156,7 +156,7 @@ Status reload_effect(WorldState& world, std::uint32_t index, Effect fresh) {
     world.storage.effects.replace(index, std::move(fresh));
   }
 
-  world.afterimages.clear();
+  world.afterimages.forget_effect(index);
   world.scratch.forget_ranking();
   world.scratch.awake_count = 0;
   std::uint32_t count = 0;

@@ -95,15 +95,16 @@ TEST(FastPaths, EveryStageOfARealEffectRunsForManyInstancesAtOnce) {
       "<Billboard tiles='2 2' crossFade='true'/><Billboard blend='additive'/><Streak/>"
       "<Trail segments='2'/><Ribbon/><Light radius='heat'/>"));
   const std::vector<Call> calls = crowd.calls(40);
-  for (const auto& [op, uses] : {std::pair(Op::Spawn, 1U),
-                                 {Op::InitVelocity, 1},
-                                 {Op::Turbulence, 2},  // for the living, and for the newborn
-                                 {Op::Integrate, 2},
-                                 {Op::Billboard, 2},
-                                 {Op::Trail, 1},
-                                 {Op::Ribbon, 1},
-                                 {Op::Streak, 1},
-                                 {Op::Light, 1}}) {
+  for (const auto& [op, uses] :
+       {std::pair(Op::Spawn, 1U),
+        {Op::InitVelocity, 1},
+        {Op::Turbulence, 4},  // two substeps for the living, and for the newborn
+        {Op::Integrate, 4},
+        {Op::Billboard, 2},
+        {Op::Trail, 1},
+        {Op::Ribbon, 1},
+        {Op::Streak, 1},
+        {Op::Light, 1}}) {
     std::uint32_t instances = 0;
     for (const Call& call : with(calls, op)) instances += call.instances;
     EXPECT_EQ(instances, uses * kMembers) << vm::op_info(op).name;

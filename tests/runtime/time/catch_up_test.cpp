@@ -111,6 +111,45 @@ TEST(CatchUp, AParticlesTrailKeepsItsCurve) {
   }
 }
 
+TEST(CatchUp, ATeleportOrTheEndOfALoopDoesNotReachIntoASleepersPast) {
+  const std::string smoke =
+      emitter("<Spawn rate='100'/><KillAge age='4'/>", "", "duration='1' loop='true'");
+  Playback woken(smoke, kSleepy);
+  go_away(woken.world);
+  woken.wait(20).world.teleport(woken.instance, {{10, 0, 0}});
+  woken.wait(0.5).world.set_looping(woken.instance, false);
+  come_back(woken.wait(1.4).world);
+  // Born from 18 s to 21 s, of which the last second was after the jump.
+  const std::vector<Particle> all = woken.wait(0.1).particles();
+  EXPECT_NEAR(static_cast<double>(all.size()), 300, 2);
+  EXPECT_NEAR(centre(all).x, 10.0 / 3, 0.1);
+}
+
+TEST(CatchUp, LivesWithNoBoundCostWhatTheyTurnOutToBe) {
+  const std::string sparks = emitter(
+      "<Spawn rate='100'/><Init name='position' value='vec3(id, time, 0)'/><KillIf test='age > "
+      "1'/>");
+  for (const WorldSettings& settings : {WorldSettings(), kWholeSteps}) {
+    Playback sought(sparks, settings);
+    ASSERT_TRUE(sought.world.seek(sought.instance, 2000));
+    const std::vector<Particle> all = sought.wait(1.0 / 60).particles();
+    ASSERT_NEAR(static_cast<double>(all.size()), 100, 2);
+    EXPECT_NEAR(all.back().position[0], 200'000, 2);
+    EXPECT_NEAR(all.back().position[1], 2000, 0.02);
+    EXPECT_LT(sought.counts().born, settings.catch_up_budget == kNoLimit ? 100 * 602 : 100 * 12);
+  }
+}
+
+TEST(CatchUp, OneTooCostlyToReplayWholeStillTakesItsSubsteps) {
+  Playback swarm(emitter("<Burst count='40000'/><InitSphere radius='1'/><ForceField force='-400 * "
+                         "position'/><KillAge age='3000'/>"),
+                 {});
+  ASSERT_TRUE(swarm.world.seek(swarm.instance, 590));
+  const std::vector<Particle> all = swarm.wait(0.2).particles();
+  EXPECT_EQ(all.size(), 40000);
+  for (const Particle& each : all) ASSERT_LT(glm::length(position(each)), 1.05);
+}
+
 // Each costs far more than a step's overhead, and far less than the budget.
 struct Camp : testing::Test {
   static constexpr std::uint64_t kBudget = 100'000;

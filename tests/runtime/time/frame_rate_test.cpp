@@ -25,6 +25,13 @@ TEST(FrameRate, SpreadAndCountHoldDownToTenFramesASecond) {
            kBall + "<Turbulence magnitude='30' frequency='2'/><Drag amount='1'/>",
            kBall + "<Set name='velocity' value='velocity * (1 - 8 * dt) - 30 * dt * position'/>",
            kBall + "<ForceField force='vec3(0, 20 * sin(25 * age), 0)'/><LimitSpeed speed='0.5'/>",
+           kBall + "<Set name='color.a' value='0.5 + 0.5 * cos(9 * age)'/><KillFaint/>",
+           kBall + "<InitVelocity velocity='0 9 0'/><Wrap size='5 5 5'/><KillIf test='position.y > "
+                   "2.2'/>",
+           "<Spawn rate='900'/><Turbulence magnitude='4' speed='7'/><KillAge age='2'/>",
+           "<Spawn rate='900'/><ForceField force='vec3(80 * t, 0, 0)'/><KillAge age='0.2'/>",
+           "<Spawn rate='900'/><InitSphere radius='0.03'/><AttractPoint magnitude='1'/><Drag "
+           "amount='2'/><KillAge age='2'/>",
            kBall + "<AttractPoint magnitude='25'/><KillIf test='length(position) &lt; 0.08'/>"}) {
     const std::vector<std::byte> effect = bytecode(emitter(ops));
     const std::vector<Particle> usual = Playback(effect, {}).wait(4).particles();
@@ -157,6 +164,15 @@ TEST(Flash, OneThatNeverLivedOrWasKilledIsNotDrawn) {
   Playback killed(emitter("<Burst count='1' cycles='forever' interval='1'/><KillAge age='0.01'/>"));
   ASSERT_TRUE(killed.wait(0.1, 10).world.kill(killed.instance));
   EXPECT_EQ(Drawn(killed.world).quads.size(), 0);
+}
+
+TEST(Flash, OutlastsTheUnloadingOfAnotherEffect) {
+  Playback flash(kFlash);
+  const EffectId other = *flash.world.load(bytecode(emitter("")));
+  ASSERT_TRUE(flash.wait(0.1, 10).world.unload(other));
+  EXPECT_EQ(Drawn(flash.world).quads.size(), 3);
+  ASSERT_TRUE(flash.world.unload(flash.effect));
+  EXPECT_EQ(Drawn(flash.world).quads.size(), 0);
 }
 
 TEST(Flash, DrawingChangesNoSnapshot) {

@@ -1,6 +1,7 @@
 // A server that has run for a month shows what it did in its first minute.
 #include <gtest/gtest.h>
 
+#include <map>
 #include <numbers>
 
 #include "tests/support/cloud.hpp"
@@ -40,6 +41,19 @@ TEST(AfterAMonth, WhatRepeatsWithIdTakesEveryValue) {
                   "age='0.1'/><Init name='position.x' value='mod(parent.id, 12)'/>",
                   1),
       1, 12);
+}
+
+TEST(AfterAMonth, SoDoWholeNumbersThatAreMadeFromIdOrTime) {
+  for (const char* value : {"mod(int(id / 3), 4)", "mod(round(id / 5), 4)", "mod(ceil(id / 2), 4)",
+                            "id - floor(id / 4) * 4", "mod(floor(time * 100), 4)",
+                            "mod(int(time * 100), 4)", "mod(round(time * 100), 4)"}) {
+    std::map<double, int> counts;
+    for (const Particle& each :
+         late_births(std::string("<Init name='position.x' value='") + value + "'/>"))
+      ++counts[each.position[0]];
+    EXPECT_EQ(counts.size(), 4) << value;
+    for (const double whole : {0, 1, 2, 3}) EXPECT_NEAR(counts[whole], 25, 7) << value;
+  }
 }
 
 TEST(AfterAMonth, AgeHasNotDriftedAndStillAdvances) {

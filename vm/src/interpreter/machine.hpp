@@ -51,7 +51,6 @@ struct Surroundings {
   void (*inspect)(const void* user, Machine& machine, const Member& member,
                   const Bounds& bounds) = nullptr;
   const void* user = nullptr;
-  bool hasty = false;  // it takes no substeps
   // If set, the flashes that die unseen are logged. No frame has shown what was born in this step,
   // or this many of its length before it.
   std::optional<float> unseen_steps;

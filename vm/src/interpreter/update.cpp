@@ -99,7 +99,7 @@ void Interpreter::run_update(float step_dt, bool newborn) {
   const bool any_unseen = emitter_->flashes && note_unseen(newborn);
   for (Extremes& each : std::span(extremes_).first(machine_.binding.members.size())) each.clear();
   save_previous();
-  run_substeps(machine_.contact.surroundings->hasty ? 1 : emitter_->substeps(step_dt));
+  run_substeps(emitter_->substeps(step_dt));
   if (any_unseen && machine_.dead.any) log_flashes();
   if (machine_.contact.previous.first != nullptr)
     kernels_.measure(machine_, machine_.contact.previous);
