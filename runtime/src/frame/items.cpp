@@ -116,8 +116,8 @@ class Collector {
   }
 
   // The particles are in the cohort's pages, unless `rows` is set.
-  void add(const Effect& effect, std::size_t index, Instance& instance, EmitterState& emitter,
-           const Cohort& cohort, vm::Rows rows = {}) {
+  HWY_INLINE void add(const Effect& effect, std::size_t index, Instance& instance,
+                      EmitterState& emitter, const Cohort& cohort, vm::Rows rows = {}) {
     const EmitterPlan& plan = effect.plans[index];
     const vm::Emitter& code = effect.program.emitters[index];
     if (!is_shown(instance, code, cohort)) return;

@@ -9,8 +9,10 @@ namespace mote {
 inline constexpr float kFarFromAnchor = 1024;
 
 inline bool reaches_far(const vm::Bounds& bounds) {
-  return std::min({bounds.low[0], bounds.low[1], bounds.low[2]}) < -kFarFromAnchor ||
-         std::max({bounds.high[0], bounds.high[1], bounds.high[2]}) > kFarFromAnchor;
+  const auto along = [&](std::size_t axis) {
+    return std::max(-bounds.low[axis], bounds.high[axis]);
+  };
+  return std::max({along(0), along(1), along(2)}) > kFarFromAnchor;
 }
 
 // Before a step of `dt`: adds what rounding is about to take from each, in whole units of its last

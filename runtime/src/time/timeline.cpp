@@ -22,8 +22,8 @@ void follow_view(WorldState& world, Instance& instance) {
 }
 
 // Returns whether it has gone.
-bool end_if_over(WorldState& world, Instance& instance) {
-  if (!is_spent(world.storage, instance) || start_again(instance, instance.now)) return false;
+bool end_spent(WorldState& world, Instance& instance) {
+  if (start_again(instance, instance.now)) return false;
   Reports& reports = world.reports;
   if (!reports.finished.add(instance.id)) {
     constexpr std::size_t kMostUpdatesWaited = 64;
@@ -33,6 +33,10 @@ bool end_if_over(WorldState& world, Instance& instance) {
   }
   destroy_instance(world.storage, instance);
   return true;
+}
+
+inline bool end_if_over(WorldState& world, Instance& instance) {
+  return is_spent(world.storage, instance) && end_spent(world, instance);
 }
 
 bool stands_still(const Instance& instance) { return instance.paused || instance.time_scale == 0; }

@@ -161,7 +161,7 @@ void Interpreter::spread(Operand operand, Value value) {
 
 // `work` returns the number of instructions that it has run.
 template <class Work>
-void Interpreter::profiled(Stream stream, std::size_t first, Work work) {
+HWY_INLINE void Interpreter::profiled(Stream stream, std::size_t first, Work work) {
   if (profiler.begin != nullptr) profiler.begin(profiler.user);
   const std::size_t count = work();
   if (profiler.begin == nullptr) return;
