@@ -76,6 +76,8 @@ std::optional<Interval> arithmetic(const Module& module, const Instruction& inst
     case Op::Sub: return in[0] - in[1];
     case Op::Earlier: return greater(in[0] - in[1], {0, 0});
     case Op::Cycle: return hull(in[1], Interval{0, 0} - in[1]);
+    case Op::Epochs:
+      return Interval{0, std::numeric_limits<float>::max() / 65536};  // never the culprit
     case Op::Remainder:
       return hull(magnitude(in[1]), greater(lesser(in[0] * in[2], {1024, 1024}), {-1024, -1024}));
     case Op::SizeAge:

@@ -48,9 +48,15 @@ class SubstepValues {
     }
     if (instruction.op == Op::Emit || instruction.op == Op::Collide) {
       Value& remaining = inputs[instruction.input_index("remaining")];
-      remaining = emit(Op::Add, {remaining, after_});
+      remaining = remaining == dt_ ? remaining_ : emit(Op::Add, {remaining, after_});
     }
     return out.append(instruction.op, std::move(inputs), location_);
+  }
+
+  // First in the stream, so that nothing comes between Integrate and Collide, which run as one
+  // kernel.
+  void begin(Code& out, Location location) {
+    remaining_ = out.append(Op::Add, {dt_, after_}, location)[0];
   }
 
  private:
@@ -86,6 +92,8 @@ class SubstepValues {
 
   const Module& module_;
   const Value after_ = input_value(vm::Input::After);
+  const Value dt_ = input_value(vm::Input::Dt);
+  Value remaining_;  // from the start of the substep to the end of the step
   std::map<Value, Value> found_;
   Code* out_ = nullptr;
   Location location_;
@@ -101,6 +109,7 @@ void follow_substeps(Module& module) {
     SubstepValues values(module);
     std::size_t index = 0;
     rewrite(code, [&](Code& out, const Instruction& each) {
+      if (index == 0) values.begin(out, each.location);
       return lasting[index++] ? values.rewrite(out, each)
                               : out.append(each.op, each.inputs, each.location);
     });

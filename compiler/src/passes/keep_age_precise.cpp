@@ -32,23 +32,25 @@ class AgeSplitter {
         length_(constant(epoch_length(emitter[Stream::Update]))) {}
 
   void split() {
-    for (const Stream stream : {Stream::Update, Stream::Draw}) {
+    for (const Stream stream : {Stream::Draw, Stream::Update}) {
       wholes_.clear();
+      const Code original = emitter_[stream];
       rewrite(emitter_[stream], [&](Code& out, const Instruction& each) {
         out_ = &out;
         location_ = each.location;
+        if (stream == Stream::Update && out.instructions.empty()) begin_update(original);
         return rewritten(each);
       });
     }
     out_ = &emitter_[Stream::Update];
     for (Store& store : out_->stores) {
       const std::string& name = emitter_.channels[store.slot.index];
-      store.value = store.slot == age_ ? kept_age_ : whole(store.value);
+      store.value = store.slot == age_ ? aged_ : whole(store.value);
       if (name == "emitted") store.value = wrapped(store.value, kEmittedSpan);
       if (store.slot == emitter_.channel("rotation") && !is_read(store.value))
         store.value = wrapped(store.value, vm::kRotationSpan);
     }
-    out_->stores.push_back({epochs_, kept_epochs_});
+    out_->stores.push_back({epochs_, counted_});
   }
 
  private:
@@ -56,10 +58,19 @@ class AgeSplitter {
 
   // The particle's whole age if `value` is a part of it, or else `value`.
   Value whole(Value value) {
-    if (value == age_ && !wholes_.contains(age_))
-      wholes_[age_] = emit(Op::MulAdd, {epochs_, length_, age_});
-    const auto found = wholes_.find(value);
-    return found != wholes_.end() ? found->second : value;
+    if (value != age_ && value != aged_) return value;
+    if (!wholes_.contains(value)) wholes_[value] = emit(Op::MulAdd, {counted_, length_, value});
+    return wholes_[value];
+  }
+
+  // Nothing may come between Integrate and KillAge, which then run as one kernel.
+  void begin_update(const Code& original) {
+    counted_ = emit(Op::Epochs, {length_, epochs_, age_});
+    for (const Instruction& each : original.instructions) {
+      if (each.op == Op::KillAge && !each.inputs[0].is_temp())
+        lives_left_[each.inputs[0]] =
+            emit(Op::MulAdd, {counted_, constant(-length_.number()), each.inputs[0]});
+    }
   }
 
   [[nodiscard]] bool is_read(Value value) const {
@@ -75,6 +86,8 @@ class AgeSplitter {
 
   Values rewritten(const Instruction& instruction) {
     Values inputs = instruction.inputs;
+    if (instruction.op == Op::KillAge && inputs[1] == aged_ && lives_left_.contains(inputs[0]))
+      return out_->append(Op::KillAge, {lives_left_[inputs[0]], aged_}, location_);
     for (Value& input : inputs) input = whole(input);
     const auto give = [&](std::string_view name, Value value) {
       inputs[instruction.input_index(name)] = value;
@@ -93,8 +106,9 @@ class AgeSplitter {
             instruction.input("emittedBefore")[0].is_temp()) {
           // Its rate is fixed, and its integral is the rate times the age.
           const Value rate = instruction.input("rate")[0];
-          const Value earlier = emit(Op::Remainder, {emit(Op::Mul, {rate, length_}),
-                                                     constant(kEmittedSpan), epochs_, constant(0)});
+          const Value earlier =
+              emit(Op::Remainder,
+                   {emit(Op::Mul, {rate, length_}), constant(kEmittedSpan), counted_, constant(0)});
           give("emittedBefore", emit(Op::MulAdd, {age_, rate, earlier}));
           give("emitted", emit(Op::MulAdd, {aged_, rate, earlier}));
         }
@@ -102,26 +116,18 @@ class AgeSplitter {
       default: break;
     }
     Values outputs = out_->append(instruction.op, std::move(inputs), location_);
-    if (instruction.op == Op::Integrate) carry(outputs.back());
+    if (instruction.op == Op::Integrate) aged_ = outputs.back();
     return outputs;
-  }
-
-  void carry(Value aged) {
-    aged_ = aged;
-    const Value passed = emit(Op::Floor, {emit(Op::Div, {aged, length_})});
-    const Value carried = emit(Op::Max, {emit(Op::Sub, {passed, constant(1)}), constant(0)});
-    kept_age_ = emit(Op::Sub, {aged, emit(Op::Mul, {carried, length_})});
-    kept_epochs_ = emit(Op::Add, {epochs_, carried});
-    wholes_[aged] = emit(Op::MulAdd, {kept_epochs_, length_, kept_age_});
   }
 
   EmitterIr& emitter_;
   Value age_;
   Value epochs_;
   Value length_;
-  Value aged_;  // the age channel after Integrate; and then after whole epochs are carried
-  Value kept_age_;
-  Value kept_epochs_;
+  Value counted_ = epochs_;  // the epochs, as the stream sees them
+  Value aged_ = age_;        // the age channel after Integrate
+  std::map<Value, Value>
+      lives_left_;  // for each life that is known before that: what is left after the epochs
   std::map<Value, Value> wholes_;
   Code* out_ = nullptr;
   Location location_;

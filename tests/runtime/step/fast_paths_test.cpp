@@ -141,6 +141,21 @@ TEST(FastPaths, MotionIsOneKernelAlsoWithRotationAndTurbulence) {
   }
 }
 
+TEST(FastPaths, SoIsMotionThatCollidesOrLastsForLong) {
+  for (const char* ops : {"<CollidePlane/><KillAge age='9'/>", "<KillAge age='500 .. 900'/>",
+                          "<CollideWorld/><KillAge age='1e5'/>"}) {
+    const std::vector<Call> calls = with(
+        Watched(
+            emitter(std::string(
+                        "<Burst count='4'/><InitVelocity speed='1'/><ForceField force='0 -9 0'/>") +
+                    ops))
+            .calls(3),
+        Op::Integrate);
+    ASSERT_FALSE(calls.empty());
+    for (const Call& call : calls) EXPECT_TRUE(call.has(Op::KillAge)) << ops;
+  }
+}
+
 TEST(FastPaths, AnAgedBillboardIsOneKernelForACrowdToo) {
   Watched crowd(steady("<SizeAge size='0: 1; 1: 2'/><ColorAge color='0: #ff0000; 1: #0000ff00'/>"));
   const std::vector<Call> calls = of(crowd.calls(40), Stream::Draw);

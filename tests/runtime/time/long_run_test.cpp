@@ -75,6 +75,15 @@ TEST(AfterAMonth, AgeHasNotDriftedAndStillAdvances) {
   EXPECT_NEAR(std::remainder(angle() - before, 2 * std::numbers::pi), std::numbers::pi / 4, 1e-3);
 }
 
+TEST(LongLife, EndsOnTimeAndIsCosted) {
+  const std::string xml =
+      emitter("<Burst count='1' cycles='forever' interval='400'/><KillAge age='1000'/>");
+  Playback ember(xml);
+  EXPECT_EQ(ember.wait(999.9, 60).counts().died, 0);
+  EXPECT_EQ(ember.wait(0.2, 60).counts().died, 1);
+  EXPECT_EQ(effect_cost(bytecode(xml))->particles.value, 3);
+}
+
 TEST(AfterAMonth, AnOldParticleStillEmitsEvenly) {
   Playback hive(
       "<Effect><Emitter><Burst count='1'/><KillAge age='1e6'/><Emit on='alive' emitter='bee' "

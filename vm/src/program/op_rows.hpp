@@ -399,6 +399,8 @@ inline constexpr std::array<OpInfo, kOpCount> kTable = {{
    {F::Phase, F::Drift, F::InstanceKey, F::Position, F::Force}, {F::Force}, Suits::Moving},
   arithmetic(Op::Remainder, "Remainder", "rate × (count + low), less whole periods once that reaches 1,024, with no loss of precision",
    {{"rate"}, {"period"}, {"count"}, {"low"}}),
+  arithmetic(Op::Epochs, "Epochs", "epochs + those that it takes out of the age's channel, which it leaves under two lengths",
+   {{"length"}, {"epochs"}, {"age"}}),
 }};
 // clang-format on
 

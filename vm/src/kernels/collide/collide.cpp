@@ -65,12 +65,90 @@ class CalmRegion {
   bool may_grow_ = true;
 };
 
+// Finds the resting particles that a change in the scene wakes. It has a pass of its own, since its
+// calls would push the main loop's values out of their registers.
+class Waker {
+ public:
+  Waker(const Machine& machine, const CollideOperands& operands) : machine_(machine) {
+    const Surroundings& around = *machine.contact.surroundings;
+    for (std::size_t index = 0; index < operands.surfaces.size(); ++index) {
+      if (operands.surfaces[index].is_scene) scene_radius_ = operands.materials + 4 * index;
+    }
+    any_ = around.catching_up ||
+           (scene_radius_ != nullptr &&
+            (!around.scene->disturbed.empty() || around.scene->callback.sweep != nullptr));
+    if (around.catching_up) {
+      bits_.fill(0xFF);
+    } else if (any_) {
+      search(operands);
+    }
+  }
+
+  [[nodiscard]] bool any() const { return any_; }
+  // Only if there may be `any`.
+  [[nodiscard]] HWY_INLINE Mask at(std::size_t lane) const {
+    return hn::LoadMaskBits(kFloats, &bits_[place_of(lane)]);
+  }
+
+ private:
+  static constexpr std::size_t kVectorBytes = (kLanes + 7) / 8;
+  static constexpr std::size_t place_of(std::size_t lane) { return lane / kLanes * kVectorBytes; }
+
+  HWY_NOINLINE void search(const CollideOperands& operands) {
+    const Reader<Float3> positions(machine_, operands.start);
+    const Reader<Float> stamps(machine_, operands.stamp);
+    const Reader<Float> rests(machine_, operands.rest);
+    for (std::size_t lane = 0; lane < machine_.count; lane += kLanes) {
+      Mask wakes = hn::And(rests.at(lane) == resting_stamp(stamps.at(lane)),
+                           hn::FirstN(kFloats, machine_.count - lane));
+      if (!hn::AllFalse(kFloats, wakes)) wakes = wakes_among(lane, positions.at(lane), wakes);
+      hn::StoreMaskBits(kFloats, wakes, &bits_[place_of(lane)]);
+    }
+    if (tests_ != 0) machine_.contact.surroundings->scene->count_tests(tests_);
+  }
+
+  [[nodiscard]] HWY_INLINE Mask wakes_among(std::size_t lane, const Float3& position,
+                                            Mask resting) {
+    const Surroundings& around = *machine_.contact.surroundings;
+    const Bits turn = to_bits(position.x) + to_bits(splat(machine_.step_value(StepValue::StepKey)));
+    Mask wakes =
+        hn::And(hn::RebindMask(kFloats, (turn & splat_bits(kRecheckSteps - 1)) == splat_bits(0)),
+                hn::FirstN(kFloats, around.scene->callback.sweep != nullptr ? kLanes : 0));
+    const Float margin = Reader<Float>(machine_, scene_radius_).at(lane) + splat(5 * kNear);
+    if (calm_.holds(*around.scene, machine_.space(), position, margin, resting, tests_))
+      return wakes;
+    Mask within = wakes;
+    const auto any_within = [&](const Box& disturbed) HWY_ATTR {
+      const Box box = machine_.space().stored_box(disturbed);
+      const Float3 below = splat3(box.low) - position;
+      const Float3 above = position - splat3(box.high);
+      within =
+          max(max(max(below.x, above.x), max(below.y, above.y)), max(below.z, above.z)) < margin;
+      return !hn::AllFalse(kFloats, hn::AndNot(wakes, hn::And(within, resting)));
+    };
+    around.scene->disturbed.search(tests_, any_within, [&](std::uint32_t) HWY_ATTR {
+      wakes = hn::Or(wakes, within);
+      return true;
+    });
+    return wakes;
+  }
+
+  const Machine& machine_;
+  const Operand* scene_radius_ = nullptr;
+  std::uint64_t tests_ = 0;
+  CalmRegion calm_;
+  bool any_;
+  std::array<std::uint8_t, kMaxPageLanes / kLanes * kVectorBytes + 8>
+      bits_;  // Highway reads 8 at a time
+};
+
 // Looks at each vector of a page once it has been integrated.
 class Watcher {
  public:
-  HWY_INLINE Watcher(Machine& machine, const CollideOperands& operands)
+  HWY_INLINE Watcher(Machine& machine, const CollideOperands& operands, const Waker& waker)
       : machine_(machine),
         operands_(operands),
+        waker_(waker),
         candidates_(machine.contact.surfaces->candidates),
         stamps_(machine, operands.stamp),
         rests_(machine, operands.rest),
@@ -81,7 +159,6 @@ class Watcher {
       const Lanes radii = machine.read(operands.materials[4 * index]);
       const Solid& solid = surface.solid;
       if (surface.is_scene) {
-        scene_radius_ = operands.materials + 4 * index;
         all_near_ = !scene.empty();
       } else if (solid.plane && !radii.varies) {
         planes_[plane_count_++] = {solid.axes[1],
@@ -90,17 +167,13 @@ class Watcher {
         others_ |= 1U << index;
       }
     }
-    may_wake_ =
-        machine.contact.surroundings->catching_up ||
-        (scene_radius_ != nullptr && (!scene.disturbed.empty() || scene.callback.sweep != nullptr));
   }
 
   HWY_INLINE void see(std::size_t lane, Mask used, const Motion& start, Motion& end) {
     const Float rest = rests_.at(lane);
     Mask resting = rest == resting_stamp(stamps_.at(lane));
     if (!hn::AllFalse(kFloats, resting)) {
-      if (may_wake_)
-        resting = hn::AndNot(woken(lane, start.position, hn::And(resting, used)), resting);
+      if (may_wake_) resting = hn::AndNot(waker_.at(lane), resting);
       end.position = select(resting, start.position, end.position);
       end.velocity = select(resting, zero3(), end.velocity);
     }
@@ -134,7 +207,6 @@ class Watcher {
     for (std::size_t i = 0; operands_.noted && i < CollideOperands::kHitOutputs; ++i)
       machine_.write_shared(operands_.hit[i], i == 0 ? -1 : 0);
     machine_.contact.surface_count = 0;
-    if (tests_ != 0) machine_.contact.surroundings->scene->count_tests(tests_);
     return count_ == 0 || resolve(machine_, operands_, count_, measures);
   }
 
@@ -142,32 +214,6 @@ class Watcher {
   static HWY_NOINLINE bool resolve(Machine& machine, const CollideOperands& operands,
                                    std::size_t count, bool measures) {
     return Resolver(machine, operands, measures).resolve(count);
-  }
-
-  [[nodiscard]] HWY_INLINE Mask woken(std::size_t lane, const Float3& position, Mask resting) {
-    const Surroundings& around = *machine_.contact.surroundings;
-    if (around.catching_up) return hn::FirstN(kFloats, kLanes);
-    const Bits turn = to_bits(position.x) + to_bits(splat(machine_.step_value(StepValue::StepKey)));
-    Mask wakes =
-        hn::And(hn::RebindMask(kFloats, (turn & splat_bits(kRecheckSteps - 1)) == splat_bits(0)),
-                hn::FirstN(kFloats, around.scene->callback.sweep != nullptr ? kLanes : 0));
-    const Float margin = Reader<Float>(machine_, scene_radius_).at(lane) + splat(5 * kNear);
-    if (calm_.holds(*around.scene, machine_.space(), position, margin, resting, tests_))
-      return wakes;
-    Mask within = wakes;
-    const auto any_within = [&](const Box& disturbed) HWY_ATTR {
-      const Box box = machine_.space().stored_box(disturbed);
-      const Float3 below = splat3(box.low) - position;
-      const Float3 above = position - splat3(box.high);
-      within =
-          max(max(max(below.x, above.x), max(below.y, above.y)), max(below.z, above.z)) < margin;
-      return !hn::AllFalse(kFloats, hn::AndNot(wakes, hn::And(within, resting)));
-    };
-    around.scene->disturbed.search(tests_, any_within, [&](std::uint32_t) HWY_ATTR {
-      wakes = hn::Or(wakes, within);
-      return true;
-    });
-    return wakes;
   }
 
   // A convex solid lies behind the plane that touches it nearest to the start.
@@ -194,19 +240,17 @@ class Watcher {
 
   Machine& machine_;
   const CollideOperands& operands_;
+  const Waker& waker_;
   Candidates& candidates_;
   Reader<Float> stamps_;
   Reader<Float> rests_;
   float* new_rests_;
   std::size_t count_ = 0;
-  std::uint64_t tests_ = 0;
-  CalmRegion calm_;
   std::array<glm::vec4, kMaxSurfaces> planes_;  // a normal, and the height below which it is near
   std::size_t plane_count_ = 0;
   std::uint32_t others_ = 0;  // a bit for each of the other solids
-  const Operand* scene_radius_ = nullptr;
   bool all_near_ = false;
-  bool may_wake_ = false;
+  bool may_wake_ = waker_.any();
 };
 
 void collide(Machine& machine, const Instruction& instruction) {
@@ -215,7 +259,8 @@ void collide(Machine& machine, const Instruction& instruction) {
   const Reader<Float3> start_velocities(machine, operands.start + 3);
   const Reader<Float3> ends(machine, operands.end);
   const Reader<Float3> end_velocities(machine, operands.end + 3);
-  Watcher watcher(machine, operands);
+  const Waker waker(machine, operands);
+  Watcher watcher(machine, operands, waker);
   struct Result {
     Float3 position, velocity;
   };
@@ -233,7 +278,8 @@ void collide(Machine& machine, const Instruction& instruction) {
 std::size_t integrate_collide_and_kill(Machine& machine, const Instruction* first) {
   if (!moves_in_place(*first) || step_varies(machine, *first, IntegrateAt::kForce)) return 0;
   const CollideOperands operands(machine, first[1]);
-  Watcher watcher(machine, operands);
+  const Waker waker(machine, operands);
+  Watcher watcher(machine, operands, waker);
   advance_and_kill<Form::Shared>(machine, *first, {first + 2, first->fused - 2U}, watcher);
   return first->fused;
 }
