@@ -12,6 +12,7 @@ namespace mote::test::frame_rate_tests {
 namespace {
 
 const std::string kBall = "<Spawn rate='300'/><InitSphere radius='1.2'/><KillAge age='3'/>";
+const std::string kSpeck = "<Spawn rate='900'/><InitSphere radius='0.03'/><KillAge age='2'/>";
 
 TEST(FrameRate, SpreadAndCountHoldDownToTenFramesASecond) {
   for (const std::string& ops : std::vector<std::string>{
@@ -30,8 +31,7 @@ TEST(FrameRate, SpreadAndCountHoldDownToTenFramesASecond) {
                    "2.2'/>",
            "<Spawn rate='900'/><Turbulence magnitude='4' speed='7'/><KillAge age='2'/>",
            "<Spawn rate='900'/><ForceField force='vec3(80 * t, 0, 0)'/><KillAge age='0.2'/>",
-           "<Spawn rate='900'/><InitSphere radius='0.03'/><AttractPoint magnitude='1'/><Drag "
-           "amount='2'/><KillAge age='2'/>",
+           kSpeck + "<AttractPoint magnitude='1'/><Drag amount='2'/>",
            kBall + "<AttractPoint magnitude='25'/><KillIf test='length(position) &lt; 0.08'/>"}) {
     const std::vector<std::byte> effect = bytecode(emitter(ops));
     const std::vector<Particle> usual = Playback(effect, {}).wait(4).particles();
