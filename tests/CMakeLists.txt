@@ -124,7 +124,8 @@ target_compile_definitions(mote_tests PRIVATE
 add_dependencies(mote_tests mote)
 
 include(GoogleTest)
-gtest_discover_tests(mote_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+# The limit is for hangs: the slowest test takes five minutes under the sanitizers on a fast machine.
+gtest_discover_tests(mote_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 1500)
 
 if(MOTE_CAN_RENDER)
   # Mesa gives its newest version whichever is asked for. This holds it to the oldest that Mote
