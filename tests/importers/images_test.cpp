@@ -5,6 +5,7 @@
 
 #include "importers/common/image.hpp"
 #include "tests/importers/importing.hpp"
+#include "tests/support/bytes.hpp"
 #include "tests/support/text.hpp"
 
 namespace mote::test::images_tests {
@@ -12,12 +13,6 @@ namespace {
 
 using namespace std::string_literals;
 using Pixels = std::vector<std::uint8_t>;
-
-std::string little(std::uint64_t number, int size) {
-  std::string bytes;
-  for (int i = 0; i < size; ++i) bytes += static_cast<char>(number >> (8 * i));
-  return bytes;
-}
 
 // Empty if it can be decoded.
 std::string fault_in(const std::string& bytes) {

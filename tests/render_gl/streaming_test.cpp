@@ -237,15 +237,18 @@ TEST_P(Streaming, ARefusedPersistentMapFallsBackToMappingEachFrame) {
   EXPECT_FALSE(fallback.stats().persistent_mapping);
 }
 
+// A half-clear square that shades a lit one from above.
+const std::string kCasterAndReceiver = R"(<Effect>
+      <Emitter><Burst count="1"/><InitOBB center="0 20 0" size="0"/><InitSize size="6"/><InitColor color="1 1 1 0.5"/>
+        <Billboard texture="builtin:square" shadow="true"/></Emitter>
+      <Emitter><Burst count="1"/><InitOBB center="0.5 0.5 0" size="0"/><InitSize size="3"/><Billboard texture="builtin:square" lit="true"/></Emitter></Effect>)";
+
 TEST_P(Streaming, AShadowMapThatCannotHoldFloatsFallsBackToBytes) {
   watch.framebuffers_to_refuse = 2;
   EXPECT_EQ(GlRenderer({.get_proc_address = watched}).status().error().code, ErrorCode::Graphics);
   watch.framebuffers_to_refuse = 1;
   GlRenderer fallback({.get_proc_address = watched});
-  Playback playback(R"(<Effect>
-      <Emitter><Burst count="1"/><InitOBB center="0 20 0" size="0"/><InitSize size="6"/><InitColor color="1 1 1 0.5"/>
-        <Billboard texture="builtin:square" shadow="true"/></Emitter>
-      <Emitter><Burst count="1"/><InitOBB center="0.5 0.5 0" size="0"/><InitSize size="3"/><Billboard texture="builtin:square" lit="true"/></Emitter></Effect>)");
+  Playback playback(kCasterAndReceiver);
   ASSERT_TRUE(
       fallback.draw_shadows(playback.start().world, Camera::looking_along({0, -1, 0}, {}, 40)));
   view.lighting = {.ambient = {}, .sun_color = glm::vec3(1.5F), .shadows = true};
@@ -499,10 +502,7 @@ TEST_P(Streaming, ABuiltInTextureIsPaintedOnceWhenItIsFirstDrawnOrWarmedUp) {
 }
 
 TEST_P(Streaming, WarmingUpDrawsEachKindAndChangesNeitherThePictureNorTheShadows) {
-  Playback playback(R"(<Effect>
-      <Emitter><Burst count="1"/><InitOBB center="0 20 0" size="0"/><InitSize size="6"/><InitColor color="1 1 1 0.5"/>
-        <Billboard texture="builtin:square" shadow="true"/></Emitter>
-      <Emitter><Burst count="1"/><InitOBB center="0.5 0.5 0" size="0"/><InitSize size="3"/><Billboard texture="builtin:square" lit="true"/></Emitter></Effect>)");
+  Playback playback(kCasterAndReceiver);
   ASSERT_TRUE(
       renderer.draw_shadows(playback.start().world, Camera::looking_along({0, -1, 0}, {}, 40)));
   const EffectId kinds = *playback.world.load(

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "images/decoder.hpp"
+#include "tests/support/bytes.hpp"
 #include "tests/support/program_test.hpp"
 #include "tests/support/studio.hpp"
 
@@ -14,12 +15,6 @@ namespace {
 
 using namespace std::string_literals;
 using Pixels = std::vector<std::uint8_t>;
-
-std::string little(std::uint64_t number, int size) {
-  std::string bytes;
-  for (int i = 0; i < size; ++i) bytes += static_cast<char>(number >> (8 * i));
-  return bytes;
-}
 
 Pixels decoded(const std::string& bytes) {
   return images::decode_pixels(bytes, images::declared_size(bytes).value());

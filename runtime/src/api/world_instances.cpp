@@ -95,7 +95,7 @@ InstanceId World::play(EffectId effect, const PlayOptions& options) {
 Status World::stop(InstanceId instance) {
   return with_instance(state_, __func__, instance, [&](Instance& playing) {
     // With a tick, the time in hand has passed for the game.
-    const double in_hand = playing.paused ? 0 : state_->pending * playing.time_scale;
+    const double in_hand = playing.own_seconds(state_->pending);
     playing.stop_time = std::min(playing.stop_time, playing.now + in_hand);
     return Status();
   });

@@ -57,7 +57,7 @@ struct Step {
   [[nodiscard]] Stride stride_of(const Instance& instance) const {
     if (replayed != nullptr) return replayed->stride;
     return {.from = instance.now,
-            .dt = instance.paused ? 0 : dt * instance.time_scale,
+            .dt = instance.own_seconds(dt),
             .source = instance.source_awake ? Stride::Source::Gives : Stride::Source::Idle,
             .cohorts = Stride::Cohorts::Awake};
   }

@@ -146,6 +146,11 @@ struct Instance {
   bool replays_rounds = false;   // it has ceased to loop, but loops until it has caught up
   std::uint64_t params_set = 0;  // by the game; see `param_bit`
 
+  // What passes for it in so many of the world's.
+  [[nodiscard]] double own_seconds(double seconds) const {
+    return paused ? 0 : seconds * time_scale;
+  }
+
   [[nodiscard]] bool is_quiet(std::size_t emitter) const {
     return emitter < 8 && (quiet >> emitter & 1) != 0;
   }

@@ -66,6 +66,9 @@ class Replayer {
 
  private:
   [[nodiscard]] bool has_budget() const { return world_.settings.catch_up_budget != kNoLimit; }
+  [[nodiscard]] double most_skipping_ticks() const {
+    return has_budget() ? kMostSkippingTicks : 32 * kMostSkippingTicks;
+  }
   void spend(std::uint64_t work) const {
     if (has_budget()) world_.catch_up_left -= std::min(work, world_.catch_up_left);
   }
@@ -155,9 +158,7 @@ class Replayer {
   void tick_without_births(double to) {
     const double from = instance_.source_time;
     if (!(from < to)) return;
-    const double tick =
-        std::max(vm::kMaxTickSeconds,
-                 (to - from) / (has_budget() ? kMostSkippingTicks : 32 * kMostSkippingTicks));
+    const double tick = std::max(vm::kMaxTickSeconds, (to - from) / most_skipping_ticks());
     const std::uint32_t round = instance_.round;
     replay(world_, instance_,
            {.stride = {from, to - from, to, Stride::Source::Skips, Stride::Cohorts::None},
@@ -172,9 +173,7 @@ class Replayer {
     const double duration = program_.duration;
     const double rounds =
         vm::floor_of((std::min(to, instance_.stop_time) - instance_.source_time) / duration) - 1;
-    if (!instance_.looping ||
-        rounds < (has_budget() ? kMostSkippingTicks : 32 * kMostSkippingTicks))
-      return;
+    if (!instance_.looping || rounds < most_skipping_ticks()) return;
     std::array<std::uint64_t, vm::kMaxEmitters> before{};
     for (const vm::Block block : instance_.emitters())
       before[storage_.emitter(block).index] = storage_.emitter(block).births;

@@ -63,10 +63,6 @@ class WorldStep {
   }
 
  private:
-  [[nodiscard]] double dt_of(const Instance& instance) const {
-    return instance.paused ? 0 : dt_ * instance.time_scale;
-  }
-
   // Lists those that take the step from the front of `awake_`, and the late from its back.
   void review_instances() {
     std::uint32_t ordinal = 0;
@@ -77,7 +73,7 @@ class WorldStep {
       instance.ordinal = ordinal++;
       follow_view(world_, instance);
       if (!instance.started) start_instance(world_, instance);
-      if (review_sleep(world_, instance, dt_of(instance) / share_)) {
+      if (review_sleep(world_, instance, instance.own_seconds(dt_) / share_)) {
         awake_[awake_.size() - ++late_] = block;
       } else {
         enlist(instance, block);
@@ -94,7 +90,7 @@ class WorldStep {
     double least_steps = 2;
     for (const vm::Block block : late) {
       Instance& instance = *storage_.instances.at(block);
-      const double dt = dt_of(instance);
+      const double dt = instance.own_seconds(dt_);
       see_to(world_, instance,
              {.ahead = dt / share_, .least = std::exchange(least_steps, 0) * std::max(dt, dt_)});
       enlist(instance, block);
@@ -124,7 +120,7 @@ class WorldStep {
   void let_time_pass(Instance& instance) const {
     WorldStats& stats = world_.reports.stats;
     ++(instance.behind == Behind::No ? stats.asleep : stats.catching_up);
-    const double dt = dt_of(instance);
+    const double dt = instance.own_seconds(dt_);
     instance.now += dt;
     instance.missed_scene = true;
     if (!is_under_way(instance)) return;
