@@ -15,56 +15,8 @@ if(NOT GTest_FOUND OR NOT rapidcheck_FOUND)
   return()
 endif()
 
-add_executable(mote_tests
-  compatibility/version_1_crowds.cpp
-  compatibility/version_1_scene.cpp
-  compatibility/version_1_test.cpp
-  compatibility/version_2_scene.cpp
-  compatibility/version_2_test.cpp
-  compiler/cost_test.cpp
-  compiler/diagnostics_test.cpp
-  compiler/faces_test.cpp
-  compiler/images_test.cpp
-  compiler/include_test.cpp
-  compiler/language_test.cpp
-  compiler/limits_test.cpp
-  compiler/optimizer_test.cpp
-  compiler/saved_files_test.cpp
-  effects/gallery_test.cpp
-  effects/manual_test.cpp
-  runtime/api/capacity_test.cpp
-  runtime/api/hosting_test.cpp
-  runtime/api/limits_test.cpp
-  runtime/api/params_test.cpp
-  runtime/api/snapshot_test.cpp
-  runtime/api/soak_test.cpp
-  runtime/api/world_test.cpp
-  runtime/frame/builtin_images_test.cpp
-  runtime/frame/camera_test.cpp
-  runtime/frame/flipbook_test.cpp
-  runtime/frame/frame_test.cpp
-  runtime/frame/kinds_test.cpp
-  runtime/frame/random_frames_test.cpp
-  runtime/frame/sizes_test.cpp
-  runtime/frame/sorting_test.cpp
-  runtime/frame/strips_test.cpp
-  runtime/scenery/colliders_test.cpp
-  runtime/scenery/collisions_test.cpp
-  runtime/scenery/many_colliders_test.cpp
-  runtime/scenery/rooms_test.cpp
-  runtime/step/births_test.cpp
-  runtime/step/budgets_test.cpp
-  runtime/step/crowds_test.cpp
-  runtime/step/fast_paths_test.cpp
-  runtime/step/hierarchy_test.cpp
-  runtime/step/moments_test.cpp
-  runtime/step/threads_test.cpp
-  runtime/time/catch_up_test.cpp
-  runtime/time/frame_rate_test.cpp
-  runtime/time/long_run_test.cpp
-  runtime/time/movement_test.cpp
-  runtime/time/reload_test.cpp
-  runtime/time/time_test.cpp
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS compatibility/*.cpp compiler/*.cpp effects/*.cpp runtime/*.cpp vm/*.cpp)
+add_executable(mote_tests ${sources}
   support/drawn.cpp
   support/heap.cpp
   support/main.cpp
@@ -78,25 +30,10 @@ add_executable(mote_tests
   tools/new_test.cpp
   tools/player_test.cpp
   tools/progress_test.cpp
-  tools/whole_files_test.cpp
-  vm/bytecode_test.cpp
-  vm/functions_test.cpp
-  vm/motion_test.cpp
-  vm/op_table_test.cpp
-  vm/pools_test.cpp
-  vm/shapes_test.cpp
-  vm/verifier_test.cpp)
+  tools/whole_files_test.cpp)
 if(MOTE_CAN_RENDER)
-  target_sources(mote_tests PRIVATE
-    render_gl/atlas_test.cpp
-    render_gl/blending_test.cpp
-    render_gl/host_state_test.cpp
-    render_gl/lighting_test.cpp
-    render_gl/pixels_test.cpp
-    render_gl/streaming_test.cpp
-    render_gl/textures_test.cpp
-    render_gl/transparency_test.cpp
-    render_gl/views_test.cpp
+  file(GLOB sources CONFIGURE_DEPENDS render_gl/*.cpp)
+  target_sources(mote_tests PRIVATE ${sources}
     support/studio.cpp
     tools/image_formats_test.cpp
     tools/image_test.cpp

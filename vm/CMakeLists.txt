@@ -1,54 +1,5 @@
-mote_add_library(vm SHIPPED SOURCES
-  src/base/float_mode.cpp
-  src/base/isa.cpp
-  src/base/memory.cpp
-  src/collision/box_tree.cpp
-  src/collision/scene.cpp
-  src/collision/triangle_tree.cpp
-  src/interpreter/births.cpp
-  src/interpreter/draw.cpp
-  src/interpreter/evaluate.cpp
-  src/interpreter/fixed_uniforms.cpp
-  src/interpreter/flashes.cpp
-  src/interpreter/interpreter.cpp
-  src/interpreter/kernel_table.cpp
-  src/interpreter/newborn.cpp
-  src/interpreter/prepare.cpp
-  src/interpreter/update.cpp
-  src/kernels/collide/collide.cpp
-  src/kernels/collide/surfaces.cpp
-  src/kernels/draw/beam.cpp
-  src/kernels/draw/billboards.cpp
-  src/kernels/draw/light.cpp
-  src/kernels/draw/mesh.cpp
-  src/kernels/draw/observe.cpp
-  src/kernels/draw/quads.cpp
-  src/kernels/draw/ribbons.cpp
-  src/kernels/draw/trail.cpp
-  src/kernels/simulate/appearance.cpp
-  src/kernels/simulate/arithmetic.cpp
-  src/kernels/simulate/death.cpp
-  src/kernels/simulate/digest.cpp
-  src/kernels/simulate/emit.cpp
-  src/kernels/simulate/extent.cpp
-  src/kernels/simulate/members.cpp
-  src/kernels/simulate/motion.cpp
-  src/kernels/simulate/noise.cpp
-  src/kernels/simulate/non_finite.cpp
-  src/kernels/simulate/placement.cpp
-  src/kernels/simulate/remainder.cpp
-  src/kernels/simulate/shape.cpp
-  src/kernels/simulate/spawn.cpp
-  src/program/aged_billboards.cpp
-  src/program/bytecode.cpp
-  src/program/curve.cpp
-  src/program/drawing.cpp
-  src/program/fusion.cpp
-  src/program/op_table.cpp
-  src/program/survey.cpp
-  src/program/verifier.cpp
-  src/storage/pages.cpp
-  src/storage/pools.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+mote_add_library(vm SHIPPED SOURCES ${sources})
 mote_use_highway(mote_vm)
 target_link_libraries(mote_vm PUBLIC glm::glm)
 mote_always_optimize(mote_vm)

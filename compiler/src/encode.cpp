@@ -130,8 +130,8 @@ class Encoder {
     Pool<std::string> used;
     Bytes numbers;
     for (const std::uint32_t look : looks_.items()) {
-      const std::string& name = module_.looks[look].texture;
-      numbers.integer(2, images_.contains(name) ? 1 + used.index(name) : 0);
+      for (const std::string& name : module_.looks[look].images)
+        numbers.integer(2, images_.contains(name) ? 1 + used.index(name) : 0);
     }
     used.write(out, "images", module_.location, [&](const std::string& name) {
       const ImageIr& image = images_.at(name);
@@ -156,7 +156,7 @@ class Encoder {
 
   void write_look(Bytes& out, const LookIr& look) {
     const vm::LookSettings& settings = look.settings;
-    out.integer(2, strings_.index(look.texture));
+    out.integer(2, strings_.index(look.images[0]));
     out.integer(1, static_cast<std::size_t>(settings.function.source));
     out.integer(1, static_cast<std::size_t>(settings.function.destination));
     for (const float channel : settings.function.constant) out.real(channel);
@@ -170,6 +170,35 @@ class Encoder {
       out.integer(2, material.region.rows);
       for (const MaterialSetting& setting : kMaterialSettings) out.real(material.*setting.member);
       out.integer(1, static_cast<std::size_t>(material.blend));
+    }
+    write_pixels(out, look);
+  }
+
+  void write_pixels(Bytes& out, const LookIr& look) {
+    const PixelProgramIr& program = look.program;
+    out.integer(1, program.textures.size());
+    for (std::size_t index = 0; index < program.textures.size(); ++index) {
+      const PixelTexture& texture = program.textures[index];
+      out.integer(2, strings_.index(look.images[1 + index]));
+      out.integer(1, static_cast<std::size_t>(texture.wrap));
+      out.integer(1, static_cast<std::size_t>(texture.filter));
+      out.flag(texture.data);
+    }
+    const vm::LookSettings& settings = look.settings;
+    out.integer(1, settings.wrap ? 1 + static_cast<std::size_t>(*settings.wrap) : 0);
+    out.integer(1, static_cast<std::size_t>(settings.filter));
+    out.integer(2, static_cast<std::uint16_t>(settings.layer));
+    out.flag(settings.measures_along);
+    out.integer(1, program.values);
+    out.integer(2, program.constants.size());
+    for (const float number : program.constants) out.real(number);
+    for (const std::vector<PixelInstruction>* stream : {&program.vertex, &program.pixel}) {
+      out.integer(2, stream->size());
+      for (const PixelInstruction& each : *stream) {
+        out.integer(1, static_cast<std::size_t>(each.op));
+        out.integer(1, each.part);
+        for (const std::uint16_t operand : {each.a, each.b, each.c}) out.integer(2, operand);
+      }
     }
   }
 

@@ -52,7 +52,11 @@ Drawn::Drawn(World& world, const Camera& camera, const BuildOptions& options) {
         std::ranges::copy(memory.records<QuadRecord>(*block), std::back_inserter(quads));
         break;
       case RecordKind::Strip:
+        strip_block = *block;
         std::ranges::copy(memory.records<StripRecord>(*block), std::back_inserter(segments));
+        break;
+      case RecordKind::Decal:
+        std::ranges::copy(memory.records<DecalRecord>(*block), std::back_inserter(decals));
         break;
       case RecordKind::Mesh:
         for (const auto& mesh : memory.records<MeshRecord>(*block)) {
@@ -70,7 +74,7 @@ Drawn::Drawn(World& world, const Camera& camera, const BuildOptions& options) {
   }
   for (const StripRecord& segment : segments) {
     for (const std::uint32_t index : segment.indices)
-      corners.push_back(point(memory.strip_vertex(index).position));
+      corners.push_back(point(strip_vertex(index).position));
   }
 }
 
@@ -85,9 +89,9 @@ std::vector<Strip> Drawn::strips() const {
   std::ranges::sort(quadruples);
 
   const auto joint = [&](std::uint32_t top, std::uint32_t bottom) {
-    const glm::dvec3 a = point(memory.strip_vertex(top).position);
-    const glm::dvec3 b = point(memory.strip_vertex(bottom).position);
-    return Joint{(a + b) / 2.0, a - b, memory.strip_vertex(top)};
+    const glm::dvec3 a = point(strip_vertex(top).position);
+    const glm::dvec3 b = point(strip_vertex(bottom).position);
+    return Joint{(a + b) / 2.0, a - b, strip_vertex(top)};
   };
   std::vector<Strip> found;
   for (std::size_t i = 0; i < quadruples.size(); ++i) {

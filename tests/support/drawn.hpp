@@ -38,9 +38,15 @@ struct Drawn {
   // Segments that share two vertices, joined up. In the order of their vertices.
   [[nodiscard]] std::vector<Strip> strips() const;
 
+  [[nodiscard]] const StripVertex& strip_vertex(std::uint32_t index) const {
+    return memory.strip_vertex(strip_block, index);
+  }
+
   tools::GrowingFrame memory;
+  HeaderBlock strip_block;        // the last; all must have as many values
   std::vector<QuadRecord> quads;  // small billboards too
   std::vector<MeshRecord> meshes;
+  std::vector<DecalRecord> decals;
   std::vector<StripRecord> segments;
   std::vector<glm::dvec3> corners;  // of all the above, from the camera
 };

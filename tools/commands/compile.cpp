@@ -51,9 +51,10 @@ void require_packed(const Bytecode& bytes) {
   const Result<vm::Program> program = vm::load_program(bytes);
   require(program);
   for (const vm::Look& look : program->looks) {
-    if (!look.texture.starts_with("builtin:") && look.image.pixels.empty())
-      throw BadInput(
-          fmt::format("it was compiled without '{}'; give --pack its XML", look.texture));
+    for (const vm::NamedImage& each : look.images) {
+      if (!each.name.starts_with("builtin:") && each.image.pixels.empty())
+        throw BadInput(fmt::format("it was compiled without '{}'; give --pack its XML", each.name));
+    }
   }
 }
 

@@ -89,8 +89,10 @@ Compilation translate_file(const fs::path& path, const CompileOptions& options,
 
   const Result<vm::Program> program = vm::load_program(compilation.bytecode);
   if (!program) return failure(program.error().message);
-  for (const vm::Look& look : program->looks)
-    protect_input(path.parent_path() / path_from_utf8(look.texture));
+  for (const vm::Look& look : program->looks) {
+    for (const vm::NamedImage& image : look.images)
+      protect_input(path.parent_path() / path_from_utf8(image.name));
+  }
   return compilation;
 }
 

@@ -38,7 +38,12 @@ void add_block(const GrowingFrame& built, const HeaderBlock& block, const BallSi
   } else if (block.kind == RecordKind::Strip) {
     for (const StripRecord& segment : built.records<StripRecord>(block)) {
       for (const std::uint32_t index : segment.indices)
-        add(point(built.strip_vertex(index).position), 0);
+        add(point(built.strip_vertex(block, index).position), 0);
+    }
+  } else if (block.kind == RecordKind::Decal) {
+    for (const DecalRecord& decal : built.records<DecalRecord>(block)) {
+      const glm::dmat3 axes = glm::make_mat3(decal.axes.data());
+      add(point(decal.center), std::max(glm::length(axes[0]), glm::length(axes[1])));
     }
   } else {
     add_meshes(built, block, add);

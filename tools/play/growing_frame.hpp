@@ -30,12 +30,23 @@ class GrowingFrame {
 
   // All that the block holds. `Record` must suit its kind.
   template <class Record>
-  [[nodiscard]] std::span<const Record> records(const HeaderBlock& block) const {
-    return at<Record>(block.kind == RecordKind::Strip ? indices_ : vertices_, block.offset,
-                      block.count);
+  [[nodiscard]] std::vector<Record> records(const HeaderBlock& block) const {
+    const std::vector<Line>& memory = block.kind == RecordKind::Strip ? indices_ : vertices_;
+    std::vector<Record> all(block.count);
+    for (std::size_t index = 0; index < all.size(); ++index)
+      all[index] = at<Record>(memory, block.offset + index * block.record_stride(), 1)[0];
+    return all;
   }
-  [[nodiscard]] const StripVertex& strip_vertex(std::uint32_t index) const {
-    return at<StripVertex>(vertices_, index * sizeof(StripVertex), 1)[0];
+  [[nodiscard]] const StripVertex& strip_vertex(const HeaderBlock& block,
+                                                std::uint32_t index) const {
+    return at<StripVertex>(vertices_, index * block.vertex_stride(), 1)[0];
+  }
+  // Those that follow the block's record of this index, or if it is of strips, that vertex.
+  [[nodiscard]] std::span<const float> values(const HeaderBlock& block, std::size_t index) const {
+    const std::size_t end = block.kind == RecordKind::Strip
+                                ? (index + 1) * block.vertex_stride()
+                                : block.offset + (index + 1) * block.record_stride();
+    return at<float>(vertices_, end - sizeof(float) * block.values, block.values);
   }
   [[nodiscard]] std::span<const MeshVertex> mesh(const HeaderBlock& block) const {
     return at<MeshVertex>(vertices_, block.mesh_offset, block.mesh_vertices);

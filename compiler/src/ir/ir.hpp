@@ -137,10 +137,22 @@ struct CurveIr {
   bool operator==(const CurveIr&) const = default;
 };
 
+// As a PixelProgram.
+struct PixelProgramIr {
+  std::uint32_t values = 0;
+  std::vector<PixelTexture> textures;
+  std::vector<float> constants;
+  std::vector<PixelInstruction> vertex;
+  std::vector<PixelInstruction> pixel;
+
+  bool operator==(const PixelProgramIr&) const = default;
+};
+
 struct LookIr {
   vm::LookSettings settings;
-  std::string texture;
+  std::vector<std::string> images = {""};  // its own texture, and then those of its program
   std::vector<Material> materials;
+  PixelProgramIr program;
 
   bool operator==(const LookIr&) const = default;
 };

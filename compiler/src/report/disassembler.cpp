@@ -26,8 +26,8 @@ constexpr std::array<std::string_view, vm::kStepValues> kStepNames = {
 constexpr std::array<std::string_view, static_cast<std::size_t>(vm::Input::Inherited)> kInputNames =
     {"dt", "time", "source", "ordinal", "id", "idLow", "after", "instanceKey"};
 constexpr std::array<std::string_view, 3> kInterpolations = {"linear", "step", "smooth"};
-constexpr std::array<std::string_view, 5> kBlends = {"alpha", "additive", "premultiplied",
-                                                     "subtractive", "multiply"};
+constexpr std::array<std::string_view, 8> kBlends = {
+    "alpha", "additive", "premultiplied", "subtractive", "multiply", "", "opaque", "distort"};
 constexpr std::array<std::string_view, 5> kOrders = {"any", "farthestFirst", "nearestFirst",
                                                      "oldestFirst", "newestFirst"};
 
@@ -105,13 +105,15 @@ class Disassembler {
     };
     const Blend blend = look.materials[0].blend;
     out_ += fmt::format(
-        "look {} texture=\"{}\" blend={} order={}{}\n", index, look.texture,
+        "look {} texture=\"{}\" blend={} order={}{}\n", index, look.images[0].name,
         blend == Blend::Custom
             ? fmt::format("{},{}", factor(look.function.source), factor(look.function.destination))
             : std::string(kBlends[static_cast<std::size_t>(blend)]),
         kOrders[static_cast<std::size_t>(look.order)], look.casts_shadow ? " shadow" : "");
-    if (!look.image.pixels.empty())
-      out_ += fmt::format("  packed {}x{}\n", look.image.width, look.image.height);
+    for (const vm::NamedImage& each : look.images) {
+      if (!each.image.pixels.empty())
+        out_ += fmt::format("  packed {}x{}\n", each.image.width, each.image.height);
+    }
     for (const Material& material : look.materials) {
       out_ += fmt::format("  uv=({}) tiles=({} {})", fmt::join(material.region.corners, " "),
                           material.region.columns, material.region.rows);

@@ -25,6 +25,7 @@ struct Node {
   std::map<std::string_view, Text> written;
   std::optional<Location> misspelt;    // an unknown attribute, which has been reported
   std::optional<std::size_t> variant;  // the one that it is inside
+  std::vector<Node> steps;             // a drawing op's Pixel and Vertex elements, in written order
 
   [[nodiscard]] bool is(vm::Op which) const { return op != nullptr && op->op == which; }
   [[nodiscard]] bool in_stage(vm::Stage stage) const { return op != nullptr && op->stage == stage; }

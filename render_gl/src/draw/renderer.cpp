@@ -129,6 +129,7 @@ struct GlRenderer::State {
     std::array<bool, 4> has_scene{};
     for (const HeaderBlock* block = frame.first(); block != nullptr; block = block->next) {
       const auto kind = static_cast<std::size_t>(block->kind);
+      if (kind >= programs.size()) continue;
       programs[kind].use();
       if (!std::exchange(has_scene[kind], true)) programs[kind].set_scene(uniforms);
       for (GLuint unit = 0; unit < block->texture_count; ++unit) {

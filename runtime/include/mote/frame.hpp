@@ -12,6 +12,7 @@
 #include "mote/camera.hpp"
 #include "mote/handles.hpp"
 #include "mote/material.hpp"
+#include "mote/pixels.hpp"
 #include "mote/records.hpp"
 #include "mote/result.hpp"
 
@@ -33,7 +34,11 @@ enum class ImageId : std::uint64_t {};
 struct FrameTexture {
   TextureId id{};
   std::string_view name;  // for messages; of a long one, the last 128 bytes
-  ImageId image{};        // no two in a frame's list have the same
+  ImageId image{};
+  // Each channel is filtered by itself, as data and custom blends need. Otherwise a texel's colour
+  // counts by its alpha, so that a clear one leaves no fringe. No two in a frame's list have the
+  // same of both this and `image`.
+  bool unweighted = false;
 };
 
 // A texture of a loaded effect. It borrows from the effect, until that is unloaded or reloaded.
@@ -44,6 +49,7 @@ struct TextureInfo {
   std::uint32_t width = 0;
   std::uint32_t height = 0;
   std::span<const std::uint8_t> pixels;  // sRGB and straight alpha, a byte each, top row first
+  bool unweighted = false;               // as in FrameTexture
 };
 
 class Frame;
@@ -75,8 +81,16 @@ class FrameHost {
 };
 
 inline constexpr std::size_t kMaxBlockTextures = 8;
+inline constexpr std::uint16_t kNoProgram = 0xFFFF;
 
-// One draw call. Blocks are drawn in order, with the depth test on and depth writes off.
+// How a block meets what has been drawn before it. The depth test is on in all three.
+enum class Pass : std::uint8_t {
+  Blended,     // depth writes are off
+  Opaque,      // they are on
+  Distorting,  // they are off, and it reads a copy of the picture so far
+};
+
+// One draw call. Blocks are drawn in order.
 struct HeaderBlock {
   const HeaderBlock* next = nullptr;
   RecordKind kind = RecordKind::Billboard;
@@ -91,6 +105,23 @@ struct HeaderBlock {
   std::size_t mesh_offset = 0;      // Mesh: bytes to the first MeshVertex in the vertices
   std::uint32_t mesh_vertices = 0;  // Mesh
   bool two_sided = true;            // if not, triangles that face away are left out
+  bool mesh_colored = false;  // Mesh: four floats of colour for each MeshVertex follow them all
+  // Mesh: its triangles' order is wrong from some side, so the nearest surface must be sought.
+  // Otherwise it is right, if those of each record that face away are drawn before the rest.
+  bool hides_itself = false;
+
+  Pass pass = Pass::Blended;
+  std::uint16_t program = kNoProgram;  // in the frame's list
+  std::uint8_t program_textures = 0;   // the first of `textures` are its own, in their order
+  std::uint8_t values = 0;             // as in the program
+
+  // Bytes from each record to the next, and the same for a strip's vertices.
+  [[nodiscard]] std::size_t record_stride() const {
+    return record_bytes(kind) + (kind == RecordKind::Strip ? 0 : sizeof(float) * values);
+  }
+  [[nodiscard]] std::size_t vertex_stride() const {
+    return sizeof(StripVertex) + sizeof(float) * values;
+  }
 };
 
 // What a frame can run out of.
@@ -102,7 +133,8 @@ enum class FrameLimit : std::uint8_t {
   Materials,
   Lights,
   Sorting,
-  Growth,  // one that they do not state could grow no more
+  Growth,    // one that they do not state could grow no more
+  Programs,  // another that they state
 };
 
 // How well a frame fitted its memory. It counts records: quads, meshes and segments of strips.
@@ -139,6 +171,7 @@ struct FrameSettings {
   Allocator allocator;
   // Bytes that any one size may grow to, since a short file can ask for terabytes.
   std::size_t growth_limit = 1 << 30;
+  std::optional<std::size_t> program_bytes;  // for copies of the pixel programs in view
 };
 
 struct BuildOptions {
@@ -174,6 +207,7 @@ class Frame {
   [[nodiscard]] std::span<const HeaderBlock> blocks() const { return {first_, report_.blocks}; }
   [[nodiscard]] std::span<const Material> materials() const { return materials_; }
   [[nodiscard]] std::span<const FrameTexture> textures() const { return textures_; }
+  [[nodiscard]] std::span<const PixelProgram> programs() const { return programs_; }
   // Those that reach into the view, strongest at the camera first. Positions are from the camera,
   // in the world's axes.
   [[nodiscard]] std::span<const PointLight> lights() const { return lights_; }
@@ -194,6 +228,7 @@ class Frame {
   const HeaderBlock* first_ = nullptr;
   std::span<Material> materials_;
   std::span<FrameTexture> textures_;
+  std::span<PixelProgram> programs_;
   std::span<PointLight> lights_;
   Camera camera_;
   glm::mat3 axes_{1};

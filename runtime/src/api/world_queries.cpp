@@ -187,7 +187,7 @@ Result<EmitterInfo> World::emitter_info(EffectId effect, std::uint32_t index) co
   const vm::Emitter& emitter = loaded->program.emitters[index];
   const std::span<const DrawPlan> drawings = loaded->plans[index].drawings;
   return EmitterInfo{.name = emitter.name,
-                     .texture = drawings.empty() ? "" : drawings[0].look->texture,
+                     .texture = drawings.empty() ? "" : drawings[0].look->images[0].name,
                      .particle_bytes = 4 * emitter.channel_count(),
                      .counts = loaded->total(index),
                      .hidden = loaded->plans[index].hidden};
@@ -201,9 +201,11 @@ Result<std::string_view> World::texture_name(EffectId effect, std::uint32_t inde
 Result<TextureInfo> World::texture_info(EffectId effect, std::uint32_t index) const {
   const Effect* loaded = find_effect(state_, effect);
   if (loaded == nullptr) return kStaleEffect;
-  if (index >= loaded->program.looks.size())
-    return invalid("the effect has no texture of that index");
-  return texture_info_of(loaded->program.looks[index]);
+  for (const vm::Look& look : loaded->program.looks) {
+    if (index < look.images.size()) return texture_info_of(look.images[index]);
+    index -= static_cast<std::uint32_t>(look.images.size());
+  }
+  return invalid("the effect has no texture of that index");
 }
 
 Result<ParamInfo> World::param_info(EffectId effect, std::uint32_t index) const {

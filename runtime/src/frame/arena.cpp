@@ -1,5 +1,8 @@
 #include "runtime/src/frame/arena.hpp"
 
+#include <memory>
+#include <utility>
+
 namespace mote {
 
 void BlockArrays::reserve(vm::Region& storage, std::size_t holds) {
@@ -23,6 +26,35 @@ void MaterialArrays::take(const MaterialArrays& old) {
   copy_array(old.list, list);
   copy_array(old.textures, textures);
   copy_array(old.names, names);
+}
+
+void ProgramArrays::reserve(vm::Region& storage, std::size_t holds) {
+  list = storage.reserve<PixelProgram>(holds / kLeastBytes);
+  bytes = std::as_writable_bytes(storage.reserve<float>((holds + 3) / 4));
+}
+
+void ProgramArrays::take(const ProgramArrays& old) {
+  for (const PixelProgram& program : old.list.first(old.count)) add(program);
+}
+
+std::size_t ProgramArrays::bytes_of(const PixelProgram& program) {
+  const std::size_t own = program.constants.size_bytes() + program.vertex.size_bytes() +
+                          program.pixel.size_bytes() + program.textures.size_bytes();
+  return std::max((own + 3) / 4 * 4, kLeastBytes);
+}
+
+void ProgramArrays::add(const PixelProgram& program) {
+  std::byte* next = &bytes[std::exchange(used, used + bytes_of(program))];
+  const auto move = [&]<class T>(std::span<const T>& part) {
+    T* const copy = reinterpret_cast<T*>(std::exchange(next, next + part.size_bytes()));
+    std::uninitialized_copy(part.begin(), part.end(), copy);
+    part = {copy, part.size()};
+  };
+  PixelProgram& own = *new (&list[count++]) PixelProgram(program);
+  move(own.constants);
+  move(own.vertex);
+  move(own.pixel);
+  move(own.textures);
 }
 
 void LightArrays::reserve(vm::Region& storage, std::size_t holds) {
@@ -50,6 +82,7 @@ void ItemArrays::take(const ItemArrays& old) {
 bool FrameArena::start(const FrameSettings& settings) {
   return blocks.start(settings, settings.max_blocks) &&
          materials.start(settings, settings.max_materials) &&
+         programs.start(settings, settings.program_bytes) &&
          lights.start(settings, settings.max_lights) &&
          items.start(settings, settings.max_layers) &&
          sorting.start(settings, settings.sort_bytes ? std::optional(*settings.sort_bytes / 4)

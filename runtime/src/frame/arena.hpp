@@ -49,6 +49,27 @@ struct MaterialArrays {
   std::span<Name> names;
 };
 
+// It holds so many bytes.
+struct ProgramArrays {
+  static constexpr FrameLimit kLimit = FrameLimit::Programs;
+  static constexpr std::size_t kAtFirst = 64 << 10;
+  static constexpr std::size_t kLeastBytes = 256;  // of a program
+  static constexpr std::size_t kMost = kNoProgram * kLeastBytes;
+  static constexpr std::size_t kBytesEach = 2;
+
+  void reserve(vm::Region& storage, std::size_t holds);
+  void take(const ProgramArrays& old);
+
+  static std::size_t bytes_of(const PixelProgram& program);
+  // Lists a copy, which must fit.
+  void add(const PixelProgram& program);
+
+  std::span<PixelProgram> list;
+  std::span<std::byte> bytes;
+  std::size_t count = 0;
+  std::size_t used = 0;  // bytes
+};
+
 struct LightArrays {
   static constexpr FrameLimit kLimit = FrameLimit::Lights;
   static constexpr std::size_t kAtFirst = 256;
@@ -152,6 +173,7 @@ struct FrameArena {
 
   Growing<BlockArrays> blocks;
   Growing<MaterialArrays> materials;
+  Growing<ProgramArrays> programs;
   Growing<LightArrays> lights;
   Growing<ItemArrays> items;
   Growing<SortArrays> sorting;

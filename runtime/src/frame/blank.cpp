@@ -5,7 +5,8 @@ namespace {
 
 // Zeros at the start of the vertices, for every mesh and strip to refer to.
 constexpr std::size_t kBlankCorners = 3;
-constexpr std::size_t kBlankCornerBytes = kBlankCorners * sizeof(MeshVertex);
+constexpr std::size_t kBlankCornerBytes = std::max(kBlankCorners * vm::mesh_vertex_bytes(true),
+                                                   sizeof(StripVertex) + 4 * kMaxPixelValues);
 
 // A record of zeros has no area.
 void write_blank(FrameWriter& writer, DrawPlan& plan, RecordKind kind) {
@@ -13,7 +14,8 @@ void write_blank(FrameWriter& writer, DrawPlan& plan, RecordKind kind) {
   const std::size_t room = kind == RecordKind::Strip
                                ? writer.memory().indices.size() - report.index_bytes
                                : writer.memory().vertices.size() - report.vertex_bytes;
-  if (report.vertex_bytes < kBlankCornerBytes || room < record_bytes(kind) ||
+  if (report.vertex_bytes < kBlankCornerBytes ||
+      room < DrawItem{.plan = &plan, .kind = kind}.record_stride() ||
       !writer.list_materials(plan)) {
     ++report.skipped;
     return;
@@ -30,9 +32,8 @@ void write_blank(FrameWriter& writer, DrawPlan& plan, RecordKind kind) {
 void build_blank_frame(const Effect& effect, FrameWriter& writer, bool casters_only) {
   std::uint64_t drawings = 0;
   for (const EmitterPlan& emitter : effect.plans) drawings += emitter.drawings.size();
-  writer.ask_for_memory(
-      kBlankCornerBytes + drawings * (sizeof(BillboardRecord) + sizeof(QuadRecord)),
-      drawings * sizeof(StripRecord));
+  writer.ask_for_memory(kBlankCornerBytes + drawings * (sizeof(MeshRecord) + 4 * kMaxPixelValues),
+                        drawings * sizeof(StripRecord));
   if (writer.memory().vertices.size() >= kBlankCornerBytes)
     std::ranges::fill(writer.reserve_vertices(kBlankCornerBytes), std::byte{0});
   for (const EmitterPlan& emitter : effect.plans) {

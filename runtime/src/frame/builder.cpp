@@ -21,8 +21,12 @@ constexpr std::size_t kRoughStretches = 32;
 // Perspective depths nearer than this count as equal, which keeps the keys short.
 constexpr float kNearestSorted = 1.0F / 64;
 
-constexpr std::uint64_t scratch_words(RecordKind kind, std::uint64_t records) {
-  return records * (record_bytes(kind) / 4 + 3);
+constexpr std::uint64_t scratch_words(std::size_t stride, std::uint64_t records) {
+  return records * (stride / 4 + 3);
+}
+
+std::uint64_t scratch_words(const DrawItem& item) {
+  return scratch_words(item.record_stride(), item.records());
 }
 
 float lateness(const WorldState& world, const BuildOptions& options) {
@@ -44,7 +48,7 @@ struct Group {
 
   [[nodiscard]] std::byte* records() const { return reinterpret_cast<std::byte*>(scratch); }
   [[nodiscard]] std::uint32_t* keys() const {
-    return scratch + capacity * (record_bytes(block.kind) / 4);
+    return scratch + capacity * (block.record_stride() / 4);
   }
   [[nodiscard]] std::span<std::uint32_t> order() const { return {keys() + capacity, count}; }
   // Each record's item. They take the place of the spare once the sort is done.
@@ -52,7 +56,7 @@ struct Group {
 
   FillRange place(DrawItem& item) {
     item.first = static_cast<std::uint32_t>(std::exchange(placed, placed + item.records()));
-    return {records() + item.first * record_bytes(item.kind), keys() + item.first, depths};
+    return {records() + item.first * item.record_stride(), keys() + item.first, depths};
   }
 
   // Adds an item that has been filled to the order.
@@ -82,16 +86,19 @@ struct Group {
 // What one particle of an item takes.
 struct Needs {
   explicit Needs(const DrawItem& item) {
-    const std::uint64_t for_records =
-        std::uint64_t{item.plan->records_each} * record_bytes(item.kind);
+    const std::uint64_t for_records = std::uint64_t{item.plan->records_each} * item.record_stride();
     index_bytes = item.kind == RecordKind::Strip ? for_records : 0;
-    strip_bytes = item.plan->vertices_each * sizeof(StripVertex);
+    strip_bytes = item.plan->vertices_each * item.plan->strip_vertex_bytes();
     vertex_bytes = for_records - index_bytes + strip_bytes;
+    const bool has_own_stride = item.kind == RecordKind::Strip && item.plan->values != 0;
+    gap_bytes = has_own_stride ? item.plan->strip_vertex_bytes() + sizeof(StripVertex) : 0;
   }
 
   std::uint64_t vertex_bytes;  // with the strips'
   std::uint64_t strip_bytes;
   std::uint64_t index_bytes;
+  // For the whole item, since a strip's vertices start at a multiple of their stride.
+  std::uint64_t gap_bytes;
 };
 
 class Builder {
@@ -156,9 +163,8 @@ class Builder {
   }
 
   void count_scratch(const DrawItem& item) {
-    if (item.mingles) shared_words_ += scratch_words(item.kind, item.records());
-    if (needs_own_scratch(item))
-      own_words_ = std::max(own_words_, scratch_words(item.kind, item.records()));
+    if (item.mingles) shared_words_ += scratch_words(item);
+    if (needs_own_scratch(item)) own_words_ = std::max(own_words_, scratch_words(item));
   }
 
   // Afterwards every write fits. The vertices of strips come first, where indices can count them.
@@ -168,9 +174,9 @@ class Builder {
     for (const DrawItem& item : items_) {
       DrawPlan& plan = *item.plan;
       const Needs each(item);
-      report_.vertex_bytes_needed += item.particles.count * each.vertex_bytes;
+      report_.vertex_bytes_needed += item.particles.count * each.vertex_bytes + each.gap_bytes;
       report_.index_bytes_needed += item.particles.count * each.index_bytes;
-      strip_bytes += item.particles.count * each.strip_bytes;
+      strip_bytes += item.particles.count * each.strip_bytes + each.gap_bytes;
       count_scratch(item);
       if (plan.mesh.empty() || std::exchange(plan.mesh_counted, true)) continue;
       report_.vertex_bytes_needed += plan.mesh.size();
@@ -198,10 +204,10 @@ class Builder {
       DrawItem& item = items_[index];
       DrawPlan& plan = *item.plan;
       const Needs each(item);
-      const std::uint64_t mesh = plan.mesh_granted ? 0 : plan.mesh.size();
+      const std::uint64_t fixed = each.gap_bytes + (plan.mesh_granted ? 0 : plan.mesh.size());
       std::uint64_t fits = item.particles.count;
-      if (mesh + fits * each.vertex_bytes > vertex_room) {
-        fits = (vertex_room - std::min(mesh, vertex_room)) / each.vertex_bytes;
+      if (fixed + fits * each.vertex_bytes > vertex_room) {
+        fits = (vertex_room - std::min(fixed, vertex_room)) / each.vertex_bytes;
         writer_.note(FrameLimit::Vertices);
       }
       if (fits * each.index_bytes > index_room) {
@@ -217,9 +223,9 @@ class Builder {
       }
       plan.mesh_granted = true;
       count_scratch(item);
-      vertex_room -= mesh + fits * each.vertex_bytes;
+      vertex_room -= fixed + fits * each.vertex_bytes;
       index_room -= fits * each.index_bytes;
-      strip_bytes += fits * each.strip_bytes;
+      strip_bytes += fits * each.strip_bytes + each.gap_bytes;
     }
     return strip_bytes;
   }
@@ -289,7 +295,7 @@ class Builder {
     shared_words_ = own_words_ = 0;
     for (const std::uint32_t index : by_nearness()) {
       DrawItem& item = items_[index];
-      const std::uint64_t words = scratch_words(item.kind, item.records());
+      const std::uint64_t words = scratch_words(item);
       if (item.mingles) {
         const bool fits = shared_words_ + words + own_words_ <= scratch_.size();
         if (!fits) writer_.note(writer_.arena().sorting.limit());
@@ -306,7 +312,7 @@ class Builder {
     for (Group& group : groups()) {
       group.scratch = scratch_.data();
       scratch_ = scratch_.subspan(
-          static_cast<std::size_t>(scratch_words(group.block.kind, group.capacity)));
+          static_cast<std::size_t>(scratch_words(group.block.record_stride(), group.capacity)));
     }
   }
 
@@ -414,7 +420,7 @@ class Builder {
                      std::uint32_t nearness) {
     if (order.empty()) return;
     const std::span<std::byte> range = writer_.open(group.block, order.size());
-    filler_.gather(group.block.kind, group.records(), order, range.data());
+    filler_.gather(group.block.record_stride(), group.records(), order, range.data());
     writer_.commit(order.size(), nearness);
   }
 
@@ -439,10 +445,10 @@ class Builder {
     item.reversed = reorders && !needs_sorting(item);
     const bool held = item.route == Route::Held;
     const bool scatters = item.kind != RecordKind::Strip && item.particles.rows != nullptr &&
-                          !needs_sorting(item) && (order_shows_ || item.reversed) &&
-                          report_.vertex_bytes / 4 <= 0xFFFFFFFF;
+                          item.plan->values == 0 && !needs_sorting(item) &&
+                          (order_shows_ || item.reversed) && report_.vertex_bytes / 4 <= 0xFFFFFFFF;
     if (reorders && !held && !scatters) {
-      if (scratch_words(item.kind, item.records()) <= scratch_.size()) return write_reordered(item);
+      if (scratch_words(item) <= scratch_.size()) return write_reordered(item);
       report_.unsorted += item.records();
       writer_.note(writer_.arena().sorting.limit());
     }

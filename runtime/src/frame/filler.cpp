@@ -27,9 +27,10 @@ void copy_reversed(const std::byte* from, std::size_t count, std::byte* to) {
 
 void copy_records(const DrawItem& item, const std::byte* from, std::byte* to) {
   constexpr std::array kReversing = {copy_reversed<BillboardRecord>, copy_reversed<QuadRecord>,
-                                     copy_reversed<MeshRecord>, copy_reversed<StripRecord>};
+                                     copy_reversed<MeshRecord>, copy_reversed<StripRecord>,
+                                     copy_reversed<DecalRecord>};
   if (item.reversed) return kReversing[static_cast<std::size_t>(item.kind)](from, item.filled, to);
-  std::memcpy(to, from, item.filled * record_bytes(item.kind));
+  std::memcpy(to, from, item.filled * item.record_stride());
 }
 
 void Filler::begin(std::span<std::byte> vertices, std::span<std::byte> strip_vertices,
@@ -44,8 +45,12 @@ Filler::Run& Filler::add_run(std::uint32_t item, const FillRange& range) {
   if (run_count_ == runs_.size()) finish();
   if (queued_ == 0 || queue_[queued_ - 1] != item) queue_[queued_++] = item;
   lanes_ = {};
+  if (items_[item].kind == RecordKind::Strip) {
+    const std::size_t stride = items_[item].plan->strip_vertex_bytes();
+    strip_bytes_used_ = (strip_bytes_used_ + stride - 1) / stride * stride;
+  }
   return runs_[run_count_++] = {
-             range, {&queue_[queued_ - 1], 1}, strip_vertices_used_, 0, vm::Block::None};
+             range, {&queue_[queued_ - 1], 1}, strip_bytes_used_, 0, vm::Block::None};
 }
 
 void Filler::cut(std::uint32_t index, FillRange range) {
@@ -61,7 +66,7 @@ void Filler::cut(std::uint32_t index, FillRange range) {
     }
     if (piece.lanes == 0) piece.lanes = left;
     left -= piece.lanes;
-    range.records += piece.lanes * record_bytes(item.kind);
+    range.records += piece.lanes * item.record_stride();
     if (range.keys != nullptr) range.keys += piece.lanes;
   }
 }
@@ -87,20 +92,20 @@ void Filler::fill(DrawItem& item, const FillRange& range) {
   run->lanes += particles.count;
   lanes_.add(particles);
   run_end_ =
-      range.records == nullptr ? nullptr : range.records + item.records() * record_bytes(item.kind);
-  strip_vertices_used_ += std::size_t{particles.count} * item.plan->vertices_each;
+      range.records == nullptr ? nullptr : range.records + item.records() * item.record_stride();
+  strip_bytes_used_ += item.plan->strip_vertex_bytes() * particles.count * item.plan->vertices_each;
 }
 
-void Filler::gather(RecordKind kind, const std::byte* records, std::span<const std::uint32_t> order,
-                    std::byte* out) {
+void Filler::gather(std::size_t stride, const std::byte* records,
+                    std::span<const std::uint32_t> order, std::byte* out) {
   if (workers_.all().size() == 1)
-    return gather_records({kind, records, order, out}, isa_, uncached_gathers_);
+    return gather_records({stride, records, order, out}, isa_, uncached_gathers_);
   const std::size_t size = std::max(kGatherSize, order.size() / 64);
   for (std::size_t first = 0; first < order.size(); first += size) {
     if (gather_count_ == gathers_.size()) finish_gathers();
-    gathers_[gather_count_++] = {kind, records,
+    gathers_[gather_count_++] = {stride, records,
                                  order.subspan(first, std::min(size, order.size() - first)),
-                                 out + first * record_bytes(kind)};
+                                 out + first * stride};
   }
 }
 
@@ -146,7 +151,7 @@ void Filler::run(Worker& worker, const Run& run, const Run* next) const {
   const std::size_t most = std::size_t{run.lanes} * plan.records_each;
   const bool scatters = range.records == nullptr;
   vm::RangeWriter records(
-      {scatters ? worker.records.data() : range.records, most * record_bytes(first.kind)});
+      {scatters ? worker.records.data() : range.records, most * first.record_stride()});
   vm::KeyWriter keys = {vm::RangeWriter(std::as_writable_bytes(
                             std::span(range.keys, range.keys != nullptr ? most : 0))),
                         range.depths.nearest, range.depths.farthest};
@@ -155,6 +160,7 @@ void Filler::run(Worker& worker, const Run& run, const Run* next) const {
                            .view = view_,
                            .kind = first.kind,
                            .material = plan.material,
+                           .values = plan.values,
                            .records = &records,
                            .keys = range.keys != nullptr ? &keys : nullptr};
 
@@ -169,7 +175,7 @@ void Filler::run(Worker& worker, const Run& run, const Run* next) const {
     for (const std::uint32_t index : run.items) draw.add(items_[index].particles);
   }
   for (const std::uint32_t index : scatters ? run.items : run.items.first(0))
-    vm::prefetch_far(place_of(items_[index]), items_[index].filled * record_bytes(first.kind));
+    vm::prefetch_far(place_of(items_[index]), items_[index].filled * first.record_stride());
   const std::span<const std::byte> upcoming =
       next != nullptr ? prefetch(*next) : std::span<const std::byte>();
   if (first.kind != RecordKind::Strip) {
@@ -177,15 +183,15 @@ void Filler::run(Worker& worker, const Run& run, const Run* next) const {
     const std::byte* from = worker.records.data();
     for (const std::uint32_t index : scatters ? run.items : run.items.first(0)) {
       copy_records(items_[index], from, place_of(items_[index]));
-      from += items_[index].filled * record_bytes(first.kind);
+      from += items_[index].filled * first.record_stride();
     }
     return;
   }
 
+  const std::size_t stride = plan.strip_vertex_bytes();
   vm::StripWriter strips(
-      strip_vertices_.subspan(run.first_vertex * sizeof(StripVertex),
-                              std::size_t{run.lanes} * plan.vertices_each * sizeof(StripVertex)),
-      static_cast<std::uint32_t>(run.first_vertex), uncached_);
+      strip_vertices_.subspan(run.strip_offset, stride * run.lanes * plan.vertices_each),
+      static_cast<std::uint32_t>(run.strip_offset / stride), uncached_ && plan.values == 0);
   target.strips = &strips;
   const vm::Shown* shown = draw.draw(target, upcoming).data();
   std::uint32_t place = first.first;

@@ -40,7 +40,7 @@ class Filler {
   // The same for an item of that route.
   void scatter(DrawItem& item) { fill(item, {}); }
   // Likewise, copies the records that `order` names to `out`, in sequence.
-  void gather(RecordKind kind, const std::byte* records, std::span<const std::uint32_t> order,
+  void gather(std::size_t stride, const std::byte* records, std::span<const std::uint32_t> order,
               std::byte* out);
   void finish() { finish(nullptr, nullptr); }
   // The same, and one of the threads calls `task()` meanwhile. That may not share work itself.
@@ -54,7 +54,7 @@ class Filler {
   struct Run {
     FillRange range;
     std::span<const std::uint32_t> items;
-    std::size_t first_vertex;  // of strips
+    std::size_t strip_offset;  // bytes to its first vertex
     std::uint32_t lanes;
     vm::Block piece;  // its first page, or None
   };
@@ -80,7 +80,7 @@ class Filler {
   bool uncached_ = false;
   bool uncached_gathers_ = false;
   std::span<std::byte> strip_vertices_;
-  std::size_t strip_vertices_used_ = 0;
+  std::size_t strip_bytes_used_ = 0;
 
   std::array<Run, 256> runs_;
   std::size_t run_count_ = 0;

@@ -72,12 +72,16 @@ void gather_kind(const Gather& gather, bool uncached) {
 }
 
 void gather_any(const Gather& gather, bool uncached) {
-  switch (gather.kind) {
-    case RecordKind::Billboard: return gather_kind<BillboardRecord>(gather, uncached);
-    case RecordKind::Quad: return gather_kind<QuadRecord>(gather, uncached);
-    case RecordKind::Mesh: return gather_kind<MeshRecord>(gather, uncached);
-    case RecordKind::Strip: return gather_kind<StripRecord>(gather, uncached);
+  switch (gather.stride) {
+    case sizeof(BillboardRecord): return gather_kind<BillboardRecord>(gather, uncached);
+    case sizeof(QuadRecord): return gather_kind<QuadRecord>(gather, uncached);
+    case sizeof(MeshRecord): return gather_kind<MeshRecord>(gather, uncached);
+    case sizeof(StripRecord): return gather_kind<StripRecord>(gather, uncached);
+    default: break;
   }
+  std::byte* out = gather.out;
+  for (const std::uint32_t index : gather.order)
+    out = std::copy_n(gather.records + gather.stride * index, gather.stride, out);
 }
 
 }  // namespace

@@ -11,7 +11,7 @@
 namespace mote {
 
 struct Gather {
-  RecordKind kind;
+  std::size_t stride;  // bytes of a record
   const std::byte* records;
   std::span<const std::uint32_t> order;  // of those to copy
   std::byte* out;

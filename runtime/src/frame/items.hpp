@@ -34,6 +34,9 @@ struct DrawItem {
   [[nodiscard]] std::uint64_t records() const {
     return std::uint64_t{particles.count} * plan->records_each;
   }
+  [[nodiscard]] std::size_t record_stride() const {
+    return record_bytes(kind) + (kind == RecordKind::Strip ? 0 : 4 * plan->values);
+  }
   // When something runs out, the least goes first.
   [[nodiscard]] std::uint32_t nearness() const {
     return extent.in_view() ? vm::depth_key(extent.middle) : 0;

@@ -18,9 +18,10 @@ inline ImageId image_id(TextureId name, const vm::Image& image) {
   return ImageId{hash.value()};
 }
 
-inline TextureInfo texture_info_of(const vm::Look& look) {
-  return {look.texture, image_id(texture_id(look.texture), look.image), look.image.width,
-          look.image.height, look.image.pixels};
+inline TextureInfo texture_info_of(const vm::NamedImage& named) {
+  const auto& [name, image, unweighted] = named;
+  return {name,      image_id(texture_id(name), image), image.width, image.height, image.pixels,
+          unweighted};
 }
 
 }  // namespace mote

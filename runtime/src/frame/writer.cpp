@@ -23,20 +23,32 @@ bool add_texture(HeaderBlock& block, std::uint16_t texture) {
 
 HeaderBlock block_for(const DrawItem& item) {
   const DrawPlan& plan = *item.plan;
-  return {.kind = item.kind,
-          .blend = plan.function,
-          .textures = {plan.texture},
-          .texture_count = 1,
-          .material = item.kind == RecordKind::Billboard ? plan.material : std::uint16_t{0},
-          .mesh_offset = plan.mesh_offset,
-          .mesh_vertices = static_cast<std::uint32_t>(plan.mesh.size() / sizeof(MeshVertex)),
-          .two_sided = plan.two_sided};
+  HeaderBlock block = {
+      .kind = item.kind,
+      .blend = plan.function,
+      .material = item.kind == RecordKind::Billboard ? plan.material : std::uint16_t{0},
+      .mesh_offset = plan.mesh_offset,
+      .mesh_vertices = plan.mesh_vertices(),
+      .two_sided = plan.two_sided,
+      .mesh_colored = plan.mesh_colored,
+      .hides_itself = plan.hides_itself,
+      .pass = plan.pass,
+      .program = plan.program,
+      .program_textures = static_cast<std::uint8_t>(plan.look->images.size() - 1),
+      .values = static_cast<std::uint8_t>(plan.values)};
+  block.texture_count = block.program_textures;
+  std::copy_n(plan.textures.begin() + 1, block.program_textures, block.textures.begin());
+  add_texture(block, plan.textures[0]);
+  return block;
 }
 
 bool join_block(HeaderBlock& block, const HeaderBlock& more) {
   if (block.kind != more.kind || block.material != more.material || block.blend != more.blend ||
       block.mesh_offset != more.mesh_offset || block.mesh_vertices != more.mesh_vertices ||
-      block.two_sided != more.two_sided) {
+      block.two_sided != more.two_sided || block.pass != more.pass ||
+      block.program != more.program ||
+      !std::equal(more.textures.begin(), more.textures.begin() + more.program_textures,
+                  block.textures.begin())) {
     return false;
   }
   const std::uint8_t count = block.texture_count;
@@ -50,11 +62,13 @@ bool join_block(HeaderBlock& block, const HeaderBlock& more) {
 
 bool join_block(HeaderBlock& block, const DrawItem& more) {
   const DrawPlan& plan = *more.plan;
-  if (more.kind == RecordKind::Mesh) return join_block(block, block_for(more));
+  if (more.kind == RecordKind::Mesh || plan.program != kNoProgram)
+    return join_block(block, block_for(more));
   return block.kind == more.kind && block.blend == plan.function &&
-         block.two_sided == plan.two_sided &&
+         block.two_sided == plan.two_sided && block.pass == plan.pass &&
+         block.program == kNoProgram &&
          (more.kind != RecordKind::Billboard || block.material == plan.material) &&
-         add_texture(block, plan.texture);
+         add_texture(block, plan.textures[0]);
 }
 
 FrameWriter::FrameWriter(Frame& frame, const Camera& camera, const Axes& axes,
@@ -77,6 +91,8 @@ FrameWriter::FrameWriter(Frame& frame, const Camera& camera, const Axes& axes,
 void FrameWriter::forget_materials() {
   frame_.materials_ = {};
   frame_.textures_ = {};
+  frame_.programs_ = {};
+  arena_.programs.count = arena_.programs.used = 0;
 }
 
 bool FrameWriter::fit_materials(std::size_t count) {
@@ -93,40 +109,81 @@ bool FrameWriter::fit_materials(std::size_t count) {
   return fits;
 }
 
-void FrameWriter::list_texture(const DrawPlan& plan, ImageId image) {
-  MaterialArrays::Name& copy = arena_.materials.names[plan.texture];
-  std::string_view name = plan.look->texture;
-  name.remove_prefix(name.size() - std::min(name.size(), copy.size()));
-  frame_.textures_ = arena_.materials.textures.first(frame_.textures_.size() + 1);
-  frame_.textures_.back() = {
-      plan.texture_id, {copy.data(), name.copy(copy.data(), name.size())}, image};
-  if (memory_.host != nullptr && !plan.look->image.pixels.empty())
-    memory_.host->offer(texture_info_of(*plan.look));
+// A list has as much room for textures as for materials.
+std::optional<std::uint16_t> FrameWriter::list_texture(const vm::NamedImage& named) {
+  const TextureInfo info = texture_info_of(named);
+  const auto found = std::ranges::find_if(frame_.textures_, [&](const FrameTexture& each) {
+    return each.image == info.image && each.unweighted == info.unweighted;
+  });
+  const auto index = static_cast<std::size_t>(found - frame_.textures_.begin());
+  if (found != frame_.textures_.end()) return static_cast<std::uint16_t>(index);
+  if (!fit_materials(index + 1)) return std::nullopt;
+  MaterialArrays::Name& copy = arena_.materials.names[index];
+  const std::string_view name =
+      info.name.substr(info.name.size() - std::min(info.name.size(), copy.size()));
+  frame_.textures_ = arena_.materials.textures.first(index + 1);
+  frame_.textures_.back() = {texture_id(info.name),
+                             {copy.data(), name.copy(copy.data(), name.size())},
+                             info.image,
+                             info.unweighted};
+  if (memory_.host != nullptr && !info.pixels.empty()) memory_.host->offer(info);
+  return static_cast<std::uint16_t>(index);
+}
+
+bool FrameWriter::list_program(DrawPlan& plan) {
+  const PixelProgram& own = plan.look->program;
+  if (own.empty()) return true;
+  const auto found = std::ranges::find_if(frame_.programs_, [&](const PixelProgram& each) {
+    return each.id == own.id && each.values == own.values &&
+           each.textures.size() == own.textures.size();
+  });
+  plan.program = static_cast<std::uint16_t>(found - frame_.programs_.begin());
+  if (found != frame_.programs_.end()) return true;
+  Growing<ProgramArrays>& room = arena_.programs;
+  const bool fits = room.fit(room.used + ProgramArrays::bytes_of(own));
+  fits ? room.add(own) : note(room.limit());
+  frame_.programs_ = room.list.first(room.count);
+  return fits;
+}
+
+Material FrameWriter::as_listed(Material material, const DrawPlan& plan) const {
+  material.texture = plan.textures[0];
+  for (const MaterialSetting& setting : kMaterialSettings) {
+    if (setting.unit == "m") material.*setting.member *= units_;
+  }
+  const vm::Look& look = *plan.look;
+  const bool is_mesh = plan.kind == RecordKind::Mesh;
+  material.wrap_u =
+      look.wrap.value_or(is_mesh || plan.kind == RecordKind::Strip ? Wrap::Repeat : Wrap::Clamp);
+  material.wrap_v = look.wrap.value_or(is_mesh ? Wrap::Repeat : Wrap::Clamp);
+  material.wrap_image = look.wrap.value_or(Wrap::Repeat);
+  material.filter = look.filter;
+  return material;
 }
 
 bool FrameWriter::list_materials(DrawPlan& plan) {
-  const std::span<const Material> own = plan.look->materials;
-  const std::span<FrameTexture>& textures = frame_.textures_;
-  const ImageId image = image_id(plan.texture_id, plan.look->image);
-  plan.texture = static_cast<std::uint16_t>(
-      std::ranges::find(textures, image, &FrameTexture::image) - textures.begin());
-  const auto textured = [&](Material material) {
-    material.texture = plan.texture;
-    for (const MaterialSetting& setting : kMaterialSettings) {
-      if (setting.unit == "m") material.*setting.member *= units_;
-    }
-    return material;
+  const std::size_t old_textures = frame_.textures_.size();
+  const auto give_up = [&] {
+    frame_.textures_ = frame_.textures_.first(old_textures);
+    return false;
   };
+  for (std::size_t index = 0; index < plan.look->images.size(); ++index) {
+    const std::optional<std::uint16_t> texture = list_texture(plan.look->images[index]);
+    if (!texture) return give_up();
+    plan.textures[index] = *texture;
+  }
+  if (!list_program(plan)) return give_up();
+  const std::span<const Material> own = plan.look->materials;
   std::span<Material>& listed = frame_.materials_;
   const auto same =
       std::search(listed.begin(), listed.end(), own.begin(), own.end(),
-                  [&](const Material& a, const Material& b) { return a == textured(b); });
+                  [&](const Material& a, const Material& b) { return a == as_listed(b, plan); });
   plan.material = static_cast<std::uint16_t>(same - listed.begin());
   if (same != listed.end()) return true;
-  if (!fit_materials(listed.size() + own.size())) return false;
+  if (!fit_materials(listed.size() + own.size())) return give_up();
   listed = arena_.materials.list.first(listed.size() + own.size());
-  std::ranges::transform(own, listed.begin() + plan.material, textured);
-  if (plan.texture == textures.size()) list_texture(plan, image);
+  std::ranges::transform(own, listed.begin() + plan.material,
+                         [&](const Material& each) { return as_listed(each, plan); });
   return true;
 }
 
@@ -195,10 +252,10 @@ std::span<std::byte> FrameWriter::open(const DrawItem& item, std::uint64_t recor
 
 std::span<std::byte> FrameWriter::extend(std::uint64_t records) const {
   const FrameReport& report = frame_.report_;
-  const RecordKind kind = arena_.blocks.list[report.blocks - 1].kind;
-  const std::size_t bytes = static_cast<std::size_t>(records) * record_bytes(kind);
-  return kind == RecordKind::Strip ? memory_.indices.subspan(report.index_bytes, bytes)
-                                   : memory_.vertices.subspan(report.vertex_bytes, bytes);
+  const HeaderBlock& block = arena_.blocks.list[report.blocks - 1];
+  const std::size_t bytes = static_cast<std::size_t>(records) * block.record_stride();
+  return block.kind == RecordKind::Strip ? memory_.indices.subspan(report.index_bytes, bytes)
+                                         : memory_.vertices.subspan(report.vertex_bytes, bytes);
 }
 
 void FrameWriter::commit(std::size_t records, std::uint32_t nearness) {
@@ -210,7 +267,7 @@ void FrameWriter::commit(std::size_t records, std::uint32_t nearness) {
   block.count += records;
   report.drawn += records;
   (block.kind == RecordKind::Strip ? report.index_bytes : report.vertex_bytes) +=
-      records * record_bytes(block.kind);
+      records * block.record_stride();
 }
 
 void FrameWriter::finish() {

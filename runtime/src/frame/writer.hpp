@@ -28,9 +28,9 @@ class FrameWriter {
   FrameReport& report() { return frame_.report_; }
   void note(FrameLimit limit) { report().limits_met |= 1U << static_cast<unsigned>(limit); }
 
-  // Sets the plan's `material` and `texture`. False if there is no room.
+  // Sets the plan's `material`, `textures` and `program`. False if there is no room.
   bool list_materials(DrawPlan& plan);
-  // Empties the lists of materials and textures.
+  // Empties the lists of materials, textures and programs.
   void forget_materials();
   void set_depths(const DepthRange& depths) { frame_.depths_ = depths; }
   // It must fit.
@@ -53,7 +53,9 @@ class FrameWriter {
 
  private:
   bool fit_materials(std::size_t count);
-  void list_texture(const DrawPlan& plan, ImageId image);
+  std::optional<std::uint16_t> list_texture(const vm::NamedImage& named);
+  bool list_program(DrawPlan& plan);
+  [[nodiscard]] Material as_listed(Material material, const DrawPlan& plan) const;
   void fit_blocks();
   [[nodiscard]] std::span<std::byte> extend(std::uint64_t records) const;
 

@@ -60,7 +60,8 @@ void Reports::warn_after_build(const FrameReport& report) {
        "left out lights; raise FrameSettings::max_lights",
        "left particles out of order; raise FrameSettings::sort_bytes",
        "could not grow to hold all that is in view; it has met FrameSettings::growth_limit, the "
-       "limit of 65,536 materials, or an allocator that refused"});
+       "limit of 65,536 materials, or an allocator that refused",
+       "left out particles; raise FrameSettings::program_bytes"});
   std::uint32_t fresh = report.limits_met & ~frame_limits_told;
   frame_limits_told |= fresh;
   for (; fresh != 0; fresh &= fresh - 1)

@@ -23,6 +23,11 @@ ParamId param_id(std::string_view name, std::size_t index) {
   return ParamId{(hash.value() | 1) * kParamIndices + index};
 }
 
+Pass pass_of(Blend blend) {
+  if (blend == Blend::Opaque) return Pass::Opaque;
+  return blend == Blend::Distort ? Pass::Distorting : Pass::Blended;
+}
+
 EmitterPlan make_plan(vm::Program& program, const vm::Emitter& emitter) {
   const std::span<const vm::Instruction> stream = emitter.stream(vm::Stream::Draw);
   EmitterPlan plan = {.drawings = program.storage.make<DrawPlan>(static_cast<std::size_t>(
@@ -42,8 +47,8 @@ EmitterPlan make_plan(vm::Program& program, const vm::Emitter& emitter) {
                     shape.look->order,
                     shape.look->function,
                     shape.look->two_sided,
-                    texture_id(shape.look->texture),
-                    vm::commutes(shape.look->materials[0].blend, shape.look->function)};
+                    vm::commutes(shape.look->blend(), shape.look->function),
+                    pass_of(shape.look->blend())};
     }
   }
   return plan;

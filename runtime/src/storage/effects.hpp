@@ -24,13 +24,14 @@ struct DrawPlan : vm::Drawing {
   vm::Order order = vm::Order::Any;
   BlendFunction function;
   bool two_sided = true;
-  TextureId texture_id{};
   bool commutes = false;  // its blend gives the same picture in any order
+  Pass pass = Pass::Blended;
 
   // Its place in the frame that was built last.
   std::uint64_t build = 0;
   std::uint16_t material = 0;
-  std::uint16_t texture = 0;
+  std::uint16_t program = kNoProgram;
+  std::array<std::uint16_t, kMaxBlockTextures> textures{};  // as the look's images
   bool listed = false;  // false if the frame had no room for its materials
   bool mesh_counted = false;
   bool mesh_granted = false;

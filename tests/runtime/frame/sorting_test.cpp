@@ -102,8 +102,8 @@ TEST(Gather, CopiesJustTheNamedRecordsToAnyPlaceInACacheLine) {
         for (const Isa isa : available_isas()) {
           for (const bool uncached : {false, true}) {
             std::vector<std::uint32_t> out(expected.size());
-            gather_records({kind, reinterpret_cast<const std::byte*>(records.data()), order,
-                            reinterpret_cast<std::byte*>(&out[start])},
+            gather_records({record_bytes(kind), reinterpret_cast<const std::byte*>(records.data()),
+                            order, reinterpret_cast<std::byte*>(&out[start])},
                            isa, uncached);
             ASSERT_EQ(out, expected) << count << " of " << words << " words from " << start;
           }

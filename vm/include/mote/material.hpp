@@ -30,7 +30,13 @@ enum class Blend : std::uint8_t {
   Subtractive,    // rgb = c.rgb t.rgb t.a
   Multiply,       // rgb = mix(1, c.rgb t.rgb, t.a)
   Custom,         // c × t
+  Opaque,         // nothing where c.a t.a is under ½, and else rgb = c.rgb t.rgb, with a = 1
+  Distort,        // as Alpha, with rgb multiplied by the scene where PixelOutput::DistortX says
 };
+
+// What an image shows past its edges.
+enum class Wrap : std::uint8_t { Clamp, Repeat, Mirror };
+enum class Filter : std::uint8_t { Linear, Nearest };
 
 // OpenGL's, by the same names.
 // clang-format off
@@ -66,6 +72,10 @@ struct Material {
   float softness = 0;         // world units over which it fades as it nears opaque geometry
   std::uint16_t texture = 0;  // in the frame's list
   Blend blend = Blend::Alpha;
+  Wrap wrap_u = Wrap::Clamp;  // of the tile; no other tile ever shows
+  Wrap wrap_v = Wrap::Clamp;
+  Wrap wrap_image = Wrap::Repeat;  // where the region reaches past the image
+  Filter filter = Filter::Linear;
   friend bool operator==(const Material&, const Material&) = default;
 };
 

@@ -9,7 +9,7 @@
 
 namespace mote {
 
-enum class RecordKind : std::uint8_t { Billboard, Quad, Mesh, Strip };
+enum class RecordKind : std::uint8_t { Billboard, Quad, Mesh, Strip, Decal };
 
 // A camera-facing square that does not turn, is unlit and shows tile 0 of its block's material.
 struct BillboardRecord {
@@ -39,7 +39,7 @@ struct QuadRecord {
 // One instance of its block's mesh. A vertex goes to `position` + `axes` × its own position.
 struct MeshRecord {
   std::array<float, 3> position;
-  std::array<float, 9> axes;  // by columns, which are at right angles
+  std::array<float, 9> axes;  // by columns, which are at right angles; they may mirror
   Paint paint;
 };
 
@@ -50,21 +50,33 @@ struct MeshVertex {
   std::array<float, 2> uv;  // in the tile
 };
 
-// A corner of a ribbon, a trail or a beam.
+// A box, from `center` − `axes` to `center` + `axes`, within which the opaque scene is painted.
+struct DecalRecord {
+  std::array<float, 3> center;
+  std::array<float, 9> axes;  // by columns: the image's right, its up, and out of it
+  Paint paint;
+};
+
+// A corner of a ribbon, a trail, a beam or a ring.
 struct StripVertex {
   std::array<float, 3> position;
   std::array<float, 2> uv;  // in the tile, which repeats along u
   float weight;             // its share of the fragment's effect; a beam's sheets sum to 1
   Paint paint;
+  // Half floats, not 0. Interpolate `uv` × `stretch` and `stretch`, and divide: an image then stays
+  // straight on a segment that tapers.
+  std::array<std::uint16_t, 2> stretch;
+  std::array<std::int8_t, 4> normal;  // of length 127, or all 0 if it faces the eye; the last is 0
 };
 
-// Two triangles of a strip. The indices count StripVertex from the start of the vertex memory.
+// Two triangles of a strip. The indices count vertices from the start of the vertex memory.
 struct StripRecord {
   std::array<std::uint32_t, 6> indices;
 };
 
 inline constexpr std::array kRecordBytes = {sizeof(BillboardRecord), sizeof(QuadRecord),
-                                            sizeof(MeshRecord), sizeof(StripRecord)};
+                                            sizeof(MeshRecord), sizeof(StripRecord),
+                                            sizeof(DecalRecord)};
 constexpr std::size_t record_bytes(RecordKind kind) {
   return kRecordBytes[static_cast<std::size_t>(kind)];
 }

@@ -18,6 +18,7 @@ inline constexpr std::uint32_t kMaxInstructions = 65535;  // per stream
 inline constexpr std::uint32_t kMaxCurveKeys = 256;
 inline constexpr std::uint32_t kMaxMeshTriangles = 1U << 20;
 inline constexpr std::uint32_t kMaxDrawingOps = 8;  // per emitter, lights included
+inline constexpr std::int16_t kMaxLayer = 1000;     // either way
 inline constexpr std::uint32_t kMaxVariants = 64;
 inline constexpr std::uint32_t kMaxTiles = 65536;           // and the frames in a list
 inline constexpr std::uint32_t kMaxDrawnTriangles = 16384;  // of a Mesh

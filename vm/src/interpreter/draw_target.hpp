@@ -61,6 +61,8 @@ struct DrawTarget {
 
   RecordKind kind = RecordKind::Billboard;
   std::uint16_t material = 0;  // that of the first variant
+  // Of its pixel program: so many of the op's last operands follow each record, or strip vertex.
+  std::uint32_t values = 0;
   RangeWriter* records = nullptr;
   KeyWriter* keys = nullptr;      // null unless the records are to be sorted
   StripWriter* strips = nullptr;  // for that kind

@@ -17,6 +17,7 @@ KernelTable make_kernel_table(Isa isa) {
   add_emit_kernel(table);
   add_remainder_kernel(table);
   add_observe_kernel(table);
+  add_to_camera_kernel(table);
   add_member_kernels(isa, table);
   add_light_kernel(isa, table);
   add_mesh_kernel(table);

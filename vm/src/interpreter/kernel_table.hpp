@@ -106,6 +106,7 @@ void add_spawn_kernels(KernelTable& table);
 void add_emit_kernel(KernelTable& table);
 void add_remainder_kernel(KernelTable& table);
 void add_observe_kernel(KernelTable& table);
+void add_to_camera_kernel(KernelTable& table);
 void add_mesh_kernel(KernelTable& table);
 void add_surface_kernels(KernelTable& table);
 

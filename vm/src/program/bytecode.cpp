@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "vm/src/program/pixel_stream.hpp"
 #include "vm/src/program/survey.hpp"
 #include "vm/src/program/verifier.hpp"
 
@@ -40,7 +41,7 @@ class Decoder {
     program_.prewarm = real();
     program_.linger = real();
     program_.z_up = flag();
-    program_.constants = reals(integer(2));
+    constants();
     program_.params = list<Param>(2, [&] { return param(); });
     program_.curves = list<Curve>(2, [&] { return curve(); });
     program_.meshes =
@@ -100,6 +101,16 @@ class Decoder {
     const std::span<float> values = array<float>(count);
     for (float& value : values) value = real();
     return values;
+  }
+
+  // An older file needs a 0, for the operands that it lacks.
+  void constants() {
+    const std::uint32_t count = integer(2);
+    const std::span<float> pool = array<float>(count + (version_ < kFormatVersion ? 1 : 0));
+    if (!status_) return;
+    for (float& value : pool.first(count)) value = real();
+    zero_ = {Bank::Constant, static_cast<std::uint16_t>(count)};
+    program_.constants = pool;
   }
 
   bool flag() {
@@ -164,7 +175,7 @@ class Decoder {
 
   Look look() {
     Look look;
-    look.texture = string();
+    const std::string_view texture = string();
     look.function.source = static_cast<BlendFactor>(integer(1));
     look.function.destination = static_cast<BlendFactor>(integer(1));
     for (float& channel : look.function.constant) channel = real();
@@ -172,7 +183,35 @@ class Decoder {
     look.casts_shadow = flag();
     look.two_sided = flag();
     look.materials = list<Material>(1, [&] { return material(); });
+    const bool has_pixels = version_ >= kPixelsVersion;
+    look.images = array<NamedImage>(1 + (has_pixels ? integer(1) : 0));
+    if (!status_) return {};
+    look.images[0] = {texture, {}, !look.materials.empty() && look.blend() == Blend::Custom};
+    if (has_pixels) pixels(look);
     return look;
+  }
+
+  void pixels(Look& look) {
+    const std::span<PixelTexture> textures = array<PixelTexture>(look.images.size() - 1);
+    for (std::size_t index = 0; index < textures.size(); ++index) {
+      look.images[1 + index].name = string();
+      textures[index] = {static_cast<Wrap>(integer(1)), static_cast<Filter>(integer(1)), flag()};
+      look.images[1 + index].unweighted = textures[index].data;
+    }
+    if (const std::uint32_t wrap = integer(1); wrap != 0) look.wrap = static_cast<Wrap>(wrap - 1);
+    look.filter = static_cast<Filter>(integer(1));
+    look.layer = static_cast<std::int16_t>(integer(2));
+    look.measures_along = flag();
+    PixelProgram& program = look.program;
+    program = {.values = integer(1), .textures = textures, .constants = reals(integer(2))};
+    for (std::span<const PixelInstruction>* stream : {&program.vertex, &program.pixel}) {
+      const auto place = [&] { return static_cast<std::uint16_t>(integer(2)); };
+      *stream = list<PixelInstruction>(2, [&] {
+        return PixelInstruction{static_cast<PixelOp>(integer(1)),
+                                static_cast<std::uint8_t>(integer(1)), place(), place(), place()};
+      });
+    }
+    program.id = pixel_program_id(program);
   }
 
   Image image() {
@@ -196,9 +235,11 @@ class Decoder {
   void images(std::span<Look> looks) {
     const std::span<const Image> all = list<Image>(2, [&] { return image(); });
     for (Look& look : looks) {
-      const std::uint32_t number = integer(2);
-      if (require(number <= all.size(), "a look's image is not in the list") && number != 0)
-        look.image = all[number - 1];
+      for (NamedImage& named : look.images) {
+        const std::uint32_t number = integer(2);
+        if (require(number <= all.size(), "a look's image is not in the list") && number != 0)
+          named.image = all[number - 1];
+      }
     }
   }
 
@@ -227,7 +268,31 @@ class Decoder {
               .draws = info.stage == Stage::Draw || info.stage == Stage::Light};
     });
     require(used == operands.size(), "a stream has operands that no instruction uses");
+    for (Instruction& instruction : status_ ? code : code.first(0)) add_later_operands(instruction);
     return code;
+  }
+
+  void add_later_operands(Instruction& instruction) {
+    const OpInfo& info = op_info(instruction.op);
+    std::uint32_t lacking = 0;
+    for_each_input(info, [&](const Attribute& input) {
+      if (input.since > version_) lacking += operand_width(input.type);
+    });
+    const std::uint32_t inputs = instruction.input_count + lacking;
+    if (lacking == 0 || inputs < input_count(info) || inputs > 0xFFFF) return;  // for the verifier
+    const std::span<Operand> operands = program_.storage.make<Operand>(inputs + output_count(info));
+    if (!require(!operands.empty(), "the allocator refused the effect's memory",
+                 ErrorCode::OutOfMemory))
+      return;
+    const Operand* old = std::exchange(instruction.operands, operands.data());
+    auto next = operands.begin();
+    for_each_input(info, [&](const Attribute& input) {
+      const Operand absent = is_immediate(input.type) ? Operand{Bank::Immediate} : zero_;
+      for (std::uint32_t part = 0; part < operand_width(input.type); ++part)
+        *next++ = input.since > version_ ? absent : *old++;
+    });
+    std::copy_n(old, operands.end() - next, next);
+    instruction.input_count = static_cast<std::uint16_t>(inputs);
   }
 
   Emitter emitter() {
@@ -252,6 +317,7 @@ class Decoder {
   std::span<const std::byte> bytes_;
   Program& program_;
   std::uint32_t version_ = 0;
+  Operand zero_;
   Status status_;
 };
 

@@ -15,6 +15,8 @@ inline constexpr std::string_view kMagic = "MOTE";
 inline constexpr std::uint32_t kFormatVersion = 2;
 // The first whose emitters state their `longest_step` and `linger`.
 inline constexpr std::uint32_t kSubstepsVersion = 2;
+// The first whose looks have a layer and a pixel program.
+inline constexpr std::uint32_t kPixelsVersion = 2;
 
 // The magic, then three u32: the version, the file's size, and the checksum of all that follows.
 inline constexpr std::size_t kFileHeaderBytes = 16;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/src/base/counting.hpp"
+#include "vm/src/program/mesh_order.hpp"
 
 namespace mote::vm {
 
@@ -20,14 +21,22 @@ Drawing describe_drawing(const Program& program, const Instruction& op) {
     return op.operands[input_offset(info, name)].index;
   };
   Drawing drawing = {.look = &program.looks[index("look")]};
+  drawing.values = drawing.look->program.values;
   const auto add_strips = [&](std::uint32_t count, std::uint32_t segments) {
     drawing.records_each += count * segments;
     drawing.vertices_each += count * 2 * (segments + 1);
   };
-  if (op.op == Op::Billboard && index("plain") != 0) drawing.kind = RecordKind::Billboard;
+  if (op.op == Op::Billboard && index("plain") != 0 && drawing.look->program.empty())
+    drawing.kind = RecordKind::Billboard;
+  if (op.op == Op::Decal) drawing.kind = RecordKind::Decal;
   if (op.op == Op::Mesh) {
     drawing.kind = RecordKind::Mesh;
     drawing.mesh = std::as_bytes(program.tables[index("mesh")].floats);
+    drawing.mesh_colored = index("colored") != 0;
+    drawing.hides_itself = !commutes(drawing.look->blend(), drawing.look->function) &&
+                           hides_itself({reinterpret_cast<const MeshTriangle*>(drawing.mesh.data()),
+                                         drawing.mesh_vertices() / 3},
+                                        drawing.look->two_sided);
   }
   if (op.op != Op::Ribbon && op.op != Op::Trail && op.op != Op::Beam) return drawing;
 
@@ -37,7 +46,7 @@ Drawing describe_drawing(const Program& program, const Instruction& op) {
     drawing.records_each = 1;
     drawing.vertices_each = 2;
   } else if (op.op == Op::Trail) {
-    add_strips(1, (op.input_count - input_count(info)) / 3);
+    add_strips(1, (op.input_count - input_count(info) - drawing.values) / 3);
   } else {
     const BeamShape shape =
         beam_shape(program.constants[index("segments")], program.constants[index("sheets")],

@@ -1,10 +1,11 @@
 // All that is constant about how a drawing op's particles are shown.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 
-#include "mote/material.hpp"
+#include "mote/pixels.hpp"
 
 namespace mote::vm {
 
@@ -22,6 +23,11 @@ struct LookSettings {
   Order order = Order::Any;
   bool casts_shadow = false;
   bool two_sided = true;
+  std::optional<Wrap> wrap;  // unless it is set, the kind of record decides
+  Filter filter = Filter::Linear;
+  std::int16_t layer = 0;
+  // The kernel of a strip writes the metres from its head in place of the program's first value.
+  bool measures_along = false;
   friend bool operator==(const LookSettings&, const LookSettings&) = default;
 };
 
@@ -35,17 +41,27 @@ struct Image {
   std::span<const std::uint8_t> pixels;
 };
 
-struct Look : LookSettings {
-  std::string_view texture;
-  std::span<const Material> materials;  // one for each variant; their `texture` is not set
+struct NamedImage {
+  std::string_view name;
   Image image;
+  bool unweighted = false;  // as in FrameTexture
+};
+
+struct Look : LookSettings {
+  std::span<NamedImage> images;  // its own texture, and then those of its program
+  // One for each variant. Their texture, wrapping and filter are set when a frame lists them.
+  std::span<const Material> materials;
+  PixelProgram program;  // empty if it has none
+
+  [[nodiscard]] Blend blend() const { return materials[0].blend; }
 };
 
 // Whether fragments of this blend give the same picture in any order: they all add, or all
-// multiply.
+// multiply, or the depth test decides.
 constexpr bool commutes(Blend blend, const BlendFunction& function) {
   using F = BlendFactor;
-  if (blend != Blend::Custom) return blend != Blend::Alpha && blend != Blend::Premultiplied;
+  if (blend != Blend::Custom)
+    return blend != Blend::Alpha && blend != Blend::Premultiplied && blend != Blend::Distort;
   const auto reads_target = [](F factor) {
     return factor == F::DstColor || factor == F::OneMinusDstColor || factor == F::DstAlpha ||
            factor == F::OneMinusDstAlpha || factor == F::SrcAlphaSaturate;

@@ -21,6 +21,10 @@ inline constexpr std::string_view kBlendFactors =
     "ONE_MINUS_SRC_ALPHA|DST_ALPHA|ONE_MINUS_DST_ALPHA|CONSTANT_COLOR|ONE_MINUS_CONSTANT_COLOR|"
     "CONSTANT_ALPHA|ONE_MINUS_CONSTANT_ALPHA|SRC_ALPHA_SATURATE";
 
+// In the order of Wrap, and of Filter.
+inline constexpr std::string_view kWraps = "clamp|repeat|mirror";
+inline constexpr std::string_view kFilters = "linear|nearest";
+
 // clang-format off
 inline constexpr auto kTileAttributes = std::to_array<Attribute>({
   look_attribute("uv", Type::Text, "0 0 1 1", "",
@@ -45,7 +49,7 @@ inline constexpr auto kBlendAttributes = std::to_array<Attribute>({
   look_attribute("texture", Type::Text, "builtin:soft", "",
     "An image's path, or a [built-in one](drawing.md#textures). A Mesh's default is `builtin:square`"),
   look_attribute("blend", Type::Keyword, "alpha", "", "How it combines with what is behind it",
-    Vary::Constant, "alpha=normal|additive|premultiplied|subtractive|multiply"),
+    Vary::Constant, "alpha=normal|additive|premultiplied|subtractive|multiply|opaque|distort"),
   look_attribute("srcBlend", Type::Keyword, kUnset, "", "Instead of `blend`: OpenGL's source factor",
     Vary::Constant, kBlendFactors),
   look_attribute("dstBlend", Type::Keyword, kUnset, "",
@@ -55,6 +59,12 @@ inline constexpr auto kBlendAttributes = std::to_array<Attribute>({
     Vary::Constant, "depth|oldestFirst|newestFirst"),
   look_attribute("reverse", Type::Bool, "false", "", "Turns `order` round"),
   look_attribute("shadow", Type::Bool, "false", "", "Casts a shadow from the sun"),
+  look_attribute("wrap", Type::Keyword, kUnset, "",
+    "What shows past the tile's edges. By default a mesh repeats, a strip repeats along its length, and the rest clamp",
+    Vary::Constant, kWraps),
+  look_attribute("filter", Type::Keyword, "linear", "", "`nearest` gives sharp texels", Vary::Constant, kFilters),
+  look_attribute("layer", Type::Float, "0", "",
+    "A whole number from −1000 to 1000. Lower layers draw first, whatever their depth"),
 });
 // clang-format on
 

@@ -2,33 +2,10 @@
 // through `op_table`, which is quicker to compile.
 #pragma once
 
-#include "vm/src/program/op_table.hpp"
+#include "vm/src/program/body_rows.hpp"
+#include "vm/src/program/strip_rows.hpp"
 
 namespace mote::vm::rows {
-
-using F = ParticleField;
-using T = Type;
-
-constexpr Attribute per_instance(Attribute attribute) {
-  attribute.vary = Vary::Instance;
-  return attribute;
-}
-
-constexpr Attribute compile_time(Attribute attribute, Vary vary = Vary::Particle) {
-  attribute.use = Use::CompileTime;
-  attribute.vary = vary;
-  return attribute;
-}
-
-inline constexpr Attribute in_role(Role role, Attribute attribute) {
-  attribute.role = role;
-  return attribute;
-}
-
-constexpr Attribute keyword(std::string_view name, std::string_view fallback,
-                            std::string_view keywords, std::string_view help) {
-  return {name, T::Keyword, fallback, "", help, Vary::Constant, Use::Operand, keywords};
-}
 
 constexpr OpInfo arithmetic(Op op, std::string_view name, std::string_view help, Attributes inputs,
                             ParticleField result = F::Result) {
@@ -47,7 +24,7 @@ constexpr OpInfo shape(Op op, std::string_view name, std::string_view help, Attr
 }
 
 constexpr OpInfo kill(Op op, std::string_view name, std::string_view help, Attributes attributes,
-                      List<ParticleField, 9> reads, Suits suits = Suits::All) {
+                      List<ParticleField, 12> reads, Suits suits = Suits::All) {
   return {op, name, Stage::Kill, help, attributes, reads, {}, suits, SideEffect::Kills};
 }
 
@@ -81,20 +58,6 @@ inline constexpr Attribute kValue = {"value", T::Float, kRequired, "",
                                      "Of the same type as `name`"};
 inline constexpr Attribute kTimeMultiplier = compile_time(
     {"timeMultiplier", T::Float, kUnset, "1/s", "Makes a curve's input `age` × this, not `t`"});
-inline constexpr Attribute kAspect = {"aspect", T::Float, "1", "",
-                                      "Width / height; `size` is the width"};
-inline constexpr Attribute kPivot = {
-    "pivot", T::Vec2, "0", "",
-    "The point that is at the particle and that it turns about; `0 -0.5` is the bottom edge"};
-inline constexpr Attribute kWidth = {"width", T::Float, kUnset, "m",
-                                     "By default the particle's size"};
-inline constexpr Attribute kRepeat = {
-    "repeat", T::Float, kUnset, "",
-    "Times that the image runs along it, left to right. 0 stretches its "
-    "middle column. By default 1, or 0 for a built-in texture"};
-inline constexpr Attribute kScroll = {"scroll", T::Float, "0", "",
-                                      "Added to the texture coordinate along it"};
-
 inline constexpr Attributes kTurning = {
     {"vector", T::Vec3}, {"turn", T::Color}, {"spin", T::Color}, {"before"}};
 inline constexpr Attribute kSolidCenter =
@@ -110,9 +73,6 @@ inline constexpr std::array kMaterial = {
                   "Coulomb's coefficient: it rests on a slope that is less steep than this"}),
     compile_time({"kill", T::Bool, "false", "", "It dies where and when it touches"})};
 #define MOTE_MATERIAL kMaterial[0], kMaterial[1], kMaterial[2], kMaterial[3]
-
-// The first fields of every drawing op: ten operands, which kernels/draw/paint.hpp reads.
-#define MOTE_PAINT F::Look, F::Variant, F::Tile, F::Lit, F::Color
 
 // clang-format off
 inline constexpr std::array<OpInfo, kOpCount> kTable = {{
@@ -284,50 +244,7 @@ inline constexpr std::array<OpInfo, kOpCount> kTable = {{
 
   {Op::Observe, "Observe", Stage::Inserted, "Hands the particles to the state hash and the CSV.",
    {}, {F::Age, F::Position, F::Velocity, F::Size, F::Color}, {}, Suits::All, SideEffect::Draws},
-  {Op::Billboard, "Billboard", Stage::Draw, "Draws each particle as a rectangle that faces the camera.",
-   {kAspect, kPivot},
-   {MOTE_PAINT, F::Position, F::Size, F::Rotation, F::Plain}, {}, Suits::Moving, SideEffect::Draws},
-  {Op::Sprite, "Sprite", Stage::Draw, "Draws each particle as a rectangle with a direction of its own.",
-   {kAspect, kPivot,
-    {"normal", T::Vec3, kUnset, "", "The way that it faces. By default up, or with `up` given, as nearly at the camera as it can"},
-    {"up", T::Vec3, kUnset, "", "Where the image's top points, before `rotation`"}},
-   {MOTE_PAINT, F::Position, F::Size, F::Rotation}, {}, Suits::Moving, SideEffect::Draws},
-  {Op::Streak, "Streak", Stage::Draw, "Draws each particle stretched back along its path, with the image's top at the head.",
-   {kAspect, kPivot,
-    {"stretch", T::Float, "0.05", "s", "It is longer by the distance covered in this time, or since birth"},
-    {"direction", T::Vec3, kUnset, "", "By default the velocity's"}},
-   {MOTE_PAINT, F::Position, F::Size, F::Velocity, F::Age}, {}, Suits::Moving, SideEffect::Draws},
-  {Op::Ribbon, "Ribbon", Stage::Draw, "Draws a strip through one instance's particles, in order of birth.",
-   {kWidth, kRepeat, kScroll,
-    {"strand", T::Float, "0", "", "The strip breaks between particles that differ in this, and at a teleport"}},
-   {MOTE_PAINT, F::Position, F::Along}, {}, Suits::Moving, SideEffect::Draws},
-  {Op::Trail, "Trail", Stage::Draw, "Draws a strip along each particle's recent path.",
-   {kWidth, kRepeat, kScroll,
-    {"duration", T::Float, "0.5", "s", "How far back it goes", Vary::Constant},
-    compile_time({"segments", T::Float, "8", "", "From 1 to 32; each stores 12 bytes a particle"}, Vary::Constant),
-    {"taper", T::Float, "1", "", "The share of the width that is lost by the tail"},
-    {"tailColor", T::Color, "1 1 1 0", "", "A factor on the colour at the tail"}},
-   {MOTE_PAINT, F::Position, F::Age}, {}, Suits::Moving, SideEffect::Draws, "points"},
-  {Op::Mesh, "Mesh", Stage::Draw, "Draws each particle as a mesh, scaled by its size.",
-   {{"mesh", T::Table, kRequired, "", "An OBJ file, which is compiled in, or `builtin:` and `cube`, `sphere` or `rock`", Vary::Constant},
-    {"scale", T::Vec3, "1", "", "Along the mesh's own axes"},
-    {"orientation", T::Euler, "0", "°", "About X, then Y, then Z"},
-    {"axis", T::Vec3, kUnset, "", "What `rotation` then turns it about; by default up"},
-    {"direction", T::Vec3, kUnset, "", "Where up is then turned to, such as `velocity`"},
-    compile_time({"twoSided", T::Bool, "false", "", "Draws the triangles that face away too"}, Vary::Constant)},
-   {MOTE_PAINT, F::Position, F::Size, F::Rotation}, {}, Suits::Moving, SideEffect::Draws},
-  {Op::Beam, "Beam", Stage::Draw, "Draws each particle as a bolt between two points. An emitter's beams share their random path.",
-   {kWidth, kRepeat, kScroll,
-    {"from", T::Point, "0", "m", "One end"},
-    {"to", T::Point, kRequired, "m", "The other end"},
-    {"segments", T::Float, "1", "", "Straight pieces, from 1 to 256", Vary::Constant},
-    {"sheets", T::Float, "1", "", "From 1 to 8, turned about its length. They sum to the particle's colour", Vary::Constant},
-    {"forks", T::Float, "0", "", "Branches, from 0 to 16", Vary::Constant},
-    {"jitter", T::Float, "0", "m", "How far each joint may stray from the straight line"},
-    {"jitterRate", T::Float, "0", "1/s", "Times a second that the joints and forks stray anew"},
-    {"taper", T::Float, "0", "", "The share of the width that is lost by `to`"},
-    {"forkLength", T::Float, "0.3", "", "The longest fork, as a share of the beam"}},
-   {MOTE_PAINT, F::Key, F::Salt, F::Age}, {}, Suits::All, SideEffect::Draws},
+  kBillboard, kSprite, kStreak, kRibbon, kTrail, kMesh, kBeam,
   {Op::Light, "Light", Stage::Light, "Lists a point light at each particle, or at the middle of each bolt.",
    {{"color", T::Color, kUnset, "", "By default the particle's"},
     {"intensity", T::Float, "1", "", "Multiplied by the opacity of `color`"},
@@ -401,10 +318,12 @@ inline constexpr std::array<OpInfo, kOpCount> kTable = {{
    {{"rate"}, {"period"}, {"count"}, {"low"}}),
   arithmetic(Op::Epochs, "Epochs", "epochs + those that it takes out of the age's channel, which it leaves under two lengths",
    {{"length"}, {"epochs"}, {"age"}}),
+  {Op::ToCamera, "ToCamera", Stage::Inserted, "A point as a record would have it, and then the record's units in one of the instance's metres.",
+   {{"point", T::Vec3}}, {}, {F::Result4}, Suits::All, SideEffect::Draws},
+  kDecal,
 }};
 // clang-format on
 
 #undef MOTE_MATERIAL
-#undef MOTE_PAINT
 
 }  // namespace mote::vm::rows

@@ -105,6 +105,7 @@ struct Attribute {
   // "a|b=c|d": three keywords, where c is another spelling of b.
   std::string_view keywords = {};
   Role role = Role::None;
+  std::uint32_t since = 1;  // the first `.mote` version that has it; the loader gives older ones 0
 };
 
 // The operands that a file does not write: the particle's state and the compiler's plumbing.
@@ -138,6 +139,7 @@ enum class ParticleField : std::uint8_t {
   Along,          // a ribbon's texture coordinate
   Reach,          // how far from its points a particle is drawn
   AgeBefore,      // the age at the start of the step
+  Colored,        // 1 if a mesh's table ends with its vertices' colours
   Result, Result3, Result4, Result9,
 };
 // clang-format on
@@ -145,6 +147,7 @@ enum class ParticleField : std::uint8_t {
 struct FieldInfo {
   std::string_view name;
   Type type;
+  std::uint32_t since = 1;  // as in Attribute
 };
 // clang-format off
 inline constexpr std::array<FieldInfo, static_cast<std::size_t>(ParticleField::Result9) + 1> kFields = {{
@@ -161,6 +164,7 @@ inline constexpr std::array<FieldInfo, static_cast<std::size_t>(ParticleField::R
   {"salt", Type::Integer}, {"counter", Type::Counter}, {"plain", Type::Integer},
   {"look", Type::Look}, {"tile", Type::Vec3}, {"lit", Type::Float},
   {"along", Type::Float}, {"reach", Type::Float}, {"ageBefore", Type::Float},
+  {"colored", Type::Integer, 2},
   {"result", Type::Float}, {"result", Type::Vec3}, {"result", Type::Color}, {"result", Type::Euler},
 }};
 // clang-format on
@@ -185,7 +189,7 @@ class List {
   std::size_t size_ = 0;
 };
 
-using Attributes = List<Attribute, 12>;
+using Attributes = List<Attribute, 16>;
 
 // Which emitters an op suits.
 enum class Suits : std::uint8_t {
@@ -202,7 +206,7 @@ struct OpInfo {
   Stage stage;
   std::string_view help;
   Attributes attributes = {};
-  List<ParticleField, 9> reads = {};
+  List<ParticleField, 12> reads = {};
   List<ParticleField, 4> writes = {};
   Suits suits = Suits::All;
   SideEffect effect = SideEffect::None;
@@ -235,7 +239,8 @@ constexpr void for_each_input(const OpInfo& info, Visit visit) {
     if (attribute.use == Use::Operand) visit(attribute);
   }
   for (const ParticleField field : info.reads) {
-    visit(Attribute{field_info(field).name, field_info(field).type});
+    const FieldInfo read = field_info(field);
+    visit(Attribute{.name = read.name, .type = read.type, .since = read.since});
   }
 }
 

@@ -4,7 +4,8 @@
 #include <bitset>
 #include <cmath>
 
-#include "mote/records.hpp"
+#include "vm/src/program/drawing.hpp"
+#include "vm/src/program/pixel_stream.hpp"
 
 namespace mote::vm {
 namespace {
@@ -145,17 +146,25 @@ class StreamVerifier {
   }
 
   [[nodiscard]] Fault check_drawn_mesh(const Instruction& mesh) const {
-    constexpr std::size_t kTriangleBytes = 3 * sizeof(MeshVertex);
+    const Operand colored = mesh.operands[input_offset(op_info(Op::Mesh), "colored")];
+    const std::size_t triangle_bytes = 3 * mesh_vertex_bytes(colored.index != 0);
     const std::size_t bytes = program_.tables[mesh.operands[0].index].floats.size_bytes();
-    if (bytes % kTriangleBytes != 0) return "a drawn mesh has part of a triangle";
-    return bytes / kTriangleBytes <= kMaxDrawnTriangles ? nullptr
+    if (bytes % triangle_bytes != 0) return "a drawn mesh has part of a triangle";
+    return bytes / triangle_bytes <= kMaxDrawnTriangles ? nullptr
                                                         : "a drawn mesh has too many triangles";
   }
 
   // What the op table cannot say. The inputs are good, and `repeated` of them follow the fixed
   // ones.
   [[nodiscard]] Fault check_own_rules(const Instruction& instruction, std::size_t repeated) const {
-    if (repeated != 0 && op_info(instruction.op).repeated.empty())
+    const OpInfo& info = op_info(instruction.op);
+    if (info.stage == Stage::Draw) {
+      const Look& look = program_.looks[instruction.operands[input_offset(info, "look")].index];
+      if (repeated < look.program.values) return "a drawing op lacks its pixel program's values";
+      repeated -= look.program.values;
+    }
+    if (repeated != 0 &&
+        (info.repeated.empty() || (info.stage == Stage::Draw && info.repeated == "values")))
       return "an instruction has too many operands";
     const auto check_points = [&](std::size_t least) -> Fault {
       return repeated % 3 == 0 && repeated / 3 >= least ? nullptr
@@ -239,6 +248,22 @@ Fault check_emitter(const Program& program, const Emitter& emitter) {
   return nullptr;
 }
 
+Fault check_pixel_program(const Look& look) {
+  const PixelProgram& program = look.program;
+  if (program.values > kMaxPixelValues || program.textures.size() > kMaxPixelTextures ||
+      program.constants.size() > kMaxPixelConstants)
+    return "a pixel program has too many values, textures or constants";
+  if (program.empty() && (program.values != 0 || !program.textures.empty()))
+    return "a drawing op has values or textures, and no pixel program";
+  if (look.measures_along && program.values == 0) return "a pixel program has no value for `along`";
+  for (const PixelTexture& texture : program.textures) {
+    if (texture.wrap > Wrap::Mirror || texture.filter > Filter::Nearest)
+      return "a wrap or filter is unknown";
+  }
+  const Fault fault = check_pixel_stream(program, PixelStage::Vertex).cause;
+  return fault != nullptr ? fault : check_pixel_stream(program, PixelStage::Pixel).cause;
+}
+
 Fault check_look(const Look& look) {
   if (look.function.source > BlendFactor::SrcAlphaSaturate ||
       look.function.destination >= BlendFactor::SrcAlphaSaturate ||
@@ -246,6 +271,10 @@ Fault check_look(const Look& look) {
     return "a blend function is not one of OpenGL's";
   }
   if (look.order > Order::NewestFirst) return "a draw order is unknown";
+  if (look.wrap > Wrap::Mirror || look.filter > Filter::Nearest)
+    return "a wrap or filter is unknown";
+  if (std::abs(look.layer) > kMaxLayer) return "a layer is out of range";
+  if (const Fault fault = check_pixel_program(look)) return fault;
   if (look.materials.empty() || look.materials.size() > kMaxVariants) {
     return "a drawing op has no variants, or too many";
   }
@@ -258,7 +287,7 @@ Fault check_look(const Look& look) {
       if (!(std::isfinite(value) && value >= setting.least && value <= setting.most))
         return "a material's setting is out of range";
     }
-    if (material.blend > Blend::Custom || material.blend != look.materials[0].blend) {
+    if (material.blend > Blend::Distort || material.blend != look.materials[0].blend) {
       return "a blend is unknown, or differs between variants";
     }
   }

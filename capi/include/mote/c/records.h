@@ -9,7 +9,13 @@
 extern "C" {
 #endif
 
-enum { MOTE_RECORD_BILLBOARD, MOTE_RECORD_QUAD, MOTE_RECORD_MESH, MOTE_RECORD_STRIP };
+enum {
+  MOTE_RECORD_BILLBOARD,
+  MOTE_RECORD_QUAD,
+  MOTE_RECORD_MESH,
+  MOTE_RECORD_STRIP,
+  MOTE_RECORD_DECAL
+};
 
 // A camera-facing square that shows tile 0 of its block's material.
 typedef struct mote_billboard_record {
@@ -49,14 +55,23 @@ typedef struct mote_mesh_vertex {
   float uv[2];  // in the tile
 } mote_mesh_vertex;
 
+// A box, from `center` - `axes` to `center` + `axes`, within which the opaque scene is painted.
+typedef struct mote_decal_record {
+  float center[3];
+  float axes[9];  // the image's right, its up, and out of it
+  mote_paint paint;
+} mote_decal_record;
+
 typedef struct mote_strip_vertex {
   float position[3];
   float uv[2];   // in the tile, which repeats along u
   float weight;  // its share of the fragment's effect
   mote_paint paint;
+  uint16_t stretch[2];  // half floats: interpolate uv * stretch and stretch, and divide
+  int8_t normal[4];     // of length 127, or all 0 if it faces the eye
 } mote_strip_vertex;
 
-// Two triangles. The indices count mote_strip_vertex from the start of the vertex memory.
+// Two triangles. The indices count vertices from the start of the vertex memory.
 typedef struct mote_strip_record {
   uint32_t indices[6];
 } mote_strip_record;

@@ -4,23 +4,10 @@
 
 #include "compiler/src/lower/draw/geometry.hpp"
 #include "compiler/src/lower/draw/look.hpp"
+#include "compiler/src/lower/draw/strips.hpp"
 
 namespace mote::compiler {
 namespace {
-
-void refuse_motion(const EmitterLowering& emitter) {
-  for (const Node& node : emitter.source.items()) {
-    const bool assigns_motion =
-        (node.is(Op::Init) || node.is(Op::Set)) &&
-        (emitter.source.assigns(node, "position") || emitter.source.assigns(node, "velocity"));
-    if (!assigns_motion && (node.op == nullptr || node.op->suits != vm::Suits::Moving)) continue;
-    emitter.effect.diagnostics.error(
-        node.location,
-        fmt::format("{} does not suit emitter '{}', which is a Beam: a bolt is held between "
-                    "'from' and 'to', and has no position or motion of its own",
-                    node.name, emitter.source.name));
-  }
-}
 
 void check_drawing_ops(const EmitterLowering& emitter) {
   Lowering& effect = emitter.effect;
@@ -32,26 +19,14 @@ void check_drawing_ops(const EmitterLowering& emitter) {
           fmt::format("an emitter has at most {} drawing ops and lights", vm::kMaxDrawingOps));
     }
   }
-  if (const std::vector<const Node*> trails = emitter.source.ops(Op::Trail); trails.size() > 1) {
-    effect.diagnostics.error(trails[1]->location, "an emitter has at most one Trail");
-  }
-  if (emitter.source.has(Op::Beam)) refuse_motion(emitter);
-  for (const Node* beam : emitter.source.ops(Op::Beam)) {
-    check_whole_number(effect, *beam, "segments", vm::kMaxBeamSegments);
-    check_whole_number(effect, *beam, "sheets", vm::kMaxBeamSheets);
-    check_whole_number(effect, *beam, "forks", vm::kMaxBeamForks, 0);
-  }
 }
 
 Given drawing_operands(ParticleEnvironment& environment, const Node& node, const Fields& fields) {
-  EmitterLowering& emitter = environment.emitter;
-  Given given = geometry_operands(environment, node, fields);
+  Given given = is_strip(node) ? strip_operands(environment, node, fields)
+                               : geometry_operands(environment, node, fields);
   given.merge(paint_operands(environment, node));
-  given["plain"] = {immediate(0)};
-  if (node.is(Op::Trail)) given["points"] = drawn_vectors(environment, emitter.trail);
-  if (node.is(Op::Beam)) given["salt"] = {emitter.effect.salt(emitter.source.name + "/path")};
-  if (node.is(Op::Ribbon))
-    given["along"] = environment.builtin(emitter.has_life ? "t" : "age", node.location).parts;
+  if (is_strip(node)) given.merge(strip_fields(environment, node));
+  given.try_emplace(node.op->repeated);
   return given;
 }
 
@@ -59,7 +34,7 @@ void lower_light(ParticleEnvironment& environment, const Node& node, Fields& fie
   Given given;
   if (!node.has("color")) given["color"] = fields.at(ParticleField::Color);
   if (const Node* beam = environment.emitter.source.first(Op::Beam)) {
-    const Given ends = geometry_operands(environment, *beam, fields);
+    const Given ends = strip_operands(environment, *beam, fields);
     given["position"] =
         environment.builder.each(Op::Mix, {ends.at("from"), ends.at("to"), {constant(0.5F)}});
   }
@@ -71,6 +46,7 @@ void lower_light(ParticleEnvironment& environment, const Node& node, Fields& fie
 void lower_draw(EmitterLowering& emitter) {
   Lowering& effect = emitter.effect;
   check_drawing_ops(emitter);
+  check_strips(emitter);
   Builder builder(effect.module, emitter.ir[Stream::Draw]);
   builder.location = emitter.ir.location;
   ParticleEnvironment environment(emitter, builder, emitter.stored);

@@ -5,6 +5,8 @@
 #include <cmath>
 
 #include "compiler/src/lower/draw/geometry.hpp"
+#include "compiler/src/lower/draw/strips.hpp"
+#include "compiler/src/lower/draw/vertex_limit.hpp"
 
 namespace mote::compiler {
 namespace {
@@ -51,15 +53,18 @@ void lower_extent(EmitterLowering& emitter, Builder& builder, const ParticleStat
   Values points = emitter.source.has(Op::Beam) ? Values() : end.fields.at(ParticleField::Position);
   Value reach = constant(0);
   for (const Node* node : emitter.source.in_stage(vm::Stage::Draw)) {
-    const Given operands = geometry_operands(environment, *node, fields);
+    const Given operands = is_strip(*node) ? strip_operands(environment, *node, fields)
+                                           : geometry_operands(environment, *node, fields);
     if (node->is(Op::Beam))
       points = join({points, attribute_operands(environment, *node, "from"),
                      attribute_operands(environment, *node, "to")});
     if (node->is(Op::Trail) && emitter.trail.empty()) {
       points = join({points, record_trail(emitter, builder, *node, start.fields, end.fields)});
     }
+    const Value own = is_strip(*node) ? strip_reach(builder, *node, operands)
+                                      : geometry_reach(builder, *node, operands, fields);
     // In this order, one op's NaN does not hide another's reach.
-    reach = builder(Op::Max, geometry_reach(builder, *node, operands, fields), reach);
+    reach = builder(Op::Max, with_vertex_limits(environment, *node, own), reach);
   }
   builder.location = emitter.ir.location;
   builder.emit(Op::Bounds, join({{reach}, points}));

@@ -2,24 +2,13 @@
 
 #include "compiler/src/ir/pools.hpp"
 #include "compiler/src/lower/draw/drawn_mesh.hpp"
-#include "compiler/src/lower/draw/look.hpp"
 
 namespace mote::compiler {
 namespace {
 
-// Any number of vectors, from the instance's axes.
-Values drawn_directions(ParticleEnvironment& environment, const Values& own) {
-  Values turned;
-  for (auto x = own.begin(); x != own.end(); x += 3)
-    turned = join({turned, environment.placement().turned({x, x + 3})});
-  return environment.effect.to_world_axes(environment.builder, turned);
-}
-
 // For an attribute that is unset by default and not written.
 Values implied_operands(ParticleEnvironment& environment, const Node& node, std::string_view name,
                         const Fields& fields) {
-  if (name == "width") return fields.at(ParticleField::Size);
-  if (name == "repeat") return {constant(has_builtin_texture(node) ? 0 : 1)};
   if (node.is(Op::Streak)) return fields.at(ParticleField::Velocity);
   if (name == "normal" && node.has("up")) return filled(3, kInfinity);
   // A mesh has been turned with the instance by then.
@@ -44,11 +33,6 @@ Values operands_of(ParticleEnvironment& environment, const Node& node,
   if (attribute.fallback == vm::kUnset && !node.has(attribute.name))
     return implied_operands(environment, node, attribute.name, fields);
   Values written = attribute_operands(environment, node, attribute.name);
-  if (attribute.type == vm::Type::Point) return drawn_vectors(environment, written);
-  // A teleport starts a new strand, by a jump that no written one is likely to make up for.
-  if (attribute.name == "strand")
-    return {environment.builder(Op::MulAdd, fields.at(ParticleField::Strand)[0], constant(-1021.5F),
-                                written[0])};
   if (attribute.type != vm::Type::Euler &&
       (attribute.type != vm::Type::Vec3 || attribute.name == "scale"))
     return written;
@@ -58,22 +42,13 @@ Values operands_of(ParticleEnvironment& environment, const Node& node,
                       : drawn_directions(environment, written);
 }
 
-Value length(Builder& builder, const Values& vector) {
-  Value sum = constant(0);
-  for (const Value part : vector) {
-    const Value size = builder(Op::Abs, part);  // so that the square's range is not negative
-    sum = builder(Op::Add, sum, builder(Op::Mul, size, size));
-  }
-  return builder(Op::Sqrt, sum);
-}
-
 // The corner that is furthest from the pivot, for a size of 1.
 Value quad_radius(Builder& builder, const Given& operands) {
   Values corner =
       builder.each(Op::Add, {builder.each(Op::Abs, {operands.at("pivot")}), {constant(0.5F)}});
   corner[1] =
       builder(Op::Div, corner[1], builder(Op::Max, operands.at("aspect")[0], constant(1e-9F)));
-  return length(builder, corner);
+  return bounded_length(builder, corner);
 }
 
 Value mesh_radius(Builder& builder, const Given& operands) {
@@ -84,24 +59,23 @@ Value mesh_radius(Builder& builder, const Given& operands) {
               builder(Op::Abs, scale[2])));
 }
 
-Value strip_reach(Builder& builder, const Node& node, const Given& operands) {
-  const auto size_of = [&](std::string_view name) {
-    return builder(Op::Abs, operands.at(name)[0]);
-  };
-  Value half_width = builder(Op::Mul, size_of("width"), constant(0.5F));
-  if (node.is(Op::Ribbon)) return half_width;
-  const Value at_end = builder(Op::Abs, builder(Op::Sub, constant(1), operands.at("taper")[0]));
-  half_width = builder(Op::Mul, half_width, builder(Op::Max, at_end, constant(1)));
-  if (node.is(Op::Trail)) return half_width;
-  const Value trunk = builder(Op::Add, half_width, size_of("jitter"));
-  if (operands.at("forks")[0] == constant(0)) return trunk;
-  const Value span =
-      length(builder, builder.each(Op::Sub, {operands.at("to"), operands.at("from")}));
-  return builder(Op::Add, builder(Op::Add, trunk, size_of("jitter")),
-                 builder(Op::Mul, span, size_of("forkLength")));
+}  // namespace
+
+Values drawn_directions(ParticleEnvironment& environment, const Values& own) {
+  Values turned;
+  for (auto x = own.begin(); x != own.end(); x += 3)
+    turned = join({turned, environment.placement().turned({x, x + 3})});
+  return environment.effect.to_world_axes(environment.builder, turned);
 }
 
-}  // namespace
+Value bounded_length(Builder& builder, const Values& vector) {
+  Value sum = constant(0);
+  for (const Value part : vector) {
+    const Value size = builder(Op::Abs, part);  // so that the square's range is not negative
+    sum = builder(Op::Add, sum, builder(Op::Mul, size, size));
+  }
+  return builder(Op::Sqrt, sum);
+}
 
 Values drawn_vectors(ParticleEnvironment& environment, const Values& stored) {
   return environment.emitter.ir.local
@@ -123,20 +97,21 @@ Given geometry_operands(ParticleEnvironment& environment, const Node& node, cons
     if (attribute.use == vm::Use::Operand)
       operands[attribute.name] = operands_of(environment, node, attribute, fields);
   }
+  operands["plain"] = operands["colored"] = {immediate(0)};
   return operands;
 }
 
 Value geometry_reach(Builder& builder, const Node& node, const Given& operands,
                      const Fields& fields) {
   builder.location = node.location;
-  if (operands.contains("width")) return strip_reach(builder, node, operands);
   const Value radius =
       node.is(Op::Mesh) ? mesh_radius(builder, operands) : quad_radius(builder, operands);
   const Value reach = builder(Op::Mul, builder(Op::Abs, fields.at(ParticleField::Size)[0]), radius);
   if (!node.is(Op::Streak)) return reach;
   const Value seconds = builder(Op::Min, builder(Op::Abs, operands.at("stretch")[0]),
                                 fields.at(ParticleField::Age)[0]);
-  const Value tail = builder(Op::Mul, length(builder, fields.at(ParticleField::Velocity)), seconds);
+  const Value tail =
+      builder(Op::Mul, bounded_length(builder, fields.at(ParticleField::Velocity)), seconds);
   return builder(Op::Add, reach, tail);
 }
 

@@ -1,10 +1,16 @@
-// The shape that a drawing op gives a particle. The draw stream draws it, and the update stream
-// bounds it.
+// The shape that a drawing op gives a particle, unless that is a strip. The draw stream draws it,
+// and the update stream bounds it.
 #pragma once
 
 #include "compiler/src/lower/context/particle.hpp"
 
 namespace mote::compiler {
+
+// Any number of vectors, from the instance's axes to the world's.
+Values drawn_directions(ParticleEnvironment& environment, const Values& own);
+
+// A length whose range the analyses can tell.
+Value bounded_length(Builder& builder, const Values& vector);
 
 // Any number of stored vectors, in the world's axes.
 Values drawn_vectors(ParticleEnvironment& environment, const Values& stored);
@@ -15,7 +21,7 @@ Fields drawn_fields(ParticleEnvironment& environment);
 // The operands of all the op's own attributes, in the world's axes.
 Given geometry_operands(ParticleEnvironment& environment, const Node& node, const Fields& fields);
 
-// How far from its position, or from its trail or the line between its ends, the op can draw.
+// How far from its position the op can draw.
 Value geometry_reach(Builder& builder, const Node& node, const Given& operands,
                      const Fields& fields);
 

@@ -43,7 +43,11 @@ std::string texture_name(Lowering& effect, const Node& node) {
 }
 
 Blend read_preset(Lowering& effect, const Node& node, BlendFunction& function) {
-  const auto blend = static_cast<Blend>(keyword_attribute(effect, node, "blend"));
+  constexpr std::array kPresets = {Blend::Alpha,       Blend::Additive, Blend::Premultiplied,
+                                   Blend::Subtractive, Blend::Multiply, Blend::Opaque,
+                                   Blend::Distort};
+  const Blend blend = kPresets[keyword_attribute(effect, node, "blend")];
+  if (blend == Blend::Opaque) function = {Factor::One, Factor::Zero};
   if (blend == Blend::Subtractive) function = {Factor::Zero, Factor::OneMinusSrcColor};
   if (blend == Blend::Multiply) function = {Factor::DstColor, Factor::Zero};
   return blend;
@@ -75,6 +79,16 @@ vm::Order read_order(Lowering& effect, const Node& node, bool order_shows) {
   const bool reverse = constant_attribute(effect, node, "reverse") == 1.0F;
   if (written == 0) return reverse ? Order::NearestFirst : Order::FarthestFirst;
   return (written == 1) != reverse ? Order::OldestFirst : Order::NewestFirst;
+}
+
+std::int16_t read_layer(Lowering& effect, const Node& node) {
+  const float layer = constant_attribute(effect, node, "layer").value_or(0);
+  if (std::abs(layer) <= vm::kMaxLayer && layer == std::floor(layer))
+    return static_cast<std::int16_t>(layer);
+  effect.diagnostics.error(node.text("layer").location,
+                           fmt::format("{0}: give a whole number from -{1} to {1}",
+                                       node.context("layer"), vm::kMaxLayer));
+  return 0;
 }
 
 std::array<float, 8> read_corners(const Text& text) {
@@ -151,12 +165,16 @@ Given paint_operands(ParticleEnvironment& environment, const Node& drawer) {
   const EmitterSource& emitter = environment.emitter.source;
   LookIr look;
   effect.diagnostics.attempt(drawer.context("texture"),
-                             [&] { look.texture = texture_name(effect, drawer); });
+                             [&] { look.images[0] = texture_name(effect, drawer); });
   const Blend blend = read_blend(effect, drawer, look.settings.function);
   look.settings.order = read_order(effect, drawer, !vm::commutes(blend, look.settings.function));
   look.settings.casts_shadow = constant_attribute(effect, drawer, "shadow") == 1.0F;
   look.settings.two_sided =
       !drawer.is(Op::Mesh) || constant_attribute(effect, drawer, "twoSided") == 1.0F;
+  if (drawer.has("wrap"))
+    look.settings.wrap = static_cast<Wrap>(keyword_attribute(effect, drawer, "wrap"));
+  look.settings.filter = static_cast<Filter>(keyword_attribute(effect, drawer, "filter"));
+  look.settings.layer = read_layer(effect, drawer);
 
   std::vector<Style> styles;
   if (&drawer == emitter.in_stage(vm::Stage::Draw)[0]) {
@@ -167,7 +185,7 @@ Given paint_operands(ParticleEnvironment& environment, const Node& drawer) {
   for (std::size_t variant = 0; variant < styles.size(); ++variant) {
     const Style& style = styles[variant];
     const TextureRegion& region =
-        look.materials.emplace_back(read_material(effect, style, look.texture, blend)).region;
+        look.materials.emplace_back(read_material(effect, style, look.images[0], blend)).region;
     const Values own =
         join({lower_flipbook(environment, style, std::uint32_t{region.columns} * region.rows),
               {read_lit(environment, style.source("lit"))}});

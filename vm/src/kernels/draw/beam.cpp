@@ -251,7 +251,7 @@ void beam(Machine& machine, const Instruction& instruction) {
 void add_kernels(KernelTable& table) {
   enter<Op::Beam>(table, beam,
                   "width repeat scroll from:3 to:3 segments sheets forks jitter jitterRate taper "
-                  "forkLength look variant tile:3 lit color:4 key salt age");
+                  "forkLength look variant tile:3 lit color:4 key salt age values");
 }
 
 }  // namespace

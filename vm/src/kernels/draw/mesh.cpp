@@ -50,7 +50,7 @@ void mesh(Machine& machine, const Instruction& instruction) {
 void add_mesh_kernel(KernelTable& table) {
   enter<Op::Mesh>(table, mesh,
                   "mesh scale:3 orientation:9 axis:3 direction:3 look variant tile:3 lit color:4 "
-                  "position:3 size rotation");
+                  "position:3 size rotation colored values");
 }
 
 }  // namespace mote::vm

@@ -179,13 +179,13 @@ void write_quads(Machine& machine, const Instruction& instruction) {
 void add_kernels(KernelTable& table) {
   enter<Op::Billboard>(
       table, write_quads<BillboardStances>,
-      "aspect pivot:2 look variant tile:3 lit color:4 position:3 size rotation plain");
-  enter<Op::Sprite>(
-      table, write_quads<SpriteStances>,
-      "aspect pivot:2 normal:3 up:3 look variant tile:3 lit color:4 position:3 size rotation");
+      "aspect pivot:2 look variant tile:3 lit color:4 position:3 size rotation plain values");
+  enter<Op::Sprite>(table, write_quads<SpriteStances>,
+                    "aspect pivot:2 normal:3 up:3 look variant tile:3 lit color:4 position:3 size "
+                    "rotation values");
   enter<Op::Streak>(table, write_quads<StreakStances>,
                     "aspect pivot:2 stretch direction:3 look variant tile:3 lit color:4 position:3 "
-                    "size velocity:3 age");
+                    "size velocity:3 age values");
 }
 
 }  // namespace

@@ -55,8 +55,9 @@ void ribbon(Machine& machine, const Instruction& instruction) {
 void finish_strips(const DrawTarget& target) { write_joints(target, true); }
 
 void add_kernels(KernelTable& table) {
-  enter<Op::Ribbon>(table, ribbon,
-                    "width repeat scroll strand look variant tile:3 lit color:4 position:3 along");
+  enter<Op::Ribbon>(
+      table, ribbon,
+      "width repeat scroll strand look variant tile:3 lit color:4 position:3 along values");
   table.finish_strips = finish_strips;
 }
 

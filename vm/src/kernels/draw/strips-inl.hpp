@@ -44,7 +44,7 @@ HWY_INLINE Float3 side_or(const Float3& normal, const Float3& fallback) {
                 {normal.x / size, normal.y / size, normal.z / size}, fallback);
 }
 
-// The two StripVertex of a vector of joints, in five quarters of four words each.
+// The two StripVertex of a vector of joints, in six quarters of four words each.
 class WovenJoints {
  public:
   static constexpr std::size_t kBytes = 2 * sizeof(StripVertex);
@@ -55,9 +55,10 @@ class WovenJoints {
     const Float3 bottom = here - across;
     weave(0, top.x, top.y, top.z, u);
     weave(1, zero(), weight, paint.red_green, paint.blue_alpha);
-    weave(2, paint.material_lit_fade, paint.tiles, bottom.x, bottom.y);
-    weave(3, bottom.z, u, one(), weight);
-    weave(4, paint.red_green, paint.blue_alpha, paint.material_lit_fade, paint.tiles);
+    weave(2, paint.material_lit_fade, paint.tiles, from_bits(splat_bits(0x3C003C00)), zero());
+    weave(3, bottom.x, bottom.y, bottom.z, u);
+    weave(4, one(), weight, paint.red_green, paint.blue_alpha);
+    weave(5, paint.material_lit_fade, paint.tiles, from_bits(splat_bits(0x3C003C00)), zero());
   }
 
   HWY_INLINE void write(std::size_t lane, std::byte* vertices,
@@ -65,13 +66,13 @@ class WovenJoints {
     const float* own = &words_[lane % 4 * kLanes + lane / 4 * 4];
 #if HWY_TARGET != HWY_SCALAR
     const hn::Full128<float> four;
-    for (std::size_t quarter = 0; uncached && quarter < 5; ++quarter) {
+    for (std::size_t quarter = 0; uncached && quarter < 6; ++quarter) {
       hn::Stream(hn::Load(four, own + quarter * 4 * kLanes), four,
                  reinterpret_cast<float*>(vertices) + 4 * quarter);
     }
     if (uncached) return;
 #endif
-    for (std::size_t quarter = 0; quarter < 5; ++quarter)
+    for (std::size_t quarter = 0; quarter < 6; ++quarter)
       std::memcpy(vertices + 16 * quarter, own + quarter * 4 * kLanes, 16);
   }
 
@@ -95,7 +96,7 @@ class WovenJoints {
     hn::Store(d, kFloats, words + 3 * kLanes);
   }
 
-  HWY_ALIGN std::array<float, 20 * kLanes> words_;
+  HWY_ALIGN std::array<float, 24 * kLanes> words_;
 };
 
 // The key of the segment between two joints; 0 if the target wants none.

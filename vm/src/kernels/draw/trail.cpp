@@ -31,7 +31,7 @@ class Trails {
         ages_(machine, instruction.operands + TrailAt::kAge),
         placer_(machine),
         machine_(machine),
-        slots_((instruction.input_count - TrailAt::kPoints) / 3),
+        slots_((instruction.input_count - TrailAt::kPoints - machine.drawing.target->values) / 3),
         duration_(machine.read(instruction.operands[TrailAt::kDuration])[0]) {
     for (std::size_t i = 0; i < 3 * slots_; ++i)
       points_[i] = machine.read(instruction.operands[TrailAt::kPoints + i]);

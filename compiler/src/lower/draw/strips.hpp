@@ -1,0 +1,22 @@
+// The shapes of the drawing ops that make strips. The draw stream draws them, and the update stream
+// bounds them.
+#pragma once
+
+#include "compiler/src/lower/context/particle.hpp"
+
+namespace mote::compiler {
+
+bool is_strip(const Node& drawer);
+
+// Reports what does not suit the emitter's strips.
+void check_strips(const EmitterLowering& emitter);
+
+// The operands of all the op's own attributes, in the world's axes.
+Given strip_operands(ParticleEnvironment& environment, const Node& node, const Fields& fields);
+// Those that only the draw stream has, and no file writes.
+Given strip_fields(ParticleEnvironment& environment, const Node& node);
+
+// How far from its position, or from its trail or the line between its ends, the op can draw.
+Value strip_reach(Builder& builder, const Node& node, const Given& operands);
+
+}  // namespace mote::compiler

@@ -1,0 +1,53 @@
+// The rows of the ops that draw one record for each particle.
+#pragma once
+
+#include "vm/src/program/row_parts.hpp"
+
+namespace mote::vm::rows {
+
+inline constexpr Attribute kAspect = {"aspect", T::Float, "1", "",
+                                      "Width / height; `size` is the width"};
+inline constexpr Attribute kPivot = {
+    "pivot", T::Vec2, "0", "",
+    "The point that is at the particle and that it turns about; `0 -0.5` is the bottom edge"};
+
+// clang-format off
+inline constexpr OpInfo kBillboard =
+  {Op::Billboard, "Billboard", Stage::Draw, "Draws each particle as a rectangle that faces the camera.",
+   {kAspect, kPivot},
+   {MOTE_PAINT, F::Position, F::Size, F::Rotation, F::Plain}, {}, Suits::Moving, SideEffect::Draws, "values"};
+
+inline constexpr OpInfo kSprite =
+  {Op::Sprite, "Sprite", Stage::Draw, "Draws each particle as a rectangle with a direction of its own.",
+   {kAspect, kPivot,
+    {"normal", T::Vec3, kUnset, "", "The way that it faces. By default up, or with `up` given, as nearly at the camera as it can"},
+    {"up", T::Vec3, kUnset, "", "Where the image's top points, before `rotation`"}},
+   {MOTE_PAINT, F::Position, F::Size, F::Rotation}, {}, Suits::Moving, SideEffect::Draws, "values"};
+
+inline constexpr OpInfo kStreak =
+  {Op::Streak, "Streak", Stage::Draw, "Draws each particle stretched back along its path, with the image's top at the head.",
+   {kAspect, kPivot,
+    {"stretch", T::Float, "0.05", "s", "It is longer by the distance covered in this time, or since birth"},
+    {"direction", T::Vec3, kUnset, "", "By default the velocity's"}},
+   {MOTE_PAINT, F::Position, F::Size, F::Velocity, F::Age}, {}, Suits::Moving, SideEffect::Draws, "values"};
+
+inline constexpr OpInfo kMesh =
+  {Op::Mesh, "Mesh", Stage::Draw, "Draws each particle as a mesh, scaled by its size.",
+   {{"mesh", T::Table, kRequired, "", "An OBJ file, which is compiled in, or `builtin:` and `cube`, `sphere` or `rock`", Vary::Constant},
+    {"scale", T::Vec3, "1", "", "Along the mesh's own axes"},
+    {"orientation", T::Euler, "0", "°", "About X, then Y, then Z"},
+    {"axis", T::Vec3, kUnset, "", "What `rotation` then turns it about; by default up"},
+    {"direction", T::Vec3, kUnset, "", "Where up is then turned to, such as `velocity`"},
+    compile_time({"twoSided", T::Bool, "false", "", "Draws the triangles that face away too"}, Vary::Constant)},
+   {MOTE_PAINT, F::Position, F::Size, F::Rotation, F::Colored}, {}, Suits::Moving, SideEffect::Draws, "values"};
+
+inline constexpr OpInfo kDecal =
+  {Op::Decal, "Decal", Stage::Draw, "Projects each particle's image on the opaque scene.",
+   {kAspect, kPivot,
+    {"normal", T::Vec3, kUnset, "", "The way that it faces; by default up"},
+    {"up", T::Vec3, kUnset, "", "Where the image's top points, before `rotation`"},
+    {"depth", T::Float, "0.5", "m", "How far it reaches along `normal`, each way"}},
+   {MOTE_PAINT, F::Position, F::Size, F::Rotation}, {}, Suits::Moving, SideEffect::Draws, "values"};
+// clang-format on
+
+}  // namespace mote::vm::rows
