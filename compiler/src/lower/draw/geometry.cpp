@@ -10,11 +10,11 @@ namespace {
 Values implied_operands(ParticleEnvironment& environment, const Node& node, std::string_view name,
                         const Fields& fields) {
   if (node.is(Op::Streak)) return fields.at(ParticleField::Velocity);
-  if (name == "normal" && node.has("up")) return filled(3, kInfinity);
+  if (name == "normal" && node.is(Op::Sprite) && node.has("up")) return filled(3, kInfinity);
   // A mesh has been turned with the instance by then.
   if (name == "direction" || (name == "axis" && node.has("direction")))
     return {constant(0), constant(1), constant(0)};
-  if (name == "up" && node.is(Op::Sprite) && !node.has("normal"))
+  if (name == "up" && !node.is(Op::Mesh) && !node.has("normal"))
     return drawn_directions(
         environment, environment.effect.from_world_axes(environment.builder,
                                                         {constant(0), constant(0), constant(-1)}));
@@ -107,6 +107,7 @@ Value geometry_reach(Builder& builder, const Node& node, const Given& operands,
   const Value radius =
       node.is(Op::Mesh) ? mesh_radius(builder, operands) : quad_radius(builder, operands);
   const Value reach = builder(Op::Mul, builder(Op::Abs, fields.at(ParticleField::Size)[0]), radius);
+  if (node.is(Op::Decal)) return bounded_length(builder, {reach, operands.at("depth")[0]});
   if (!node.is(Op::Streak)) return reach;
   const Value seconds = builder(Op::Min, builder(Op::Abs, operands.at("stretch")[0]),
                                 fields.at(ParticleField::Age)[0]);

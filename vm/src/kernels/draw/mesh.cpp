@@ -2,6 +2,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "vm/src/kernels/draw/paint.hpp"
+#include "vm/src/kernels/draw/record_values.hpp"
 #include "vm/src/kernels/simd/checked.hpp"
 
 namespace mote::vm {
@@ -27,6 +28,9 @@ void mesh(Machine& machine, const Instruction& instruction) {
   const Lanes sizes = cursor.real();
   const Lanes rotations = cursor.real();
   const DrawTarget& target = *machine.drawing.target;
+  const RecordValues values(machine, instruction);
+  std::byte* records = target.records->claim(machine.count * (sizeof(MeshRecord) + values.bytes()));
+  if (records == nullptr) return;
 
   for (std::size_t lane = 0; lane < machine.count; ++lane) {
     const glm::mat3 turn =
@@ -40,7 +44,7 @@ void mesh(Machine& machine, const Instruction& instruction) {
       std::ranges::copy(floats(turn * orientations[column][lane] * scale[column]),
                         &record.axes[3 * static_cast<std::size_t>(column)]);
     }
-    target.records->write(record);
+    records = values.write<MeshRecord>(records, &record, lane);
     if (target.keys != nullptr) target.keys->write(glm::dot(position, target.view.forward));
   }
 }

@@ -1,9 +1,10 @@
-// Billboard, Sprite and Streak, which each find a rectangle and write it as a QuadRecord.
+// Billboard, Sprite, Streak and Decal, which each find a rectangle and write it as a record.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "vm/src/kernels/draw/quads.cpp"
 #include <hwy/foreach_target.h>
 
 #include "vm/src/kernels/draw/paint-inl.hpp"
+#include "vm/src/kernels/draw/record_values.hpp"
 #include "vm/src/kernels/simd/kernel-inl.hpp"
 #include "vm/src/kernels/simd/math-inl.hpp"
 
@@ -63,6 +64,7 @@ HWY_INLINE Float3 to_eye(const View& view, const Float3& position) {
 }
 
 struct BillboardStances {
+  using Record = QuadRecord;
   static constexpr std::size_t kOwnOperands = 0;
   static constexpr bool kHasTail = false;
   HWY_INLINE BillboardStances(const Machine& machine, const Operand* /*own*/,
@@ -78,6 +80,7 @@ struct BillboardStances {
 };
 
 struct SpriteStances {
+  using Record = QuadRecord;
   static constexpr std::size_t kOwnOperands = 6;
   static constexpr bool kHasTail = false;
   HWY_INLINE SpriteStances(const Machine& machine, const Operand* own, const Operand* particle)
@@ -108,8 +111,18 @@ struct SpriteStances {
   bool faces_camera;  // the normal is unset
 };
 
+struct DecalStances : SpriteStances {
+  using Record = DecalRecord;
+  static constexpr std::size_t kOwnOperands = 7;
+  HWY_INLINE DecalStances(const Machine& machine, const Operand* own, const Operand* particle)
+      : SpriteStances(machine, own, particle), depths(machine, own + 6) {}
+
+  Reader<Float> depths;
+};
+
 // The unstretched part always faces the eye, so a streak that is seen end on is a billboard.
 struct StreakStances {
+  using Record = QuadRecord;
   static constexpr std::size_t kOwnOperands = 4;
   static constexpr bool kHasTail = true;
   HWY_INLINE StreakStances(const Machine& machine, const Operand* own, const Operand* particle)
@@ -136,9 +149,13 @@ struct StreakStances {
 // the particle.
 template <class Stances>
 void write_quads(Machine& machine, const Instruction& instruction) {
-  constexpr std::size_t kBytes = sizeof(QuadRecord);
+  using Record = typename Stances::Record;
+  constexpr bool kIsDecal = std::is_same_v<Record, DecalRecord>;
+  constexpr std::size_t kWords = sizeof(Record) / 4 | 1;  // an Interleaver's are odd in number
   const std::size_t count = machine.count;
-  std::byte* records = machine.drawing.target->records->claim(count * kBytes);
+  const RecordValues values(machine, instruction);
+  std::byte* records =
+      machine.drawing.target->records->claim(count * (sizeof(Record) + values.bytes()));
   if (records == nullptr) return;
   const Operand* operands = instruction.operands;
   const Operand* particle = operands + 3 + Stances::kOwnOperands + kPaintOperands;
@@ -149,12 +166,15 @@ void write_quads(Machine& machine, const Instruction& instruction) {
   const Reader<Float3> positions(machine, particle);
   const Reader<Float> sizes(machine, particle + 3);
   const Stances stances(machine, operands + 3, particle + 4);
-  const Prefetcher<kBytes / 4> prefetcher(machine, count);
+  const Prefetcher<kWords> prefetcher(machine, count);
   const KeyStore keys(machine);
   const Placer placer(machine);
   const Float half = splat(0.5F);
+  // Records that do not lie end to end, as they are woven, are copied out one by one.
+  const bool spaced = kIsDecal || values.bytes() != 0;
+  HWY_ALIGN std::array<std::byte, kLanes * kWords * 4> woven;
 
-  for (std::size_t lane = 0; lane < count; lane += kLanes, records += kLanes * kBytes) {
+  for (std::size_t lane = 0; lane < count; lane += kLanes) {
     prefetcher.at(lane);
     const Float scale = placer.scale(lane);
     const Float3 position = placer.place(lane, positions.at(lane));
@@ -169,10 +189,26 @@ void write_quads(Machine& machine, const Instruction& instruction) {
       center = along(stance.tail, scale * splat(-0.5F), center);
     }
     const PaintWords paint = paints.at(lane);
-    Interleaver<kBytes / 4>::store(records, count - lane, center.x, center.y, center.z, right.x,
-                                   right.y, right.z, up.x, up.y, up.z, paint.red_green,
-                                   paint.blue_alpha, paint.material_lit_fade, paint.tiles);
+    const auto store = [&](auto... more) HWY_ATTR {
+      Interleaver<kWords>::store(spaced ? woven.data() : records, spaced ? kLanes : count - lane,
+                                 center.x, center.y, center.z, right.x, right.y, right.z, up.x,
+                                 up.y, up.z, more...);
+    };
+    if constexpr (kIsDecal) {
+      const Float3 out =
+          cross(stance.axes.right, stance.axes.up) * (max(stances.depths.at(lane), zero()) * scale);
+      store(out.x, out.y, out.z, paint.red_green, paint.blue_alpha, paint.material_lit_fade,
+            paint.tiles, zero());
+    } else {
+      store(paint.red_green, paint.blue_alpha, paint.material_lit_fade, paint.tiles);
+    }
     keys.store(lane, position);
+    if (HWY_UNLIKELY(spaced)) {
+      for (std::size_t i = 0; i < HWY_MIN(kLanes, count - lane); ++i)
+        records = values.write<Record>(records, &woven[i * kWords * 4], lane + i);
+    } else {
+      records += kLanes * sizeof(Record);
+    }
   }
 }
 
@@ -186,6 +222,9 @@ void add_kernels(KernelTable& table) {
   enter<Op::Streak>(table, write_quads<StreakStances>,
                     "aspect pivot:2 stretch direction:3 look variant tile:3 lit color:4 position:3 "
                     "size velocity:3 age values");
+  enter<Op::Decal>(table, write_quads<DecalStances>,
+                   "aspect pivot:2 normal:3 up:3 depth look variant tile:3 lit color:4 position:3 "
+                   "size rotation values");
 }
 
 }  // namespace
