@@ -75,7 +75,10 @@ Blend read_blend(Lowering& effect, const Node& node, BlendFunction& function) {
 vm::Order read_order(Lowering& effect, const Node& node, bool order_shows) {
   using vm::Order;
   if (!node.has("order") && !order_shows) return Order::Any;
-  const std::uint32_t written = node.has("order") ? keyword_attribute(effect, node, "order") : 0;
+  // By depth, two decals would change places as the camera moves.
+  const std::uint32_t fallback = node.is(Op::Decal) ? 1 : 0;
+  const std::uint32_t written =
+      node.has("order") ? keyword_attribute(effect, node, "order") : fallback;
   const bool reverse = constant_attribute(effect, node, "reverse") == 1.0F;
   if (written == 0) return reverse ? Order::NearestFirst : Order::FarthestFirst;
   return (written == 1) != reverse ? Order::OldestFirst : Order::NewestFirst;
