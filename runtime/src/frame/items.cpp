@@ -3,7 +3,9 @@
 #include <bit>
 #include <cmath>
 #include <new>
+#include <tuple>
 
+#include "runtime/src/frame/depth_sort.hpp"
 #include "runtime/src/frame/lights.hpp"
 #include "runtime/src/frame/shortage.hpp"
 #include "runtime/src/storage/poses.hpp"
@@ -11,8 +13,6 @@
 
 namespace mote {
 namespace {
-
-bool is_sorted(const DrawPlan& plan) { return plan.order == vm::Order::FarthestFirst; }
 
 glm::vec3 vector_of(const std::array<float, 3>& parts) { return {parts[0], parts[1], parts[2]}; }
 
@@ -97,8 +97,10 @@ class Collector {
     if (depths_) writer_.set_depths(*depths_);
     fit_room();
     if (short_of_materials_) choose_materials();
-    settle_items();
-    return {room_.first(count_), keys_.first(count_), last_key_};
+    const ItemList list = {room_.first(count_), keys_.first(count_), last_key_,
+                           first_band_ < last_band_ && !options_.casters_only};
+    list.several_bands ? settle_bands(list) : settle(list.items);
+    return list;
   }
 
  private:
@@ -215,6 +217,8 @@ class Collector {
     plan.listed = writer_.list_materials(plan);
     short_of_materials_ = short_of_materials_ || !plan.listed;
     note_look(plan);
+    first_band_ = std::min(first_band_, plan.band);
+    last_band_ = std::max(last_band_, plan.band);
     std::uint64_t lanes = 1;
     crowd.for_each_page(storage_.pools, [&](SharedPage& page, vm::Block) {
       page.first_key = static_cast<std::uint32_t>(std::exchange(lanes, lanes + page.used));
@@ -245,24 +249,61 @@ class Collector {
     if (const Cohort& cohort = *seen.cohort; cohort.shares())
       key += storage_.pools.get<SharedPage>(cohort.shared_page)->first_key + cohort.first_lane;
     keys_[count_] = std::min(key, last_key_);
-    const bool mingles = is_sorted(plan) && !options_.casters_only;
+    const bool mingles = plan.mingles && !options_.casters_only;
     if (mingles) sorted_.add(extent);
     any_sorted_ = any_sorted_ || mingles;
+    const vm::Order order = options_.casters_only ? vm::Order::Any : plan.order;
     keep_written_order(*new (&room_[count_]) DrawItem{.plan = &plan,
                                                       .extent = extent,
                                                       .kind = plan.kind,
+                                                      .order = order,
                                                       .mingles = mingles,
                                                       .particles = seen.particles});
     ++count_;
   }
 
+  // Moves the items, and keeps the order of those in each band.
+  void sort_by_band() {
+    const ItemArrays& arrays = writer_.arena().items;
+    const std::span<std::uint32_t> bands = arrays.array(ItemArray::DepthKeys).first(count_);
+    const std::span<std::uint32_t> source = arrays.array(ItemArray::DepthOrder);
+    for (std::size_t index = 0; index < count_; ++index) bands[index] = room_[index].plan->band;
+    sort_by_key(workers_, {bands, first_band_, last_band_, source.data(),
+                           arrays.array(ItemArray::Spare).data()});
+    for (std::uint32_t start = 0; start < count_; ++start) {
+      if (source[start] == start) continue;
+      const std::pair held(room_[start], keys_[start]);
+      std::uint32_t place = start;
+      for (; source[place] != start; place = std::exchange(source[place], place)) {
+        room_[place] = room_[source[place]];
+        keys_[place] = keys_[source[place]];
+      }
+      std::tie(room_[place], keys_[place]) = held;
+      source[place] = place;
+    }
+  }
+
+  void settle_bands(ItemList list) {
+    sort_by_band();
+    while (!list.items.empty()) {
+      const std::span<DrawItem> band = list.take_band().items;
+      sorted_ = {};
+      any_sorted_ = false;
+      for (const DrawItem& item : band) {
+        if (item.mingles) sorted_.add(item.extent);
+        any_sorted_ = any_sorted_ || item.mingles;
+      }
+      settle(band);
+    }
+  }
+
   // An item whose own order does not show must still be sorted where it meets one whose order does.
   // The small record has no material of its own, so a change of material costs a draw call. That is
   // worth it only for many particles.
-  void settle_items() {
+  void settle(std::span<DrawItem> band) const {
     constexpr std::uint64_t kWorthACall = 4096;
-    for (DrawItem& item : room_.first(any_sorted_ || several_looks_ ? count_ : 0)) {
-      if (any_sorted_ && item.plan->order == vm::Order::Any)
+    for (DrawItem& item : band.first(any_sorted_ || several_looks_ ? band.size() : 0)) {
+      if (any_sorted_ && item.order == vm::Order::Any && item.kind != RecordKind::Decal)
         item.mingles = sorted_.meet(item.extent);
       if (several_looks_ && item.kind == RecordKind::Billboard &&
           (item.mingles || item.particles.count < kWorthACall))
@@ -273,12 +314,12 @@ class Collector {
   // The centres of two items of one effect that overlap would change places from frame to frame.
   // If neither is sorted, the later takes the earlier's depth, and so follows it.
   void keep_written_order(DrawItem& item) const {
-    if (is_sorted(*item.plan)) return;
+    if (item.plan->mingles) return;
     for (std::size_t i = count_;
          i-- > 0 && room_[i].particles.instance == item.particles.instance;) {
       const DrawItem& earlier = room_[i];
-      if (is_sorted(*earlier.plan) || swappable(*earlier.plan, *item.plan)) continue;
-      if (!earlier.extent.overlaps(item.extent)) continue;
+      if (earlier.plan->mingles || swappable(*earlier.plan, *item.plan)) continue;
+      if (earlier.plan->band != item.plan->band || !earlier.extent.overlaps(item.extent)) continue;
       item.extent.middle = earlier.extent.middle;
       return;
     }
@@ -299,6 +340,8 @@ class Collector {
   std::span<std::uint32_t> keys_;
   std::size_t count_ = 0;
   std::uint32_t last_key_ = 0;
+  std::uint32_t first_band_ = 0xFFFFFFFF;
+  std::uint32_t last_band_ = 0;
   std::optional<DepthRange> depths_;
   SortedDepths sorted_;
   bool any_sorted_ = false;
@@ -308,6 +351,18 @@ class Collector {
 };
 
 }  // namespace
+
+ItemList ItemList::take_band() {
+  const auto in_first = [&](const DrawItem& item) {
+    return item.plan->band == items[0].plan->band;
+  };
+  const std::size_t count =
+      several_bands
+          ? static_cast<std::size_t>(std::ranges::partition_point(items, in_first) - items.begin())
+          : items.size();
+  return {std::exchange(items, items.subspan(count)).first(count),
+          std::exchange(fill_keys, fill_keys.subspan(count)).first(count), last_key};
+}
 
 ItemList collect_items(WorldState& world, const ViewVolume& volume, const Outlook& outlook,
                        FrameWriter& writer, const BuildOptions& options) {

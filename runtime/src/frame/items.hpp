@@ -21,6 +21,7 @@ struct DrawItem {
   DrawPlan* plan = nullptr;
   Extent extent;
   RecordKind kind = RecordKind::Quad;
+  vm::Order order = vm::Order::Any;
   bool mingles = false;         // its records are to be sorted among other items'
   Route route = Route::Direct;  // if not
   bool reversed = false;        // newest first
@@ -37,6 +38,11 @@ struct DrawItem {
   [[nodiscard]] std::size_t record_stride() const {
     return record_bytes(kind) + (kind == RecordKind::Strip ? 0 : 4 * plan->values);
   }
+  // Whether it goes as a whole, and not oldest first.
+  [[nodiscard]] bool reorders() const {
+    return !mingles && order != vm::Order::Any && order != vm::Order::OldestFirst;
+  }
+  [[nodiscard]] bool sorts_itself() const { return reorders() && order != vm::Order::NewestFirst; }
   // When something runs out, the least goes first.
   [[nodiscard]] std::uint32_t nearness() const {
     return extent.in_view() ? vm::depth_key(extent.middle) : 0;
@@ -49,11 +55,15 @@ inline bool swappable(const DrawPlan& a, const DrawPlan& b) {
 }
 
 struct ItemList {
-  std::span<DrawItem> items;  // in order of play
+  std::span<DrawItem> items;  // band by band, and within each in order of play
   // For each, a key of at most `last_key`. In their order, the items of a drawing op come together
   // and follow their pages.
   std::span<const std::uint32_t> fill_keys;
   std::uint32_t last_key = 0;
+  bool several_bands = false;
+
+  // Removes the first band's items, and returns them.
+  ItemList take_band();
 };
 
 // Lists the lights and materials in the frame too.

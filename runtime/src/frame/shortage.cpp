@@ -14,14 +14,14 @@ void move_item(const ItemArrays& items, std::size_t from, std::size_t to) {
 
 }  // namespace
 
-std::span<const std::uint32_t> nearest_first(const Workers& workers, const ItemArrays& items,
-                                             std::size_t count) {
-  if (count == 0) return {};
-  const std::span<std::uint32_t> keys = items.array(ItemArray::DepthKeys).first(count);
-  const std::span<std::uint32_t> order = items.array(ItemArray::DepthOrder).first(count);
-  for (std::size_t index = 0; index < count; ++index) keys[index] = ~items.list[index].nearness();
+std::span<const std::uint32_t> nearest_first(const Workers& workers, const ItemArrays& arrays,
+                                             std::span<const DrawItem> items) {
+  if (items.empty()) return {};
+  const std::span<std::uint32_t> keys = arrays.array(ItemArray::DepthKeys).first(items.size());
+  const std::span<std::uint32_t> order = arrays.array(ItemArray::DepthOrder).first(items.size());
+  for (std::size_t index = 0; index < items.size(); ++index) keys[index] = ~items[index].nearness();
   const auto [least, most] = std::ranges::minmax(keys);
-  sort_by_key(workers, {keys, least, most, order.data(), items.array(ItemArray::Spare).data()});
+  sort_by_key(workers, {keys, least, most, order.data(), arrays.array(ItemArray::Spare).data()});
   return order;
 }
 
@@ -42,7 +42,7 @@ std::size_t fit_materials(const Workers& workers, FrameWriter& writer, std::size
                           std::uint64_t build) {
   const ItemArrays& items = writer.arena().items;
   writer.forget_materials();
-  for (const std::uint32_t index : nearest_first(workers, items, count)) {
+  for (const std::uint32_t index : nearest_first(workers, items, items.list.first(count))) {
     DrawPlan& plan = *items.list[index].plan;
     if (std::exchange(plan.build, build) != build) plan.listed = writer.list_materials(plan);
   }

@@ -5,11 +5,11 @@
 
 namespace mote {
 
-// These take the first `count` of the arena's items.
-
 // Their indices. It overwrites the arrays of depths, and the spare.
-std::span<const std::uint32_t> nearest_first(const Workers& workers, const ItemArrays& items,
-                                             std::size_t count);
+std::span<const std::uint32_t> nearest_first(const Workers& workers, const ItemArrays& arrays,
+                                             std::span<const DrawItem> items);
+
+// These take the first `count` of the arena's items.
 
 // Grows the list to hold them, or else leaves out the farthest. Returns how many are left.
 std::size_t fit_items(FrameWriter& writer, std::size_t count);

@@ -28,6 +28,28 @@ Pass pass_of(Blend blend) {
   return blend == Blend::Distort ? Pass::Distorting : Pass::Blended;
 }
 
+DrawPlan plan_drawing(const vm::Program& program, const vm::Emitter& emitter,
+                      const vm::Instruction& op) {
+  const vm::Drawing shape = vm::describe_drawing(program, op);
+  const vm::Look& look = *shape.look;
+  const bool is_decal = shape.kind == RecordKind::Decal;
+  const bool is_solid = look.blend() == Blend::Opaque && !is_decal;
+  // Decals lie in one surface, so the depth test does not order them.
+  const bool commutes =
+      vm::commutes(look.blend(), look.function) && (is_solid || look.blend() != Blend::Opaque);
+  const int part = is_solid ? 0 : 2 - int{is_decal};
+  return {shape,
+          &emitter,
+          op.serves,
+          look.order,
+          look.function,
+          look.two_sided,
+          commutes,
+          pass_of(look.blend()),
+          look.order == vm::Order::FarthestFirst && !is_solid,
+          static_cast<std::uint32_t>(3 * (look.layer + 0x8000) + part)};
+}
+
 EmitterPlan make_plan(vm::Program& program, const vm::Emitter& emitter) {
   const std::span<const vm::Instruction> stream = emitter.stream(vm::Stream::Draw);
   EmitterPlan plan = {.drawings = program.storage.make<DrawPlan>(static_cast<std::size_t>(
@@ -40,15 +62,7 @@ EmitterPlan make_plan(vm::Program& program, const vm::Emitter& emitter) {
     if (instruction.op == vm::Op::Light) {
       plan.lights |= instruction.serves;
     } else if (instruction.draws) {
-      const vm::Drawing shape = vm::describe_drawing(program, instruction);
-      *drawing++ = {shape,
-                    &emitter,
-                    instruction.serves,
-                    shape.look->order,
-                    shape.look->function,
-                    shape.look->two_sided,
-                    vm::commutes(shape.look->blend(), shape.look->function),
-                    pass_of(shape.look->blend())};
+      *drawing++ = plan_drawing(program, emitter, instruction);
     }
   }
   return plan;

@@ -26,6 +26,10 @@ struct DrawPlan : vm::Drawing {
   bool two_sided = true;
   bool commutes = false;  // its blend gives the same picture in any order
   Pass pass = Pass::Blended;
+  bool mingles = false;  // its records are sorted among other ops', wherever it is
+  // A frame is drawn band by band, from the lowest. Each layer has three: what is opaque, the
+  // decals, and the rest.
+  std::uint32_t band = 0;
 
   // Its place in the frame that was built last.
   std::uint64_t build = 0;

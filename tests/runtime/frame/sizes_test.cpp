@@ -234,7 +234,7 @@ TEST(FrameSizes, ABlankFrameHasEachKindAndTextureOfItsEffectAndNoArea) {
   for (const HeaderBlock& block : frame.blocks()) kinds.insert(block.kind);
   EXPECT_EQ(kinds.size(), 4U);
   EXPECT_EQ(frame.textures().size(), 3U);
-  EXPECT_EQ(std::ranges::count(vertices, std::byte{0}), 3 * 32 + 20 + 52 + 64);
+  EXPECT_EQ(std::ranges::count(vertices, std::byte{0}), 3 * 48 + 20 + 52 + 64);
   EXPECT_EQ(std::ranges::count(indices, std::byte{0}), 24);
 
   playback.world.build_blank(playback.effect, flat_view(), {vertices, indices}, frame,

@@ -1,0 +1,114 @@
+// The order of layers, and within one, of what is opaque, the decals and the rest.
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <random>
+
+#include "tests/support/drawn.hpp"
+#include "tests/support/heap.hpp"
+
+namespace mote::test::layers_tests {
+namespace {
+
+// One particle, which is known by its size.
+std::string dot(int size, double z, const std::string& drawing) {
+  return fmt::format(
+      "<Emitter><Burst count='1'/><InitSize size='{}'/><Init name='position.z' value='{}'/>{}"
+      "</Emitter>",
+      size, z, drawing);
+}
+
+// Of the quads and decals, in the order of drawing.
+std::vector<int> sizes(const Drawn& drawn) {
+  std::vector<int> found;
+  std::size_t quad = 0;
+  std::size_t decal = 0;
+  for (const HeaderBlock& block : drawn.frame().blocks()) {
+    for (std::size_t i = 0; i < block.count; ++i) {
+      const float* right = block.kind == RecordKind::Decal ? drawn.decals.at(decal++).axes.data()
+                                                           : drawn.quads.at(quad++).right.data();
+      found.push_back(static_cast<int>(std::lround(2 * std::hypot(right[0], right[1], right[2]))));
+    }
+  }
+  return found;
+}
+
+TEST(Layers, TheLowerIsDrawnFirstWhateverItsDepthAndBlend) {
+  const Drawn drawn("<Effect>" + dot(5, -9, "<Billboard layer='7' blend='additive'/>") +
+                    dot(4, 2, "<Billboard/>") + dot(3, 1, "<Billboard blend='multiply'/>") +
+                    dot(2, 9, "<Billboard layer='-1' order='newestFirst'/>") +
+                    dot(1, 8, "<Billboard layer='-1'/>") + "</Effect>");
+  EXPECT_EQ(sizes(drawn), (std::vector{1, 2, 3, 4, 5}));
+}
+
+TEST(Layers, EachHasWhatIsOpaqueAndThenItsDecalsAndThenTheRest) {
+  const Drawn drawn(
+      "<Effect>" + dot(6, -9, "<Billboard layer='1'/>") + dot(5, 0, "<Decal layer='1'/>") +
+      dot(4, 9, "<Billboard layer='1' blend='opaque'/>") + dot(3, -9, "<Billboard/>") +
+      dot(2, 0, "<Decal/>") + dot(1, 9, "<Billboard blend='opaque'/>") + "</Effect>");
+  EXPECT_EQ(sizes(drawn), (std::vector{1, 2, 3, 4, 5, 6}));
+  EXPECT_EQ(drawn.frame().blocks()[0].pass, Pass::Opaque);
+}
+
+TEST(Layers, HoldAcrossInstancesAndEachIsSortedByItself) {
+  Playback playback("<Effect>" + dot(3, 0, "<Billboard layer='2'/>") + dot(1, 0, "<Billboard/>") +
+                    dot(2, 0, "<Billboard layer='1'/>") + "</Effect>");
+  std::mt19937 random(1);
+  for (int i = 1; i < 100; ++i)
+    playback.world.play(playback.effect, {.position = {0, 0, static_cast<double>(random() % 40)}});
+  const Drawn drawn(playback.start().world);
+  ASSERT_EQ(drawn.quads.size(), 300U);
+  EXPECT_TRUE(std::ranges::is_sorted(drawn.quads, {}, [](const QuadRecord& quad) {
+    return std::pair(quad.right[0], quad.center[2]);
+  }));
+  EXPECT_EQ(drawn.frame().report().blocks, 1U);
+
+  Frame frame;
+  std::vector<std::byte> vertices(1 << 16);
+  const std::size_t allocations = heap_allocations();
+  EXPECT_EQ(playback.world.build(flat_view(), {vertices}, frame).drawn, 300U);
+  EXPECT_EQ(heap_allocations(), allocations);
+}
+
+TEST(Layers, WhatIsOpaqueTakesOneCallForEachKindAmongSmoke) {
+  Playback playback("<Effect>" + dot(1, 0, "<Mesh mesh='builtin:cube' blend='opaque'/>") +
+                    dot(1, 0, "<Billboard/>") +
+                    dot(1, 0, "<Sprite blend='opaque' order='depth'/>") + "</Effect>");
+  for (int z = 1; z < 30; ++z) playback.world.play(playback.effect, {.position = {0, 0, z}});
+  const Drawn drawn(playback.start().world);
+  ASSERT_EQ(drawn.frame().report().blocks, 3U);
+  EXPECT_EQ(drawn.frame().blocks()[1].pass, Pass::Opaque);
+  EXPECT_EQ(drawn.frame().blocks()[2].pass, Pass::Blended);
+}
+
+TEST(Layers, DecalsKeepTheOrderOfPlayAndBirthFromEverySideUnlessTheyAskForDepth) {
+  for (const std::string attributes : {"", "blend='opaque'", "order='depth'"}) {
+    Playback playback(
+        burst(2,
+              "<InitSize size='first + id'/><Init name='position.z' value='id'/><Decal " +
+                  attributes + "/>",
+              "<Param name='first' value='1'/>"));
+    playback.world.set(playback.world.play(playback.effect, {.position = {0, 0, 2}}), "first",
+                       3.0F);
+    World& world = playback.start().world;
+    EXPECT_EQ(sizes(Drawn(world, Camera::look_at({0, 5, 20}, {}, {}))), (std::vector{1, 2, 3, 4}));
+    EXPECT_EQ(sizes(Drawn(world, Camera::look_at({0, 5, -20}, {}, {}))),
+              attributes == "order='depth'" ? (std::vector{4, 3, 2, 1}) : (std::vector{1, 2, 3, 4}))
+        << attributes;
+  }
+}
+
+TEST(Layers, ADistortionGoesBetweenTheAdditiveParticlesBehindAndBeforeIt) {
+  const Drawn drawn(
+      "<Effect>" + dot(2, 0.5, "<Billboard blend='distort'/>") +
+      "<Emitter><Burst count='2'/><InitSize size='3 - 2 * id'/>"
+      "<Init name='position.z' value='1 - id'/><Billboard blend='additive'/></Emitter></Effect>");
+  EXPECT_EQ(sizes(drawn), (std::vector{1, 2, 3}));
+  ASSERT_EQ(drawn.frame().report().blocks, 3U);
+  EXPECT_EQ(drawn.frame().blocks()[1].pass, Pass::Distorting);
+}
+
+}  // namespace
+}  // namespace mote::test::layers_tests
