@@ -16,7 +16,7 @@ LAYERS = {
     "compiler/src": "input syntax ir lower/values lower/context lower/draw lower/streams lower/effect "
                     "passes analysis report .",
     "runtime/src": "base scenery textures storage state step time frame snapshot api",
-    "render_gl/src": "gl draw",
+    "render_gl/src": "shaders gl draw",
     "capi/src": ".",
     "images": ".",
     "importers": "common designer ogre torque",

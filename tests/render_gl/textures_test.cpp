@@ -101,15 +101,15 @@ TEST_P(Textures, PackedImagesThatHaveLongBeenIdleMakeRoomOverTheBudget) {
   gl::PackedImages images(api, 2 * kOchre.size());
   const auto use = [&](std::uint64_t id) {
     images.offer({"", ImageId{id}, 1, 1, kOchre});
-    return images.texture(ImageId{id});
+    return images.texture({.image = ImageId{id}}).name;
   };
   for (const int id : {1, 2, 3}) use(id);
-  EXPECT_TRUE(images.has(ImageId{1})) << "none is idle";
+  EXPECT_TRUE(images.has({.image = ImageId{1}})) << "none is idle";
   for (std::uint64_t view_number = 0; view_number < gl::PackedImages::kIdleViews; ++view_number)
     images.begin_view();
   const GLuint kept = use(2);
   use(4);
-  EXPECT_FALSE(images.has(ImageId{1}) || images.has(ImageId{3}));
+  EXPECT_FALSE(images.has({.image = ImageId{1}}) || images.has({.image = ImageId{3}}));
   EXPECT_EQ(use(2), kept);
   EXPECT_TRUE(MOTE_GL(glIsTexture)(use(1)));
 }

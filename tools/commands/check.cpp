@@ -35,6 +35,11 @@ void print_cost(const std::filesystem::path& file, const EffectCost& cost) {
         "    ops         {}\n    worst case  {}\n",
         emitter.name, fmt::join(emitter.channels, " "), 4 * emitter.channels.size(),
         fmt::join(streams, ", "), worst_case(emitter.particles, emitter.memory));
+    for (const EmitterCost::PixelCost& each : emitter.pixels) {
+      fmt::print(
+          "    pixels      {}: pixel ops {}, vertex ops {}, texture reads {}, extra floats {}\n",
+          each.op, each.pixel_ops, each.vertex_ops, each.texture_reads, each.values);
+    }
   }
   fmt::print("  worst case for one instance: {}\n", worst_case(cost.particles, cost.memory));
   if (cost.memory.value) fmt::print("  (bytes are for updates of up to 0.25 s)\n");

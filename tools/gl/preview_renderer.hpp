@@ -36,6 +36,7 @@ class PreviewRenderer {
   [[nodiscard]] double build_seconds() const { return build_seconds_; }
 
  private:
+  void unweigh_textures();
   Status build_view(World& world, const Camera& camera, const BuildOptions& options);
 
   gl::Api gl_;
@@ -43,6 +44,7 @@ class PreviewRenderer {
   GlRenderer renderer_;
   Frame frame_;
   std::map<std::string, GLuint> textures_;
+  std::map<TextureId, GLuint> weighted_;  // those whose mipmaps were made by alpha
   ShadowMap shadows_;
   double build_seconds_ = 0;
 };

@@ -86,11 +86,21 @@ struct EmitterCost {
     std::size_t ops = 0;
   };
 
+  // Of one drawing op's pixel program.
+  struct PixelCost {
+    std::string op;
+    std::size_t vertex_ops = 0;
+    std::size_t pixel_ops = 0;
+    std::size_t texture_reads = 0;  // in the two streams
+    std::size_t values = 0;         // 4 bytes each, for each record or vertex of a strip
+  };
+
   std::string name;
   std::vector<std::string> channels;  // 4 bytes a particle each
   std::vector<StreamCost> streams;
   Bound particles;
   Bound memory;  // bytes of blocks
+  std::vector<PixelCost> pixels;
 };
 
 // The most that one instance can use, for any seed and any parameters within their limits.

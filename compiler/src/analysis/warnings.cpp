@@ -125,7 +125,9 @@ class TrapFinder {
     }
     const bool is_strip = op.op == Op::Beam || op.op == Op::Ribbon || op.op == Op::Trail;
     if (none(is_strip ? "width" : "size", 0)) return "its size is never above 0";
-    const Blend blend = module_.looks[op.input("look")[0].index].materials[0].blend;
+    const LookIr& look = module_.looks[op.input("look")[0].index];
+    if (!look.program.pixel.empty()) return nullptr;
+    const Blend blend = look.materials[0].blend;
     if ((blend == Blend::Alpha || blend == Blend::Additive) && none("color", 3)) {
       return "its opacity is never above 0";
     }

@@ -11,6 +11,7 @@
 #include "vm/src/base/float_mode.hpp"
 #include "vm/src/program/bytecode.hpp"
 #include "vm/src/program/footprint.hpp"
+#include "vm/src/program/pixel_stream.hpp"
 
 namespace mote {
 namespace {
@@ -75,6 +76,22 @@ Blocks emitter_blocks(const vm::Emitter& emitter, const compiler::Population& po
   return blocks;
 }
 
+std::vector<EmitterCost::PixelCost> pixel_costs(const vm::Program& program,
+                                                const vm::Emitter& emitter) {
+  std::vector<EmitterCost::PixelCost> costs;
+  for (const vm::Instruction& instruction : emitter.stream(vm::Stream::Draw)) {
+    const vm::OpInfo& info = vm::op_info(instruction.op);
+    if (info.stage != vm::Stage::Draw) continue;
+    const PixelProgram& own = vm::look_of(program, instruction).program;
+    if (own.empty()) continue;
+    costs.push_back({std::string(info.name), own.vertex.size(), own.pixel.size(),
+                     vm::count_pixel_work(own.vertex).texture_reads +
+                         vm::count_pixel_work(own.pixel).texture_reads,
+                     own.values});
+  }
+  return costs;
+}
+
 Bound bound(double value, const std::string& cause) {
   if (std::isfinite(value)) return {vm::to_count(value), {}};
   return {std::nullopt, cause};
@@ -103,7 +120,8 @@ Result<EffectCost> effect_cost(std::span<const std::byte> bytecode, std::uint32_
         EmitterCost{.name = std::string(emitter.name),
                     .channels = {emitter.channels.begin(), emitter.channels.end()},
                     .particles = bound(population.live, population.unbounded_because),
-                    .memory = bound(blocks.bytes(), population.unbounded_because)});
+                    .memory = bound(blocks.bytes(), population.unbounded_because),
+                    .pixels = pixel_costs(*program, emitter)});
     for (const vm::Stream stream : vm::kStreams) {
       row.streams.push_back({std::string(vm::stream_name(stream)), emitter.stream(stream).size()});
     }

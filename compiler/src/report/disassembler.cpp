@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "compiler/src/input/names.hpp"
+#include "compiler/src/report/pixel_listing.hpp"
 #include "mote/compiler.hpp"
 #include "vm/src/program/bytecode.hpp"
 #include "vm/src/program/look_attributes.hpp"
@@ -105,11 +106,16 @@ class Disassembler {
     };
     const Blend blend = look.materials[0].blend;
     out_ += fmt::format(
-        "look {} texture=\"{}\" blend={} order={}{}\n", index, look.images[0].name,
+        "look {} texture=\"{}\" blend={} order={}{}", index, look.images[0].name,
         blend == Blend::Custom
             ? fmt::format("{},{}", factor(look.function.source), factor(look.function.destination))
             : std::string(kBlends[static_cast<std::size_t>(blend)]),
         kOrders[static_cast<std::size_t>(look.order)], look.casts_shadow ? " shadow" : "");
+    if (look.layer != 0) out_ += fmt::format(" layer={}", look.layer);
+    if (look.wrap)
+      out_ += fmt::format(" wrap={}",
+                          compiler::split(vm::kWraps, '|')[static_cast<std::size_t>(*look.wrap)]);
+    out_ += look.filter == Filter::Nearest ? " filter=nearest\n" : "\n";
     for (const vm::NamedImage& each : look.images) {
       if (!each.image.pixels.empty())
         out_ += fmt::format("  packed {}x{}\n", each.image.width, each.image.height);
@@ -121,6 +127,7 @@ class Disassembler {
         out_ += fmt::format(" {}={}", setting.name, material.*setting.member);
       out_ += '\n';
     }
+    out_ += compiler::list_pixel_program(look);
   }
 
   void write_emitter(const vm::Emitter& emitter) {
@@ -151,9 +158,11 @@ class Disassembler {
       line += is_immediate(input.type) ? immediate(input, next->index) : operands({next, width});
       next += width;
     });
-    if (next != instruction.outputs()) {
-      line += fmt::format(" {}={}", info.repeated, operands({next, instruction.outputs()}));
-    }
+    const Operand* values = instruction.outputs();
+    if (info.stage == vm::Stage::Draw) values -= vm::look_of(program_, instruction).program.values;
+    if (next != values) line += fmt::format(" {}={}", info.repeated, operands({next, values}));
+    if (values != instruction.outputs())
+      line += " values=" + operands({values, instruction.outputs()});
     if (const std::uint32_t outputs = vm::output_count(info); outputs != 0) {
       line += " -> " + operands({instruction.outputs(), outputs});
     }

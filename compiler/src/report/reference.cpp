@@ -32,7 +32,8 @@ std::string type_name(const vm::Attribute& attribute) {
 
 std::string entry(std::string_view name, std::string_view help,
                   std::span<const vm::Attribute> attributes) {
-  constexpr std::array<std::string_view, 3> kVaries = {"never", "per instance", "per particle"};
+  constexpr std::array<std::string_view, 4> kVaries = {"never", "per instance", "per particle",
+                                                       "per pixel"};
   std::string text = fmt::format("\n### {}\n\n{}\n", name, help);
   if (attributes.empty()) return text;
   text += "\n| Attribute | Type | Default | Unit | Varies | Meaning |\n|---|---|---|---|---|---|\n";
@@ -114,8 +115,11 @@ std::string compiler::op_reference() {
   for (const auto& [stage, title] : kSections) {
     text += fmt::format("\n## {}\n", title);
     if (stage == Stage::Draw) {
-      text += entry("Every drawing op", "[Drawing](drawing.md) says how these work together.",
-                    vm::kLookAttributes);
+      text +=
+          entry("Every drawing op",
+                fmt::format("[Drawing](drawing.md) says how these work together. It holds `{}`.",
+                            fmt::join(compiler::split(compiler::kDrawingChildren, '|'), "`, `")),
+                vm::kLookAttributes);
     }
     for (const vm::OpInfo& op : vm::op_table()) {
       const char* limit = op.suits == vm::Suits::Moving ? " Not for beams." : "";

@@ -56,6 +56,13 @@ void add_attributes(pugi::xml_node type, std::span<const vm::Attribute> attribut
   }
 }
 
+void add_children(pugi::xml_node type, const compiler::DeclarationInfo& holder) {
+  const pugi::xml_node choice =
+      add(type, "xs:choice", {{"minOccurs", "0"}, {"maxOccurs", "unbounded"}});
+  for (const std::string_view child : child_names(holder))
+    add(choice, "xs:element", {{"ref", child}});
+}
+
 pugi::xml_node add_element(pugi::xml_node root, std::string_view name, std::string_view help) {
   const pugi::xml_node element = add(root, "xs:element", {{"name", name}});
   document(element, help);
@@ -70,12 +77,7 @@ std::string schema() {
       add(xsd, "xs:schema", {{"xmlns:xs", "http://www.w3.org/2001/XMLSchema"}});
   for (const compiler::DeclarationInfo& declaration : compiler::declaration_table()) {
     const pugi::xml_node type = add_element(root, declaration.name, declaration.help);
-    if (!declaration.children.empty()) {
-      const pugi::xml_node choice =
-          add(type, "xs:choice", {{"minOccurs", "0"}, {"maxOccurs", "unbounded"}});
-      for (const std::string_view child : child_names(declaration))
-        add(choice, "xs:element", {{"ref", child}});
-    }
+    if (!declaration.children.empty()) add_children(type, declaration);
     add_attributes(type, declaration.attributes);
     add_attributes(type, declaration.shared);
     if (declaration.takes_arguments) add(type, "xs:anyAttribute", {{"processContents", "skip"}});
@@ -83,6 +85,7 @@ std::string schema() {
   for (const vm::OpInfo& op : vm::op_table()) {
     if (!compiler::is_element(op)) continue;
     const pugi::xml_node type = add_element(root, op.name, op.help);
+    if (op.stage == vm::Stage::Draw) add_children(type, {.children = compiler::kDrawingChildren});
     add_attributes(type, op.attributes);
     add_attributes(type, shared_attributes(op));
   }

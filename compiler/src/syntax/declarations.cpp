@@ -17,10 +17,15 @@ constexpr vm::Attribute fixed(std::string_view name, T type, std::string_view fa
   return {name, type, fallback, unit, help, vm::Vary::Constant, vm::Use::CompileTime, keywords};
 }
 
+constexpr vm::Attribute by_pixel(std::string_view name, T type, std::string_view help) {
+  return {name, type, kUnset, "", help, vm::Vary::Pixel};
+}
+
 constexpr vm::Attribute kName = fixed("name", T::Text, kRequired, "", "Letters, digits and `_`");
 constexpr vm::Attribute kType = fixed("type", T::Keyword, kUnset, "", "By default that of `value`",
                                       "float|vec2|vec3|vec4|color|bool");
-constexpr std::string_view kTopLevel = "Include|Param|AttachPoint|Let|Curve|Template|Emitter";
+constexpr std::string_view kTopLevel =
+    "Include|Param|AttachPoint|Let|Curve|Texture|Template|Emitter";
 
 // clang-format off
 constexpr auto kTable = std::to_array<DeclarationInfo>({
@@ -49,7 +54,7 @@ constexpr auto kTable = std::to_array<DeclarationInfo>({
     fixed("interpolation", T::Keyword, "linear", "",
           "`smooth` is level at both ends and never overshoots a key", "linear|step=stepped|smooth")}},
   {"Template", "Ops and declarations that emitters share through `Use`.",
-   {kName}, "Arg|Attribute|Let|Curve|Use|Variant", true},
+   {kName}, "Arg|Attribute|Let|Curve|Texture|Use|Variant|Pixel|Vertex", true},
   {"Arg", "An argument of a template. A value reads it by name, and a text attribute as `$name`.",
    {kName, {"value", T::Text, kUnset, "", "The default; without one, each `Use` must give it"}}},
   {"Use", "Stands for a template's contents. Its other attributes are the arguments.",
@@ -60,12 +65,28 @@ constexpr auto kTable = std::to_array<DeclarationInfo>({
     fixed("space", T::Keyword, "world", "", "`local` particles follow the instance", "world|local"),
     fixed("attach", T::Text, kUnset, "", "An `AttachPoint` that stands in for the instance in this emitter"),
     fixed("visible", T::Bool, "true", "", "`false` draws nothing, but for its lights")},
-   "Attribute|Let|Curve|Use|Variant", true},
+   "Attribute|Let|Curve|Texture|Use|Variant", true},
   {"Variant", "One of several kinds of particle in an emitter, picked at birth. Its ops act on that kind alone.",
    {{"weight", T::Float, "1", "", "Its share of the births, against the others' weights", vm::Vary::Instance, vm::Use::CompileTime}},
    "Let|Curve|Use", true, false, vm::kVariantAttributes},
   {"Attribute", "A per-particle variable.",
    {kName, {"value", T::Float, "0", "", "Its first value, of any type"}, kType}},
+  {"Texture", "An image that a `Pixel` or a `Vertex` reads as `name(uv)`.",
+   {kName, fixed("file", T::Text, kRequired, "", "A path from this file, or a [built-in image](drawing.md#textures)"),
+    fixed("wrap", T::Keyword, "repeat", "", "What shows past its edges", vm::kWraps),
+    fixed("filter", T::Keyword, "linear", "", "`nearest` gives sharp texels", vm::kFilters),
+    fixed("colorSpace", T::Keyword, "srgb", "", "`data` is for normals and masks, whose channels are read as they are stored", "srgb|data")}},
+  {"Pixel", "In a drawing op, a step of its [pixel program](pixels.md).",
+   {by_pixel("color", T::Color, "sRGB with straight alpha. A number or a vec3 keeps the alpha"),
+    by_pixel("alpha", T::Float, "The alpha alone"),
+    by_pixel("uv", T::Vec2, "Where in its tile the op's own texture is read"),
+    by_pixel("normal", T::Vec3, "The normal that light takes: to the image's right, to its top, and out of it"),
+    by_pixel("lightPositive", T::Vec3, "In place of a normal: the share of light that it takes from each of those three ways"),
+    by_pixel("lightNegative", T::Vec3, "The same from the opposite ways"),
+    by_pixel("distort", T::Vec2, "With `blend=\"distort\"`: how far right and up the scene is read, in heights of the view")}},
+  {"Vertex", "In a drawing op, moves each vertex that it draws.",
+   {{"offset", T::Vec3, kRequired, "m", "In the instance's axes", vm::Vary::Pixel},
+    {"limit", T::Float, kRequired, "m", "The longest offset, which bounds allow for"}}},
 });
 // clang-format on
 

@@ -26,6 +26,9 @@ std::span<const DeclarationInfo> declaration_table();
 const DeclarationInfo* find_declaration(std::string_view name);
 const vm::OpInfo* find_op_element(std::string_view name);
 
+// What every drawing op may hold.
+inline constexpr std::string_view kDrawingChildren = "Pixel|Vertex|Texture|Let|Curve|Use";
+
 // Whether a file can write the op.
 constexpr bool is_element(const vm::OpInfo& op) { return op.stage < vm::Stage::Inserted; }
 

@@ -26,6 +26,7 @@ struct Document {
   std::deque<Scope> scopes;  // the first is the effect's
   std::vector<Node> params;
   std::vector<Node> attach_points;
+  std::vector<Node> textures;
   std::vector<EmitterSource> emitters;  // none in a Library
 
   [[nodiscard]] bool is_library() const { return effect.name == "Library"; }

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "compiler/src/input/names.hpp"
+#include "compiler/src/syntax/builtin_templates.hpp"
 #include "compiler/src/syntax/parser.hpp"
 
 namespace mote::compiler {
@@ -44,6 +46,8 @@ void check_variant_item(const Node& node) {
   throw SourceError(node.location,
                     "an emitter's variants share this op, so it belongs outside them");
 }
+
+DeclarationInfo as_holder(const Node& drawer) { return {drawer.name, "", {}, kDrawingChildren}; }
 
 Declared& add_name(const Node& node, Scope& scope, const std::string& prefix) {
   const std::string name = declared_name(node);
@@ -91,7 +95,7 @@ void Expander::check_library() {
   check_syntax(document_.effect);
   for (const auto& [node, element] : emitters_) {
     check_syntax(node);
-    check_unused(*element, node.name, effect_scope());
+    check_unused(*element, *find_declaration(node.name), effect_scope());
   }
   check_unused_templates();
   for (const Node& node : document_.params) check_syntax(node);
@@ -100,20 +104,23 @@ void Expander::check_library() {
 
 void Expander::check_unused_templates() {
   for (const auto& [name, element] : templates_) {
-    if (!used_templates_.contains(name)) check_unused(*element, "Template", effect_scope());
+    if (!used_templates_.contains(name))
+      check_unused(*element, *find_declaration("Template"), effect_scope());
   }
 }
 
 // The names and syntax in what no effect uses. Its values have no types until one does.
-void Expander::check_unused(const XmlElement& holder, std::string_view kind, const Scope& outer) {
+void Expander::check_unused(const XmlElement& holder, const DeclarationInfo& kind,
+                            const Scope& outer) {
   Scope scope = {&outer};
   for (const bool arguments : {true, false}) {
     for (const XmlElement& element : holder.children) {
       if (same_name(element.name, "Arg") != arguments) continue;
-      const std::optional<Node> node = take(element, *find_declaration(kind), scope);
+      const std::optional<Node> node = take(element, kind, scope);
       if (!node) continue;
       check_syntax(*node);
-      if (node->name == "Variant") check_unused(element, node->name, scope);
+      if (node->name == "Variant") check_unused(element, *find_declaration(node->name), scope);
+      if (node->in_stage(vm::Stage::Draw)) check_unused(element, as_holder(*node), scope);
       if (node->name != "Arg") continue;
       diagnostics_.attempt("Arg",
                            [&] { add_name(*node, scope, "").kind = Declared::Kind::Argument; });
@@ -132,8 +139,8 @@ void Expander::check_syntax(const Node& node) {
   }
 }
 
-// A Param, AttachPoint, Let or Curve. Its name stands even if the rest is faulty, so that uses add
-// no errors.
+// A Param, AttachPoint, Let, Curve or Texture. Its name stands even if the rest is faulty, so that
+// uses add no errors.
 void Expander::declare(const Node& node, Scope& scope, const std::string& prefix) {
   Declared& declared = add_name(node, scope, prefix);
   if (node.name == "AttachPoint") {
@@ -146,6 +153,14 @@ void Expander::declare(const Node& node, Scope& scope, const std::string& prefix
     declared.kind = Declared::Kind::Param;
     declared.index = document_.params.size();
     document_.params.push_back(node);
+    return;
+  }
+  if (node.name == "Texture") {
+    declared.kind = Declared::Kind::Texture;
+    declared.index = document_.textures.size();
+    document_.textures.push_back(node);
+    check_syntax(node);
+    diagnostics_.attempt(node.context("file"), [&] { static_cast<void>(node.text("file")); });
     return;
   }
   const std::string_view attribute = node.name == "Curve" ? "keys" : "value";
@@ -181,7 +196,7 @@ void Expander::add_emitter(const Node& node, const XmlElement& element) {
   }
   emitter.node.identity = emitter.name;
   Scope& scope = document_.scopes.emplace_back(Scope{&effect_scope()});
-  add_contents(emitter, element, "Emitter", scope, emitter.name);
+  add_contents(emitter, element, *find_declaration("Emitter"), scope, emitter.name);
   document_.emitters.push_back(std::move(emitter));
 }
 
@@ -195,58 +210,95 @@ void Expander::add_variant(EmitterSource& emitter, const Node& node, const XmlEl
   variant_ = emitter.variants.size();
   emitter.variants.push_back(node);
   Scope& scope = document_.scopes.emplace_back(Scope{&outer});
-  diagnostics_.attempt("Variant",
-                       [&] { add_contents(emitter, element, "Variant", scope, node.identity); });
+  diagnostics_.attempt("Variant", [&] {
+    add_contents(emitter, element, *find_declaration("Variant"), scope, node.identity);
+  });
   variant_.reset();
 }
 
-// `kind` is Emitter, Template or Variant.
-void Expander::add_contents(EmitterSource& emitter, const XmlElement& holder, std::string_view kind,
-                            Scope& scope, const std::string& prefix) {
+// `kind` is Emitter, Template, Variant or a drawing op.
+void Expander::add_contents(EmitterSource& emitter, const XmlElement& holder,
+                            const DeclarationInfo& kind, Scope& scope, const std::string& prefix) {
   std::map<std::string_view, int> seen;
   for (const XmlElement& element : holder.children) {
-    if (kind == "Template" && same_name(element.name, "Arg")) continue;  // bound already
-    std::optional<Node> node = take(element, *find_declaration(kind), scope);
+    if (kind.name == "Template" && same_name(element.name, "Arg")) continue;  // bound already
+    std::optional<Node> node = take(element, kind, scope);
     if (!node || node->name == "Arg") continue;
     node->identity = fmt::format("{}/{}{}", prefix, node->name, seen[node->name]++);
     diagnostics_.attempt(std::string(node->name), [&] {
       if (node->name == "Use") {
         expand(emitter, *node, element);
-      } else if (node->name == "Variant") {
-        add_variant(emitter, *node, element, scope);
-      } else if (node->name == "Let" || node->name == "Curve") {
+      } else if (node->name == "Let" || node->name == "Curve" || node->name == "Texture") {
         declare(*node, scope, prefix);
       } else {
-        if (node->name == "Attribute") check_attribute(emitter, *node);
-        node->variant = variant_;
-        check_variant_item(*node);
-        emitter.add(*node);
+        add_item(emitter, *node, element);
       }
     });
   }
 }
 
+void Expander::add_item(EmitterSource& emitter, Node node, const XmlElement& element) {
+  const bool is_step = node.name == "Pixel" || node.name == "Vertex";
+  if (is_step != (drawer_ != nullptr)) {
+    throw SourceError(builtin_use_.value_or(node.location),
+                      is_step
+                          ? "its template must be used inside a drawing op, such as Billboard"
+                          : "its template is used inside a drawing op, where it does not belong");
+  }
+  if (is_step) {
+    node.used_at = builtin_use_;
+    return drawer_->steps.push_back(std::move(node));
+  }
+  if (node.name == "Variant") return add_variant(emitter, node, element, *node.scope);
+  if (node.name == "Attribute") check_attribute(emitter, node);
+  node.variant = variant_;
+  check_variant_item(node);
+  if (node.in_stage(vm::Stage::Draw) && !element.children.empty()) {
+    Scope& scope = document_.scopes.emplace_back(Scope{node.scope});
+    node.scope = &scope;
+    drawer_ = &node;
+    add_contents(emitter, element, as_holder(node), scope, node.identity);
+    drawer_ = nullptr;
+  }
+  emitter.add(std::move(node));
+}
+
+const std::map<std::string, const XmlElement*>& Expander::builtin_templates() {
+  if (builtin_library_) return builtin_templates_;
+  builtin_library_ =
+      read_xml(diagnostics_.add_file("builtin:templates", kBuiltinTemplates), diagnostics_);
+  for (const XmlElement& each : builtin_library_.value().children)
+    builtin_templates_.emplace(each.attributes.at(0).text.value, &each);
+  return builtin_templates_;
+}
+
 void Expander::expand(EmitterSource& emitter, const Node& use, const XmlElement& element) {
   const std::string name = use.word("template");
-  const auto found = templates_.find(name);
-  if (found == templates_.end()) {
+  const bool is_builtin = !templates_.contains(name);
+  if (is_builtin && !builtin_templates().contains(name)) {
     std::vector<std::string_view> names;
     add_candidates(names, templates_);
+    add_candidates(names, builtin_templates_);
     throw SourceError(
         use.text("template").location,
         fmt::format("there is no Template named '{}'{}", name, did_you_mean(name, names)));
   }
+  const XmlElement& found = *(is_builtin ? builtin_templates_ : templates_).at(name);
   if (std::ranges::count(expanding_, name) != 0)
     throw SourceError(use.location, fmt::format("'{}' uses itself", name));
   if (expanding_.size() == kMaxTemplateDepth)
     throw SourceError(use.location,
                       fmt::format("templates go more than {} deep", kMaxTemplateDepth));
   used_templates_.insert(name);
-  Scope& scope = document_.scopes.emplace_back(Scope{&effect_scope()});
-  bind_arguments(*found->second, use, element, scope);
+  Scope& scope =
+      document_.scopes.emplace_back(Scope{.parent = &effect_scope(), .sealed = is_builtin});
+  bind_arguments(found, use, element, scope);
   expanding_.push_back(name);
-  diagnostics_.attempt(
-      "Use", [&] { add_contents(emitter, *found->second, "Template", scope, use.identity); });
+  if (is_builtin) builtin_use_ = use.location;
+  diagnostics_.attempt("Use", [&] {
+    add_contents(emitter, found, *find_declaration("Template"), scope, use.identity);
+  });
+  builtin_use_.reset();
   expanding_.pop_back();
 }
 

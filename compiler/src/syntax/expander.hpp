@@ -37,7 +37,7 @@ class Expander {
   Scope& effect_scope() { return document_.scopes.front(); }
 
   void check_unused_templates();
-  void check_unused(const XmlElement& holder, std::string_view kind, const Scope& outer);
+  void check_unused(const XmlElement& holder, const DeclarationInfo& kind, const Scope& outer);
   void check_syntax(const Node& node);
 
   void declare(const Node& node, Scope& scope, const std::string& prefix);
@@ -45,8 +45,10 @@ class Expander {
   void add_emitter(const Node& node, const XmlElement& element);
   void add_variant(EmitterSource& emitter, const Node& node, const XmlElement& element,
                    const Scope& outer);
-  void add_contents(EmitterSource& emitter, const XmlElement& holder, std::string_view kind,
+  void add_contents(EmitterSource& emitter, const XmlElement& holder, const DeclarationInfo& kind,
                     Scope& scope, const std::string& prefix);
+  void add_item(EmitterSource& emitter, Node node, const XmlElement& element);
+  const std::map<std::string, const XmlElement*>& builtin_templates();
   void expand(EmitterSource& emitter, const Node& use, const XmlElement& element);
   void bind_arguments(const XmlElement& templ, const Node& use, const XmlElement& use_element,
                       Scope& scope);
@@ -57,7 +59,11 @@ class Expander {
   std::map<std::string, const XmlElement*> templates_;
   std::set<std::string> used_templates_;
   std::vector<std::string> expanding_;
-  std::optional<std::size_t> variant_;  // the one being read
+  std::optional<XmlElement> builtin_library_;  // read when a name is first sought there
+  std::map<std::string, const XmlElement*> builtin_templates_;
+  std::optional<std::size_t> variant_;  // these three are being read
+  Node* drawer_ = nullptr;
+  std::optional<Location> builtin_use_;
   Allowance elements_ = {kMaxElements, "the effect expands to more than {} elements"};
   Allowance text_ = text_allowance();
   Allowance emitter_count_ = {vm::kMaxEmitters, "an effect has at most {} emitters"};

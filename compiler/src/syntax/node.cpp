@@ -57,7 +57,9 @@ std::string misplaced(const XmlElement& element, const DeclarationInfo& parent) 
     return fmt::format("{} is an op, so it belongs inside an Emitter", op->name);
   }
   if (const DeclarationInfo* declaration = find_declaration(element.name)) {
-    return fmt::format("{} does not belong inside {}", declaration->name, parent.name);
+    const bool is_step = declaration->name == "Pixel" || declaration->name == "Vertex";
+    return fmt::format("{} does not belong inside {}{}", declaration->name, parent.name,
+                       is_step ? "; put it inside a drawing op, such as Billboard" : "");
   }
   return fmt::format("unknown element '{}'{}", element.name,
                      did_you_mean(element.name, child_names(parent)));
@@ -139,7 +141,9 @@ std::optional<Node> check_element(const XmlElement& element, const DeclarationIn
   for (const XmlAttribute& attribute : element.attributes) {
     add_attribute(node, attribute, op == nullptr && declaration->takes_arguments, diagnostics);
   }
-  if (!element.children.empty() && (op != nullptr || declaration->children.empty())) {
+  const bool holds_elements =
+      op != nullptr ? op->stage == vm::Stage::Draw : !declaration->children.empty();
+  if (!element.children.empty() && !holds_elements) {
     diagnostics.error(element.children.front().location,
                       fmt::format("{} holds no elements; end it with '/>'", node.name));
   }

@@ -26,6 +26,7 @@ struct Node {
   std::optional<Location> misspelt;    // an unknown attribute, which has been reported
   std::optional<std::size_t> variant;  // the one that it is inside
   std::vector<Node> steps;             // a drawing op's Pixel and Vertex elements, in written order
+  std::optional<Location> used_at;     // the Use, if it comes from a built-in template
 
   [[nodiscard]] bool is(vm::Op which) const { return op != nullptr && op->op == which; }
   [[nodiscard]] bool in_stage(vm::Stage stage) const { return op != nullptr && op->stage == stage; }

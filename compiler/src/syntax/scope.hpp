@@ -14,21 +14,22 @@ namespace mote::compiler {
 struct Scope;
 
 struct Declared {
-  enum class Kind : std::uint8_t { Param, AttachPoint, Let, Argument, Curve };
+  enum class Kind : std::uint8_t { Param, AttachPoint, Let, Argument, Curve, Texture };
 
   Kind kind = Kind::Let;
   Text value;
   const Scope* scope = nullptr;  // where the names in `value` are looked up
   std::string identity;          // as a Node's
   vm::Interpolation interpolation = vm::Interpolation::Linear;
-  std::size_t index = 0;  // in Document::params, or in Document::attach_points
+  std::size_t index = 0;  // in the Document's params, attach points or textures
 };
 
 // The effect's scope has no parent. An emitter's, and that of each use of a template, has it.
-// A Variant's has the one that it stands in.
+// A Variant's, and a drawing op's, has the one that it stands in.
 struct Scope {
   const Scope* parent = nullptr;
   std::map<std::string, Declared, std::less<>> names;
+  bool sealed = false;  // it is a built-in template's, which sees none of the effect's names
 
   // The innermost of this name, short of the effect's scope, that is not `hidden`; or null.
   [[nodiscard]] const Declared* find_local(std::string_view name,

@@ -1,8 +1,9 @@
 // Draws frames with OpenGL 3.3 core or OpenGL ES 3.0.
 //
 // Every call but the accessors needs the renderer's GL context to be current, the destructor too.
-// It draws into whatever framebuffer and viewport are bound, with the depth test on and depth
-// writes off, so draw opaque geometry first. The projection tells it whether depth is reversed.
+// It draws into whatever framebuffer and viewport are bound, with the depth test on, so draw
+// opaque geometry first. Only opaque particles write depth. The projection tells it whether depth
+// is reversed.
 #pragma once
 
 #include <memory>
@@ -69,8 +70,9 @@ struct Lighting {
 struct GlView {
   TargetKind target = TargetKind::Plain;
   Lighting lighting;
-  // The opaque scene's depth, for `softness`: a GL_TEXTURE_2D of the framebuffer's size that is not
-  // attached to it. With 0, particles have hard edges.
+  // The opaque scene's depth, for `softness`, decals and `sceneGap`: a GL_TEXTURE_2D of the
+  // framebuffer's size that is not attached to it. With 0, particles have hard edges, and decals
+  // are flat.
   std::uint32_t depth_texture = 0;
   // Draws only particles from `nearest` up to `farthest`, and those parts of strips.
   DepthRange depths;
@@ -95,11 +97,13 @@ struct GlStats {
   std::uint64_t lost_frames = 0;       // to a failed map or unmap
   std::uint64_t missing_textures = 0;  // times that a frame needed the magenta placeholder
   std::string_view missing_texture;    // the latest one's name, until the next draw
+  std::uint64_t scene_copies = 0;      // for distortion, since the renderer was made
+  std::uint64_t pixel_shaders = 0;     // compiled from pixel programs, likewise
 };
 
 class GlRenderer {
  public:
-  // Compiles all the shaders, and makes the buffers. Its Frame comes from
+  // Compiles the shaders that have no pixel program, and makes the buffers. Its Frame comes from
   // `settings.frame.allocator`, and its bookkeeping and what waits to be uploaded from `operator
   // new`.
   explicit GlRenderer(const GlSettings& settings);
@@ -118,13 +122,14 @@ class GlRenderer {
   Status set_texture(std::string_view name, std::uint32_t texture,
                      const TextureOptions& options = {});
 
-  // Does the work that would stall the effect's first frame: it paints and uploads its textures,
-  // and has the driver prepare each kind of draw call for the framebuffer that is bound, and for
-  // shadows. The camera may be anywhere; its projection sets the depth test. It waits for all that,
-  // and changes no pixel. As `draw` does, it takes a `map`.
+  // Does the work that would stall the effect's first frame: it uploads its textures, compiles its
+  // pixel programs, and has the driver prepare each kind of draw call for the framebuffer that is
+  // bound, and for shadows. The camera may be anywhere; its projection sets the depth test. It
+  // waits for all that, and changes no pixel. As `draw` does, it takes a `map`.
   Status warm_up(World& world, EffectId effect, const Camera& camera, const GlView& view = {});
 
-  // `map`, `world.build` and `submit`. It allocates only to grow, and for a texture's first use.
+  // `map`, `world.build` and `submit`. It allocates only to grow, and for a texture's or a pixel
+  // program's first use.
   Result<FrameReport> draw(World& world, const Camera& camera, const GlView& view = {});
   // The same for the shadow map. `sun` is orthographic, as from Camera::looking_along.
   Result<ShadowMap> draw_shadows(World& world, const Camera& sun, BuildOptions options = {});

@@ -5,8 +5,6 @@
 #include <string>
 #include <utility>
 
-#include "render_gl/src/draw/material_table.hpp"
-#include "render_gl/src/draw/shaders.hpp"
 #include "render_gl/src/gl/host_state.hpp"
 #include "runtime/src/base/log_line.hpp"
 
@@ -14,8 +12,8 @@ namespace mote::gl {
 
 // clang-format off
 enum class BlockProgram::Uniform : std::uint8_t {
-  Axes, Projection, Unprojection, ToShadowMap, Depths, LinearTarget, DepthMode, ShadowMode,
-  Sky, LightCount, Lights, BlockMaterial, Slots, FadesColor,
+  Axes, Projection, Unprojection, ToShadowMap, Depths, LinearTarget, HasDepth, FromZero, ShadowMode,
+  Sky, LightCount, Lights, BlockMaterial, Slots, FadesColor, Viewport, MeshModes, Peeling,
 };
 // clang-format on
 
@@ -23,8 +21,8 @@ namespace {
 
 // clang-format off
 constexpr std::array kUniformNames = {
-  "axes", "projection", "unprojection", "to_shadow_map", "depths", "linear_target", "depth_mode", "shadow_mode",
-  "sky", "light_count", "lights", "block_material", "slots", "fades_color",
+  "axes", "projection", "unprojection", "to_shadow_map", "depths", "linear_target", "has_depth", "from_zero", "shadow_mode",
+  "sky", "light_count", "lights", "block_material", "slots", "fades_color", "viewport", "mesh_modes", "peeling",
 };
 // clang-format on
 
@@ -51,15 +49,24 @@ constexpr auto painted_inputs() {
 }
 constexpr auto kQuadInputs = painted_inputs<QuadRecord>();
 constexpr auto kMeshInputs = painted_inputs<MeshRecord>();
-constexpr auto kStripInputs = painted_inputs<StripVertex>();
+constexpr auto kStripInputs = [] {
+  std::array<VertexInput, 6> inputs{};
+  std::ranges::copy(painted_inputs<StripVertex>(), inputs.begin());
+  inputs[4] = {2, GL_HALF_FLOAT, offsetof(StripVertex, stretch)};
+  inputs[5] = {4, GL_BYTE, offsetof(StripVertex, normal)};
+  return inputs;
+}();
 constexpr auto kMeshVertexInputs =
     std::to_array<VertexInput>({{3, GL_FLOAT, 0},
                                 {3, GL_FLOAT, offsetof(MeshVertex, normal)},
                                 {2, GL_FLOAT, offsetof(MeshVertex, uv)}});
+constexpr GLuint kMeshColorLocation = kMeshInputs.size() + kMeshVertexInputs.size();
+static_assert(kMeshColorLocation < kValuesLocation &&
+              offsetof(DecalRecord, paint) == offsetof(MeshRecord, paint));
 
 std::span<const VertexInput> inputs_of(RecordKind kind) {
-  constexpr std::array<std::span<const VertexInput>, 4> kByKind = {kBillboardInputs, kQuadInputs,
-                                                                   kMeshInputs, kStripInputs};
+  constexpr std::array<std::span<const VertexInput>, 5> kByKind = {
+      kBillboardInputs, kQuadInputs, kMeshInputs, kStripInputs, kMeshInputs};
   return kByKind[static_cast<std::size_t>(kind)];
 }
 
@@ -77,19 +84,30 @@ void point_inputs(const Api& gl, std::span<const VertexInput> inputs, GLuint loc
       gl.VertexAttribIPointer(location++, input.components, input.type, step,
                               as_pointer(offset + input.offset));
     } else {
-      gl.VertexAttribPointer(location++, input.components, input.type,
-                             input.type == GL_UNSIGNED_BYTE ? GL_TRUE : GL_FALSE, step,
-                             as_pointer(offset + input.offset));
+      gl.VertexAttribPointer(
+          location++, input.components, input.type,
+          input.type == GL_UNSIGNED_BYTE || input.type == GL_BYTE ? GL_TRUE : GL_FALSE, step,
+          as_pointer(offset + input.offset));
     }
   }
 }
 
 void point_at_block(const Api& gl, const HeaderBlock& block, std::size_t shift = 0) {
-  if (block.kind == RecordKind::Strip)
-    return point_inputs(gl, kStripInputs, 0, sizeof(StripVertex), shift);
-  point_inputs(gl, inputs_of(block.kind), 0, record_bytes(block.kind), block.offset + shift);
-  if (block.kind == RecordKind::Mesh)
-    point_inputs(gl, kMeshVertexInputs, kMeshInputs.size(), sizeof(MeshVertex), block.mesh_offset);
+  const bool is_strip = block.kind == RecordKind::Strip;
+  const std::size_t stride = is_strip ? block.vertex_stride() : block.record_stride();
+  const std::size_t first = shift + (is_strip ? 0 : block.offset);
+  point_inputs(gl, inputs_of(block.kind), 0, stride, first);
+  for (GLint done = 0; done < block.values; done += 4) {
+    const VertexInput four = {std::min(block.values - done, 4), GL_FLOAT,
+                              stride - sizeof(float) * (block.values - done)};
+    point_inputs(gl, {&four, 1}, kValuesLocation + done / 4, stride, first);
+  }
+  if (block.kind != RecordKind::Mesh) return;
+  point_inputs(gl, kMeshVertexInputs, kMeshInputs.size(), sizeof(MeshVertex), block.mesh_offset);
+  // With no colours it reads the vertices, and the shader ignores them.
+  const VertexInput color = {4, GL_FLOAT,
+                             block.mesh_colored ? block.mesh_vertices * sizeof(MeshVertex) : 0};
+  point_inputs(gl, {&color, 1}, kMeshColorLocation, 4 * sizeof(float), block.mesh_offset);
 }
 
 // Mesa lays a vertex array out anew at its fifth change, and then compiles the shader again. Empty
@@ -107,16 +125,13 @@ void log_refusal(const LogSink& log, PFNGLGETSHADERINFOLOGPROC get_words, GLuint
   log_line(log, {"GL refused a shader: ", words.data()});
 }
 
-void attach(const Api& gl, GLuint program, GLenum stage, RecordKind kind, const LogSink& log) {
-  const bool is_vertex = stage == GL_VERTEX_SHADER;
-  const std::string definitions = "#define KIND " + std::to_string(static_cast<int>(kind)) + "\n" +
-                                  MaterialTable::definitions();
-  const std::array sources = {gl.es ? "#version 300 es\n" : "#version 330 core\n",
-                              definitions.c_str(),
-                              is_vertex ? "#define LINK out\n" : "#define LINK in\n", kCommonShader,
-                              is_vertex ? kVertexShader : kFragmentShader};
-  const GLuint shader = gl.CreateShader(stage);
-  gl.ShaderSource(shader, sources.size(), sources.data(), nullptr);
+void attach(const Api& gl, GLuint program, const ShaderKind& kind, ShaderStage stage,
+            const LogSink& log) {
+  const std::string text = shader_text(kind, stage);
+  const char* const source = text.c_str();
+  const GLuint shader =
+      gl.CreateShader(stage == ShaderStage::Vertex ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
+  gl.ShaderSource(shader, 1, &source, nullptr);
   gl.CompileShader(shader);
   GLint compiled = GL_FALSE;
   gl.GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
@@ -127,10 +142,11 @@ void attach(const Api& gl, GLuint program, GLenum stage, RecordKind kind, const 
 
 }  // namespace
 
-BlockProgram::BlockProgram(const Api& gl, RecordKind kind, const LogSink& log)
-    : gl_(gl), program_(gl.CreateProgram()) {
-  attach(gl, program_, GL_VERTEX_SHADER, kind, log);
-  attach(gl, program_, GL_FRAGMENT_SHADER, kind, log);
+BlockProgram::BlockProgram(const Api& gl, RecordKind kind, const PixelProgram& program,
+                           const LogSink& log)
+    : gl_(gl), program_(gl.CreateProgram()), values_(program.values) {
+  for (const ShaderStage stage : {ShaderStage::Vertex, ShaderStage::Fragment})
+    attach(gl, program_, {gl.es, kind, program}, stage, log);
   gl.LinkProgram(program_);
   GLint linked = GL_FALSE;
   gl.GetProgramiv(program_, GL_LINK_STATUS, &linked);
@@ -145,13 +161,20 @@ BlockProgram::BlockProgram(const Api& gl, RecordKind kind, const LogSink& log)
   gl.GenVertexArrays(1, &vertex_array_);
   use();
   bind_samplers();
-  const std::size_t in_record = inputs_of(kind).size();
-  for (GLuint location = 0;
-       location < in_record + (kind == RecordKind::Mesh ? kMeshVertexInputs.size() : 0);
-       ++location) {
-    gl.EnableVertexAttribArray(location);
-    gl.VertexAttribDivisor(location, kind != RecordKind::Strip && location < in_record ? 1 : 0);
-  }
+  const std::size_t inputs =
+      kind == RecordKind::Mesh ? kMeshColorLocation + 1 : inputs_of(kind).size();
+  for (GLuint location = 0; location < inputs; ++location) gl.EnableVertexAttribArray(location);
+  for (GLuint four = 0; 4 * four < values_; ++four)
+    gl.EnableVertexAttribArray(kValuesLocation + four);
+  if (kind != RecordKind::Strip) set_divisors(kind, 1);
+}
+
+void BlockProgram::set_divisors(RecordKind kind, GLuint divisor) {
+  if (std::exchange(divisor_, divisor) == divisor) return;
+  for (GLuint location = 0; location < inputs_of(kind).size(); ++location)
+    gl_.VertexAttribDivisor(location, divisor);
+  for (GLuint four = 0; 4 * four < values_; ++four)
+    gl_.VertexAttribDivisor(kValuesLocation + four, divisor);
 }
 
 BlockProgram::~BlockProgram() {
@@ -168,6 +191,8 @@ void BlockProgram::bind_samplers() const {
   bind("materials", kMaterialUnit);
   bind("scene_depth", kDepthUnit);
   bind("shadow_map", kShadowUnit);
+  bind("scene_color", kSceneUnit);
+  bind("nearest_depth", kNearestUnit);
 }
 
 void BlockProgram::use() const {
@@ -184,32 +209,59 @@ void BlockProgram::set_scene(const ViewUniforms& uniforms) const {
                        glm::value_ptr(uniforms.to_shadow_map));
   gl_.Uniform4fv(at(Uniform::Depths), 1, glm::value_ptr(uniforms.depths));
   gl_.Uniform1i(at(Uniform::LinearTarget), uniforms.linear_target ? 1 : 0);
-  gl_.Uniform1i(at(Uniform::DepthMode), static_cast<GLint>(uniforms.depth_mode));
+  gl_.Uniform1i(at(Uniform::HasDepth), uniforms.has_depth ? 1 : 0);
+  gl_.Uniform1i(at(Uniform::FromZero), uniforms.depth_from_zero ? 1 : 0);
+  const glm::vec4 viewport =
+      uniforms.viewport * glm::ivec4(1, 1, 1, uniforms.rows_go_down ? -1 : 1);
+  gl_.Uniform4fv(at(Uniform::Viewport), 1, glm::value_ptr(viewport));
   gl_.Uniform1i(at(Uniform::ShadowMode), static_cast<GLint>(uniforms.shadow_mode));
   gl_.Uniform3fv(at(Uniform::Sky), 3, glm::value_ptr(uniforms.sky[0]));
   gl_.Uniform1i(at(Uniform::LightCount), uniforms.light_count);
   gl_.Uniform4fv(at(Uniform::Lights), 2 * uniforms.light_count, glm::value_ptr(uniforms.lights[0]));
 }
 
-void BlockProgram::draw(const HeaderBlock& block, const FrameBuffers& buffers) {
-  std::array<GLint, kMaxBlockTextures> slots{};
-  for (std::size_t i = 0; i < slots.size(); ++i)
-    slots[i] = i < block.texture_count ? block.textures[i] : -1;
-  gl_.Uniform1iv(at(Uniform::Slots), slots.size(), slots.data());
+// A record may mirror its mesh, so the shader leaves out the sides that are not wanted. Where both
+// are blended, each record is two instances: its far sides, and then its near ones.
+void BlockProgram::draw_meshes(const BlockCall& call) {
+  constexpr GLint kInTurn = 0, kFront = 1, kBoth = 3;
+  const HeaderBlock& block = call.block;
+  const bool in_turn =
+      block.two_sided && block.pass != Pass::Opaque && call.view.shadow_mode != ShadowMode::Draw;
+  const std::array<GLint, 2> modes = {in_turn           ? kInTurn
+                                      : block.two_sided ? kBoth
+                                                        : kFront,
+                                      block.mesh_colored ? 1 : 0};
+  const std::array<GLint, 2> peeling = {static_cast<GLint>(call.peeling),
+                                        call.view.reverses_depth() ? -1 : 1};
+  gl_.Uniform2iv(at(Uniform::MeshModes), 1, modes.data());
+  gl_.Uniform2iv(at(Uniform::Peeling), 1, peeling.data());
+  set_divisors(RecordKind::Mesh, in_turn ? 2 : 1);
+  gl_.DrawArraysInstanced(GL_TRIANGLES, 0, static_cast<GLsizei>(block.mesh_vertices),
+                          static_cast<GLsizei>(block.count * divisor_));
+}
+
+void BlockProgram::draw(const BlockCall& call) {
+  const HeaderBlock& block = call.block;
+  std::array<glm::ivec2, kMaxBlockTextures> slots;
+  slots.fill({-1, 0});
+  for (std::size_t i = 0; i < block.texture_count; ++i)
+    slots[i] = {block.textures[i], call.textures[block.textures[i]].flags};
+  gl_.Uniform2iv(at(Uniform::Slots), slots.size(), glm::value_ptr(slots[0]));
   gl_.Uniform1i(at(Uniform::BlockMaterial), block.material);
   gl_.Uniform1i(at(Uniform::FadesColor), block.blend.source != BlendFactor::SrcAlpha ? 1 : 0);
 
-  gl_.BindBuffer(GL_ARRAY_BUFFER, buffers.vertices);
+  gl_.BindBuffer(GL_ARRAY_BUFFER, call.buffers.vertices);
   if (!std::exchange(has_drawn_, true)) settle_layout(gl_, block);
   point_at_block(gl_, block);
   const auto count = static_cast<GLsizei>(block.count);
-  if (block.kind == RecordKind::Strip) {
-    gl_.BindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers.indices);
-    gl_.DrawElements(GL_TRIANGLES, 6 * count, GL_UNSIGNED_INT, as_pointer(block.offset));
-  } else if (block.kind == RecordKind::Mesh) {
-    gl_.DrawArraysInstanced(GL_TRIANGLES, 0, static_cast<GLsizei>(block.mesh_vertices), count);
-  } else {
-    gl_.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);
+  switch (block.kind) {
+    case RecordKind::Strip:
+      gl_.BindBuffer(GL_ELEMENT_ARRAY_BUFFER, call.buffers.indices);
+      return gl_.DrawElements(GL_TRIANGLES, 6 * count, GL_UNSIGNED_INT, as_pointer(block.offset));
+    case RecordKind::Mesh: return draw_meshes(call);
+    case RecordKind::Decal:
+      return gl_.DrawArraysInstanced(GL_TRIANGLES, 0, call.view.has_depth ? 36 : 6, count);
+    default: return gl_.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);
   }
 }
 

@@ -1,8 +1,9 @@
-// The shader program and vertex array that draw one kind of record.
+// The shader program and vertex array that draw one kind of record, with one pixel program or none.
 #pragma once
 
 #include "mote/log.hpp"
 #include "render_gl/src/draw/view_uniforms.hpp"
+#include "render_gl/src/gl/textures.hpp"
 
 namespace mote::gl {
 
@@ -12,19 +13,33 @@ struct FrameBuffers {
   GLuint indices;
 };
 
+// Which of a mesh's surfaces a call is for. The numbers are the shaders'.
+enum class Peeling : std::uint8_t { All, Finding, Behind, Nearest };
+
+struct BlockCall {
+  const HeaderBlock& block;
+  const ViewUniforms& view;
+  FrameBuffers buffers;
+  std::span<const Texture> textures;  // of the frame's list
+  Peeling peeling = Peeling::All;
+};
+
 class BlockProgram {
  public:
-  BlockProgram(const Api& gl, RecordKind kind, const LogSink& log);
+  BlockProgram(const Api& gl, RecordKind kind, const PixelProgram& program, const LogSink& log);
   BlockProgram(const BlockProgram&) = delete;
   BlockProgram& operator=(const BlockProgram&) = delete;
   ~BlockProgram();
 
   [[nodiscard]] bool ready() const { return vertex_array_ != 0; }
+  [[nodiscard]] bool suits(const HeaderBlock& block) const {
+    return ready() && block.values == values_;
+  }
   // Binds the program and the vertex array, as the calls below need.
   void use() const;
   void set_scene(const ViewUniforms& uniforms) const;
   // The block's textures and blending must have been set.
-  void draw(const HeaderBlock& block, const FrameBuffers& buffers);
+  void draw(const BlockCall& call);
 
  private:
   enum class Uniform : std::uint8_t;
@@ -32,11 +47,15 @@ class BlockProgram {
     return locations_[static_cast<std::size_t>(uniform)];
   }
   void bind_samplers() const;
+  void set_divisors(RecordKind kind, GLuint divisor);
+  void draw_meshes(const BlockCall& call);
 
   const Api& gl_;
   GLuint program_;
   GLuint vertex_array_ = 0;
-  std::array<GLint, 14> locations_{};
+  std::array<GLint, 18> locations_{};
+  std::uint32_t values_;
+  GLuint divisor_ = 0;  // instances for each record
   bool has_drawn_ = false;
 };
 

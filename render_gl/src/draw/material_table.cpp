@@ -13,17 +13,7 @@ void MaterialTable::grow(std::size_t capacity) {
                           GL_NEAREST, nullptr);
 }
 
-std::string MaterialTable::definitions() {
-  std::string text = "#define SETTING_TEXELS " + std::to_string(kSettingTexels) + "\n";
-  for (std::size_t at = 1; at <= kMaterialSettings.size(); ++at) {
-    text += "#define setting_" + std::string(kMaterialSettings[at - 1].name) + " settings[" +
-            std::to_string(at / 4) + "]." + "xyzw"[at % 4] + "\n";
-  }
-  return text;
-}
-
-void MaterialTable::upload(std::span<const Material> materials,
-                           std::span<const Texture> textures) const {
+void MaterialTable::upload(std::span<const Material> materials) const {
   gl_.BindTexture(GL_TEXTURE_2D, texture_);
   for (std::size_t first = 0; first < materials.size(); first += kInRow) {
     const std::size_t count = std::min(kInRow, materials.size() - first);
@@ -31,11 +21,13 @@ void MaterialTable::upload(std::span<const Material> materials,
     glm::vec4* texel = texels.data();
     for (const Material& material : materials.subspan(first, count)) {
       const std::array<float, 8>& uv = material.region.corners;
-      const Texture& texture = textures[material.texture];
+      const int wraps = static_cast<int>(material.wrap_u) | static_cast<int>(material.wrap_v) << 2 |
+                        static_cast<int>(material.wrap_image) << 4;
       *texel++ = {uv[0], uv[1], uv[2], uv[3]};
       *texel++ = {uv[6], uv[7], uv[4], uv[5]};
       *texel++ = {material.region.columns, material.region.rows, 0, material.texture};
-      *texel++ = {static_cast<int>(material.blend), texture.premultiplied, texture.linear, 0};
+      *texel++ = {static_cast<int>(material.blend),
+                  material.filter == Filter::Nearest ? kIsSharp : 0, wraps, 0};
       for (std::size_t at = 1; at <= kMaterialSettings.size(); ++at)
         texel[at / 4][static_cast<glm::length_t>(at % 4)] =
             material.*kMaterialSettings[at - 1].member;

@@ -1,8 +1,7 @@
-// A frame's materials, as a float texture that the vertex shader reads.
+// A frame's materials, as a float texture that the shaders read.
 #pragma once
 
 #include <glm/vec4.hpp>
-#include <string>
 
 #include "render_gl/src/gl/textures.hpp"
 
@@ -19,16 +18,11 @@ class MaterialTable {
   [[nodiscard]] std::size_t capacity() const { return rows_ * kInRow; }
   // To at least that many, or to the most that a frame can have.
   void grow(std::size_t capacity);
-  // `textures` are those of the frame's list.
-  void upload(std::span<const Material> materials, std::span<const Texture> textures) const;
+  void upload(std::span<const Material> materials) const;
   [[nodiscard]] GLuint texture() const { return texture_; }
 
-  // GLSL that tells a shader the table's layout, and defines `setting_NAME` for each setting.
-  static std::string definitions();
-
  private:
-  // As the vertex shader has them. The settings start at the second float of the fifth texel.
-  static constexpr std::size_t kSettingTexels = kMaterialSettings.size() / 4 + 1;
+  // As the shaders have them.
   static constexpr std::size_t kTexelsEach = 4 + kSettingTexels;
   static constexpr std::size_t kInRow = 64;
 

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "mote/render_gl.hpp"
-#include "render_gl/src/draw/block_program.hpp"
 #include "render_gl/src/draw/mapping.hpp"
+#include "render_gl/src/draw/painter.hpp"
 #include "render_gl/src/draw/shadow_target.hpp"
 #include "render_gl/src/draw/texture_table.hpp"
 #include "render_gl/src/gl/host_state.hpp"
@@ -12,24 +12,6 @@
 
 namespace mote {
 namespace {
-
-// By BlendFactor.
-constexpr auto kGlFactors = std::to_array<GLenum>(
-    {GL_ZERO, GL_ONE, GL_SRC_COLOR, GL_ONE_MINUS_SRC_COLOR, GL_DST_COLOR, GL_ONE_MINUS_DST_COLOR,
-     GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_DST_ALPHA, GL_ONE_MINUS_DST_ALPHA, GL_CONSTANT_COLOR,
-     GL_ONE_MINUS_CONSTANT_COLOR, GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA,
-     GL_SRC_ALPHA_SATURATE});
-
-void set_blend(const gl::Api& gl, const BlendFunction& blend) {
-  const GLenum source = kGlFactors[static_cast<std::size_t>(blend.source)];
-  const GLenum destination = kGlFactors[static_cast<std::size_t>(blend.destination)];
-  // Darkening what is behind does not make it any less opaque.
-  const bool darkens = (source == GL_ZERO && destination == GL_ONE_MINUS_SRC_COLOR) ||
-                       (source == GL_DST_COLOR && destination == GL_ZERO);
-  gl::set_blend_factors(
-      gl, {source, destination, darkens ? GL_ZERO : source, darkens ? GL_ONE : destination});
-  gl.BlendColor(blend.constant[0], blend.constant[1], blend.constant[2], blend.constant[3]);
-}
 
 Status check_buffers(const GlSettings& settings) {
   constexpr std::uint32_t kMostBuffers = 256;  // each has a texture of materials too
@@ -61,19 +43,11 @@ struct GlRenderer::State {
         textures(api, settings.log),
         mapping(ring, textures.packed(), settings),
         shadows(api, settings.shadow_map_size),
-        programs{{{api, RecordKind::Billboard, settings.log},
-                  {api, RecordKind::Quad, settings.log},
-                  {api, RecordKind::Mesh, settings.log},
-                  {api, RecordKind::Strip, settings.log}}},
-        own_frame(settings.frame) {
-    // The game's depth texture may be set up for comparisons, or for filtering that it cannot have.
-    api.GenSamplers(1, &depth_sampler);
-    api.SamplerParameteri(depth_sampler, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    api.SamplerParameteri(depth_sampler, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-  }
+        painter(api, textures, settings.log),
+        own_frame(settings.frame) {}
   State(const State&) = delete;
   State& operator=(const State&) = delete;
-  ~State() { api.DeleteSamplers(1, &depth_sampler); }
+  ~State() = default;
 
   [[nodiscard]] std::optional<gl::HostState> save_host() const {
     return restores ? std::optional<gl::HostState>(std::in_place, api) : std::nullopt;
@@ -103,46 +77,17 @@ struct GlRenderer::State {
       return lose_frame(closed.error());
     textures.look_up(frame.textures());
     ring.fit_materials(frame.materials().size());
-    ring.slot().materials.upload(frame.materials(), textures.found());
+    ring.slot().materials.upload(frame.materials());
     return {};
   }
 
-  void bind(GLuint unit, GLuint texture) const {
-    api.ActiveTexture(GL_TEXTURE0 + unit);
-    api.BindTexture(GL_TEXTURE_2D, texture != 0 ? texture : textures.placeholder());
-  }
-
   void draw_blocks(const Frame& frame, const gl::ViewUniforms& uniforms, GLuint depth_texture) {
-    // Every unit gets a texture, so that none is left with the one that is being drawn to.
-    for (GLuint unit = 0; unit < kMaxBlockTextures; ++unit) bind(unit, 0);
-    bind(gl::kMaterialUnit, ring.slot().materials.texture());
-    bind(gl::kDepthUnit, depth_texture);
-    bind(gl::kShadowUnit, uniforms.shadow_mode == gl::ShadowMode::Read ? shadows.map().texture : 0);
-    api.BindSampler(gl::kDepthUnit, depth_sampler);
-    api.FrontFace(uniforms.mirrors() ? GL_CW : GL_CCW);
-
-    const gl::FrameBuffers buffers = {ring.slot().vertices.name(), ring.slot().indices.name()};
-    std::array<GLuint, kMaxBlockTextures> samplers{};
-    const auto use_sampler = [&](GLuint unit, GLuint sampler) {
-      if (std::exchange(samplers[unit], sampler) != sampler) api.BindSampler(unit, sampler);
-    };
-    std::array<bool, 4> has_scene{};
-    for (const HeaderBlock* block = frame.first(); block != nullptr; block = block->next) {
-      const auto kind = static_cast<std::size_t>(block->kind);
-      if (kind >= programs.size()) continue;
-      programs[kind].use();
-      if (!std::exchange(has_scene[kind], true)) programs[kind].set_scene(uniforms);
-      for (GLuint unit = 0; unit < block->texture_count; ++unit) {
-        const gl::Texture& texture = textures.found()[block->textures[unit]];
-        bind(unit, texture.name);
-        use_sampler(unit, texture.sampler);
-      }
-      if (uniforms.shadow_mode != gl::ShadowMode::Draw) set_blend(api, block->blend);
-      (block->two_sided ? api.Disable : api.Enable)(GL_CULL_FACE);
-      programs[kind].draw(*block, buffers);
-      ++stats.draw_calls;
-    }
-    for (GLuint unit = 0; unit < kMaxBlockTextures; ++unit) use_sampler(unit, 0);
+    const gl::Slot& slot = ring.slot();
+    painter.paint(frame, uniforms,
+                  {{slot.vertices.name(), slot.indices.name()},
+                   slot.materials.texture(),
+                   depth_texture,
+                   uniforms.shadow_mode == gl::ShadowMode::Read ? shadows.map().texture : 0});
     ring.fence();
   }
 
@@ -168,8 +113,7 @@ struct GlRenderer::State {
   gl::TextureTable textures;
   gl::Mapping mapping;
   gl::ShadowTarget shadows;
-  std::array<gl::BlockProgram, 4> programs;  // by RecordKind
-  GLuint depth_sampler = 0;
+  gl::Painter painter;
   Frame own_frame;
   GlStats stats;
 };
@@ -187,8 +131,7 @@ GlRenderer::GlRenderer(const GlSettings& settings) {
       status_ = Error{ErrorCode::OutOfMemory, "GL refused the vertex or index buffer"};
     if (settings.shadow_map_size != 0 && !state_->shadows.ready())
       status_ = Error{ErrorCode::Graphics, "GL refused the shadow map"};
-    if (!std::ranges::all_of(state_->programs, &gl::BlockProgram::ready))
-      status_ = Error{ErrorCode::Graphics, "GL refused the shaders"};
+    if (!state_->painter.ready()) status_ = Error{ErrorCode::Graphics, "GL refused the shaders"};
     if (status_) status_ = state_->own_frame.status();
     if (!status_) state_.reset();
   }
@@ -277,6 +220,7 @@ Result<ShadowMap> GlRenderer::submit_shadows(const Frame& frame) {
 GlStats GlRenderer::stats() const {
   if (state_ == nullptr) return {};
   GlStats stats = state_->stats;
+  state_->painter.add_counts(stats);
   stats.persistent_mapping = state_->ring.persistent();
   stats.buffers = static_cast<std::uint32_t>(state_->ring.size());
   stats.waits = state_->ring.waits();

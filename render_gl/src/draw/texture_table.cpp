@@ -10,7 +10,8 @@ namespace {
 
 GLuint paint_builtin(const Api& gl, std::string_view name) {
   const TextureImage image = builtin_image(name);
-  return upload_image(gl, image.side, image.side, image.pixels.data());
+  return upload_image(gl, image.side, image.side, image.pixels.data(),
+                      Averaging::Even);  // its clear texels are coloured
 }
 
 }  // namespace
@@ -41,15 +42,18 @@ void TextureTable::set(TextureId name, GLuint texture, const TextureOptions& opt
 void TextureTable::look_up(std::span<const FrameTexture> wanted) {
   ++frame_;
   found_.clear();
-  for (const FrameTexture& each : wanted) found_.push_back(find(each));
+  for (const FrameTexture& each : wanted) {
+    Texture& texture = found_.emplace_back(find(each));
+    if (each.unweighted) texture.flags = (texture.flags & ~kMayFringe) | kIsUnweighted;
+  }
 }
 
 Texture TextureTable::find(const FrameTexture& wanted) {
   if (const auto own = by_image_.find(wanted.image); own != by_image_.end())
     return from_game(own->second, wanted);
-  if (packed_.has(wanted.image)) {
-    const GLuint texture = packed_.texture(wanted.image);
-    return texture != 0 ? Texture{texture} : miss(wanted, "it is larger than GL allows");
+  if (packed_.has(wanted)) {
+    const Texture texture = packed_.texture(wanted);
+    return texture.name != 0 ? texture : miss(wanted, "it is larger than GL allows");
   }
   if (const auto named = by_name_.find(wanted.id); named != by_name_.end()) {
     check_sharing(named->second, wanted);
@@ -72,7 +76,9 @@ Texture TextureTable::from_game(GameTexture& texture, const FrameTexture& wanted
 
 void TextureTable::check_sharing(Named& named, const FrameTexture& wanted) {
   if (static_cast<std::uint64_t>(wanted.image) == static_cast<std::uint64_t>(wanted.id)) return;
-  if (std::exchange(named.frame, frame_) == frame_ && !std::exchange(named.told_of_sharing, true)) {
+  const bool is_another = std::exchange(named.image, wanted.image) != wanted.image;
+  if (std::exchange(named.frame, frame_) == frame_ && is_another &&
+      !std::exchange(named.told_of_sharing, true)) {
     log_line(log_, {"different images called '", wanted.name,
                     "' are drawn with one texture; give set_texture each one's ImageId"});
   }

@@ -37,6 +37,7 @@ class TextureTable {
   struct Named {
     GameTexture texture;
     std::uint64_t frame = 0;  // the latest in which it stood for an image that had a file
+    ImageId image{};          // and that image
     bool told_of_sharing = false;
   };
 

@@ -16,7 +16,11 @@ ViewUniforms camera_uniforms(const Frame& frame, const DepthRange& depths,
           .projection = camera.projection,
           .to_shadow_map = glm::translate(shadows.world_to_map, camera.position) *
                            glm::dmat4(glm::dmat3(frame.axes())),
-          .depths = {depths.nearest, depths.farthest, 0, 0}};
+          .depths = {depths.nearest, depths.farthest, 1 / frame.units_per_meter(), 0}};
+}
+
+bool rows_go_down(const Api& gl) {
+  return gl.has_clip_control && gl.integer(GL_CLIP_ORIGIN) == GL_UPPER_LEFT;
 }
 
 void add_light(ViewUniforms& uniforms, const glm::vec3& position, float radius,
@@ -43,11 +47,12 @@ ViewUniforms view_uniforms(const Api& gl, const Frame& frame, const GlView& view
   const Camera& camera = frame.camera();
   ViewUniforms uniforms = camera_uniforms(frame, view.depths, shadows);
   uniforms.linear_target = view.target != TargetKind::Plain;
-  if (view.depth_texture != 0) {
-    const bool from_zero = gl.has_clip_control && gl.integer(GL_CLIP_DEPTH_MODE) == GL_ZERO_TO_ONE;
-    uniforms.depth_mode = from_zero ? DepthMode::FromZero : DepthMode::FromMinusOne;
-    uniforms.unprojection = glm::inverse(glm::dmat4(camera.projection));
-  }
+  gl.GetIntegerv(GL_VIEWPORT, glm::value_ptr(uniforms.viewport));
+  uniforms.rows_go_down = rows_go_down(gl);
+  uniforms.depth_from_zero =
+      gl.has_clip_control && gl.integer(GL_CLIP_DEPTH_MODE) == GL_ZERO_TO_ONE;
+  uniforms.has_depth = view.depth_texture != 0;
+  if (uniforms.has_depth) uniforms.unprojection = glm::inverse(glm::dmat4(camera.projection));
 
   const Lighting& lighting = view.lighting;
   if (lighting.shadows && shadows.texture != 0) uniforms.shadow_mode = ShadowMode::Read;
@@ -71,9 +76,8 @@ ViewUniforms view_uniforms(const Api& gl, const Frame& frame, const GlView& view
 ViewUniforms shadow_uniforms(const Api& gl, const Frame& casters, const ShadowMap& shadows) {
   ViewUniforms uniforms = camera_uniforms(casters, {}, shadows);
   uniforms.shadow_mode = ShadowMode::Draw;
-  const bool upside_down = gl.has_clip_control && gl.integer(GL_CLIP_ORIGIN) == GL_UPPER_LEFT;
   uniforms.projection =
-      glm::scale(glm::mat4(1), {1, upside_down ? -1 : 1, 0}) * uniforms.projection;
+      glm::scale(glm::mat4(1), {1, rows_go_down(gl) ? -1 : 1, 0}) * uniforms.projection;
   return uniforms;
 }
 

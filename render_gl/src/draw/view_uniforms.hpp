@@ -8,8 +8,7 @@
 
 namespace mote::gl {
 
-// The numbers of these two are the shaders'.
-enum class DepthMode : std::uint8_t { None, FromMinusOne, FromZero };
+// The numbers are the shaders'.
 enum class ShadowMode : std::uint8_t { None, Read, Draw };
 
 struct ViewUniforms {
@@ -17,9 +16,12 @@ struct ViewUniforms {
   glm::mat4 projection{1};
   glm::mat4 unprojection{1};
   glm::mat4 to_shadow_map{1};  // from a position relative to the camera
-  glm::vec4 depths{0};
+  glm::vec4 depths{0};         // the nearest and farthest to draw, and the metres in a unit
+  glm::ivec4 viewport{0};
+  bool rows_go_down = false;
   bool linear_target = false;
-  DepthMode depth_mode = DepthMode::None;
+  bool has_depth = false;
+  bool depth_from_zero = false;  // in clip space
   ShadowMode shadow_mode = ShadowMode::None;
   std::array<glm::vec3, 3> sky{};  // ambient, the sun's colour, the way to the sun
   std::array<glm::vec4, 2 * Lighting::kMaxPointLights> lights{};

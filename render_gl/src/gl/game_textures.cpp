@@ -8,18 +8,14 @@ TextureExaminer::~TextureExaminer() {
   for (const auto& [parameters, sampler] : samplers_) gl_.DeleteSamplers(1, &sampler);
 }
 
-// It is otherwise like the texture that is bound.
-GLuint TextureExaminer::sampler_without_mipmaps() {
-  const GLint filter = texture_parameter(gl_, GL_TEXTURE_MAG_FILTER);
-  const GLint across = texture_parameter(gl_, GL_TEXTURE_WRAP_S);
-  const GLint down = texture_parameter(gl_, GL_TEXTURE_WRAP_T);
-  GLuint& sampler = samplers_[{filter, across, down}];
+GLuint TextureExaminer::sampler(GLint filter, bool has_levels) {
+  GLuint& sampler = samplers_[{filter, has_levels}];
   if (sampler != 0) return sampler;
+  const GLint with_levels =
+      filter == GL_NEAREST ? GL_NEAREST_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_NEAREST;
   gl_.GenSamplers(1, &sampler);
-  gl_.SamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, filter);
+  gl_.SamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, has_levels ? with_levels : filter);
   gl_.SamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, filter);
-  gl_.SamplerParameteri(sampler, GL_TEXTURE_WRAP_S, across);
-  gl_.SamplerParameteri(sampler, GL_TEXTURE_WRAP_T, down);
   return sampler;
 }
 
@@ -27,14 +23,19 @@ Texture TextureExaminer::examine(GameTexture& texture) {
   if (texture.examined.name != 0) return texture.examined;
   const std::optional<TextureTraits> traits = texture_traits(gl_, texture.name);
   if (!traits) return {};
-  // A sampler overrides this parameter, and always decodes.
-  const bool skips_decoding =
-      !traits->lacks_mipmaps && gl_.has_srgb_decode &&
-      texture_parameter(gl_, GL_TEXTURE_SRGB_DECODE_EXT) == GL_SKIP_DECODE_EXT;
-  const Texture examined = {
-      texture.name, traits->lacks_mipmaps ? sampler_without_mipmaps() : 0,
-      texture.options.premultiplied,
-      traits->srgb ? !skips_decoding : traits->deep && texture.options.linear};
+  const GLint near_filter = texture_parameter(gl_, GL_TEXTURE_MAG_FILTER);
+  const GLint far_filter = texture_parameter(gl_, GL_TEXTURE_MIN_FILTER);
+  const bool has_levels =
+      !traits->lacks_mipmaps && far_filter != GL_NEAREST && far_filter != GL_LINEAR;
+  // A sampler always decodes an sRGB format, whatever the texture has been told.
+  const bool linear = traits->srgb || (traits->deep && texture.options.linear);
+  int flags = (linear ? kIsLinear : 0) | (has_levels ? 0 : kHasOneLevel);
+  if (texture.options.premultiplied) {
+    flags |= kIsPremultiplied;
+  } else if (near_filter != GL_NEAREST) {
+    flags |= kMayFringe;
+  }
+  const Texture examined = {texture.name, sampler(near_filter, has_levels), flags};
   if (!traits->may_be_empty) texture.examined = examined;
   return examined;
 }

@@ -24,10 +24,10 @@ class TextureExaminer {
   Texture examine(GameTexture& texture);
 
  private:
-  GLuint sampler_without_mipmaps();
+  GLuint sampler(GLint filter, bool has_levels);
 
   const Api& gl_;
-  std::map<std::array<GLint, 3>, GLuint> samplers_;  // by their filter and wrapping
+  std::map<std::pair<GLint, bool>, GLuint> samplers_;
 };
 
 }  // namespace mote::gl

@@ -61,7 +61,6 @@ Status Api::load(GlFunction (*get_proc_address)(const char*)) {
   }
   if (!es || version >= 31) find(GetTexLevelParameteriv, "glGetTexLevelParameteriv");
   has_texture_storage = es || version >= 42 || has_extension(*this, "GL_ARB_texture_storage");
-  has_srgb_decode = has_extension(*this, "GL_EXT_texture_sRGB_decode");
   has_clip_control = es ? has_extension(*this, "GL_EXT_clip_control")
                         : version >= 45 || has_extension(*this, "GL_ARB_clip_control");
   if (!complete)

@@ -16,7 +16,7 @@ namespace mote::gl {
   X(BUFFERDATA, BufferData) X(CHECKFRAMEBUFFERSTATUS, CheckFramebufferStatus) \
   X(CLEARBUFFERFV, ClearBufferfv) X(CLIENTWAITSYNC, ClientWaitSync) X(COLORMASK, ColorMask) \
   X(COMPILESHADER, CompileShader) X(CREATEPROGRAM, CreateProgram) X(CREATESHADER, CreateShader) \
-  X(CULLFACE, CullFace) X(DELETEBUFFERS, DeleteBuffers) \
+  X(DELETEBUFFERS, DeleteBuffers) \
   X(DELETEFRAMEBUFFERS, DeleteFramebuffers) X(DELETEPROGRAM, DeleteProgram) \
   X(DELETESAMPLERS, DeleteSamplers) X(DELETESHADER, DeleteShader) X(DELETESYNC, DeleteSync) \
   X(DELETETEXTURES, DeleteTextures) X(DELETEVERTEXARRAYS, DeleteVertexArrays) \
@@ -37,11 +37,12 @@ namespace mote::gl {
   X(ISPROGRAM, IsProgram) X(LINKPROGRAM, LinkProgram) X(MAPBUFFERRANGE, MapBufferRange) \
   X(PIXELSTOREI, PixelStorei) X(SAMPLERPARAMETERI, SamplerParameteri) \
   X(SHADERSOURCE, ShaderSource) X(TEXIMAGE2D, TexImage2D) X(TEXPARAMETERI, TexParameteri) \
-  X(TEXSUBIMAGE2D, TexSubImage2D) X(UNIFORM1I, Uniform1i) X(UNIFORM1IV, Uniform1iv) \
+  X(TEXSUBIMAGE2D, TexSubImage2D) X(UNIFORM1I, Uniform1i) X(UNIFORM2IV, Uniform2iv) \
   X(UNIFORM3FV, Uniform3fv) X(UNIFORM4FV, Uniform4fv) X(UNIFORMMATRIX4FV, UniformMatrix4fv) \
   X(UNMAPBUFFER, UnmapBuffer) X(USEPROGRAM, UseProgram) \
   X(VERTEXATTRIBDIVISOR, VertexAttribDivisor) X(VERTEXATTRIBIPOINTER, VertexAttribIPointer) \
-  X(VERTEXATTRIBPOINTER, VertexAttribPointer) X(VIEWPORT, Viewport)
+  X(VERTEXATTRIBPOINTER, VertexAttribPointer) X(VIEWPORT, Viewport) \
+  X(BLITFRAMEBUFFER, BlitFramebuffer) X(DRAWBUFFERS, DrawBuffers) X(READBUFFER, ReadBuffer)
 
 // Each of these is null unless the context offers it.
 #define MOTE_GL_OPTIONAL_FUNCTIONS(X) \
@@ -63,8 +64,7 @@ struct Api {
   bool es = false;
   bool has_clip_control = false;
   bool has_texture_storage = false;
-  bool has_srgb_decode = false;  // a texture can be told not to decode
-  GLuint draw_buffers = 1;       // that have colour masks of their own
+  GLuint draw_buffers = 1;  // that have colour masks of their own
 
   Status load(GlFunction (*get_proc_address)(const char*));
 

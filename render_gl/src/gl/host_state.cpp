@@ -74,7 +74,6 @@ void set_neutral_state(const Api& gl, Masking masking) {
     set_color_mask(gl, buffer, {on, on, on, on});
   }
   gl.DepthMask(GL_FALSE);
-  gl.CullFace(GL_BACK);
   if (!gl.es) {
     gl.PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     gl.ProvokingVertex(GL_LAST_VERTEX_CONVENTION);
@@ -99,7 +98,6 @@ HostState::HostState(const Api& gl)
       active_texture_(gl.integer(GL_ACTIVE_TEXTURE)),
       depth_mask_(gl.integer(GL_DEPTH_WRITEMASK)),
       depth_function_(gl.integer(GL_DEPTH_FUNC)),
-      cull_mode_(gl.integer(GL_CULL_FACE_MODE)),
       front_face_(gl.integer(GL_FRONT_FACE)) {
   for (std::size_t i = 0; i < switches(gl).size(); ++i)
     switches_ |= std::uint32_t{gl.IsEnabled(kSwitches[i])} << i;
@@ -144,7 +142,6 @@ HostState::~HostState() {
   gl_.BindBuffer(GL_PIXEL_UNPACK_BUFFER, unpack_buffer_);
   gl_.DepthMask(depth_mask_ != 0 ? GL_TRUE : GL_FALSE);
   gl_.DepthFunc(depth_function_);
-  gl_.CullFace(cull_mode_);
   gl_.FrontFace(front_face_);
   if (gl_.es) return;
   gl_.PolygonMode(GL_FRONT_AND_BACK, polygon_mode_[0]);
@@ -152,12 +149,15 @@ HostState::~HostState() {
 }
 
 HostTarget::HostTarget(const Api& gl)
-    : gl_(gl), framebuffer_(gl.integer(GL_DRAW_FRAMEBUFFER_BINDING)) {
+    : gl_(gl),
+      framebuffer_(gl.integer(GL_DRAW_FRAMEBUFFER_BINDING)),
+      read_framebuffer_(gl.integer(GL_READ_FRAMEBUFFER_BINDING)) {
   gl.GetIntegerv(GL_VIEWPORT, viewport_.data());
 }
 
 HostTarget::~HostTarget() {
   gl_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_);
+  gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, read_framebuffer_);
   gl_.Viewport(viewport_[0], viewport_[1], viewport_[2], viewport_[3]);
 }
 

@@ -12,7 +12,9 @@ namespace mote::gl {
 inline constexpr GLuint kMaterialUnit = kMaxBlockTextures;
 inline constexpr GLuint kDepthUnit = kMaterialUnit + 1;
 inline constexpr GLuint kShadowUnit = kMaterialUnit + 2;
-inline constexpr GLuint kTextureUnits = kMaterialUnit + 3;
+inline constexpr GLuint kSceneUnit = kMaterialUnit + 3;
+inline constexpr GLuint kNearestUnit = kMaterialUnit + 4;
+inline constexpr GLuint kTextureUnits = kMaterialUnit + 5;
 
 // Those of the first draw buffer: source and destination, for colour and then for alpha.
 using BlendFactors = std::array<GLenum, 4>;
@@ -51,10 +53,10 @@ class HostState {
   BlendFactors factors_;
   GLint equation_rgb_, equation_alpha_, blending_;
   GLint program_, vertex_array_, array_buffer_, unpack_buffer_, active_texture_;
-  GLint depth_mask_, depth_function_, cull_mode_, front_face_;
+  GLint depth_mask_, depth_function_, front_face_;
 };
 
-// The same for the framebuffer and the viewport, which are always put back.
+// The same for the framebuffers and the viewport, which are always put back.
 class HostTarget {
  public:
   explicit HostTarget(const Api& gl);
@@ -62,9 +64,12 @@ class HostTarget {
   HostTarget& operator=(const HostTarget&) = delete;
   ~HostTarget();
 
+  [[nodiscard]] GLuint framebuffer() const { return framebuffer_; }  // for drawing
+
  private:
   const Api& gl_;
   GLint framebuffer_;
+  GLint read_framebuffer_;
   std::array<GLint, 4> viewport_{};
 };
 

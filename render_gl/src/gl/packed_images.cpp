@@ -4,31 +4,47 @@
 #include <utility>
 
 namespace mote::gl {
+namespace {
+
+// It cannot if all its texels have one colour, or one alpha.
+bool may_fringe(std::span<const std::uint8_t> pixels) {
+  bool colors_differ = false;
+  bool alphas_differ = false;
+  for (std::size_t at = 0; at < pixels.size(); ++at)
+    (at % 4 == 3 ? alphas_differ : colors_differ) |= pixels[at] != pixels[at % 4];
+  return colors_differ && alphas_differ;
+}
+
+}  // namespace
 
 PackedImages::~PackedImages() {
-  for (const auto& [id, image] : images_) gl_.DeleteTextures(1, &image.texture);
+  for (const auto& [id, image] : images_) gl_.DeleteTextures(1, &image.texture.name);
 }
 
 void PackedImages::offer(const TextureInfo& texture) {
-  auto found = images_.find(texture.image);
+  const std::pair key(texture.image, texture.unweighted);
+  auto found = images_.find(key);
   if (found == images_.end()) {
     found = images_
-                .emplace(texture.image, Image{static_cast<GLsizei>(texture.width),
-                                              static_cast<GLsizei>(texture.height),
-                                              {texture.pixels.begin(), texture.pixels.end()}})
+                .emplace(key, Image{static_cast<GLsizei>(texture.width),
+                                    static_cast<GLsizei>(texture.height),
+                                    {texture.pixels.begin(), texture.pixels.end()}})
                 .first;
     bytes_ += found->second.bytes();
   }
   found->second.last_view = view_;
 }
 
-GLuint PackedImages::texture(ImageId image) {
-  Image& own = images_.find(image)->second;
+Texture PackedImages::texture(const FrameTexture& wanted) {
+  Image& own = images_.find({wanted.image, wanted.unweighted})->second;
   if (own.pixels.empty()) return own.texture;
   delete_idle();
   const std::vector<std::uint8_t> pixels = std::exchange(own.pixels, {});
-  if (std::max(own.width, own.height) <= gl_.integer(GL_MAX_TEXTURE_SIZE))
-    own.texture = upload_image(gl_, own.width, own.height, pixels.data());
+  if (std::max(own.width, own.height) > gl_.integer(GL_MAX_TEXTURE_SIZE)) return {};
+  const bool weighs = !wanted.unweighted && may_fringe(pixels);
+  own.texture = {.name = upload_image(gl_, own.width, own.height, pixels.data(),
+                                      weighs ? Averaging::ByAlpha : Averaging::Even),
+                 .flags = weighs ? kMayFringe : 0};
   return own.texture;
 }
 
@@ -38,7 +54,7 @@ void PackedImages::delete_idle() {
         images_, {}, [](const auto& entry) { return entry.second.last_view; });
     if (view_ - oldest->second.last_view < kIdleViews) return;
     bytes_ -= oldest->second.bytes();
-    gl_.DeleteTextures(1, &oldest->second.texture);
+    gl_.DeleteTextures(1, &oldest->second.texture.name);
     images_.erase(oldest);
   }
 }

@@ -24,16 +24,18 @@ class PackedImages {
   // Copies the pixels, unless it has them. It needs no GL.
   void offer(const TextureInfo& texture);
 
-  [[nodiscard]] bool has(ImageId image) const { return images_.contains(image); }
-  // Uploads it the first time, which needs the neutral state. 0 if it is too large for GL.
-  GLuint texture(ImageId image);
+  [[nodiscard]] bool has(const FrameTexture& wanted) const {
+    return images_.contains({wanted.image, wanted.unweighted});
+  }
+  // Uploads it the first time, which needs the neutral state. None if it is too large for GL.
+  Texture texture(const FrameTexture& wanted);
 
  private:
   struct Image {
     GLsizei width = 0;
     GLsizei height = 0;
     std::vector<std::uint8_t> pixels;  // until it is uploaded
-    GLuint texture = 0;
+    Texture texture;
     std::uint64_t last_view = 0;
 
     [[nodiscard]] std::uint64_t bytes() const { return std::uint64_t{4} * width * height; }
@@ -45,7 +47,7 @@ class PackedImages {
   std::uint64_t budget_;
   std::uint64_t bytes_ = 0;
   std::uint64_t view_ = 0;
-  std::map<ImageId, Image> images_;
+  std::map<std::pair<ImageId, bool>, Image> images_;  // by whether they are unweighted too
 };
 
 }  // namespace mote::gl

@@ -1,14 +1,70 @@
 #include "render_gl/src/gl/textures.hpp"
 
+#include <algorithm>
+#include <utility>
+#include <vector>
+
 namespace mote::gl {
+namespace {
+
+// A format and type of pixels that OpenGL ES allows for it.
+std::pair<GLenum, GLenum> layout_for(GLenum format) {
+  switch (format) {
+    case GL_DEPTH_COMPONENT32F: return {GL_DEPTH_COMPONENT, GL_FLOAT};
+    case GL_RGBA16F:
+    case GL_RGBA32F: return {GL_RGBA, GL_FLOAT};
+    case GL_R11F_G11F_B10F:
+    case GL_RGB16F:
+    case GL_RGB32F: return {GL_RGB, GL_FLOAT};
+    case GL_RGB8:
+    case GL_RGB565: return {GL_RGB, GL_UNSIGNED_BYTE};
+    case GL_RGB10_A2: return {GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV};
+    case GL_RGBA16: return {GL_RGBA, GL_UNSIGNED_SHORT};
+    default: return {GL_RGBA, GL_UNSIGNED_BYTE};
+  }
+}
+
+// Where all are clear, their colours count evenly.
+std::vector<std::uint8_t> halved_by_alpha(const std::uint8_t* pixels, std::size_t width,
+                                          std::size_t height) {
+  const std::size_t columns = std::max<std::size_t>(width / 2, 1);
+  const std::size_t rows = std::max<std::size_t>(height / 2, 1);
+  std::vector<std::uint8_t> half;
+  half.reserve(4 * columns * rows);
+  for (std::size_t index = 0; index < columns * rows; ++index) {
+    const std::size_t column = index % columns;
+    const std::size_t row = index / columns;
+    std::array<std::uint32_t, 4> sums{};
+    std::uint32_t weights = 0;
+    std::uint32_t count = 0;
+    for (std::size_t y = row * height / rows; y < (row + 1) * height / rows; ++y) {
+      for (std::size_t x = column * width / columns; x < (column + 1) * width / columns; ++x) {
+        const std::uint8_t* texel = pixels + 4 * (y * width + x);
+        const std::uint32_t weight = 1024U * texel[3] + 1;
+        for (std::size_t part = 0; part < 3; ++part) sums[part] += texel[part] * weight;
+        sums[3] += texel[3];
+        weights += weight;
+        ++count;
+      }
+    }
+    for (std::size_t part = 0; part < 4; ++part) {
+      const std::uint32_t whole = std::max(part < 3 ? weights : count, 1U);
+      half.push_back(static_cast<std::uint8_t>((sums[part] + whole / 2) / whole));
+    }
+  }
+  return half;
+}
+
+}  // namespace
 
 GLuint make_texture(const Api& gl, GLenum format, GLsizei width, GLsizei height, GLenum filter,
                     const void* pixels) {
   GLuint texture = 0;
   gl.GenTextures(1, &texture);
   gl.BindTexture(GL_TEXTURE_2D, texture);
-  gl.TexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(format), width, height, 0, GL_RGBA,
-                format == GL_RGBA8 ? GL_UNSIGNED_BYTE : GL_FLOAT, pixels);
+  const auto [layout, type] = layout_for(format);
+  gl.TexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(format), width, height, 0, layout, type,
+                pixels);
   gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, static_cast<GLint>(filter));
   gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER,
                    filter == GL_NEAREST ? GL_NEAREST : GL_LINEAR);
@@ -17,9 +73,20 @@ GLuint make_texture(const Api& gl, GLenum format, GLsizei width, GLsizei height,
   return texture;
 }
 
-GLuint upload_image(const Api& gl, GLsizei width, GLsizei height, const std::uint8_t* pixels) {
+GLuint upload_image(const Api& gl, GLsizei width, GLsizei height, const std::uint8_t* pixels,
+                    Averaging averaging) {
   const GLuint texture = make_texture(gl, GL_RGBA8, width, height, GL_LINEAR_MIPMAP_LINEAR, pixels);
-  gl.GenerateMipmap(GL_TEXTURE_2D);
+  gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
+  gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_REPEAT);
+  if (averaging == Averaging::Even) gl.GenerateMipmap(GL_TEXTURE_2D);
+  std::vector<std::uint8_t> coarser;
+  for (GLint level = 1; averaging == Averaging::ByAlpha && std::max(width, height) > 1; ++level) {
+    coarser = halved_by_alpha(level == 1 ? pixels : coarser.data(), width, height);
+    width = std::max(width / 2, 1);
+    height = std::max(height / 2, 1);
+    gl.TexImage2D(GL_TEXTURE_2D, level, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                  coarser.data());
+  }
   return texture;
 }
 

@@ -2,20 +2,26 @@
 #pragma once
 
 #include "render_gl/src/gl/gl_api.hpp"
+#include "render_gl/src/shaders/shader_text.hpp"
 
 namespace mote::gl {
 
-// Makes an RGBA texture with its edges clamped, and leaves it bound. `pixels` may be null.
+// Makes a texture with its edges clamped, and leaves it bound. `pixels` are null unless it is
+// GL_RGBA8.
 GLuint make_texture(const Api& gl, GLenum format, GLsizei width, GLsizei height, GLenum filter,
                     const void* pixels);
-// The same from a byte a channel, with mipmaps.
-GLuint upload_image(const Api& gl, GLsizei width, GLsizei height, const std::uint8_t* pixels);
+
+// How the colours of four texels make one of the next level.
+enum class Averaging : std::uint8_t { Even, ByAlpha };
+
+// From sRGB and straight alpha, a byte each. It has mipmaps, and repeats.
+GLuint upload_image(const Api& gl, GLsizei width, GLsizei height, const std::uint8_t* pixels,
+                    Averaging averaging);
 
 struct Texture {
   GLuint name = 0;     // 0 for none
-  GLuint sampler = 0;  // 0 to go by its own parameters
-  bool premultiplied = false;
-  bool linear = false;  // sampling gives linear light
+  GLuint sampler = 0;  // 0 to go by its own parameters; either way it repeats
+  int flags = 0;       // of ImageFlag
 };
 
 }  // namespace mote::gl

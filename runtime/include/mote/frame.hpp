@@ -214,6 +214,7 @@ class Frame {
   [[nodiscard]] const Camera& camera() const { return camera_; }
   // Turns the records' vectors, which are right-handed with Y up, into the world's axes.
   [[nodiscard]] const glm::mat3& axes() const { return axes_; }
+  [[nodiscard]] float units_per_meter() const { return units_; }
   // Holds all that is in view.
   [[nodiscard]] DepthRange depths() const { return depths_; }
   [[nodiscard]] const FrameReport& report() const { return report_; }
@@ -232,6 +233,7 @@ class Frame {
   std::span<PointLight> lights_;
   Camera camera_;
   glm::mat3 axes_{1};
+  float units_ = 1;
   DepthRange depths_;
   FrameReport report_;
   const FrameHost* host_ = nullptr;

@@ -78,6 +78,7 @@ FrameWriter::FrameWriter(Frame& frame, const Camera& camera, const Axes& axes,
       memory_(memory),
       units_(static_cast<float>(axes.units_per_meter)) {
   frame.axes_ = axes.from_y_up();
+  frame.units_ = units_;
   frame.first_ = nullptr;
   forget_materials();
   frame.lights_ = {};
@@ -154,8 +155,8 @@ Material FrameWriter::as_listed(Material material, const DrawPlan& plan) const {
   const vm::Look& look = *plan.look;
   const bool is_mesh = plan.kind == RecordKind::Mesh;
   material.wrap_u =
-      look.wrap.value_or(is_mesh || plan.kind == RecordKind::Strip ? Wrap::Repeat : Wrap::Clamp);
-  material.wrap_v = look.wrap.value_or(is_mesh ? Wrap::Repeat : Wrap::Clamp);
+      look.wrap.value_or(is_mesh || plan.kind == RecordKind::Strip ? Wrap::Restart : Wrap::Clamp);
+  material.wrap_v = look.wrap.value_or(is_mesh ? Wrap::Restart : Wrap::Clamp);
   material.wrap_image = look.wrap.value_or(Wrap::Repeat);
   material.filter = look.filter;
   return material;

@@ -10,6 +10,7 @@
 
 #include "mote/material.hpp"
 #include "runtime/src/textures/builtin_flipbooks.hpp"
+#include "runtime/src/textures/builtin_patterns.hpp"
 
 namespace mote::textures {
 namespace {
@@ -150,7 +151,12 @@ TextureImage paint_named(std::string_view name) {
                                                                      {spray, kSmall},
                                                                      {paint_flame, kLarge},
                                                                      {paint_fireball, kLarge},
-                                                                     {paint_cloud, kLarge}}};
+                                                                     {paint_cloud, kLarge},
+                                                                     {paint_noise, kMedium},
+                                                                     {paint_cells, kMedium},
+                                                                     {paint_hexes, kMedium},
+                                                                     {paint_flow, kSmall},
+                                                                     {paint_bumps, kMedium}}};
   const auto index = static_cast<std::size_t>(std::ranges::find(kBuiltinTextures, name) -
                                               kBuiltinTextures.begin());
   const auto [columns, rows] = builtin_tiles(name);

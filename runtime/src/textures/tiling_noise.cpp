@@ -15,18 +15,6 @@ glm::vec2 random_point(glm::ivec2 cell, int cells) {
   return {random_fraction(cell.x, cell.y, cells), random_fraction(cell.x, cell.y, cells + 1)};
 }
 
-float gradient_noise(glm::vec2 point, int cells) {
-  const glm::ivec2 cell(point);
-  const glm::vec2 inside = point - glm::vec2(cell);
-  const auto slope = [&](int x, int y) {
-    return glm::dot(4.0F * random_point(cell + glm::ivec2(x, y), cells) - 2.0F,
-                    inside - glm::vec2(x, y));
-  };
-  const glm::vec2 eased = inside * inside * (3.0F - 2.0F * inside);
-  return glm::mix(glm::mix(slope(0, 0), slope(1, 0), eased.x),
-                  glm::mix(slope(0, 1), slope(1, 1), eased.x), eased.y);
-}
-
 // A dome over the nearest of one point in each cell.
 float cell_noise(glm::vec2 point, int cells) {
   float nearest = 1;
@@ -39,6 +27,18 @@ float cell_noise(glm::vec2 point, int cells) {
 }
 
 }  // namespace
+
+float gradient_noise(glm::vec2 point, int cells) {
+  const glm::ivec2 cell(point);
+  const glm::vec2 inside = point - glm::vec2(cell);
+  const auto slope = [&](int x, int y) {
+    return glm::dot(4.0F * random_point(cell + glm::ivec2(x, y), cells) - 2.0F,
+                    inside - glm::vec2(x, y));
+  };
+  const glm::vec2 eased = inside * inside * (3.0F - 2.0F * inside);
+  return glm::mix(glm::mix(slope(0, 0), slope(1, 0), eased.x),
+                  glm::mix(slope(0, 1), slope(1, 1), eased.x), eased.y);
+}
 
 float random_fraction(int a, int b, int salt) {
   std::uint32_t bits = 0;

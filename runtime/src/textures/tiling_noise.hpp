@@ -10,6 +10,10 @@ namespace mote::textures {
 // From 0 up to 1, and the same for the same arguments.
 float random_fraction(int a, int b, int salt);
 
+// Smooth hills, from about −1 to 1. `point` is from 0 up to `cells`, a power of two, where it
+// repeats.
+float gradient_noise(glm::vec2 point, int cells);
+
 // Repeats every 1 each way.
 class TilingNoise {
  public:

@@ -12,7 +12,8 @@ namespace mote {
 inline constexpr auto kBuiltinTextures = std::to_array<std::string_view>(
     {"builtin:soft", "builtin:square", "builtin:disc", "builtin:spark", "builtin:smoke",
      "builtin:ring", "builtin:flare", "builtin:swirl", "builtin:spray", "builtin:flame",
-     "builtin:fireball", "builtin:cloud"});
+     "builtin:fireball", "builtin:cloud", "builtin:noise", "builtin:cells", "builtin:hexes",
+     "builtin:flow", "builtin:bumps"});
 
 // The columns and rows of a built-in flipbook, and 1 by 1 for any other texture.
 constexpr std::array<std::uint16_t, 2> builtin_tiles(std::string_view name) {
@@ -35,7 +36,12 @@ enum class Blend : std::uint8_t {
 };
 
 // What an image shows past its edges.
-enum class Wrap : std::uint8_t { Clamp, Repeat, Mirror };
+enum class Wrap : std::uint8_t {
+  Clamp,
+  Repeat,  // filtering joins each edge to the opposite one, if the tile is the whole image
+  Mirror,
+  Restart,  // as Repeat, but it never does
+};
 enum class Filter : std::uint8_t { Linear, Nearest };
 
 // OpenGL's, by the same names.

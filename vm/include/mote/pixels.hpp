@@ -27,7 +27,7 @@ enum class PixelOp : std::uint8_t {
   // else the start of the first.
   Curve,
   Sample,  // channel `part` of the program's texture `c`, at (a, b)
-  Texel,   // channel `part` of the material's tile at (a, b), faded into the next tile
+  Texel,   // the same of the material: `c` is 1 for its tile, 2 for the next, 0 for their fade
   Output,  // a, which is also the PixelOutput `part`
 };
 
@@ -51,6 +51,9 @@ enum class PixelOutput : std::uint8_t {
   Alpha,                      // in place of c.a t.a
   Cover,                      // in place of t.a where that stands alone
   NormalX, NormalY, NormalZ,  // along rising u, along falling v, and out of the surface
+  // The share of a light that it takes from each of those three ways, and from their opposites.
+  // A way counts by its squared cosine with the light's. Of ambient light it takes their mean.
+  LightRight, LightUp, LightFront, LightLeft, LightDown, LightBack,
   DistortX, DistortY,         // for Blend::Distort: right and up, in heights of the view
   OffsetX, OffsetY, OffsetZ,  // added to the position; all that a vertex stream gives
 };
@@ -73,8 +76,8 @@ struct PixelTexture {
   friend bool operator==(const PixelTexture&, const PixelTexture&) = default;
 };
 
-inline constexpr std::size_t kMaxPixelInstructions = 1024;  // in a stream, as is the next
-inline constexpr std::size_t kMaxPixelReads = 64;        // Sample and Texel, so 16 of four channels
+inline constexpr std::size_t kMaxPixelInstructions = 1024;  // in a stream, as are the next two
+inline constexpr std::size_t kMaxPixelReads = 16;  // of textures; channels of one place count once
 inline constexpr std::size_t kMaxCurvePieces = 512;      // of all its Curve instructions
 inline constexpr std::size_t kMaxPixelConstants = 4096;  // in a program, as are the next two
 inline constexpr std::size_t kMaxPixelValues = 24;

@@ -23,7 +23,8 @@ enum class ErrorCode : std::uint8_t {
 struct Error {
   ErrorCode code = ErrorCode::None;
   // Names the cause. It is a literal, but for that of a `restore` that names an effect, which lasts
-  // until that world's next `restore` or its end.
+  // until that world's next `restore` or its end, and one that gives a place in a pixel stream,
+  // which lasts until that thread next reads a compiled effect.
   const char* message = "";
 };
 

@@ -70,7 +70,7 @@ enum class Type : std::uint8_t {
 };
 
 // How far a value may vary.
-enum class Vary : std::uint8_t { Constant, Instance, Particle };
+enum class Vary : std::uint8_t { Constant, Instance, Particle, Pixel };
 
 enum class Use : std::uint8_t {
   Operand,

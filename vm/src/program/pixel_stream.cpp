@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <bitset>
+#include <charconv>
 
 #include "vm/src/program/op_table.hpp"
 
@@ -14,21 +15,40 @@ const OpInfo& shared_op_info(PixelOp op) {
                                  static_cast<int>(Op::Add)));
 }
 
+// That of the last of these instructions.
+void add_work(PixelWork& work, std::span<const PixelInstruction> so_far) {
+  const PixelInstruction& last = so_far.back();
+  if (last.op == PixelOp::Curve) work.curve_pieces += last.c;
+  if (last.op != PixelOp::Sample && last.op != PixelOp::Texel) return;
+  const auto reads_there = [&](const PixelInstruction& each) {
+    return each.op == last.op && each.a == last.a && each.b == last.b && each.c == last.c;
+  };
+  if (std::ranges::count_if(so_far, reads_there) == 1) ++work.texture_reads;
+}
+
+struct PixelFault {
+  const char* cause = nullptr;  // null if there is none
+  std::size_t instruction = 0;
+};
+
 class PixelVerifier {
  public:
-  PixelVerifier(const PixelProgram& program, PixelStage stage) : program_(program), stage_(stage) {}
+  PixelVerifier(const PixelProgram& program, PixelStage stage)
+      : program_(program),
+        stage_(stage),
+        stream_(stage == PixelStage::Vertex ? program.vertex : program.pixel) {}
 
   PixelFault run() {
-    const auto stream = stage_ == PixelStage::Vertex ? program_.vertex : program_.pixel;
-    if (stream.size() > kMaxPixelInstructions)
+    if (stream_.size() > kMaxPixelInstructions)
       return {"a pixel stream has over 1,024 instructions", kMaxPixelInstructions};
-    for (std::size_t at = 0; at < stream.size(); ++at) {
-      if (const char* cause = check(stream[at], at)) return {cause, at};
+    for (std::size_t at = 0; at < stream_.size(); ++at) {
+      if (const char* cause = check(stream_[at], at)) return {cause, at};
     }
     using O = PixelOutput;
     if (!is_whole(O::U, O::V) || !is_whole(O::Red, O::Blue) || !is_whole(O::NormalX, O::NormalZ) ||
-        !is_whole(O::DistortX, O::DistortY) || !is_whole(O::OffsetX, O::OffsetZ))
-      return {"a pixel stream gives part of a vector", stream.size() - 1};
+        !is_whole(O::LightRight, O::LightBack) || !is_whole(O::DistortX, O::DistortY) ||
+        !is_whole(O::OffsetX, O::OffsetZ))
+      return {"a pixel stream gives part of a vector", stream_.size() - 1};
     return {};
   }
 
@@ -48,11 +68,9 @@ class PixelVerifier {
     }
     if (!names_something(instruction))
       return "a pixel instruction names something that its stream does not have";
-    if (instruction.op == PixelOp::Curve && (pieces_ += instruction.c) > kMaxCurvePieces)
-      return "a pixel stream's curves have over 512 pieces";
-    const bool reads = instruction.op == PixelOp::Sample || instruction.op == PixelOp::Texel;
-    if (reads && ++reads_ > kMaxPixelReads)
-      return "a pixel stream reads over 64 channels of textures";
+    add_work(work_, stream_.first(at + 1));
+    if (work_.curve_pieces > kMaxCurvePieces) return "a pixel stream's curves have over 512 pieces";
+    if (work_.texture_reads > kMaxPixelReads) return "a pixel stream has over 16 reads of textures";
     if (instruction.op != PixelOp::Output) return nullptr;
     if (given_[instruction.part]) return "a pixel stream gives an output twice";
     given_[instruction.part] = true;
@@ -69,7 +87,7 @@ class PixelVerifier {
         return PixelInput{part} <= (in_vertex ? PixelInput::EyeDistance : PixelInput::ScreenV);
       case PixelOp::Curve: return c != 0 && b + kCurvePieceFloats * c <= program_.constants.size();
       case PixelOp::Sample: return part < 4 && c < program_.textures.size();
-      case PixelOp::Texel: return part < 4;
+      case PixelOp::Texel: return part < 4 && c <= 2;
       case PixelOp::Output:
         return part < given_.size() && in_vertex == (PixelOutput{part} >= PixelOutput::OffsetX);
       default: return true;
@@ -78,9 +96,9 @@ class PixelVerifier {
 
   const PixelProgram& program_;
   PixelStage stage_;
+  std::span<const PixelInstruction> stream_;
   std::bitset<kPixelOutputNames.size()> given_;
-  std::size_t reads_ = 0;
-  std::size_t pieces_ = 0;
+  PixelWork work_;
 };
 
 }  // namespace
@@ -106,8 +124,34 @@ std::size_t pixel_input_count(PixelOp op) {
   return op == PixelOp::Sample || op == PixelOp::Texel ? 2 : 1;
 }
 
-PixelFault check_pixel_stream(const PixelProgram& program, PixelStage stage) {
-  return PixelVerifier(program, stage).run();
+PixelWork count_pixel_work(std::span<const PixelInstruction> stream) {
+  PixelWork work;
+  for (std::size_t count = 1; count <= stream.size(); ++count) add_work(work, stream.first(count));
+  return work;
+}
+
+const char* check_pixel_streams(const PixelProgram& program, std::size_t look) {
+  for (const PixelStage stage : {PixelStage::Vertex, PixelStage::Pixel}) {
+    const PixelFault fault = PixelVerifier(program, stage).run();
+    if (fault.cause == nullptr) continue;
+    thread_local std::array<char, 160> message;
+    char* end = message.data();
+    const auto add = [&](std::string_view words) {
+      end = std::copy(words.begin(), words.end(), end);
+    };
+    const auto add_number = [&](std::size_t number) {
+      end = std::to_chars(end, end + 8, number).ptr;
+    };
+    add("look ");
+    add_number(look);
+    add(stage == PixelStage::Vertex ? ", vertex instruction " : ", pixel instruction ");
+    add_number(fault.instruction);
+    add(": ");
+    add(fault.cause);
+    *end = '\0';
+    return message.data();
+  }
+  return nullptr;
 }
 
 // FNV-1a, a byte at a time.

@@ -19,7 +19,9 @@ inline constexpr auto kPixelInputNames = std::to_array<std::string_view>({
     "facing", "eyeDistance", "sceneGap", "screenUv.x", "screenUv.y"});
 inline constexpr auto kPixelOutputNames = std::to_array<std::string_view>({
     "uv.x", "uv.y", "color.r", "color.g", "color.b", "alpha", "cover",
-    "normal.x", "normal.y", "normal.z", "distort.x", "distort.y", "offset.x", "offset.y", "offset.z"});
+    "normal.x", "normal.y", "normal.z",
+    "light.right", "light.up", "light.front", "light.left", "light.down", "light.back",
+    "distort.x", "distort.y", "offset.x", "offset.y", "offset.z"});
 // clang-format on
 
 // The pixel ops from Add to Select are the VM's, in the same order.
@@ -34,12 +36,16 @@ std::string_view pixel_op_name(PixelOp op);
 // How many of `a`, `b` and `c`, from the first, are earlier instructions.
 std::size_t pixel_input_count(PixelOp op);
 
-struct PixelFault {
-  const char* cause = nullptr;  // null if there is none
-  std::size_t instruction = 0;
+struct PixelWork {
+  std::size_t texture_reads = 0;
+  std::size_t curve_pieces = 0;
 };
+PixelWork count_pixel_work(std::span<const PixelInstruction> stream);
+
 enum class PixelStage : std::uint8_t { Vertex, Pixel };
-PixelFault check_pixel_stream(const PixelProgram& program, PixelStage stage);
+
+// Null, or the place and the cause of the first fault. That lasts until this thread's next call.
+const char* check_pixel_streams(const PixelProgram& program, std::size_t look);
 
 std::uint64_t pixel_program_id(const PixelProgram& program);
 

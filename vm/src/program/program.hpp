@@ -261,6 +261,11 @@ struct Program {
   bool reads_round_key = false;
 };
 
+// Of a drawing op.
+inline const Look& look_of(const Program& program, const Instruction& drawer) {
+  return program.looks[drawer.operands[input_offset(op_info(drawer.op), "look")].index];
+}
+
 // The params, uniforms and step values that the emitter's streams have of one instance.
 inline std::size_t member_floats(const Program& program, const Emitter& emitter) {
   return program.param_floats + emitter.kept_uniforms + step_floats(program.attach_points.size());

@@ -248,7 +248,7 @@ Fault check_emitter(const Program& program, const Emitter& emitter) {
   return nullptr;
 }
 
-Fault check_pixel_program(const Look& look) {
+Fault check_pixel_program(const Look& look, std::size_t index) {
   const PixelProgram& program = look.program;
   if (program.values > kMaxPixelValues || program.textures.size() > kMaxPixelTextures ||
       program.constants.size() > kMaxPixelConstants)
@@ -260,8 +260,8 @@ Fault check_pixel_program(const Look& look) {
     if (texture.wrap > Wrap::Mirror || texture.filter > Filter::Nearest)
       return "a wrap or filter is unknown";
   }
-  const Fault fault = check_pixel_stream(program, PixelStage::Vertex).cause;
-  return fault != nullptr ? fault : check_pixel_stream(program, PixelStage::Pixel).cause;
+  if (!all_finite(program.constants)) return "a pixel program has a constant that is not finite";
+  return check_pixel_streams(program, index);
 }
 
 Fault check_look(const Look& look) {
@@ -274,7 +274,6 @@ Fault check_look(const Look& look) {
   if (look.wrap > Wrap::Mirror || look.filter > Filter::Nearest)
     return "a wrap or filter is unknown";
   if (std::abs(look.layer) > kMaxLayer) return "a layer is out of range";
-  if (const Fault fault = check_pixel_program(look)) return fault;
   if (look.materials.empty() || look.materials.size() > kMaxVariants) {
     return "a drawing op has no variants, or too many";
   }
@@ -328,8 +327,9 @@ Fault check_program(const Program& program) {
       return "a table is empty, or too long";
     if (!all_finite(table.floats)) return "a table has an entry that is not finite";
   }
-  for (const Look& look : program.looks) {
-    if (const Fault fault = check_look(look)) return fault;
+  for (std::size_t index = 0; index < program.looks.size(); ++index) {
+    if (const Fault fault = check_look(program.looks[index])) return fault;
+    if (const Fault fault = check_pixel_program(program.looks[index], index)) return fault;
   }
   if (program.emitters.empty() || program.emitters.size() > kMaxEmitters) {
     return "the effect has no emitters, or too many";

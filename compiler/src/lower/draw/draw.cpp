@@ -26,7 +26,8 @@ Given drawing_operands(ParticleEnvironment& environment, const Node& node, const
                                : geometry_operands(environment, node, fields);
   given.merge(paint_operands(environment, node));
   if (is_strip(node)) given.merge(strip_fields(environment, node));
-  given.try_emplace(node.op->repeated);
+  if (const std::string_view last = node.op->repeated; last != "values")
+    given[last] = join({given[last], given.at("values")});
   return given;
 }
 

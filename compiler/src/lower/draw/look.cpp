@@ -6,6 +6,7 @@
 #include "compiler/src/input/utf8_path.hpp"
 #include "compiler/src/ir/pools.hpp"
 #include "compiler/src/lower/draw/flipbook.hpp"
+#include "compiler/src/lower/draw/pixels.hpp"
 #include "compiler/src/lower/values/expression.hpp"
 #include "compiler/src/syntax/lists.hpp"
 
@@ -13,34 +14,6 @@ namespace mote::compiler {
 namespace {
 
 using Factor = BlendFactor;
-
-// A file's texture is named by its path from the effect's own file, wherever it was written.
-std::string texture_name(Lowering& effect, const Node& node) {
-  if (node.is(Op::Mesh) && !node.has("texture")) return "builtin:square";
-  const Text text = node.text("texture");
-  const std::string written(trim(text.value));
-  if (written.empty()) throw SourceError(text.location, "the value is empty");
-  if (has_builtin_texture(node)) {
-    const std::vector<std::string_view> names(kBuiltinTextures.begin(), kBuiltinTextures.end());
-    if (std::ranges::count(names, lower_case(written)) != 0) return lower_case(written);
-    throw SourceError(text.location,
-                      fmt::format("there is no '{}'{}", written, nearest_or_all(written, names)));
-  }
-  const std::filesystem::path path = resolve_path(text);
-  std::error_code error;
-  if (!std::filesystem::is_regular_file(path, error)) {
-    effect.diagnostics.warning(
-        text.location,
-        fmt::format("{}: there is no file '{}'; the game must supply a texture of this name",
-                    node.context("texture"), path.string()));
-  }
-  const std::filesystem::path folder =
-      effect.module.location.file->path.parent_path().lexically_normal();
-  const bool absolute = std::filesystem::path(written).is_absolute();
-  std::string name = to_utf8(absolute ? path : path.lexically_proximate(folder));
-  effect.module.texture_files.try_emplace(name, text);
-  return name;
-}
 
 Blend read_preset(Lowering& effect, const Node& node, BlendFunction& function) {
   constexpr std::array kPresets = {Blend::Alpha,       Blend::Additive, Blend::Premultiplied,
@@ -159,6 +132,32 @@ Value read_lit(ParticleEnvironment& environment, const Node& node) {
 
 }  // namespace
 
+std::string image_name(Lowering& effect, const Node& node, std::string_view attribute) {
+  const Text text = node.text(attribute);
+  const std::string written(trim(text.value));
+  if (written.empty()) throw SourceError(text.location, "the value is empty");
+  if (lower_case(written).starts_with("builtin:")) {
+    const std::vector<std::string_view> names(kBuiltinTextures.begin(), kBuiltinTextures.end());
+    if (std::ranges::count(names, lower_case(written)) != 0) return lower_case(written);
+    throw SourceError(text.location,
+                      fmt::format("there is no '{}'{}", written, nearest_or_all(written, names)));
+  }
+  const std::filesystem::path path = resolve_path(text);
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(path, error)) {
+    effect.diagnostics.warning(
+        text.location,
+        fmt::format("{}: there is no file '{}'; the game must supply a texture of this name",
+                    node.context(attribute), path.string()));
+  }
+  const std::filesystem::path folder =
+      effect.module.location.file->path.parent_path().lexically_normal();
+  const bool absolute = std::filesystem::path(written).is_absolute();
+  std::string name = to_utf8(absolute ? path : path.lexically_proximate(folder));
+  effect.module.texture_files.try_emplace(name, text);
+  return name;
+}
+
 bool has_builtin_texture(const Node& drawer) {
   return lower_case(drawer.word("texture")).starts_with("builtin:");
 }
@@ -167,8 +166,11 @@ Given paint_operands(ParticleEnvironment& environment, const Node& drawer) {
   Lowering& effect = environment.effect;
   const EmitterSource& emitter = environment.emitter.source;
   LookIr look;
-  effect.diagnostics.attempt(drawer.context("texture"),
-                             [&] { look.images[0] = texture_name(effect, drawer); });
+  effect.diagnostics.attempt(drawer.context("texture"), [&] {
+    look.images[0] = drawer.is(Op::Mesh) && !drawer.has("texture")
+                         ? "builtin:square"
+                         : image_name(effect, drawer, "texture");
+  });
   const Blend blend = read_blend(effect, drawer, look.settings.function);
   look.settings.order = read_order(effect, drawer, !vm::commutes(blend, look.settings.function));
   look.settings.casts_shadow = constant_attribute(effect, drawer, "shadow") == 1.0F;
@@ -195,14 +197,17 @@ Given paint_operands(ParticleEnvironment& environment, const Node& drawer) {
     for (std::size_t i = 0; i < own.size(); ++i)
       chosen[i] = from_variant_on(environment, variant, own[i], chosen[i]);
   }
+  const Values tile = {chosen[0], chosen[1], chosen[2]};
+  Values values = lower_pixels(environment, drawer, tile, look);
   // Variants that differ only in their ops need no more than one material.
   const bool alike =
       std::ranges::count(look.materials, look.materials[0]) == std::ssize(look.materials);
   if (alike) look.materials.resize(1);
   return {{"look", {immediate(intern(effect.module.looks, std::move(look)))}},
           {"variant", alike ? filled(1, 0) : environment.state.fields.at(ParticleField::Variant)},
-          {"tile", {chosen[0], chosen[1], chosen[2]}},
-          {"lit", {chosen[3]}}};
+          {"tile", tile},
+          {"lit", {chosen[3]}},
+          {"values", std::move(values)}};
 }
 
 }  // namespace mote::compiler

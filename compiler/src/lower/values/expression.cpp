@@ -15,6 +15,13 @@ namespace {
 
 using Kind = Expr::Kind;
 
+std::optional<std::string_view> spelling_in(std::span<const std::string_view> names,
+                                            std::string_view written) {
+  const auto found =
+      std::ranges::find_if(names, [&](std::string_view each) { return same_name(each, written); });
+  return found != names.end() ? std::optional(*found) : std::nullopt;
+}
+
 class ExpressionLowering {
  public:
   explicit ExpressionLowering(Environment& environment)
@@ -106,6 +113,7 @@ class ExpressionLowering {
 
   [[nodiscard]] const Declared* find_declared(const std::string& name) const {
     if (const Declared* local = find_local(name)) return local;
+    if (frames_.back().scope->sealed) return nullptr;
     const Scope& scope = effect_.document.scopes.front();
     const auto found = scope.names.find(name);
     const bool visible = found != scope.names.end() && &found->second != frames_.back().declared;
@@ -113,7 +121,7 @@ class ExpressionLowering {
   }
 
   Typed name(const Expr& expr, std::size_t wanted) {
-    if (find_local(expr.name) == nullptr) {
+    if (find_local(expr.name) == nullptr && !frames_.back().scope->sealed) {
       if (auto attribute = environment_.attribute(expr.name, expr.location)) return *attribute;
     }
     if (const Declared* declared = find_declared(expr.name)) return read(*declared, expr, wanted);
@@ -123,7 +131,11 @@ class ExpressionLowering {
     if (lower == "pi") return {{constant(std::numbers::pi_v<float>)}};
     if (std::ranges::count(kBuiltins, lower) != 0)
       return environment_.builtin(lower, expr.location);
+    if (const auto known = spelling_in(kPixelNames, expr.name); known && environment_.has_pixels())
+      return environment_.pixel_name(*known, expr.location);
     if (frames_.back().scope->names.contains(expr.name)) fail_cycle(expr);
+    if (const auto known = spelling_in(kPixelNames, expr.name))
+      return environment_.pixel_name(*known, expr.location);
     if (lower == "parent") throw SourceError(expr.location, "say what of it, as in parent.color");
 
     const EmitterSource* owner = environment_.attribute_owner();
@@ -132,6 +144,8 @@ class ExpressionLowering {
     std::vector<std::string_view> names(attributes.begin(), attributes.end());
     names.insert(names.end(), kBuiltins.begin(), kBuiltins.end());
     names.insert(names.end(), {"true", "false", "pi"});
+    if (environment_.has_pixels())
+      names.insert(names.end(), kPixelNames.begin(), kPixelNames.end());
     fail_unknown("name", expr, names);
   }
 
@@ -159,6 +173,9 @@ class ExpressionLowering {
     }
     if (declared.kind == Declared::Kind::AttachPoint)
       return {environment_.attach_point(declared.index, expr.location)};
+    if (declared.kind == Declared::Kind::Texture)
+      throw SourceError(expr.location,
+                        fmt::format("say where to read this Texture, as in {}(uv)", expr.name));
     if (declared.kind == Declared::Kind::Curve) {
       return call_curve(declared, expr, environment_.curve_input(expr.location));
     }
@@ -177,13 +194,36 @@ class ExpressionLowering {
                   [&] { return lower_text(parse_value(effect_.spend(declared.value))); });
   }
 
+  static bool has_text(const Declared& declared) {
+    using Of = Declared::Kind;
+    return declared.kind == Of::Let || declared.kind == Of::Argument || declared.kind == Of::Curve;
+  }
+
+  // A Texture, or a Let or Arg that names one.
+  Typed call_texture(const Declared& declared, const Expr& use, const Values& at) {
+    if (declared.kind == Declared::Kind::Texture)
+      return environment_.sample(effect_.document.textures[declared.index], at, use.location);
+    const SourceError fault(use.location, "a curve takes one number");
+    if (!has_text(declared)) throw SourceError(fault);
+    const Level level(effect_.depth, use.location);
+    return expand(declared, use, [&](const Expr& value) {
+      const Declared* named = value.kind == Kind::Name ? find_declared(value.name) : nullptr;
+      if (named == nullptr) throw SourceError(fault);
+      return call_texture(*named, use, at);
+    });
+  }
+
+  static Values place_argument(const Expr& call, const std::vector<Typed>& arguments) {
+    if (arguments.size() == 1 && arguments[0].parts.size() == 2) return arguments[0].parts;
+    throw SourceError(call.location, fmt::format("{0} takes one vec2, as in {0}(uv)", call.name));
+  }
+
   // A Curve, or a Let or Arg whose value is a curve or names one.
   Typed call_curve(const Declared& declared, const Expr& use, Value input) {
     const auto fail = [&] {
       throw SourceError(use.location, fmt::format("'{}' is not a curve", use.name));
     };
-    if (declared.kind == Declared::Kind::Param || declared.kind == Declared::Kind::AttachPoint)
-      fail();
+    if (!has_text(declared)) fail();
     const auto known = curve_calls_.find({&declared, input});
     if (known != curve_calls_.end()) return known->second;
     const Level level(effect_.depth, use.location);
@@ -220,13 +260,23 @@ class ExpressionLowering {
     const std::vector<Typed> arguments = operands(expr);
     const std::string lower = lower_case(expr.name);
     const bool is_random = lower == "rand" || lower == "randstep";
-    // Only a curve can be called, so a Param named `length` leaves the function usable.
+    // Only a curve or a texture can be called, so a Param named `length` leaves the function
+    // usable.
     const Declared* declared = find_declared(expr.name);
-    const bool is_builtin = is_random || is_function(lower);
+    const auto of_pixels = spelling_in(kPixelFunctions, expr.name);
+    const bool is_builtin =
+        is_random || is_function(lower) || (of_pixels && environment_.has_pixels());
+    const bool is_place = arguments.size() == 1 && arguments[0].parts.size() == 2;
+    if (declared != nullptr &&
+        (declared->kind == Declared::Kind::Texture || (is_place && !is_builtin)))
+      return call_texture(*declared, expr, place_argument(expr, arguments));
     if (declared != nullptr && (declared->kind == Declared::Kind::Curve || !is_builtin)) {
       if (arguments.size() != 1) throw SourceError(expr.location, "a curve takes one number");
       return call_curve(*declared, expr, convert(arguments[0], {1}, expr.location).parts[0]);
     }
+    if (of_pixels)
+      return environment_.pixel_function(*of_pixels, place_argument(expr, arguments),
+                                         expr.location);
     if (!is_builtin) fail_unknown("function", expr, function_names());
     if (!is_random) return lower_function(builder_, lower, arguments, expr.location);
     const Redraw redraw = lower == "rand" ? Redraw::Never : Redraw::EachStep;

@@ -50,6 +50,18 @@ Typed Environment::builtin(std::string_view name, Location location) {
   throw SourceError(location, fmt::format("this must be constant, so it cannot read '{}'", name));
 }
 
+Typed Environment::pixel_name(std::string_view name, Location location) {
+  throw SourceError(location, fmt::format("only a Pixel or a Vertex can read '{}'", name));
+}
+
+Typed Environment::pixel_function(std::string_view name, const Values& /*at*/, Location location) {
+  return Environment::pixel_name(name, location);
+}
+
+Typed Environment::sample(const Node& texture, const Values& /*at*/, Location location) {
+  return Environment::pixel_name(texture.word("name"), location);
+}
+
 std::optional<Typed> Environment::attribute(const std::string& /*name*/, Location /*location*/) {
   return std::nullopt;
 }

@@ -79,6 +79,11 @@ class Environment {
   virtual Values attach_point(std::size_t index, Location location);
   // A point relative to the instance, as positions are stored.
   virtual Values place(Values point) { return point; }
+  // These take a name of kPixelNames, one of kPixelFunctions, and a Texture element.
+  virtual Typed pixel_name(std::string_view name, Location location);
+  virtual Typed pixel_function(std::string_view name, const Values& at, Location location);
+  virtual Typed sample(const Node& texture, const Values& at, Location location);
+  [[nodiscard]] virtual bool has_pixels() const { return false; }
   // 1 for the particles that an op acts on and 0 for the rest; nothing if it acts on all.
   virtual std::optional<Value> acts_on(const Node& /*node*/) { return std::nullopt; }
   // The emitter whose Attributes can be read, if any.
@@ -102,6 +107,12 @@ struct ConstantWork {
 inline constexpr auto kBuiltins = std::to_array<std::string_view>(
     {"position", "velocity", "size", "color", "rotation", "spin", "age", "life", "t", "id", "depth",
      "variant", "time", "dt", "viewdistance"});
+inline constexpr auto kPixelNames = std::to_array<std::string_view>(
+    {"particleColor", "texel", "vertexColor", "uv", "along", "facing", "surfacePosition",
+     "surfaceNormal", "eyeDistance", "sceneGap", "screenUv", "tileFade"});
+// Each takes a place in a tile.
+inline constexpr auto kPixelFunctions =
+    std::to_array<std::string_view>({"texel", "thisTexel", "nextTexel", "inTile", "inNextTile"});
 
 // Three step values from `offset` past `x` on, in the file's axes.
 Values step_vector(const Lowering& effect, Builder& builder, vm::StepValue x,

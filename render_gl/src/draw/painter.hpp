@@ -1,0 +1,49 @@
+// Draws a frame's blocks in order, each with the state and the passes that it needs.
+#pragma once
+
+#include "render_gl/src/draw/program_cache.hpp"
+#include "render_gl/src/draw/texture_table.hpp"
+#include "render_gl/src/gl/refusal_log.hpp"
+#include "render_gl/src/gl/view_target.hpp"
+
+namespace mote::gl {
+
+// What a frame is drawn with, once GL has it.
+struct PaintSources {
+  FrameBuffers buffers;
+  GLuint materials;
+  GLuint scene_depth;  // these two may be 0
+  GLuint shadow_map;
+};
+
+class Painter {
+ public:
+  Painter(const Api& gl, const TextureTable& textures, const LogSink& log);
+  Painter(const Painter&) = delete;
+  Painter& operator=(const Painter&) = delete;
+  ~Painter();
+
+  [[nodiscard]] bool ready() const { return programs_.ready(); }
+  // Needs the neutral state, and the depth test or for shadows the blending.
+  void paint(const Frame& frame, const ViewUniforms& uniforms, const PaintSources& sources);
+  void add_counts(GlStats& stats) const;
+
+ private:
+  void bind(GLuint unit, GLuint texture) const;
+  void set_surface(const HeaderBlock& block) const;
+  bool copy_scene(const ViewUniforms& uniforms);
+  bool find_nearest(BlockProgram& program, BlockCall call, const ViewUniforms& uniforms);
+  void draw(BlockProgram& program, const BlockCall& call);
+
+  const Api& gl_;
+  const TextureTable& textures_;
+  RefusalLog refusals_;
+  ProgramCache programs_;
+  SceneCopier scene_;
+  ViewTarget nearest_;
+  GLuint depth_sampler_ = 0;
+  std::uint64_t draw_calls_ = 0;
+  std::uint64_t scene_copies_ = 0;
+};
+
+}  // namespace mote::gl

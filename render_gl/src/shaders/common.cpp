@@ -1,0 +1,105 @@
+#include "render_gl/src/shaders/parts.hpp"
+
+namespace mote::gl {
+
+const char* const kCommonShader = R"(
+#define BILLBOARD 0
+#define QUAD 1
+#define MESH 2
+#define STRIP 3
+#define DECAL 4
+const int kAlpha = 0, kAdditive = 1, kPremultiplied = 2, kSubtractive = 3, kMultiply = 4;
+const int kOpaque = 6, kDistort = 7;
+
+#if IN_VERTEX
+#define LINK out
+#else
+#define LINK in
+#endif
+#if KIND == STRIP
+#define VALUE_LINK LINK
+#else
+#define VALUE_LINK flat LINK
+#endif
+// Where there are too few links for the material, each stage looks it up.
+#define LINKS_MATERIAL (VALUES <= 12 && KIND != DECAL)
+#if LINKS_MATERIAL
+#define MATERIAL_LINK flat LINK
+#else
+#define MATERIAL_LINK
+#endif
+
+uniform vec3 axes[3];  // the camera's right, up and backward
+uniform mat4 projection;
+uniform vec4 depths;  // the nearest and farthest to draw, and then the metres in a unit
+uniform int linear_target;
+uniform int has_depth;  // of the opaque scene
+
+LINK vec4 point;   // from the camera; then a strip's weight
+LINK vec4 local;   // in the tile, times the stretch; then the stretch
+LINK vec4 tint;    // in the target's terms, or sRGB for a program
+LINK vec4 normal;  // of a quad, the part of a ball's that lies in its plane; then how lit it is
+#if KIND == MESH
+LINK vec4 vertex_tint;  // as `tint`
+#else
+const vec4 vertex_tint = vec4(1.0);
+#endif
+#if KIND == DECAL
+flat LINK vec4 to_box[3];  // the rows that take a point to the box, from -1 to 1
+#endif
+#if VALUES > 0
+VALUE_LINK vec4 values[(VALUES + 3) / 4];
+#endif
+#if !LINKS_MATERIAL
+flat LINK uvec4 linked_paint;
+#endif
+flat LINK int sides;  // which of a mesh's are drawn: 1 for the front, 2 for the back; 4 if it mirrors
+
+// What a pixel program reads and gives, in the order of PixelInput and of PixelOutput.
+#if HAS_PROGRAM
+float inputs[PIXEL_INPUTS];
+float outputs[PIXEL_OUTPUTS];
+#define OUTPUT2(first) vec2(outputs[first], outputs[first + 1])
+#define OUTPUT3(first) vec3(OUTPUT2(first), outputs[first + 2])
+#endif
+
+bool is_flat_view() { return projection[2][3] == 0.0; }
+vec3 as_seen(vec3 place) { return place * mat3(axes[0], axes[1], axes[2]); }
+
+bool in_depth_range(vec3 place) {
+  float depth = -dot(place, axes[2]);
+  return depth >= depths.x && depth < depths.y;
+}
+
+vec3 to_linear(vec3 color) {
+  vec3 curved = mix(color / 12.92, pow((color + 0.055) / 1.055, vec3(2.4)), step(0.04045, color));
+  return mix(curved, color, step(1.0, color));
+}
+
+vec3 to_srgb(vec3 color) {
+  vec3 curved = mix(color * 12.92, 1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, color));
+  return mix(curved, color, step(1.0, color));
+}
+
+vec3 to_target(vec3 srgb) { return linear_target != 0 ? to_linear(srgb) : srgb; }
+vec3 unit(vec3 vector) { return vector * inversesqrt(max(dot(vector, vector), 1e-30)); }
+vec3 way_to_eye(vec3 place) { return is_flat_view() ? axes[2] : -unit(place); }
+
+#if HAS_PROGRAM
+void set_inputs(vec2 uv, vec3 place, vec3 surface) {
+  for (int i = 0; i < 4; ++i) {
+    inputs[i] = tint[i];
+    inputs[4 + i] = vertex_tint[i];
+  }
+  for (int i = 0; i < 2; ++i) inputs[8 + i] = uv[i];
+  for (int i = 0; i < 3; ++i) {
+    inputs[10 + i] = place[i];
+    inputs[13 + i] = surface[i];
+  }
+  inputs[16] = min(abs(dot(surface, way_to_eye(place))), 1.0);
+  inputs[17] = depths.z * (is_flat_view() ? -dot(place, axes[2]) : length(place));
+}
+#endif
+)";
+
+}  // namespace mote::gl

@@ -1,0 +1,249 @@
+#include "render_gl/src/shaders/parts.hpp"
+
+namespace mote::gl {
+
+const char* const kFragmentShader = R"(
+uniform int fades_color;  // a custom blend that ignores the fragment's alpha
+uniform int from_zero;    // clip depth is, and else from -1
+uniform sampler2D scene_depth;
+uniform mat4 unprojection;
+uniform int shadow_mode;  // 0 with no map, 1 to read it, 2 to draw it
+uniform sampler2D shadow_map;
+uniform mat4 to_shadow_map;
+uniform vec3 sky[3];  // ambient, the sun's colour, the way to the sun
+uniform int light_count;
+uniform vec4 lights[16];  // for each, its position and radius, then its colour
+#if HAS_DISTORT
+uniform sampler2D scene_color;
+uniform vec4 viewport;  // its height is negative if rows count downwards
+#endif
+#if KIND == MESH
+// 0 to draw all; 1 to find the nearest surface; 2 for what is behind that; 3 for it alone. Then -1
+// if depth is reversed.
+uniform ivec2 peeling;
+uniform sampler2D nearest_depth;
+#endif
+
+layout(location = 0) out vec4 result;
+
+vec3 place;  // from the camera
+mat3 frame;  // along rising u, along falling v, and out of the side that is seen
+
+vec2 in_view(vec3 at) {
+  vec4 clip = projection * vec4(as_seen(at), 1.0);
+  return clip.xy / clip.w;
+}
+
+// The opaque scene, in the camera's axes.
+vec3 scene_at(vec2 pixel) {
+  float stored = (texelFetch(scene_depth, ivec2(pixel), 0).r - gl_DepthRange.near) / gl_DepthRange.diff;
+  vec4 scene = unprojection * vec4(in_view(place), from_zero != 0 ? stored : 2.0 * stored - 1.0, 1.0);
+  return scene.xyz / max(abs(scene.w), 1e-20);
+}
+
+float gap_at(vec2 pixel) { return dot(place, axes[2]) - scene_at(pixel).z; }
+
+float sunlight() {
+  vec3 at = (to_shadow_map * vec4(place, 1.0)).xyz;
+  if (shadow_mode != 1 || at.xy != clamp(at.xy, 0.0, 1.0)) return 1.0;
+  vec4 through = textureLod(shadow_map, at.xy, 0.0);
+  return 1.0 + dot(through - vec4(1.0, through.rgb), clamp(4.0 * at.z - vec4(0.0, 1.0, 2.0, 3.0), 0.0, 1.0));
+}
+
+// Light wraps round a puff, and stops at a solid's edge.
+float taken_from(vec3 to_light, vec3 surface) {
+#if HAS_LIGHT
+  vec3 way = to_light * frame;
+  return max(dot(way * way, mix(OUTPUT3(LIGHT + 3), OUTPUT3(LIGHT), step(0.0, way))), 0.0);
+#elif KIND == MESH || KIND == DECAL || HAS_NORMAL
+  return max(dot(surface, to_light), 0.0);
+#else
+  return (2.0 + dot(surface, to_light)) / 3.0;
+#endif
+}
+
+vec3 light() {
+#if HAS_NORMAL
+  vec3 surface = unit(frame * OUTPUT3(NORMAL));
+#elif KIND == QUAD
+  vec3 surface = unit(normal.xyz + way_to_eye(place) * sqrt(max(1.0 - dot(normal.xyz, normal.xyz), 0.0)));
+#else
+  vec3 surface = frame[2];
+#endif
+  vec3 sum = sky[0];
+#if HAS_LIGHT
+  sum *= max(dot(OUTPUT3(LIGHT) + OUTPUT3(LIGHT + 3), vec3(1.0 / 6.0)), 0.0);
+#endif
+  sum += sky[1] * (sunlight() * taken_from(sky[2], surface));
+  for (int i = 0; i < light_count; ++i) {
+    vec3 to_light = (lights[2 * i].xyz - place) / lights[2 * i].w;
+    float falloff = max(1.0 - dot(to_light, to_light), 0.0);
+    sum += lights[2 * i + 1].rgb * (falloff * falloff * taken_from(unit(to_light), surface));
+  }
+  return sum;
+}
+
+void find_frame(vec2 uv, bool is_front) {
+  vec3 across = dFdx(place), up = dFdy(place);
+  vec3 to_eye = way_to_eye(place);
+#if KIND == MESH
+  vec3 outward = unit(is_front ? normal.xyz : -normal.xyz);
+#elif KIND == DECAL
+  vec3 outward = normal.xyz;
+#else
+  vec3 flat_side = unit(cross(unit(across), unit(up)));
+  flat_side = dot(flat_side, to_eye) < 0.0 ? -flat_side : flat_side;
+  vec3 outward = KIND != STRIP ? flat_side : dot(normal.xyz, normal.xyz) < 1e-4 ? to_eye
+               : unit(dot(normal.xyz, flat_side) < 0.0 ? -normal.xyz : normal.xyz);
+#endif
+  mat2x3 slopes = mat2x3(cross(up, outward), cross(outward, across)) * sign(dot(cross(across, up), outward));
+  vec3 right = unit(slopes * vec2(dFdx(uv.x), dFdy(uv.x)));
+  vec3 top = -unit(slopes * vec2(dFdx(uv.y), dFdy(uv.y)));
+  frame = mat3(dot(right, right) > 0.5 ? right : cross(top, outward), top, outward);
+}
+
+// A beam's sheets each multiply what is behind them, and together they must give `factor`.
+vec3 of_one_sheet(vec3 factor) {
+#if KIND == STRIP
+  return pow(max(factor, 0.0), vec3(point.w));
+#else
+  return factor;
+#endif
+}
+
+// `shown` is the fragment, and `cover` the same as if its particle were opaque. `amount` fades it
+// towards having no effect.
+vec4 blended(Texel shown, Texel cover, float amount) {
+  float alpha = shown.alpha * amount;
+  vec3 covering = cover.color * cover.weight;
+  int blend = modes.y;
+  if (blend == kOpaque) return vec4(straight(cover).rgb, 1.0);
+  if (blend == kSubtractive) return vec4(1.0 - of_one_sheet(1.0 - min(covering, 1.0) * amount), alpha);
+  if (blend == kMultiply) return vec4(of_one_sheet(1.0 + (covering - cover.alpha) * amount), alpha);
+#if KIND == STRIP
+  // A beam's sheets, one over another, cover as much as one alone.
+  bool covers = (blend == kAlpha || blend == kPremultiplied || blend == kDistort) && alpha > 1e-3;
+  float part = covers ? (1.0 - pow(max(1.0 - alpha, 0.0), point.w)) / alpha : point.w;
+  amount *= part;
+  alpha *= part;
+#endif
+  if (blend == kAlpha || blend == kDistort) return vec4(shown.color * (shown.weight * amount), alpha);
+  if (blend == kAdditive) return vec4(shown.color * (shown.weight * amount), 0.0);
+  if (blend == kPremultiplied) return vec4(covering * amount, alpha);
+  return vec4(straight(cover).rgb * (fades_color != 0 ? amount : 1.0), alpha);
+}
+
+#if HAS_PROGRAM
+// Whatever a program gives, the target gets a number that it can hold.
+vec3 held(vec3 given, float least, float most) { return clamp(mix(given, vec3(0.0), isnan(given)), least, most); }
+#endif
+
+#if HAS_DISTORT
+// What stands in front of the surface is not drawn into it.
+vec3 distorted_scene(float amount) {
+  vec2 ways = sign(vec2(projection[0][0], projection[1][1] * viewport.w)) * abs(viewport.w);
+  vec2 pixel = gl_FragCoord.xy + held(vec3(OUTPUT2(DISTORT), 0.0), -16.0, 16.0).xy * ways * amount;
+  pixel = clamp(pixel, max(viewport.xy, 0.0) + 0.5, viewport.xy + abs(viewport.zw) - 0.5);
+  if (has_depth != 0 && KIND != DECAL && gap_at(pixel) < 0.0) pixel = gl_FragCoord.xy;
+  return textureLod(scene_color, pixel / vec2(textureSize(scene_color, 0)), 0.0).rgb;
+}
+#endif
+
+#if KIND == DECAL
+// Moves `place` on to the scene, and returns where that is in the box. Its depth is a little nearer
+// than the scene's, so that only what has been drawn in front since hides it.
+vec3 project_decal() {
+  float box_depth = dot(place, axes[2]);
+  float footprint = length(fwidth(is_flat_view() ? place : place / box_depth));
+  if (has_depth != 0) place = mat3(axes[0], axes[1], axes[2]) * scene_at(gl_FragCoord.xy);
+  vec3 seen = as_seen(place);
+  if (!is_flat_view()) footprint *= abs(seen.z);
+  longest_step = 8.0 * footprint * length(to_box[0].xyz);
+  seen.z += 2.0 * footprint + (is_flat_view() ? 1e-5 / abs(projection[2][2]) : 0.002 * abs(seen.z));
+  vec4 clip = projection * vec4(seen, 1.0);
+  float depth = clip.z / clip.w;
+  gl_FragDepth = gl_DepthRange.near + gl_DepthRange.diff * clamp(from_zero != 0 ? depth : 0.5 * depth + 0.5, 0.0, 1.0);
+  return vec4(place, 1.0) * mat3x4(to_box[0], to_box[1], to_box[2]);
+}
+#endif
+
+// Nothing is discarded before the last derivative, unless its whole triangle is.
+void main() {
+  bool is_front = gl_FrontFacing != (sides >= 4);
+  bool left_out = false;
+#if KIND == MESH
+  if ((sides & (is_front ? 1 : 2)) == 0) discard;
+  float slack = 3e-7 * gl_FragCoord.z + 0.1 * fwidth(gl_FragCoord.z);
+  if (peeling.x >= 2) {
+    float behind = (gl_FragCoord.z - texelFetch(nearest_depth, ivec2(gl_FragCoord.xy), 0).r) * float(peeling.y);
+    left_out = (behind > slack) != (peeling.x == 2);
+  }
+#endif
+#if !LINKS_MATERIAL
+  look_up_material(linked_paint);
+#endif
+  place = point.xyz;
+  vec2 uv = KIND == STRIP ? local.xy / local.zw : local.xy;
+#if KIND == STRIP
+  left_out = !in_depth_range(place);
+#elif KIND == DECAL
+  vec3 in_box = project_decal();
+  uv = vec2(0.5, -0.5) * in_box.xy + 0.5;
+  left_out = !all(lessThanEqual(abs(in_box), vec3(1.0)));
+#endif
+  find_frame(uv, is_front);
+
+#if HAS_PIXELS
+  set_inputs(uv, place, frame[2]);
+  vec2 view = in_view(place) * sign(vec2(projection[0][0], -projection[1][1]));
+  inputs[18] = has_depth != 0 ? min(gap_at(gl_FragCoord.xy) * depths.z, 1e6) : 1e6;
+  inputs[19] = 0.5 + 0.5 * view.x;
+  inputs[20] = 0.5 + 0.5 * view.y;
+  run_program();
+  Texel cover = Texel(to_target(own_texel.color), own_texel.alpha, own_texel.weight);
+#else
+  Texel cover = read_tile(uv, 0, linear_target != 0);
+#endif
+  cover.color *= HAS_PROGRAM != 0 ? to_target(tint.rgb) * to_target(vertex_tint.rgb) : tint.rgb * vertex_tint.rgb;
+  cover.alpha *= vertex_tint.a;
+  cover.weight *= vertex_tint.a;
+#if HAS_COLOR
+  cover.color = to_target(held(OUTPUT3(COLOR), 0.0, 65504.0));
+  cover.weight = cover.alpha;
+#endif
+#if HAS_COVER
+  cover.weight = cover.alpha = held(vec3(outputs[COVER]), 0.0, 1.0).x;
+#endif
+#if KIND != BILLBOARD
+  if (normal.w > 0.0 && shadow_mode != 2) cover.color *= mix(vec3(1.0), light(), normal.w);
+#endif
+  float amount = 1.0;
+  if (KIND != DECAL && has_depth != 0 && setting_softness > 0.0)
+    amount = clamp(gap_at(gl_FragCoord.xy) / setting_softness, 0.0, 1.0);
+#if HAS_DISTORT
+  if (shadow_mode != 2) cover.color *= distorted_scene(amount);
+#endif
+  Texel shown = Texel(cover.color, cover.alpha * tint.a, cover.weight * tint.a);
+#if HAS_ALPHA
+  shown.weight = shown.alpha = held(vec3(outputs[ALPHA]), 0.0, 1.0).x;
+#endif
+
+  if (modes.y == kOpaque) {
+    left_out = left_out || shown.alpha < 0.5;
+    shown.alpha = 1.0;
+  }
+#if KIND == MESH
+  left_out = left_out || (peeling.x == 1 && shown.alpha < 0.004);
+#endif
+  if (left_out) discard;
+  if (shadow_mode == 2) {
+    float quarters = 4.0 * (to_shadow_map * vec4(place, 1.0)).z;
+    vec3 reached = clamp(2.0 * (vec3(1.0, 2.0, 3.0) - quarters) + 0.5, 0.0, 1.0);
+    result = vec4(reached, 1.0) * (shown.alpha * point.w);
+  } else {
+    result = blended(shown, cover, amount);
+  }
+}
+)";
+
+}  // namespace mote::gl

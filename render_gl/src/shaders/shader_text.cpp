@@ -1,0 +1,74 @@
+#include "render_gl/src/shaders/shader_text.hpp"
+
+#include "render_gl/src/shaders/parts.hpp"
+#include "render_gl/src/shaders/program_text.hpp"
+
+namespace mote::gl {
+namespace {
+
+template <class Number>
+std::string define(std::string_view name, Number value) {
+  return "#define " + std::string(name) + ' ' + std::to_string(static_cast<int>(value)) + '\n';
+}
+
+// The place of each group of outputs, and whether the stream gives it.
+std::string output_definitions(std::span<const PixelInstruction> stream) {
+  using O = PixelOutput;
+  constexpr auto kGroups =
+      std::to_array<std::pair<std::string_view, PixelOutput>>({{"COLOR", O::Red},
+                                                               {"ALPHA", O::Alpha},
+                                                               {"COVER", O::Cover},
+                                                               {"NORMAL", O::NormalX},
+                                                               {"LIGHT", O::LightRight},
+                                                               {"DISTORT", O::DistortX},
+                                                               {"OFFSET", O::OffsetX}});
+  std::string text;
+  for (const auto& [name, first] : kGroups)
+    text += define(name, first) +
+            define("HAS_" + std::string(name), source_of(stream, first).has_value());
+  return text;
+}
+
+std::string setting_definitions() {
+  std::string text = define("SETTING_TEXELS", kSettingTexels);
+  for (std::size_t at = 1; at <= kMaterialSettings.size(); ++at) {
+    text += "#define setting_" + std::string(kMaterialSettings[at - 1].name) + " settings[" +
+            std::to_string(at / 4) + "]." + "xyzw"[at % 4] + "\n";
+  }
+  return text;
+}
+
+// A vertex input cannot be an array.
+std::string value_inputs(std::uint32_t values) {
+  std::string inputs;
+  std::string passing = "#define PASS_ON_VALUES";
+  for (std::uint32_t four = 0; 4 * four < values; ++four) {
+    const std::string number = std::to_string(four);
+    inputs += "layout(location = " + std::to_string(kValuesLocation + four) + ") in vec4 values" +
+              number + ";\n";
+    passing.append(" values[").append(number).append("] = values").append(number) += ';';
+  }
+  return inputs + passing + '\n';
+}
+
+}  // namespace
+
+std::string shader_text(const ShaderKind& kind, ShaderStage stage) {
+  static_assert(static_cast<int>(PixelInput::ScreenV) == 20, "the shaders number the inputs");
+  const bool in_vertex = stage == ShaderStage::Vertex;
+  const PixelProgram& program = kind.program;
+  const std::span<const PixelInstruction> stream = in_vertex ? program.vertex : program.pixel;
+  std::string text = kind.es ? "#version 300 es\nprecision highp float;\nprecision highp "
+                               "int;\nprecision highp sampler2D;\n"
+                             : "#version 330 core\n";
+  text += define("KIND", kind.records) + define("IN_VERTEX", in_vertex) +
+          define("VALUES", program.values) + define("HAS_PROGRAM", !program.empty()) +
+          define("HAS_PIXELS", !program.pixel.empty()) +
+          define("PIXEL_INPUTS", static_cast<int>(PixelInput::ScreenV) + 1) +
+          define("PIXEL_OUTPUTS", static_cast<int>(PixelOutput::OffsetZ) + 1) +
+          output_definitions(stream) + setting_definitions() + kCommonShader + kTexturesShader;
+  if (!stream.empty()) text += kFunctionsShader + program_text(program, stage);
+  return text + (in_vertex ? value_inputs(program.values) + kVertexShader : kFragmentShader);
+}
+
+}  // namespace mote::gl

@@ -1,0 +1,36 @@
+// The GLSL that draws one kind of record, with or without a pixel program. It needs no GL.
+#pragma once
+
+#include <string>
+
+#include "mote/pixels.hpp"
+#include "mote/records.hpp"
+
+namespace mote::gl {
+
+// What the shaders need to know of an image.
+enum ImageFlag : std::uint8_t {
+  kIsPremultiplied = 1,
+  kIsLinear = 2,  // sampling gives linear light
+  kIsSharp = 4,   // the nearest texel of its first level is read
+  kHasOneLevel = 8,
+  kMayFringe = 16,     // its colours may differ where its alpha does
+  kIsUnweighted = 32,  // as FrameTexture::unweighted
+};
+
+// Of the table of materials. The settings start at the second float of the fifth texel.
+inline constexpr std::size_t kSettingTexels = kMaterialSettings.size() / 4 + 1;
+// The vertex input that has a record's first four values. The rest follow it.
+inline constexpr std::uint32_t kValuesLocation = 10;
+
+enum class ShaderStage : std::uint8_t { Vertex, Fragment };
+
+struct ShaderKind {
+  bool es = false;
+  RecordKind records = RecordKind::Quad;
+  PixelProgram program;
+};
+
+std::string shader_text(const ShaderKind& kind, ShaderStage stage);
+
+}  // namespace mote::gl
