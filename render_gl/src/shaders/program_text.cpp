@@ -36,7 +36,7 @@ class ProgramWriter {
   }
 
  private:
-  static std::string name(std::size_t at) { return "p" + std::to_string(at); }
+  static std::string name(std::size_t at) { return std::string("p").append(std::to_string(at)); }
 
   // By its bits, which no locale or rounding can change.
   [[nodiscard]] std::string constant(std::size_t index) const {
