@@ -1,4 +1,5 @@
 # Mote's libraries at their newest, from conda-forge. `./dev portability conda` builds against them.
+# It has no TinyGLTF, so this build reads no glTF.
 name: mote
 channels: [conda-forge]
 dependencies:

@@ -31,6 +31,13 @@ else()
   mote_export(Runtime mote_vm mote_runtime mote_threads mote_render_gl mote_c)
 endif()
 
+set(gltf_package "")
+set(compiler_requires "mote-runtime fmt pugixml tinyobjloader")
+if(MOTE_READS_GLTF)
+  set(gltf_package TinyGLTF)
+  string(APPEND compiler_requires " tinygltf")
+endif()
+
 configure_package_config_file(cmake/moteConfig.cmake.in package/moteConfig.cmake
   INSTALL_DESTINATION "${config_folder}" PATH_VARS data_folder)
 # Each release keeps all that earlier ones offered.
@@ -55,7 +62,7 @@ mote_add_pkg_config(mote mote_c_shared "C API" "" -lmote)
 mote_add_pkg_config(mote-runtime mote_runtime "C++20 runtime" "${runtime_requires}" "-lmote_runtime -lmote_vm")
 mote_add_pkg_config(mote-threads mote_threads "thread pool" mote-runtime "-lmote_threads -pthread")
 mote_add_pkg_config(mote-render-gl mote_render_gl "OpenGL renderer" mote-runtime -lmote_render_gl)
-mote_add_pkg_config(mote-compiler mote_compiler "compiler" "mote-runtime fmt pugixml tinyobjloader" -lmote_compiler)
+mote_add_pkg_config(mote-compiler mote_compiler "compiler" "${compiler_requires}" -lmote_compiler)
 
 install(DIRECTORY effects DESTINATION "${data_folder}")
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
@@ -71,6 +78,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   # GL is loaded when it is needed. The rest are for linking the static libraries.
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "libgl1, libegl-mesa0, libgl1-mesa-dri, libglm-dev, libhwy-dev, libfmt-dev, libpugixml-dev, libtinyobjloader-dev")
+    "libgl1, libegl-mesa0, libgl1-mesa-dri, libglm-dev, libhwy-dev, libfmt-dev, libpugixml-dev, libtinyobjloader-dev, libtinygltf-dev")
   include(CPack)
 endif()

@@ -3,12 +3,35 @@ find_package(pugixml CONFIG REQUIRED)
 find_package(tinyobjloader CONFIG REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/gltf[a-z_]*\\.cpp$")
 mote_add_library(compiler SOURCES ${sources})
 target_link_libraries(mote_compiler PUBLIC mote::vm
   PRIVATE fmt::fmt glm::glm Iconv::Iconv pugixml::pugixml tinyobjloader::tinyobjloader)
 # Only headers, so an installation does not need it.
 find_path(MOTE_UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 target_include_directories(mote_compiler SYSTEM PRIVATE "${MOTE_UTFCPP_INCLUDE_DIR}")
+
+# TinyGLTF's target has had two names. As a lone header it would lack its own code.
+find_package(TinyGLTF CONFIG QUIET)
+set(gltf_library "")
+foreach(target TinyGLTF::TinyGLTF tinygltf::tinygltf)
+  if(TARGET ${target})
+    get_target_property(type ${target} TYPE)
+    if(NOT type STREQUAL "INTERFACE_LIBRARY")
+      set(gltf_library ${target})
+    endif()
+  endif()
+endforeach()
+if(gltf_library)
+  find_package(nlohmann_json CONFIG REQUIRED)
+  target_sources(mote_compiler PRIVATE src/input/gltf.cpp src/input/gltf_accessor.cpp src/input/gltf_file.cpp)
+  target_link_libraries(mote_compiler PRIVATE ${gltf_library} $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+else()
+  message(STATUS "Building without glTF meshes, which need TinyGLTF")
+endif()
+set(MOTE_READS_GLTF "${gltf_library}" PARENT_SCOPE)
+target_compile_definitions(mote_compiler PRIVATE MOTE_READS_GLTF=$<BOOL:${gltf_library}>)
+
 mote_build_quickly(mote_compiler)
 mote_build_by_folder(mote_compiler 2)
 

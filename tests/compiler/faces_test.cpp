@@ -192,10 +192,10 @@ struct LevelComb : testing::Test {
 };
 
 TEST_F(LevelComb, KeepsEachCornersOwnUv) {
-  const std::vector<compiler::ObjTriangle> triangles = compiler::read_obj(path, {}, 100);
+  const std::vector<compiler::Facet> triangles = compiler::read_obj(path, {}, 100);
   EXPECT_EQ(triangles.size(), 10);
-  for (const compiler::ObjTriangle& triangle : triangles) {
-    for (const compiler::ObjCorner& corner : triangle)
+  for (const compiler::Facet& triangle : triangles) {
+    for (const compiler::FacetCorner& corner : triangle)
       EXPECT_EQ(corner.uv, glm::vec2(corner.position.x, 1 - corner.position.z));
   }
 }

@@ -7,7 +7,7 @@ set -euo pipefail
 
 seconds=$1
 names=("${@:2}")
-((${#names[@]})) || names=(compiler bytecode snapshot torque ogre designer report)
+((${#names[@]})) || names=(compiler bytecode snapshot torque ogre designer gltf report)
 
 # The string literals of some sources, as a dictionary.
 words_in() { grep -rhoE '"[A-Za-z_<:.#][A-Za-z0-9_:.<>/ ]{1,28}"' "$@" | sort -u; }
@@ -29,6 +29,11 @@ fuzz() {
     snapshot)
       program=snapshot longest=16384
       cp "$frozen"/{plain,rooms}.snapshot tests/compatibility/version_2/huddle.snapshot "$work/corpus"
+      ;;
+    gltf)
+      program=gltf
+      cp tests/fuzz/seeds/mesh.gl* "$work/corpus"
+      words_in compiler/src/input/gltf* >>"$work/words"
       ;;
     torque | ogre | designer)
       cp tests/fuzz/seeds/"$name".* "$work/corpus"

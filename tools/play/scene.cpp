@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include "compiler/src/input/diagnostics.hpp"
-#include "compiler/src/input/obj.hpp"
+#include "compiler/src/input/mesh_file.hpp"
+#include "compiler/src/input/utf8_path.hpp"
 #include "tools/common/failure.hpp"
 #include "tools/common/files.hpp"
 
@@ -13,9 +14,15 @@ std::vector<glm::vec3> read_scene(const std::filesystem::path& path) {
   constexpr std::size_t kMostTriangles = 1 << 21;
   protect_input(path);
   std::vector<glm::vec3> corners;
+  const auto find_buffer = [&](const std::string& name) {
+    std::filesystem::path buffer = path.parent_path() / path_from_utf8(name);
+    protect_input(buffer);
+    return buffer;
+  };
   try {
-    for (const compiler::ObjTriangle& triangle : compiler::read_obj(path, {}, kMostTriangles)) {
-      for (const compiler::ObjCorner& corner : triangle) corners.push_back(corner.position);
+    for (const compiler::Facet& triangle :
+         compiler::read_mesh_file({path, {}, kMostTriangles}, find_buffer)) {
+      for (const compiler::FacetCorner& corner : triangle) corners.push_back(corner.position);
     }
   } catch (const compiler::SourceError& fault) {
     throw BadInput(fmt::format("--scene: {}", fault.what()));

@@ -9,7 +9,7 @@
 
 namespace mote::tools {
 
-// Three corners for each triangle of an OBJ file. Throws BadInput.
+// Three corners for each triangle of an OBJ or glTF file. Throws BadInput.
 std::vector<glm::vec3> read_scene(const std::filesystem::path& path);
 
 // For CollideWorld to hit. Throws BadInput.

@@ -27,7 +27,13 @@ inline constexpr std::size_t kMaxLoweredOps = 200'000;                  // befor
 inline constexpr std::size_t kMaxRandomDraws = 50'000;
 inline constexpr std::size_t kMaxEmits = 1024;
 inline constexpr std::size_t kMaxFlipbookFrames = std::size_t{1} << 22;
-inline constexpr std::size_t kMaxObjBytes = kMaxFileBytes;
+inline constexpr std::size_t kMaxMeshBytes = kMaxFileBytes;
+
+// For each glTF file.
+inline constexpr int kMaxGltfDepth = 64;
+inline constexpr std::size_t kMaxGltfObjects = 100'000;
+inline constexpr std::size_t kMaxGltfValues = 1'000'000;
+inline constexpr std::size_t kMaxGltfSparse = std::size_t{1} << 22;
 
 inline constexpr std::size_t kMaxAttributes = 128;  // that an emitter declares
 inline constexpr std::size_t kMaxForwardReads = 8;  // in a chain of Attributes

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <glm/geometric.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <limits>
 #include <span>
@@ -66,10 +65,17 @@ class ObjScreen {
     return kept;
   }
 
+  // Of a vertex that has been screened.
+  [[nodiscard]] glm::vec4 color(std::size_t vertex) const {
+    return vertex < colors_.size() ? glm::min(colors_[vertex] / full_color_, 1.0F) : glm::vec4(1);
+  }
+
   static constexpr std::string_view kMissingVertex =
       "a face names a vertex that the file does not have";
 
  private:
+  static constexpr float kUnwritten = 255;  // full, on either scale
+
   struct List {
     std::string_view keyword;
     std::int64_t size = 0;
@@ -93,6 +99,7 @@ class ObjScreen {
       fail(fmt::format("it has more than {} vertices", 3 * most_triangles_));
     // Some exporters write NaN for a normal that they lack, which is read as none.
     check_numbers(words, keyword == "v" ? 3 : 0);
+    if (keyword == "v") note_color(words);
     return true;
   }
 
@@ -103,6 +110,27 @@ class ObjScreen {
       const std::optional<double> number = read_number<double>(take_word(words));
       if (!number) fail_in_line("expected plain numbers");
       if (count < least_finite && !std::isfinite(*number)) fail_in_line("a vertex is not finite");
+    }
+  }
+
+  // Three numbers after the position are red, green and blue, and a fourth is the opacity.
+  void note_color(std::string_view words) {
+    std::array<double, 7> numbers{};
+    std::size_t count = 0;
+    while (!words.empty() && count < numbers.size())
+      numbers[count++] = read_number<double>(take_word(words)).value_or(0);
+    if (count < 6) return;
+    colors_.resize(static_cast<std::size_t>(lists_[0].size), glm::vec4(kUnwritten));
+    for (std::size_t i = 3; i < count; ++i) {
+      if (!std::isfinite(numbers[i])) continue;
+      const auto channel = static_cast<glm::length_t>(i - 3);
+      colors_.back()[channel] = static_cast<float>(std::clamp(numbers[i], 0.0, 255.0));
+      if (numbers[i] < 2) continue;
+      if (channel == 3) {
+        full_color_.a = 255;
+      } else {
+        full_color_ = {255, 255, 255, full_color_.a};
+      }
     }
   }
 
@@ -144,18 +172,15 @@ class ObjScreen {
   std::string_view line_;
   std::size_t triangles_ = 0;
   std::array<List, 3> lists_ = {{{"v"}, {"vt"}, {"vn"}}};  // as a corner orders them
+  std::vector<glm::vec4> colors_;  // as written, up to the last vertex that has one
+  // 255 once a number of 2 or more is seen. Some files count only the opacity from 0 to 1.
+  glm::vec4 full_color_{1};
 };
 
 }  // namespace
 
-glm::dvec3 area_vector(const ObjTriangle& triangle) {
-  const glm::dvec3 first = triangle[0].position;
-  return glm::cross(glm::dvec3(triangle[1].position) - first,
-                    glm::dvec3(triangle[2].position) - first);
-}
-
-std::vector<ObjTriangle> read_obj(const std::filesystem::path& path, Location named_at,
-                                  std::size_t most) {
+std::vector<Facet> read_obj(const std::filesystem::path& path, Location named_at,
+                            std::size_t most) {
   ObjScreen screen(path, named_at, most);
   const FileContents contents = read_file(path);
   if (!contents.bytes) screen.fail(contents.failure);
@@ -176,7 +201,8 @@ std::vector<ObjTriangle> read_obj(const std::filesystem::path& path, Location na
   };
   const tinyobj::attrib_t& lists = reader.GetAttrib();
   const auto corner_at = [&](const tinyobj::index_t& index) {
-    ObjCorner corner = {glm::make_vec3(entry(lists.vertices, index.vertex_index, 3))};
+    FacetCorner corner = {glm::make_vec3(entry(lists.vertices, index.vertex_index, 3))};
+    corner.color = screen.color(static_cast<std::size_t>(index.vertex_index));
     if (index.normal_index >= 0)
       corner.normal = glm::make_vec3(entry(lists.normals, index.normal_index, 3));
     if (index.texcoord_index >= 0) {
@@ -185,8 +211,8 @@ std::vector<ObjTriangle> read_obj(const std::filesystem::path& path, Location na
     }
     return corner;
   };
-  std::vector<ObjTriangle> triangles;
-  std::vector<ObjCorner> face;
+  std::vector<Facet> triangles;
+  std::vector<FacetCorner> face;
   std::vector<glm::vec3> outline;
   for (const tinyobj::shape_t& shape : reader.GetShapes()) {
     auto index = shape.mesh.indices.begin();
@@ -199,10 +225,8 @@ std::vector<ObjTriangle> read_obj(const std::filesystem::path& path, Location na
         triangles.push_back({face[a], face[b], face[c]});
     }
   }
-  if (std::ranges::all_of(
-          triangles, [](const ObjTriangle& each) { return glm::length(area_vector(each)) == 0; })) {
+  if (std::ranges::none_of(triangles, has_area))
     screen.fail("it has no faces with any area; is it an OBJ file?");
-  }
   return triangles;
 }
 

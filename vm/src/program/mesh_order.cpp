@@ -1,8 +1,8 @@
 #include "vm/src/program/mesh_order.hpp"
 
 #include <algorithm>
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
-#include <glm/vec3.hpp>
 
 namespace mote::vm {
 namespace {
@@ -11,41 +11,48 @@ glm::vec3 place_of(const MeshVertex& vertex) {
   return {vertex.position[0], vertex.position[1], vertex.position[2]};
 }
 
-// Whether a corner of `other` is over `slack` in front of the triangle, or with a `side` of −1,
-// behind it.
-bool reaches_past(const MeshTriangle& triangle, const MeshTriangle& other, float side,
-                  float slack) {
-  const glm::vec3 first = place_of(triangle[0]);
-  const glm::vec3 out = glm::cross(place_of(triangle[1]) - first, place_of(triangle[2]) - first);
-  return std::ranges::any_of(other, [&](const MeshVertex& corner) {
-    const float height = side * glm::dot(out, place_of(corner) - first);
-    return height > 0 && height * height > slack * slack * glm::dot(out, out);
-  });
-}
-
 }  // namespace
 
-bool may_cover(const MeshTriangle& nearer, const MeshTriangle& farther, float slack) {
-  return reaches_past(farther, nearer, 1, slack) && reaches_past(nearer, farther, -1, slack);
+float mesh_slack(std::span<const MeshTriangle> triangles) {
+  if (triangles.empty()) return 0;
+  glm::vec3 low = place_of(triangles[0][0]);
+  glm::vec3 high = low;
+  for (const MeshTriangle& triangle : triangles) {
+    for (const MeshVertex& corner : triangle) {
+      low = glm::min(low, place_of(corner));
+      high = glm::max(high, place_of(corner));
+    }
+  }
+  const glm::vec3 size = high - low;
+  return std::max({size.x, size.y, size.z}) / 1000;
 }
 
-float mesh_slack(std::span<const MeshTriangle> triangles) {
-  float radius = 0;
-  for (const MeshTriangle& triangle : triangles) {
-    for (const MeshVertex& corner : triangle)
-      radius = std::max(radius, glm::distance(place_of(corner), place_of(triangles[0][0])));
-  }
-  return radius / 500;
+TrianglePlane::TrianglePlane(const MeshTriangle& triangle, float slack)
+    : point_(place_of(triangle[0])),
+      normal_(glm::cross(place_of(triangle[1]) - point_, place_of(triangle[2]) - point_)),
+      slack_(slack * glm::length(normal_)) {}
+
+float TrianglePlane::height(const MeshVertex& corner) const {
+  return glm::dot(normal_, place_of(corner) - point_);
+}
+
+bool TrianglePlane::has_in_front(const MeshTriangle& other) const {
+  return std::max({height(other[0]), height(other[1]), height(other[2])}) > slack_;
+}
+
+bool TrianglePlane::has_behind(const MeshTriangle& other) const {
+  return std::min({height(other[0]), height(other[1]), height(other[2])}) < -slack_;
 }
 
 // With both sides drawn, the far ones go first. That is right only if the mesh is convex.
 bool hides_itself(std::span<const MeshTriangle> triangles, bool two_sided) {
   if (triangles.size() > kMostExaminedTriangles) return true;
   const float slack = mesh_slack(triangles);
-  for (std::size_t first = 0; first < triangles.size(); ++first) {
-    for (const MeshTriangle& other : triangles.subspan(two_sided ? 0 : first + 1)) {
-      if (two_sided ? reaches_past(triangles[first], other, 1, slack)
-                    : may_cover(triangles[first], other, slack))
+  for (std::size_t later = 0; later < triangles.size(); ++later) {
+    const TrianglePlane plane(triangles[later], slack);
+    for (const MeshTriangle& other : two_sided ? triangles : triangles.first(later)) {
+      if (plane.has_in_front(other) &&
+          (two_sided || TrianglePlane(other, slack).has_behind(triangles[later])))
         return true;
     }
   }

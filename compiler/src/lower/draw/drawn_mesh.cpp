@@ -1,96 +1,77 @@
 #include "compiler/src/lower/draw/drawn_mesh.hpp"
 
-#include <fmt/format.h>
-
 #include <glm/geometric.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "compiler/src/input/diagnostics.hpp"
-#include "compiler/src/input/names.hpp"
 #include "compiler/src/ir/pools.hpp"
+#include "compiler/src/lower/draw/triangle_order.hpp"
 #include "compiler/src/lower/values/mesh.hpp"
-#include "mote/records.hpp"
 #include "vm/src/base/limits.hpp"
-#include "vm/src/base/random.hpp"
+#include "vm/src/program/drawing.hpp"
 
 namespace mote::compiler {
 namespace {
 
-// Makes a corner from a point on the cube from −1 to 1.
-using Shaper = ObjCorner (*)(const glm::vec3& point);
+// Ordering takes time, so past an effect's first meshes only the small are ordered.
+constexpr std::size_t kMostOrderedMeshes = 32;
+constexpr std::size_t kAlwaysOrderedTriangles = 128;
 
-ObjCorner cube(const glm::vec3& point) { return {point / 2.0F}; }
-
-ObjCorner sphere(const glm::vec3& point) {
-  return {glm::normalize(point) / 2.0F, glm::normalize(point)};
-}
-
-ObjCorner rock(const glm::vec3& point) {
-  const auto place = static_cast<std::uint32_t>(glm::dot(point + 1.0F, glm::vec3(1, 3, 9)));
-  return {sphere(point).position * (0.6F + 0.4F * vm::random_fraction(place, vm::kGoldenRatio))};
-}
-
-// Each face of a cube, cut into `cuts` squares each way, shows the whole image.
-std::vector<ObjTriangle> shaped_cube(Shaper shape, int cuts) {
-  std::vector<ObjTriangle> triangles;
-  for (const glm::vec3 out :
-       {glm::vec3(1, 0, 0), {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}}) {
-    const glm::vec3 up = out.y == 0 ? glm::vec3(0, 1, 0) : glm::vec3(0, 0, -out.y);
-    const auto corner = [&](int column, int row) {
-      const glm::vec2 uv = glm::vec2(column, row) / static_cast<float>(cuts);
-      ObjCorner shaped = shape(out + glm::cross(up, out) * (2 * uv.x - 1) + up * (1 - 2 * uv.y));
-      shaped.uv = uv;
-      return shaped;
-    };
-    for (int square = 0; square < cuts * cuts; ++square) {
-      const int x = square % cuts;
-      const int y = square / cuts;
-      triangles.push_back({corner(x, y), corner(x, y + 1), corner(x + 1, y + 1)});
-      triangles.push_back({corner(x, y), corner(x + 1, y + 1), corner(x + 1, y)});
-    }
+vm::MeshTriangle drawn_triangle(const Facet& facet) {
+  vm::MeshTriangle triangle;
+  for (std::size_t i = 0; i < 3; ++i) {
+    const auto& [position, given, uv, color] = facet[i];
+    const glm::vec3 normal =
+        glm::normalize(given == glm::vec3(0) ? area_vector(facet) : glm::dvec3(given));
+    triangle[i] = {
+        {position.x, position.y, position.z}, {normal.x, normal.y, normal.z}, {uv.x, uv.y}};
   }
-  return triangles;
+  return triangle;
 }
 
-std::vector<ObjTriangle> builtin_triangles(const std::string& word, Location location) {
-  if (word == "builtin:cube") return shaped_cube(cube, 1);
-  if (word == "builtin:sphere") return shaped_cube(sphere, 6);
-  if (word == "builtin:rock") return shaped_cube(rock, 2);
-  throw SourceError(
-      location,
-      fmt::format("there is no '{}'{}", word,
-                  nearest_or_all(word, {"builtin:cube", "builtin:sphere", "builtin:rock"})));
+bool has_color(const Facet& facet) {
+  return std::ranges::any_of(facet,
+                             [](const FacetCorner& each) { return each.color != glm::vec4(1); });
 }
 
-std::vector<float> vertex_floats(const std::vector<ObjTriangle>& triangles) {
+MeshEntry add_mesh_table(Lowering& effect, std::vector<Facet> facets) {
+  std::erase_if(facets, [](const Facet& each) { return !has_area(each); });
+  std::vector<vm::MeshTriangle> triangles(facets.size());
+  std::ranges::transform(facets, triangles.begin(), drawn_triangle);
+  if (effect.meshes_read.size() < kMostOrderedMeshes || facets.size() <= kAlwaysOrderedTriangles) {
+    std::vector<Facet> ordered;
+    for (const std::size_t index : covering_order(triangles)) ordered.push_back(facets[index]);
+    facets = std::move(ordered);
+  }
+
+  const bool colored = std::ranges::any_of(facets, has_color);
   std::vector<float> floats;
-  for (const ObjTriangle& triangle : triangles) {
-    const glm::dvec3 area = area_vector(triangle);
-    if (glm::length(area) == 0) continue;
-    for (const auto& [position, given, uv] : triangle) {
-      const glm::vec3 normal = glm::normalize(given == glm::vec3(0) ? area : glm::dvec3(given));
-      floats.insert(floats.end(),
-                    {position.x, position.y, position.z, normal.x, normal.y, normal.z, uv.x, uv.y});
+  for (const Facet& facet : facets) {
+    for (const auto& [position, normal, uv] : drawn_triangle(facet)) {
+      floats.insert(floats.end(), position.begin(), position.end());
+      floats.insert(floats.end(), normal.begin(), normal.end());
+      floats.insert(floats.end(), uv.begin(), uv.end());
     }
   }
-  return floats;
+  for (const Facet& facet : std::span(facets).first(colored ? facets.size() : 0)) {
+    for (const FacetCorner& corner : facet)
+      floats.insert(floats.end(), {corner.color.r, corner.color.g, corner.color.b, corner.color.a});
+  }
+  return {add_table(effect.module, std::move(floats)), colored};
 }
 
 }  // namespace
 
-std::size_t add_drawn_mesh(Lowering& effect, const Text& name) {
-  const auto add = [&](const std::vector<ObjTriangle>& triangles) {
-    return add_table(effect.module, vertex_floats(triangles));
-  };
-  const std::string word = lower_case(trim(name.value));
-  if (word.starts_with("builtin:")) return add(builtin_triangles(word, name.location));
-  return add_obj_once(effect, name, Op::Mesh, vm::kMaxDrawnTriangles, add);
+MeshEntry add_drawn_mesh(Lowering& effect, const Text& name) {
+  return add_mesh_once(effect, name, Op::Mesh, vm::kMaxDrawnTriangles, add_mesh_table);
 }
 
-float drawn_mesh_radius(const std::vector<float>& vertices) {
+float drawn_mesh_radius(const Module& module, MeshEntry mesh) {
+  const std::vector<float>& floats = module.tables[mesh.index];
+  const std::size_t vertices = floats.size() * sizeof(float) / vm::mesh_vertex_bytes(mesh.colored);
   double radius = 0;
-  for (std::size_t first = 0; first < vertices.size(); first += sizeof(MeshVertex) / 4) {
-    radius = std::max(radius, glm::length(glm::dvec3(glm::make_vec3(&vertices[first]))));
+  for (std::size_t vertex = 0; vertex < vertices; ++vertex) {
+    const float* position = &floats[vertex * sizeof(MeshVertex) / sizeof(float)];
+    radius = std::max(radius, glm::length(glm::dvec3(glm::make_vec3(position))));
   }
   return static_cast<float>(radius);
 }

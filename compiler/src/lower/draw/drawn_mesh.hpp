@@ -5,11 +5,10 @@
 
 namespace mote::compiler {
 
-// The index in Module::tables of a MeshVertex list, for an OBJ file or a built-in mesh. Throws
-// SourceError.
-std::size_t add_drawn_mesh(Lowering& effect, const Text& name);
+// A table of MeshVertex, and then any colours, for a file or a built-in mesh. Throws SourceError.
+MeshEntry add_drawn_mesh(Lowering& effect, const Text& name);
 
 // From the origin to the furthest vertex.
-float drawn_mesh_radius(const std::vector<float>& vertices);
+float drawn_mesh_radius(const Module& module, MeshEntry mesh);
 
 }  // namespace mote::compiler

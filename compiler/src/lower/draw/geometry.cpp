@@ -24,12 +24,6 @@ Values implied_operands(ParticleEnvironment& environment, const Node& node, std:
 Values operands_of(ParticleEnvironment& environment, const Node& node,
                    const vm::Attribute& attribute, const Fields& fields) {
   Lowering& effect = environment.effect;
-  if (attribute.type == vm::Type::Table) {
-    std::optional<std::size_t> table;
-    effect.diagnostics.attempt(node.context("mesh"),
-                               [&] { table = add_drawn_mesh(effect, node.text("mesh")); });
-    return {immediate(table ? *table : add_table(effect.module, {}))};
-  }
   if (attribute.fallback == vm::kUnset && !node.has(attribute.name))
     return implied_operands(environment, node, attribute.name, fields);
   Values written = attribute_operands(environment, node, attribute.name);
@@ -40,6 +34,14 @@ Values operands_of(ParticleEnvironment& environment, const Node& node,
       node.is(Op::Mesh) && node.has("direction") && attribute.name != "direction";
   return turned_later ? effect.to_world_axes(environment.builder, written)
                       : drawn_directions(environment, written);
+}
+
+Given mesh_operands(Lowering& effect, const Node& node) {
+  std::optional<MeshEntry> mesh;
+  effect.diagnostics.attempt(node.context("mesh"),
+                             [&] { mesh = add_drawn_mesh(effect, node.text("mesh")); });
+  return {{"mesh", {immediate(mesh ? mesh->index : add_table(effect.module, {}))}},
+          {"colored", {immediate(mesh && mesh->colored)}}};
 }
 
 // The corner that is furthest from the pivot, for a size of 1.
@@ -53,8 +55,9 @@ Value quad_radius(Builder& builder, const Given& operands) {
 
 Value mesh_radius(Builder& builder, const Given& operands) {
   const Values& scale = operands.at("scale");
+  const MeshEntry mesh = {operands.at("mesh")[0].index, operands.at("colored")[0].index != 0};
   return builder(
-      Op::Mul, constant(drawn_mesh_radius(builder.module().tables[operands.at("mesh")[0].index])),
+      Op::Mul, constant(drawn_mesh_radius(builder.module(), mesh)),
       builder(Op::Max, builder(Op::Max, builder(Op::Abs, scale[0]), builder(Op::Abs, scale[1])),
               builder(Op::Abs, scale[2])));
 }
@@ -92,12 +95,12 @@ Fields drawn_fields(ParticleEnvironment& environment) {
 }
 
 Given geometry_operands(ParticleEnvironment& environment, const Node& node, const Fields& fields) {
-  Given operands;
+  Given operands = node.is(Op::Mesh) ? mesh_operands(environment.effect, node)
+                                     : Given{{"plain", {immediate(0)}}};
   for (const vm::Attribute& attribute : node.op->attributes) {
-    if (attribute.use == vm::Use::Operand)
+    if (attribute.use == vm::Use::Operand && attribute.type != vm::Type::Table)
       operands[attribute.name] = operands_of(environment, node, attribute, fields);
   }
-  operands["plain"] = operands["colored"] = {immediate(0)};
   return operands;
 }
 

@@ -22,6 +22,11 @@ inline const Typed& value_of(const Outcome& outcome) {
   return std::get<Typed>(outcome);
 }
 
+struct MeshEntry {
+  std::size_t index = 0;  // in Module::meshes for InitMesh, and in Module::tables for Mesh
+  bool colored = false;   // the table ends with its vertices' colours
+};
+
 struct Lowering {
   const Document& document;
   Diagnostics& diagnostics;
@@ -30,13 +35,12 @@ struct Lowering {
   std::set<std::size_t> used_params;
   std::map<std::string, std::uint16_t> salts;
   std::set<std::uint16_t> taken_salts;
-  // So that a file is read once: its index in `module.meshes` or `module.tables`, by the op that it
-  // is for.
-  std::map<std::pair<Op, std::filesystem::path>, std::size_t> meshes_read;
+  // So that a mesh is read once for each op that uses it.
+  std::map<std::pair<Op, std::filesystem::path>, MeshEntry> meshes_read;
 
   Allowance text = text_allowance();
   Allowance frames = {kMaxFlipbookFrames, "an effect's flipbooks have at most {} frames in all"};
-  Allowance obj_bytes = {kMaxObjBytes, "an effect's meshes have at most {mib} MiB in all"};
+  Allowance mesh_bytes = {kMaxMeshBytes, "an effect's meshes have at most {mib} MiB in all"};
   Allowance triangles = {vm::kMaxMeshTriangles,
                          "an effect's meshes have at most {} triangles in all"};
   int depth = 0;  // of the expression being lowered, and of all that led to it

@@ -1,0 +1,12 @@
+// The meshes that need no file. Each fits the cube of side 1 about the origin.
+#pragma once
+
+#include "compiler/src/input/facet.hpp"
+#include "compiler/src/input/source.hpp"
+
+namespace mote::compiler {
+
+// `name` is in lower case, as in "builtin:cube". Throws SourceError if there is none.
+std::vector<Facet> builtin_mesh(const std::string& name, Location named_at, bool z_up);
+
+}  // namespace mote::compiler
