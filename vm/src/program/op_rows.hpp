@@ -120,7 +120,7 @@ inline constexpr std::array<OpInfo, kOpCount> kTable = {{
         {{"from", T::Vec3, "0", "m", "One end"}, {"to", T::Vec3, kRequired, "m", "The other end"}}),
   shape(Op::InitMesh, "InitMesh",
         "Uniform by area on a mesh's surface. Launches off the anticlockwise side of each triangle.",
-        {{"mesh", T::Mesh, kRequired, "", "An OBJ file, which is compiled in", Vary::Constant},
+        {{"mesh", T::Mesh, kRequired, "", "An OBJ or glTF file, which is compiled in, or a built-in mesh", Vary::Constant},
          kCenter, {"scale", T::Float, "1", "", "Multiplies the mesh's size"}, kRotation}),
 
   {Op::InitVelocity, "InitVelocity", Stage::Init, "Adds to the velocity at birth.",
