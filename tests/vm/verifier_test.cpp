@@ -30,6 +30,7 @@ using Lines = std::vector<Line>;
 Line line(Op op, std::size_t repeated = 0) {
   Line result = {op, {}, {}};
   vm::for_each_input(vm::op_info(op), [&](const vm::Attribute& input) {
+    if (input.since > 1) return;  // the files here are of version 1
     result.inputs.insert(result.inputs.end(), vm::operand_width(input.type),
                          {vm::is_immediate(input.type) ? Bank::Immediate : Bank::Constant, 0});
   });
@@ -184,7 +185,7 @@ TEST(Verifier, NamesEachKindOfBadOperand) {
       {Stream::Update, Op::Integrate, 12, {Bank::Uniform, 0}, unwritable},
       {Stream::Draw, Op::Curve, 2, {Bank::Channel, 0}, unwritable},
       {Stream::Draw, Op::Curve, 0, {Bank::Immediate, 1}, unnamed},  // curve 1 is four wide
-      {Stream::Draw, Op::Billboard, 3, {Bank::Immediate, 5}, unnamed},
+      {Stream::Draw, Op::Billboard, 4, {Bank::Immediate, 5}, unnamed},
       {Stream::Tick, Op::Spawn, 7, {Bank::Immediate, 1}, unnamed},
       {Stream::Init,
        Op::FinalizeInit,

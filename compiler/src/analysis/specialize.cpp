@@ -1,5 +1,6 @@
 #include "compiler/src/analysis/specialize.hpp"
 
+#include "compiler/src/analysis/lasting_headings.hpp"
 #include "compiler/src/analysis/ranges.hpp"
 
 namespace mote::compiler {
@@ -10,7 +11,8 @@ void mark_plain(const Ranges& ranges, std::size_t emitter, Instruction& billboar
     return ranges.of(emitter, Stream::Draw, billboard, name, component).within(number, number);
   };
   bool plain = is("rotation", 0) && is("aspect", 1) && is("pivot", 0) && is("pivot", 0, 1) &&
-               is("variant", 0) && is("tile", 0) && is("tile", 0, 2) && is("lit", 0);
+               is("variant", 0) && is("tile", 0) && is("tile", 0, 2) && is("lit", 0) &&
+               is("upright", 0);
   for (std::size_t channel = 0; channel < 4; ++channel) {
     constexpr float kRounding = 0.0005F;  // still rounds to a byte
     plain = plain && ranges.of(emitter, Stream::Draw, billboard, "color", channel)
@@ -27,6 +29,7 @@ void specialize(Module& module) {
   // could overflow only from an absurd position or parameter.
   const Ranges sane_ranges(module, 1e6F);
   for (std::size_t emitter = 0; emitter < module.emitters.size(); ++emitter) {
+    drop_lasting_headings(ranges, emitter, module.emitters[emitter]);
     for (Instruction& instruction : module.emitters[emitter][Stream::Draw].instructions) {
       if (instruction.op == Op::Billboard) mark_plain(ranges, emitter, instruction);
     }

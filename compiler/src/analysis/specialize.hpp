@@ -7,7 +7,8 @@
 namespace mote::compiler {
 
 // Marks the billboards that fit the smaller record, makes the reach of bounds constant where it
-// can, and drops the checks on sizes and colours that cannot turn non-finite.
+// can, and drops the checks on sizes and colours that cannot turn non-finite, and on directions
+// that cannot vanish.
 void specialize(Module& module);
 
 }  // namespace mote::compiler

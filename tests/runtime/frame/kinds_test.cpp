@@ -1,8 +1,10 @@
-// The records of billboards, sprites, streaks and meshes, and the list of lights.
+// The records of billboards, sprites, streaks, decals and meshes, and the list of lights.
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <glm/gtc/type_ptr.hpp>
+#include <numbers>
 
 #include "tests/support/drawn.hpp"
 
@@ -30,6 +32,36 @@ TEST(Billboard, HasAnAspectAndTurnsAboutItsPivot) {
   expect_quad(Drawn(of_size_4(op), kFromTheRight), {0, 1, 1}, {0, 0, -2}, {0, 1, 0});
 }
 
+TEST(Billboard, ANegativeAspectMirrorsItAboutItsPivot) {
+  const std::string pivoted = " aspect='-2' pivot='0.25 -0.5'/>";
+  expect_quad(Drawn(of_size_4("<Billboard" + pivoted)), {1, 1, 0}, {-2, 0, 0}, {0, 1, 0});
+  expect_quad(Drawn(of_size_4("<Sprite" + pivoted)), {1, 0, -1}, {-2, 0, 0}, {0, 0, -1});
+  expect_quad(Drawn(of_size_4("<Streak" + pivoted)), {1, 1, 0}, {-2, 0, 0}, {0, 1, 0});
+  expect_quad(Drawn(of_size_4("<Billboard aspect='-1'/>")), {}, {-2, 0, 0}, {0, 2, 0});
+}
+
+TEST(Billboard, UprightFacesTheEyesPlaceHoweverTheHeadTurns) {
+  const std::string xml =
+      of_size_4("<InitOBB center='0 9 0' size='0'/><Billboard upright='true'/>");
+  for (const dvec3 target : {dvec3(0, 9, 0), dvec3(0, 7, 3)}) {
+    Camera camera = Camera::look_at({12, 0, 0}, target, {});
+    for (int roll = 0; roll < 4; ++roll) {
+      // The eye is along (4, −3, 0) from it.
+      expect_quad(Drawn(xml, camera), {0, 9, 0}, {0, 0, -2}, {1.2, 1.6, 0});
+      const glm::vec3 right = camera.orientation[0];
+      camera.orientation[0] = camera.orientation[1];
+      camera.orientation[1] = -right;
+    }
+  }
+}
+
+TEST(Billboard, UprightHasItsSizeFromStraightAbove) {
+  Camera camera = Camera::look_at({0, 0, 20}, {}, {});
+  camera.position = {0, 20, 0};
+  camera.orientation = {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}};
+  expect_quad(Drawn(of_size_4("<Billboard upright='true'/>"), camera), {}, {2, 0, 0}, {0, 0, -2});
+}
+
 TEST(Sprite, KeepsItsNormalWhereverTheCameraIs) {
   for (const Camera& camera : {flat_view(), kFromTheRight}) {
     expect_quad(Drawn(of_size_4("<Sprite/>"), camera), {}, {2, 0, 0}, {0, 0, -2});
@@ -55,6 +87,78 @@ TEST(Sprite, TakesEachParticlesOwnNormalInTheFilesAxes) {
   }
 }
 
+// Whether the mark, which is drawn by `op`, comes before the small red puff at `place`.
+bool mark_is_first(const std::string& op, const dvec3& place, const dvec3& eye) {
+  const Drawn drawn(fmt::format(R"(<Effect>
+      <Emitter><Burst count='1'/><InitOBB center='{} {} {}' size='0'/><InitColor color='1 0 0'/></Emitter>
+      <Emitter><Burst count='1'/><InitSize size='4'/>{}</Emitter></Effect>)",
+                                place.x, place.y, place.z, op),
+                    Camera::look_at(eye, {}, {}));
+  EXPECT_EQ(drawn.quads.size(), 2U);
+  return color_of(drawn.quads.at(0).paint).g == 1;
+}
+
+TEST(Sprite, IsDrawnBeforeWhatStandsAnywhereOnIt) {
+  for (const dvec3 eye : {dvec3(0, 4, 18), dvec3(14, 2, 14), dvec3(-10, 16, -6), dvec3(2, 18, 0)}) {
+    for (const double x : {-1.95, 0.0, 1.95}) {
+      for (const double z : {-1.95, 0.0, 1.95}) {
+        SCOPED_TRACE(fmt::format("{} {} from {}", x, z, show(eye)));
+        EXPECT_TRUE(mark_is_first("<Sprite/>", {x, 0.05, z}, eye));
+        EXPECT_TRUE(mark_is_first("<Sprite aspect='4'/>", {x, 0.05, z / 4}, eye));
+        EXPECT_TRUE(mark_is_first("<Sprite pivot='0.5 0.5'/>", {x - 2, 0.05, z + 2}, eye));
+        EXPECT_TRUE(mark_is_first("<Sprite/>", {x, -0.05, z}, -eye));
+      }
+    }
+  }
+}
+
+TEST(Sprite, IsDrawnAfterWhatIsBehindItsFarSide) {
+  EXPECT_FALSE(mark_is_first("<Sprite normal='0 0 1'/>", {1, 1, -0.05}, {0, 0, 9}));
+  EXPECT_TRUE(mark_is_first("<Sprite normal='0 0 1'/>", {1, 1, 0.05}, {0, 0, 9}));
+  EXPECT_FALSE(mark_is_first("<Sprite/>", {0, 0, -3}, {0, 2, 9}));
+  EXPECT_FALSE(mark_is_first("<Sprite aspect='10'/>", {0, 0, -0.4}, {0, 2, 9}));
+  EXPECT_FALSE(mark_is_first("<Sprite up='0 1 0'/>", {0, 0, -0.1}, {0, 5, 9}));
+}
+
+void expect_decal(const std::string& xml, const dvec3& center, const std::array<dvec3, 3>& axes) {
+  SCOPED_TRACE(xml);
+  const Drawn drawn(xml);
+  ASSERT_EQ(drawn.decals.size(), 1U);
+  EXPECT_WITHIN(point(drawn.decals[0].center), center, 1e-5);
+  const glm::dmat3 found = glm::make_mat3(drawn.decals[0].axes.data());
+  for (glm::length_t i = 0; i < 3; ++i) EXPECT_WITHIN(found[i], axes[i], 1e-5);
+}
+
+TEST(Decal, IsABoxAboutTheSpriteThatItWouldBe) {
+  expect_decal(of_size_4("<Decal/>"), {}, {{{2, 0, 0}, {0, 0, -2}, {0, 0.5, 0}}});
+  expect_decal(of_size_4("<Decal up='1 1 0'/>"), {}, {{{0, 0, 2}, {2, 0, 0}, {0, 0.5, 0}}});
+  expect_decal(of_size_4("<Decal normal='0 0 2' depth='3' aspect='-2' pivot='0 -0.5'/>"), {0, 1, 0},
+               {{{-2, 0, 0}, {0, 1, 0}, {0, 0, 3}}});
+  expect_decal(of_size_4("<InitRotation rotation='90'/><Decal normal='0 0 1'/>"), {},
+               {{{0, 2, 0}, {-2, 0, 0}, {0, 0, 0.5}}});
+  expect_decal(emitter("<Burst count='1'/><InitSize size='4'/><Decal/>", "", "up='z'"), {},
+               {{{2, 0, 0}, {0, 0, -2}, {0, 0.5, 0}}});
+}
+
+TEST(Decal, EachOfManyHasItsOwnRecord) {
+  const Drawn drawn(burst(37,
+                          "<Init name='position' value='vec3(id / 2, 0, 0)'/>"
+                          "<InitColor color='vec4(1, 1, 1, id / 64)'/><Decal depth='id'/>"));
+  ASSERT_EQ(drawn.decals.size(), 37U);
+  for (int id = 0; id < 37; ++id) {
+    const DecalRecord& decal = drawn.decals[id];
+    EXPECT_EQ(point(decal.center), dvec3(id / 2.0, 0, 0));
+    EXPECT_EQ(decal.axes[7], id);
+    EXPECT_EQ(color_of(decal.paint).a, id / 64.0);
+  }
+}
+
+TEST(Decal, InOrderOfDepthTheFarthestIsFirst) {
+  const Drawn drawn(burst(3, "<Init name='position.z' value='-id'/><Decal order='depth'/>"));
+  ASSERT_EQ(drawn.decals.size(), 3U);
+  for (int place = 0; place < 3; ++place) EXPECT_EQ(drawn.decals[place].center[2], place - 2);
+}
+
 TEST(Streak, ReachesBackAlongItsPathButNotPastItsBirthplace) {
   Playback playback(of_size_4("<InitVelocity velocity='10 0 0'/><Streak stretch='0.5'/>"));
   expect_quad(Drawn(playback.run(0.2).world), {1, 0, 0}, {0, -2, 0}, {3, 0, 0});
@@ -73,6 +177,21 @@ TEST(Bounds, AnAttributeThatIsNotFiniteDoesNotShrinkThem) {
   EXPECT_EQ(Drawn(of_size_4(beside + "<Billboard/><Ribbon width='age / age'/>")).quads.size(), 1U);
 }
 
+TEST(Bounds, HoldADecalsDepthAndWhatIsMirrored) {
+  const auto is_seen = [](const std::string& op, double x) {
+    const Drawn drawn(of_size_4(fmt::format("<InitOBB center='{} 0 0' size='0'/>{}", x, op)));
+    return drawn.frame().report().drawn == 1;
+  };
+  // Each reaches 8 m from the particle, and the view ends at 32.
+  for (const char* op :
+       {"<Decal normal='1 0 0' depth='8'/>", "<Mesh mesh='builtin:cube' scale='-4 1 1'/>",
+        "<Sprite up='1 0 0' aspect='-0.25'/>",
+        "<Sprite up='1 0 0' aspect='rand() &lt; 0.5 ? -0.25 : 0.25'/>"}) {
+    EXPECT_TRUE(is_seen(op, 39.9)) << op;
+    EXPECT_FALSE(is_seen(op, 47)) << op;
+  }
+}
+
 void expect_axes(const std::string& ops, const std::array<dvec3, 3>& expected) {
   SCOPED_TRACE(ops);
   const glm::dmat3 axes = glm::make_mat3(Drawn(of_size_4(ops)).meshes.at(0).axes.data());
@@ -86,7 +205,68 @@ TEST(Mesh, IsScaledThenOrientedThenSpunThenPointed) {
   expect_axes(cube + "orientation='0 0 90'/>", {{{0, 4, 0}, {-8, 0, 0}, {0, 0, 12}}});
   expect_axes(spun + cube + "orientation='0 0 90'/>", {{{0, 4, 0}, {0, 0, 8}, {12, 0, 0}}});
   expect_axes(spun + cube + "axis='1 0 0'/>", {{{4, 0, 0}, {0, 0, 8}, {0, -12, 0}}});
-  expect_axes(spun + cube + "direction='5 0 0'/>", {{{0, 0, -4}, {8, 0, 0}, {0, -12, 0}}});
+  expect_axes(spun + cube + "direction='5 0 0'/>", {{{0, -4, 0}, {8, 0, 0}, {0, 0, 12}}});
+  expect_axes(spun + cube + "direction='5 0 0' up='0 0 0'/>",
+              {{{0, 0, -4}, {8, 0, 0}, {0, -12, 0}}});
+}
+
+TEST(Mesh, ANegativeScaleMirrorsItAndANegativeSizeHidesIt) {
+  const std::string cube = "<Mesh mesh='builtin:cube' scale='-1 2 -3'/>";
+  expect_axes(cube, {{{-4, 0, 0}, {0, 8, 0}, {0, 0, -12}}});
+  expect_axes("<Set name='size' value='-1'/>" + cube, {{dvec3(0), dvec3(0), dvec3(0)}});
+}
+
+TEST(Mesh, StaysLevelWhicheverWayItHeads) {
+  const Drawn drawn(burst(8, R"(<InitSize size='1'/>
+      <Mesh mesh='builtin:cube' order='oldestFirst'
+            direction='vec3(4 * cos(id * pi / 4), 3, 4 * sin(id * pi / 4))'/>)"));
+  ASSERT_EQ(drawn.meshes.size(), 8U);
+  for (int id = 0; id < 8; ++id) {
+    const dvec3 ahead(std::cos(id * std::numbers::pi / 4), 0, std::sin(id * std::numbers::pi / 4));
+    const glm::dmat3 axes = glm::make_mat3(drawn.meshes[id].axes.data());
+    EXPECT_WITHIN(axes[0], dvec3(-ahead.z, 0, ahead.x), 1e-5);
+    EXPECT_WITHIN(axes[1], 0.8 * ahead + dvec3(0, 0.6, 0), 1e-5);
+    EXPECT_WITHIN(axes[2], -0.6 * ahead + dvec3(0, 0.8, 0), 1e-5);
+  }
+}
+
+TEST(Mesh, TurnsItsBackToAGivenUp) {
+  const std::string cube = "<Mesh mesh='builtin:cube' ";
+  expect_axes(cube + "direction='1 0 0' up='9 0 -1'/>", {{{0, 4, 0}, {4, 0, 0}, {0, 0, -4}}});
+  expect_axes(cube + "direction='0 7 0'/>", {{{4, 0, 0}, {0, 4, 0}, {0, 0, 4}}});
+  expect_axes(cube + "direction='1e-9 -1 0'/>", {{{0, 0, 4}, {0, -4, 0}, {4, 0, 0}}});
+  // A glTF model's nose is +Z and its top is +Y.
+  expect_axes(cube + "direction='1 0 0' orientation='-90 180 0'/>",
+              {{{0, 0, -4}, {0, 4, 0}, {4, 0, 0}}});
+  const Compilation alone = compile(of_size_4(cube + "up='1 0 0'/>"), "a.xml");
+  ASSERT_FALSE(alone.ok());
+  EXPECT_TRUE(alone.diagnostics.at(0).message.starts_with("Mesh up: it keeps a mesh level"));
+}
+
+TEST(Mesh, InAZUpFileAModelThatFacesForwardCanBeMadeToFly) {
+  const Drawn drawn(
+      emitter("<Burst count='1'/><InitSize size='1'/>"
+              "<Mesh mesh='builtin:cube' direction='1 0 0' orientation='-90 0 180'/>",
+              "", "up='z'"));
+  const glm::dmat3 axes = glm::make_mat3(drawn.meshes.at(0).axes.data());
+  EXPECT_WITHIN(-axes[1], dvec3(1, 0, 0), 1e-5);
+  EXPECT_WITHIN(axes[2], dvec3(0, 1, 0), 1e-5);
+}
+
+TEST(Mesh, IsLevelInTheSpaceThatItLivesIn) {
+  const PlayOptions rolled = {.rotation = glm::angleAxis(glm::radians(90.0F), glm::vec3(1, 0, 0))};
+  const auto back = [&](const std::string& space, const std::string& up) {
+    Playback playback(fmt::format(R"(<Effect up='{}'><Emitter space='{}'><Burst count='1'/>
+        <InitSize size='1'/><Mesh mesh='builtin:cube' direction='1 0 0'/></Emitter></Effect>)",
+                                  up, space),
+                      kWholeSteps, rolled);
+    const glm::dmat3 axes = glm::make_mat3(Drawn(playback.start().world).meshes.at(0).axes.data());
+    return up == "z" ? -axes[1] : axes[2];
+  };
+  for (const char* up : {"y", "z"}) {
+    EXPECT_WITHIN(back("world", up), dvec3(0, 1, 0), 1e-5);
+    EXPECT_WITHIN(back("local", up), dvec3(0, 0, 1), 1e-5);
+  }
 }
 
 TEST(Mesh, AnObjFileIsWrittenOnceForAllItsInstances) {

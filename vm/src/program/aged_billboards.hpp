@@ -32,7 +32,7 @@ struct AgedBillboards {
 
 // Of a Billboard instruction.
 struct BillboardAt {
-  static constexpr std::size_t kColor = 9, kPosition = 13, kSize = 16;
+  static constexpr std::size_t kColor = 10, kPosition = 14, kSize = 17;
 };
 
 // Sets `emitter.aged`, or takes the fusion's mark away if its kernel does not suit the curves.

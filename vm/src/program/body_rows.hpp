@@ -5,8 +5,9 @@
 
 namespace mote::vm::rows {
 
-inline constexpr Attribute kAspect = {"aspect", T::Float, "1", "",
-                                      "Width / height; `size` is the width"};
+inline constexpr Attribute kAspect = {
+    "aspect", T::Float, "1", "",
+    "Width / height; `size` is the width. Negative mirrors it left to right"};
 inline constexpr Attribute kPivot = {
     "pivot", T::Vec2, "0", "",
     "The point that is at the particle and that it turns about; `0 -0.5` is the bottom edge"};
@@ -14,7 +15,8 @@ inline constexpr Attribute kPivot = {
 // clang-format off
 inline constexpr OpInfo kBillboard =
   {Op::Billboard, "Billboard", Stage::Draw, "Draws each particle as a rectangle that faces the camera.",
-   {kAspect, kPivot},
+   {kAspect, kPivot,
+    added_in(2, {"upright", T::Bool, "false", "", "It faces the eye's position, and does not roll with the head", Vary::Constant})},
    {MOTE_PAINT, F::Position, F::Size, F::Rotation, F::Plain}, {}, Suits::Moving, SideEffect::Draws, "values"};
 
 inline constexpr OpInfo kSprite =
@@ -33,11 +35,12 @@ inline constexpr OpInfo kStreak =
 
 inline constexpr OpInfo kMesh =
   {Op::Mesh, "Mesh", Stage::Draw, "Draws each particle as a mesh, scaled by its size.",
-   {{"mesh", T::Table, kRequired, "", "An OBJ file, which is compiled in, or `builtin:` and `cube`, `sphere` or `rock`", Vary::Constant},
-    {"scale", T::Vec3, "1", "", "Along the mesh's own axes"},
+   {{"mesh", T::Table, kRequired, "", "An OBJ or glTF file, which is compiled in, or `builtin:` and `cube`, `sphere`, `hemisphere`, `cylinder`, `cone`, `plane` or `rock`", Vary::Constant},
+    {"scale", T::Vec3, "1", "", "Along the mesh's own axes; negative mirrors"},
     {"orientation", T::Euler, "0", "°", "About X, then Y, then Z"},
     {"axis", T::Vec3, kUnset, "", "What `rotation` then turns it about; by default up"},
     {"direction", T::Vec3, kUnset, "", "Where up is then turned to, such as `velocity`"},
+    added_in(2, {"up", T::Vec3, kUnset, "", "With `direction`: where the mesh's +Z (−Y if Z is up) then faces, as nearly as it can; by default up. 0 takes the shortest turn"}),
     compile_time({"twoSided", T::Bool, "false", "", "Draws the triangles that face away too"}, Vary::Constant)},
    {MOTE_PAINT, F::Position, F::Size, F::Rotation, F::Colored}, {}, Suits::Moving, SideEffect::Draws, "values"};
 

@@ -50,6 +50,8 @@ struct EmitterLowering {
   ParticleState born;    // at the end of the init stream
   ParticleState stored;  // the channels
   Values trail;          // the channels of a Trail's points
+  // The channels that keep the last value of a drawing op's direction, by the attribute's name.
+  std::map<std::pair<const Node*, std::string_view>, Values> headings;
   std::vector<Emission> parents;
   std::vector<Emission> children;
   std::vector<Inheritance> inherited;

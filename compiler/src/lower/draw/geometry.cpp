@@ -2,6 +2,7 @@
 
 #include "compiler/src/ir/pools.hpp"
 #include "compiler/src/lower/draw/drawn_mesh.hpp"
+#include "compiler/src/lower/draw/headings.hpp"
 
 namespace mote::compiler {
 namespace {
@@ -11,10 +12,13 @@ Values implied_operands(ParticleEnvironment& environment, const Node& node, std:
                         const Fields& fields) {
   if (node.is(Op::Streak)) return fields.at(ParticleField::Velocity);
   if (name == "normal" && node.is(Op::Sprite) && node.has("up")) return filled(3, kInfinity);
+  if (name == "up" && node.is(Op::Mesh))
+    return node.has("direction") ? drawn_vectors(environment, environment.effect.up())
+                                 : filled(3, 0);
   // A mesh has been turned with the instance by then.
   if (name == "direction" || (name == "axis" && node.has("direction")))
     return {constant(0), constant(1), constant(0)};
-  if (name == "up" && !node.is(Op::Mesh) && !node.has("normal"))
+  if (name == "up" && !node.has("normal"))
     return drawn_directions(
         environment, environment.effect.from_world_axes(environment.builder,
                                                         {constant(0), constant(0), constant(-1)}));
@@ -24,19 +28,29 @@ Values implied_operands(ParticleEnvironment& environment, const Node& node, std:
 Values operands_of(ParticleEnvironment& environment, const Node& node,
                    const vm::Attribute& attribute, const Fields& fields) {
   Lowering& effect = environment.effect;
+  const bool turned_later = node.is(Op::Mesh) && node.has("direction") &&
+                            attribute.name != "direction" && attribute.name != "up";
+  if (const std::optional<Values> kept = kept_heading(environment, node, attribute.name)) {
+    return turned_later ? effect.to_world_axes(environment.builder,
+                                               environment.placement().own_vector(*kept))
+                        : drawn_vectors(environment, *kept);
+  }
   if (attribute.fallback == vm::kUnset && !node.has(attribute.name))
     return implied_operands(environment, node, attribute.name, fields);
   Values written = attribute_operands(environment, node, attribute.name);
   if (attribute.type != vm::Type::Euler &&
       (attribute.type != vm::Type::Vec3 || attribute.name == "scale"))
     return written;
-  const bool turned_later =
-      node.is(Op::Mesh) && node.has("direction") && attribute.name != "direction";
   return turned_later ? effect.to_world_axes(environment.builder, written)
                       : drawn_directions(environment, written);
 }
 
 Given mesh_operands(Lowering& effect, const Node& node) {
+  if (node.has("up") && !node.has("direction")) {
+    effect.diagnostics.error(node.text("up").location,
+                             "Mesh up: it keeps a mesh level while `direction` turns it, so give "
+                             "that too; to tip the mesh, give `direction` instead");
+  }
   std::optional<MeshEntry> mesh;
   effect.diagnostics.attempt(node.context("mesh"),
                              [&] { mesh = add_drawn_mesh(effect, node.text("mesh")); });
@@ -48,8 +62,9 @@ Given mesh_operands(Lowering& effect, const Node& node) {
 Value quad_radius(Builder& builder, const Given& operands) {
   Values corner =
       builder.each(Op::Add, {builder.each(Op::Abs, {operands.at("pivot")}), {constant(0.5F)}});
-  corner[1] =
-      builder(Op::Div, corner[1], builder(Op::Max, operands.at("aspect")[0], constant(1e-9F)));
+  const Value aspect = builder(Op::Abs, operands.at("aspect")[0]);
+  corner[1] = builder(Op::Select, builder(Op::Less, constant(0), aspect),
+                      builder(Op::Div, corner[1], aspect), constant(0));
   return bounded_length(builder, corner);
 }
 

@@ -4,6 +4,7 @@
 
 #include "compiler/src/lower/context/particle.hpp"
 #include "compiler/src/lower/draw/extent.hpp"
+#include "compiler/src/lower/draw/headings.hpp"
 #include "compiler/src/lower/streams/collide.hpp"
 #include "compiler/src/lower/streams/emit.hpp"
 #include "compiler/src/lower/streams/motion.hpp"
@@ -32,6 +33,7 @@ class UpdateLowering {
     wrap();
     kill();
     lower_extent(emitter_, builder_, start_, end_);
+    keep_headings(emitter_, builder_, end_);
     store();
     for (const Emission& emission : emitter_.children) {
       if (emission.on != vm::EmitOn::Birth) emit(family, emission);

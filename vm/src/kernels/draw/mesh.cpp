@@ -16,6 +16,22 @@ glm::quat tilt(const glm::vec3& direction) {
   return {halfway.y, glm::cross(kUp, halfway)};
 }
 
+// Turns Y to the unit vector `direction`, and Z as near to `up` as that allows.
+glm::mat3 heading(const glm::vec3& direction, const glm::vec3& up) {
+  // Their cross product is the difference of these. Where that is lost in their rounding it tells
+  // nothing. Along an axis none is lost, so a dive keeps its roll however steep it gets.
+  const glm::vec3 first =
+      glm::vec3(direction.y, direction.z, direction.x) * glm::vec3(up.z, up.x, up.y);
+  const glm::vec3 second =
+      glm::vec3(direction.z, direction.x, direction.y) * glm::vec3(up.y, up.z, up.x);
+  const glm::vec3 side = first - second;
+  const float squared = glm::dot(side, side);
+  if (!(squared > 1e-8F * glm::dot(first, first) + 1e-30F && squared < 1e38F))
+    return glm::mat3_cast(tilt(direction));
+  const glm::vec3 top = glm::normalize(glm::cross(side, direction));
+  return {glm::cross(direction, top), direction, top};
+}
+
 void mesh(Machine& machine, const Instruction& instruction) {
   OperandCursor cursor(machine, instruction);
   cursor.immediate();  // the frame gets the vertices once, not for each page
@@ -23,6 +39,7 @@ void mesh(Machine& machine, const Instruction& instruction) {
   const std::array orientations = {cursor.vector(), cursor.vector(), cursor.vector()};
   const VectorLanes<3> axes = cursor.vector();
   const VectorLanes<3> directions = cursor.vector();
+  const VectorLanes<3> ups = cursor.vector();
   const PaintReader paints(machine, cursor);
   const VectorLanes<3> positions = cursor.vector();
   const Lanes sizes = cursor.real();
@@ -33,11 +50,13 @@ void mesh(Machine& machine, const Instruction& instruction) {
   if (records == nullptr) return;
 
   for (std::size_t lane = 0; lane < machine.count; ++lane) {
-    const glm::mat3 turn =
-        glm::mat3_cast(tilt(unit_or(directions[lane], kUp)) *
-                       glm::angleAxis(glm::radians(rotations[lane]), unit_or(axes[lane], kUp)));
+    glm::mat3 turn =
+        glm::mat3_cast(glm::angleAxis(glm::radians(rotations[lane]), unit_or(axes[lane], kUp)));
+    const glm::vec3 direction = directions[lane];
+    const glm::vec3 up = ups[lane];
+    if (direction != kUp || up != glm::vec3(0)) turn = heading(unit_or(direction, kUp), up) * turn;
     const glm::vec3 scale =
-        glm::max(scales[lane] * (sizes[lane] * drawn_scale(machine, lane)), 0.0F);
+        scales[lane] * (std::max(sizes[lane], 0.0F) * drawn_scale(machine, lane));
     const glm::vec3 position = drawn_position(machine, lane, positions[lane]);
     MeshRecord record = {floats(position), {}, paints[lane]};
     for (glm::length_t column = 0; column < 3; ++column) {
@@ -52,9 +71,10 @@ void mesh(Machine& machine, const Instruction& instruction) {
 }  // namespace
 
 void add_mesh_kernel(KernelTable& table) {
-  enter<Op::Mesh>(table, mesh,
-                  "mesh scale:3 orientation:9 axis:3 direction:3 look variant tile:3 lit color:4 "
-                  "position:3 size rotation colored values");
+  enter<Op::Mesh>(
+      table, mesh,
+      "mesh scale:3 orientation:9 axis:3 direction:3 up:3 look variant tile:3 lit color:4 "
+      "position:3 size rotation colored values");
 }
 
 }  // namespace mote::vm

@@ -131,10 +131,18 @@ class KeyStore {
     keys_ = keys->range.claim(4 * count_);
   }
 
+  [[nodiscard]] HWY_INLINE bool wanted() const { return keys_ != nullptr; }
+  [[nodiscard]] HWY_INLINE Float depth(const Float3& vector) const {
+    return dot(vector, splat3(forward_));
+  }
+
   HWY_INLINE void store(std::size_t lane, const Float3& position) const {
-    if (keys_ == nullptr) return;
-    Interleaver<1>::store(keys_ + 4 * lane, count_ - lane,
-                          depth_keys(dot(position, splat3(forward_)), nearest_, farthest_));
+    if (wanted()) store_depth(lane, depth(position));
+  }
+
+  // Only if they are wanted.
+  HWY_INLINE void store_depth(std::size_t lane, Float depths) const {
+    Interleaver<1>::store(keys_ + 4 * lane, count_ - lane, depth_keys(depths, nearest_, farthest_));
   }
 
  private:

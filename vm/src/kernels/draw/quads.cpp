@@ -65,18 +65,28 @@ HWY_INLINE Float3 to_eye(const View& view, const Float3& position) {
 
 struct BillboardStances {
   using Record = QuadRecord;
-  static constexpr std::size_t kOwnOperands = 0;
+  static constexpr std::size_t kOwnOperands = 1;
   static constexpr bool kHasTail = false;
-  HWY_INLINE BillboardStances(const Machine& machine, const Operand* /*own*/,
-                              const Operand* particle)
-      : rotations(machine, particle), view(machine.drawing.target->view) {}
+  HWY_INLINE BillboardStances(const Machine& machine, const Operand* own, const Operand* particle)
+      : rotations(machine, particle),
+        view(machine.drawing.target->view),
+        upright(machine.read(*own)[0] != 0) {}
 
-  [[nodiscard]] HWY_INLINE Stance at(std::size_t lane, const Float3& /*position*/) const {
-    return {rotations.turn(lane, {splat3(view.right), splat3(view.up)}), zero3()};
+  [[nodiscard]] HWY_INLINE Stance at(std::size_t lane, const Float3& position) const {
+    Axes axes = {splat3(view.right), splat3(view.up)};
+    if (HWY_UNLIKELY(upright)) {
+      const Float3 eye = unit_or(to_eye(view, position), splat3(-view.forward));
+      axes.right =
+          unit_or({eye.z, zero(), hn::Neg(eye.x)}, unit_or(cross(axes.up, eye), axes.right));
+      axes.up = cross(eye, axes.right);
+    }
+    return {rotations.turn(lane, axes), zero3()};
   }
+  [[nodiscard]] static constexpr bool lies_in_a_plane() { return false; }
 
   Rotations rotations;
   View view;
+  bool upright;
 };
 
 struct SpriteStances {
@@ -104,6 +114,7 @@ struct SpriteStances {
     }
     return {rotations.turn(lane, axes), zero3()};
   }
+  [[nodiscard]] HWY_INLINE bool lies_in_a_plane() const { return !faces_camera; }
 
   Reader<Float3> normals, ups;
   Rotations rotations;
@@ -139,11 +150,23 @@ struct StreakStances {
     const Float seconds = max(min(stretches.at(lane), ages.at(lane)), zero());
     return {{right, cross(eye, right)}, direction * (length(velocities.at(lane)) * seconds)};
   }
+  [[nodiscard]] static constexpr bool lies_in_a_plane() { return false; }
 
   Reader<Float> stretches, ages;
   Reader<Float3> directions, velocities;
   View view;
 };
+
+// A rectangle in a plane of its own is sorted by its far side, so that what stands on it is drawn
+// after it. That is the side of the ellipse through its corners, which is the same however a square
+// spins. It is no further than `reach` from the particle, as its bounds are.
+HWY_INLINE Float far_side(const KeyStore& keys, const Float3& position, const Float3& center,
+                          const Axes& half_sides, Float reach) {
+  const Float across = keys.depth(half_sides.right);
+  const Float upward = keys.depth(half_sides.up);
+  return min(keys.depth(center) + hn::Sqrt((across * across + upward * upward) * splat(2)),
+             keys.depth(position) + reach);
+}
 
 // The operands are aspect and pivot, the op's own, the paint, position and size, then the rest of
 // the particle.
@@ -180,8 +203,10 @@ void write_quads(Machine& machine, const Instruction& instruction) {
     const Float3 position = placer.place(lane, positions.at(lane));
     const Stance stance = stances.at(lane, position);
     const Float half_width = max(sizes.at(lane), zero()) * scale * half;
-    const Float3 right = stance.axes.right * half_width;
-    Float3 up = stance.axes.up * share_of(half_width, aspects.at(lane));
+    const Float aspect = aspects.at(lane);
+    const Float half_height = share_of(half_width, abs(aspect));
+    const Float3 right = stance.axes.right * hn::CopySignToAbs(half_width, aspect);
+    Float3 up = stance.axes.up * half_height;
     Float3 center = along(up, pivots_y.at(lane) * splat(-2),
                           along(right, pivots_x.at(lane) * splat(-2), position));
     if constexpr (Stances::kHasTail) {
@@ -194,15 +219,26 @@ void write_quads(Machine& machine, const Instruction& instruction) {
                                  center.x, center.y, center.z, right.x, right.y, right.z, up.x,
                                  up.y, up.z, more...);
     };
+    // From the particle to its furthest corner, which is `out` from its plane.
+    const auto reach = [&](Float out) HWY_ATTR {
+      return length({half_width * hn::MulAdd(abs(pivots_x.at(lane)), splat(2), one()),
+                     half_height * hn::MulAdd(abs(pivots_y.at(lane)), splat(2), one()), out});
+    };
     if constexpr (kIsDecal) {
-      const Float3 out =
-          cross(stance.axes.right, stance.axes.up) * (max(stances.depths.at(lane), zero()) * scale);
+      const Float depth = max(stances.depths.at(lane), zero()) * scale;
+      const Float3 out = cross(stance.axes.right, stance.axes.up) * depth;
       store(out.x, out.y, out.z, paint.red_green, paint.blue_alpha, paint.material_lit_fade,
             paint.tiles, zero());
+      // All that shows is in front of the scene that it paints, so it goes as early as it can.
+      if (keys.wanted()) keys.store_depth(lane, keys.depth(position) + reach(depth));
     } else {
       store(paint.red_green, paint.blue_alpha, paint.material_lit_fade, paint.tiles);
+      if (stances.lies_in_a_plane() && keys.wanted()) {
+        keys.store_depth(lane, far_side(keys, position, center, {right, up}, reach(zero())));
+      } else {
+        keys.store(lane, position);
+      }
     }
-    keys.store(lane, position);
     if (HWY_UNLIKELY(spaced)) {
       for (std::size_t i = 0; i < HWY_MIN(kLanes, count - lane); ++i)
         records = values.write<Record>(records, &woven[i * kWords * 4], lane + i);
@@ -213,9 +249,9 @@ void write_quads(Machine& machine, const Instruction& instruction) {
 }
 
 void add_kernels(KernelTable& table) {
-  enter<Op::Billboard>(
-      table, write_quads<BillboardStances>,
-      "aspect pivot:2 look variant tile:3 lit color:4 position:3 size rotation plain values");
+  enter<Op::Billboard>(table, write_quads<BillboardStances>,
+                       "aspect pivot:2 upright look variant tile:3 lit color:4 position:3 size "
+                       "rotation plain values");
   enter<Op::Sprite>(table, write_quads<SpriteStances>,
                     "aspect pivot:2 normal:3 up:3 look variant tile:3 lit color:4 position:3 size "
                     "rotation values");
