@@ -62,6 +62,7 @@ Result<FrameSettings> frame_settings_from(const mote_frame_settings* settings) {
   take_unless_zero(own.max_materials, given->max_materials);
   take_unless_zero(own.max_lights, given->max_lights);
   take_unless_zero(own.sort_bytes, given->sort_bytes);
+  take_unless_zero(own.program_bytes, std::min<std::uint64_t>(given->program_bytes, 1 << 30));
   return own;
 }
 

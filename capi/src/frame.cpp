@@ -6,8 +6,11 @@
 #include "mote/builtin_images.hpp"
 
 namespace mote::c {
-static_assert(MOTE_RECORD_STRIP == static_cast<int>(RecordKind::Strip) &&
-              MOTE_BLEND_CUSTOM == static_cast<int>(Blend::Custom) &&
+static_assert(MOTE_RECORD_DECAL == static_cast<int>(RecordKind::Decal) &&
+              MOTE_BLEND_DISTORT == static_cast<int>(Blend::Distort) &&
+              MOTE_PASS_DISTORTING == static_cast<int>(Pass::Distorting) &&
+              MOTE_WRAP_RESTART == static_cast<int>(Wrap::Restart) &&
+              MOTE_NO_PROGRAM == int{kNoProgram} &&
               MOTE_FACTOR_SRC_ALPHA_SATURATE == static_cast<int>(BlendFactor::SrcAlphaSaturate));
 static_assert(sizeof(mote_billboard_record) == sizeof(BillboardRecord) &&
               sizeof(mote_quad_record) == sizeof(QuadRecord) &&
@@ -15,9 +18,17 @@ static_assert(sizeof(mote_billboard_record) == sizeof(BillboardRecord) &&
               sizeof(mote_mesh_vertex) == sizeof(MeshVertex) &&
               sizeof(mote_strip_vertex) == sizeof(StripVertex) &&
               sizeof(mote_strip_record) == sizeof(StripRecord) &&
+              sizeof(mote_decal_record) == sizeof(DecalRecord) &&
               offsetof(mote_paint, tile) == offsetof(Paint, tile));
+static_assert(MOTE_PIXEL_OUTPUT == static_cast<int>(PixelOp::Output) &&
+              MOTE_IN_SCREEN_V == static_cast<int>(PixelInput::ScreenV) &&
+              MOTE_OUT_OFFSET_Z == static_cast<int>(PixelOutput::OffsetZ) &&
+              sizeof(mote_pixel_instruction) == sizeof(PixelInstruction) &&
+              sizeof(mote_pixel_texture) == sizeof(PixelTexture));
 
 namespace {
+
+std::uint32_t count_of(const auto& list) { return static_cast<std::uint32_t>(list.size()); }
 
 // Checks the arguments, and calls `build(memory, options)` with them.
 template <class Build>
@@ -77,11 +88,10 @@ mote_code mote_frame_get_info(const mote_frame* frame, mote_frame_info* info) {
   if (frame == nullptr) return null_pointer();
   const Frame& own = frame->frame;
   const FrameReport& report = own.report();
-  const auto length = [](const auto& list) { return static_cast<std::uint32_t>(list.size()); };
-  mote_frame_info given = {.blocks = length(own.blocks()),
-                           .materials = length(own.materials()),
-                           .textures = length(own.textures()),
-                           .lights = length(own.lights()),
+  mote_frame_info given = {.blocks = count_of(own.blocks()),
+                           .materials = count_of(own.materials()),
+                           .textures = count_of(own.textures()),
+                           .lights = count_of(own.lights()),
                            .nearest = own.depths().nearest,
                            .farthest = own.depths().farthest,
                            .drawn = report.drawn,
@@ -95,7 +105,9 @@ mote_code mote_frame_get_info(const mote_frame* frame, mote_frame_info* info) {
                            .index_bytes_needed = report.index_bytes_needed,
                            .sort_bytes_needed = report.sort_bytes_needed,
                            .layers_needed = report.layers_needed,
-                           .camera = to_c(own.camera())};
+                           .camera = to_c(own.camera()),
+                           .programs = count_of(own.programs()),
+                           .units_per_meter = own.units_per_meter()};
   copy_to(given.axes, own.axes());
   return write(given, info);
 }
@@ -113,7 +125,15 @@ mote_code mote_frame_get_block(const mote_frame* frame, uint32_t index, mote_blo
                       .material = own.material,
                       .mesh_offset = own.mesh_offset,
                       .mesh_vertices = own.mesh_vertices,
-                      .two_sided = truth(own.two_sided)};
+                      .two_sided = truth(own.two_sided),
+                      .mesh_colored = truth(own.mesh_colored),
+                      .hides_itself = truth(own.hides_itself),
+                      .pass = static_cast<std::uint32_t>(own.pass),
+                      .program = own.program,
+                      .program_textures = own.program_textures,
+                      .values = own.values,
+                      .record_stride = static_cast<std::uint32_t>(own.record_stride()),
+                      .vertex_stride = static_cast<std::uint32_t>(own.vertex_stride())};
   copy_to(given.blend_constant, own.blend.constant);
   copy_to(given.textures, own.textures);
   return write(given, block);
@@ -128,7 +148,11 @@ mote_code mote_frame_get_material(const mote_frame* frame, uint32_t index,
                          .texture = own.texture,
                          .softness = own.softness,
                          .columns = own.region.columns,
-                         .rows = own.region.rows};
+                         .rows = own.region.rows,
+                         .wrap_u = static_cast<std::uint32_t>(own.wrap_u),
+                         .wrap_v = static_cast<std::uint32_t>(own.wrap_v),
+                         .wrap_image = static_cast<std::uint32_t>(own.wrap_image),
+                         .filter = static_cast<std::uint32_t>(own.filter)};
   copy_to(given.corners, own.region.corners);
   return write(given, material);
 }
@@ -162,6 +186,31 @@ mote_code mote_frame_get_image(const mote_frame* frame, uint32_t index, uint64_t
   return MOTE_OK;
 }
 
+mote_code mote_frame_get_unweighted(const mote_frame* frame, uint32_t index, uint32_t* unweighted) {
+  if (any_null(frame, unweighted)) return null_pointer();
+  if (index >= frame->frame.textures().size()) return no_such_index();
+  *unweighted = truth(frame->frame.textures()[index].unweighted);
+  return MOTE_OK;
+}
+
+mote_code mote_frame_get_program(const mote_frame* frame, uint32_t index,
+                                 mote_pixel_program* program) {
+  if (frame == nullptr) return null_pointer();
+  if (index >= frame->frame.programs().size()) return no_such_index();
+  const PixelProgram& own = frame->frame.programs()[index];
+  return write({.values = own.values,
+                .id = own.id,
+                .texture_count = count_of(own.textures),
+                .constant_count = count_of(own.constants),
+                .vertex_count = count_of(own.vertex),
+                .pixel_count = count_of(own.pixel),
+                .textures = reinterpret_cast<const mote_pixel_texture*>(own.textures.data()),
+                .constants = own.constants.data(),
+                .vertex = reinterpret_cast<const mote_pixel_instruction*>(own.vertex.data()),
+                .pixel = reinterpret_cast<const mote_pixel_instruction*>(own.pixel.data())},
+               program);
+}
+
 mote_code mote_frame_get_light(const mote_frame* frame, uint32_t index, mote_light* light) {
   if (frame == nullptr) return null_pointer();
   if (index >= frame->frame.lights().size()) return no_such_index();
@@ -179,6 +228,7 @@ mote_code mote_get_texture_info(const mote_world* world, mote_effect effect, uin
   if (!own) return code_of(own);
   return write({.width = own->width,
                 .height = own->height,
+                .unweighted = truth(own->unweighted),
                 .image = static_cast<std::uint64_t>(own->image),
                 .name = to_c(own->name),
                 .pixels = own->pixels.data()},

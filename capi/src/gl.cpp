@@ -223,6 +223,8 @@ mote_code mote_gl_get_stats(const mote_gl* renderer, mote_gl_stats* stats) {
                 .lost_frames = own.lost_frames,
                 .missing_textures = own.missing_textures,
                 .skipped = renderer->skipped,
-                .buffers = own.buffers},
+                .buffers = own.buffers,
+                .scene_copies = own.scene_copies,
+                .pixel_shaders = own.pixel_shaders},
                stats);
 }

@@ -1,12 +1,14 @@
 // A renderer that is not render_gl. It walks a frame's header blocks, as one for Vulkan or Metal
-// would, and needs only the public headers.
+// would, and needs only the public headers. What it cannot draw, it says on standard error.
 //
 //     mote_software_renderer EFFECT.mote SECONDS EYE_X EYE_Y EYE_Z >picture.ppm
+#include <cstring>
 #include <fstream>
 #include <glm/gtc/packing.hpp>
 #include <iostream>
 #include <mote/builtin_images.hpp>
 #include <mote/world.hpp>
+#include <set>
 
 #include "rasterizer.hpp"
 
@@ -18,62 +20,127 @@ glm::vec4 color_of(const mote::Paint& paint) {
   return glm::unpackHalf(glm::make_vec4(paint.color.data()));
 }
 
-struct Renderer {
-  Rasterizer& gpu;
-  mote::FrameMemory memory;
+template <class Record>
+Record read(std::span<const std::byte> bytes, std::size_t offset) {
+  Record record;
+  std::memcpy(&record, &bytes[offset], sizeof record);
+  return record;
+}
 
-  void quad(glm::vec3 center, glm::vec3 right, glm::vec3 up, glm::vec4 color, int material,
-            int tile) {
-    const auto corner = [&](float x, float y) {
-      return Corner{center + right * x + up * y, {0.5F + x / 2, 0.5F - y / 2}, color};
-    };
-    gpu.triangle({corner(-1, -1), corner(1, -1), corner(1, 1)}, material, tile);
-    gpu.triangle({corner(-1, -1), corner(1, 1), corner(-1, 1)}, material, tile);
+// Says it once.
+void cannot(const std::string& what) {
+  static std::set<std::string> told;
+  if (told.insert(what).second) std::cerr << "This renderer cannot " << what << ".\n";
+}
+
+struct Renderer {
+  const mote::Frame& frame;
+  mote::FrameMemory memory;
+  std::vector<Image> images;
+  Rasterizer gpu;
+
+  [[nodiscard]] Shaders shaders(const mote::HeaderBlock& block, const mote::Paint& paint) const {
+    const Shaders own = {frame, images, block, paint};
+    if (paint.lit != 0) cannot("light particles; they are drawn unlit");
+    if (own.material().softness != 0) cannot("soften edges; they are hard");
+    if (own.material().blend == mote::Blend::Custom)
+      cannot("use other blend factors; it blends by alpha");
+    return own;
   }
 
-  template <class Record>
-  static std::span<const Record> records(std::span<std::byte> bytes, std::size_t offset,
-                                         std::size_t count) {
-    return {reinterpret_cast<const Record*>(bytes.data() + offset), count};
+  // A corner that has the values which end at this byte.
+  [[nodiscard]] Corner with_values(const mote::HeaderBlock& block, std::size_t end) const {
+    Corner corner;
+    std::memcpy(corner.values.data(), memory.vertices.data() + end - sizeof(float) * block.values,
+                sizeof(float) * block.values);
+    return corner;
+  }
+
+  void quad(Corner middle, glm::vec3 right, glm::vec3 up, const Shaders& with) {
+    middle.normal = glm::cross(right, up);
+    const auto corner = [&](float x, float y) {
+      Corner own = middle;
+      own.position += right * x + up * y;
+      own.uv = {0.5F + x / 2, 0.5F - y / 2};
+      return own;
+    };
+    gpu.triangle({corner(-1, -1), corner(1, -1), corner(1, 1)}, with);
+    gpu.triangle({corner(-1, -1), corner(1, 1), corner(-1, 1)}, with);
+  }
+
+  void mesh(const mote::HeaderBlock& block, const Corner& middle, const glm::mat3& axes,
+            const Shaders& with) {
+    const std::size_t colors = block.mesh_offset + block.mesh_vertices * sizeof(mote::MeshVertex);
+    const auto corner = [&](std::size_t i) {
+      const auto vertex =
+          read<mote::MeshVertex>(memory.vertices, block.mesh_offset + i * sizeof(mote::MeshVertex));
+      Corner own = middle;
+      own.position += axes * vec(vertex.position);
+      own.normal = vec(vertex.normal) * glm::inverse(axes);
+      own.uv = glm::make_vec2(vertex.uv.data());
+      if (block.mesh_colored)
+        own.vertex_color = read<glm::vec4>(memory.vertices, colors + i * sizeof(glm::vec4));
+      return own;
+    };
+    if (block.hides_itself) cannot("seek a concave mesh's nearest surface; its far parts may show");
+    const std::size_t second = glm::determinant(axes) < 0 ? 2 : 1;  // a mirror turns triangles over
+    for (const Side side : {Side::Back, Side::Front}) {
+      if (side == Side::Back && !block.two_sided) continue;
+      for (std::size_t i = 0; i < block.mesh_vertices; i += 3)
+        gpu.triangle({corner(i), corner(i + second), corner(i + 3 - second)}, with, side);
+    }
+  }
+
+  void segment(const mote::HeaderBlock& block, const mote::StripRecord& record) {
+    const auto vertex = [&](std::size_t i) {
+      return read<mote::StripVertex>(memory.vertices, record.indices[i] * block.vertex_stride());
+    };
+    const auto corner = [&](std::size_t i) {
+      const auto [position, uv, weight, paint, stretch, normal] = vertex(i);
+      return Corner{
+          .position = vec(position),
+          .uv = glm::make_vec2(uv.data()),
+          .color = color_of(paint),
+          .normal = glm::make_vec3(normal.data()),
+          .stretch = glm::unpackHalf(glm::make_vec2(stretch.data())),
+          .weight = weight,
+          .values = with_values(block, (record.indices[i] + 1) * block.vertex_stride()).values};
+    };
+    for (const std::size_t i : {0, 3})
+      gpu.triangle({corner(i), corner(i + 1), corner(i + 2)}, shaders(block, vertex(i + 2).paint));
+  }
+
+  void draw_record(const mote::HeaderBlock& block, std::size_t offset) {
+    if (block.kind == mote::RecordKind::Strip)
+      return segment(block, read<mote::StripRecord>(memory.indices, offset));
+    Corner middle = with_values(block, offset + block.record_stride());
+    middle.position = read<glm::vec3>(memory.vertices, offset);
+    if (block.kind == mote::RecordKind::Billboard) {
+      const auto small = read<mote::BillboardRecord>(memory.vertices, offset);
+      const glm::mat3 axes =
+          glm::transpose(frame.axes()) * frame.camera().orientation * (small.size / 2);
+      middle.color = glm::vec4(glm::make_vec4(small.color.data())) / 255.0F;
+      return quad(middle, axes[0], axes[1], shaders(block, {.material = block.material}));
+    }
+    if (block.kind == mote::RecordKind::Quad) {
+      const auto own = read<mote::QuadRecord>(memory.vertices, offset);
+      middle.color = color_of(own.paint);
+      return quad(middle, vec(own.right), vec(own.up), shaders(block, own.paint));
+    }
+    const auto own =
+        read<mote::MeshRecord>(memory.vertices, offset);  // a decal's is laid out alike
+    const glm::mat3 axes = glm::make_mat3(own.axes.data());
+    middle.color = color_of(own.paint);
+    if (block.kind == mote::RecordKind::Mesh)
+      return mesh(block, middle, axes, shaders(block, own.paint));
+    quad(middle, axes[0], axes[1],
+         shaders(block, own.paint));  // there is no scene to project it on
   }
 
   void draw(const mote::HeaderBlock& block) {
-    if (block.kind == mote::RecordKind::Billboard) {
-      const glm::mat3 halves =
-          glm::transpose(gpu.frame.axes()) * gpu.frame.camera().orientation / 2.0F;
-      for (const auto& [position, size, color] :
-           records<mote::BillboardRecord>(memory.vertices, block.offset, block.count))
-        quad(vec(position), halves[0] * size, halves[1] * size,
-             glm::vec4(glm::make_vec4(color.data())) / 255.0F, block.material, 0);
-    } else if (block.kind == mote::RecordKind::Quad) {
-      for (const auto& [center, right, up, paint] :
-           records<mote::QuadRecord>(memory.vertices, block.offset, block.count))
-        quad(vec(center), vec(right), vec(up), color_of(paint), paint.material, paint.tile);
-    } else if (block.kind == mote::RecordKind::Mesh) {
-      const auto vertices =
-          records<mote::MeshVertex>(memory.vertices, block.mesh_offset, block.mesh_vertices);
-      for (const mote::MeshRecord& mesh :
-           records<mote::MeshRecord>(memory.vertices, block.offset, block.count)) {
-        const auto corner = [&](std::size_t i) {
-          return Corner{
-              vec(mesh.position) + glm::make_mat3(mesh.axes.data()) * vec(vertices[i].position),
-              glm::make_vec2(vertices[i].uv.data()), color_of(mesh.paint)};
-        };
-        for (std::size_t i = 0; i < vertices.size(); i += 3)
-          gpu.triangle({corner(i), corner(i + 1), corner(i + 2)}, mesh.paint.material,
-                       mesh.paint.tile, block.two_sided);
-      }
-    } else {
-      const auto* vertices = reinterpret_cast<const mote::StripVertex*>(memory.vertices.data());
-      const auto corner = [&](std::uint32_t i) {
-        return Corner{vec(vertices[i].position), glm::make_vec2(vertices[i].uv.data()),
-                      color_of(vertices[i].paint) * glm::vec4(1, 1, 1, vertices[i].weight)};
-      };
-      for (const auto& [i, j, k] :
-           records<std::array<std::uint32_t, 3>>(memory.indices, block.offset, 2 * block.count))
-        gpu.triangle({corner(i), corner(j), corner(k)}, vertices[k].paint.material,
-                     vertices[k].paint.tile);
-    }
+    if (block.pass == mote::Pass::Distorting) gpu.scene = gpu.pixels;
+    for (std::size_t index = 0; index < block.count; ++index)
+      draw_record(block, block.offset + index * block.record_stride());
   }
 };
 
@@ -106,15 +173,14 @@ int main(int argc, char** argv) {
   const glm::dvec3 eye = {std::atof(argv[3]), std::atof(argv[4]), std::atof(argv[5])};
   world.build(mote::Camera::look_at(eye, {eye.x, eye.y, 0}, {}), {vertices, indices}, frame);
 
-  Rasterizer gpu = {frame};
-  Renderer renderer = {gpu, {vertices, indices}};
+  Renderer renderer = {frame, {vertices, indices}};
   for (const mote::FrameTexture& texture : frame.textures())
-    gpu.images.push_back(find_image(world, *effect, texture));
+    renderer.images.push_back(find_image(world, *effect, texture));
   for (const mote::HeaderBlock* block = frame.first(); block != nullptr; block = block->next)
     renderer.draw(*block);
 
   std::cout << "P6\n" << kSide << ' ' << kSide << "\n255\n";
-  for (const glm::vec3& color : gpu.pixels) {
+  for (const glm::vec3& color : renderer.gpu.pixels) {
     const glm::u8vec3 bytes = color * 255.0F + 0.5F;
     std::cout << bytes.r << bytes.g << bytes.b;
   }

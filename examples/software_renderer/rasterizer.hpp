@@ -1,64 +1,53 @@
-// Stands in for a graphics API: it paints textured, blended triangles into memory. It leaves out
-// light, softness, cross-fading, and the blends that darken or name their own factors.
+// Stands in for a graphics API: it paints triangles into memory, with a depth test.
 #pragma once
 
-#include <glm/gtc/type_ptr.hpp>
-#include <mote/frame.hpp>
-#include <vector>
+#include "shading.hpp"
 
-inline constexpr int kSide = 256;  // pixels
-
-struct Corner {
-  glm::vec3 position;
-  glm::vec2 uv;  // in the tile
-  glm::vec4 color;
-};
-
-struct Image {
-  glm::ivec2 size;
-  std::vector<std::uint8_t> pixels;
-};
+// Which way a triangle must face to be drawn.
+enum class Side : std::uint8_t { Either, Front, Back };
 
 struct Rasterizer {
-  const mote::Frame& frame;
-  std::vector<Image> images;  // for the frame's list
-  std::vector<glm::vec3> pixels = std::vector(kSide * kSide, glm::vec3(0));
+  std::vector<glm::vec3> pixels = std::vector(std::size_t{kSide} * kSide, glm::vec3(0));
+  std::vector<float> depths = std::vector(pixels.size(), HUGE_VALF);
+  std::vector<glm::vec3> scene;  // a copy of the pixels, for distortion
 
-  [[nodiscard]] glm::vec4 texel(const mote::Material& material, int tile, glm::vec2 uv) const {
-    const auto& [corners, columns, rows] = material.region;
-    const glm::vec2 at =
-        (glm::vec2(tile % columns, tile / columns) + glm::fract(uv)) / glm::vec2(columns, rows);
-    const glm::vec4 column =
-        glm::mix(glm::make_vec4(&corners[0]),
-                 glm::vec4(corners[6], corners[7], corners[4], corners[5]), at.x);
-    const auto& [size, bytes] = images[material.texture];
-    const glm::ivec2 place = glm::clamp(
-        glm::ivec2(glm::mix(glm::vec2(column), {column.z, column.w}, at.y) * glm::vec2(size)),
-        glm::ivec2(0), size - 1);
-    return glm::vec4(glm::make_vec4(&bytes[4 * (place.y * size.x + place.x)])) / 255.0F;
+  static Corner between(const std::array<Corner, 3>& corners, glm::vec3 weights) {
+    const auto mixed = [&](auto part_of) {
+      return std::invoke(part_of, corners[0]) * weights.x +
+             std::invoke(part_of, corners[1]) * weights.y +
+             std::invoke(part_of, corners[2]) * weights.z;
+    };
+    Corner point = {.position = mixed(&Corner::position),
+                    .uv = mixed([](const Corner& each) { return each.uv * each.stretch; }) /
+                          mixed(&Corner::stretch),
+                    .color = mixed(&Corner::color),
+                    .normal = mixed(&Corner::normal),
+                    .vertex_color = mixed(&Corner::vertex_color),
+                    .weight = mixed(&Corner::weight)};
+    for (std::size_t i = 0; i < point.values.size(); ++i)
+      point.values[i] = mixed([&](const Corner& each) { return each.values[i]; });
+    return point;
   }
 
-  // These three blends share one function, so this need not read the block's.
-  static glm::vec3 blend(mote::Blend kind, glm::vec4 color, glm::vec4 texel, glm::vec3 behind) {
-    const float alpha = color.a * texel.a;
-    const glm::vec3 light =
-        glm::vec3(color * texel) * (kind == mote::Blend::Premultiplied ? texel.a : alpha);
-    return glm::min(light + behind * (kind == mote::Blend::Additive ? 1 : 1 - alpha), 1.0F);
-  }
-
-  void triangle(const std::array<Corner, 3>& corners, int material_index, int tile,
-                bool two_sided = true) {
-    const mote::Material& material = frame.materials()[material_index];
+  void triangle(std::array<Corner, 3> corners, const Shaders& shaders, Side side = Side::Either) {
+    const mote::Frame& frame = shaders.frame;
     glm::mat3 clip;  // x, y and w of each corner
     for (int i = 0; i < 3; ++i) {
+      corners[i].position = shaders.moved(corners[i]);
       const glm::vec4 point =
           frame.camera().projection *
           glm::vec4(frame.axes() * corners[i].position * frame.camera().orientation, 1);
       clip[i] = {point.x, point.y, point.w};
     }
-    if (glm::min(clip[0].z, glm::min(clip[1].z, clip[2].z)) <= 0 ||
-        (!two_sided && glm::determinant(clip) < 0))
+    const glm::vec3 depth_of = {clip[0].z, clip[1].z, clip[2].z};
+    if (!glm::all(glm::greaterThan(depth_of, glm::vec3(0))) ||
+        side == (glm::determinant(clip) < 0 ? Side::Front : Side::Back))
       return;
+    const glm::vec3 flat = glm::cross(corners[1].position - corners[0].position,
+                                      corners[2].position - corners[0].position);
+    const glm::vec3 seen_side = glm::dot(flat, corners[0].position) < 0 ? flat : -flat;
+    for (Corner& each : corners) each.normal *= glm::sign(glm::dot(each.normal, seen_side));
+
     const auto pixel = [&](int i) {
       return glm::ivec2(
           glm::clamp((glm::vec2(clip[i]) / clip[i].z + 1.0F) * (kSide / 2.0F), 0.0F, kSide - 1.0F));
@@ -73,14 +62,17 @@ struct Rasterizer {
             glm::vec3((glm::vec2(x, y) + glm::vec2(0.5F, 0.501F)) / (kSide / 2.0F) - 1.0F, 1);
         if (!glm::all(glm::greaterThan(weights, glm::vec3(0)))) continue;
         weights /= weights.x + weights.y + weights.z;
-        const auto mixed = [&](auto field) {
-          return corners[0].*field * weights.x + corners[1].*field * weights.y +
-                 corners[2].*field * weights.z;
-        };
-        glm::vec3& target = pixels[(kSide - 1 - y) * kSide + x];
-        target = blend(material.blend, mixed(&Corner::color),
-                       texel(material, tile, mixed(&Corner::uv)), target);
+        paint({x, kSide - 1 - y}, glm::dot(weights, depth_of), between(corners, weights), shaders);
       }
     }
+  }
+
+  void paint(glm::ivec2 pixel, float depth, const Corner& point, const Shaders& shaders) {
+    const int index = pixel.y * kSide + pixel.x;
+    if (depth > depths[index]) return;
+    const std::optional<glm::vec3> color = shaders.shade(point, pixel, pixels[index], scene);
+    if (!color) return;
+    pixels[index] = glm::fmin(*color, 1.0F);
+    if (shaders.block.pass == mote::Pass::Opaque) depths[index] = depth;
   }
 };

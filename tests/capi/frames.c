@@ -90,6 +90,33 @@ static void test_other_kinds(mote_frame* frame) {
   NEAR(farthest, 4);
 }
 
+static void test_programs(mote_frame* frame) {
+  const mote_block block =
+      only_block(frame,
+                 "<Burst count='2'/><Billboard blend='opaque' wrap='mirror' filter='nearest'>"
+                 "<Texture name='m' file='builtin:noise' colorSpace='data'/><Pixel alpha='m(uv).g "
+                 "* (id + 3)'/></Billboard>");
+  CHECK(block.pass == MOTE_PASS_OPAQUE && block.values == 1 && block.program_textures == 1);
+  CHECK(block.record_stride == sizeof(mote_quad_record) + 4);
+  const float* value = vertex_data(block.offset + block.record_stride + sizeof(mote_quad_record));
+  CHECK(*value == 4);
+
+  SIZED(mote_pixel_program, program);
+  SIZED(mote_material, material);
+  uint32_t unweighted = 0;
+  OK(mote_frame_get_program(frame, block.program, &program));
+  CHECK(program.vertex_count == 0 && program.pixel_count == 6 && program.texture_count == 1);
+  CHECK(program.pixel[2].op == MOTE_PIXEL_SAMPLE && program.pixel[2].part == 1);
+  CHECK(program.pixel[5].op == MOTE_PIXEL_OUTPUT && program.pixel[5].part == MOTE_OUT_ALPHA);
+  CHECK(program.textures[0].wrap == MOTE_WRAP_REPEAT && program.textures[0].data == 1);
+  CHECK(mote_frame_get_program(frame, 1, &program) == MOTE_ERROR_INVALID_ARGUMENT);
+  OK(mote_frame_get_unweighted(frame, block.textures[0], &unweighted));
+  CHECK(unweighted == 1);
+  OK(mote_frame_get_material(frame, 0, &material));
+  CHECK(material.blend == MOTE_BLEND_OPAQUE && material.wrap_v == MOTE_WRAP_MIRROR &&
+        material.filter == MOTE_FILTER_NEAREST);
+}
+
 static void test_cameras(void) {
   const double view[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -1, -2, -3, 1};
   const mote_camera front = front_camera();
@@ -108,6 +135,7 @@ void test_frames(void) {
   OK(mote_frame_create(NULL, &frame));
   test_billboards(frame);
   test_other_kinds(frame);
+  test_programs(frame);
   mote_frame_destroy(frame);
   test_cameras();
 }

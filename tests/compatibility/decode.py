@@ -44,8 +44,17 @@ class Decoder:
         self.take(f"{keys * (1 + width)}f")
 
     def look(self):
+        """Returns the number of its images."""
         self.take("HBB4fBBB")
         self.list("B", lambda: self.take("8fHHfB"))
+        if self.version < 2:
+            return 1
+        textures = self.list("B", lambda: self.take("HBBB"))
+        self.take("BBhBB")
+        self.list("H", lambda: self.take("f"))
+        for _ in range(2):
+            self.pixel_instructions += len(self.list("H", lambda: self.take("BBHHH")))
+        return 1 + len(textures)
 
     def stream(self):
         operands = len(self.list("I", lambda: self.take("BH")))
@@ -79,7 +88,7 @@ class Decoder:
         magic, self.version, size, checksum = self.take("4sIII")
         assert (magic, size, checksum) == (b"MOTE", len(self.data), zlib.crc32(self.data[16:]))
         self.strings = self.list("H", lambda: self.take(f"{self.take('H')}s").decode())
-        self.emitters = []
+        self.emitters, self.pixel_instructions = [], 0
         name = self.strings[self.take("HfBffB")[0]]
         self.list("H", lambda: self.take("f"))
         self.param_floats = sum(self.list("H", self.param))
@@ -93,7 +102,7 @@ class Decoder:
         self.packed = []
         if self.version >= 2:
             images = [None, *self.list("H", self.image)]
-            self.packed = [size for _ in looks if (size := images[self.take("H")])]
+            self.packed = [size for _ in range(sum(looks)) if (size := images[self.take("H")])]
         assert self.at == len(self.data)
         return name, instructions
 
@@ -175,7 +184,7 @@ def main(mote):
     files = sorted(HERE.glob("version_*/*.mote"))
     effects = {}
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.check_call([mote, "compile", "-o", folder, HERE / "version_2/packed.xml",
+        subprocess.check_call([mote, "compile", "-o", folder, HERE / "version_2/packed.xml", HERE / "../../docs/images/pixels.xml",
                                *(HERE / "../../effects").glob("*.xml")])
         files += pathlib.Path(folder).glob("*.mote")
         for file in files:
@@ -183,6 +192,7 @@ def main(mote):
             expected = listing.split()[1], re.findall(r"^    ([A-Z]\w+)", listing, re.M)
             decoder = Decoder(file.read_bytes(), read_op_table())
             assert decoder.effect() == expected, file
+            assert decoder.pixel_instructions == len(re.findall(r"^    p\d", listing, re.M)), file
             assert decoder.packed == re.findall(r"^  packed (\w+)", listing, re.M), file
             assert bool(decoder.packed) == (file == HERE / "version_2/packed.mote"), file
             effects[decoder.identity] = decoder

@@ -3,33 +3,10 @@
 #include <gtest/gtest.h>
 
 #include "compiler/src/tooling.hpp"
-#include "tests/support/playback.hpp"
+#include "tests/support/diagnosed.hpp"
 
 namespace mote::test::diagnostics_tests {
 namespace {
-
-struct Case {
-  std::string xml;
-  std::string message;  // a part of it
-};
-
-void expect_one(Case each, Severity severity) {
-  SCOPED_TRACE(each.xml);
-  const std::size_t mark = each.xml.find("§");
-  each.xml.erase(mark, std::string_view("§").size());
-  const Compilation result = compile(each.xml, "test.xml");
-  EXPECT_EQ(result.ok(), severity == Severity::Warning);
-  std::string all;
-  for (const Diagnostic& diagnostic : result.diagnostics) all += format_diagnostic(diagnostic);
-  ASSERT_EQ(result.diagnostics.size(), 1U) << all;
-  EXPECT_EQ(result.diagnostics[0].severity, severity);
-  EXPECT_EQ(result.diagnostics[0].column, mark + 1) << all;
-  EXPECT_NE(result.diagnostics[0].message.find(each.message), std::string::npos) << all;
-}
-
-void expect_errors(const std::vector<Case>& cases) {
-  for (const Case& each : cases) expect_one(each, Severity::Error);
-}
 
 TEST(Diagnostics, ShowThePlaceTheLineAndACaretInCharacters) {
   const Compilation result = compile(
@@ -250,7 +227,7 @@ TEST(Diagnostics, WarnOfTheUsualTraps) {
   const auto trap = [](const std::string& ops, const std::string& settings = "") {
     return "<Effect " + settings + "><§Emitter name='e'>" + ops + "</Emitter></Effect>";
   };
-  for (const Case& each : std::vector<Case>{
+  for (const Diagnosed& each : std::vector<Diagnosed>{
            {trap("<Spawn rate='0'/>"), "never spawns"},
            {trap("<Spawn rate='0: 0; 1: -5'/>"), "never spawns"},
            {trap("<Burst count='9' time='3'/>", "duration='2'"), "never spawns"},

@@ -59,12 +59,14 @@ class SoftwareRenderer(unittest.TestCase):
     SPRAY = """<Burst count="40"/><InitOBB size="3 3 1"/><InitSize size="0.3 .. 0.6"/>
         <InitColor color="#f008 .. #0ffc"/><KillAge age="9"/>"""
 
-    def compare(self, name, ops):
+    def compare(self, name, ops, cannot=""):
         source, effect = OUTPUT / f"{name}.xml", OUTPUT / f"{name}.mote"
         source.write_text(f"<Effect><Emitter>{self.SPRAY}{ops}</Emitter></Effect>")
         subprocess.check_call([PROGRAMS / "mote", "compile", "--pack", source])
         own_path, gl_path = OUTPUT / f"{name}.ppm", OUTPUT / f"{name}.png"
-        own_path.write_bytes(subprocess.check_output([PROGRAMS / "mote_software_renderer", effect, "0.5", "0", "0", "4"]))
+        drawn = subprocess.run([PROGRAMS / "mote_software_renderer", effect, "0.5", "0", "0", "4"], capture_output=True, check=True)
+        self.assertEqual(drawn.stderr.decode().partition(";")[0], cannot and f"This renderer cannot {cannot}")
+        own_path.write_bytes(drawn.stdout)
         subprocess.check_call([PROGRAMS / "mote", "render", effect, "--time=0.5", "--eye=0,0,4", "--look=0,0,0",
                                "--size=256x256", "-o", gl_path])
         own, gl = Picture(own_path).bytes, read_png_as_rgb(gl_path)
@@ -91,6 +93,22 @@ class SoftwareRenderer(unittest.TestCase):
 
     def test_strips(self):
         self.compare("strips", '<Ribbon width="0.2" blend="additive"/>')
+
+    def test_pixel_programs(self):
+        self.compare("programs", """<InitSize size="0.9"/><Mesh mesh="builtin:sphere" blend="opaque" twoSided="true" scale="-1 1 1">
+            <Vertex offset="0.2 * surfaceNormal * noise(3 * surfacePosition)" limit="0.2"/>
+            <Pixel color="color.rgb * pow(facing, 2) + vec3(screenUv, eyeDistance / 9) / 3" alpha="fract(2 * uv.x + id / 7)"/></Mesh>""")
+
+    def test_programs_on_strips(self):
+        self.compare("rings", """<InitSize size="1.5"/><Ring normal="0 0.5 1" innerRadius="0.3" texture="builtin:square" blend="premultiplied">
+            <Use template="gradientMap" gradient="0: #f00; 0.5: #0f08; 1: #00f" by="fract(uv.x + id / 5)"/></Ring>""")
+
+    def test_decals_and_distortion(self):
+        self.compare("lenses", """<Decal normal="0 0 1" texture="builtin:disc"/>
+            <Billboard texture="builtin:disc" blend="distort" layer="1"><Pixel color="1" distort="0.1 * (uv - 0.5)"/></Billboard>""")
+
+    def test_it_says_what_it_cannot_draw(self):
+        self.compare("soft", '<Billboard softness="1"/>', cannot="soften edges")
 
 
 def read_png_as_rgb(path):

@@ -100,18 +100,6 @@ TEST_P(Lit, TheGamesPointLightsAndTheEffectsOwnFallOffToTheirRadius) {
   expect_pixel(0, 0, {0.75 * 0.75, 0, 0});
 }
 
-// With no filter set, as a game that only attaches it leaves it.
-GLuint depth_texture(float depth) {
-  const std::vector<float> depths(std::size_t{kSide} * kSide, depth);
-  GLuint texture = 0;
-  MOTE_GL(glGenTextures)(1, &texture);
-  MOTE_GL(glBindTexture)(GL_TEXTURE_2D, texture);
-  MOTE_GL(glTexImage2D)
-  (GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, kSide, kSide, 0, GL_DEPTH_COMPONENT, GL_FLOAT,
-   depths.data());
-  return texture;
-}
-
 class Softness : public Studio {
  protected:
   // Before a wall 20 m from the camera.

@@ -30,6 +30,21 @@ tools::Image image_of(int side, const std::function<Rgba(glm::dvec2)>& paint) {
   return image;
 }
 
+GLuint depth_texture(const std::function<float(glm::dvec2)>& depth) {
+  std::vector<float> depths;
+  for (int row = 0; row < kSide; ++row) {
+    for (int column = 0; column < kSide; ++column)
+      depths.push_back(depth(glm::dvec2(column, row) + (1 - kSide) / 2.0));
+  }
+  GLuint texture = 0;
+  MOTE_GL(glGenTextures)(1, &texture);
+  MOTE_GL(glBindTexture)(GL_TEXTURE_2D, texture);
+  MOTE_GL(glTexImage2D)
+  (GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, kSide, kSide, 0, GL_DEPTH_COMPONENT, GL_FLOAT,
+   depths.data());
+  return texture;
+}
+
 Studio::Studio(TargetKind target)
     : canvas(kSide, kSide, {target, GetParam()}),
       view{.target = target},

@@ -30,6 +30,12 @@ double greatest_difference(const Rgb& a, const Rgb& b);
 // The colour that `paint` gives for each texel's centre, with (0, 0) at the top left.
 tools::Image image_of(int side, const std::function<Rgba(glm::dvec2 uv)>& paint);
 
+// Of the picture's size, with no filter set, as a game that only attaches it leaves it.
+GLuint depth_texture(const std::function<float(glm::dvec2 from_middle)>& depth);
+inline GLuint depth_texture(float depth) {
+  return depth_texture([=](glm::dvec2) { return depth; });
+}
+
 // The first camera is flat_view(), so a pixel is a metre. The parameter is true for OpenGL ES.
 class Studio : public testing::TestWithParam<bool> {
  protected:

@@ -4,7 +4,9 @@
 #include <bit>
 #include <glm/gtc/type_ptr.hpp>
 
+#include <numeric>
 #include "runtime/src/base/errors.hpp"
+
 #include "runtime/src/base/fingerprint.hpp"
 #include "runtime/src/frame/draw_stream.hpp"
 #include "runtime/src/frame/texture_info.hpp"
@@ -171,13 +173,16 @@ Result<EffectInfo> World::effect_info(EffectId effect) const {
   const vm::Program& program = loaded->program;
   ParticleCounts counts;
   add_counts(counts, *loaded);
-  return EffectInfo{.name = program.name,
-                    .emitters = static_cast<std::uint32_t>(program.emitters.size()),
-                    .params = static_cast<std::uint32_t>(program.params.size()),
-                    .textures = static_cast<std::uint32_t>(program.looks.size()),
-                    .duration = program.duration,
-                    .loop = program.loop,
-                    .counts = counts};
+  return EffectInfo{
+      .name = program.name,
+      .emitters = static_cast<std::uint32_t>(program.emitters.size()),
+      .params = static_cast<std::uint32_t>(program.params.size()),
+      .textures = std::transform_reduce(
+          program.looks.begin(), program.looks.end(), 0U, std::plus(),
+          [](const vm::Look& look) { return static_cast<std::uint32_t>(look.images.size()); }),
+      .duration = program.duration,
+      .loop = program.loop,
+      .counts = counts};
 }
 
 Result<EmitterInfo> World::emitter_info(EffectId effect, std::uint32_t index) const {

@@ -2,6 +2,7 @@
 #ifndef MOTE_C_FRAME_H
 #define MOTE_C_FRAME_H
 
+#include "mote/c/pixels.h"
 #include "mote/c/records.h"
 #include "mote/c/scenery.h"
 
@@ -23,6 +24,7 @@ typedef struct mote_frame_settings {
   uint32_t sort_bytes;
   mote_allocator allocator;
   void* unused;
+  uint64_t program_bytes;
 } mote_frame_settings;
 
 // `settings` may be null.
@@ -86,6 +88,8 @@ typedef struct mote_frame_info {
   uint64_t sort_bytes_needed;
   uint64_t layers_needed;
   mote_camera camera;
+  uint32_t programs;  // the length of that list
+  float units_per_meter;
 } mote_frame_info;
 
 // OpenGL's, by the same names.
@@ -107,7 +111,15 @@ enum {
   MOTE_FACTOR_SRC_ALPHA_SATURATE
 };
 
-// A header block: one draw call. Draw them in order, with the depth test on and depth writes off.
+enum {
+  MOTE_PASS_BLENDED,    // depth writes are off
+  MOTE_PASS_OPAQUE,     // they are on
+  MOTE_PASS_DISTORTING  // they are off, and it reads a copy of the picture so far
+};
+
+enum { MOTE_NO_PROGRAM = 0xFFFF };
+
+// A header block: one draw call. Draw them in order, with the depth test on.
 typedef struct mote_block {
   uint32_t struct_size;
   uint32_t kind;    // of its records
@@ -122,6 +134,14 @@ typedef struct mote_block {
   uint64_t mesh_offset;  // bytes to the first mote_mesh_vertex, in the vertices
   uint32_t mesh_vertices;
   uint32_t two_sided;
+  uint32_t mesh_colored;  // four floats of colour for each vertex follow them all
+  uint32_t hides_itself;  // the order of the mesh's triangles is wrong from some side
+  uint32_t pass;
+  uint32_t program;           // in the frame's list
+  uint32_t program_textures;  // the first of `textures` are its own, in their order
+  uint32_t values;            // floats that follow each record, or each vertex of a strip
+  uint32_t record_stride;     // bytes, as is the next
+  uint32_t vertex_stride;     // of a strip
 } mote_block;
 
 // What a fragment outputs, given the particle's colour c and a texel t, both with straight alpha.
@@ -131,7 +151,9 @@ enum {
   MOTE_BLEND_PREMULTIPLIED,  // rgb = c.rgb * t.rgb * t.a, and a = c.a * t.a
   MOTE_BLEND_SUBTRACTIVE,    // rgb = c.rgb * t.rgb * t.a
   MOTE_BLEND_MULTIPLY,       // rgb = mix(1, c.rgb * t.rgb, t.a)
-  MOTE_BLEND_CUSTOM          // c * t
+  MOTE_BLEND_CUSTOM,         // c * t
+  MOTE_BLEND_OPAQUE,  // nothing where c.a * t.a < 0.5, and else rgb = c.rgb * t.rgb, with a = 1
+  MOTE_BLEND_DISTORT  // as alpha, with rgb multiplied by the scene where its program says
 };
 
 typedef struct mote_material {
@@ -142,6 +164,10 @@ typedef struct mote_material {
   float corners[8];  // u and v of its region's top left, bottom left, bottom right and top right
   uint32_t columns;  // of tiles, which count along rows from the top left
   uint32_t rows;
+  uint32_t wrap_u;  // of the tile
+  uint32_t wrap_v;
+  uint32_t wrap_image;  // where the region reaches past the image
+  uint32_t filter;
 } mote_material;
 
 // At distance d it gives color * intensity * (1 - (d / radius)^2)^2.
@@ -166,6 +192,11 @@ MOTE_API mote_code mote_frame_get_texture(const mote_frame* frame, uint32_t inde
                                           mote_text* name);
 // The same texture's image, as in mote_texture_info. Two of one name may have different images.
 MOTE_API mote_code mote_frame_get_image(const mote_frame* frame, uint32_t index, uint64_t* image);
+// 1 if each of its channels is filtered by itself, and 0 if a texel's colour counts by its alpha.
+MOTE_API mote_code mote_frame_get_unweighted(const mote_frame* frame, uint32_t index,
+                                             uint32_t* unweighted);
+MOTE_API mote_code mote_frame_get_program(const mote_frame* frame, uint32_t index,
+                                          mote_pixel_program* program);
 // Strongest at the camera first.
 MOTE_API mote_code mote_frame_get_light(const mote_frame* frame, uint32_t index, mote_light* light);
 
@@ -174,8 +205,8 @@ typedef struct mote_texture_info {
   uint32_t struct_size;
   uint32_t width;  // these two are 0, and `pixels` is null, unless the image is packed
   uint32_t height;
-  uint32_t unused;
-  uint64_t image;  // from its name, and the contents of its file when the effect was compiled
+  uint32_t unweighted;  // as from mote_frame_get_unweighted
+  uint64_t image;       // from its name, and the contents of its file when the effect was compiled
   mote_text name;
   const uint8_t* pixels;  // sRGB and straight alpha, a byte each, top row first
 } mote_texture_info;

@@ -115,8 +115,10 @@ typedef struct mote_gl_stats {
   uint64_t waits;  // for the GPU
   uint64_t lost_frames;
   uint64_t missing_textures;
-  uint64_t skipped;  // records that `mote_gl_draw` had no room for
-  uint64_t buffers;  // now
+  uint64_t skipped;        // records that `mote_gl_draw` had no room for
+  uint64_t buffers;        // now
+  uint64_t scene_copies;   // for distortion
+  uint64_t pixel_shaders;  // that have been compiled
 } mote_gl_stats;
 
 MOTE_API mote_code mote_gl_get_stats(const mote_gl* renderer, mote_gl_stats* stats);
