@@ -22,4 +22,9 @@
   <Emitter><Use template="swatch" place="9" image="builtin:flame" shape="0.5"/></Emitter>
   <Emitter><Use template="swatch" place="10" image="builtin:fireball"/></Emitter>
   <Emitter><Use template="swatch" place="11" image="builtin:cloud"/></Emitter>
+  <Emitter><Use template="swatch" place="12" image="builtin:noise"/></Emitter>
+  <Emitter><Use template="swatch" place="13" image="builtin:cells"/></Emitter>
+  <Emitter><Use template="swatch" place="14" image="builtin:hexes"/></Emitter>
+  <Emitter><Use template="swatch" place="15" image="builtin:flow"/></Emitter>
+  <Emitter><Use template="swatch" place="16" image="builtin:bumps"/></Emitter>
 </Effect>

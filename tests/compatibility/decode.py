@@ -12,10 +12,11 @@ import zlib
 HERE = pathlib.Path(__file__).resolve().parent
 
 
-def read_op_table():
+def read_op_table(version):
     """For each opcode: its name, the least number of inputs, whether it takes more, and its outputs."""
     def width(operands):
         words = [each.split() for each in operands.split(",") if each.strip() and "…" not in each]
+        words = [[word for word in each if word != "**(2)**"] for each in words if version >= 2 or "**(2)**" not in each]
         return sum(int(each[1]) if len(each) == 2 else 1 for each in words)
 
     rows = re.findall(r"^\| (\d+) \| `(\w+)` \|(.*?)\|(.*?)\|", (HERE / "../../docs/ops.md").read_text(encoding="utf-8"), re.M)
@@ -23,8 +24,8 @@ def read_op_table():
 
 
 class Decoder:
-    def __init__(self, data, ops):
-        self.data, self.at, self.ops = data, 0, ops
+    def __init__(self, data):
+        self.data, self.at = data, 0
 
     def take(self, layout):
         values = struct.unpack_from("<" + layout, self.data, self.at)
@@ -87,6 +88,7 @@ class Decoder:
         """Returns its name, and the names of all its instructions."""
         magic, self.version, size, checksum = self.take("4sIII")
         assert (magic, size, checksum) == (b"MOTE", len(self.data), zlib.crc32(self.data[16:]))
+        self.ops = read_op_table(self.version)
         self.strings = self.list("H", lambda: self.take(f"{self.take('H')}s").decode())
         self.emitters, self.pixel_instructions = [], 0
         name = self.strings[self.take("HfBffB")[0]]
@@ -111,7 +113,7 @@ class SnapshotDecoder(Decoder):
     TRANSFORM = "3d4f"
 
     def __init__(self, data, effects_by_checksum, fixed_tick):
-        super().__init__(data, None)
+        super().__init__(data)
         self.known, self.fixed_tick = effects_by_checksum, fixed_tick
         self.effects, self.counted, self.found = {}, 0, 0
 
@@ -190,7 +192,7 @@ def main(mote):
         for file in files:
             listing = subprocess.check_output([mote, "disasm", file], text=True)
             expected = listing.split()[1], re.findall(r"^    ([A-Z]\w+)", listing, re.M)
-            decoder = Decoder(file.read_bytes(), read_op_table())
+            decoder = Decoder(file.read_bytes())
             assert decoder.effect() == expected, file
             assert decoder.pixel_instructions == len(re.findall(r"^    p\d", listing, re.M)), file
             assert decoder.packed == re.findall(r"^  packed (\w+)", listing, re.M), file

@@ -27,15 +27,21 @@ void build_and_check(World& world, const BuildOptions& options) {
 
   for (const HeaderBlock& block : frame.blocks()) {
     const bool is_strip = block.kind == RecordKind::Strip;
-    require(block.offset + block.count * record_bytes(block.kind) <=
+    require(block.offset + block.count * block.record_stride() <=
                 (is_strip ? indices : vertices).size(),
             "a block lies in its memory");
     require(block.mesh_offset + block.mesh_vertices * sizeof(MeshVertex) <= vertices.size(),
             "a mesh lies in its memory");
+    require(block.program == kNoProgram
+                ? block.values == 0
+                : block.program < frame.programs().size() &&
+                      frame.programs()[block.program].values == block.values,
+            "a block has its program's values");
     const auto* corners =
         reinterpret_cast<const std::uint32_t*>(indices.data() + (is_strip ? block.offset : 0));
     for (const std::uint32_t index : std::span(corners, is_strip ? 6 * block.count : 0))
-      require(index < frame.report().vertex_bytes / sizeof(StripVertex), "an index names a vertex");
+      require(index < frame.report().vertex_bytes / block.vertex_stride(),
+              "an index names a vertex");
   }
 }
 

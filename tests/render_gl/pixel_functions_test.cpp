@@ -33,12 +33,12 @@ constexpr const char* kDeclarations = R"xml(<Param name="which" value="0"/>
     <Curve name="steps" keys="-3: 1; 0: -2; 2.5: 4" interpolation="step"/>
     <Curve name="bend" keys="-3: 1; 0: -2; 1: 0; 2.5: 4" interpolation="smooth"/>
     <Curve name="colors" keys="0: #f008; 0.5: #0f0; 0.75: #00f0"/>
-    <Curve name="moving" keys="-1: x; 2: which"/>)xml";
+    <Curve name="moving" keys="-1: x; 2: y"/>)xml";
 
 std::string choice(const std::vector<std::string>& expressions) {
   std::string text;
   for (std::size_t index = 0; index < expressions.size(); ++index)
-    text += fmt::format("which == {} ? ({}) : ", index, expressions[index]);
+    text += fmt::format("which + 0 * x == {} ? ({}) : ", index, expressions[index]);
   return "clamp(" + text + "0, -1000, 1000)";
 }
 
@@ -66,7 +66,7 @@ TEST_P(PixelFunctions, GiveWhatTheVmDoes) {
     for (std::size_t which = 0; which < expressions.size(); ++which) {
       SCOPED_TRACE(expressions[which]);
       for (Playback* each : {&drawn, &simulated}) {
-        ASSERT_TRUE(each->world.set_param(each->instance, "which", static_cast<float>(which)));
+        ASSERT_TRUE(each->world.set(each->instance, "which", static_cast<float>(which)));
         each->run(0.1, 10);
       }
       draw(drawn.world);

@@ -73,7 +73,7 @@ TEST_P(PixelPrograms, ValuesReachEveryKindOfRecordUpToTheLimit) {
               fmt::format("{0}<InitSize size='20'/><{1} {2} texture='builtin:square'>{3}</{1}>",
                           attributes, name, own, steps),
               "<Param name='gain' value='0'/>"));
-    playback.world.set_param(playback.instance, "gain", 0.75F);
+    playback.world.set(playback.instance, "gain", 0.75F);
     draw(playback.start().world);
     expect_pixel(2, 3, {sum / 1000, 0.75, 0});
   }
@@ -107,9 +107,10 @@ TEST_P(PixelPrograms, TheSurfaceIsInTheInstancesAxesAndMetres) {
                               .scale = 2};
   const std::string cube =
       "<Burst count='1'/><InitSize size='16'/><Mesh mesh='builtin:cube'><Pixel color='{}'/></Mesh>";
-  for (const char* space : {"space='world'", "space='local'"}) {
+  for (const char* space : {"<Emitter space='world'", "<Emitter space='local'"}) {
     Playback position(
-        emitter(fmt::format(fmt::runtime(cube), "0.5 + surfacePosition / 20"), "", space),
+        replaced(emitter(fmt::format(fmt::runtime(cube), "0.5 + surfacePosition / 20")), "<Emitter",
+                 space),
         kWholeSteps, placed);
     draw(position.start().world);
     expect_pixel(14, 6, 0.5 + Rgb(10.5 / 2, -6.5 / 2, 8) / 20.0);
@@ -195,12 +196,10 @@ TEST_P(PixelPrograms, AlphaMasksEveryBlend) {
 }
 
 TEST_P(PixelPrograms, EffectsThatShareAProgramShareAShaderAndACallAndSortAmongOthers) {
-  const auto effect = [](const std::string& color, const std::string& depth,
-                         const std::string& steps) {
+  const auto effect = [](const std::string& color, const std::string& z, const std::string& steps) {
     return bytecode(burst(
-        1,
-        fmt::format("<InitColor color='{}'/><Init name='position.z' value='{}'/>", color, depth) +
-            sheet(steps)));
+        1, fmt::format("<InitColor color='{}'/><Init name='position.z' value='{}'/>", color, z) +
+               sheet(steps)));
   };
   const std::string halved = "<Pixel alpha='color.a * (0.5 + 0 * uv.x + age)'/>";
   Playback playback(effect("#f00", "3", halved));

@@ -244,7 +244,7 @@ TEST_P(ImageEdges, ATextureThatRepeatsDoesNotLeakAndAPartPastOneGoesOnAsItsWrapS
   for (const auto& [wrap, red] : {std::pair("", 0.25),
                                   {"wrap='repeat'", 0.25},
                                   {"wrap='mirror'", 0.75},
-                                  {"wrap='clamp'", 1.0}}) {
+                                  {"wrap='clamp'", 126.0 / 128}}) {
     draw(all_of(
         one("0.5 0 0", "1", fmt::format("<Billboard texture='ramp.png' uv='0 0 2 2' {}/>", wrap))));
     expect_pixel(8, 0, {red, red > 0.5, 0});

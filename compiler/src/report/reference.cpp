@@ -53,7 +53,8 @@ std::string instruction_table() {
   std::string text =
       "\n## Instructions\n\nEvery opcode, with its operands in the order of the "
       "[bytecode](bytecode.md). A number after "
-      "a name is its width, `#` marks an immediate, and `…` marks operands of any number.\n\n"
+      "a name is its width, `#` marks an immediate, and `…` marks operands of any number. **(2)** "
+      "marks one that version 1 files lack.\n\n"
       "| Opcode | Op | Inputs | Outputs | If no element stands for it |\n|---|---|---|---|---|\n";
   const auto operand = [](std::string_view name, Type type) {
     if (is_immediate(type)) return fmt::format("#{}", name);
@@ -62,8 +63,10 @@ std::string instruction_table() {
   };
   for (const vm::OpInfo& op : vm::op_table()) {
     std::vector<std::string> inputs;
-    vm::for_each_input(
-        op, [&](const vm::Attribute& input) { inputs.push_back(operand(input.name, input.type)); });
+    vm::for_each_input(op, [&](const vm::Attribute& input) {
+      inputs.push_back(operand(input.name, input.type) +
+                       (input.since > 1 ? fmt::format(" **({})**", input.since) : ""));
+    });
     if (!op.repeated.empty()) inputs.push_back(fmt::format("{}…", op.repeated));
     std::vector<std::string> outputs;
     for (const vm::ParticleField field : op.writes)

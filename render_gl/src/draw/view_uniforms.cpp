@@ -76,6 +76,7 @@ ViewUniforms view_uniforms(const Api& gl, const Frame& frame, const GlView& view
 ViewUniforms shadow_uniforms(const Api& gl, const Frame& casters, const ShadowMap& shadows) {
   ViewUniforms uniforms = camera_uniforms(casters, {}, shadows);
   uniforms.shadow_mode = ShadowMode::Draw;
+  uniforms.depths.w = 100;  // the sun is no eye, and what fades near one still casts a shadow
   uniforms.projection =
       glm::scale(glm::mat4(1), {1, rows_go_down(gl) ? -1 : 1, 0}) * uniforms.projection;
   return uniforms;

@@ -16,7 +16,7 @@ struct ViewUniforms {
   glm::mat4 projection{1};
   glm::mat4 unprojection{1};
   glm::mat4 to_shadow_map{1};  // from a position relative to the camera
-  glm::vec4 depths{0};         // the nearest and farthest to draw, and the metres in a unit
+  glm::vec4 depths{0};         // as in the shaders
   glm::ivec4 viewport{0};
   bool rows_go_down = false;
   bool linear_target = false;

@@ -75,7 +75,8 @@ GLuint make_texture(const Api& gl, GLenum format, GLsizei width, GLsizei height,
 
 GLuint upload_image(const Api& gl, GLsizei width, GLsizei height, const std::uint8_t* pixels,
                     Averaging averaging) {
-  const GLuint texture = make_texture(gl, GL_RGBA8, width, height, GL_LINEAR_MIPMAP_LINEAR, pixels);
+  const GLuint texture =
+      make_texture(gl, GL_RGBA8, width, height, GL_LINEAR_MIPMAP_NEAREST, pixels);
   gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
   gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_REPEAT);
   if (averaging == Averaging::Even) gl.GenerateMipmap(GL_TEXTURE_2D);

@@ -14,7 +14,8 @@ GLuint make_texture(const Api& gl, GLenum format, GLsizei width, GLsizei height,
 // How the colours of four texels make one of the next level.
 enum class Averaging : std::uint8_t { Even, ByAlpha };
 
-// From sRGB and straight alpha, a byte each. It has mipmaps, and repeats.
+// From sRGB and straight alpha, a byte each. It repeats, and has mipmaps, which the shaders blend
+// between.
 GLuint upload_image(const Api& gl, GLsizei width, GLsizei height, const std::uint8_t* pixels,
                     Averaging averaging);
 

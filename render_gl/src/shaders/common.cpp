@@ -22,7 +22,7 @@ const int kOpaque = 6, kDistort = 7;
 #define VALUE_LINK flat LINK
 #endif
 // Where there are too few links for the material, each stage looks it up.
-#define LINKS_MATERIAL (VALUES <= 12 && KIND != DECAL)
+#define LINKS_MATERIAL (VALUES <= 8 && KIND != DECAL)
 #if LINKS_MATERIAL
 #define MATERIAL_LINK flat LINK
 #else
@@ -31,7 +31,7 @@ const int kOpaque = 6, kDistort = 7;
 
 uniform vec3 axes[3];  // the camera's right, up and backward
 uniform mat4 projection;
-uniform vec4 depths;  // the nearest and farthest to draw, and then the metres in a unit
+uniform vec4 depths;  // the nearest and farthest to draw, the metres in a unit, and any fixed `eyeDistance`
 uniform int linear_target;
 uniform int has_depth;  // of the opaque scene
 
@@ -97,7 +97,7 @@ void set_inputs(vec2 uv, vec3 place, vec3 surface) {
     inputs[13 + i] = surface[i];
   }
   inputs[16] = min(abs(dot(surface, way_to_eye(place))), 1.0);
-  inputs[17] = depths.z * (is_flat_view() ? -dot(place, axes[2]) : length(place));
+  inputs[17] = depths.w > 0.0 ? depths.w : depths.z * (is_flat_view() ? -dot(place, axes[2]) : length(place));
 }
 #endif
 )";

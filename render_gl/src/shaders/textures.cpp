@@ -21,36 +21,63 @@ uniform sampler2D images[8];
 uniform ivec2 slots[8];  // the frame's number for the texture in each, and its flags
 uniform sampler2D materials;
 
-MATERIAL_LINK vec4 left_side;  // the region's top and bottom corners
-MATERIAL_LINK vec4 right_side;
-MATERIAL_LINK vec4 tiles;   // column and row of the tile, and of the next
-MATERIAL_LINK vec4 tiling;  // a tile's size in the region, and the image's in texels
+MATERIAL_LINK vec4 tile_corners[4];  // the two at the top and at the bottom, of the tile and of the next
+MATERIAL_LINK vec4 tile_sizes;  // half a texel in the tile, or 0 where it has no seam; the image's texels
 MATERIAL_LINK vec4 settings[SETTING_TEXELS];  // the fade to the next tile, then each `setting_NAME`
-MATERIAL_LINK ivec4 modes;  // slot, blend, flags, and two bits each for the wraps of u, v and the image
+// The slot, the blend, the flags, and two bits each for the wraps of u, v and the image, below the
+// coarsest level.
+MATERIAL_LINK ivec4 modes;
 
 #define SIZE_OF(image) vec2(textureSize(image, 0))
 vec2 image_size(int slot) { WITH_IMAGE(slot, SIZE_OF) }
 #define SAMPLE(image) textureLod(image, uv, level)
 vec4 sample_at(int slot, vec2 uv, float level) { WITH_IMAGE(slot, SAMPLE) }
 
+int last_level(vec2 size) { return int(log2(max(size.x, size.y)) + 1e-4); }
+
+vec4 box_round(vec4 top, vec4 bottom) {
+  vec4 low = min(top, bottom), high = max(top, bottom);
+  return vec4(min(low.xy, low.zw), max(high.xy, high.zw));
+}
+
+mat2 edges_of(vec4 top, vec4 bottom) {
+  return mat2(top.zw + bottom.zw - top.xy - bottom.xy, bottom.xy + bottom.zw - top.xy - top.zw) / 2.0;
+}
+
 #if IN_VERTEX || !LINKS_MATERIAL
 // Of a material, lit and fade, a tile and the next.
 void look_up_material(uvec4 paint) {
   int index = int(paint.x);
   ivec2 at = ivec2(index % 64 * (4 + SETTING_TEXELS), index / 64);
-  left_side = texelFetch(materials, at, 0);
-  right_side = texelFetch(materials, at + ivec2(1, 0), 0);
+  vec4 left_side = texelFetch(materials, at, 0);  // the region's top and bottom corners
+  vec4 right_side = texelFetch(materials, at + ivec2(1, 0), 0);
   vec4 region = texelFetch(materials, at + ivec2(2, 0), 0);
-  ivec2 found = ivec2(0, slots[0].y);
-  for (int i = 7; i > 0; --i) if (slots[i].x == int(region.w)) found = ivec2(i, slots[i].y);
   ivec4 own = ivec4(texelFetch(materials, at + ivec2(3, 0), 0));
-  modes = ivec4(found.x, own.x, found.y | own.y, own.z);
-
-  int columns = int(region.x);
-  tiles = vec4(ivec2(paint.zw) % columns, ivec2(paint.zw) / columns).xzyw;
-  tiling = vec4(1.0 / region.xy, image_size(found.x));
   for (int i = 0; i < SETTING_TEXELS; ++i) settings[i] = texelFetch(materials, at + ivec2(4 + i, 0), 0);
   settings[0].x = float(paint.y >> 8) / 255.0;
+  ivec2 found = ivec2(0, slots[0].y);
+  for (int i = 7; i > 0; --i) if (slots[i].x == int(region.w)) found = ivec2(i, slots[i].y);
+
+  for (int turn = 0; turn < 2; ++turn) {
+    int tile = int(paint[2 + turn]), columns = int(region.x);
+    vec4 part = (vec2(tile % columns, tile / columns).xyxy + vec4(0.0, 0.0, 1.0, 1.0)) / region.xyxy;
+    vec4 left = mix(left_side, right_side, part.x), right = mix(left_side, right_side, part.z);
+    tile_corners[2 * turn] = mix(vec4(left.xy, right.xy), vec4(left.zw, right.zw), part.y);
+    tile_corners[2 * turn + 1] = mix(vec4(left.xy, right.xy), vec4(left.zw, right.zw), part.w);
+  }
+  vec2 size = image_size(found.x);
+  mat2 edges = edges_of(tile_corners[0], tile_corners[1]);
+  bvec2 seamless = bvec2((own.z & 3) == kRepeat && abs(edges[0].x) == 1.0, (own.z >> 2 & 3) == kRepeat && abs(edges[1].y) == 1.0);
+  tile_sizes = vec4(mix(0.5 / max(vec2(length(edges[0] * size), length(edges[1] * size)), 1.0), vec2(0.0), seamless), size);
+
+  // A part of the image keeps four texels a side.
+  vec4 box = box_round(tile_corners[0], tile_corners[1]);
+  vec2 room = mix((box.zw - box.xy) * size, vec2(1e9), greaterThan(box.zw - box.xy, vec2(0.9999)));
+  int coarsest = min(last_level(size), int(log2(max(min(room.x, room.y) / 3.99, 1.0))));
+  // The samplers repeat, which serves for a region that stays inside the image.
+  vec4 whole = box_round(left_side, right_side);
+  int image_wrap = whole == clamp(whole, 0.0, 1.0) ? kRepeat : own.z >> 4;
+  modes = ivec4(found.x, own.x, found.y | own.y, (own.z & 15) | image_wrap << 4 | coarsest << 6);
 }
 #endif
 
@@ -90,7 +117,6 @@ float level_for(vec2 texels_across, vec2 texels_up) {
 Texel read_image(int slot, int flags, vec2 size, vec2 uv, float level, vec4 box, bvec2 seamless, bool as_linear) {
   bool sharp = (flags & kIsSharp) != 0;
   if (sharp || (flags & kHasOneLevel) != 0) level = 0.0;
-  level = min(level, floor(log2(max(size.x, size.y))));
   // GL weighs texels by distance alone, so one that is clear would lend its colour. Then the four
   // of each level are read apart.
   int corners = (flags & kMayFringe) != 0 && !sharp ? 4 : 1;
@@ -101,10 +127,13 @@ Texel read_image(int slot, int flags, vec2 size, vec2 uv, float level, vec4 box,
     bool coarser = tap >= corners;
     float own_level = floor(level) + (coarser ? 1.0 : 0.0);
     float share = coarser ? fract(level) : 1.0 - fract(level);
-    vec2 count = max(floor(size * exp2(-own_level) + 0.001), 1.0);
+    vec2 count = vec2(max(ivec2(size) >> int(own_level), 1));
     vec2 at = uv * count;
     if (own_level > 0.0) {
-      vec2 held = min(max(at, ceil(box.xy * count - 0.01) + 0.5), floor(box.zw * count + 0.01) - 0.5);
+      // A level that does not halve the one before evenly has blurred across its texels.
+      vec2 blur = vec2(notEqual(ivec2(count) << int(own_level), ivec2(size)));
+      vec4 guard = 0.5 * blur.xyxy * vec4(notEqual(fract(box), vec4(0.0))) - 0.01;
+      vec2 held = min(max(at, ceil(box.xy * count + guard.xy) + 0.5), floor(box.zw * count - guard.zw) - 0.5);
       at = mix(held, at, seamless);
     }
     if (sharp) at = floor(at) + 0.5;
@@ -135,38 +164,25 @@ vec4 straight(Texel texel) {
 // `which` is 1 for the tile, 2 for the next, and 0 for the fade between them.
 Texel read_tile(vec2 at, int which, bool as_linear) {
   vec4 steps = steps_of(at);
-  vec2 size = tiling.zw;
-  ivec2 wrap = ivec2(modes.w, modes.w >> 2) & 3;
-  int image_wrap = modes.w >> 4;
+  vec2 size = tile_sizes.zw;
+  mat2 edges = edges_of(tile_corners[0], tile_corners[1]);
+  float level = min(level_for(edges * steps.xy * size, edges * steps.zw * size), float(modes.w >> 6));
+  vec2 inside = clamp(wrapped(at, ivec2(modes.w, modes.w >> 2) & 3), tile_sizes.xy, 1.0 - tile_sizes.xy);
+  int image_wrap = modes.w >> 4 & 3;
   float fade = KIND == BILLBOARD || which == 1 ? 0.0 : which == 2 ? 1.0 : settings[0].x;
   vec3 color = vec3(0.0);
   vec3 sums = vec3(0.0);  // alpha, weight, and what the colours were weighed by
   for (int turn = fade < 1.0 ? 0 : 1; turn < (fade > 0.0 ? 2 : 1); ++turn) {
-    vec2 first = (turn == 0 ? tiles.xy : tiles.zw) * tiling.xy;
-    vec4 left = mix(left_side, right_side, first.x);
-    vec4 right = mix(left_side, right_side, first.x + tiling.x);
-    vec4 top = mix(vec4(left.xy, right.xy), vec4(left.zw, right.zw), first.y);
-    vec4 bottom = mix(vec4(left.xy, right.xy), vec4(left.zw, right.zw), first.y + tiling.y);
-    vec2 across = (top.zw + bottom.zw - top.xy - bottom.xy) / 2.0;
-    vec2 down = (bottom.xy + bottom.zw - top.xy - top.zw) / 2.0;
-    vec4 box = vec4(min(min(top.xy, top.zw), min(bottom.xy, bottom.zw)), max(max(top.xy, top.zw), max(bottom.xy, bottom.zw)));
-
-    bvec2 seamless = bvec2(wrap.x == kRepeat && abs(across.x) == 1.0, wrap.y == kRepeat && abs(down.y) == 1.0);
-    vec2 margin = mix(0.5 / max(vec2(length(across * size), length(down * size)), 1.0), vec2(0.0), seamless);
-    vec2 inside = clamp(wrapped(at, wrap), margin, 1.0 - margin);
+    vec4 top = turn == 0 ? tile_corners[0] : tile_corners[2];
+    vec4 bottom = turn == 0 ? tile_corners[1] : tile_corners[3];
     vec4 row = mix(top, bottom, inside.y);
     vec2 uv = mix(row.xy, row.zw, inside.x);
-
-    float level = level_for((across * steps.x + down * steps.y) * size, (across * steps.z + down * steps.w) * size);
-    if (image_wrap != kRepeat && (min(box.x, box.y) < 0.0 || max(box.z, box.w) > 1.0)) {
+    vec4 box = box_round(top, bottom);
+    if (image_wrap != kRepeat) {
       uv = clamp(wrapped(uv, ivec2(image_wrap)), 0.5 / size, 1.0 - 0.5 / size);
       box = vec4(0.0, 0.0, 1.0, 1.0);
     }
-    // A part of the image keeps four texels a side.
-    vec2 room = mix((box.zw - box.xy) * size, vec2(1e9), greaterThan(box.zw - box.xy, vec2(0.9999)));
-    level = min(level, floor(log2(max(min(room.x, room.y) / 3.99, 1.0))));
-
-    Texel texel = read_image(modes.x, modes.z, size, uv, level, box, seamless, as_linear);
+    Texel texel = read_image(modes.x, modes.z, size, uv, level, box, equal(tile_sizes.xy, vec2(0.0)), as_linear);
     float share = turn == 0 ? 1.0 - fade : fade;
     float weight = (modes.z & kIsUnweighted) != 0 ? share : share * (texel.weight + 1e-5);
     color += texel.color * weight;
@@ -180,7 +196,8 @@ vec4 read_texture(int slot, vec2 at, int wrap, int flags) {
   vec2 size = image_size(slot);
   vec4 steps = steps_of(at) * size.xyxy;
   vec2 uv = wrap == kRepeat ? fract(at) : clamp(wrapped(at, ivec2(wrap)), 0.5 / size, 1.0 - 0.5 / size);
-  return straight(read_image(slot, slots[slot].y | flags, size, uv, level_for(steps.xy, steps.zw),
+  return straight(read_image(slot, slots[slot].y | flags, size, uv,
+                             min(level_for(steps.xy, steps.zw), float(last_level(size))),
                              vec4(0.0, 0.0, 1.0, 1.0), bvec2(wrap == kRepeat), false));
 }
 )";

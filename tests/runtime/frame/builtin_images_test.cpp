@@ -37,9 +37,31 @@ int difference(const Tile& a, const Tile& b) {
   return sum;
 }
 
+constexpr auto kPatterns = std::to_array<std::string_view>(
+    {"builtin:noise", "builtin:cells", "builtin:hexes", "builtin:flow", "builtin:bumps"});
+
+TEST(BuiltinImages, PatternsAreOpaqueAndRepeatWithNoSeam) {
+  for (const std::string_view name : kPatterns) {
+    const auto [side, pixels] = builtin_image(name);
+    for (const bool across : {true, false}) {
+      std::vector<int> changes(side);  // from each line of texels to the next
+      for (int texel = 0; texel < side * side; ++texel) {
+        const int next =
+            across ? texel / side * side + (texel + 1) % side : (texel + side) % (side * side);
+        changes[across ? texel % side : texel / side] +=
+            std::abs(pixels[4 * texel] - pixels[4 * next]);
+        ASSERT_EQ(pixels[4 * texel + 3], 255) << name;
+      }
+      EXPECT_GT(std::ranges::min(changes) + std::ranges::max(changes), 0) << name;
+      EXPECT_LE(changes.back(), *std::max_element(changes.begin(), changes.end() - 1)) << name;
+    }
+  }
+}
+
 TEST(BuiltinImages, EveryTileShowsSomethingAndNoneIsCutOffAtItsEdge) {
   for (const std::string_view name : kBuiltinTextures) {
     if (name == "builtin:square" || name == "builtin:disc") continue;  // they reach their edges
+    if (std::ranges::count(kPatterns, name) != 0) continue;
     for (const auto& [width, height, alphas] : tiles_of(name)) {
       EXPECT_GT(std::ranges::max(alphas), 100) << name;
       int edge = 0;
