@@ -24,8 +24,8 @@ void add_simulation_options(CLI::App& command, SimulationOptions& options) {
       ->allow_extra_args(false);
   command.add_option("--velocity", options.velocity, "Moves the instance from the origin, in m/s")
       ->type_name("x,y,z");
-  command.add_option("--scene", options.scene, "A mesh for CollideWorld to hit")
-      ->type_name("FILE.obj");
+  command.add_option("--scene", options.scene, "An OBJ or glTF mesh for CollideWorld to hit")
+      ->type_name("FILE");
   command
       .add_option("--threads", options.threads,
                   "Threads to update and fill with; the particles are the same")

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "compiler/src/input/diagnostics.hpp"
 #include "compiler/src/input/names.hpp"
 #include "vm/src/base/random.hpp"
@@ -19,7 +21,7 @@ void add_grid(std::vector<Facet>& facets, int columns, int rows, Corner corner) 
     std::array round = {corner(x, y), corner(x, y + 1), corner(x + 1, y + 1), corner(x + 1, y)};
     const glm::dvec3 fourth = round[3].position - round[0].position;
     if (glm::dot(area_vector({round[0], round[1], round[2]}), fourth) > 1e-7)
-      std::ranges::rotate(round, round.begin() + 1);
+      std::rotate(round.begin(), round.begin() + 1, round.end());
     for (const Facet& half :
          {Facet{round[0], round[1], round[2]}, {round[0], round[2], round[3]}}) {
       if (has_area(half)) facets.push_back(half);

@@ -129,8 +129,8 @@ class GltfScene {
   std::vector<Facet> read() {
     std::vector<std::pair<int, glm::dmat4>> waiting;  // each node, and its parent's transform
     const auto add = [&](const std::vector<int>& nodes, const glm::dmat4& transform) {
-      for (auto node = nodes.rbegin(); node != nodes.rend(); ++node)
-        waiting.emplace_back(*node, transform);
+      for (std::size_t left = nodes.size(); left-- > 0;)
+        waiting.emplace_back(nodes[left], transform);
     };
     add(roots(), glm::dmat4(1));
     std::vector<bool> seen(model_.nodes.size());

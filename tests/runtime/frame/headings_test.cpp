@@ -31,8 +31,7 @@ void expect_heading(World& world, const dvec3& heading, std::size_t quads) {
 
 TEST(Headings, AreKeptHoweverTheParticleStops) {
   for (const char* stop :
-       {"<Init name='position.y' value='0.3'/><ForceField force='0 -9.8 0'/>"
-        "<CollidePlane bounce='0' friction='0.6'/>",
+       {"<ForceField force='0 -9.8 0'/><CollidePlane point='0 -0.3 0' bounce='0' friction='0.6'/>",
         "<Drag amount='12'/>", "<ForceField force='-12 * velocity'/>",
         "<Drag amount='12' wind='0 1 0'/><ForceField force='0 -12 0'/>",
         "<Set name='velocity' value='age &lt; 1 ? velocity : vec3(0)'/>",

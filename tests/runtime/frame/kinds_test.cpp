@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <cstring>
 #include <glm/gtc/type_ptr.hpp>
 #include <numbers>
+#include <set>
 
 #include "tests/support/drawn.hpp"
 
@@ -291,6 +293,38 @@ TEST(Mesh, InAZUpFileHasItsZAxisUp) {
   dvec3 furthest(0);
   for (const dvec3& corner : drawn.corners) furthest = glm::max(furthest, corner);
   EXPECT_WITHIN(furthest, dvec3(0.5, 1.5, 1), 1e-6);
+}
+
+// Every record starts with its centre.
+void expect_values_after_records(const std::vector<std::byte>& effect, Isa isa) {
+  WorldSettings settings = kWholeSteps;
+  settings.isa = isa;
+  const Drawn drawn(Playback(effect, settings).start().world);
+  std::set<float> places;
+  for (const HeaderBlock& block : drawn.frame().blocks()) {
+    const auto centers = drawn.memory.records<std::array<float, 3>>(block);
+    for (std::size_t index = 0; index < centers.size(); ++index) {
+      const std::span<const float> values = drawn.memory.values(block, index);
+      const float id = centers[index][0] * 32;
+      ASSERT_EQ(std::multiset(values.begin(), values.end()), (std::multiset{id + 1000, 3 * id}));
+      places.insert(id);
+    }
+  }
+  EXPECT_EQ(places.size(), 701U);
+}
+
+TEST(PixelValues, FollowEachParticlesRecord) {
+  for (const char* op : {"Billboard", "Sprite", "Streak", "Decal", "Mesh mesh='builtin:cube'"}) {
+    for (const char* order : {"depth", "oldestFirst", "newestFirst"}) {
+      SCOPED_TRACE(fmt::format("{} {}", op, order));
+      const std::string_view name(op, std::strcspn(op, " "));
+      const auto effect = bytecode(burst(701, fmt::format(R"(
+          <Init name='position' value='vec3(id / 32, 0, mod(id, 7))'/>
+          <{} order='{}'><Pixel alpha='uv.x * (id + 1000) + uv.y * (3 * id)'/></{}>)",
+                                                          op, order, name)));
+      for (const Isa isa : available_isas()) expect_values_after_records(effect, isa);
+    }
+  }
 }
 
 TEST(Light, IsListedFromTheCameraWithTheParticlesColourAndOpacity) {
