@@ -4,6 +4,13 @@ mote_use_highway(mote_bench)
 target_link_libraries(mote_bench PRIVATE mote_tools benchmark::benchmark)
 target_compile_definitions(mote_bench PRIVATE MOTE_WORKLOADS="${CMAKE_CURRENT_SOURCE_DIR}/workloads")
 
+if(MOTE_CAN_RENDER)
+  add_executable(mote_draw_calls draw_calls.cpp scene.cpp)
+  mote_configure(mote_draw_calls)
+  target_link_libraries(mote_draw_calls PRIVATE mote_tools)
+  target_compile_definitions(mote_draw_calls PRIVATE MOTE_WORKLOADS="${CMAKE_CURRENT_SOURCE_DIR}/workloads")
+endif()
+
 # The peers are optional.
 find_package(OgreParticleFX QUIET)
 if(OgreParticleFX_FOUND)

@@ -73,7 +73,8 @@ Result<BuildOptions> build_options_from(const mote_build_options* options) {
       .cull = (given->flags & MOTE_BUILD_NO_CULLING) == 0,
       .casters_only = (given->flags & MOTE_BUILD_CASTERS_ONLY) != 0,
       .rooms = rooms_from(given->rooms, given->room_count),
-      .blend = (given->flags & MOTE_BUILD_BLEND) != 0 ? std::optional(given->blend) : std::nullopt};
+      .blend = (given->flags & MOTE_BUILD_BLEND) != 0 ? std::optional(given->blend) : std::nullopt,
+      .exact_order = (given->flags & MOTE_BUILD_EXACT_ORDER) != 0};
 }
 
 }  // namespace mote::c

@@ -13,7 +13,7 @@ namespace mote::c {
 template <>
 inline constexpr std::uint32_t kLastFlag<mote_play_options> = MOTE_PLAY_REPORT_HITS;
 template <>
-inline constexpr std::uint32_t kLastFlag<mote_build_options> = MOTE_BUILD_BLEND;
+inline constexpr std::uint32_t kLastFlag<mote_build_options> = MOTE_BUILD_EXACT_ORDER;
 template <>
 inline constexpr std::uint32_t kLastFlag<mote_gl_settings> = MOTE_GL_NO_SHADOW_MAP;
 template <>

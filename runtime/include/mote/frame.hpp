@@ -181,6 +181,8 @@ struct BuildOptions {
   // With a fixed tick: how far from the last step but one to the last, from 0 to 1. By default the
   // share of a tick that `update` has in hand.
   std::optional<float> blend;
+  // Every record is drawn in its turn and as its own kind, however many draw calls that takes.
+  bool exact_order = false;
 };
 
 // In world units, along the camera's forward axis.

@@ -3,6 +3,8 @@
 #include <memory>
 #include <utility>
 
+#include "runtime/src/frame/batches.hpp"
+
 namespace mote {
 
 void BlockArrays::reserve(vm::Region& storage, std::size_t holds) {
@@ -80,7 +82,9 @@ void ItemArrays::take(const ItemArrays& old) {
 }
 
 bool FrameArena::start(const FrameSettings& settings) {
-  return blocks.start(settings, settings.max_blocks) &&
+  fixed = vm::Region(settings.allocator);
+  ordering = fixed.make<OrderRoom>(1).data();
+  return !fixed.failed() && blocks.start(settings, settings.max_blocks) &&
          materials.start(settings, settings.max_materials) &&
          programs.start(settings, settings.program_bytes) &&
          lights.start(settings, settings.max_lights) &&

@@ -167,6 +167,8 @@ class Growing : public Arrays {
   bool stated_ = false;
 };
 
+struct OrderRoom;
+
 struct FrameArena {
   // False if the allocator refuses.
   bool start(const FrameSettings& settings);
@@ -177,6 +179,8 @@ struct FrameArena {
   Growing<LightArrays> lights;
   Growing<ItemArrays> items;
   Growing<SortArrays> sorting;
+  vm::Region fixed;
+  OrderRoom* ordering = nullptr;  // in that
 };
 
 }  // namespace mote

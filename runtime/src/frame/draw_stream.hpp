@@ -27,6 +27,7 @@ struct DrawnParticles {
   std::uint32_t stride_or_page;
   std::uint32_t count;
   vm::Placement placement;
+  float reach;  // of the largest, from its position; in the view's units
 
   [[nodiscard]] vm::Block page() const { return vm::Block{stride_or_page}; }
 
@@ -43,6 +44,7 @@ struct DrawnParticles {
     for (glm::length_t axis = 0; axis < 3; ++axis)
       placement.offset[axis] = static_cast<float>(offset[axis]);
     placement.scale = static_cast<float>(instance->space.scale * outlook.units);
+    reach = cohort.bounds.reach * placement.scale;
     count = cohort.pages.live;
     if (lag > 0 && code.saved_channels != 0) count -= count_unborn(pools, code, cohort, lag);
     vm::Rows found = {nullptr, static_cast<std::uint32_t>(cohort.pages.first)};

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "runtime/src/frame/quad_strips.hpp"
 #include "runtime/src/frame/shortage.hpp"
 
 namespace mote {
@@ -78,6 +79,8 @@ Grant grant_memory(const Workers& workers, FrameWriter& writer, std::span<DrawIt
   std::uint64_t vertex_bytes = 0;
   std::uint64_t index_bytes = 0;
   Totals totals;
+  std::uint64_t mingled = 0;  // records, other than of strips
+  bool strips_mingle = false;
   bool any_mesh = false;
   for (const DrawItem& item : items) {
     DrawPlan& plan = *item.plan;
@@ -87,8 +90,10 @@ Grant grant_memory(const Workers& workers, FrameWriter& writer, std::span<DrawIt
       vertex_bytes += item.particles.count * each.vertex_bytes + each.gap_bytes;
       index_bytes += item.particles.count * each.index_bytes;
       totals.strip_bytes += item.particles.count * each.strip_bytes + each.gap_bytes;
+      strips_mingle = strips_mingle || item.mingles;
       continue;
     }
+    if (item.mingles) mingled += item.records();
     vertex_bytes += item.records() * item.record_stride();
     if (plan.mesh.empty() || std::exchange(plan.mesh_counted, true)) continue;
     vertex_bytes += plan.mesh.size();
@@ -99,13 +104,21 @@ Grant grant_memory(const Workers& workers, FrameWriter& writer, std::span<DrawIt
   report.index_bytes_needed = index_bytes;
   report.sort_bytes_needed = 4 * totals.scratch.words();
 
-  writer.ask_for_memory(vertex_bytes, index_bytes);
+  const SpareMemory wanted = strips_mingle && mingled != 0
+                                 ? memory_as_strips(std::min(mingled, kMostAsStrips))
+                                 : SpareMemory();
+  writer.ask_for_memory(vertex_bytes + wanted.vertices, index_bytes + wanted.indices);
   const std::uint64_t vertex_room =
       std::min<std::uint64_t>(writer.memory().vertices.size(), 0xFFFFFFFF * sizeof(StripVertex));
-  if (vertex_bytes > vertex_room || index_bytes > writer.memory().indices.size())
+  const std::uint64_t index_room = writer.memory().indices.size();
+  SpareMemory spare;
+  if (vertex_bytes <= vertex_room && index_bytes <= index_room) {
+    spare = {vertex_room - vertex_bytes, index_room - index_bytes};
+  } else {
     totals = leave_out_farthest(workers, writer, items, vertex_room);
+  }
   const Grant grant = {writer.reserve_vertices(static_cast<std::size_t>(totals.strip_bytes)),
-                       totals.scratch};
+                       totals.scratch, spare};
   for (const DrawItem& item : any_mesh ? items : items.first(0)) place_mesh(writer, item);
   return grant;
 }

@@ -9,6 +9,7 @@ namespace mote {
 struct Grant {
   std::span<std::byte> strip_vertices;  // they come first, where indices can count them
   ScratchNeed scratch;
+  SpareMemory spare;
 };
 
 // Cuts the farthest items short if it must, and writes the meshes. Afterwards every write fits.

@@ -1,5 +1,8 @@
 #include "runtime/src/frame/groups.hpp"
 
+#include <tuple>
+
+#include "runtime/src/frame/batches.hpp"
 #include "runtime/src/frame/depth_sort.hpp"
 #include "runtime/src/frame/shortage.hpp"
 
@@ -15,43 +18,64 @@ void Group::sort(const Workers& workers) const {
 }
 
 Groups::Groups(const Build& build, std::span<DrawItem> items, const ScratchNeed& need)
-    : build_(build), items_(items), need_(need), scratch_(build.writer.arena().sorting.words) {
+    : build_(build),
+      items_(items),
+      need_(need),
+      scratch_(build.writer.arena().sorting.words),
+      groups_(build.writer.arena().ordering->groups) {
   if (need_.words() > scratch_.size() || !group_all()) group_nearest();
   for (Group& group : all()) {
     group.scratch = scratch_.data();
-    scratch_ = scratch_.subspan(
-        static_cast<std::size_t>(scratch_words(group.block.record_stride(), group.capacity)));
+    scratch_ =
+        scratch_.subspan(static_cast<std::size_t>(scratch_words(group.stride, group.capacity)));
   }
 }
 
-// The index of the group that takes the item, if one has room. All that mingle of one drawing op
-// are of one kind.
-std::optional<std::uint8_t> Groups::join(const DrawItem& item) {
-  const DepthRange depths = sorted_depths(build_.view, item.extent.depths);
+// Adds records of the item's drawing op to its group. All of them that mingle are of one kind.
+// False if it has none, and none is left.
+bool Groups::join(const DrawItem& item, std::size_t records, const DepthRange& depths) {
+  const DepthRange sorted = sorted_depths(build_.volume.view(), depths);
   std::optional<std::uint8_t>& index = item.plan->group;
   if (!index) {
     const HeaderBlock block = block_for(item);
     std::size_t found = 0;
     while (found < count_ && !join_block(groups_[found].block, block)) ++found;
-    if (found == groups_.size()) return std::nullopt;
-    if (found == count_) groups_[count_++] = {block, depths};
+    if (found == groups_.size()) return false;
+    if (found == count_) groups_[count_++] = {block, sorted};
     index = static_cast<std::uint8_t>(found);
   }
   Group& group = groups_[*index];
-  group.depths = hull(group.depths, depths);
-  group.capacity += static_cast<std::size_t>(item.records());
-  return index;
+  group.depths = hull(group.depths, sorted);
+  group.capacity += records;
+  return true;
 }
 
-// False if there are more kinds than groups.
+// False if there are more kinds than groups. Where textures are too many for one, the ops that
+// cover get a place in the first, and then those with the most records. What is left over then
+// seldom shows its order.
 bool Groups::group_all() {
-  for (DrawItem& item : need_.shared != 0 ? items_ : items_.first(0)) {
+  const std::span<std::uint32_t> spare = build_.writer.arena().items.array(ItemArray::Spare);
+  std::size_t ops = 0;
+  for (std::uint32_t index = 0; need_.shared != 0 && index < items_.size(); ++index) {
+    const DrawItem& item = items_[index];
     if (!item.mingles) continue;
-    const std::optional<std::uint8_t> group = join(item);
-    if (!group) return false;
-    item.group = *group;
+    DrawPlan& plan = *item.plan;
+    if (plan.mingled == 0) {
+      spare[ops++] = index;
+      plan.mingled_depths = item.extent.depths;
+      plan.group.reset();
+    }
+    plan.mingled += static_cast<std::size_t>(item.records());
+    plan.mingled_depths = hull(plan.mingled_depths, item.extent.depths);
   }
-  return true;
+  const std::span<std::uint32_t> firsts = spare.first(ops);
+  std::ranges::sort(firsts, {}, [&](std::uint32_t index) {
+    return std::tuple(items_[index].plan->commutes, ~items_[index].plan->mingled, index);
+  });
+  return std::ranges::all_of(firsts, [&](std::uint32_t index) {
+    const DrawItem& item = items_[index];
+    return join(item, item.plan->mingled, item.plan->mingled_depths);
+  });
 }
 
 // Those that get no place are sorted by themselves, if what is left allows.
@@ -66,15 +90,15 @@ void Groups::group_nearest() {
     if (item.mingles) {
       const bool fits = need_.words() + words <= scratch_.size();
       if (!fits) writer.note(writer.arena().sorting.limit());
-      const std::optional<std::uint8_t> group = fits ? join(item) : std::nullopt;
-      item.mingles = group.has_value();
-      item.group = group.value_or(0);
+      item.mingles =
+          fits && join(item, static_cast<std::size_t>(item.records()), item.extent.depths);
     }
     if (need_.shared + words <= scratch_.size()) need_.add(item);
   }
 }
 
 void Groups::fill(DrawItem& item) {
+  item.group = item.plan->group.value_or(0);
   build_.filler.fill(item, groups_[item.group].place(item));
   item.written = true;
 }
@@ -131,6 +155,22 @@ void Groups::fill_and_sort(std::span<const std::uint32_t> fill_order) {
   }
   for (const Group& group : all()) {
     if (!sorts_early(group)) group.sort(build_.workers);
+  }
+}
+
+// In the order of their places, so that each may run on into the next.
+void Groups::rank(std::span<const std::uint32_t> fill_order) const {
+  constexpr std::uint32_t kAtOnce = 32;
+  for (const std::uint32_t index : fill_order) {
+    const DrawItem& item = items_[index];
+    if (!item.mingles) continue;
+    const Group& group = groups_[item.group];
+    std::uint32_t* const ranks = group.ranks() + item.first;
+    if (item.filled <= kAtOnce && item.first + kAtOnce <= group.capacity) {
+      std::fill_n(ranks, kAtOnce, index);
+    } else {
+      std::fill_n(ranks, item.filled, index);
+    }
   }
 }
 

@@ -40,15 +40,15 @@ struct Group {
   HeaderBlock block;
   DepthRange depths;
   std::size_t capacity = 0;
-  std::uint32_t* scratch = nullptr;  // the records, keys, order and spare
-  std::size_t placed = 0;            // of the capacity, to items
-  std::size_t count = 0;             // in the order
-  bool listed = false;               // or else they lie in that order
+  std::uint32_t* scratch = nullptr;            // the records, keys, order and spare
+  std::size_t placed = 0;                      // of the capacity, to items
+  std::size_t count = 0;                       // in the order
+  bool listed = false;                         // or else they lie in that order
+  std::size_t stride = block.record_stride();  // as they were filled
+  std::optional<std::uint32_t> as_strips;      // the first vertex, if each quad has been given four
 
   [[nodiscard]] std::byte* records() const { return reinterpret_cast<std::byte*>(scratch); }
-  [[nodiscard]] std::uint32_t* keys() const {
-    return scratch + capacity * (block.record_stride() / 4);
-  }
+  [[nodiscard]] std::uint32_t* keys() const { return scratch + capacity * (stride / 4); }
   [[nodiscard]] std::span<std::uint32_t> order() const { return {keys() + capacity, count}; }
   // Each record's item. They take the place of the spare once the sort is done.
   [[nodiscard]] std::uint32_t* ranks() const { return keys() + 2 * capacity; }
@@ -75,16 +75,23 @@ struct Group {
   void sort(const Workers& workers) const;
 };
 
+// Bytes of the frame's memory that no item needs.
+struct SpareMemory {
+  std::uint64_t vertices = 0;
+  std::uint64_t indices = 0;
+};
+
 // What the parts of a build share.
 struct Build {
   const Workers& workers;
   FrameWriter& writer;
   Filler& filler;
-  const vm::View& view;
+  const ViewVolume& volume;
   const BuildOptions& options;
+  SpareMemory& spare;
 };
 
-inline constexpr std::size_t kMaxGroups = 32;
+inline constexpr std::size_t kMaxGroups = 96;
 
 // Those of one band.
 class Groups {
@@ -96,12 +103,15 @@ class Groups {
   // Also runs the strips that do not mingle, and holds their records, where there is room.
   void fill_and_sort(std::span<const std::uint32_t> fill_order);
 
-  [[nodiscard]] std::span<Group> all() { return std::span(groups_).first(count_); }
+  // Afterwards each group has its `ranks`.
+  void rank(std::span<const std::uint32_t> fill_order) const;
+
+  [[nodiscard]] std::span<Group> all() const { return groups_.first(count_); }
   // What no group or held item has taken.
   [[nodiscard]] std::span<std::uint32_t> scratch() const { return scratch_; }
 
  private:
-  std::optional<std::uint8_t> join(const DrawItem& item);
+  bool join(const DrawItem& item, std::size_t records, const DepthRange& depths);
   bool group_all();
   void group_nearest();
   void fill(DrawItem& item);
@@ -111,7 +121,7 @@ class Groups {
   std::span<DrawItem> items_;
   ScratchNeed need_;
   std::span<std::uint32_t> scratch_;
-  std::array<Group, kMaxGroups> groups_;
+  std::span<Group> groups_;
   std::size_t count_ = 0;
 };
 

@@ -4,48 +4,39 @@
 #include <utility>
 
 namespace mote {
-namespace {
 
-constexpr std::uint64_t kLast = ~std::uint64_t{0};
-
-std::uint64_t priority(const Sequence& sequence, std::uint32_t index) {
-  return std::uint64_t{sequence.keys[index]} << 32 |
-         (sequence.ranks == nullptr ? index : sequence.ranks[index]);
+// Most stretches are short, so the search widens from the start.
+std::span<const std::uint32_t> Sequence::take_before(Turn limit) {
+  if (limit == kNoTurn) return std::exchange(order, {});
+  const auto is_due = [&](std::uint32_t index) {
+    // A rank is seldom needed, and far from the cache.
+    const std::uint32_t key = keys[index];
+    return key != limit >> 32 ? key < limit >> 32 : turn(index) < limit;
+  };
+  std::size_t known = 0;
+  std::size_t reach = 1;
+  for (; reach <= order.size() - known && is_due(order[known + reach - 1]); reach *= 8)
+    known += reach;
+  const std::span<const std::uint32_t> doubtful =
+      order.subspan(known, std::min(reach - 1, order.size() - known));
+  known +=
+      static_cast<std::size_t>(std::ranges::partition_point(doubtful, is_due) - doubtful.begin());
+  return std::exchange(order, order.subspan(known)).first(known);
 }
 
-}  // namespace
-
-Interleaving::Interleaving(std::span<const Sequence> sequences, std::size_t most_stretches)
-    : sequences_(sequences), most_stretches_(most_stretches) {}
-
-Interleaving::Stretch Interleaving::next() {
+Stretch take_stretch(std::span<Sequence> sequences) {
   std::size_t chosen = 0;
-  std::uint64_t first = kLast;
-  std::uint64_t second = kLast;
-  for (std::size_t i = 0; i < sequences_.size(); ++i) {
-    if (taken_[i] == sequences_[i].order.size()) continue;
-    std::uint64_t head = priority(sequences_[i], sequences_[i].order[taken_[i]]);
+  Turn first = kNoTurn;
+  Turn second = kNoTurn;
+  for (std::size_t i = 0; i < sequences.size(); ++i) {
+    Turn head = sequences[i].next_turn();
     if (head < first) {
       std::swap(head, first);
       chosen = i;
     }
     second = std::min(second, head);
   }
-  if (first == kLast) return {};
-
-  const Sequence& sequence = sequences_[chosen];
-  const std::span<const std::uint32_t> rest = sequence.order.subspan(taken_[chosen]);
-  const auto end = std::partition_point(rest.begin(), rest.end(), [&](std::uint32_t index) {
-    // A rank is seldom needed, and far from the cache.
-    const std::uint32_t key = sequence.keys[index];
-    return key != second >> 32 ? key < second >> 32 : priority(sequence, index) <= second;
-  });
-  const std::size_t least =
-      most_stretches_ == 0 ? 1 : (sequence.order.size() - 1) / most_stretches_ + 1;
-  const std::size_t count =
-      std::min(std::max(static_cast<std::size_t>(end - rest.begin()), least), rest.size());
-  taken_[chosen] += count;
-  return {chosen, rest.first(count)};
+  return {chosen, sequences[chosen].take_before(second)};
 }
 
 }  // namespace mote

@@ -1,39 +1,37 @@
 // Merges sequences that are each sorted by depth into one order, a stretch at a time.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 
 namespace mote {
 
-inline constexpr std::size_t kMaxSequences = 33;
+// When a record is due: its depth key, and below that its item's place in the order of play.
+using Turn = std::uint64_t;
+inline constexpr Turn kNoTurn = ~Turn{0};
+
+constexpr Turn turn_of(std::uint32_t key, std::uint32_t rank) { return Turn{key} << 32 | rank; }
 
 struct Sequence {
   const std::uint32_t* keys = nullptr;
-  std::span<const std::uint32_t> order;  // indices of `keys`
-  // Of equal keys in two sequences, the lower rank goes first. With null, each item's index is its
-  // rank.
-  const std::uint32_t* ranks = nullptr;
+  std::span<const std::uint32_t> order;  // indices of `keys` that have yet to be taken
+  const std::uint32_t* ranks = nullptr;  // with null, each one's index is its rank
+
+  [[nodiscard]] Turn turn(std::uint32_t index) const {
+    return turn_of(keys[index], ranks == nullptr ? index : ranks[index]);
+  }
+  [[nodiscard]] Turn next_turn() const { return order.empty() ? kNoTurn : turn(order[0]); }
+  // Removes those that are due before `limit`, and returns them.
+  std::span<const std::uint32_t> take_before(Turn limit);
 };
 
-class Interleaving {
- public:
-  // With `most_stretches` no sequence is cut into more than that many, and the order is then only
-  // roughly by depth.
-  explicit Interleaving(std::span<const Sequence> sequences, std::size_t most_stretches = 0);
-
-  struct Stretch {
-    std::size_t sequence;
-    std::span<const std::uint32_t> order;  // empty at the end
-  };
-  Stretch next();
-
- private:
-  std::span<const Sequence> sequences_;
-  std::size_t most_stretches_;
-  std::array<std::size_t, kMaxSequences> taken_{};
+struct Stretch {
+  std::size_t sequence = 0;
+  std::span<const std::uint32_t> order;  // empty at the end
 };
+
+// Takes the next from one of them. No two may have an item in common.
+Stretch take_stretch(std::span<Sequence> sequences);
 
 }  // namespace mote

@@ -21,6 +21,18 @@ glm::vec3 sizes_of(const glm::vec3& parts) {
   return {std::abs(parts.x), std::abs(parts.y), std::abs(parts.z)};
 }
 
+// The screen has 8 by 8 cells.
+constexpr int kCellSteps = kScreenSteps / 8;
+
+ScreenBox cells_of(const ScreenBox& box) {
+  return std::bit_cast<ScreenBox>(std::bit_cast<std::uint32_t>(box) / kCellSteps & 0x07070707);
+}
+
+bool may_overlap(const Extent& a, const Extent& b) {
+  return a.in_view() && b.in_view() && cells_of(a.screen).touches(cells_of(b.screen)) &&
+         a.depths.nearest <= b.depths.farthest && b.depths.nearest <= a.depths.farthest;
+}
+
 // The depths at which each cell of the screen has sorted items.
 class SortedDepths {
  public:
@@ -45,15 +57,16 @@ class SortedDepths {
   // did.
   template <class Visit>
   static bool any_cell(const Extent& extent, Visit visit) {
-    for (unsigned rows = extent.rows; rows != 0; rows &= rows - 1) {
-      for (unsigned columns = extent.columns; columns != 0; columns &= columns - 1) {
-        if (visit(std::countr_zero(rows) * kScreenCells + std::countr_zero(columns))) return true;
+    const ScreenBox cells = cells_of(extent.screen);
+    for (int row = cells.bottom; row <= cells.top; ++row) {
+      for (int column = cells.left; column <= cells.right; ++column) {
+        if (visit(8 * row + column)) return true;
       }
     }
     return false;
   }
 
-  std::array<DepthRange, std::size_t{kScreenCells} * kScreenCells> cells_;
+  std::array<DepthRange, 64> cells_;
 };
 
 class Collector {
@@ -213,7 +226,7 @@ class Collector {
   void begin_plan(DrawPlan& plan, const Crowd& crowd) {
     plan.build = storage_.builds;
     plan.mesh_counted = plan.mesh_granted = false;
-    plan.group.reset();
+    plan.mingled = 0;
     plan.listed = writer_.list_materials(plan);
     short_of_materials_ = short_of_materials_ || !plan.listed;
     note_look(plan);
@@ -319,7 +332,8 @@ class Collector {
          i-- > 0 && room_[i].particles.instance == item.particles.instance;) {
       const DrawItem& earlier = room_[i];
       if (earlier.plan->mingles || swappable(*earlier.plan, *item.plan)) continue;
-      if (earlier.plan->band != item.plan->band || !earlier.extent.overlaps(item.extent)) continue;
+      if (earlier.plan->band != item.plan->band || !may_overlap(earlier.extent, item.extent))
+        continue;
       item.extent.middle = earlier.extent.middle;
       return;
     }

@@ -26,7 +26,7 @@ struct DrawItem {
   Route route = Route::Direct;  // if not
   bool reversed = false;        // newest first
   bool written = false;         // or has nothing to write
-  std::uint8_t group = 0;       // if it mingles
+  std::uint8_t group = 0;       // if it mingles, and else its kind while calls are planned
   std::uint32_t first =
       0;  // its first record in its group, or else the word at which its route starts
   std::uint32_t filled = 0;

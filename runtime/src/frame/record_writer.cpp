@@ -12,7 +12,15 @@ void RecordWriter::write_records(const Group& group, std::span<const std::uint32
                                  std::uint32_t nearness) {
   if (order.empty()) return;
   const std::span<std::byte> range = build_.writer.open(group.block, order.size());
-  build_.filler.gather(group.block.record_stride(), group.records(), order, range.data());
+  if (group.as_strips) {
+    vm::RangeWriter segments(range);
+    for (const std::uint32_t index : order) {
+      const std::uint32_t first = *group.as_strips + 4 * index;
+      segments.write(StripRecord{{first, first + 1, first + 3, first, first + 3, first + 2}});
+    }
+  } else {
+    build_.filler.gather(group.stride, group.records(), order, range.data());
+  }
   build_.writer.commit(order.size(), nearness);
 }
 
@@ -66,7 +74,7 @@ void RecordWriter::write_item(DrawItem& item) {
 
 void RecordWriter::write_reordered(DrawItem& item) {
   Group own = {.block = block_for(item),
-               .depths = sorted_depths(build_.view, item.extent.depths),
+               .depths = sorted_depths(build_.volume.view(), item.extent.depths),
                .capacity = static_cast<std::size_t>(item.records()),
                .scratch = scratch_.data()};
   build_.filler.fill(item, own.place(item));

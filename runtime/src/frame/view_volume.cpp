@@ -1,5 +1,6 @@
 #include "runtime/src/frame/view_volume.hpp"
 
+#include <cstring>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
@@ -19,16 +20,15 @@ struct Span {
   Float low, high;
 };
 
-// A bit for each of the cells that `clip` / `w` may fall in along one axis.
-HWY_INLINE Bits cells_along(const Span& clip, const Span& w) {
-  const auto cell = [](Float place) HWY_ATTR {
-    return whole_bits(clamp((place + one()) * splat(kScreenCells / 2.0F), 0, kScreenCells - 1));
+// The first and last steps that `clip` / `w` may fall in along one axis, a byte each.
+HWY_INLINE Bits steps_along(const Span& clip, const Span& w) {
+  const auto step = [](Float place) HWY_ATTR {
+    return whole_bits(clamp((place + one()) * splat(kScreenSteps / 2.0F), 0, kScreenSteps - 1));
   };
-  const Bits first = cell(clip.low / select(clip.low < zero(), w.low, w.high));
-  const Bits last = cell(clip.high / select(clip.high < zero(), w.high, w.low));
-  const Bits all = splat_bits(0xFF);
-  return hn::IfThenElse(hn::RebindMask(kBits, w.low > splat(1e-6F)),
-                        (all << first) & (all >> (splat_bits(kScreenCells - 1) - last)), all);
+  const Bits first = step(clip.low / select(clip.low < zero(), w.low, w.high));
+  const Bits last = step(clip.high / select(clip.high < zero(), w.high, w.low));
+  return hn::IfThenElse(hn::RebindMask(kBits, w.low > splat(1e-6F)), first | hn::ShiftLeft<8>(last),
+                        splat_bits(0xFF00));
 }
 
 void measure_boxes(const ViewVolume::Planes& planes, const Boxes& boxes, Extent* extents) {
@@ -57,19 +57,20 @@ void measure_boxes(const ViewVolume::Planes& planes, const Boxes& boxes, Extent*
     const Mask finite = sum * zero() == zero();
     const Mask in_view = hn::And(w.high > zero(), min(min(span(4).high, span(5).high),
                                                       min(span(6).high, span(7).high)) >= zero());
-    const Float cells = from_bits(cells_along(x, w) | hn::ShiftLeft<8>(cells_along(y, w)));
+    const Float screen = from_bits(steps_along(x, w) | hn::ShiftLeft<16>(steps_along(y, w)));
+    const Float nowhere = from_bits(splat_bits(0x00FF00FF));
     struct {
-      Float nearest, farthest, middle, cells;
+      Float nearest, farthest, middle, screen;
     } found = {select(finite, depths.low, splat(DepthRange().nearest)),
                select(finite, depths.high, splat(DepthRange().farthest)),
                hn::IfThenElseZero(finite, dot(center, splat3(planes[0]))),
-               select(finite, hn::IfThenElseZero(in_view, cells), from_bits(splat_bits(0xFFFF)))};
+               select(finite, select(in_view, screen, nowhere), from_bits(splat_bits(0xFF00FF00)))};
     for (std::size_t lane = 0; lane < HWY_MIN(kLanes, boxes.count - first); ++lane) {
-      const auto bits = std::bit_cast<std::uint32_t>(lane_of(found.cells, lane));
-      extents[first + lane] = {{lane_of(found.nearest, lane), lane_of(found.farthest, lane)},
-                               lane_of(found.middle, lane),
-                               static_cast<std::uint8_t>(bits),
-                               static_cast<std::uint8_t>(bits >> 8)};
+      // As a float it may be a NaN, whose bits a move need not keep.
+      std::memcpy(static_cast<void*>(&extents[first + lane].screen),
+                  reinterpret_cast<const std::byte*>(&found.screen) + 4 * lane, sizeof(ScreenBox));
+      extents[first + lane].depths = {lane_of(found.nearest, lane), lane_of(found.farthest, lane)};
+      extents[first + lane].middle = lane_of(found.middle, lane);
     }
   }
 }

@@ -10,26 +10,32 @@
 
 namespace mote {
 
-// The screen is cut into this many cells each way, to tell which items may overlap.
-inline constexpr int kScreenCells = 8;
+// The screen is cut into this many steps each way, to tell which items may overlap.
+inline constexpr int kScreenSteps = 256;
 
 inline DepthRange hull(const DepthRange& a, const DepthRange& b) {
   return {std::min(a.nearest, b.nearest), std::max(a.farthest, b.farthest)};
 }
 
+// The first and last steps each way. One whose left is past its right is empty.
+struct ScreenBox {
+  std::uint8_t left = 0xFF;
+  std::uint8_t right = 0;
+  std::uint8_t bottom = 0xFF;
+  std::uint8_t top = 0;
+
+  [[nodiscard]] bool touches(const ScreenBox& other) const {
+    return left <= other.right && other.left <= right && bottom <= other.top && other.bottom <= top;
+  }
+};
+
 // Generous: it holds the box, and may hold more.
 struct Extent {
   DepthRange depths;
   float middle = 0;  // the depth of the box's centre
-  // A bit for each column and row of cells that it may cover; none if it is out of view.
-  std::uint8_t columns = 0;
-  std::uint8_t rows = 0;
+  ScreenBox screen;  // empty if it is out of view
 
-  [[nodiscard]] bool in_view() const { return columns != 0; }
-  [[nodiscard]] bool overlaps(const Extent& other) const {
-    return (columns & other.columns) != 0 && (rows & other.rows) != 0 &&
-           depths.nearest <= other.depths.farthest && other.depths.nearest <= depths.farthest;
-  }
+  [[nodiscard]] bool in_view() const { return screen.left <= screen.right; }
 };
 
 // Boxes from the camera, side by side so that they are measured together.
@@ -70,6 +76,8 @@ class ViewVolume {
   [[nodiscard]] Extent measure(const vm::Box& box, double margin, double units) const;
 
   [[nodiscard]] const vm::View& view() const { return view_; }
+  // The steps of the screen's height that a length of 1 covers, at a depth of 1.
+  [[nodiscard]] float zoom() const { return glm::length(glm::vec3(planes_[2])) * kScreenSteps / 2; }
   // All that is in view is in front of these. Their normals have length 1, or are 0.
   [[nodiscard]] std::array<glm::vec4, 5> sides() const;
 

@@ -48,6 +48,8 @@ class FrameWriter {
   // Adds what has been written there to the block, which is dropped if it is still empty.
   // `nearness` is the depth key of the nearest record.
   void commit(std::size_t records, std::uint32_t nearness);
+  // The latest block takes no more records, so something else may follow them.
+  void close_block() { closed_ = report().blocks; }
   // After the last block.
   void finish();
 

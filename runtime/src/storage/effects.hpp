@@ -40,7 +40,10 @@ struct DrawPlan : vm::Drawing {
   bool mesh_counted = false;
   bool mesh_granted = false;
   std::size_t mesh_offset = 0;
-  std::optional<std::uint8_t> group;  // that its items mingle in
+  std::size_t mingled = 0;  // records of the items that mingle
+  DepthRange mingled_depths;
+  std::optional<std::uint8_t> group;  // that they mingle in
+  std::uint8_t whole_kind = 0;        // that took the latest of its other items
   std::uint32_t first_key = 0;        // of its items, in the order of filling
 };
 

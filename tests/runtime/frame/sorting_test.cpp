@@ -238,7 +238,7 @@ TEST(DrawCalls, StayFewWhenThousandsOfUnlikeKindsInterleave) {
   const Drawn drawn("<Effect>" + cloud(3000, "") + cloud(3000, "<Mesh mesh='builtin:cube'/>") +
                     "</Effect>");
   EXPECT_EQ(drawn.frame().report().drawn, 6000U);
-  EXPECT_LE(drawn.frame().report().blocks, 64U);
+  EXPECT_LE(drawn.frame().report().blocks, 48U);
 }
 
 TEST(DrawCalls, OneHoldsEightInterleavedTexturesAndANinthIsStillInOrder) {

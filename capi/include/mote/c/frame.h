@@ -43,7 +43,8 @@ typedef struct mote_frame_memory {
 enum {
   MOTE_BUILD_NO_CULLING = 1,
   MOTE_BUILD_CASTERS_ONLY = 2,  // for a shadow map
-  MOTE_BUILD_BLEND = 4  // by `blend`, in place of the share of a tick that the world has in hand
+  MOTE_BUILD_BLEND = 4,  // by `blend`, in place of the share of a tick that the world has in hand
+  MOTE_BUILD_EXACT_ORDER = 8  // however many draw calls that takes
 };
 
 typedef struct mote_build_options {
