@@ -58,6 +58,9 @@ struct DrawTarget {
   Purposes purpose = kObserving;  // the one drawing op or Light that is to act
   bool uncached = false;  // the records are too many for the caches, and nothing will read them
   View view;
+  // −1 if the instances are mirrored. Their vectors have been, so a kernel need only turn over what
+  // has a handedness of its own: an image's right, and a rotation.
+  float hand = 1;
 
   RecordKind kind = RecordKind::Billboard;
   std::uint16_t material = 0;  // that of the first variant
