@@ -11,7 +11,7 @@
 namespace mote::c {
 
 template <>
-inline constexpr std::uint32_t kLastFlag<mote_play_options> = MOTE_PLAY_REPORT_HITS;
+inline constexpr std::uint32_t kLastFlag<mote_play_options> = MOTE_PLAY_MIRRORED;
 template <>
 inline constexpr std::uint32_t kLastFlag<mote_build_options> = MOTE_BUILD_EXACT_ORDER;
 template <>

@@ -55,7 +55,8 @@ PlayOptions play_options_from(const mote_play_options& given) {
                      .rotation = transform.rotation,
                      .priority = given.priority,
                      .radius = given.radius,
-                     .report_hits = has(MOTE_PLAY_REPORT_HITS)};
+                     .report_hits = has(MOTE_PLAY_REPORT_HITS),
+                     .mirrored = has(MOTE_PLAY_MIRRORED)};
   take_unless_zero(own.scale, given.scale);
   if (has(MOTE_PLAY_SEEDED)) own.seed = given.seed;
   if (has(MOTE_PLAY_LOOP | MOTE_PLAY_ONCE)) own.loop = has(MOTE_PLAY_LOOP);
@@ -181,6 +182,30 @@ mote_code mote_teleport(mote_world* world, mote_instance instance,
 mote_code mote_set_scale(mote_world* world, mote_instance instance, float scale) {
   if (world == nullptr) return null_pointer();
   return code_of(world->world.set_scale(instance_from(instance), scale));
+}
+
+mote_code mote_set_mirrored(mote_world* world, mote_instance instance, uint32_t mirrored) {
+  if (world == nullptr) return null_pointer();
+  return code_of(world->world.set_mirrored(instance_from(instance), mirrored != 0));
+}
+
+mote_code mote_set_matrix(mote_world* world, mote_instance instance, const double* matrix) {
+  if (any_null(world, matrix)) return null_pointer();
+  return code_of(world->world.set_matrix(instance_from(instance), glm::make_mat4(matrix)));
+}
+
+mote_code mote_place_by_matrix(mote_play_options* options, const double* matrix) {
+  if (any_null(options, matrix)) return null_pointer();
+  const PlayOptions parts = PlayOptions::from_matrix(glm::make_mat4(matrix));
+  // In C a rotation of zeros is no turn at all.
+  const glm::quat turn =
+      parts.rotation == glm::quat(0, 0, 0, 0) ? glm::quat(NAN, 0, 0, 0) : parts.rotation;
+  options->transform = {{parts.position.x, parts.position.y, parts.position.z},
+                        {turn.x, turn.y, turn.z, turn.w}};
+  options->scale = parts.scale;
+  options->flags &= ~std::uint32_t{MOTE_PLAY_MIRRORED};
+  if (parts.mirrored) options->flags |= MOTE_PLAY_MIRRORED;
+  return MOTE_OK;
 }
 
 mote_code mote_set_velocity(mote_world* world, mote_instance instance, const float* velocity) {

@@ -59,6 +59,25 @@ static void test_steering(void) {
   NEAR(last_particle(world).position[1], 8);
   CHECK(last_particle(world).instance == instance);
 
+  OK(mote_set_mirrored(world, instance, 1));
+  run(world, 1);
+  NEAR(last_particle(world).position[1], -8);
+
+  OK(mote_set_matrix(world, instance, (double[]){3, 0, 0, 0, 0, 3, 0, 0, 0, 0, 3, 0, 1, 0, 0, 1}));
+  run(world, 1);
+  NEAR(last_particle(world).position[0], 13);
+
+  mote_play_options by_matrix = {sizeof by_matrix};
+  mote_instance twin = 0;
+  OK(mote_place_by_matrix(&by_matrix, (double[]){-2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 1, 0, 0, 1}));
+  OK(mote_play(world, effect, &by_matrix, &twin));
+  OK(mote_set(world, twin, "at", (float[]){4, 0, 0}, 3));
+  run(world, 1);
+  NEAR(last_particle(world).position[0], -7);
+  OK(mote_kill(world, twin));
+  OK(mote_place_by_matrix(&by_matrix, (double[16]){0}));
+  CHECK(mote_play(world, effect, &by_matrix, NULL) == MOTE_ERROR_INVALID_ARGUMENT);
+
   OK(mote_set_scale(world, instance, 1));
   OK(mote_teleport(world, instance, &(mote_transform){{0, 0, 0}}));
   OK(mote_move(world, instance, (double[]){0, 0, 1}, NULL));

@@ -119,6 +119,27 @@ TEST_P(Transparency, SoDoesAdditiveFireAmongThem) {
       "texture='2' blend='additive'/></Emitter>");
 }
 
+TEST_P(Transparency, QuadsThatShareTheCallOfTheirTrailsLookAsTheyDoInTheExactOrder) {
+  renderer.set_texture("0", Canvas::upload(image_of(256, [](dvec2 uv) { return texel(0, uv); })));
+  camera = Camera::look_at({0, 3, 13}, {0, 3, 0}, {.fov = 90});
+  for (const std::string drawing :
+       {"<Billboard texture='0'/>", "<Sprite texture='0' normal='1 1 2'/>"}) {
+    Playback playback(burst(12, "<InitVelocity speed='6 .. 12' spread='60'/><InitSize size='4'/>" +
+                                    drawing + "<Trail duration='0.4' blend='additive'/>"));
+    EXPECT_EQ(draw(playback.run(0.5).world).blocks, 1U);
+    ASSERT_GT(covered(), 300);
+    const Picture in_one_call = picture;
+
+    Frame frame;
+    clear();
+    EXPECT_GT(playback.world.build(camera, *renderer.map(), frame, {.exact_order = true}).blocks,
+              12U);
+    ASSERT_TRUE(renderer.submit(frame, view));
+    read_back();
+    EXPECT_LE(greatest_difference(in_one_call, picture), kTolerance) << drawing;
+  }
+}
+
 TEST_P(Transparency, EqualDepthsNeverSwapAsTheCameraMoves) {
   Playback playback(fmt::format(R"xml(<Effect>
       <Emitter><Burst count="50"/><InitSize size="8"/><InitColor color="1 0 0"/>{0}</Emitter>

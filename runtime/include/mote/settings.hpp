@@ -91,6 +91,12 @@ struct PlayOptions {
   // It goes wherever this view of `set_views` is, as weather does.
   std::optional<std::uint32_t> follow_view;
   bool report_hits = false;  // in `World::hits`
+  bool mirrored = false;     // along its own X, before `rotation`
+
+  // Sets `position`, `rotation`, `scale` and `mirrored` from a game's matrix, which takes the
+  // effect to the world. The scale is the length of its X axis, and any shear is left out. A Z axis
+  // of 0, as a 2D game may have, counts as the world's. `play` refuses one that is flat otherwise.
+  static PlayOptions from_matrix(const glm::dmat4& matrix);
 };
 
 }  // namespace mote

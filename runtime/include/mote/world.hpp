@@ -116,6 +116,11 @@ class World {
   Status teleport(InstanceId instance, const Transform& transform);
   // Of every length in the effect, from 0.0001 to 10,000. The living stay where they are.
   Status set_scale(InstanceId instance, float scale);
+  // Along its own X, from the next step on. Ribbons break, and the living stay where they are
+  // unless they are local.
+  Status set_mirrored(InstanceId instance, bool mirrored);
+  // `move`, `set_scale` and `set_mirrored`, to what PlayOptions::from_matrix finds.
+  Status set_matrix(InstanceId instance, const glm::dmat4& matrix);
   // The velocity that its particles inherit, in place of the one that its movement gives.
   Status set_velocity(InstanceId instance, std::optional<glm::vec3> velocity);
   // Places an AttachPoint in the world. It jumps there the first time, and after that travels.

@@ -45,6 +45,7 @@ void apply(WorldState& world, Instance& instance, const PlayOptions& options) {
   const Transform transform = coordinates.own_transform({options.position, options.rotation});
   instance.start = instance.space.anchor = transform.position;
   instance.next_scale = instance.space.scale = options.scale;
+  instance.states.mirrored = instance.space.mirrored = options.mirrored;
   teleport_instance(world.storage, instance, transform);
   instance.looping = options.loop.value_or(instance.looping);
   instance.prewarm = options.prewarm.value_or(instance.prewarm);
@@ -61,6 +62,21 @@ void apply(WorldState& world, Instance& instance, const PlayOptions& options) {
 }
 
 }  // namespace
+
+PlayOptions PlayOptions::from_matrix(const glm::dmat4& matrix) {
+  const vm::IeeeMode mode;
+  glm::dmat3 axes(matrix);
+  if (axes[2] == glm::dvec3(0)) axes[2].z = 1;
+  const double volume = glm::determinant(axes);
+  const glm::dvec3 x = glm::normalize(volume < 0 ? -axes[0] : axes[0]);
+  const glm::dvec3 z = glm::normalize(glm::cross(x, axes[1]));
+  const bool is_solid = std::abs(volume) > 0;
+  return {.position = matrix[3],
+          .rotation = is_solid ? glm::quat(glm::quat_cast(glm::dmat3(x, glm::cross(z, x), z)))
+                               : glm::quat(0, 0, 0, 0),
+          .scale = static_cast<float>(glm::length(axes[0])),
+          .mirrored = volume < 0};
+}
 
 InstanceId World::play(EffectId effect, const PlayOptions& options) {
   if (state_ == nullptr) return {};
@@ -152,6 +168,29 @@ Status World::set_scale(InstanceId instance, float scale) {
     playing.next_scale = scale;
     playing.moving = true;
     return {};
+  });
+}
+
+Status World::set_mirrored(InstanceId instance, bool mirrored) {
+  return with_instance(state_, __func__, instance, [&](Instance& playing) {
+    if (mirrored == playing.states.mirrored) return Status();
+    settle_past(*state_, playing);
+    playing.states.mirrored = mirrored;
+    playing.moving = true;
+    return Status();
+  });
+}
+
+Status World::set_matrix(InstanceId instance, const glm::dmat4& matrix) {
+  return with_instance(state_, __func__, instance, [&](Instance& playing) -> Status {
+    const PlayOptions parts = PlayOptions::from_matrix(matrix);
+    if (!is_usable(Transform{parts.position, parts.rotation}))
+      return invalid("the matrix is not finite, or its axes lie in one plane");
+    if (!is_scale(parts.scale)) return kBadScale;
+    // Rounding changes the length of a turning axis, and each new scale moves every particle.
+    if (std::abs(parts.scale / playing.next_scale - 1) > 1e-5F) set_scale(instance, parts.scale);
+    set_mirrored(instance, parts.mirrored);
+    return move(instance, parts.position, parts.rotation);
   });
 }
 

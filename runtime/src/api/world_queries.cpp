@@ -86,6 +86,12 @@ std::uint64_t World::state_hash() {
     hash.add(particle.size);
     for (const float channel : particle.color) hash.add(channel);
   });
+  // The same particles look different in a mirror.
+  std::uint64_t ordinal = 0;
+  state_->storage.for_each_instance([&](const Instance& instance) {
+    ++ordinal;
+    if (instance.space.mirrored) hash.add(ordinal);
+  });
   return hash.value();
 }
 

@@ -81,7 +81,7 @@ void Filler::fill(DrawItem& item, const FillRange& range) {
 
   Run* run = lanes_.empty() ? nullptr : &runs_[run_count_ - 1];
   if (run != nullptr && range.records == run_end_ && items_[run->items[0]].plan == item.plan &&
-      items_[run->items[0]].kind == item.kind &&
+      items_[run->items[0]].kind == item.kind && items_[run->items[0]].mirrored == item.mirrored &&
       (range.keys == nullptr) == (run->range.keys == nullptr) &&
       lanes_.takes(*item.plan->code, particles)) {
     queue_[queued_++] = index;
@@ -158,6 +158,7 @@ void Filler::run(Worker& worker, const Run& run, const Run* next) const {
   vm::DrawTarget target = {.purpose = plan.purpose,
                            .uncached = uncached_ && range.mapped,
                            .view = view_,
+                           .hand = first.mirrored ? -1.0F : 1.0F,
                            .kind = first.kind,
                            .material = plan.material,
                            .values = plan.values,

@@ -117,6 +117,8 @@ class Collector {
   }
 
  private:
+  static constexpr std::uint32_t kLastKey = 0x7FFFFFFF;
+
   // A cohort whose box waits to be measured.
   struct Seen {
     DrawnParticles particles;
@@ -184,7 +186,7 @@ class Collector {
     glm::vec3 center = instance.space.world_direction(low + high) * (placement.scale / 2);
     glm::vec3 half = sizes_of(instance.space.world_direction(high - low)) * (placement.scale / 2);
     if (code.local) {
-      const glm::mat3 axes = glm::mat3_cast(step_turn(instance.step_values(code.pose)));
+      const glm::mat3 axes = step_axes(instance, code.pose);
       center = axes * center;
       half = glm::mat3(sizes_of(axes[0]), sizes_of(axes[1]), sizes_of(axes[2])) * half;
     }
@@ -236,8 +238,20 @@ class Collector {
     crowd.for_each_page(storage_.pools, [&](SharedPage& page, vm::Block) {
       page.first_key = static_cast<std::uint32_t>(std::exchange(lanes, lanes + page.used));
     });
-    plan.first_key = last_key_ + 1;
-    last_key_ = static_cast<std::uint32_t>(std::min<std::uint64_t>(last_key_ + lanes, 0x7FFFFFFF));
+    plan.key_count = static_cast<std::uint32_t>(std::min<std::uint64_t>(lanes, kLastKey));
+    plan.first_key = take_keys(plan);
+    plan.first_mirrored_key = 0;
+  }
+
+  std::uint32_t take_keys(const DrawPlan& plan) {
+    return std::exchange(last_key_, std::min(last_key_ + plan.key_count, kLastKey)) + 1;
+  }
+
+  // Mirrored items cannot run with the others, nor take the small record.
+  std::uint32_t first_mirrored_key(DrawPlan& plan) {
+    if (plan.first_mirrored_key == 0) plan.first_mirrored_key = take_keys(plan);
+    any_mirrored_ = true;
+    return plan.first_mirrored_key;
   }
 
   void add_item(const Seen& seen, DrawPlan& plan, const Extent& extent) {
@@ -258,7 +272,8 @@ class Collector {
       fit_room();
     }
     if (extent.in_view()) depths_ = depths_ ? hull(*depths_, extent.depths) : extent.depths;
-    std::uint32_t key = plan.first_key;
+    const bool mirrored = seen.particles.instance->space.mirrored;
+    std::uint32_t key = mirrored ? first_mirrored_key(plan) : plan.first_key;
     if (const Cohort& cohort = *seen.cohort; cohort.shares())
       key += storage_.pools.get<SharedPage>(cohort.shared_page)->first_key + cohort.first_lane;
     keys_[count_] = std::min(key, last_key_);
@@ -270,6 +285,7 @@ class Collector {
                                                       .extent = extent,
                                                       .kind = plan.kind,
                                                       .order = order,
+                                                      .mirrored = mirrored,
                                                       .mingles = mingles,
                                                       .particles = seen.particles});
     ++count_;
@@ -315,11 +331,12 @@ class Collector {
   // worth it only for many particles.
   void settle(std::span<DrawItem> band) const {
     constexpr std::uint64_t kWorthACall = 4096;
-    for (DrawItem& item : band.first(any_sorted_ || several_looks_ ? band.size() : 0)) {
+    const bool widens = several_looks_ || any_mirrored_;
+    for (DrawItem& item : band.first(any_sorted_ || widens ? band.size() : 0)) {
       if (any_sorted_ && item.order == vm::Order::Any && item.kind != RecordKind::Decal)
         item.mingles = sorted_.meet(item.extent);
-      if (several_looks_ && item.kind == RecordKind::Billboard &&
-          (item.mingles || item.particles.count < kWorthACall))
+      if (widens && item.kind == RecordKind::Billboard &&
+          (item.mingles || item.mirrored || item.particles.count < kWorthACall))
         item.kind = RecordKind::Quad;
     }
   }
@@ -359,6 +376,7 @@ class Collector {
   std::optional<DepthRange> depths_;
   SortedDepths sorted_;
   bool any_sorted_ = false;
+  bool any_mirrored_ = false;
   bool short_of_materials_ = false;
   std::optional<std::uint16_t> small_material_;  // of the first billboard that could be small
   bool several_looks_ = false;                   // among the billboards and other quads

@@ -22,6 +22,7 @@ struct DrawItem {
   Extent extent;
   RecordKind kind = RecordKind::Quad;
   vm::Order order = vm::Order::Any;
+  bool mirrored = false;        // its instance is
   bool mingles = false;         // its records are to be sorted among other items'
   Route route = Route::Direct;  // if not
   bool reversed = false;        // newest first

@@ -143,13 +143,16 @@ void fields(Archive& archive, Instance& instance) {
   bool states_velocity = i.states.velocity;
   bool states_looping = i.states.looping;
   bool states_prewarm = i.states.prewarm;
+  bool states_mirrored = i.states.mirrored;
   archive(i.started, i.paused, i.looping, i.births_to_come, i.params_changed, i.moving,
           states_velocity, i.reports_hits, i.in_sight, i.source_awake, i.asleep, i.missed_scene,
           states_looping, states_prewarm);
   auto behind = static_cast<std::uint8_t>(i.behind);
-  if (archive.version() >= 2) archive(i.quiet, behind, i.replays_rounds, i.travelled_for);
+  if (archive.version() >= 2)
+    archive(i.quiet, behind, i.replays_rounds, i.travelled_for, i.space.mirrored, states_mirrored);
   if constexpr (Archive::kReads) {
-    i.states = {states_looping, states_prewarm, states_velocity, stated_radius > 0};
+    i.states = {states_looping, states_prewarm, states_velocity, stated_radius > 0,
+                states_mirrored};
     i.radius = i.states.radius ? stated_radius : measured_radius;
     i.behind = Behind{behind};
   }

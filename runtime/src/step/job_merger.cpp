@@ -126,7 +126,7 @@ void JobMerger::report_hit(Instance& instance, vm::Batch& hit) {
   const glm::dquat turn =
       code.local ? instance.poses()[code.pose].at.rotation : glm::identity<glm::quat>();
   const auto in_world = [&](const glm::dvec3& stored) {
-    return turn * space.world_direction(stored);
+    return turn * space.world_direction(code.local ? mirror(instance, stored) : stored);
   };
   const Hit event = {
       instance.id,

@@ -42,9 +42,11 @@ struct DrawPlan : vm::Drawing {
   std::size_t mesh_offset = 0;
   std::size_t mingled = 0;  // records of the items that mingle
   DepthRange mingled_depths;
-  std::optional<std::uint8_t> group;  // that they mingle in
-  std::uint8_t whole_kind = 0;        // that took the latest of its other items
-  std::uint32_t first_key = 0;        // of its items, in the order of filling
+  std::optional<std::uint8_t> group;     // that they mingle in
+  std::uint8_t whole_kind = 0;           // that took the latest of its other items
+  std::uint32_t first_key = 0;           // of its items, in the order of filling
+  std::uint32_t first_mirrored_key = 0;  // 0 until there is such an item
+  std::uint32_t key_count = 0;           // from either
 };
 
 // The same about an emitter.

@@ -79,6 +79,7 @@ struct Stated {
   bool prewarm : 1 = false;
   bool velocity : 1 = false;
   bool radius : 1 = false;
+  bool mirrored : 1 = false;  // from the next step on
 };
 
 // Its "source" is what gives its own births: the tick streams, with their counters and `clock`.

@@ -25,8 +25,28 @@ void put(float* first, const glm::quat& turn) {
   std::ranges::copy(std::array{turn.x, turn.y, turn.z, turn.w}, first);
 }
 
-glm::dvec3 own_point(const Transform& frame, const glm::dvec3& point, double scale) {
-  return glm::conjugate(glm::dquat(frame.rotation)) * (point - frame.position) / scale;
+glm::dvec3 own_point(const Instance& instance, const Transform& frame, const glm::dvec3& point) {
+  return mirror(instance, glm::conjugate(glm::dquat(frame.rotation)) * (point - frame.position) /
+                              double{instance.space.scale});
+}
+
+// Where an attach point is that goes along with the instance.
+Transform carried(const Storage& storage, Instance& instance, std::size_t pose) {
+  const glm::dvec3 offset =
+      glm::make_vec3(storage.effect_of(instance).program.attach_points[pose - 1].position.data());
+  const Transform& carrier = instance.poses()[0].at;
+  return {carrier.position +
+              glm::dquat(carrier.rotation) * mirror(instance, offset) * double{instance.next_scale},
+          carrier.rotation};
+}
+
+// It is a jump, in which nothing travels and ribbons break.
+void flip(const Storage& storage, Instance& instance) {
+  instance.space.mirrored = instance.states.mirrored;
+  ++instance.teleports;
+  for (std::size_t pose = 1; pose < instance.pose_count; ++pose) {
+    if (!instance.is_placed(pose)) instance.poses()[pose].at = carried(storage, instance, pose);
+  }
 }
 
 void move_points(const vm::Pools& pools, Cohort& cohort, const vm::Emitter& code, float stretch,
@@ -51,8 +71,9 @@ void move_points(const vm::Pools& pools, Cohort& cohort, const vm::Emitter& code
 
 // The living stay where they are in the world.
 void drop_anchor(Storage& storage, Instance& instance) {
-  const vm::Space old = std::exchange(
-      instance.space, {instance.poses()[0].at.position, instance.next_scale, instance.space.z_up});
+  const vm::Space old =
+      std::exchange(instance.space, {instance.poses()[0].at.position, instance.next_scale,
+                                     instance.space.z_up, instance.space.mirrored});
   storage.for_each_cohort(instance, [&](const EmitterState& emitter, Cohort& cohort) {
     const vm::Emitter& code = storage.effect_of(instance).program.emitters[emitter.index];
     if (code.local || !code.known.position) return;
@@ -66,7 +87,7 @@ void follow_world_points(const Storage& storage, Instance& instance) {
     const WorldPoint& point = *storage.pools.get<WorldPoint>(block);
     const vm::Param& param = storage.effect_of(instance).program.params[point.param];
     const glm::vec3 own = instance.space.stored_direction(
-        own_point(instance.poses()[0].at, point.position, instance.space.scale));
+        own_point(instance, instance.poses()[0].at, point.position));
     for (glm::length_t axis = 0; axis < 3; ++axis)
       instance.next_params()[param.first + axis] =
           std::clamp(own[axis], param.min[axis], param.max[axis]);
@@ -85,14 +106,8 @@ bool travel(const Storage& storage, Instance& instance, double share, Starts sta
   bool on_the_way = false;
   for (std::size_t index = 0; index < poses.size(); ++index) {
     Pose& pose = poses[index];
-    if (index != 0 && !instance.is_placed(index)) {
-      const glm::dvec3 offset = glm::make_vec3(
-          storage.effect_of(instance).program.attach_points[index - 1].position.data());
-      const Transform& carrier = poses[0].at;
-      pose.destination = {
-          carrier.position + glm::dquat(carrier.rotation) * offset * double{instance.next_scale},
-          carrier.rotation};
-    }
+    if (index != 0 && !instance.is_placed(index))
+      pose.destination = carried(storage, instance, index);
     on_the_way = on_the_way || pose.at != pose.destination;
     starts[index] = pose.at;
     if (share >= 1 || (index != 0 && !instance.is_placed(index))) {
@@ -124,21 +139,24 @@ void write_motion(Instance& instance, std::size_t index, Starts starts, double p
       instance.states.velocity ? instance.velocity * stated_scale : glm::vec3(travel));
   const glm::quat near_start =
       glm::dot(start.rotation, pose.at.rotation) < 0 ? -start.rotation : start.rotation;
-  set(StepValue::TurnX, pose.at.rotation);
-  set(StepValue::SpinX, (pose.at.rotation - near_start) * static_cast<float>(per_second));
+  set(StepValue::TurnX, pose.at.rotation * turn_factor(instance));
+  set(StepValue::SpinX,
+      (pose.at.rotation - near_start) * (static_cast<float>(per_second) * turn_factor(instance)));
   const glm::dvec3 drift = (instance.space.anchor - instance.start) / scale;
   set(StepValue::DriftX, glm::vec3(drift - glm::round(drift / kLongestDrift) * kLongestDrift));
   step_value(values, StepValue::Strand) = instance.teleports;
 
   for (std::size_t point = 1; point < instance.pose_count; ++point) {
     float* first = &values[vm::step_floats(point - 1)];
-    const glm::dvec3 own = own_point(pose.at, instance.poses()[point].at.position, scale);
+    const glm::dvec3 own = own_point(instance, pose.at, instance.poses()[point].at.position);
     put(first, glm::vec3(own));
-    put(first + 3, glm::vec3((own - own_point(start, starts[point].position, scale)) * per_second));
+    put(first + 3,
+        glm::vec3((own - own_point(instance, start, starts[point].position)) * per_second));
   }
 }
 
 void move_from(Starts starts, Storage& storage, Instance& instance, double share, double dt) {
+  if (instance.states.mirrored != instance.space.mirrored) flip(storage, instance);
   instance.moving = travel(storage, instance, share, starts);
   const double from_anchor = glm::length(instance.poses()[0].at.position - instance.space.anchor);
   if (instance.next_scale != instance.space.scale ||
@@ -203,7 +221,7 @@ Reach world_reach(Instance& instance, const vm::Emitter& code, const Cohort& coh
                  double{cohort.bounds.reach} * space.scale};
   const std::span<float> values = instance.step_values(code.pose);
   if (code.local) {
-    const glm::dmat3 axes = glm::mat3_cast(step_turn(values));
+    const glm::dmat3 axes = step_axes(instance, code.pose);
     const glm::dvec3 center = axes * (reach.box.low + reach.box.high) / 2.0;
     const glm::dvec3 half = glm::dmat3(glm::abs(axes[0]), glm::abs(axes[1]), glm::abs(axes[2])) *
                             (reach.box.high - reach.box.low) / 2.0;
@@ -218,9 +236,10 @@ Reach world_reach(Instance& instance, const vm::Emitter& code, const Cohort& coh
     float speed = glm::length(vector_at(values, StepValue::TravelX));
     for (std::size_t first = vm::kStepValues; first < values.size(); first += vm::kAttachValues)
       speed += glm::length(glm::make_vec3(&values[first + 3]));
-    reach.margin +=
-        lag * (double{speed} * space.scale +
-               3 * arm * glm::length(glm::make_vec4(&step_value(values, StepValue::SpinX))));
+    reach.margin += lag * (double{speed} * space.scale +
+                           3 * arm *
+                               glm::length(glm::make_vec4(&step_value(values, StepValue::SpinX)) /
+                                           turn_factor(instance)));
   }
   const glm::dvec3 origin = drawn_origin(instance, code, lag);
   reach.box = {reach.box.low + origin, reach.box.high + origin};

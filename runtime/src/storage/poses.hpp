@@ -9,9 +9,24 @@ inline float& step_value(std::span<float> values, vm::StepValue which) {
   return values[static_cast<std::size_t>(which)];
 }
 
-inline glm::quat step_turn(std::span<float> values) {
-  const float* turn = &step_value(values, vm::StepValue::TurnX);
-  return {turn[3], turn[0], turn[1], turn[2]};
+// Between the instance's own axes and those that its rotation turns, either way.
+template <class Vector>
+Vector mirror(const Instance& instance, const Vector& vector) {
+  return instance.space.mirrored ? Vector(-vector.x, vector.y, vector.z) : vector;
+}
+
+// What its turn and spin are multiplied by in its step values.
+inline float turn_factor(const Instance& instance) {
+  return instance.space.mirrored ? vm::kMirroredTurn : 1;
+}
+
+// The own axes of the instance or an attach point, at the end of the latest step.
+inline glm::mat3 step_axes(Instance& instance, std::size_t pose) {
+  const float* turn = &step_value(instance.step_values(pose), vm::StepValue::TurnX);
+  glm::mat3 axes =
+      glm::mat3_cast(glm::quat(turn[3], turn[0], turn[1], turn[2]) * (1 / turn_factor(instance)));
+  if (instance.space.mirrored) axes[0] = -axes[0];
+  return axes;
 }
 
 // For the instance and each of its attach points.

@@ -196,7 +196,9 @@ class Soak {
       case 0: return world_.set(id, any_of<std::string>({"gain", "aim", "target", ""}), real(2));
       case 1: return world_.set_point(id, one_in(2) ? "aim" : "target", point());
       case 2: return world_.move(id, point());
-      case 3: return world_.move(id, point(), rotation());
+      case 3:
+        return one_in(4) ? world_.set_mirrored(id, one_in(2))
+                         : world_.move(id, point(), rotation());
       case 4: return world_.teleport(id, transform());
       case 5: return world_.attach(id, "hand", transform());
       case 6: return one_in(2) ? world_.set_scale(id, real(3)) : world_.set_time_scale(id, real(2));

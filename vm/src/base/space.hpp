@@ -29,11 +29,19 @@ inline Box box_between(const glm::dvec3& a, const glm::dvec3& b) {
   return {glm::min(a, b), glm::max(a, b)};
 }
 
+// The step values of a mirrored instance hold its turn and spin times this. A quaternion's length
+// and sign do not change its turn, so they are free to say so, and its w is then never 1.
+inline constexpr float kMirroredTurn = -16;
+inline constexpr float kLeastMirroredSquare =
+    16;  // of a turn's length, even part way through a step
+
 // "World" here is in metres, right-handed and Y up, whatever the game's own axes.
 struct Space {
   glm::dvec3 anchor{0};
   float scale = 1;
   bool z_up = false;
+  // The instance is, along its own X. Like its turn, that is no part of how positions are stored.
+  bool mirrored = false;
 
   template <class Vector>
   [[nodiscard]] Vector world_direction(const Vector& stored) const {

@@ -73,7 +73,8 @@ enum {
   MOTE_PLAY_ONCE = 4,
   MOTE_PLAY_PREWARM = 8,       // by `prewarm`, in place of the effect's own
   MOTE_PLAY_FOLLOW_VIEW = 16,  // goes wherever the view of index `follow_view` is
-  MOTE_PLAY_REPORT_HITS = 32
+  MOTE_PLAY_REPORT_HITS = 32,
+  MOTE_PLAY_MIRRORED = 64  // along its own X, before its rotation
 };
 
 typedef struct mote_play_options {
@@ -90,6 +91,10 @@ typedef struct mote_play_options {
   uint32_t follow_view;
   uint32_t unused;
 } mote_play_options;
+
+// Sets `transform`, `scale` and MOTE_PLAY_MIRRORED from a matrix, by columns, that takes the effect
+// to the world. The scale is the length of its X axis. mote_play refuses one that is flat.
+MOTE_API mote_code mote_place_by_matrix(mote_play_options* options, const double matrix[16]);
 
 // Starts an instance, which ends by itself when it has no births to come and no live particles.
 // `options` and `instance` may be null. Fails if the pools are full.
@@ -124,6 +129,11 @@ MOTE_API mote_code mote_teleport(mote_world* world, mote_instance instance,
                                  const mote_transform* transform);
 // From 0.0001 to 10,000.
 MOTE_API mote_code mote_set_scale(mote_world* world, mote_instance instance, float scale);
+// True or false: along its own X, from the next step on.
+MOTE_API mote_code mote_set_mirrored(mote_world* world, mote_instance instance, uint32_t mirrored);
+// Moves, scales and mirrors it, to what mote_place_by_matrix finds.
+MOTE_API mote_code mote_set_matrix(mote_world* world, mote_instance instance,
+                                   const double matrix[16]);
 // What its particles inherit, in units a second. With null it is measured again.
 MOTE_API mote_code mote_set_velocity(mote_world* world, mote_instance instance,
                                      const float velocity[3]);

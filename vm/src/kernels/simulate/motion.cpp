@@ -4,6 +4,7 @@
 #define HWY_TARGET_INCLUDE "vm/src/kernels/simulate/motion.cpp"
 #include <hwy/foreach_target.h>
 
+#include "vm/src/base/space.hpp"
 #include "vm/src/kernels/simd/kernel-inl.hpp"
 #include "vm/src/kernels/simulate/motion-inl.hpp"
 
@@ -51,6 +52,32 @@ HWY_INLINE Float3 vortex(const Float3& point, const Float3& axis, Float magnitud
   const Float distance = length(outward);
   return sum + (cross(unit_axis, outward) * magnitude - outward * pull) *
                    share_of(falloff(distance, radius), distance);
+}
+
+// It goes round the other way in a mirror, unless the particles are stored in the mirrored axes.
+void add_vortex(Machine& machine, const Instruction& instruction) {
+  const auto is_mirrored = [](const Member& member) { return member.space->mirrored; };
+  if (std::ranges::none_of(machine.binding.members, is_mirrored) || machine.code().local)
+    return kernel<vortex>(machine, instruction);
+  HWY_ALIGN std::array<float, kMaxPageLanes + kRowAlign> hands;
+  std::fill_n(hands.begin(), pad_row(machine.count), -1.0F);
+  for (const Member& member : machine.binding.members) {
+    if (!is_mirrored(member)) std::fill_n(&hands[member.first], member.count, 1.0F);
+  }
+  const Operand* operands = instruction.operands;
+  const Reader<Float3> points(machine, operands);
+  const Reader<Float3> axes(machine, operands + 3);
+  const Reader<Float> magnitudes(machine, operands + 6);
+  const Reader<Float> pulls(machine, operands + 7);
+  const Reader<Float> radii(machine, operands + 8);
+  const Reader<Float3> positions(machine, operands + 9);
+  const Reader<Float3> sums(machine, operands + 12);
+  const Writer<Float3> writer(machine, instruction.outputs(), true);
+  for (std::size_t lane = 0; lane < writer.lanes(); lane += kLanes) {
+    writer.store(lane, vortex(points.at(lane), axes.at(lane),
+                              magnitudes.at(lane) * hn::Load(kFloats, &hands[lane]), pulls.at(lane),
+                              radii.at(lane), positions.at(lane), sums.at(lane)));
+  }
 }
 
 template <class Vectors, class Floats, class ForceReader, class StepReader>
@@ -132,7 +159,8 @@ void add_kernels(KernelTable& table) {
   lift<Op::ForceField, force_field>(table);
   enter<Op::Drag>(table, add_drag, "amount wind:3 forces:3 drag -> forces:3 drag");
   lift<Op::AttractPoint, attract_point>(table);
-  lift<Op::Vortex, vortex>(table);
+  enter<Op::Vortex>(table, add_vortex,
+                    "point:3 axis:3 magnitude pull radius position:3 forces:3 -> forces:3");
   enter<Op::Integrate>(table, integrate,
                        "forces:3 drag dt position:3 velocity:3 age -> position:3 velocity:3 age");
   table[Fusion::IntegrateAndKill] = integrate_and_kill;

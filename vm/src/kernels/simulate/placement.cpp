@@ -4,6 +4,7 @@
 #define HWY_TARGET_INCLUDE "vm/src/kernels/simulate/placement.cpp"
 #include <hwy/foreach_target.h>
 
+#include "vm/src/base/space.hpp"
 #include "vm/src/kernels/simd/kernel-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -13,23 +14,30 @@ namespace {
 HWY_INLINE Float3 unchanged(const Float3& vector) { return vector; }
 
 // The quaternion `before` seconds earlier is `turn` − `spin` × `before`, of any length.
+// A mirror comes before the turn.
 template <bool Back>
-HWY_INLINE Float3 turned(const Float3& vector, const Float3& turn, Float turn_w, const Float3& spin,
+HWY_INLINE Float3 turned(const Float3& given, const Float3& turn, Float turn_w, const Float3& spin,
                          Float spin_w, Float before) {
+  const Mask mirrors = dot(turn, turn) + turn_w * turn_w > splat(kLeastMirroredSquare);
+  const auto mirrored = [&](const Float3& own) HWY_ATTR {
+    return Float3{select(mirrors, hn::Neg(own.x), own.x), own.y, own.z};
+  };
+  const Float3 vector = Back ? given : mirrored(given);
   const Float3 axis = turn - spin * before;
   const Float w = turn_w - spin_w * before;
   const Float3 across = cross(axis, vector);
   const Float3 change = (across * (Back ? hn::Neg(w) : w) + cross(axis, across)) *
                         share_of(splat(2), dot(axis, axis) + w * w);
   // A lane that does not turn keeps its bits, whatever the others do.
-  return select(dot(axis, axis) == zero(), vector, vector + change);
+  const Float3 result = select(dot(axis, axis) == zero(), vector, vector + change);
+  return Back ? mirrored(result) : result;
 }
 
 // Most instances never turn.
 template <bool Back>
 void turn(Machine& machine, const Instruction& instruction) {
   const Operand* operands = instruction.operands;
-  bool turns = false;
+  bool turns = machine.flag(operands[6]) != 0 || *machine.address(operands[6]) < 0;  // or mirrors
   constexpr std::array<std::size_t, 6> kAxisParts = {3, 4, 5, 7, 8, 9};  // of `turn` and `spin`
   for (const std::size_t part : kAxisParts)
     turns |= machine.flag(operands[part]) != 0 || *machine.address(operands[part]) != 0;
