@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>
 
 #include "tests/support/drawn.hpp"
@@ -76,9 +77,50 @@ TEST(Mirror, EveryOpGivesTheMirrorImageInEitherSpaceAndWithEitherAxisUp) {
   }
 }
 
+// The corners are listed by their places in the image or the mesh, so those must be mirrored too.
+void expect_mirror_images(Twins& twins) {
+  const Drawn plain(twins.plain.world, Camera::look_at({7, 9, 40}, {}, {}));
+  const Drawn mirrored(twins.mirrored.world, Camera::look_at({-7, 9, 40}, {}, {}));
+  ASSERT_EQ(mirrored.corners.size(), plain.corners.size());
+  ASSERT_EQ(mirrored.decals.size(), plain.decals.size());
+  ASSERT_GE(plain.corners.size() + plain.decals.size(), 20U);
+  for (std::size_t i = 0; i < plain.corners.size(); ++i)
+    ASSERT_LE(distance(mirrored.corners[i], flipped(plain.corners[i])), 1e-3) << i;
+  for (std::size_t i = 0; i < plain.decals.size(); ++i) {
+    EXPECT_WITHIN(point(mirrored.decals[i].center), flipped(point(plain.decals[i].center)), 1e-3);
+    for (std::size_t part = 0; part < 9; ++part)
+      EXPECT_NEAR(mirrored.decals[i].axes[part],
+                  (part % 3 == 0 ? -1.0F : 1.0F) * plain.decals[i].axes[part], 1e-3);
+  }
+}
+
+TEST(Mirror, EveryDrawingOpGivesTheMirrorImage) {
+  const std::string spin = "<InitRotation rotation='0 .. 360' spin='90'/>";
+  const std::vector<std::string> drawings = {
+      "<Billboard/>",
+      spin + "<Billboard aspect='2' pivot='0.3 0.2'/>",
+      "<InitRotation rotation='30'/><Billboard upright='true' aspect='-2'/>",
+      spin + "<Sprite normal='1 2 3' pivot='0.3 0.2'/>",
+      spin + "<Sprite up='1 2 3'/>",
+      "<Streak pivot='0.3 0'/>",
+      spin + "<Decal normal='1 2 3' pivot='0.3 0.2'/>",
+      spin + "<Mesh mesh='builtin:rock' orientation='10 20 30' axis='1 2 3' scale='1 -2 3'/>",
+      spin + "<Mesh mesh='builtin:rock' orientation='10 20 30' axis='1 2 3' direction='velocity'/>",
+  };
+  for (const std::string& drawing : drawings) {
+    for (const std::string where : {"", "space='local'"}) {
+      SCOPED_TRACE(drawing + where);
+      Twins twins(
+          fmt::format("<Effect><Emitter {}>{}{}</Emitter></Effect>", where, kSpray, drawing),
+          {.tick = 0.035});
+      expect_mirror_images(twins);
+    }
+  }
+}
+
 TEST(Mirror, InstancesOfBothHandsShareACrowdAndKeepTheirBits) {
   const std::vector<std::byte> bytes =
-      bytecode(emitter(kSpray + "<Vortex axis='1 2 0' magnitude='9'/><Sprite normal='1 1 1'/>"));
+      bytecode(emitter(kSpray + "<Vortex axis='1 2 0' magnitude='9'/><Billboard/>"));
   for (const Isa isa : available_isas()) {
     Playback alone(bytes, {.isa = isa}, {.seed = 1});
     Playback crowd(bytes, {.isa = isa}, {.seed = 1});
@@ -87,6 +129,10 @@ TEST(Mirror, InstancesOfBothHandsShareACrowdAndKeepTheirBits) {
     const std::vector<Particle> one = alone.run(0.5).particles();
     const std::vector<Particle> all = crowd.run(0.5).particles();
     ASSERT_EQ(all.size(), 20 * one.size());
+    const Drawn drawn(crowd.world);
+    EXPECT_EQ(std::ranges::count_if(drawn.quads,
+                                    [](const QuadRecord& quad) { return quad.right[0] < 0; }),
+              10 * std::ssize(one));
     for (std::size_t i = 0; i < all.size(); ++i) {
       const dvec3 plain = position(one[i % one.size()]);
       ASSERT_EQ(position(all[i]), i / one.size() % 2 == 1 ? flipped(plain) : plain) << i;

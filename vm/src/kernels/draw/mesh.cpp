@@ -50,8 +50,14 @@ void mesh(Machine& machine, const Instruction& instruction) {
   if (records == nullptr) return;
 
   for (std::size_t lane = 0; lane < machine.count; ++lane) {
+    // One that has a `direction` comes in the instance's own axes, and has yet to be mirrored.
+    const bool flips =
+        target.hand < 0 && glm::determinant(glm::mat3(orientations[0][lane], orientations[1][lane],
+                                                      orientations[2][lane])) > 0;
+    const float degrees = rotations[lane] * (flips ? 1 : target.hand);
     glm::mat3 turn =
-        glm::mat3_cast(glm::angleAxis(glm::radians(rotations[lane]), unit_or(axes[lane], kUp)));
+        glm::mat3_cast(glm::angleAxis(glm::radians(degrees), unit_or(axes[lane], kUp)));
+    if (flips) turn = glm::mat3(-1, 0, 0, 0, 1, 0, 0, 0, 1) * turn;
     const glm::vec3 direction = directions[lane];
     const glm::vec3 up = ups[lane];
     if (direction != kUp || up != glm::vec3(0)) turn = heading(unit_or(direction, kUp), up) * turn;

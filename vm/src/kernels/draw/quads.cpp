@@ -46,16 +46,20 @@ HWY_INLINE SinCos drawn_sin_cos(Float degrees) {
 class Rotations {
  public:
   HWY_INLINE Rotations(const Machine& machine, const Operand* operand)
-      : degrees_(machine, operand), shared_(drawn_sin_cos(degrees_.at<Form::Shared>(0))) {}
+      : degrees_(machine, operand),
+        hand_(splat(machine.drawing.target->hand)),
+        shared_(drawn_sin_cos(degrees_.at<Form::Shared>(0) * hand_)) {}
 
   [[nodiscard]] HWY_INLINE Axes turn(std::size_t lane, const Axes& axes) const {
-    const SinCos by = degrees_.varies() ? drawn_sin_cos(degrees_.at<Form::Rows>(lane)) : shared_;
+    const SinCos by =
+        degrees_.varies() ? drawn_sin_cos(degrees_.at<Form::Rows>(lane) * hand_) : shared_;
     return {along(axes.right, by.cos, axes.up * by.sin),
             along(axes.right, hn::Neg(by.sin), axes.up * by.cos)};
   }
 
  private:
   Reader<Float> degrees_;
+  Float hand_;
   SinCos shared_;
 };
 
@@ -193,6 +197,7 @@ void write_quads(Machine& machine, const Instruction& instruction) {
   const KeyStore keys(machine);
   const Placer placer(machine);
   const Float half = splat(0.5F);
+  const Float hand = splat(machine.drawing.target->hand);
   // Records that do not lie end to end, as they are woven, are copied out one by one.
   const bool spaced = kIsDecal || values.bytes() != 0;
   HWY_ALIGN std::array<std::byte, kLanes * kWords * 4> woven;
@@ -205,7 +210,7 @@ void write_quads(Machine& machine, const Instruction& instruction) {
     const Float half_width = max(sizes.at(lane), zero()) * scale * half;
     const Float aspect = aspects.at(lane);
     const Float half_height = share_of(half_width, abs(aspect));
-    const Float3 right = stance.axes.right * hn::CopySignToAbs(half_width, aspect);
+    const Float3 right = stance.axes.right * hn::CopySignToAbs(half_width, aspect * hand);
     Float3 up = stance.axes.up * half_height;
     Float3 center = along(up, pivots_y.at(lane) * splat(-2),
                           along(right, pivots_x.at(lane) * splat(-2), position));
