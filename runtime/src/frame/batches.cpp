@@ -8,7 +8,7 @@ namespace mote {
 namespace {
 
 constexpr std::size_t kMostSlices = 64;
-constexpr std::size_t kSamples = 64;  // of a group's records, and one of each item that is picked
+constexpr std::uint64_t kSamples = 64;  // of a group's records, and one of each item that is picked
 
 // Picks among many items, each as often as it is large. One that is picked stands for those that
 // were passed over since the last.
@@ -142,7 +142,7 @@ class Batches::Merger {
 };
 
 Batches::Batches(const Build& build, std::span<DrawItem> items, std::span<const Group> groups,
-                 const Sequence& whole)
+                 const Sequence& whole, bool apart)
     : build_(build),
       room_(*build.writer.arena().ordering),
       items_(items),
@@ -150,7 +150,7 @@ Batches::Batches(const Build& build, std::span<DrawItem> items, std::span<const 
       zoom_(build.volume.zoom()) {
   for (const Group& group : groups)
     room_.kinds[kind_count_++] = {group.block, {group.keys(), group.order(), group.ranks()}};
-  share_out();
+  share_out(apart);
 }
 
 // The last takes all that fit no other.
@@ -164,11 +164,13 @@ std::uint8_t Batches::kind_for(const DrawItem& item) {
   return index;
 }
 
-void Batches::share_out() {
+void Batches::share_out(bool apart) {
   std::array<std::uint32_t, kMaxKinds> places{};
   for (const std::uint32_t index : whole_.order) items_[index].plan->whole_kind = kMaxKinds;
+  if (apart) room_.kinds[kind_count_++] = {};
+  const auto last = static_cast<std::uint8_t>(kind_count_ - 1);
   for (const std::uint32_t index : whole_.order)
-    ++places[items_[index].group = kind_for(items_[index])];
+    ++places[items_[index].group = apart ? last : kind_for(items_[index])];
   const std::span<std::uint32_t> by_kind = build_.writer.arena().items.array(ItemArray::Spare);
   std::uint32_t first = 0;
   for (std::size_t kind = 0; kind < kind_count_; ++kind) {
@@ -293,10 +295,16 @@ void Batches::weigh_item(std::uint32_t index, float times, bool every_record) {
     return room_.clutter[cut_of(kind, whole_.turn(index))].add(
         footprint, commutes ? times : times * kWhole, commutes);
   }
-  const auto apart =
-      static_cast<std::uint32_t>(every_record ? 1 : kind.sorted.order.size() / kSamples + 1);
-  const std::uint32_t samples = std::max(item.filled / apart, 1U);
-  const std::uint32_t* key = kind.sorted.keys + item.first + std::min(item.filled, apart) / 2;
+  // An item that fills much of the screen gets more than its share of the samples.
+  constexpr float kStepsForEach = 64;
+  const auto by_count =
+      static_cast<std::uint32_t>(kSamples * item.filled / kind.sorted.order.size());
+  const auto by_size =
+      static_cast<std::uint32_t>(std::min(footprint.shown() / kStepsForEach, 32.0F));
+  const std::uint32_t samples =
+      every_record ? item.filled : std::clamp(std::max(by_count, by_size), 1U, item.filled);
+  const std::size_t apart = item.filled / samples;
+  const std::uint32_t* key = kind.sorted.keys + item.first + apart / 2;
   for (std::size_t sample = 0; sample < samples; ++sample) {
     room_.clutter[cut_of(kind, turn_of(key[sample * apart], index))].add(
         footprint, times / static_cast<float>(samples), item.plan->commutes);

@@ -44,9 +44,10 @@ struct OrderRoom {
 
 class Batches {
  public:
-  // The groups have their ranks. `whole` has the items that are in none.
+  // The groups have their ranks. `whole` has the items that are in none. With `apart` those are
+  // all of one kind, and so keep their order among themselves.
   Batches(const Build& build, std::span<DrawItem> items, std::span<const Group> groups,
-          const Sequence& whole);
+          const Sequence& whole, bool apart);
 
   // Cuts wherever the kind changes. False if that is too often.
   bool cut_exactly();
@@ -69,7 +70,7 @@ class Batches {
   class Merger;
 
   std::uint8_t kind_for(const DrawItem& item);
-  void share_out();
+  void share_out(bool apart);
   bool cut(std::span<const Turn> slice_ends);
   [[nodiscard]] std::size_t cut_of(const Kind& kind, Turn turn) const;
   void weigh_item(std::uint32_t index, float times, bool every_record);

@@ -45,6 +45,9 @@ Sequence whole_items(const Build& build, std::span<const DrawItem> items) {
   return {keys.data(), {job.order, job.count()}};
 }
 
+// Whether that is worth leaving the plain order or the plain records for.
+bool saves_enough(std::size_t calls, std::size_t fewer) { return 3 * fewer <= 2 * calls; }
+
 struct Calls {
   std::size_t all = 0;
   std::size_t distorting = 0;
@@ -68,7 +71,7 @@ class DepthWriter {
     if (groups_.empty() && !distorts()) return records_.write_items(whole_.order);
     groups.rank(fill_order);
     if (build_.options.exact_order || items_[0].kind == RecordKind::Decal) return write_exactly();
-    const Calls calls = count_calls();
+    const Calls calls = count_calls(groups_);
     if (calls.all <= kFewCalls || join_quads_to_strips(calls) || !write_in_batches(calls))
       write_exactly();
   }
@@ -80,9 +83,9 @@ class DepthWriter {
   }
 
   // The groups', and then the whole items.
-  [[nodiscard]] std::span<Sequence> sequences() const {
-    const auto all = std::span(build_.writer.arena().ordering->sequences).first(groups_.size() + 1);
-    std::ranges::transform(groups_, all.begin(), [](const Group& group) {
+  [[nodiscard]] std::span<Sequence> sequences(std::span<const Group> groups) const {
+    const auto all = std::span(build_.writer.arena().ordering->sequences).first(groups.size() + 1);
+    std::ranges::transform(groups, all.begin(), [](const Group& group) {
       return Sequence{group.keys(), group.order(), group.ranks()};
     });
     all.back() = whole_;
@@ -90,15 +93,16 @@ class DepthWriter {
   }
 
   void write_exactly() {
-    const std::span<Sequence> all = sequences();
+    const std::span<Sequence> all = sequences(groups_);
     for (Stretch next = take_stretch(all); !next.order.empty(); next = take_stretch(all)) {
       next.sequence == groups_.size() ? records_.write_items(next.order)
                                       : records_.write_stretch(groups_[next.sequence], next.order);
     }
   }
 
-  // What `write_exactly` would take, until that is too many.
-  [[nodiscard]] Calls count_calls() const {
+  // What `write_exactly` would take for the whole items and these first groups. It may stop once
+  // that is too many.
+  [[nodiscard]] Calls count_calls(std::span<const Group> groups) const {
     Calls calls;
     // The open block, and before it those that a whole item may still join.
     std::array<HeaderBlock, kFewCalls> open;
@@ -116,12 +120,12 @@ class DepthWriter {
       ++calls.all;
       if (open[open_count - 1].pass == Pass::Distorting) ++calls.distorting;
     };
-    const std::span<Sequence> all = sequences();
-    const auto goes_on = [&] { return groups_.empty() || !calls.too_many(); };
+    const std::span<Sequence> all = sequences(groups);
+    const auto goes_on = [&] { return !calls.too_many(); };
     for (Stretch next = take_stretch(all); !next.order.empty() && goes_on();
          next = take_stretch(all)) {
-      if (next.sequence != groups_.size()) {
-        const HeaderBlock& block = groups_[next.sequence].block;
+      if (next.sequence != groups.size()) {
+        const HeaderBlock& block = groups[next.sequence].block;
         add(block, nullptr, [&] { return block; });
         continue;
       }
@@ -139,9 +143,9 @@ class DepthWriter {
         const std::optional<HeaderBlock> both = block_as_strips(build_, quads, strips);
         if (!both) continue;
         const HeaderBlock own = std::exchange(quads.block, *both);
-        const Calls after = count_calls();
+        const Calls after = count_calls(groups_);
         quads.block = own;
-        if (after.too_many() || 3 * after.all > 2 * before.all) return false;
+        if (after.too_many() || !saves_enough(before.all, after.all)) return false;
         turn_into_strips(build_, quads, *both);
         return true;
       }
@@ -158,12 +162,15 @@ class DepthWriter {
     const bool is_small = records <= kMostWeighed;
     if (!must_merge && !is_small) return false;
 
-    Batches batches(build_, items_, groups_, whole_);
+    // Where whole items alone take so many calls, they are layers of effects in a stated order.
+    const Calls own = count_calls({});
+    Batches batches(build_, items_, groups_, whole_, own.all > kMostCalls && own.distorting == 0);
     const bool is_exact = (is_small || !is_over) && batches.cut_exactly();
     if (!is_exact && !must_merge) return false;
     if (!is_exact) batches.cut_roughly();
     batches.weigh(is_small);
     if (is_small) batches.merge_freely();
+    if (!must_merge && !saves_enough(calls.all, batches.list().size())) return false;
     batches.merge_down_to(kMostDistortions, Pass::Distorting);
     if (records > kFewRecords && !groups_.empty())
       batches.merge_down_to(std::max(kMostCalls, kCallsForEachKind * batches.kinds().size()));

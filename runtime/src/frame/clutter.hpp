@@ -29,23 +29,26 @@ class Footprint {
                   static_cast<int>(box.left / kSteps + box.bottom / kSteps * kRowShift));
     for (unsigned left = rows; left != 0; --left, row = std::rotl(row, kRowShift)) bins_ |= row;
 
-    // In square steps. A record is a square whose corner is at the reach, and a pile of them shows
+    // A record is a square whose corner is at the reach, and a pile of them shows
     // no more than its first few do.
     const auto area = static_cast<float>((box.right - box.left + 1) * (box.top - box.bottom + 1));
     const float reach = item.particles.reach * zoom / (perspective ? item.extent.middle : 1);
     const auto records = static_cast<float>(item.mingles ? item.filled : item.records());
     const float all = 2 * reach * reach * records;
-    const float shown = all < 2 * area ? std::max(all, 1e-3F) : 2 * area;
+    shown_ = all < 2 * area ? std::max(all, 1e-3F) : 2 * area;
     const auto cells = static_cast<float>(columns * rows);
-    weight_ = shown / (cells <= kClutterBins ? cells : std::sqrt(cells * kClutterBins));
+    weight_ = shown_ / (cells <= kClutterBins ? cells : std::sqrt(cells * kClutterBins));
   }
 
   [[nodiscard]] std::uint32_t bins() const { return bins_; }
-  // In each of them. It is above 0.
+  // In square steps.
+  [[nodiscard]] float shown() const { return shown_; }
+  // In each bin. It is above 0.
   [[nodiscard]] float weight() const { return weight_; }
 
  private:
   std::uint32_t bins_ = 0;
+  float shown_ = 0;
   float weight_ = 1;
 };
 

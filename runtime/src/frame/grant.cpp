@@ -39,8 +39,9 @@ Totals leave_out_farthest(const Workers& workers, FrameWriter& writer, std::span
   for (const std::uint32_t index : nearest_first(workers, writer.arena().items, items)) {
     DrawItem& item = items[index];
     DrawPlan& plan = *item.plan;
+    DrawPlan& holder = plan.mesh_holder != nullptr ? *plan.mesh_holder : plan;
     const Needs each(item);
-    const std::uint64_t fixed = each.gap_bytes + (plan.mesh_granted ? 0 : plan.mesh.size());
+    const std::uint64_t fixed = each.gap_bytes + (holder.mesh_granted ? 0 : plan.mesh.size());
     std::uint64_t fits = item.particles.count;
     if (fixed + fits * each.vertex_bytes > vertex_room) {
       fits = (vertex_room - std::min(fixed, vertex_room)) / each.vertex_bytes;
@@ -57,7 +58,7 @@ Totals leave_out_farthest(const Workers& workers, FrameWriter& writer, std::span
       item.mingles = false;
       continue;
     }
-    plan.mesh_granted = true;
+    holder.mesh_granted = true;
     totals.scratch.add(item);
     vertex_room -= fixed + fits * each.vertex_bytes;
     index_room -= fits * each.index_bytes;
@@ -66,11 +67,34 @@ Totals leave_out_farthest(const Workers& workers, FrameWriter& writer, std::span
   return totals;
 }
 
+// Ops that have the same mesh share one copy of it, and so can share a draw call.
+class Meshes {
+ public:
+  DrawPlan& holder_for(DrawPlan& plan) {
+    for (DrawPlan* other : std::span(holders_).first(count_)) {
+      if (other->mesh.size() == plan.mesh.size() && other->mesh_colored == plan.mesh_colored &&
+          other->hides_itself == plan.hides_itself &&
+          std::memcmp(other->mesh.data(), plan.mesh.data(), plan.mesh.size()) == 0)
+        return *other;
+    }
+    if (count_ < holders_.size()) holders_[count_++] = &plan;
+    return plan;
+  }
+
+ private:
+  std::array<DrawPlan*, 64> holders_{};
+  std::size_t count_ = 0;
+};
+
 void place_mesh(FrameWriter& writer, const DrawItem& item) {
-  DrawPlan& plan = *item.plan;
-  if (item.written || !std::exchange(plan.mesh_counted, false)) return;
-  plan.mesh_offset = writer.report().vertex_bytes;
-  std::memcpy(writer.reserve_vertices(plan.mesh.size()).data(), plan.mesh.data(), plan.mesh.size());
+  DrawPlan* const holder = item.plan->mesh_holder;
+  if (item.written || holder == nullptr) return;
+  if (!std::exchange(holder->mesh_placed, true)) {
+    holder->mesh_offset = writer.report().vertex_bytes;
+    std::memcpy(writer.reserve_vertices(holder->mesh.size()).data(), holder->mesh.data(),
+                holder->mesh.size());
+  }
+  item.plan->mesh_offset = holder->mesh_offset;
 }
 
 }  // namespace
@@ -82,6 +106,7 @@ Grant grant_memory(const Workers& workers, FrameWriter& writer, std::span<DrawIt
   std::uint64_t mingled = 0;  // records, other than of strips
   bool strips_mingle = false;
   bool any_mesh = false;
+  Meshes meshes;
   for (const DrawItem& item : items) {
     DrawPlan& plan = *item.plan;
     totals.scratch.add(item);
@@ -95,8 +120,9 @@ Grant grant_memory(const Workers& workers, FrameWriter& writer, std::span<DrawIt
     }
     if (item.mingles) mingled += item.records();
     vertex_bytes += item.records() * item.record_stride();
-    if (plan.mesh.empty() || std::exchange(plan.mesh_counted, true)) continue;
-    vertex_bytes += plan.mesh.size();
+    if (plan.mesh.empty() || plan.mesh_holder != nullptr) continue;
+    plan.mesh_holder = &meshes.holder_for(plan);
+    if (plan.mesh_holder == &plan) vertex_bytes += plan.mesh.size();
     any_mesh = true;
   }
   FrameReport& report = writer.report();

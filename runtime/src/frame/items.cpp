@@ -227,7 +227,8 @@ class Collector {
   // For its first item in the frame. Its own pages take one key, and each shared lane another.
   void begin_plan(DrawPlan& plan, const Crowd& crowd) {
     plan.build = storage_.builds;
-    plan.mesh_counted = plan.mesh_granted = false;
+    plan.mesh_holder = nullptr;
+    plan.mesh_placed = plan.mesh_granted = false;
     plan.mingled = 0;
     plan.listed = writer_.list_materials(plan);
     short_of_materials_ = short_of_materials_ || !plan.listed;

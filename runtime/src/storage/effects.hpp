@@ -36,8 +36,9 @@ struct DrawPlan : vm::Drawing {
   std::uint16_t material = 0;
   std::uint16_t program = kNoProgram;
   std::array<std::uint16_t, kMaxBlockTextures> textures{};  // as the look's images
-  bool listed = false;  // false if the frame had no room for its materials
-  bool mesh_counted = false;
+  bool listed = false;              // false if the frame had no room for its materials
+  DrawPlan* mesh_holder = nullptr;  // the first in view that has the same mesh; it may be this
+  bool mesh_placed = false;
   bool mesh_granted = false;
   std::size_t mesh_offset = 0;
   std::size_t mingled = 0;  // records of the items that mingle

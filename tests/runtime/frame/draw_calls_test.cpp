@@ -105,9 +105,10 @@ TEST(DrawCalls, LayersThatMayBeDrawnInAnyOrderTakeOneForEachKind) {
 
 TEST(DrawCalls, DistortionsTakeAtMostFour) {
   for (const std::string order : {"", "order='oldestFirst'"}) {
-    Playback playback(fmt::format(
-        "<Effect>{}{}</Effect>", cloud(1, "<InitSize size='20'/><Billboard " + order + "/>"),
-        cloud(1, "<InitSize size='20'/><Billboard blend='distort' " + order + "/>")));
+    Playback playback(fmt::format("<Effect>{}{}</Effect>",
+                                  cloud(1, "<InitSize size='20'/><Billboard " + order + "/>"),
+                                  cloud(1, "<InitSize size='20'/><Billboard blend='distort' " +
+                                               order + "><Pixel distort='0.01 0'/></Billboard>")));
     for (int z = 1; z < 30; ++z) playback.world.play(playback.effect, {.position = {0, 0, z}});
     const Drawn drawn(playback.start().world);
     EXPECT_EQ(drawn.frame().report().drawn, 60U);

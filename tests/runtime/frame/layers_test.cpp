@@ -102,7 +102,7 @@ TEST(Layers, DecalsKeepTheOrderOfPlayAndBirthFromEverySideUnlessTheyAskForDepth)
 
 TEST(Layers, ADistortionGoesBetweenTheAdditiveParticlesBehindAndBeforeIt) {
   const Drawn drawn(
-      "<Effect>" + dot(2, 0.5, "<Billboard blend='distort'/>") +
+      "<Effect>" + dot(2, 0.5, "<Billboard blend='distort'><Pixel distort='0.01 0'/></Billboard>") +
       "<Emitter><Burst count='2'/><InitSize size='3 - 2 * id'/>"
       "<Init name='position.z' value='1 - id'/><Billboard blend='additive'/></Emitter></Effect>");
   EXPECT_EQ(sizes(drawn), (std::vector{1, 2, 3}));
