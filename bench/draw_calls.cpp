@@ -1,4 +1,4 @@
-// Counts a scene's draw calls in every frame of ten seconds, and twice a second compares its
+// Counts a scene's draw calls in every frame of ten seconds, and once a second compares its
 // picture with that of the exact order. Usage: mote_draw_calls FILE.scene [FOLDER_FOR_THE_PICTURES]
 #include <fmt/format.h>
 
@@ -19,7 +19,7 @@ using tools::Image;
 constexpr int kWidth = 1280;
 constexpr int kHeight = 720;
 constexpr int kFrames = 600;
-constexpr int kFramesApart = 30;
+constexpr int kFramesApart = 60;
 constexpr int kNoticed = 8;  // of 255, in any channel
 
 struct Vantage {

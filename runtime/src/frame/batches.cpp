@@ -1,24 +1,24 @@
 #include "runtime/src/frame/batches.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "runtime/src/frame/writer.hpp"
 
 namespace mote {
 namespace {
 
-constexpr std::size_t kMostSlices = 64;
+constexpr std::size_t kMostSlices = 48;
 constexpr std::uint64_t kSamples = 64;  // of a group's records, and one of each item that is picked
 
 // Picks among many items, each as often as it is large. One that is picked stands for those that
 // were passed over since the last.
 class ItemSampler {
  public:
-  // How many times it counts; 0 if it is not picked.
-  float times(const DrawItem& item, bool perspective) {
-    constexpr float kOneIn = 12;  // of the usual size
+  // How many times it counts; 0 if it is not picked. `reach` is on the screen.
+  float times(const DrawItem& item, float reach) {
+    constexpr float kOneIn = 16;  // of the usual size
     constexpr float kAlways = 32;
-    const float reach = item.particles.reach / (perspective ? item.extent.middle : 1);
     const float size = reach * reach * static_cast<float>(item.filled);
     if (!(size > 1e-20F && size < 1e20F)) return 1;
     total_ += size;
@@ -94,10 +94,10 @@ class Batches::Merger {
   [[nodiscard]] float cost_of_passing(const DrawBatch& batch, std::span<const DrawBatch> others,
                                       float most) const {
     const Clutter& own = room_.clutter[batch.clutter];
-    const BlendFunction& blend = room_.kinds[batch.kind].block.blend;
+    const std::uint8_t blend = room_.kinds[batch.kind].blend;
     float cost = 0;
     for (const DrawBatch& other : others) {
-      cost += own.clash(room_.clutter[other.clutter], room_.kinds[other.kind].block.blend == blend);
+      cost += own.clash(room_.clutter[other.clutter], room_.kinds[other.kind].blend == blend);
       if (cost > most) break;
     }
     return cost;
@@ -116,7 +116,8 @@ class Batches::Merger {
     const bool gap_closes = last != 0 && is_like(list_[last - 1], between[0]);
     const float back_saves = !pass_ && next_rejoins ? 2 : 1;
     const float on_saves = !pass_ && gap_closes ? 2 : 1;
-    const float back = cost_of_passing(batch, between, kEndless) / back_saves;
+    const float back =
+        cost_of_passing(batch, between, price > 0 ? 16 * price : kEndless) / back_saves;
     const float on =
         back == 0 ? back : cost_of_passing(list_[last], between, back * on_saves) / on_saves;
     if (std::min(back, on) > price) {
@@ -151,6 +152,9 @@ Batches::Batches(const Build& build, std::span<DrawItem> items, std::span<const 
   for (const Group& group : groups)
     room_.kinds[kind_count_++] = {group.block, {group.keys(), group.order(), group.ranks()}};
   share_out(apart);
+  for (Kind& kind : kinds()) {
+    while (room_.kinds[kind.blend].block.blend != kind.block.blend) ++kind.blend;
+  }
 }
 
 // The last takes all that fit no other.
@@ -210,8 +214,23 @@ bool Batches::cut(std::span<const Turn> slice_ends) {
 
 bool Batches::cut_exactly() { return cut({}); }
 
-// Half of the slices may start at whole items that cover, which are often the ground of an effect.
-// The rest follow the records of every sequence but the longest, which lies all round those.
+// Of those that cover and are not of the longest sequence, the one with the largest records on the
+// screen. Null if none reaches a step.
+const DrawItem* Batches::most_striking(const Sequence& longest) const {
+  const DrawItem* found = nullptr;
+  float largest = 1;
+  for (const DrawItem& item : items_) {
+    if (!item.mingles || room_.kinds[item.group].sorted.keys == longest.keys || item.plan->commutes)
+      continue;
+    const float steps = reach_in_steps(item, zoom_, build_.volume.view().perspective);
+    if (item.filled != 0 && steps > largest) std::tie(found, largest) = std::pair(&item, steps);
+  }
+  return found;
+}
+
+// Half of the slices may start at whole items that cover, which are often the ground of an effect,
+// and half of the rest at the most striking item's records. The others follow every sequence but
+// the longest, which lies all round those.
 void Batches::cut_roughly() {
   const std::size_t most = std::min(kMostSlices, kMaxBatches / kind_count_) - 1;
   std::array<Turn, kMostSlices> ends;
@@ -231,7 +250,13 @@ void Batches::cut_roughly() {
   std::ranges::sort(sequences, {}, [](const Sequence& each) {
     return std::pair(each.order.size(), each.next_turn());
   });
-  sequences = sequences.first(std::max<std::size_t>(count, 1) - 1);
+  if (const DrawItem* item = most_striking(sequences.back())) {
+    const Sequence& own = room_.kinds[item->group].sorted;
+    const std::size_t cuts = std::min<std::size_t>(item->filled, (most - found) / 2);
+    for (Turn cut = 0; cut < cuts; ++cut)
+      ends[found++] = own.turn(item->first + static_cast<std::uint32_t>(cut * item->filled / cuts));
+  }
+  sequences = sequences.first(count - 1);
   for (std::size_t left = sequences.size(); const Sequence& each : sequences) {
     const std::size_t cuts = std::min(each.order.size(), (most - found) / left--);
     for (Turn cut = 0; cut < cuts; ++cut)
@@ -276,7 +301,8 @@ void Batches::weigh(bool every_record) {
       const DrawItem& item = items_[index];
       float times = is_mixed ? kOwnParts : 1;
       if (!is_mixed && !every_record && item.mingles)
-        times = samplers[item.group][item.plan->commutes ? 1 : 0].times(item, perspective);
+        times = samplers[item.group][item.plan->commutes ? 1 : 0].times(
+            item, reach_in_steps(item, zoom_, perspective));
       if (times != 0) weigh_item(index, times, every_record);
     }
   }
@@ -296,7 +322,7 @@ void Batches::weigh_item(std::uint32_t index, float times, bool every_record) {
         footprint, commutes ? times : times * kWhole, commutes);
   }
   // An item that fills much of the screen gets more than its share of the samples.
-  constexpr float kStepsForEach = 64;
+  constexpr float kStepsForEach = 256;
   const auto by_count =
       static_cast<std::uint32_t>(kSamples * item.filled / kind.sorted.order.size());
   const auto by_size =

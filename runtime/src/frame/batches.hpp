@@ -15,8 +15,9 @@ static_assert(kMaxGroups < kMaxKinds);
 // All that one draw call could take.
 struct Kind {
   HeaderBlock block;
-  Sequence sorted;  // the records of the group that has its index, if any
-  Sequence whole;   // items
+  Sequence sorted;         // the records of the group that has its index, if any
+  Sequence whole;          // items
+  std::uint8_t blend = 0;  // the first kind that has its blend function
   // Its batches as they were first cut, in the room's `limits` and `clutter`.
   std::uint16_t first_cut = 0;
   std::uint16_t cuts = 0;
@@ -51,7 +52,7 @@ class Batches {
 
   // Cuts wherever the kind changes. False if that is too often.
   bool cut_exactly();
-  // Cuts the depths into slices, in each of which every kind has one batch.
+  // Cuts the depths into slices, in each of which every kind has one batch. There must be a record.
   void cut_roughly();
   // Finds the batches' clutter, from every record or from a sample.
   void weigh(bool every_record);
@@ -72,6 +73,7 @@ class Batches {
   std::uint8_t kind_for(const DrawItem& item);
   void share_out(bool apart);
   bool cut(std::span<const Turn> slice_ends);
+  [[nodiscard]] const DrawItem* most_striking(const Sequence& longest) const;
   [[nodiscard]] std::size_t cut_of(const Kind& kind, Turn turn) const;
   void weigh_item(std::uint32_t index, float times, bool every_record);
 

@@ -14,6 +14,11 @@ namespace mote {
 // overlap.
 inline constexpr std::size_t kClutterBins = 32;
 
+// How far its largest record reaches on the screen. It may be negative or not finite near the eye.
+inline float reach_in_steps(const DrawItem& item, float zoom, bool perspective) {
+  return item.particles.reach * zoom / (perspective ? item.extent.middle : 1);
+}
+
 // Where an item's records may be, and how much of the screen they take.
 class Footprint {
  public:
@@ -32,7 +37,7 @@ class Footprint {
     // A record is a square whose corner is at the reach, and a pile of them shows
     // no more than its first few do.
     const auto area = static_cast<float>((box.right - box.left + 1) * (box.top - box.bottom + 1));
-    const float reach = item.particles.reach * zoom / (perspective ? item.extent.middle : 1);
+    const float reach = reach_in_steps(item, zoom, perspective);
     const auto records = static_cast<float>(item.mingles ? item.filled : item.records());
     const float all = 2 * reach * reach * records;
     shown_ = all < 2 * area ? std::max(all, 1e-3F) : 2 * area;
@@ -52,41 +57,69 @@ class Footprint {
   float weight_ = 1;
 };
 
-class Clutter {
+// A weight in each bin. Its loops have no branches, so that they are done a vector at a time.
+class BinWeights {
  public:
-  void add(const Footprint& item, float share, bool commutes) {
-    Bins& own = commutes ? commuting_ : covering_;
-    for (std::uint32_t bins = item.bins(); bins != 0; bins &= bins - 1)
-      own[std::countr_zero(bins)] += item.weight() * share;
+  void add(std::uint32_t bins, float weight) {
+    static constexpr auto kBits = [] {
+      std::array<std::uint32_t, kClutterBins> bits{};
+      for (std::size_t bin = 0; bin < kClutterBins; ++bin) bits[bin] = 1U << bin;
+      return bits;
+    }();
+    const auto whole = std::bit_cast<std::uint32_t>(weight);
+    for (std::size_t bin = 0; bin < kClutterBins; ++bin)
+      weights_[bin] += std::bit_cast<float>(whole & (0U - std::uint32_t{(bins & kBits[bin]) != 0}));
+    used_ |= bins;
   }
 
-  void add(const Clutter& more) {
-    for (std::size_t bin = 0; bin < kClutterBins; ++bin) {
-      covering_[bin] += more.covering_[bin];
-      commuting_[bin] += more.commuting_[bin];
-    }
+  void add(const BinWeights& more) {
+    if (more.used_ == 0) return;
+    const Weights theirs = more.weights_;  // which cannot be its own
+    for (std::size_t bin = 0; bin < kClutterBins; ++bin) weights_[bin] += theirs[bin];
+    used_ |= more.used_;
   }
 
-  // It is 0 only if their order does not show. `alike` if they have one blend function.
-  [[nodiscard]] float clash(const Clutter& other, bool alike) const {
-    constexpr std::size_t kSums = 8;  // side by side, as a vector
-    const float unlike = alike ? 0 : 1;
-    std::array<float, kSums> sums{};
-    for (std::size_t first = 0; first < kClutterBins; first += kSums) {
-      for (std::size_t i = 0; i < kSums; ++i) {
-        const std::size_t bin = first + i;
-        sums[i] += covering_[bin] * (other.covering_[bin] + other.commuting_[bin]) +
-                   commuting_[bin] * (other.covering_[bin] + other.commuting_[bin] * unlike);
-      }
-    }
+  [[nodiscard]] float dot(const BinWeights& other) const {
+    return (used_ & other.used_) == 0 ? 0 : sum_of_products(weights_, other.weights_);
+  }
+
+ private:
+  using Weights = std::array<float, kClutterBins>;
+
+  // Inlined, GCC does it a float at a time.
+  HWY_NOINLINE static float sum_of_products(const Weights& a, const Weights& b) {
+    std::array<float, 8> sums{};
+    for (std::size_t i = 0; i < sums.size(); ++i)
+      sums[i] =
+          (a[i] * b[i] + a[i + 8] * b[i + 8]) + (a[i + 16] * b[i + 16] + a[i + 24] * b[i + 24]);
     return ((sums[0] + sums[4]) + (sums[2] + sums[6])) +
            ((sums[1] + sums[5]) + (sums[3] + sums[7]));
   }
 
+  alignas(16) Weights weights_{};
+  std::uint32_t used_ = 0;
+};
+
+class Clutter {
+ public:
+  void add(const Footprint& item, float share, bool commutes) {
+    (commutes ? commuting_ : covering_).add(item.bins(), item.weight() * share);
+  }
+
+  void add(const Clutter& more) {
+    covering_.add(more.covering_);
+    commuting_.add(more.commuting_);
+  }
+
+  // It is 0 only if their order does not show. `alike` if they have one blend function.
+  [[nodiscard]] float clash(const Clutter& other, bool alike) const {
+    return covering_.dot(other.covering_) + covering_.dot(other.commuting_) +
+           commuting_.dot(other.covering_) + (alike ? 0 : commuting_.dot(other.commuting_));
+  }
+
  private:
-  using Bins = std::array<float, kClutterBins>;
-  Bins covering_{};
-  Bins commuting_{};
+  BinWeights covering_;
+  BinWeights commuting_;
 };
 
 }  // namespace mote

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <map>
+#include <random>
+#include <sstream>
 
 #include "tests/support/drawn.hpp"
 #include "tests/support/heap.hpp"
@@ -189,6 +191,57 @@ TEST(DrawCalls, CoinsStayQuadsInMemoryThatOnlyJustHoldsThem) {
   const FrameReport& report = playback.world.build(flat_view(), {vertices, indices}, frame);
   EXPECT_EQ(report.drawn, exact.drawn);
   EXPECT_EQ(report.limits_met, 0U);
+}
+
+TEST(DrawCalls, TheBattleTakesAtMost50InEveryFrame) {
+  World world({.memory_limit = 64 << 20});
+  ASSERT_TRUE(world.add_collider({}));
+  std::mt19937 random(1);
+  const auto play = [&](EffectId effect) {
+    const auto across = [&] { return static_cast<double>(random() % 1200) / 10 - 60; };
+    world.play(effect, {.position = {across(), 1, across()}});
+  };
+  std::vector<std::pair<EffectId, int>> volleys;
+  std::istringstream lines(read_text(project_path("bench/workloads/battle.scene")));
+  std::string name;
+  std::string how;
+  for (int number = 0; lines >> name >> how >> number;) {
+    const EffectId effect = *world.load(
+        project_effect((name == "impact" ? "bench/workloads/" : "effects/") + name + ".xml"));
+    if (how == "each_second") volleys.emplace_back(effect, number);
+    for (int i = 0; how != "each_second" && i < number; ++i) play(effect);
+  }
+  const Camera camera = Camera::look_at({0, 40, 130}, {}, {.fov = 60, .aspect = 16.F / 9});
+  tools::GrowingFrame memory;
+  for (int tenth = 0; tenth < 25; ++tenth) {
+    for (const auto& [effect, rate] : volleys) {
+      for (int i = rate * tenth / 10; i < rate * (tenth + 1) / 10; ++i) play(effect);
+    }
+    world.update(0.1);
+    memory.build(world, camera);
+    EXPECT_LE(memory.frame().report().blocks, 50U) << tenth;
+  }
+  memory.build(world, camera, {.exact_order = true});
+  EXPECT_GT(memory.frame().report().blocks, 1000U);
+}
+
+TEST(DrawCalls, OpsThatDrawOneMeshShareACopyOfIt) {
+  Playback playback("<Effect>" + cloud(30, kCubes) + "</Effect>");
+  playback.world.play(*playback.world.load(bytecode("<Effect>" + cloud(20, kCubes) + "</Effect>")));
+  const Drawn drawn(playback.start().world);
+  EXPECT_EQ(calls(drawn), 1U);
+  EXPECT_EQ(drawn.frame().report().vertex_bytes, 36 * sizeof(MeshVertex) + 50 * sizeof(MeshRecord));
+}
+
+TEST(DrawCalls, PixelProgramsShareOneIfTheyAreEqualAndAreSortedAmongTheRest) {
+  const auto faded = [](const std::string& by) {
+    return cloud(10, "<InitSize size='20'/><Billboard><Pixel alpha='" + by + "'/></Billboard>");
+  };
+  EXPECT_EQ(calls(Drawn("<Effect>" + faded("uv.x") + faded("uv.x") + "</Effect>")), 1U);
+  const Drawn mixed("<Effect>" + faded("uv.x") + faded("uv.y * age") +
+                    cloud(10, "<InitSize size='20'/>") + "</Effect>");
+  EXPECT_GT(calls(mixed), 3U);
+  EXPECT_LE(worst_lateness(marks(mixed), kEvery), kOneKey);
 }
 
 TEST(DrawCalls, ArePlannedWithoutAllocating) {
