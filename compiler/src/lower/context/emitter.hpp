@@ -50,6 +50,7 @@ struct EmitterLowering {
   ParticleState born;    // at the end of the init stream
   ParticleState stored;  // the channels
   Values trail;          // the channels of a Trail's points
+  Values bounces;        // and of the seconds since each that is a corner
   // The channels that keep the last value of a drawing op's direction, by the attribute's name.
   std::map<std::pair<const Node*, std::string_view>, Values> headings;
   std::vector<Emission> parents;

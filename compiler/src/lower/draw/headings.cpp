@@ -19,10 +19,8 @@ std::vector<std::string_view> heading_names(const EmitterSource& source, const N
   if (node.is(Op::Streak) && !node.has("direction") && !rests_as_a_spot(source, node))
     return {"direction"};
   std::vector<std::string_view> names;
-  if (node.is(Op::Streak) || node.is(Op::Sprite) || node.is(Op::Decal) || node.is(Op::Mesh)) {
-    for (const std::string_view name : {"direction", "normal", "up", "axis"}) {
-      if (node.has(name)) names.push_back(name);
-    }
+  for (const std::string_view name : {"direction", "normal", "up", "axis"}) {
+    if (node.has(name)) names.push_back(name);
   }
   return names;
 }
