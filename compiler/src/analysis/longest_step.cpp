@@ -135,6 +135,7 @@ class StepChooser {
         if (emit_moment(op) != vm::EmitOn::Alive) return kInfinity;
         return std::min(kGentleStep, for_change(changes_.of(op, "rate")));
       // Its points lie on the straight line between the ends of a step.
+      case Op::BentTrailPoint:
       case Op::TrailPoint: return std::max(op.input("interval")[0].number(), 2 * kUsualStep);
       default: return kInfinity;
     }

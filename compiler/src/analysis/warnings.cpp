@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "compiler/src/analysis/ranges.hpp"
+#include "vm/src/program/drawing.hpp"
 
 namespace mote::compiler {
 namespace {
@@ -123,8 +124,12 @@ class TrapFinder {
         return "its particles die as they are born";
       }
     }
-    const bool is_strip = op.op == Op::Beam || op.op == Op::Ribbon || op.op == Op::Trail;
-    if (none(is_strip ? "width" : "size", 0)) return "its size is never above 0";
+    const bool has_width = vm::draws_strips(op.op) && op.op != Op::Ring;
+    const bool is_sheet =
+        op.op == Op::Ribbon && op.input("form")[0].index == static_cast<int>(vm::RibbonForm::Sheet);
+    if (!is_sheet && none(has_width ? "width" : "size", 0) &&
+        (op.op != Op::Ring || none("innerRadius", 0)))
+      return "its size is never above 0";
     const LookIr& look = module_.looks[op.input("look")[0].index];
     if (!look.program.pixel.empty()) return nullptr;
     const Blend blend = look.materials[0].blend;

@@ -15,7 +15,9 @@ constexpr float kEmittedSpan = 4096;
 
 // A trail's ring of points must come round in it.
 float epoch_length(const Code& update) {
-  const auto point = std::ranges::find(update.instructions, Op::TrailPoint, &Instruction::op);
+  const auto point = std::ranges::find_if(update.instructions, [](const Instruction& each) {
+    return each.op == Op::TrailPoint || each.op == Op::BentTrailPoint;
+  });
   if (point == update.instructions.end()) return kShortestEpoch;
   const float round = point->input("slots")[0].number() * point->input("interval")[0].number();
   return round * std::ceil(kShortestEpoch / round);
@@ -98,6 +100,7 @@ class AgeSplitter {
       case Op::Streak:
       case Op::Beam: give("age", age_); break;
       case Op::TrailPoint:
+      case Op::BentTrailPoint:
         give("ageBefore", age_);
         give("age", aged_);
         break;

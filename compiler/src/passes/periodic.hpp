@@ -26,8 +26,9 @@ void for_each_periodic_input(const Instruction& instruction, Visit visit) {
     case Op::Rotation: return all(360);
     case Op::InitRotation: return named("rotation", 360);
     case Op::Turbulence: return named("phase", 1);
-    // Strands need only differ from their neighbours.
-    case Op::Ribbon: named("strand", 65536); [[fallthrough]];
+    // Strands need only differ from those that are alive with them.
+    case Op::Ribbon: named("strand", 0x1p20F); [[fallthrough]];
+    case Op::Ring:
     case Op::Trail:
     case Op::Beam: return named("scroll", 1);
     default: return;

@@ -7,7 +7,8 @@ namespace mote::compiler {
 
 // Every particle is updated before it is first drawn, and parameters and step values stay as they
 // are until the next step. So drawing can repeat any part of the update that used only those, the
-// channels that did not change, and the new values of the channels that did.
+// channels that did not change, and the new values of the channels that did. A trail that
+// lingers is drawn after later steps too, so there it can rely on the channels alone.
 void sink_draw_work(EmitterIr& emitter) {
   const Code& update = emitter[Stream::Update];
   std::set<Value> read_by_update;
@@ -20,10 +21,17 @@ void sink_draw_work(EmitterIr& emitter) {
       kept_in[store.value] = store.slot;
   }
 
+  const bool lingers =
+      std::ranges::any_of(emitter[Stream::Draw].instructions, [](const Instruction& each) {
+        return each.op == Op::Trail && each.input("lingers")[0] != constant(0);
+      });
+
   Code preamble;
   const Transplant from_update(update, preamble, [&](Value value) -> std::optional<Value> {
     if (const auto kept = kept_in.find(value); kept != kept_in.end()) return kept->second;
-    const bool gone = value.is_temp() || value.bank == Bank::Input || changed.contains(value);
+    const bool gone = value.is_temp() || value.bank == Bank::Input || changed.contains(value) ||
+                      (lingers && (value.bank == Bank::Param || value.bank == Bank::Step ||
+                                   value.bank == Bank::Uniform));
     return gone ? std::nullopt : std::optional(value);
   });
   std::map<Value, Value> sunk;

@@ -58,6 +58,7 @@ Result<Effect> read_effect(WorldState& world, std::span<const std::byte> bytes) 
     if (!worker.interpreter.fit(*program))
       return Error{ErrorCode::OutOfMemory, "the allocator refused the effect's scratch memory"};
   }
+  world.afterimages.expect(*program);
   return make_effect(std::move(*program), world.workers.all().size());
 }
 

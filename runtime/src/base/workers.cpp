@@ -8,7 +8,7 @@ namespace mote {
 namespace {
 
 constexpr std::size_t kLargestStatedLog = 256 << 20;
-constexpr std::size_t kFirstFlashLog = 16 << 10;
+constexpr std::size_t kFirstFlashLog = 64 << 10;
 
 // A particle may log several times its own bytes.
 std::size_t most_log_bytes(const WorldSettings& settings) {

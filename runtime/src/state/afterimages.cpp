@@ -1,5 +1,6 @@
 #include "runtime/src/state/afterimages.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <new>
 
@@ -9,6 +10,10 @@ namespace mote {
 namespace {
 
 constexpr std::size_t kFirstLines = 1024;
+constexpr std::size_t kLinesForRemains = 16384;
+
+// After the channels: the seconds since each death, and two to sort in.
+constexpr std::uint32_t kRowsOfRemains = 3;
 
 // Seconds. A world that has not been drawn for longer keeps only those of its latest update.
 constexpr double kLongestWait = 0.25;
@@ -17,7 +22,25 @@ std::uint32_t lines_for(std::size_t bytes) {
   return static_cast<std::uint32_t>((bytes + vm::kCacheLine - 1) / vm::kCacheLine);
 }
 
+std::size_t drawn_instance_bytes(const Effect& effect, const Instance& instance) {
+  return effect.params_offset + sizeof(float) * instance.param_floats;
+}
+
+std::size_t drawn_emitter_bytes(const vm::Emitter& code) {
+  return EmitterState::kBytes + sizeof(vm::Counter) * code.counters +
+         sizeof(float) * code.kept_uniforms;
+}
+
 }  // namespace
+
+void Afterimage::copy(const Effect& effect, const Instance& from,
+                      const EmitterState& from_emitter) {
+  const Cohort own = emitter().cohort;
+  std::memcpy(static_cast<void*>(&instance()), &from, drawn_instance_bytes(effect, from));
+  std::memcpy(static_cast<void*>(&emitter()), &from_emitter,
+              drawn_emitter_bytes(effect.program.emitters[from_emitter.index]));
+  emitter().cohort = own;
+}
 
 Afterimages::Afterimages(std::uint64_t most_bytes, const Allocator& allocator)
     : allocator_(allocator), most_lines_(most_bytes / vm::kCacheLine) {
@@ -34,16 +57,21 @@ bool Afterimages::reserve(std::size_t lines) {
   return true;
 }
 
+void Afterimages::expect(const vm::Program& program) {
+  const auto lines =
+      static_cast<std::size_t>(std::min<std::uint64_t>(kLinesForRemains, most_lines_ / 16));
+  const auto lingers = [](const vm::Emitter& code) { return code.trail.lingers; };
+  if (lines > room_.size() && std::ranges::any_of(program.emitters, lingers)) reserve(lines);
+}
+
 Afterimage* Afterimages::add(const Effect& effect, const Instance& instance,
                              const EmitterState& emitter, std::uint32_t count) {
   const vm::Emitter& code = effect.program.emitters[emitter.index];
-  const std::size_t instance_bytes = effect.params_offset + sizeof(float) * instance.param_floats;
-  const std::size_t emitter_bytes = EmitterState::kBytes + sizeof(vm::Counter) * code.counters +
-                                    sizeof(float) * code.kept_uniforms;
   const std::uint32_t stride = vm::pad_row(count);
-  const std::size_t floats = std::size_t{stride} * code.channel_count() + vm::kRowAlign;
-  const std::uint32_t emitter_line = 1 + lines_for(instance_bytes);
-  const std::uint32_t rows_line = emitter_line + lines_for(emitter_bytes);
+  const std::size_t floats =
+      std::size_t{stride} * (code.channel_count() + kRowsOfRemains) + vm::kRowAlign;
+  const std::uint32_t emitter_line = 1 + lines_for(drawn_instance_bytes(effect, instance));
+  const std::uint32_t rows_line = emitter_line + lines_for(drawn_emitter_bytes(code));
   const std::uint32_t lines = rows_line + lines_for(sizeof(float) * floats);
   if (const std::size_t needed = used_ + lines; needed > room_.size()) {
     const std::uint64_t larger = std::min<std::uint64_t>(2 * needed, most_lines_);
@@ -52,11 +80,10 @@ Afterimage* Afterimages::add(const Effect& effect, const Instance& instance,
 
   auto* const added = new (&room_[used_]) Afterimage{lines, emitter_line, rows_line, stride};
   used_ += lines;
-  std::memcpy(static_cast<void*>(&added->instance()), &instance, instance_bytes);
-  std::memcpy(static_cast<void*>(&added->emitter()), &emitter, emitter_bytes);
+  added->emitter().cohort = {};
+  added->copy(effect, instance, emitter);
   std::fill_n(added->rows().first, floats, 0.0F);
   set_step_value(added->instance(), vm::StepValue::Dt, 0);  // so that it is drawn as it stands
-  added->emitter().cohort = {};
   return added;
 }
 
@@ -78,9 +105,32 @@ void Afterimages::note_frame(double lag) {
   unseen_ = lag;
 }
 
+// What is left closes up once it is at most half, so that it is seldom moved.
+void Afterimages::drop_flashes() {
+  std::size_t lasting = 0;
+  for_each([&](Afterimage& each) {
+    if (each.lasts) {
+      lasting += each.lines;
+    } else {
+      each.emitter().cohort.pages.live = 0;
+    }
+  });
+  if (2 * lasting > used_) return;
+  std::size_t to = 0;
+  for (std::size_t from = 0; to < lasting;) {
+    const std::size_t lines = room_[from].lines;
+    if (room_[from].emitter().cohort.pages.live != 0) {
+      std::memmove(&room_[to], &room_[from], lines * sizeof(Afterimage));
+      to += lines;
+    }
+    from += lines;
+  }
+  used_ = lasting;
+}
+
 void Afterimages::begin_update() {
   if (since_frame_ > kLongestWait) unseen_ = 0;
-  if (std::exchange(shown_, false) || since_frame_ > kLongestWait) clear();
+  if (std::exchange(shown_, false) || since_frame_ > kLongestWait) drop_flashes();
 }
 
 void Afterimages::end_step(double dt) {

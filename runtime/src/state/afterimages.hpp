@@ -1,4 +1,6 @@
-// Copies of the particles that were born and died between two frames, for the next to draw.
+// Copies of dead particles that are still to be drawn: flashes, which were born and died between
+// two frames, for the next, and the remains of those that leave trails, until the trails have run
+// out.
 //
 // They are no part of the simulation: not in the pools, a snapshot or the state hash. Each comes
 // with all that drawing reads of its instance, which may have ended.
@@ -8,17 +10,23 @@
 
 namespace mote {
 
-// Those of one emitter of one instance, from one step.
+// Those of one emitter of one instance.
 struct alignas(vm::kCacheLine) Afterimage {
   std::uint32_t lines;  // of the cache, with all that follows it
   std::uint32_t emitter_line;
   std::uint32_t rows_line;
   std::uint32_t stride;
+  std::uint32_t first = 0;  // the lanes before this have run out
+  bool lasts = false;       // they are remains, as vm::Placement has those
 
   Instance& instance() { return *reinterpret_cast<Instance*>(this + 1); }
   // Its cohort has their count, bounds and place, but no pages.
   EmitterState& emitter() { return *reinterpret_cast<EmitterState*>(this + emitter_line); }
-  vm::Rows rows() { return {reinterpret_cast<float*>(this + rows_line), stride}; }
+  vm::Rows rows() { return {reinterpret_cast<float*>(this + rows_line) + first, stride}; }
+  std::uint32_t room() { return stride - first - emitter().cohort.pages.live; }
+
+  // Takes all that drawing reads of them but the cohort.
+  void copy(const Effect& effect, const Instance& from, const EmitterState& from_emitter);
 };
 
 class Afterimages {
@@ -26,6 +34,9 @@ class Afterimages {
   Afterimages(std::uint64_t most_bytes, const Allocator& allocator);
 
   [[nodiscard]] bool ready() const { return !room_.empty(); }
+
+  // Makes room ahead of time, if it leaves remains and the allocator allows.
+  void expect(const vm::Program& program);
 
   // With rows of zeros for `count` particles. It lasts until the next `add`. Null if there is no
   // memory.
@@ -52,6 +63,7 @@ class Afterimages {
 
  private:
   bool reserve(std::size_t lines);
+  void drop_flashes();
 
   Allocator allocator_;
   std::uint64_t most_lines_;

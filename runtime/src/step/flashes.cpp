@@ -2,11 +2,29 @@
 
 #include <bit>
 
+#include "runtime/src/step/remains.hpp"
+
 namespace mote {
 namespace {
 
 // In one afterimage. A ribbon breaks between two.
 constexpr std::uint32_t kMostFlashes = 128;
+
+// Keeps the remains in the emitter's queue, and leaves only the flashes there.
+void take_remains(const Step& step, const Instance& instance, EmitterState& emitter) {
+  keep_remains(step, instance, emitter);
+  const vm::BirthLog& log = step.world.workers.first().flashes;
+  vm::Batch* last = nullptr;
+  for (vm::BatchRef at = std::exchange(emitter.queued, vm::BatchRef::None);
+       at != vm::BatchRef::None;) {
+    vm::Batch& logged = log.at(at);
+    const vm::BatchRef own = std::exchange(at, logged.link());
+    if (logged.kind == vm::BatchKind::Remains) continue;
+    last == nullptr ? void(emitter.queued = own) : last->set_link(own);
+    last = &logged;
+    last->set_link(vm::BatchRef::None);
+  }
+}
 
 void recall(WorldState& world, Instance& instance, EmitterState& emitter) {
   Worker& worker = world.workers.first();
@@ -52,9 +70,9 @@ void recall(WorldState& world, Instance& instance, EmitterState& emitter) {
 
 }  // namespace
 
-void keep_afterimages(WorldState& world, std::span<const vm::Block> instances,
-                      vm::BatchRef newest) {
+void keep_afterimages(const Step& step, std::span<const vm::Block> instances, vm::BatchRef newest) {
   if (newest == vm::BatchRef::None) return;
+  WorldState& world = step.world;
   const Storage& storage = world.storage;
   // No births are queued now, so that link is free.
   while (newest != vm::BatchRef::None) {
@@ -64,14 +82,16 @@ void keep_afterimages(WorldState& world, std::span<const vm::Block> instances,
     const vm::BatchRef later = std::exchange(emitter.queued, std::exchange(newest, logged.link()));
     logged.set_link(later);
   }
+  add_to_remains(step);
   for (const vm::Block block : instances) {
     Instance& instance = *storage.instances.at(block);
     const Effect& effect = storage.effect_of(instance);
     for (std::size_t index = 0; index < instance.emitter_count; ++index) {
-      if (!effect.program.emitters[index].flashes || instance.is_quiet(index)) continue;
-      if (EmitterState& emitter = storage.emitter_of(effect, instance, index);
-          emitter.queued != vm::BatchRef::None)
-        recall(world, instance, emitter);
+      const vm::Emitter& code = effect.program.emitters[index];
+      if ((!code.flashes && !code.trail.lingers) || instance.is_quiet(index)) continue;
+      EmitterState& emitter = storage.emitter_of(effect, instance, index);
+      take_remains(step, instance, emitter);
+      if (emitter.queued != vm::BatchRef::None) recall(world, instance, emitter);
     }
   }
 }

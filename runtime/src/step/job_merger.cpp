@@ -87,6 +87,7 @@ void JobMerger::hand_out(vm::BatchRef list) {
       case vm::BatchKind::Migrant:
         settle_migrant(storage_, storage_.emitter(instance.emitters()[batch.target]), batch);
         break;
+      case vm::BatchKind::Remains: break;  // they are in another log
     }
   }
 }

@@ -38,7 +38,7 @@ void take(const Step& step, std::span<const vm::Block> instances) {
     }
   }
   give_births(step, merger);
-  keep_afterimages(world, instances, merger.newest_flash());
+  keep_afterimages(step, instances, merger.newest_flash());
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "runtime/src/step/clock.hpp"
+#include "runtime/src/step/remains.hpp"
 #include "runtime/src/step/step.hpp"
 #include "runtime/src/storage/cohorts.hpp"
 #include "runtime/src/storage/poses.hpp"
@@ -58,6 +59,7 @@ class WorldStep {
     step_instances(world_, awake_.first(count_), dt_, share_);
     finish_instances();
     world_.scenery.colliders.end_step();
+    age_remains(world_, dt_);
     world_.afterimages.end_step(dt_);
     world_.scratch.forget_ranking();
   }

@@ -25,6 +25,7 @@ enum class BatchKind : std::uint8_t {
   Births,
   Hit,      // `source` is the surface's tag, and HitValues follow
   Migrant,  // a particle that leaves its cohort: `source` is where for, and its values follow
+  Remains,  // only among the flashes: `source` is their place, and LoggedRemains follow
 };
 
 // Evenly spaced births from one source. Its inherited floats follow it in the log.

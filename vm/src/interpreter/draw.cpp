@@ -4,8 +4,35 @@
 
 #include "vm/src/interpreter/interpreter.hpp"
 #include "vm/src/interpreter/page_walk.hpp"
+#include "vm/src/interpreter/strands.hpp"
+#include "vm/src/interpreter/strip_writer.hpp"
+#include "vm/src/program/drawing.hpp"
 
 namespace mote::vm {
+
+bool Interpreter::fit_strips(const Program& program) {
+  std::uint32_t rows = joint_rows_;
+  std::uint32_t stride = joints_.stride;
+  for (const Emitter& emitter : program.emitters) {
+    for (const Instruction& op : emitter.stream(Stream::Draw)) {
+      if (op.op != Op::Ribbon && op.op != Op::Trail && op.op != Op::Beam) continue;
+      const bool is_ribbon = op.op == Op::Ribbon;
+      rows = std::max(rows, StripWriter::kRows + describe_drawing(program, op).values);
+      stride = std::max(
+          stride, (is_ribbon ? Strands::kMostJoints : kMaxPageLanes) + StripWriter::kSpareLanes);
+      if (is_ribbon && strands_ == nullptr) strands_ = strand_storage_.make<Strands>(1).data();
+      if (is_ribbon && strands_ == nullptr) return false;
+    }
+  }
+  if (rows == joint_rows_ && stride == joints_.stride) return true;
+  Region larger(allocator_);
+  const std::span<float> floats = larger.make<float>(std::size_t{rows} * stride);
+  if (larger.failed()) return false;
+  joint_storage_ = std::move(larger);
+  joints_ = {floats.data(), stride};
+  joint_rows_ = rows;
+  return true;
+}
 
 // The members are seated.
 void Interpreter::place(const DrawTarget& target, Shown* shown) {
@@ -20,7 +47,12 @@ void Interpreter::place(const DrawTarget& target, Shown* shown) {
     float* const row = machine_.drawing.placements.row(part);
     machine_.alone() ? void(std::fill_n(row, kRowAlign, member_floats_[0])) : spread_to(row);
   }
-  if (emitter_->saved_channels == 0) return;
+  if (target.strips != nullptr) {
+    target.strips->joints = joints_;
+    target.strips->strands = strands_;
+  }
+  if (machine_.drawing.has_remains) return place_remains(shown);
+  if (!machine_.drawing.looks_back) return;
   spread(kLagInput, [&](std::size_t index) { return shown[index].placement.lag; });
   spread(kDtInput, [&](std::size_t index) {
     return machine_.binding.members[index].step[static_cast<std::size_t>(StepValue::Dt)];
@@ -30,12 +62,19 @@ void Interpreter::place(const DrawTarget& target, Shown* shown) {
 void Interpreter::draw(Member& member, Shown& shown, const Pools& pools, Block first,
                        const DrawTarget& target) {
   seat({&member, 1}, staging_, 1);
+  machine_.drawing.looks_back = shown.placement.lag > 0 && emitter_->saved_channels != 0;
+  machine_.drawing.has_remains = false;
   place(target, &shown);
-  PageWalk walk(pools, first, *emitter_, shown.count, kernels_, staging_);
-  machine_.drawing.walk = &walk;
-  while (walk.advance(machine_)) run(Stream::Draw, target.purpose);
-  machine_.drawing.walk = nullptr;
-  if (target.strips != nullptr) kernels_.finish_strips(target);
+  StripWriter* const strips = target.strips;
+  for (bool again = true; again; again = strips != nullptr && kernels_.finish_strips(target)) {
+    PageWalk walk(pools, first, *emitter_, shown.count, kernels_, staging_);
+    machine_.drawing.walk = &walk;
+    while (walk.advance(machine_)) {
+      if (strips == nullptr || !strips->in_passes || !strands_->skip(machine_.count))
+        run(Stream::Draw, target.purpose);
+    }
+    machine_.drawing.walk = nullptr;
+  }
 }
 
 void Interpreter::draw(std::span<Member> members, Shown* shown, const DrawTarget& target,
@@ -43,14 +82,17 @@ void Interpreter::draw(std::span<Member> members, Shown* shown, const DrawTarget
   LaneCopy* copies_end = copies_.data();
   std::uint32_t lanes = 0;
   bool looks_back = false;
+  bool has_remains = false;
   for (std::size_t index = 0; index < members.size(); ++index) {
     members[index].first = static_cast<std::uint16_t>(lanes);
     members[index].count = static_cast<std::uint16_t>(shown[index].count);
     add_copy(copies_.data(), copies_end, {shown[index].rows, lanes, shown[index].count});
     lanes += shown[index].count;
     looks_back = looks_back || shown[index].placement.lag > 0;
+    has_remains = has_remains || shown[index].placement.remains;
   }
-  looks_back = looks_back && emitter_->saved_channels != 0;
+  machine_.drawing.looks_back = looks_back = looks_back && emitter_->saved_channels != 0;
+  machine_.drawing.has_remains = has_remains;
 
   const std::span<const LaneCopy> copies(copies_.data(), copies_end);
   const bool staged = copies.size() > 1;
@@ -64,7 +106,7 @@ void Interpreter::draw(std::span<Member> members, Shown* shown, const DrawTarget
   seat(members, staged ? staging_ : copies[0].from, lanes);
   place(target, shown);
   if (looks_back) {
-    kernels_.look_back(machine_, kLagInput, kDtInput, staging_);
+    kernels_.look_back(machine_, staging_);
     machine_.bind_rows(staging_, lanes);
   }
   if (target.records != nullptr && !target.uncached)

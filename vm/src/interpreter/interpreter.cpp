@@ -47,7 +47,8 @@ Interpreter::Interpreter(Isa isa, const Allocator& allocator, BirthLog* log, Bir
     : kernels_(make_kernel_table(isa)),
       allocator_(allocator),
       flashes_(flashes),
-      surface_storage_(allocator) {
+      surface_storage_(allocator),
+      strand_storage_(allocator) {
   machine_.binding.log = log;
   machine_.bounds.extremes = extremes_.data();
   for (Machine::BankView& bank : machine_.banks) bank.varies = &shared_flag_;
@@ -57,6 +58,7 @@ Interpreter::Interpreter(Isa isa, const Allocator& allocator, BirthLog* log, Bir
 }
 
 bool Interpreter::fit(const Program& program) {
+  if (!fit_strips(program)) return false;
   std::size_t floats = scratch_rows_.size();
   std::size_t flags = scratch_flags_.size();
   for (const Emitter& emitter : program.emitters) {

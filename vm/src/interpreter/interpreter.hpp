@@ -16,6 +16,8 @@
 
 namespace mote::vm {
 
+class Strands;
+
 // A member's births in one page, which has room for them.
 struct PageBirths {
   Rows rows;               // of the page
@@ -106,6 +108,9 @@ class Interpreter {
   void log_flashes();
   void try_flashes(Rows start, const float* dts);
   void save_previous();
+  void measure_tails(std::uint32_t substeps);
+  [[nodiscard]] Bounds peek_bounds(std::size_t member) const;
+  void log_remains(std::uint32_t substeps_left);
   void inspect();
   [[nodiscard]] std::uint32_t dead_among(std::uint32_t first, std::uint32_t count) const {
     return machine_.dead.any ? count_lanes(machine_.dead.lanes, first, count) : 0;
@@ -118,6 +123,8 @@ class Interpreter {
   void move_survivors(Rows to, std::uint32_t to_lane);
   void stage_births(const PageBirths& births, std::uint32_t first_lane);
   void place(const DrawTarget& target, Shown* shown);
+  void place_remains(const Shown* shown);
+  bool fit_strips(const Program& program);
 
   KernelTable kernels_;
   Allocator allocator_;
@@ -131,7 +138,7 @@ class Interpreter {
   std::span<float> scratch_rows_;
   std::span<std::uint8_t> scratch_flags_;  // of the inputs and registers
   Rows staging_;                           // channels that are in no page just now
-  Rows previous_;                          // three rows, for `inspect`
+  Rows previous_;                          // three rows, for `inspect` or `measure_tails`
   Rows starts_;        // where it `flashes`: the channels before a step, and then its length
   LaneMask unseen_{};  // the flashes that no frame has shown
   Rows member_rows_;   // params, uniforms and step values, lane by lane
@@ -139,6 +146,11 @@ class Interpreter {
   std::uint8_t shared_flag_ = 0;
   std::uint8_t varying_flag_ = 1;
   Region surface_storage_;
+  Region joint_storage_;
+  Rows joints_;  // for a StripWriter, once a program has strips
+  std::uint32_t joint_rows_ = 0;
+  Region strand_storage_;
+  Strands* strands_ = nullptr;  // once one has a Ribbon
 
   bool indexed_ = false;  // `member_indices_` is true of the members
   alignas(kCacheLine) std::array<std::int32_t, kMaxPageLanes + 2 * kRowAlign> member_indices_{};

@@ -21,6 +21,8 @@ KernelTable make_kernel_table(Isa isa) {
   add_member_kernels(isa, table);
   add_light_kernel(isa, table);
   add_mesh_kernel(table);
+  add_strip_kernels(isa, table);
+  add_ring_kernel(isa, table);
   add_ribbon_kernels(isa, table);
   add_beam_kernel(isa, table);
   add_trail_kernel(isa, table);

@@ -54,10 +54,11 @@ struct KernelTable {
   void (*compact)(const Compaction& job) = nullptr;
   // Adds the points in three rows to the members' bounds.
   void (*measure)(Machine& machine, Rows points) = nullptr;
-  // Writes the bound rows as they were `lags` seconds before the end of steps of `dts`. `to` may be
-  // those rows.
-  void (*look_back)(const Machine& machine, Operand lags, Operand dts, Rows to) = nullptr;
-  void (*finish_strips)(const DrawTarget& target) = nullptr;
+  // Writes the bound rows as they were kLagInput seconds before the end of steps of kDtInput. `to`
+  // may be those rows.
+  void (*look_back)(Machine& machine, Rows to) = nullptr;
+  // Writes the joints that wait. True if the same pages must be drawn once more.
+  bool (*finish_strips)(const DrawTarget& target) = nullptr;
 
   // Gives each lane its member's index, and then that member's entry of `values`. All three arrays
   // have a vector's room to spare.
@@ -97,6 +98,8 @@ void add_collision_kernels(Isa isa, KernelTable& table);
 void add_placement_kernels(Isa isa, KernelTable& table);
 void add_digest_kernel(Isa isa, KernelTable& table);
 void add_member_kernels(Isa isa, KernelTable& table);
+void add_strip_kernels(Isa isa, KernelTable& table);
+void add_ring_kernel(Isa isa, KernelTable& table);
 void add_ribbon_kernels(Isa isa, KernelTable& table);
 void add_beam_kernel(Isa isa, KernelTable& table);
 void add_trail_kernel(Isa isa, KernelTable& table);

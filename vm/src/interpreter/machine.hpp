@@ -99,6 +99,8 @@ struct DrawState {
   // Rows of their placements: the offset, and the scale. Lane `lane & placement_mask` is a lane's.
   Rows placements;
   std::size_t placement_mask = 0;
+  bool looks_back = false;   // the rows are as of an earlier moment; see kSteppedAgeInput
+  bool has_remains = false;  // some member's are; see kGoneInput
 };
 
 struct Machine {

@@ -81,6 +81,9 @@ struct Placement {
   std::array<float, 3> offset{};
   float scale = 1;
   float lag = 0;  // seconds before the end of the latest step
+  // They are dead, and only their trails are drawn. A row after their channels has the seconds from
+  // each death to the end of that step.
+  bool remains = false;
 };
 
 struct Shown {

@@ -11,6 +11,9 @@ namespace mote::vm {
 // The draw stream has no inputs of its own, so two of those rows serve `look_back`.
 inline constexpr Operand kDtInput = input_operand(Input::Dt);
 inline constexpr Operand kLagInput = input_operand(Input::Time);
+// Two more are for trails: the age before `look_back`, and the seconds since a particle died.
+inline constexpr Operand kSteppedAgeInput = input_operand(Input::Source);
+inline constexpr Operand kGoneInput = input_operand(Input::Ordinal);
 
 class PageWalk {
  public:
@@ -33,8 +36,8 @@ class PageWalk {
                         static_cast<std::uint32_t>(std::min<std::uint64_t>(page->count, left_)));
     }
     left_ -= machine.count;
-    if (machine.drawing.shown->placement.lag > 0 && emitter_.saved_channels != 0) {
-      kernels_.look_back(machine, kLagInput, kDtInput, staging_);
+    if (machine.drawing.looks_back) {
+      kernels_.look_back(machine, staging_);
       machine.bind_rows(staging_, machine.count);
     }
     // A prefetch is only a hint, which write-combined memory ignores.

@@ -82,15 +82,19 @@ void Interpreter::run_substeps(std::uint32_t count) {
     });
   }
   if (count > 1) write_scaled(Input::Dt, [=](float dt) { return dt / static_cast<float>(count); });
-  for (std::uint32_t after = count - 1; after != 0; --after) {
-    write_scaled(Input::After, [=](float dt) { return dt * static_cast<float>(after); });
+  const auto take_substep = [&](std::uint32_t after) {
     machine_.contact.surface_count = 0;
     run(Stream::Update);
+    if (emitter_->trail.slots != 0 && emitter_->saved_channels != 0) measure_tails(count);
+    if (emitter_->trail.lingers && machine_.dead.any) log_remains(after);
+  };
+  for (std::uint32_t after = count - 1; after != 0; --after) {
+    write_scaled(Input::After, [=](float dt) { return dt * static_cast<float>(after); });
+    take_substep(after);
     if (machine_.dead.any) machine_.dead.silent = machine_.dead.lanes;
   }
   machine_.write_shared(input_operand(Input::After), 0);
-  machine_.contact.surface_count = 0;
-  run(Stream::Update);
+  take_substep(0);
 }
 
 // `step_dt` is the whole step's. Afterwards the machine's `dead` are all that have gone.
@@ -99,10 +103,10 @@ void Interpreter::run_update(float step_dt, bool newborn) {
   const bool any_unseen = emitter_->flashes && note_unseen(newborn);
   for (Extremes& each : std::span(extremes_).first(machine_.binding.members.size())) each.clear();
   save_previous();
-  run_substeps(emitter_->substeps(step_dt));
-  if (any_unseen && machine_.dead.any) log_flashes();
   if (machine_.contact.previous.first != nullptr)
     kernels_.measure(machine_, machine_.contact.previous);
+  run_substeps(emitter_->substeps(step_dt));
+  if (any_unseen && machine_.dead.any) log_flashes();
   count_deaths(machine_.binding.counts[machine_.binding.emitter], dead_among(0, machine_.count));
   if (machine_.contact.surroundings->inspect != nullptr) inspect();
 }

@@ -19,6 +19,7 @@ struct Drawing {
   std::span<const std::byte> mesh;     // MeshVertex, in whole triangles, and then any colours
   bool mesh_colored = false;
   bool hides_itself = false;  // as in HeaderBlock
+  bool lingers = false;       // it draws the remains of the dead too
 
   [[nodiscard]] std::uint32_t mesh_vertices() const {
     return static_cast<std::uint32_t>(mesh.size() / mesh_vertex_bytes(mesh_colored));
@@ -28,6 +29,38 @@ struct Drawing {
 
 // `op` is a verified instruction of Stage::Draw.
 Drawing describe_drawing(const Program& program, const Instruction& op);
+
+constexpr bool draws_strips(Op op) {
+  return op == Op::Ribbon || op == Op::Trail || op == Op::Beam || op == Op::Ring;
+}
+
+// Each of these holds an operand to its limits.
+std::uint32_t smooth_pieces(float smooth);
+std::uint32_t ring_segments(float segments);
+
+// A Ring of a smaller aspect, either way, has no height.
+inline constexpr float kLeastAspect = 1e-9F;
+
+// The numbers are part of the file format.
+enum class RibbonForm : std::uint8_t {
+  Runs,     // version 1's: it breaks wherever the strand changes, and `along` places the image
+  Strands,  // each strand is one strip, along whose length the image runs
+  Sheet,    // the same, between two points that are measured from each particle
+};
+
+// The joints ahead of a trail's head: one, for the left half of its image, or those of a half disc.
+inline constexpr std::uint32_t kImageCap = 1;
+inline constexpr std::uint32_t kRoundCap = 4;
+
+struct TrailShape {
+  std::uint32_t slots;
+  std::uint32_t corners;
+  std::uint32_t cap;
+  std::uint32_t pieces;
+};
+// `points` counts the repeated operands, less the pixel program's values.
+TrailShape trail_shape(std::size_t points, std::uint32_t corners, std::uint32_t cap, float smooth);
+TrailShape trail_shape(const Program& program, const Instruction& trail);
 
 struct BeamShape {
   std::uint32_t segments;

@@ -320,7 +320,7 @@ inline constexpr std::array<OpInfo, kOpCount> kTable = {{
    {{"length"}, {"epochs"}, {"age"}}),
   {Op::ToCamera, "ToCamera", Stage::Inserted, "A point as a record would have it, and then the record's units in one of the instance's metres.",
    {{"point", T::Vec3}}, {}, {F::Result4}, Suits::All, SideEffect::Draws},
-  kDecal,
+  kDecal, kRing, kBentTrailPoint,
 }};
 // clang-format on
 

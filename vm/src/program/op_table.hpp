@@ -136,10 +136,15 @@ enum class ParticleField : std::uint8_t {
   Look,
   Tile,           // the tile, the next one, and how far the fade between them has gone
   Lit,
-  Along,          // a ribbon's texture coordinate
+  Along,          // a ribbon's texture coordinate, if its form is RibbonForm::Runs
   Reach,          // how far from its points a particle is drawn
   AgeBefore,      // the age at the start of the step
   Colored,        // 1 if a mesh's table ends with its vertices' colours
+  Teleports,      // as Strand, for a Ribbon
+  Form,           // a RibbonForm
+  End,            // the age at which a trail's head stops, or 0
+  Cap,            // the joints ahead of a trail's head: 0, kImageCap or kRoundCap
+  Corners,        // the bounces that follow a trail's points
   Result, Result3, Result4, Result9,
 };
 // clang-format on
@@ -165,6 +170,8 @@ inline constexpr std::array<FieldInfo, static_cast<std::size_t>(ParticleField::R
   {"look", Type::Look}, {"tile", Type::Vec3}, {"lit", Type::Float},
   {"along", Type::Float}, {"reach", Type::Float}, {"ageBefore", Type::Float},
   {"colored", Type::Integer, 2},
+  {"teleports", Type::Float, 2}, {"form", Type::Integer, 2},
+  {"end", Type::Float, 2}, {"cap", Type::Integer, 2}, {"corners", Type::Integer, 2},
   {"result", Type::Float}, {"result", Type::Vec3}, {"result", Type::Color}, {"result", Type::Euler},
 }};
 // clang-format on

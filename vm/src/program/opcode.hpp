@@ -24,10 +24,10 @@ enum class Op : std::uint8_t {
   Hash, Random, Noise, Curve, Gradient, Lookup, LifeFraction, Rotation, Earlier,
   Cycle,
   Turn, TurnBack, ToWorld, ToInstance,
-  Turbulence, Remainder, Epochs, ToCamera, Decal,
+  Turbulence, Remainder, Epochs, ToCamera, Decal, Ring, BentTrailPoint,
 };
 // clang-format on
 
-inline constexpr std::size_t kOpCount = static_cast<std::size_t>(Op::Decal) + 1;
+inline constexpr std::size_t kOpCount = static_cast<std::size_t>(Op::BentTrailPoint) + 1;
 
 }  // namespace mote::vm

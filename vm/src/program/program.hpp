@@ -145,6 +145,13 @@ struct KnownChannels {
   std::uint8_t trail_points = 0;
 };
 
+// What the interpreter must know of an emitter's Trail.
+struct TrailFacts {
+  std::uint32_t slots = 0;  // of its samples, if they are among the known channels
+  float duration = 0;       // seconds
+  bool lingers = false;
+};
+
 struct ChannelRun {
   std::uint8_t first = 0;
   std::uint8_t count = 0;
@@ -182,6 +189,7 @@ struct Emitter {
   bool collides = false;
   bool whole = false;  // it is local, a ribbon or a beam, so its particles stay together
   KnownChannels known;
+  TrailFacts trail;
 
   // Worked out by `prepare`.
   std::uint32_t key = 0;  // from its name, so that adding an emitter reshuffles no other

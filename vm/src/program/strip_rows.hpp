@@ -15,11 +15,22 @@ inline constexpr Attribute kScroll = {"scroll", T::Float, "0", "",
                                       "Added to the texture coordinate along it"};
 
 // clang-format off
+inline constexpr Attribute kStripNormal = added_in(2,
+  {"normal", T::Vec3, kUnset, "", "It lies at right angles to this. By default it faces the camera"});
+inline constexpr Attribute kSmooth = added_in(2,
+  {"smooth", T::Float, "1", "", "Pieces of spline from each joint to the next, from 1 to 16", Vary::Constant});
+inline constexpr Attribute kRepeatEvery = added_in(2,
+  {"repeatEvery", T::Float, kUnset, "m", "Instead of `repeat`: the length of each repeat of the image, from the head"});
+
 inline constexpr OpInfo kRibbon =
   {Op::Ribbon, "Ribbon", Stage::Draw, "Draws a strip through one instance's particles, in order of birth.",
    {kWidth, kRepeat, kScroll,
-    {"strand", T::Float, "0", "", "The strip breaks between particles that differ in this, and at a teleport"}},
-   {MOTE_PAINT, F::Position, F::Along}, {}, Suits::Moving, SideEffect::Draws, "values"};
+    {"strand", T::Float, "0", "", "Those that agree in this make a strip of their own. A teleport breaks each"},
+    kStripNormal,
+    added_in(2, {"from", T::Point, kUnset, "m", "With `to`, instead of `width`: one edge of a sheet, as of each particle's birth"}),
+    added_in(2, {"to", T::Point, kUnset, "m", "The other edge, which has the image's top"}),
+    kSmooth, kRepeatEvery},
+   {MOTE_PAINT, F::Position, F::Along, F::Teleports, F::Form}, {}, Suits::Moving, SideEffect::Draws, "values"};
 
 inline constexpr OpInfo kTrail =
   {Op::Trail, "Trail", Stage::Draw, "Draws a strip along each particle's recent path.",
@@ -27,8 +38,35 @@ inline constexpr OpInfo kTrail =
     {"duration", T::Float, "0.5", "s", "How far back it goes", Vary::Constant},
     compile_time({"segments", T::Float, "8", "", "From 1 to 32; each stores 12 bytes a particle"}, Vary::Constant),
     {"taper", T::Float, "1", "", "The share of the width that is lost by the tail"},
-    {"tailColor", T::Color, "1 1 1 0", "", "A factor on the colour at the tail"}},
-   {MOTE_PAINT, F::Position, F::Age}, {}, Suits::Moving, SideEffect::Draws, "points"};
+    {"tailColor", T::Color, "1 1 1 0", "", "A factor on the colour at the tail"},
+    kStripNormal, kSmooth, kRepeatEvery,
+    added_in(2, {"lingers", T::Bool, "true", "", "Once its particle has died, it runs out over its `duration`", Vary::Constant}),
+    compile_time(keyword("head", kUnset, "round|flat",
+      "By default `round`, which reaches half its width ahead, unless `repeat` fits the image to its length"), Vary::Constant)},
+   {MOTE_PAINT, F::Position, F::Age, F::End, F::Cap, F::Corners}, {}, Suits::Moving, SideEffect::Draws, "points"};
+
+inline constexpr OpInfo kBentTrailPoint =
+  {Op::BentTrailPoint, "BentTrailPoint", Stage::Inserted,
+   "As TrailPoint, for a particle that was at `corner` when `time` of its step had passed.",
+   {{"slot"}, {"slots"}, {"interval"}, {"point", T::Vec3}, {"time"}, {"corner", T::Vec3}},
+   {F::AgeBefore, F::Age, F::StartPosition, F::Position}, {F::Result3}};
+
+inline constexpr OpInfo kRing =
+  {Op::Ring, "Ring", Stage::Draw, "Draws each particle as the band between two circles: a ring, disc, cone, cylinder or arc. `size` is the outer one's diameter.",
+   {{"segments", T::Float, "32", "", "Straight pieces, from 1 to 256", Vary::Constant},
+    {"innerRadius", T::Float, kUnset, "m", "Of the circle that has the image's top; by default a quarter of the size"},
+    {"height", T::Float, "0", "m", "Of the inner circle, along `normal`"},
+    {"outerHeight", T::Float, "0", "m", "Of the outer one"},
+    {"arc", T::Float, "360", "°", "Anticlockwise from `up`; negative goes clockwise"},
+    {"arcFade", T::Vec2, "0", "°", "Over which it fades in at its start, and out at its end"},
+    {"aspect", T::Float, "1", "", "Width / height of the circles"},
+    {"normal", T::Vec3, kUnset, "", "Its axis. By default up, or with `up` given, as nearly at the camera as it can"},
+    {"up", T::Vec3, kUnset, "", "Where it starts, before `rotation`"},
+    {"faceCamera", T::Bool, "false", "", "Instead of `normal` and `up`: it is turned as a Billboard is", Vary::Constant},
+    {"innerColor", T::Color, "1 1 1 1", "", "A factor on the colour at the inner circle"},
+    {"outerColor", T::Color, "1 1 1 1", "", "And at the outer one"},
+    kRepeat, kScroll},
+   {MOTE_PAINT, F::Position, F::Size, F::Rotation}, {}, Suits::Moving, SideEffect::Draws, "values"};
 
 inline constexpr OpInfo kBeam =
   {Op::Beam, "Beam", Stage::Draw, "Draws each particle as a bolt between two points. An emitter's beams share their random path.",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "vm/src/program/drawing.hpp"
 #include "vm/src/program/fusion.hpp"
 
 namespace mote::vm {
@@ -43,12 +44,23 @@ KnownChannels find_known_channels(std::span<const std::string_view> names) {
   return known;
 }
 
-void survey_emitter(Emitter& emitter) {
+TrailFacts find_trail(const Program& program, const Emitter& emitter) {
+  const std::span<const Instruction> draw = emitter.stream(Stream::Draw);
+  const auto trail = std::ranges::find(draw, Op::Trail, &Instruction::op);
+  if (trail == draw.end()) return {};
+  const std::uint32_t slots = trail_shape(program, *trail).slots;
+  const Operand duration = trail->operands[input_offset(op_info(Op::Trail), "duration")];
+  return {slots <= emitter.known.trail_points ? slots : 0, program.constants[duration.index],
+          describe_drawing(program, *trail).lingers};
+}
+
+void survey_emitter(const Program& program, Emitter& emitter) {
   const auto has = [&](Stream stream, Op op) {
     return std::ranges::count(emitter.stream(stream), op, &Instruction::op) != 0;
   };
   find_drawn_channels(emitter);
   emitter.known = find_known_channels(emitter.channels);
+  emitter.trail = find_trail(program, emitter);
   emitter.emits = has(Stream::Update, Op::Emit);
   emitter.collides = std::ranges::any_of(
       emitter.stream(Stream::Update),
@@ -61,7 +73,7 @@ void survey_emitter(Emitter& emitter) {
 }  // namespace
 
 void survey(Program& program) {
-  for (Emitter& emitter : program.emitters) survey_emitter(emitter);
+  for (Emitter& emitter : program.emitters) survey_emitter(program, emitter);
 }
 
 }  // namespace mote::vm

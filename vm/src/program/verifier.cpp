@@ -154,6 +154,27 @@ class StreamVerifier {
                                                         : "a drawn mesh has too many triangles";
   }
 
+  static Fault check_points(std::size_t operands, std::size_t least) {
+    return operands % 3 == 0 && operands / 3 >= least ? nullptr : "an instruction lacks its points";
+  }
+
+  // Each corner is a point and a time.
+  static Fault check_trail(const Instruction& trail, std::size_t repeated) {
+    const std::size_t cap = trail.operands[input_offset(op_info(Op::Trail), "cap")].index;
+    const std::size_t corners = trail.operands[input_offset(op_info(Op::Trail), "corners")].index;
+    if (cap != 0 && cap != kImageCap && cap != kRoundCap) return "a Trail's cap is unknown";
+    if (corners > kMaxTrailCorners) return "a Trail has too many corners";
+    const std::size_t samples = repeated - std::min(repeated, 4 * corners);
+    return samples / 3 > kMaxTrailSegments + 1 ? "a Trail has too many segments"
+                                               : check_points(samples, 2);
+  }
+
+  static Fault check_ribbon(const Instruction& ribbon) {
+    const std::size_t form = ribbon.operands[input_offset(op_info(Op::Ribbon), "form")].index;
+    return form <= static_cast<std::size_t>(RibbonForm::Sheet) ? nullptr
+                                                               : "a Ribbon's form is unknown";
+  }
+
   // What the op table cannot say. The inputs are good, and `repeated` of them follow the fixed
   // ones.
   [[nodiscard]] Fault check_own_rules(const Instruction& instruction, std::size_t repeated) const {
@@ -166,17 +187,12 @@ class StreamVerifier {
     if (repeated != 0 &&
         (info.repeated.empty() || (info.stage == Stage::Draw && info.repeated == "values")))
       return "an instruction has too many operands";
-    const auto check_points = [&](std::size_t least) -> Fault {
-      return repeated % 3 == 0 && repeated / 3 >= least ? nullptr
-                                                        : "an instruction lacks its points";
-    };
     switch (instruction.op) {
       case Op::Emit: return check_emit(instruction, repeated);
       case Op::Mesh: return check_drawn_mesh(instruction);
-      case Op::Bounds: return check_points(1);
-      case Op::Trail:
-        return repeated / 3 > kMaxTrailSegments + 1 ? "a Trail has too many segments"
-                                                    : check_points(2);
+      case Op::Bounds: return check_points(repeated, 1);
+      case Op::Ribbon: return check_ribbon(instruction);
+      case Op::Trail: return check_trail(instruction, repeated);
       case Op::Collide:
         return repeated == 4 * surfaces_ ? nullptr
                                          : "a Collide does not give a material for each surface";

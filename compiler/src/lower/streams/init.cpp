@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "compiler/src/lower/draw/strips.hpp"
 #include "compiler/src/lower/streams/birth.hpp"
 
 namespace mote::compiler {
@@ -131,6 +132,10 @@ void lower_init(EmitterLowering& emitter, const Family& family) {
   BirthEnvironment environment(emitter, family, birthplace);
   fields[ParticleField::Variant] = {pick_variant(environment)};
   lower_items(environment);
+  if (emitter.source.has(Op::Ribbon)) {
+    const Values offset = environment.placement().stored_vector(fields[ParticleField::Position]);
+    keep_sheet_edges(environment, builder.each(Op::Add, {offset, birthplace.position}));
+  }
   builder.location = emitter.ir.location;
   for (const ParticleField field : {ParticleField::Position, ParticleField::Velocity})
     fields[field] = environment.placement().stored_vector(fields[field]);

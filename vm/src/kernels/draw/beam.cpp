@@ -29,6 +29,12 @@ struct Path {
   glm::vec3 operator[](std::size_t joint) const {
     return {rows[0][joint], rows[1][joint], rows[2][joint]};
   }
+  // Metres along it from one joint to a later one.
+  [[nodiscard]] float metres(std::size_t first, std::size_t last) const {
+    float sum = 0;
+    for (; first < last; ++first) sum += glm::distance((*this)[first], (*this)[first + 1]);
+    return sum;
+  }
   void set(std::size_t joint, const glm::vec3& point) {
     for (glm::length_t axis = 0; axis < 3; ++axis) rows[axis][joint] = point[axis];
   }
@@ -39,6 +45,12 @@ struct Sheet {
   float cos = 1;
   float sin = 0;
   float weight = 1;
+};
+
+// Where a fork leaves the trunk.
+struct Root {
+  glm::vec3 point;
+  float along;  // metres of trunk before it
 };
 
 float roll(std::uint32_t key, std::uint32_t draw) {
@@ -123,7 +135,7 @@ std::span<const Sheet> make_sheets(std::uint32_t count, std::array<Sheet, kMaxBe
 
 class Bolts {
  public:
-  Bolts(const Machine& machine, OperandCursor cursor)
+  Bolts(const Machine& machine, const Instruction& instruction, OperandCursor cursor)
       : machine_(machine),
         widths_(cursor.real()),
         repeats_(cursor.real()),
@@ -135,6 +147,7 @@ class Bolts {
         rates_(cursor.real()),
         tapers_(cursor.real()),
         fork_lengths_(cursor.real()),
+        values_(machine, instruction, machine.binding.program->looks[cursor.rest()->index]),
         paints_(machine, cursor),
         keys_(cursor.real()),
         salt_(cursor.immediate()),
@@ -181,11 +194,25 @@ class Bolts {
     // It fades in, since a square end would show as an edge across the trunk.
     const float to_full_strength = held(trunk_width / glm::distance(root, fork_[1]), 0, 0.5F);
     fork_.set(0, glm::mix(root, fork_[1], to_full_strength));
-    write(lane, fork_, shape_.fork_segments, 0.6F * trunk_width, 1, &root);
+    const Root start = {root, values_.measures()
+                                  ? trunk_.metres(0, joint) + glm::distance(trunk_[joint], root)
+                                  : 0};
+    write(lane, fork_, shape_.fork_segments, 0.6F * trunk_width, 1, &start);
+  }
+
+  // For the joints of a vector that are about to be added. Returns how far along the next one is.
+  float put_path_values(std::size_t lane, const Path& path, std::uint32_t first,
+                        std::uint32_t segments, float along) const {
+    const StripWriter& strips = *machine_.drawing.target->strips;
+    for (std::uint32_t joint = first; joint < first + kLanes && joint <= segments; ++joint) {
+      put_values(strips, strips.waiting + joint - first, values_, lane, along);
+      if (joint < segments) along += path.metres(joint, joint + 1);
+    }
+    return along;
   }
 
   void write(std::size_t lane, const Path& path, std::uint32_t segments, float width, float taper,
-             const glm::vec3* root = nullptr) const {
+             const Root* root = nullptr) const {
     const auto paint = std::bit_cast<std::array<float, 4>>(paints_[lane]);
     const float scale = drawn_scale(machine_, lane);
     const Float3 offset = splat3(drawn_position(machine_, lane, glm::vec3(0)));
@@ -206,8 +233,15 @@ class Bolts {
                     splat(sheet.sin)},
                    count);
       };
-      if (root != nullptr) add(splat3(*root), zero(), kFaintest, true, 1);
+      float along = 0;
+      if (root != nullptr) {
+        const StripWriter& strips = *machine_.drawing.target->strips;
+        put_values(strips, strips.waiting, values_, lane, root->along);
+        add(splat3(root->point), zero(), kFaintest, true, 1);
+        along = root->along + glm::distance(root->point, path[0]);
+      }
       for (std::uint32_t first = 0; first <= segments; first += kLanes) {
+        if (values_.count() != 0) along = put_path_values(lane, path, first, segments, along);
         add(path.at(first),
             hn::Iota(kFloats, static_cast<float>(first)) / splat(static_cast<float>(segments)), 1,
             first == 0 && root == nullptr, segments + 1 - first);
@@ -227,6 +261,7 @@ class Bolts {
   Lanes rates_;
   Lanes tapers_;
   Lanes fork_lengths_;
+  JointValues values_;
   PaintReader paints_;
   Lanes keys_;
   std::uint32_t salt_;
@@ -239,7 +274,7 @@ class Bolts {
 };
 
 void beam(Machine& machine, const Instruction& instruction) {
-  Bolts bolts(machine, {machine, instruction});
+  Bolts bolts(machine, instruction, {machine, instruction});
   Shown* shown = machine.drawing.shown;
   for (const Member& member : machine.binding.members) {
     for (std::size_t lane = member.first; lane < member.first + member.count; ++lane)

@@ -3,6 +3,7 @@
 #define HWY_TARGET_INCLUDE "vm/src/kernels/simulate/extent.cpp"
 #include <hwy/foreach_target.h>
 
+#include "vm/src/interpreter/page_walk.hpp"
 #include "vm/src/kernels/simd/bounds-inl.hpp"
 #include "vm/src/kernels/simd/kernel-inl.hpp"
 
@@ -121,19 +122,36 @@ HWY_INLINE Float3 trail_point(Float slot, Float slots, Float interval, const Flo
   return select(sample > floor(age_before / interval), start + (end - start) * share, point);
 }
 
+// The same, by way of a corner that it turned `time` seconds into the step. That is 0 if it did
+// not.
+HWY_INLINE Float3 bent_trail_point(Float slot, Float slots, Float interval, const Float3& point,
+                                   Float time, const Float3& corner, Float age_before, Float age,
+                                   const Float3& start, const Float3& end) {
+  const Float sample = slot + slots * floor((floor(age / interval) - slot) / slots);
+  const Float into = sample * interval - age_before;
+  const Mask is_before = into < time;
+  const Float3 from = select(is_before, start, corner);
+  const Float share =
+      clamp(select(is_before, into / time, (into - time) / (age - age_before - time)), 0, 1);
+  return select(sample > floor(age_before / interval),
+                from + (select(is_before, corner, end) - from) * share, point);
+}
+
 // A newborn's step began at its birth.
-void look_back(const Machine& machine, Operand lag_operand, Operand dt_operand, Rows to) {
+void look_back(Machine& machine, Rows to) {
   const Emitter& emitter = machine.code();
   const KnownChannels& known = emitter.known;
   const std::size_t named = emitter.channels.size();
   const Rows page = machine.channels();
-  const Reader<Float> lags(machine, &lag_operand);
-  const Reader<Float> dts(machine, &dt_operand);
+  const Reader<Float> lags(machine, &kLagInput);
+  const Reader<Float> dts(machine, &kDtInput);
+  float* const stepped_ages = machine.write_row(kSteppedAgeInput);
   for (std::size_t channel = 3; channel < named && page.first != to.first; ++channel)
     std::copy_n(page.row(channel), pad_row(machine.count), to.row(channel));
   for (std::size_t lane = 0; lane < machine.count; lane += kLanes) {
     const Float age = hn::LoadU(kFloats, page.row(known.age) + lane);
     const Float share = clamp(lags.at(lane) / min(age, dts.at(lane)), 0, 1);
+    hn::Store(age, kFloats, stepped_ages + lane);
     hn::Store(max(age - lags.at(lane), zero()), kFloats, to.row(known.age) + lane);
     for (std::size_t saved = 0; saved < emitter.saved_channels; ++saved) {
       const std::size_t channel = saved < 3 ? saved : known.rotation;
@@ -152,6 +170,7 @@ void add_kernels(KernelTable& table) {
   table.measure = measure;
   table.look_back = look_back;
   lift<Op::TrailPoint, trail_point>(table);
+  lift<Op::BentTrailPoint, bent_trail_point>(table);
 }
 
 }  // namespace
