@@ -99,8 +99,15 @@ class Collector {
   void add(Afterimage& flashes) {
     const Effect& effect = storage_.effect_of(flashes.instance());
     EmitterState& emitter = flashes.emitter();
-    if (!effect.plans[emitter.index].hidden)
-      add(effect, emitter.index, flashes.instance(), emitter, emitter.cohort, flashes.rows());
+    if (effect.plans[emitter.index].hidden || (flashes.lasts && flashes.instance().asleep)) return;
+    if (!flashes.lasts)
+      return add(effect, emitter.index, flashes.instance(), emitter, emitter.cohort,
+                 flashes.rows());
+    // Any emitter's draw stream can take kTickLanes at once.
+    for (std::uint32_t done = 0; done < emitter.cohort.pages.live; done += vm::kTickLanes) {
+      add(effect, emitter.index, flashes.instance(), emitter, emitter.cohort,
+          flashes.rows().from(done), std::min(emitter.cohort.pages.live - done, vm::kTickLanes));
+    }
   }
 
   ItemList finish() {
@@ -132,20 +139,23 @@ class Collector {
                             is_seen(storage_.scenery.rooms, rooms_, instance, code, cohort));
   }
 
-  // The particles are in the cohort's pages, unless `rows` is set.
+  // The particles are in the cohort's pages, unless `rows` is set. Those may be so many `remains`.
   HWY_INLINE void add(const Effect& effect, std::size_t index, Instance& instance,
-                      EmitterState& emitter, const Cohort& cohort, vm::Rows rows = {}) {
+                      EmitterState& emitter, const Cohort& cohort, vm::Rows rows = {},
+                      std::uint32_t remains = 0) {
     const EmitterPlan& plan = effect.plans[index];
     const vm::Emitter& code = effect.program.emitters[index];
     if (!is_shown(instance, code, cohort)) return;
     Seen& seen = seen_[boxes_.count];
     seen.particles.set(storage_.pools, code, instance, emitter, cohort, outlook_);
     if (seen.particles.count == 0) return;
+    seen.particles.placement.remains = remains != 0;
+    if (remains != 0) seen.particles.count = remains;
     if (rows.first != nullptr) {
       seen.particles.rows = rows.first;
       seen.particles.stride_or_page = rows.stride;
     }
-    if (plan.lights != 0 && !cohort.shares() && !options_.casters_only)
+    if (plan.lights != 0 && !cohort.shares() && remains == 0 && !options_.casters_only)
       lights_.add(effect, index, seen.particles);
     if (plan.drawings.empty()) return;
     seen.plan = &plan;
@@ -197,6 +207,7 @@ class Collector {
     volume_.measure(boxes_, extents_.data());
     for (std::size_t index = 0; index < boxes_.count; ++index) {
       for (DrawPlan& drawing : seen_[index].plan->drawings) {
+        if (seen_[index].particles.placement.remains && !drawing.lingers) continue;
         if (!options_.casters_only || drawing.look->casts_shadow)
           add_item(seen_[index], drawing, extents_[index]);
       }
