@@ -73,6 +73,13 @@ TEST(Diagnostics, Drawing) {
       {emitter("<Trail segments='§33'/>"), "32"},
       {emitter("<Trail duration='§0'/>"), "at least 0.001"},
       {emitter("<Beam to='1' sheets='§9'/>"), "8"},
+      {emitter("<Ring segments='§257'/>"), "from 1 to 256"},
+      {emitter("<Ring faceCamera='true' up='§0 1 0'/>"), "give this or faceCamera"},
+      {emitter("<Ribbon smooth='§17'/>"), "from 1 to 16"},
+      {emitter("<Trail repeat='2' repeatEvery='§1'/>"), "give this or repeat"},
+      {emitter("<Trail head='§pointed'/>"), "round"},
+      {emitter("<Ribbon to='§0 1 0'/>"), "needs both from and to"},
+      {emitter("<Ribbon from='0' to='0 1 0' width='§1'/>"), "a sheet lies between"},
       {emitter("<§Variant weight='0'/>"), "at least one must be above 0"},
       {emitter("<Variant><§Billboard/></Variant>"), "belongs outside"},
   });

@@ -53,7 +53,12 @@ Drawn::Drawn(World& world, const Camera& camera, const BuildOptions& options) {
         break;
       case RecordKind::Strip:
         strip_block = *block;
-        std::ranges::copy(memory.records<StripRecord>(*block), std::back_inserter(segments));
+        for (const auto& segment : memory.records<StripRecord>(*block)) {
+          segments.push_back(segment);
+          segment_paints.push_back(strip_vertex(segment.indices[5]).paint);
+          for (const std::uint32_t index : segment.indices)
+            corners.push_back(point(strip_vertex(index).position));
+        }
         break;
       case RecordKind::Decal:
         std::ranges::copy(memory.records<DecalRecord>(*block), std::back_inserter(decals));
@@ -72,10 +77,6 @@ Drawn::Drawn(World& world, const Camera& camera, const BuildOptions& options) {
       corners.push_back(point(quad.center) + point(quad.right) * side.x + point(quad.up) * side.y);
     }
   }
-  for (const StripRecord& segment : segments) {
-    for (const std::uint32_t index : segment.indices)
-      corners.push_back(point(strip_vertex(index).position));
-  }
 }
 
 std::vector<Strip> Drawn::strips() const {
@@ -91,7 +92,7 @@ std::vector<Strip> Drawn::strips() const {
   const auto joint = [&](std::uint32_t top, std::uint32_t bottom) {
     const glm::dvec3 a = point(strip_vertex(top).position);
     const glm::dvec3 b = point(strip_vertex(bottom).position);
-    return Joint{(a + b) / 2.0, a - b, strip_vertex(top)};
+    return Joint{(a + b) / 2.0, a - b, strip_vertex(top), strip_vertex(bottom), top};
   };
   std::vector<Strip> found;
   for (std::size_t i = 0; i < quadruples.size(); ++i) {

@@ -23,6 +23,8 @@ struct Joint {
   glm::dvec3 center;
   glm::dvec3 across;  // from edge to edge
   StripVertex top;
+  StripVertex bottom;
+  std::uint32_t index;  // of the top
 };
 using Strip = std::vector<Joint>;
 
@@ -43,11 +45,12 @@ struct Drawn {
   }
 
   tools::GrowingFrame memory;
-  HeaderBlock strip_block;        // the last; all must have as many values
+  HeaderBlock strip_block;        // the last; `strips` needs all to have as many values
   std::vector<QuadRecord> quads;  // small billboards too
   std::vector<MeshRecord> meshes;
   std::vector<DecalRecord> decals;
   std::vector<StripRecord> segments;
+  std::vector<Paint> segment_paints;
   std::vector<glm::dvec3> corners;  // of all the above, from the camera
 };
 

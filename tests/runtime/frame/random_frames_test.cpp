@@ -55,8 +55,7 @@ std::vector<Paint> paints_of(const Drawn& drawn) {
   std::vector<Paint> paints;
   for (const QuadRecord& quad : drawn.quads) paints.push_back(quad.paint);
   for (const MeshRecord& mesh : drawn.meshes) paints.push_back(mesh.paint);
-  for (const StripRecord& segment : drawn.segments)
-    paints.push_back(drawn.strip_vertex(segment.indices[5]).paint);
+  paints.insert(paints.end(), drawn.segment_paints.begin(), drawn.segment_paints.end());
   return paints;
 }
 

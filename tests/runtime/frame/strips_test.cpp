@@ -17,7 +17,7 @@ const std::string kInARow = "<Init name='position.x' value='id / 100'/>";
 
 TEST(Ribbon, RunsThroughEveryPageInOrderOfBirthWithTwoVerticesAtEachJoint) {
   const Drawn drawn(burst(3000, kInARow + "<Ribbon width='2' blend='additive'/>"));
-  EXPECT_EQ(drawn.frame().report().vertex_bytes, 80U * 3000);
+  EXPECT_EQ(drawn.frame().report().vertex_bytes, 2 * sizeof(StripVertex) * 3000);
   EXPECT_EQ(drawn.frame().report().index_bytes, 24U * 2999);
   const std::vector<Strip> strips = drawn.strips();
   ASSERT_EQ(strips.size(), 1U);
@@ -56,8 +56,11 @@ TEST(Strips, StayFiniteAndKeepTheirWidthAtZeroLengthAndEndOn) {
       "<Ribbon/>",
       "<Init name='position.z' value='-id'/><Ribbon/>",
       "<Init name='position.x' value='mod(id, 2)'/><Ribbon/>",  // it doubles back
-      "<Trail taper='0'/>",
-      "<InitVelocity velocity='0 0 -3'/><Trail taper='0'/>",
+      "<Trail taper='0' head='flat'/>",
+      "<InitVelocity velocity='0 0 -3'/><Trail taper='0' head='flat'/>",
+      "<Init name='position.z' value='-id'/><Ribbon smooth='3'/>",
+      "<Init name='position.y' value='id'/><Ribbon normal='0 1 0'/>",
+      "<Trail taper='0' head='flat' smooth='2' normal='0 0 1'/>",
       "<Beam to='0' segments='4' sheets='5' jitter='0.5'/>",
       "<Beam to='0 0 -9' segments='4' sheets='5'/>"};
   for (const std::string& ops : cases) {
@@ -73,6 +76,34 @@ TEST(Strips, StayFiniteAndKeepTheirWidthAtZeroLengthAndEndOn) {
           EXPECT_NEAR(glm::length(joint.across), 2, 1e-5);
         }
       }
+    }
+  }
+}
+
+TEST(Strips, OfAMirroredInstanceAreMirrorImages) {
+  const std::string flying =
+      "<InitVelocity velocity='vec3(2, id, 0)'/><InitRotation rotation='20'/>";
+  for (const std::string op :
+       {"<Ribbon/>", "<Ribbon normal='1 0 2' smooth='2'/>", "<Ribbon from='1 0 0' to='1 2 3'/>",
+        "<Trail/>", "<Trail normal='0 0 1'/>", "<Ring normal='1 0 2' arc='100' repeat='1'/>"}) {
+    SCOPED_TRACE(op);
+    const auto vertices = [&](bool mirrored) {
+      Playback playback(burst(3, flying + op), kWholeSteps, {.mirrored = mirrored});
+      std::vector<std::pair<dvec3, std::array<float, 2>>> all;
+      for (const Strip& strip : Drawn(playback.run(1).world).strips()) {
+        for (const Joint& joint : strip)
+          all.emplace_back(point(joint.top.position) * dvec3(mirrored ? -1 : 1, 1, 1),
+                           joint.top.uv);
+      }
+      return all;
+    };
+    const auto mirrored = vertices(true);
+    ASSERT_FALSE(mirrored.empty());
+    for (const auto& plain : vertices(false)) {
+      EXPECT_TRUE(std::ranges::any_of(mirrored, [&](const auto& each) {
+        return distance(each.first, plain.first) < 1e-4 &&
+               std::abs(each.second[0] - plain.second[0]) < 1e-4;
+      }));
     }
   }
 }
@@ -96,7 +127,7 @@ TEST(Trail, FollowsThePathForItsDurationAtAnyFrameRate) {
   for (const double fps : {20, 60, 240}) {
     Playback playback(burst(1,
                             "<InitVelocity velocity='1 10 0'/><ForceField force='0 -10 0'/><Trail "
-                            "duration='0.8' segments='8'/>"));
+                            "duration='0.8' segments='8' head='flat'/>"));
     for (int step = 1; step <= 12; ++step) {
       const double age = 0.15 * step;
       const std::vector<Strip> strips = Drawn(playback.run(0.15, fps).world).strips();
@@ -115,9 +146,10 @@ TEST(Trail, FollowsThePathForItsDurationAtAnyFrameRate) {
 }
 
 TEST(Trail, TapersAndFadesToItsTail) {
-  Playback playback(burst(1,
-                          "<InitVelocity velocity='4 0 0'/><InitColor color='1 0.5 1'/><Trail "
-                          "duration='1' width='2' taper='0.5' tailColor='0 1 1 0.5'/>"));
+  Playback playback(
+      burst(1,
+            "<InitVelocity velocity='4 0 0'/><InitColor color='1 0.5 1'/><Trail "
+            "duration='1' width='2' taper='0.5' tailColor='0 1 1 0.5' head='flat'/>"));
   const Strip strip = Drawn(playback.run(2).world).strips().at(0);
   for (const Joint& joint : strip) {
     const double share = (8 - joint.center.x) / 4;
@@ -128,9 +160,10 @@ TEST(Trail, TapersAndFadesToItsTail) {
 }
 
 TEST(Trail, StartsAtEachParticlesOwnBirthplaceUnderAMovingInstance) {
-  Playback playback(emitter(
-      "<Spawn rate='7'/><InitVelocity velocity='0 0 3'/><KillAge age='0.9'/><Trail duration='1'/>",
-      "", "up='z'"));
+  Playback playback(
+      emitter("<Spawn rate='7'/><InitVelocity velocity='0 0 3'/><KillAge age='0.9'/><Trail "
+              "duration='1' head='flat' lingers='false'/>",
+              "", "up='z'"));
   playback.instance_velocity = {10, 0, 0};
   const std::vector<Particle> particles = playback.run(2.1).particles();
   const std::vector<Strip> strips = Drawn(playback.world).strips();
@@ -145,7 +178,7 @@ TEST(Trail, StartsAtEachParticlesOwnBirthplaceUnderAMovingInstance) {
 TEST(Trail, FollowsTheInstanceInALocalEmitter) {
   Playback playback(
       "<Effect><Emitter space='local'><Burst count='1'/><InitVelocity velocity='0 4 0'/><Trail "
-      "duration='0.25'/></Emitter></Effect>");
+      "duration='0.25' head='flat'/></Emitter></Effect>");
   playback.instance_velocity = {10, 0, 0};
   const Strip strip = Drawn(playback.run(0.5).world).strips().at(0);
   EXPECT_WITHIN(strip.front().center, dvec3(5, 2, 0), 1e-4);

@@ -93,7 +93,7 @@ TEST(FastPaths, EveryStageOfARealEffectRunsForManyInstancesAtOnce) {
   Watched crowd(steady(
       "<InitRotation spin='-90 .. 90'/><Turbulence magnitude='heat'/><SizeAge size='0: 1; 1: 2'/>"
       "<Billboard tiles='2 2' crossFade='true'/><Billboard blend='additive'/><Streak/>"
-      "<Trail segments='2'/><Ribbon/><Light radius='heat'/>"));
+      "<Trail segments='2' lingers='false'/><Ribbon/><Light radius='heat'/>"));
   const std::vector<Call> calls = crowd.calls(40);
   for (const auto& [op, uses] :
        {std::pair(Op::Spawn, 1U),
