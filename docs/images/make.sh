@@ -103,4 +103,4 @@ examples recipes.md 6 7
 "$mote" render kinds.xml --time 3 --size 1320x400 --background '#181c24' \
   --eye 0,6,30 --look 0,2.4,0 --fov 12.4 -o kinds.png
 "$mote" render strips.xml --time 1 --size 1320x300 --background '#181c24' \
-  --eye 0,0,30 --look 0,0,0 --fov 6.4 -o strips.png
+  --eye 0,0,30 --look 0,0,0 --fov 6.8 -o strips.png

@@ -46,7 +46,8 @@ void sort_remains(const vm::Emitter& code, vm::Rows rows, std::uint32_t count) {
     const auto bits = [&](std::uint32_t row) {
       return std::bit_cast<std::uint32_t>(rows.row(std::min(row, since))[static_cast<int>(lane)]);
     };
-    return std::array{~bits(since), ~bits(age), bits(0), bits(1), bits(2)};
+    return std::array{~bits(since), ~bits(age), bits(0),
+                      bits(1),      bits(2),    static_cast<std::uint32_t>(lane)};
   };
   const std::span<float> order(rows.row(since + 1), count);
   for (std::uint32_t lane = 0; lane < count; ++lane) order[lane] = static_cast<float>(lane);
@@ -111,6 +112,24 @@ double outlast_instance(const Storage& storage, Instance& ended, double dt) {
   return passed;
 }
 
+// For an emitter that no longer ticks, since drawing may read what its tick stream works out.
+void tick_copy(WorldState& world, Afterimage& remains) {
+  Instance& copy = remains.instance();
+  const Effect& effect = world.storage.effect_of(copy);
+  const std::uint8_t index = remains.emitter().index;
+  if (effect.program.emitters[index].ticks_only_births) return;
+  vm::Member member{};
+  set_member(member, effect, index, copy, remains.emitter());
+  member.key = copy.key;
+  const double clock = clock_at(copy, effect.program, copy.stepped_to);
+  const vm::Tick tick = {
+      .from = clock, .to = clock, .step_end = clock, .round = copy.round, .spawning = false};
+  vm::Ticking ticking = {&tick};
+  Worker& worker = world.workers.first();
+  worker.interpreter.bind(effect.program, index, effect.counts_of(worker.index));
+  worker.interpreter.tick({&member, 1}, &ticking);
+}
+
 }  // namespace
 
 void add_to_remains(const Step& step) {
@@ -161,6 +180,8 @@ void age_remains(WorldState& world, double dt) {
     const auto passed =
         static_cast<float>(instance != nullptr ? follow_instance(storage, remains, *instance)
                                                : outlast_instance(storage, copy, dt));
+    if (instance == nullptr || instance->is_quiet(remains.emitter().index))
+      tick_copy(world, remains);
     const vm::Emitter& code = code_of(storage, remains);
     std::uint32_t& count = remains.emitter().cohort.pages.live;
     const std::span<float> gone(remains.rows().row(code.channel_count()), count);

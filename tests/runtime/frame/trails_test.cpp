@@ -237,6 +237,14 @@ TEST(DeadTrail, KeepsWhatItsParticleWasLastSetTo) {
   EXPECT_NEAR(color_of(Drawn(playback.wait(1.3).world).strips().at(0)[0].top.paint).r, 1, 0.01);
 }
 
+TEST(DeadTrail, ItsOwnAttributesGoOnWithTheTime) {
+  for (const std::string other : {"", "<Emitter><Burst count='1' time='5'/></Emitter>"}) {
+    std::string xml = mortal("", "repeat='0' scroll='time * time / 4'");
+    Playback playback(xml.insert(xml.rfind('<'), other));
+    EXPECT_NEAR(Drawn(playback.wait(1.3).world).strips().at(0)[0].top.uv[0], 0.5 + 1.69 / 4, 1e-4);
+  }
+}
+
 TEST(DeadTrail, IsThereAfterAPrewarm) {
   Playback playback(mortal(kLater), kWholeSteps, {.prewarm = 1.2F});
   EXPECT_NEAR(Drawn(playback.wait(0.1).world).strips().at(0).back().center.x, 3.2, 1e-3);
