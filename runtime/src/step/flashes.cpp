@@ -41,6 +41,9 @@ void recall(WorldState& world, Instance& instance, EmitterState& emitter) {
   member.key = instance.key;
   const vm::Surroundings around = {.scene = &world.scenery.colliders.scene(), .catching_up = true};
   worker.interpreter.bind(effect.program, emitter.index, effect.counts_of(worker.index));
+  // A trail's pages are short, and how short must not show in a frame.
+  const std::uint32_t most =
+      code.trail.slots != 0 ? vm::kTickLanes : std::min(kMostFlashes, code.lanes);
   Afterimage* kept = nullptr;
   for (vm::BatchRef at = first; at != vm::BatchRef::None; at = worker.flashes.at(at).link()) {
     vm::Batch& logged = worker.flashes.at(at);
@@ -50,9 +53,9 @@ void recall(WorldState& world, Instance& instance, EmitterState& emitter) {
     for (std::uint32_t done = 0; done < count;) {
       if (kept == nullptr || kept->emitter().cohort.pages.live == kept->stride ||
           kept->emitter().cohort.place != place) {
-        kept = world.afterimages.add(
-            effect, instance, emitter,
-            static_cast<std::uint32_t>(std::min<std::uint64_t>({left, kMostFlashes, code.lanes})));
+        kept =
+            world.afterimages.add(effect, instance, emitter,
+                                  static_cast<std::uint32_t>(std::min<std::uint64_t>(left, most)));
         if (kept == nullptr) return;
       }
       Cohort& cohort = kept->emitter().cohort;
