@@ -251,8 +251,13 @@ TEST(DeadTrail, IsThereAfterAPrewarm) {
 }
 
 TEST(DeadTrail, OfAParticleThatHadFadedOutTakesNoSegments) {
-  EXPECT_TRUE(
-      Drawn(Playback(mortal("<AlphaAge alpha='0: 1; 1: 0'/>")).wait(1.1).world).segments.empty());
+  const auto after = [](const std::string& ops) {
+    return Drawn(Playback(mortal(ops)).wait(1.1).world);
+  };
+  EXPECT_EQ(after("<AlphaAge alpha='0: 1; 1: 0'/>").frame().report().layers_needed, 0U);
+  EXPECT_TRUE(after("<Set name='color.a' value='max(0.5 - age, 0)'/>").segments.empty());
+  EXPECT_FALSE(after("<AlphaAge alpha='max(1 - age / 2, 0)'/>").segments.empty());
+  EXPECT_FALSE(after("<AlphaAge alpha='0: 1; 1: 0'/><KillIf test='age > 0.8'/>").segments.empty());
 }
 
 TEST(DeadTrail, OfALargeBurstIsDrawnWhole) {

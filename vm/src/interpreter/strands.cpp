@@ -4,6 +4,7 @@
 #include <bit>
 #include <glm/geometric.hpp>
 #include <span>
+#include <utility>
 
 namespace mote::vm {
 namespace {
@@ -19,8 +20,20 @@ std::uint64_t Strands::key_of(std::uint32_t lane) const {
 
 std::uint32_t Strands::end_of_run(std::uint32_t lane, std::uint32_t end) const {
   const std::uint64_t key = key_of(lane);
-  while (++lane < end && key_of(lane) == key) {
+  if (++lane < end && key_of(lane) != key) return lane;
+  // Whole blocks first, which the compiler compares a vector at a time.
+  constexpr std::size_t kBlock = 32;
+  const auto strand = static_cast<std::uint32_t>(key);
+  const auto teleports = static_cast<std::uint32_t>(key >> 32);
+  for (; lane + kBlock <= end; lane += kBlock) {
+    std::uint32_t differences = 0;
+    for (std::size_t at = 0; at < kBlock; ++at) {
+      differences |= (std::bit_cast<std::uint32_t>(lanes.strand[lane + at]) ^ strand) |
+                     (std::bit_cast<std::uint32_t>(lanes.teleports[lane + at]) ^ teleports);
+    }
+    if (differences != 0) break;
   }
+  while (lane < end && key_of(lane) == key) ++lane;
   return lane;
 }
 
@@ -66,16 +79,17 @@ Strands::Strand* Strands::find_or_add(std::uint64_t key) {
 // Every pass sums the same steps in the same order, so a strand's newest is at exactly its length.
 // Leaves the metres from its oldest in `along`.
 void Strands::walk(Strand& strand, std::uint32_t first, std::uint32_t end) {
+  const bool starts = std::exchange(strand.taken, strand.taken + end - first) == 0;
+  if (!lanes.measured) return;
   const auto point = [&](std::uint32_t lane) {
     return glm::vec3(lanes.point[0][lane], lanes.point[1][lane], lanes.point[2][lane]);
   };
-  float covered = strand.taken == 0 ? 0 : strand.covered + glm::distance(strand.last, point(first));
+  float covered = starts ? 0 : strand.covered + glm::distance(strand.last, point(first));
   lanes.along[first] = covered;
   for (std::uint32_t lane = first + 1; lane < end; ++lane)
     lanes.along[lane] = covered += lanes.step[lane];
   strand.covered = covered;
   strand.last = point(end - 1);
-  strand.taken += end - first;
 }
 
 void Strands::begin() {
@@ -151,10 +165,11 @@ Strands::Placed Strands::place(std::uint32_t first, std::uint32_t count, std::ui
     const std::uint32_t place = waiting + (alone ? joints : strand.place + strand.taken);
     walk(strand, lane, end);
     const float length = strand.length;
+    const bool measured = lanes.measured;
     for (std::size_t at = lane; at < end; ++at) {
       lanes.place[at] = static_cast<std::int32_t>(place + at - lane);
       lanes.starts[at] = 0;
-      lanes.along[at] = length - lanes.along[at];
+      lanes.along[at] = measured ? length - lanes.along[at] : 0;
       lanes.length[at] = length;
     }
     lanes.starts[lane] = starts ? 1 : 0;

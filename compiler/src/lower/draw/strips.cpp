@@ -77,6 +77,25 @@ Values implied_strip_operands(ParticleEnvironment& environment, const Node& node
                                            : effect.up());
 }
 
+// Whether its particles die only of age, and their factors have made them clear by then, however
+// long or short their lives are. What they left would cost time and show nothing.
+bool dies_unseen(ParticleEnvironment& environment, const Node& trail) {
+  EmitterLowering& emitter = environment.emitter;
+  const EmitterSource& source = emitter.source;
+  const auto blend = static_cast<Blend>(keyword_attribute(emitter.effect, trail, "blend"));
+  if ((blend != Blend::Alpha && blend != Blend::Additive) || trail.has("srcBlend") ||
+      trail.has("dstBlend") || !trail.steps.empty() || source.has(vm::Stage::Collide) ||
+      source.in_stage(vm::Stage::Kill).size() != source.ops(Op::KillAge).size())
+    return false;
+  return std::ranges::all_of(std::array{0.013F, 0.37F, 1.7F, 61.0F}, [&](float life) {
+    ParticleState dying = environment.state;
+    dying.fields[ParticleField::Age] = dying.fields[ParticleField::Life] = {constant(life)};
+    dying.fields[ParticleField::Color] = filled(4, 1);
+    const Fields shown = ParticleEnvironment(emitter, environment.builder, dying).with_factors();
+    return environment.builder.known(shown.at(ParticleField::Color)[3]) == 0.0F;
+  });
+}
+
 Values strip_attribute(ParticleEnvironment& environment, const Node& node,
                        const vm::Attribute& attribute, const Fields& fields) {
   const std::string_view name = attribute.name;
@@ -91,6 +110,7 @@ Values strip_attribute(ParticleEnvironment& environment, const Node& node,
     return drawn_vectors(environment, value_of(edge).parts);
   }
   Values written = attribute_operands(environment, node, name);
+  if (name == "lingers" && dies_unseen(environment, node)) return {constant(0)};
   if (attribute.type == vm::Type::Point) return drawn_vectors(environment, written);
   return attribute.type == vm::Type::Vec3 ? drawn_directions(environment, written) : written;
 }

@@ -13,7 +13,7 @@ namespace {
 
 // Where its operands are.
 struct RibbonAt {
-  static constexpr std::size_t kStrand = StripStyle::kOperands, kNormal = kStrand + 1,
+  static constexpr std::size_t kRepeat = 1, kStrand = StripStyle::kOperands, kNormal = kStrand + 1,
                                kFrom = kNormal + 3, kTo = kFrom + 3, kSmooth = kTo + 3,
                                kEvery = kSmooth + 1, kPaint = kEvery + 1,
                                kPosition = kPaint + kPaintOperands, kAlong = kPosition + 3,
@@ -70,10 +70,21 @@ class Ribbons {
   HWY_INLINE void read_lanes() {
     const Reader<Float> strands(machine_, operands_ + RibbonAt::kStrand);
     const Reader<Float> teleports(machine_, operands_ + RibbonAt::kTeleports);
-    auto& [xs, ys, zs] = lanes_.point;
     for (std::size_t lane = 0; lane < machine_.count; lane += kLanes) {
       hn::StoreU(strands.at(lane) + zero(), kFloats, &lanes_.strand[lane]);  // −0 is 0
       hn::StoreU(teleports.at(lane), kFloats, &lanes_.teleports[lane]);
+    }
+    const auto is_zero = [&](std::size_t operand) {
+      return operands_[operand].bank == Bank::Constant && machine_.read(operands_[operand])[0] == 0;
+    };
+    lanes_.measured =
+        values_.measures() || !is_zero(RibbonAt::kRepeat) || !is_zero(RibbonAt::kEvery);
+    if (lanes_.measured) measure_steps();
+  }
+
+  HWY_INLINE void measure_steps() {
+    auto& [xs, ys, zs] = lanes_.point;
+    for (std::size_t lane = 0; lane < machine_.count; lane += kLanes) {
       const Float3 point = middle(lane);
       hn::StoreU(point.x, kFloats, &xs[lane]);
       hn::StoreU(point.y, kFloats, &ys[lane]);
