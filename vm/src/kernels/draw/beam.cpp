@@ -60,10 +60,10 @@ float roll(std::uint32_t key, std::uint32_t draw) {
 // The unit disc at right angles to a line.
 class Disc {
  public:
-  explicit Disc(const glm::vec3& along) : axis(vm::unit_or(along, {0, 1, 0})) {
-    const glm::vec3 other = std::abs(axis.y) < 0.9F ? glm::vec3(0, 1, 0) : glm::vec3(1, 0, 0);
-    first_ = vm::unit_or(glm::cross(axis, other), {0, 0, 1});
-    second_ = glm::cross(axis, first_);
+  Disc(const glm::vec3& along, float hand) : axis(vm::unit_or(along, {0, 1, 0})) {
+    const glm::vec3 other = std::abs(axis.y) < 0.9F ? glm::vec3(0, 1, 0) : glm::vec3(hand, 0, 0);
+    first_ = vm::unit_or(glm::cross(axis, other) * hand, {0, 0, 1});
+    second_ = glm::cross(axis, first_) * hand;
   }
 
   // Uniform on it.
@@ -82,7 +82,7 @@ class Disc {
 // Lightning bends at every scale. Each octave is a line through every `stride`th joint; their
 // shares sum to 1, so no joint strays further than `jitter`. The ends never stray.
 void find_joints(const glm::vec3& from, const glm::vec3& to, std::uint32_t segments, float jitter,
-                 std::uint32_t key, Path& path) {
+                 std::uint32_t key, float hand, Path& path) {
   constexpr std::uint32_t kCoarser = 3;
   constexpr float kLarger = 2;
   const std::uint32_t coarsest = jitter == 0 ? 0 : std::max(segments / 3, 1U);
@@ -91,7 +91,7 @@ void find_joints(const glm::vec3& from, const glm::vec3& to, std::uint32_t segme
   for (std::uint32_t stride = 1; stride <= coarsest; stride *= kCoarser, share *= kLarger)
     total += share;
 
-  const Disc disc(to - from);
+  const Disc disc(to - from, hand);
   const Float end = splat(static_cast<float>(segments));
   for (std::uint32_t first = 0; first <= segments; first += kLanes) {
     const Float joint = hn::Iota(kFloats, static_cast<float>(first));
@@ -161,7 +161,8 @@ class Bolts {
         vm::derive_key(vm::derive_key(std::bit_cast<std::uint32_t>(keys_[lane]), salt_), rolls);
     const glm::vec3 from = froms_[lane];
     const glm::vec3 span = tos_[lane] - froms_[lane];
-    find_joints(from, from + span, shape_.segments, jitters_[lane], key, trunk_);
+    find_joints(from, from + span, shape_.segments, jitters_[lane], key,
+                machine_.drawing.target->hand, trunk_);
     write(lane, trunk_, shape_.segments, widths_[lane], tapers_[lane]);
     for (std::uint32_t fork = 0; fork < shape_.forks; ++fork) {
       draw_fork(lane, span, vm::derive_key(~key, fork));
@@ -182,14 +183,15 @@ class Bolts {
     const float place = share * static_cast<float>(shape_.segments);
     const auto joint = static_cast<std::uint32_t>(place);
     const glm::vec3 root = joint != 0 ? trunk_[joint] : glm::mix(trunk_[0], trunk_[1], place);
-    const Disc disc(span);
+    const float hand = machine_.drawing.target->hand;
+    const Disc disc(span, hand);
     const glm::vec3& axis = disc.axis;
     Float3 stray = disc.stray(splat_bits(key));
     const glm::vec3 aside = vm::unit_or(lane_of3(stray, 0), axis) * (0.45F + 0.55F * roll(key, 3));
     const float reach = fork_lengths_[lane] * (0.5F + 0.5F * roll(key, 4));
     find_joints(root, root + vm::unit_or(axis + aside, axis) * (glm::length(span) * reach),
                 shape_.fork_segments, jitters_[lane] * std::min(std::abs(reach) * 1.5F, 1.0F), key,
-                fork_);
+                hand, fork_);
     const float trunk_width = widths_[lane] * (1 - tapers_[lane] * share);
     // It fades in, since a square end would show as an edge across the trunk.
     const float to_full_strength = held(trunk_width / glm::distance(root, fork_[1]), 0, 0.5F);
