@@ -118,6 +118,38 @@ TEST(Mirror, EveryDrawingOpGivesTheMirrorImage) {
   }
 }
 
+std::vector<StripVertex> strip_vertices(const Drawn& drawn) {
+  std::vector<StripVertex> all;
+  for (const StripRecord& segment : drawn.segments) {
+    for (const std::uint32_t index : segment.indices) all.push_back(drawn.strip_vertex(index));
+  }
+  return all;
+}
+
+TEST(Mirror, EveryStripHasEachPlaceInItsImageAtTheMirroredPoint) {
+  for (const std::string drawing :
+       {"<Ribbon/>", "<Ribbon smooth='3' normal='1 2 3'/>", "<Ribbon from='0 0 0' to='1 2 0'/>",
+        "<Trail segments='3'/>", "<Trail segments='3' normal='1 2 3'/>",
+        "<Beam to='3 1 2' segments='9' jitter='0.5' forks='1'/>",
+        "<Beam to='1 9 2' segments='9' jitter='0.5'/>",
+        "<InitRotation rotation='30'/><Ring segments='5' arc='100' height='1' normal='1 2 3'/>"}) {
+    SCOPED_TRACE(drawing);
+    Twins twins(drawing.starts_with("<Beam") ? burst(3, drawing) : emitter(kSpray + drawing));
+    const auto plain =
+        strip_vertices(Drawn(twins.plain.world, Camera::look_at({7, 9, 40}, {}, {})));
+    const auto mirrored =
+        strip_vertices(Drawn(twins.mirrored.world, Camera::look_at({-7, 9, 40}, {}, {})));
+    ASSERT_EQ(mirrored.size(), plain.size());
+    ASSERT_GE(plain.size(), 100U);
+    for (const StripVertex& vertex : plain) {
+      ASSERT_TRUE(std::ranges::any_of(mirrored, [&](const StripVertex& twin) {
+        return distance(point(twin.position), flipped(point(vertex.position))) < 2e-3 &&
+               std::abs(twin.uv[0] - vertex.uv[0]) < 1e-3 && twin.uv[1] == vertex.uv[1];
+      })) << show(point(vertex.position));
+    }
+  }
+}
+
 TEST(Mirror, InstancesOfBothHandsShareACrowdAndKeepTheirBits) {
   const std::vector<std::byte> bytes =
       bytecode(emitter(kSpray + "<Vortex axis='1 2 0' magnitude='9'/><Billboard/>"));

@@ -70,11 +70,11 @@ RC_GTEST_PROP(RandomFrames, AreTheSameAtO0AndOptimisedOnEveryInstructionSet, ())
   RC_LOG() << xml;
   const Camera camera = Camera::look_at({3, 4, 12}, {}, {});
   Playback plain(bytecode(xml, {.optimize = false}), {.memory_limit = 8 << 20});
-  const Drawn expected(play(plain), camera, {.cull = false});
+  const Drawn expected(play(plain), camera, {.cull = false, .exact_order = true});
   const std::vector<std::byte> optimised = bytecode(xml);
   for (const Isa isa : available_isas()) {
     Playback playback(optimised, {.memory_limit = 8 << 20, .isa = isa});
-    const Drawn drawn(play(playback), camera, {.cull = false});
+    const Drawn drawn(play(playback), camera, {.cull = false, .exact_order = true});
     RC_ASSERT(drawn.frame().lights().size() == expected.frame().lights().size());
     RC_ASSERT(std::ranges::equal(
         drawn.corners, expected.corners, [](const glm::dvec3& a, const glm::dvec3& b) {

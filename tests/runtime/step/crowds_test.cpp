@@ -104,7 +104,7 @@ struct Seen {
       particles.insert(particles.end(),
                        {p.age, p.position[0], p.position[1], p.velocity[2], p.size});
     });
-    const Drawn frame(world, flat_view(), {.cull = false});
+    const Drawn frame(world, flat_view(), {.cull = false, .exact_order = true});
     for (const glm::dvec3& corner : frame.corners)
       drawn.insert(drawn.end(), {corner.x, corner.y, corner.z});
     for (const auto& light : frame.frame().lights())
