@@ -94,9 +94,10 @@ TEST_P(Pixels, ARibbonsJointsAreCoveredOnce) {
 }
 
 TEST_P(Pixels, ATrailFadesAlongItsPath) {
-  Playback playback(burst(1,
-                          "<InitVelocity velocity='10 0 0'/><Trail width='4' duration='2' "
-                          "taper='0' texture='builtin:square'/>"));
+  Playback playback(
+      burst(1,
+            "<InitVelocity velocity='10 0 0'/><Trail head='flat' width='4' duration='2' "
+            "taper='0' texture='builtin:square'/>"));
   draw(playback.run(3).world);
   EXPECT_EQ(covered(), 20 * 4);
   for (int x = 10; x < 30; ++x)
