@@ -15,6 +15,7 @@ std::uint32_t scratch_stride(const Emitter& emitter) { return emitter.lanes + 3 
 
 constexpr std::size_t kPreviousRows = 3;
 constexpr std::size_t kPlacementRows = 4;
+constexpr std::size_t kMostPrefetchedOperands = 4096;  // bytes
 
 std::size_t start_rows(const Emitter& emitter) {
   return emitter.flashes ? emitter.channel_count() + 1 : 0;
@@ -161,8 +162,11 @@ void Interpreter::run(Stream stream, Purposes purpose) {
   // Among many effects, a stream has left the caches since it last ran.
   if (!code.empty() && code.data() != std::exchange(latest_stream_, code.data())) {
     prefetch_far(code.data(), code.size_bytes());
-    prefetch_far(code.front().operands,
-                 sizeof(Operand) * (code.back().outputs() - code.front().operands));
+    // The operands are in one array, but for those of ops that have gained some since the file's
+    // version. Then this is no size, and most likely out of range.
+    const std::uintptr_t bytes = reinterpret_cast<std::uintptr_t>(code.back().outputs()) -
+                                 reinterpret_cast<std::uintptr_t>(code.front().operands);
+    if (bytes <= kMostPrefetchedOperands) prefetch_far(code.front().operands, bytes);
   }
   if (!machine_.alone()) spread_member_values(stream, purpose);
   for (std::size_t at = 0, done = 0; at < code.size(); at += done) {
