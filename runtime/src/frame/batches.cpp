@@ -8,7 +8,7 @@
 namespace mote {
 namespace {
 
-constexpr std::size_t kMostSlices = 48;
+constexpr std::size_t kMostSlices = 56;
 constexpr std::uint64_t kSamples = 64;  // of a group's records, and one of each item that is picked
 
 // Picks among many items, each as often as it is large. One that is picked stands for those that
@@ -257,6 +257,16 @@ void Batches::cut_roughly() {
       ends[found++] = own.turn(item->first + static_cast<std::uint32_t>(cut * item->filled / cuts));
   }
   sequences = sequences.first(count - 1);
+  // Where those are sparse, as near the eye, cuts by count would leave slices that are very deep.
+  Turn farthest = kNoTurn >> 32;
+  Turn nearest = 0;
+  for (const Sequence& each : sequences) {
+    farthest = std::min<Turn>(farthest, each.keys[each.order.front()]);
+    nearest = std::max<Turn>(nearest, each.keys[each.order.back()]);
+  }
+  const Turn even_cuts = farthest <= nearest ? (most - found + 2) / 3 : 0;
+  for (Turn cut = 1; cut <= even_cuts; ++cut)
+    ends[found++] = (farthest + (nearest - farthest) * cut / even_cuts + 1) << 32;
   for (std::size_t left = sequences.size(); const Sequence& each : sequences) {
     const std::size_t cuts = std::min(each.order.size(), (most - found) / left--);
     for (Turn cut = 0; cut < cuts; ++cut)
