@@ -215,9 +215,12 @@ TEST_P(PixelPrograms, EffectsThatShareAProgramShareAShaderAndACallAndSortAmongOt
 TEST_P(PixelPrograms, WarmingUpCompilesThem) {
   Playback playback(burst(1, sheet("<Pixel alpha='uv.x * t'/>")));
   ASSERT_TRUE(renderer.warm_up(playback.world, playback.effect, camera, view));
-  EXPECT_EQ(renderer.stats().pixel_shaders, 1U);
+  EXPECT_EQ(renderer.stats().pixel_shaders, 2U) << "for one texture, and for many";
   draw(playback.run(1).world);
-  EXPECT_EQ(renderer.stats().pixel_shaders, 1U);
+  playback.world.play(*playback.world.load(
+      bytecode(burst(1, sheet("<Pixel alpha='uv.x * t'/>", "texture='ramp.png'")))));
+  EXPECT_EQ(draw(playback.start().world).blocks, 1U);
+  EXPECT_EQ(renderer.stats().pixel_shaders, 2U);
 }
 
 TEST_P(PixelPrograms, AnImageScrollsAsExactlyAfterAWeek) {

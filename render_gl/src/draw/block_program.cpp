@@ -142,11 +142,11 @@ void attach(const Api& gl, GLuint program, const ShaderKind& kind, ShaderStage s
 
 }  // namespace
 
-BlockProgram::BlockProgram(const Api& gl, RecordKind kind, const PixelProgram& program,
-                           const LogSink& log)
-    : gl_(gl), program_(gl.CreateProgram()), values_(program.values) {
+BlockProgram::BlockProgram(const Api& gl, const ShaderKind& shader, const LogSink& log)
+    : gl_(gl), program_(gl.CreateProgram()), values_(shader.program.values) {
+  const RecordKind kind = shader.records;
   for (const ShaderStage stage : {ShaderStage::Vertex, ShaderStage::Fragment})
-    attach(gl, program_, {gl.es, kind, program}, stage, log);
+    attach(gl, program_, shader, stage, log);
   gl.LinkProgram(program_);
   GLint linked = GL_FALSE;
   gl.GetProgramiv(program_, GL_LINK_STATUS, &linked);

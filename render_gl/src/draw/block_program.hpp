@@ -26,7 +26,7 @@ struct BlockCall {
 
 class BlockProgram {
  public:
-  BlockProgram(const Api& gl, RecordKind kind, const PixelProgram& program, const LogSink& log);
+  BlockProgram(const Api& gl, const ShaderKind& shader, const LogSink& log);
   BlockProgram(const BlockProgram&) = delete;
   BlockProgram& operator=(const BlockProgram&) = delete;
   ~BlockProgram();

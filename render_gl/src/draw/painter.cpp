@@ -106,7 +106,7 @@ void Painter::paint(const Frame& frame, const ViewUniforms& uniforms, const Pain
   };
   const bool for_view = uniforms.shadow_mode != ShadowMode::Draw;
   for (const HeaderBlock& block : frame.blocks()) {
-    BlockProgram* const program = programs_.use(frame, block);
+    BlockProgram* const program = programs_.use(frame, block, form_);
     if (program == nullptr || (for_view && block.pass == Pass::Distorting && !copy_scene(uniforms)))
       continue;
     for (GLuint unit = 0; unit < block.texture_count; ++unit) {

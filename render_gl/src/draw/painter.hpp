@@ -26,6 +26,7 @@ class Painter {
   [[nodiscard]] bool ready() const { return programs_.ready(); }
   // Needs the neutral state, and the depth test or for shadows the blending.
   void paint(const Frame& frame, const ViewUniforms& uniforms, const PaintSources& sources);
+  void set_form(Form form) { form_ = form; }
   void add_counts(GlStats& stats) const;
 
  private:
@@ -41,6 +42,7 @@ class Painter {
   ProgramCache programs_;
   SceneCopier scene_;
   ViewTarget nearest_;
+  Form form_ = Form::Cheapest;
   GLuint depth_sampler_ = 0;
   std::uint64_t draw_calls_ = 0;
   std::uint64_t scene_copies_ = 0;

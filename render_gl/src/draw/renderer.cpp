@@ -160,15 +160,23 @@ Status GlRenderer::warm_up(World& world, EffectId effect, const Camera& camera,
     const Status built = world.build_blank(effect, camera, *memory, state_->own_frame, options);
     return built ? built : state_->refuse("warm up an effect", built.error());
   };
+  // Among other effects, its blocks may have more textures than they do alone.
+  const auto in_each_form = [&](const auto& draw_blank) {
+    Status drawn;
+    for (const gl::Form form : {gl::Form::ForManyTextures, gl::Form::Cheapest}) {
+      state_->painter.set_form(form);
+      if (drawn) drawn = draw_blank();
+    }
+    if (drawn) state_->ring.settle();
+    return drawn;
+  };
   Status status = build({});
-  if (status) status = submit(state_->own_frame, view);
-  if (!status) return status;
-  state_->ring.settle();
-  if (!state_->shadows.ready()) return {};
+  if (status) status = in_each_form([&] { return submit(state_->own_frame, view); });
+  if (!status || !state_->shadows.ready()) return status;
   status = build({.casters_only = true});
-  if (status) status = state_->cast_shadows(state_->own_frame, OldMap::Kept).error();
-  if (status) state_->ring.settle();
-  return status;
+  if (!status) return status;
+  return in_each_form(
+      [&] { return Status(state_->cast_shadows(state_->own_frame, OldMap::Kept).error()); });
 }
 
 Result<FrameReport> GlRenderer::draw(World& world, const Camera& camera, const GlView& view) {

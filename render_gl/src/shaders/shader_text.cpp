@@ -38,6 +38,17 @@ std::string setting_definitions() {
   return text;
 }
 
+// A sampler in an array can be picked only by a constant.
+std::string image_definitions(std::size_t images) {
+  std::string text = define("IMAGES", images) + "#define WITH_IMAGE(slot, USE)";
+  for (std::size_t slot = images - 1; slot > 0; --slot) {
+    const std::string number = std::to_string(slot);
+    text.append(" if (slot == ").append(number).append(") return USE(images[").append(number) +=
+        "]);";
+  }
+  return text + " return USE(images[0]);\n";
+}
+
 // A vertex input cannot be an array.
 std::string value_inputs(std::uint32_t values) {
   std::string inputs;
@@ -66,7 +77,8 @@ std::string shader_text(const ShaderKind& kind, ShaderStage stage) {
           define("HAS_PIXELS", !program.pixel.empty()) +
           define("PIXEL_INPUTS", static_cast<int>(PixelInput::ScreenV) + 1) +
           define("PIXEL_OUTPUTS", static_cast<int>(PixelOutput::OffsetZ) + 1) +
-          output_definitions(stream) + setting_definitions() + kCommonShader + kTexturesShader;
+          output_definitions(stream) + setting_definitions() + image_definitions(kind.images) +
+          kCommonShader + kTexturesShader;
   if (!stream.empty()) text += kFunctionsShader + program_text(program, stage);
   return text + (in_vertex ? value_inputs(program.values) + kVertexShader : kFragmentShader);
 }

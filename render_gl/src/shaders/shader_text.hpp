@@ -29,6 +29,7 @@ struct ShaderKind {
   bool es = false;
   RecordKind records = RecordKind::Quad;
   PixelProgram program;
+  std::size_t images = 1;  // the most that a block may have
 };
 
 std::string shader_text(const ShaderKind& kind, ShaderStage stage);

@@ -9,15 +9,7 @@ const int kClamp = 0, kRepeat = 1, kMirror = 2;
 // As ImageFlag.
 const int kIsPremultiplied = 1, kIsLinear = 2, kIsSharp = 4, kHasOneLevel = 8, kMayFringe = 16, kIsUnweighted = 32;
 
-// A sampler in an array can be picked only by a constant.
-#if KIND == BILLBOARD
-uniform sampler2D images[1];
-#define WITH_IMAGE(slot, USE) return USE(images[0]);
-#else
-uniform sampler2D images[8];
-#define EITHER(slot, n, USE) { if (slot == n) return USE(images[n]); return USE(images[n + 1]); }
-#define WITH_IMAGE(slot, USE) if (slot < 2) EITHER(slot, 0, USE) if (slot < 4) EITHER(slot, 2, USE) if (slot < 6) EITHER(slot, 4, USE) EITHER(slot, 6, USE)
-#endif
+uniform sampler2D images[IMAGES];
 uniform ivec2 slots[8];  // the frame's number for the texture in each, and its flags
 uniform sampler2D materials;
 
@@ -56,7 +48,7 @@ void look_up_material(uvec4 paint) {
   for (int i = 0; i < SETTING_TEXELS; ++i) settings[i] = texelFetch(materials, at + ivec2(4 + i, 0), 0);
   settings[0].x = float(paint.y >> 8) / 255.0;
   ivec2 found = ivec2(0, slots[0].y);
-  for (int i = 7; i > 0; --i) if (slots[i].x == int(region.w)) found = ivec2(i, slots[i].y);
+  for (int i = IMAGES - 1; i > 0; --i) if (slots[i].x == int(region.w)) found = ivec2(i, slots[i].y);
 
   for (int turn = 0; turn < 2; ++turn) {
     int tile = int(paint[2 + turn]), columns = int(region.x);
