@@ -98,7 +98,7 @@ static void test_struct_growth(void) {
   rooms[1].known.unused = 1;
   CHECK(mote_set_rooms(world, &rooms[0].known, 2, NULL, 0) == MOTE_ERROR_NEWER_VERSION);
   SIZED(mote_play_options, options);
-  options.flags = 2 * MOTE_PLAY_REPORT_HITS;
+  options.flags = 1U << 30;
   CHECK(mote_play(world, 0, &options, NULL) == MOTE_ERROR_NEWER_VERSION);
 
   mote_stats unsized = {0};

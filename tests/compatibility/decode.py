@@ -133,7 +133,7 @@ class SnapshotDecoder(Decoder):
 
     def instance(self):
         effect = self.effects[self.take("7I7d3d2f3d5fi5f2H2BQ14B")[2]]
-        packed = self.version >= 2 and self.take("3BfH")[4]
+        packed = self.version >= 2 and self.take("3Bf2BH")[6]
         self.take("I")
         for _ in range(1 + effect.attach_points):
             self.take(f"{2 * self.TRANSFORM}dB{27 + 6 * effect.attach_points}f")

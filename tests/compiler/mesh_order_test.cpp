@@ -105,6 +105,16 @@ TEST(MeshOrder, TrianglesThatCrossHaveNoOrder) {
   EXPECT_FALSE(drawn_obj(crossed, "blend='additive'").hides_itself);
 }
 
+TEST(MeshOrder, AMeshThatIsBentMayHideItself) {
+  const auto hides_itself = [](const std::string& blend) {
+    Playback playback(emitter("<Burst count='1'/><Mesh mesh='builtin:sphere' blend='" + blend +
+                              "'><Vertex offset='vec3(0, sin(9 * uv.x), 0)' limit='1'/></Mesh>"));
+    return Drawn(playback.start().world).frame().first()->hides_itself;
+  };
+  EXPECT_TRUE(hides_itself("alpha"));
+  EXPECT_FALSE(hides_itself("additive"));
+}
+
 TEST(MeshOrder, RandomShardsAreRightUnlessTheFrameSaysOtherwise) {
   std::mt19937 random(2);
   const auto number = [&] { return static_cast<double>(random() % 2001) / 1000 - 1; };

@@ -514,7 +514,8 @@ TEST_P(Streaming, WarmingUpDrawsEachKindAndChangesNeitherThePictureNorTheShadows
   ASSERT_TRUE(renderer.warm_up(playback.world, kinds, camera));
   read_back();
   EXPECT_EQ(covered(), 0);
-  EXPECT_EQ(renderer.stats().draw_calls - before, 4U + 1);  // the mesh casts a shadow
+  // The mesh casts a shadow, and each shader has a form for one texture and one for many.
+  EXPECT_EQ(renderer.stats().draw_calls - before, 2 * (4U + 1));
 
   view.lighting = {.ambient = {}, .sun_color = glm::vec3(1.5F), .shadows = true};
   draw(playback.world);

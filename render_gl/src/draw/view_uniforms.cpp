@@ -19,6 +19,11 @@ ViewUniforms camera_uniforms(const Frame& frame, const DepthRange& depths,
           .depths = {depths.nearest, depths.farthest, 1 / frame.units_per_meter(), 0}};
 }
 
+// Whether its shader may need to know where in the viewport a pixel is.
+bool knows_its_place(const HeaderBlock& block) {
+  return block.program != kNoProgram || block.hides_itself || block.pass == Pass::Distorting;
+}
+
 bool rows_go_down(const Api& gl) {
   return gl.has_clip_control && gl.integer(GL_CLIP_ORIGIN) == GL_UPPER_LEFT;
 }
@@ -47,11 +52,14 @@ ViewUniforms view_uniforms(const Api& gl, const Frame& frame, const GlView& view
   const Camera& camera = frame.camera();
   ViewUniforms uniforms = camera_uniforms(frame, view.depths, shadows);
   uniforms.linear_target = view.target != TargetKind::Plain;
-  gl.GetIntegerv(GL_VIEWPORT, glm::value_ptr(uniforms.viewport));
-  uniforms.rows_go_down = rows_go_down(gl);
-  uniforms.depth_from_zero =
-      gl.has_clip_control && gl.integer(GL_CLIP_DEPTH_MODE) == GL_ZERO_TO_ONE;
   uniforms.has_depth = view.depth_texture != 0;
+  // A query stalls a threaded driver.
+  if (uniforms.has_depth || std::ranges::any_of(frame.blocks(), knows_its_place)) {
+    gl.GetIntegerv(GL_VIEWPORT, glm::value_ptr(uniforms.viewport));
+    uniforms.rows_go_down = rows_go_down(gl);
+    uniforms.depth_from_zero =
+        gl.has_clip_control && gl.integer(GL_CLIP_DEPTH_MODE) == GL_ZERO_TO_ONE;
+  }
   if (uniforms.has_depth) uniforms.unprojection = glm::inverse(glm::dmat4(camera.projection));
 
   const Lighting& lighting = view.lighting;

@@ -7,6 +7,7 @@
 #include "runtime/src/base/fingerprint.hpp"
 #include "runtime/src/storage/instance.hpp"
 #include "vm/src/base/counting.hpp"
+#include "vm/src/program/mesh_order.hpp"
 
 namespace mote {
 namespace {
@@ -66,6 +67,29 @@ EmitterPlan make_plan(vm::Program& program, const vm::Emitter& emitter) {
     }
   }
   return plan;
+}
+
+// Examining a mesh is slow, so ops that draw the same one share the answer.
+void find_meshes_that_hide_themselves(vm::Program& program, std::span<EmitterPlan> plans) {
+  const auto answers =
+      program.storage.make<std::array<std::optional<bool>, 2>>(program.tables.size());
+  if (program.storage.failed()) return;
+  for (const EmitterPlan& plan : plans) {
+    for (DrawPlan& drawing : plan.drawings) {
+      if (drawing.kind != RecordKind::Mesh || drawing.commutes) continue;
+      if (!drawing.look->program.vertex.empty()) {  // which may bend it into any shape
+        drawing.hides_itself = true;
+        continue;
+      }
+      std::optional<bool>& answer = answers[drawing.mesh_table][drawing.two_sided ? 1 : 0];
+      if (!answer) {
+        answer = vm::hides_itself({reinterpret_cast<const vm::MeshTriangle*>(drawing.mesh.data()),
+                                   drawing.mesh_vertices() / 3},
+                                  drawing.two_sided);
+      }
+      drawing.hides_itself = *answer;
+    }
+  }
 }
 
 // As Instance and EmitterState find their parts.
@@ -154,6 +178,7 @@ Result<Effect> make_effect(vm::Program program, std::size_t threads) {
   for (std::size_t i = 0; i < plans.size(); ++i) plans[i] = make_plan(program, program.emitters[i]);
   const auto ids = program.storage.make<ParamId>(program.params.size());
   for (std::size_t i = 0; i < ids.size(); ++i) ids[i] = param_id(program.params[i].name, i);
+  find_meshes_that_hide_themselves(program, plans);
   if (program.storage.failed()) return kNoRoomForEffect;
   Effect effect = {std::move(program), plans, counts, ids};
   lay_out(effect);

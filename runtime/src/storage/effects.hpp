@@ -30,6 +30,7 @@ struct DrawPlan : vm::Drawing {
   // A frame is drawn band by band, from the lowest. Each layer has three: what is opaque, the
   // decals, and the rest.
   std::uint32_t band = 0;
+  bool hides_itself = false;  // as in HeaderBlock
 
   // Its place in the frame that was built last.
   std::uint64_t build = 0;

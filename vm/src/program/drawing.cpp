@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "vm/src/base/counting.hpp"
-#include "vm/src/program/mesh_order.hpp"
 
 namespace mote::vm {
 namespace {
@@ -75,12 +74,9 @@ Drawing describe_drawing(const Program& program, const Instruction& op) {
   if (op.op == Op::Decal) drawing.kind = RecordKind::Decal;
   if (op.op == Op::Mesh) {
     drawing.kind = RecordKind::Mesh;
-    drawing.mesh = std::as_bytes(program.tables[index("mesh")].floats);
+    drawing.mesh_table = index("mesh");
+    drawing.mesh = std::as_bytes(program.tables[drawing.mesh_table].floats);
     drawing.mesh_colored = index("colored") != 0;
-    drawing.hides_itself = !commutes(drawing.look->blend(), drawing.look->function) &&
-                           hides_itself({reinterpret_cast<const MeshTriangle*>(drawing.mesh.data()),
-                                         drawing.mesh_vertices() / 3},
-                                        drawing.look->two_sided);
   }
   if (draws_strips(op.op)) describe_strips(program, op, drawing);
   return drawing;

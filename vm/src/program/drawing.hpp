@@ -17,9 +17,9 @@ struct Drawing {
   std::uint32_t vertices_each = 0;     // of StripVertex, likewise
   std::uint32_t values = 0;            // of its pixel program
   std::span<const std::byte> mesh;     // MeshVertex, in whole triangles, and then any colours
+  std::uint16_t mesh_table = 0;        // of the program, which that is
   bool mesh_colored = false;
-  bool hides_itself = false;  // as in HeaderBlock
-  bool lingers = false;       // it draws the remains of the dead too
+  bool lingers = false;  // it draws the remains of the dead too
 
   [[nodiscard]] std::uint32_t mesh_vertices() const {
     return static_cast<std::uint32_t>(mesh.size() / mesh_vertex_bytes(mesh_colored));
