@@ -206,8 +206,9 @@ TEST(PixelLimits, ALongProgramIsRefusedAtTheStepThatPassesTheLimit) {
 TEST(PixelVerifier, RefusesADamagedStreamWithItsPlace) {
   const std::vector<std::byte> good = bytecode(painted("<Pixel alpha='sin(uv.x)'/>"));
   const PixelInstruction sine = {PixelOp::Sin};
+  const std::span wanted = std::as_bytes(std::span(&sine, 1));
   const auto place =
-      std::ranges::search(good, std::as_bytes(std::span(&sine, 1))).begin() - good.begin();
+      std::search(good.begin(), good.end(), wanted.begin(), wanted.end()) - good.begin();
   const auto refusal = [&](const PixelInstruction& instruction) {
     std::vector<std::byte> bytes = good;
     std::memcpy(&bytes.at(place), &instruction, sizeof instruction);

@@ -24,8 +24,8 @@ Bytes with_immediate(const std::string& xml, std::string_view name, std::uint8_t
                                      static_cast<std::byte>(index >> 8)});
   }
   const std::size_t offset = vm::input_offset(vm::op_info(op.op), name);
-  std::ranges::search(bytes, operands)[static_cast<std::ptrdiff_t>(3 * offset + 1)] =
-      std::byte{value};
+  std::search(bytes.begin(), bytes.end(), operands.begin(),
+              operands.end())[static_cast<std::ptrdiff_t>(3 * offset + 1)] = std::byte{value};
   seal_bytecode(bytes);
   return bytes;
 }

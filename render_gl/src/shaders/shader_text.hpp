@@ -8,15 +8,13 @@
 
 namespace mote::gl {
 
-// What the shaders need to know of an image.
-enum ImageFlag : std::uint8_t {
-  kIsPremultiplied = 1,
-  kIsLinear = 2,  // sampling gives linear light
-  kIsSharp = 4,   // the nearest texel of its first level is read
-  kHasOneLevel = 8,
-  kMayFringe = 16,     // its colours may differ where its alpha does
-  kIsUnweighted = 32,  // as FrameTexture::unweighted
-};
+// Flags for what the shaders need to know of an image.
+inline constexpr int kIsPremultiplied = 1;
+inline constexpr int kIsLinear = 2;  // sampling gives linear light
+inline constexpr int kIsSharp = 4;   // the nearest texel of its first level is read
+inline constexpr int kHasOneLevel = 8;
+inline constexpr int kMayFringe = 16;     // its colours may differ where its alpha does
+inline constexpr int kIsUnweighted = 32;  // as FrameTexture::unweighted
 
 // Of the table of materials. The settings start at the second float of the fifth texel.
 inline constexpr std::size_t kSettingTexels = kMaterialSettings.size() / 4 + 1;

@@ -142,8 +142,8 @@ PixelSplitter::Place PixelSplitter::append(const PixelInstruction& instruction) 
 
 PixelSplitter::Place PixelSplitter::add_constants(const std::vector<float>& numbers) {
   std::vector<float>& pool = look_.program.constants;
-  const auto at =
-      static_cast<std::size_t>(std::ranges::search(pool, numbers).begin() - pool.begin());
+  const auto at = static_cast<std::size_t>(
+      std::search(pool.begin(), pool.end(), numbers.begin(), numbers.end()) - pool.begin());
   if (at == pool.size()) pool.insert(pool.end(), numbers.begin(), numbers.end());
   check_limit(pool.size(), kMaxPixelConstants, "constants");
   if (!std::ranges::all_of(numbers, [](float number) { return std::isfinite(number); }))
