@@ -174,6 +174,8 @@ struct FrameSettings {
   std::optional<std::size_t> program_bytes;  // for copies of the pixel programs in view
 };
 
+inline constexpr std::uint32_t kAllLayers = 0xFFFFFFFF;
+
 struct BuildOptions {
   bool cull = true;           // leaves out emitters and lights that are beside or behind the view
   bool casters_only = false;  // for a shadow map: only what casts a shadow, in no order
@@ -183,6 +185,7 @@ struct BuildOptions {
   std::optional<float> blend;
   // Every record is drawn in its turn and as its own kind, however many draw calls that takes.
   bool exact_order = false;
+  std::uint32_t layers = kAllLayers;  // it draws the instances that share a bit with these
 };
 
 // In world units, along the camera's forward axis.

@@ -17,6 +17,7 @@ struct Handle {
 using EffectId = Handle<struct EffectTag>;
 using InstanceId = Handle<struct InstanceTag>;
 using ColliderId = Handle<struct ColliderTag>;
+using ForceId = Handle<struct ForceTag>;
 
 // A Param that has been looked up by name. It stays good through a reload, and serves any effect
 // that has a Param of that name. A default-made one names none.

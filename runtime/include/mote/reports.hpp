@@ -3,6 +3,7 @@
 
 #include <array>
 #include <glm/glm.hpp>
+#include <span>
 #include <string_view>
 
 #include "mote/handles.hpp"
@@ -25,6 +26,45 @@ struct Hit {
   glm::vec3 normal{0};
   float speed = 0;  // towards the surface, in world units a second
   float ago = 0;    // seconds before the end of the update's last step
+};
+
+// What an effect's Event has to tell.
+struct Event {
+  InstanceId instance;
+  std::string_view name;  // it lasts as long as the world, and a 0 follows it
+  glm::dvec3 position{0};
+  glm::vec3 velocity{0};  // at a hit, the one that it leaves with
+  glm::vec3 normal{0};    // of the surface, for a hit or a death by one
+  float value = 0;
+  std::uint32_t emitter = 0;   // its index in the effect
+  std::uint64_t particle = 0;  // its `id`
+  float ago = 0;               // seconds before the end of the update's last step
+  // It was reported before, and a `restore` then took the world back. Count it again in what was
+  // rolled back too, such as a score, and do not play its sound again.
+  bool repeat = false;
+};
+
+enum class Resumed : std::uint8_t {
+  Kept,      // the same file is loaded, and its particles are as they were
+  Replayed,  // another of its name is, and its instances are played again up to their time
+  Missing,   // neither is, and its instances have gone
+};
+
+// An effect that was playing when a snapshot was saved.
+struct ResumedEffect {
+  std::string_view name;
+  EffectId effect;  // null if it is missing
+  Resumed outcome = Resumed::Kept;
+  std::uint32_t instances = 0;
+};
+
+// It borrows from the world, until the next `resume`.
+struct ResumeReport {
+  std::span<const ResumedEffect> effects;
+  std::uint32_t instances_lost = 0;  // of missing effects, or for lack of memory
+  std::uint64_t particles_lost = 0;  // of kept effects, for lack of memory or to `max_particles`
+  // The world's meshes are not those that were saved, so its own colliders have stayed.
+  bool colliders_differ = false;
 };
 
 // A block between two of the sizes counts in the larger.
@@ -50,6 +90,7 @@ struct WorldStats {
   // Bounding boxes and colliders that particles have been tested against, since the world was made.
   // It measures cost, and differs between instruction sets.
   std::uint64_t collider_tests = 0;
+  std::uint64_t events_dropped = 0;  // raise `max_events` or `birth_log_bytes`
 };
 
 // Whether a view draws an instance, or the first reason that it does not.
@@ -65,7 +106,8 @@ enum class Visibility : std::uint8_t {
   OverBudget,
   TooFar,
   NoParticles,
-  CatchingUp
+  CatchingUp,
+  OnOtherLayers
 };
 
 // A sentence for a person, as a literal.
@@ -79,7 +121,8 @@ constexpr std::string_view describe(Visibility visibility) {
        "it has lost its particles for lack of memory; raise memory_limit or birth_log_bytes",
        "it has lost its particles to max_particles, a room's cap or an emitter's capacity",
        "it is beyond its detail range", "it has no live particles now",
-       "it is still catching up with its time; raise catch_up_budget"});
+       "it is still catching up with its time; raise catch_up_budget",
+       "it is on none of the view's layers"});
   return kTexts[static_cast<std::size_t>(visibility)];
 }
 
@@ -96,6 +139,8 @@ struct EmitterInfo {
   std::uint32_t particle_bytes = 0;
   ParticleCounts counts;  // over all the effect's instances, since it was loaded or reloaded
   bool hidden = false;
+  bool receives = false;  // `emit` can give birth in it
+  std::uint32_t min_quality = 0;
 };
 
 struct ParamInfo {
@@ -114,7 +159,10 @@ struct EffectInfo {
   std::uint32_t textures = 0;  // one for each way that it draws, so a name may come twice
   float duration = 0;          // seconds; infinite if it states none
   bool loop = false;
-  ParticleCounts counts;  // over all its emitters
+  ParticleCounts counts;                       // over all its emitters
+  std::span<const std::string_view> triggers;  // `stop` is the first, if it has any
+  std::span<const std::string_view> shapes;
+  std::span<const std::string_view> events;
 };
 
 }  // namespace mote

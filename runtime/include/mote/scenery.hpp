@@ -35,6 +35,23 @@ struct MeshCollider {
   std::uint32_t tag = 0;
 };
 
+inline constexpr std::size_t kMaxForces = 256;
+
+// A ball or a box in which the air moves. Its parts add up, as do volumes that overlap.
+struct ForceVolume {
+  Transform transform;  // of its centre
+  float radius = 0;     // of a ball
+  glm::vec3 size{0};    // the full extents of a box, if `radius` is 0
+  // The share of the way from its surface to its centre over which it comes to full strength.
+  float falloff = 1;
+  // Accelerations, which ForceWorld takes.
+  glm::vec3 push{0};          // in its own axes
+  float outward = 0;          // from its centre; negative pulls
+  float swirl = 0;            // round its own up axis, anticlockwise seen from above
+  glm::vec3 wind{0};          // a velocity in its own axes, which is added to the world's wind
+  float duration = kEndless;  // seconds, after which it is removed
+};
+
 inline constexpr std::size_t kMaxRooms = 4096;
 inline constexpr std::size_t kMaxPortals = 65535;
 

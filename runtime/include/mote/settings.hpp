@@ -16,6 +16,8 @@ namespace mote {
 inline constexpr float kEndless = std::numeric_limits<float>::infinity();
 inline constexpr std::uint64_t kNoLimit = std::numeric_limits<std::uint64_t>::max();
 
+inline constexpr std::uint32_t kBestQuality = 3;
+
 // When an instance is neither simulated nor drawn, as judged from the views of `set_views`.
 struct SleepSettings {
   bool out_of_view = false;  // beside or behind them all
@@ -60,6 +62,8 @@ struct WorldSettings {
   // waking, prewarm, `seek` and `reload`. The nearest go first, and none is drawn before it is
   // done.
   std::uint64_t catch_up_budget = 500'000;
+  // For a 2D game: each particle keeps the Z of its instance, and has no velocity along Z.
+  bool flat = false;
 };
 
 // Spawn and Burst give all their births up to `full` from the nearest view, and fall linearly to
@@ -92,6 +96,8 @@ struct PlayOptions {
   std::optional<std::uint32_t> follow_view;
   bool report_hits = false;  // in `World::hits`
   bool mirrored = false;     // along its own X, before `rotation`
+  glm::vec4 tint{1};         // as `set_tint` takes it
+  std::uint32_t layers = 1;  // likewise `set_layers`
 
   // Sets `position`, `rotation`, `scale` and `mirrored` from a game's matrix, which takes the
   // effect to the world. The scale is the length of its X axis, and any shear is left out. A Z axis

@@ -10,7 +10,8 @@
 //   right-handed and Y up.
 // - One thread at a time may use a world. Two worlds share nothing.
 // - The world keeps no pointer to an argument, but for the `user` of a callback.
-// - The constructor, `load`, `reload`, `add_mesh` and `set_rooms` allocate. Other calls do so only
+// - The constructor, `load`, `reload`, `add_mesh`, `set_rooms` and `resume` allocate. Other calls
+// do so only
 //   when they need more than ever before of a size that was not stated, or with `grow_on_demand`.
 // - A call that can fail does so on a stale handle or a number that is not finite. One that fails
 //   changes nothing, but for a `reload` that finds the pools full. The log gets each refusal once.
@@ -20,6 +21,7 @@
 #include <span>
 #include <string_view>
 
+#include "mote/births.hpp"
 #include "mote/frame.hpp"
 #include "mote/profiler.hpp"
 #include "mote/reports.hpp"
@@ -73,8 +75,12 @@ class World {
   InstanceId play(EffectId effect, const PlayOptions& options = {});
   // Why the latest `play` that failed did so.
   [[nodiscard]] Error last_play_error() const;
-  // Ends the instance's own births, and lets the living and their children finish.
+  // Ends the instance's own births, and lets the living and their children finish. It fires the
+  // trigger `stop`.
   Status stop(InstanceId instance);
+  // Starts its births again from the beginning, stopped or not, and leaves the living. The effect's
+  // `time` goes back to 0. Fails if the pools are full.
+  Status start(InstanceId instance);
   // Ends the instance and its particles at once.
   Status kill(InstanceId instance);
   [[nodiscard]] bool alive(InstanceId instance) const;
@@ -105,6 +111,34 @@ class World {
   // Fails on an unknown name, another type or full pools.
   Status set_point(InstanceId instance, std::string_view name, const glm::dvec3& position);
   Status set_point(InstanceId instance, ParamId param, const glm::dvec3& position);
+
+  // Fires a Trigger at the start of the next step. Its Bursts are at `position`, or else at the
+  // instance. Fails on an unknown name or full pools, or if 256 firings are still under way.
+  Status trigger(InstanceId instance, std::string_view name,
+                 const std::optional<glm::dvec3>& position = {});
+  // Gives birth at the start of the next step, in an emitter that has a Receive. Fails on an
+  // unknown name, a wrong number of values or full pools.
+  Status emit(InstanceId instance, std::string_view emitter, std::span<const Birth> births,
+              std::span<const BirthValues> values = {});
+  // The Shape travels to this over the next `update`. One with no vertices takes it away. Fails on
+  // an unknown name, an index that is out of range, a mesh beyond the limits, or full pools.
+  Status set_shape(InstanceId instance, std::string_view name, const ShapeMesh& mesh);
+
+  // Appearance
+
+  // Multiplies all that it draws, and its lights: sRGB, and then an opacity from 0 to 1 that fades
+  // it whatever its blends. Fails on a negative part, or full pools.
+  Status set_tint(InstanceId instance, const glm::vec4& tint);
+  // It fades away over so many of the world's seconds, and then ends and is listed in `finished`.
+  // Its births go on until then. A fade that would end sooner is kept. Fails on full pools.
+  Status fade_out(InstanceId instance, double seconds);
+  // A frame draws it if these share a bit with BuildOptions::layers, so 0 hides it. It is simulated
+  // as ever.
+  Status set_layers(InstanceId instance, std::uint32_t layers);
+  // From 0 to kBestQuality, which is the default. Effects read it as `quality`, and an emitter
+  // whose `minQuality` is higher gives no births.
+  Status set_quality(std::uint32_t tier);
+  [[nodiscard]] std::uint32_t quality() const;
 
   // Movement
 
@@ -154,6 +188,8 @@ class World {
   [[nodiscard]] std::span<const InstanceId> finished() const;
   // Of the instances that were played with `report_hits`. A stated `max_events` keeps the nearest.
   [[nodiscard]] std::span<const Hit> hits() const;
+  // In order of time. A stated `max_events` keeps those of the earliest steps.
+  [[nodiscard]] std::span<const Event> events() const;
 
   // Scenery
 
@@ -168,6 +204,15 @@ class World {
   // Wakes the particles that rest in this box, as when a body of the game's own physics moves.
   // Without it they notice after about 32 steps.
   Status disturb(const glm::dvec3& low, const glm::dvec3& high);
+
+  // The velocity of the air, which effects read as `wind`.
+  Status set_wind(const glm::vec3& velocity);
+  [[nodiscard]] glm::vec3 wind() const;
+  // They act from the next step on. Adding one fails beyond kMaxForces.
+  Result<ForceId> add_force(const ForceVolume& volume);
+  // Moves or changes it. Its duration starts afresh.
+  Status set_force(ForceId force, const ForceVolume& volume);
+  Status remove(ForceId force);
 
   // Replaces the rooms, all of which count as seen until the next `set_views`. With none, particles
   // may be anywhere.
@@ -210,6 +255,10 @@ class World {
   // differ. Fails on any other difference, which it names, or if the snapshot is damaged or from a
   // later release.
   Status restore(std::span<const std::byte> snapshot);
+  // `restore` for a saved game, whose settings, rooms, meshes and effects may since have changed.
+  // Instances keep their handles, places, Params and clocks. The world keeps its own quality. Fails
+  // if the snapshot is damaged or from a later release. It allocates.
+  Result<ResumeReport> resume(std::span<const std::byte> snapshot);
 
   // Queries
 
@@ -218,21 +267,27 @@ class World {
   // birth. `visit` must not call the world.
   template <class Visit>
   void for_each_particle(Visit visit) {
-    visit_particles(&visit, [](void* user, InstanceId instance, std::uint32_t emitter,
-                               const Particle& particle) {
-      (*static_cast<Visit*>(user))(instance, emitter, particle);
-    });
+    visit_particles(std::nullopt, &visit, forward_particle<Visit>);
+  }
+  // The same for one instance, at the cost of that one alone.
+  template <class Visit>
+  Status for_each_particle(InstanceId instance, Visit visit) {
+    return visit_particles(instance, &visit, forward_particle<Visit>);
   }
 
-  // A hash of what `for_each_particle` gives, apart from the world's axes and origin. The same
-  // calls give the same hash on every instruction set.
+  // A hash of what `for_each_particle` gives, apart from the world's axes and origin, and of the
+  // tints, layers, firings, shapes, births, wind, forces and quality that the game has given. The
+  // same calls give the same hash on every instruction set.
   std::uint64_t state_hash();
 
   // Why a view does not show an instance.
-  [[nodiscard]] Visibility visibility(InstanceId instance, const View& view) const;
+  [[nodiscard]] Visibility visibility(InstanceId instance, const View& view,
+                                      std::uint32_t layers = kAllLayers) const;
   // The box that culling goes by, which holds all that one of its emitters draws; none while that
   // has no particles. Fails on an index that the effect does not have, as do the calls below.
   Result<std::optional<WorldBox>> bounds(InstanceId instance, std::uint32_t emitter) const;
+  // The same for all its emitters together.
+  Result<std::optional<WorldBox>> bounds(InstanceId instance) const;
   Result<EffectInfo> effect_info(EffectId effect) const;
   Result<EmitterInfo> emitter_info(EffectId effect, std::uint32_t index) const;
   Result<ParamInfo> param_info(EffectId effect, std::uint32_t index) const;
@@ -255,7 +310,12 @@ class World {
   }
 
   using ParticleVisitor = void (*)(void*, InstanceId, std::uint32_t, const Particle&);
-  void visit_particles(void* user, ParticleVisitor visit);
+  template <class Visit>
+  static void forward_particle(void* user, InstanceId instance, std::uint32_t emitter,
+                               const Particle& particle) {
+    (*static_cast<Visit*>(user))(instance, emitter, particle);
+  }
+  Status visit_particles(std::optional<InstanceId> only, void* user, ParticleVisitor visit);
 
   struct WorldState* state_ = nullptr;  // null unless `status_` is success
   Status status_;

@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "mote/world.hpp"
+#include "runtime/src/api/parcel_room.hpp"
 #include "runtime/src/base/errors.hpp"
-#include "runtime/src/step/admission.hpp"
 #include "runtime/src/storage/cohorts.hpp"
 #include "runtime/src/storage/poses.hpp"
 #include "runtime/src/time/catch_up.hpp"
@@ -37,7 +37,7 @@ Status check(const PlayOptions& options) {
   if (!(options.radius >= 0)) return invalid("the radius must be 0 or more");
   if (options.follow_view.value_or(0) >= World::kMaxViews)
     return invalid("there cannot be a view of that index");
-  return {};
+  return check_tint(options.tint);
 }
 
 void apply(WorldState& world, Instance& instance, const PlayOptions& options) {
@@ -59,6 +59,7 @@ void apply(WorldState& world, Instance& instance, const PlayOptions& options) {
   instance.follow_view = static_cast<std::uint8_t>(options.follow_view.value_or(Instance::kNone));
   instance.states.velocity = options.follow_view.has_value();
   instance.reports_hits = options.report_hits;
+  instance.layers = options.layers;
 }
 
 }  // namespace
@@ -102,9 +103,13 @@ InstanceId World::play(EffectId effect, const PlayOptions& options) {
     free_slabs(*state_, {options.priority, distance}, 2 + loaded->program.emitters.size() / 8);
     instance = state_->storage.instances.create(*loaded, effect.index, key);
   }
+  if (instance != nullptr) apply(*state_, *instance, options);
+  if (instance != nullptr && !give_tint(*state_, *instance, options.tint)) {
+    state_->scratch.ranked.reset();
+    destroy_instance(state_->storage, *std::exchange(instance, nullptr));
+  }
   if (instance == nullptr)
     return refuse({ErrorCode::OutOfMemory, "no room for another instance; raise the memory limit"});
-  apply(*state_, *instance, options);
   return instance->id;
 }
 

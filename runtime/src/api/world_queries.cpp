@@ -24,28 +24,30 @@ constexpr Error kNoSuchEmitter = invalid("the effect has no emitter of that inde
 
 // In the runtime's own coordinates.
 template <class Visit>
-void observe(WorldState& world, Visit visit) {
+void observe(WorldState& world, Instance& instance, Visit visit) {
   const vm::IeeeMode mode;
-  world.storage.for_each_instance([&](Instance& instance) {
-    world.storage.for_each_cohort(instance, [&](EmitterState& emitter, const Cohort& cohort) {
-      auto forward = [&](const Particle& particle) { visit(instance.id, emitter.index, particle); };
-      vm::DrawTarget target = {.observe =
-                                   [](void* context, const Particle& particle) {
-                                     (*static_cast<decltype(forward)*>(context))(particle);
-                                   },
-                               .user = &forward};
-      if (cohort.pages.live == 0) return;
-      const Effect& effect = world.storage.effect_of(instance);
-      const vm::Emitter& code = effect.program.emitters[emitter.index];
-      const glm::dvec3 origin = drawn_origin(instance, code, 0);
-      target.observed_offset = {origin.x, origin.y, origin.z};
-      DrawnParticles particles;
-      particles.set(world.storage.pools, code, instance, emitter, cohort, {});
-      DrawRun run(world.storage.pools, world.workers.first(), effect, emitter.index);
-      run.add(particles);
-      run.draw(target);
-    });
+  world.storage.for_each_cohort(instance, [&](EmitterState& emitter, const Cohort& cohort) {
+    auto forward = [&](const Particle& particle) { visit(instance.id, emitter.index, particle); };
+    vm::DrawTarget target = {.observe =
+                                 [](void* context, const Particle& particle) {
+                                   (*static_cast<decltype(forward)*>(context))(particle);
+                                 },
+                             .user = &forward};
+    if (cohort.pages.live == 0) return;
+    const Effect& effect = world.storage.effect_of(instance);
+    const vm::Emitter& code = effect.program.emitters[emitter.index];
+    const glm::dvec3 origin = drawn_origin(instance, code, 0);
+    target.observed_offset = {origin.x, origin.y, origin.z};
+    DrawnParticles particles;
+    particles.set(world.storage.pools, code, instance, emitter, cohort, {});
+    DrawRun run(world.storage.pools, world.workers.first(), effect, emitter.index);
+    run.add(particles);
+    run.draw(target);
   });
+}
+
+void include(std::optional<WorldBox>& all, const WorldBox& box) {
+  all = all ? WorldBox{glm::min(all->low, box.low), glm::max(all->high, box.high)} : box;
 }
 
 Visibility without_particles(const WorldState& world, const Instance& instance,
@@ -62,30 +64,36 @@ Visibility without_particles(const WorldState& world, const Instance& instance,
 
 }  // namespace
 
-void World::visit_particles(void* user, ParticleVisitor visit) {
-  if (state_ == nullptr) return;
+Status World::visit_particles(std::optional<InstanceId> only, void* user, ParticleVisitor visit) {
+  if (only && !alive(*only)) return kStaleInstance;
+  if (state_ == nullptr) return status_;
   const Coordinates& coordinates = state_->scenery.coordinates;
-  observe(*state_, [&](InstanceId instance, std::uint32_t emitter, Particle particle) {
+  const auto hand_on = [&](InstanceId instance, std::uint32_t emitter, Particle particle) {
     const glm::dvec3 position = coordinates.game_point(glm::make_vec3(particle.position.data()));
     const glm::vec3 velocity = coordinates.game_vector(glm::make_vec3(particle.velocity.data()));
     particle.position = {position.x, position.y, position.z};
     particle.velocity = {velocity.x, velocity.y, velocity.z};
     particle.size *= static_cast<float>(coordinates.units);
     visit(user, instance, emitter, particle);
-  });
+  };
+  const auto observe_one = [&](Instance& instance) { observe(*state_, instance, hand_on); };
+  only ? observe_one(*find_instance(state_, *only))
+       : state_->storage.for_each_instance(observe_one);
+  return {};
 }
 
 std::uint64_t World::state_hash() {
   Fingerprint hash;
   if (state_ == nullptr) return hash.value();
-  observe(*state_, [&](InstanceId, std::uint32_t emitter, const Particle& particle) {
+  const auto add = [&](InstanceId, std::uint32_t emitter, const Particle& particle) {
     hash.add(std::uint64_t{emitter});
     hash.add(particle.age);
     for (const double coordinate : particle.position) hash.add(coordinate);
     for (const float speed : particle.velocity) hash.add(speed);
     hash.add(particle.size);
     for (const float channel : particle.color) hash.add(channel);
-  });
+  };
+  state_->storage.for_each_instance([&](Instance& instance) { observe(*state_, instance, add); });
   // The same particles look different in a mirror.
   std::uint64_t ordinal = 0;
   state_->storage.for_each_instance([&](const Instance& instance) {
@@ -95,9 +103,10 @@ std::uint64_t World::state_hash() {
   return hash.value();
 }
 
-Visibility World::visibility(InstanceId instance, const View& view) const {
+Visibility World::visibility(InstanceId instance, const View& view, std::uint32_t layers) const {
   Instance* playing = find_instance(state_, instance);
   if (playing == nullptr) return Visibility::Finished;
+  if ((playing->layers & layers) == 0) return Visibility::OnOtherLayers;
   if (!playing->started) return Visibility::NotStarted;
   if (playing->behind != Behind::No) return Visibility::CatchingUp;
   const vm::IeeeMode mode;
@@ -139,8 +148,17 @@ Result<std::optional<WorldBox>> World::bounds(InstanceId instance, std::uint32_t
     const vm::Box own = reach.box.grown(reach.margin);
     const vm::Box box = vm::box_between(state_->scenery.coordinates.game_point(own.low),
                                         state_->scenery.coordinates.game_point(own.high));
-    all = all ? WorldBox{glm::min(all->low, box.low), glm::max(all->high, box.high)}
-              : WorldBox{box.low, box.high};
+    include(all, {box.low, box.high});
+  }
+  return all;
+}
+
+Result<std::optional<WorldBox>> World::bounds(InstanceId instance) const {
+  const Instance* playing = find_instance(state_, instance);
+  if (playing == nullptr) return kStaleInstance;
+  std::optional<WorldBox> all;
+  for (std::uint32_t emitter = 0; emitter < playing->emitter_count; ++emitter) {
+    if (const std::optional<WorldBox> box = *bounds(instance, emitter)) include(all, *box);
   }
   return all;
 }

@@ -5,6 +5,7 @@
 #include <new>
 
 #include "runtime/src/storage/poses.hpp"
+#include "runtime/src/storage/tint.hpp"
 
 namespace mote {
 namespace {
@@ -33,17 +34,20 @@ std::size_t drawn_emitter_bytes(const vm::Emitter& code) {
 
 }  // namespace
 
-void Afterimage::copy(const Effect& effect, const Instance& from,
+void Afterimage::copy(const vm::Pools& pools, const Effect& effect, const Instance& from,
                       const EmitterState& from_emitter) {
   const Cohort own = emitter().cohort;
   std::memcpy(static_cast<void*>(&instance()), &from, drawn_instance_bytes(effect, from));
   std::memcpy(static_cast<void*>(&emitter()), &from_emitter,
               drawn_emitter_bytes(effect.program.emitters[from_emitter.index]));
   emitter().cohort = own;
+  instance().parcels = vm::Block::None;
+  tint = shown_tint(pools, from);
 }
 
-Afterimages::Afterimages(std::uint64_t most_bytes, const Allocator& allocator)
-    : allocator_(allocator), most_lines_(most_bytes / vm::kCacheLine) {
+Afterimages::Afterimages(const vm::Pools& pools, std::uint64_t most_bytes,
+                         const Allocator& allocator)
+    : pools_(pools), allocator_(allocator), most_lines_(most_bytes / vm::kCacheLine) {
   reserve(kFirstLines);
 }
 
@@ -81,7 +85,7 @@ Afterimage* Afterimages::add(const Effect& effect, const Instance& instance,
   auto* const added = new (&room_[used_]) Afterimage{lines, emitter_line, rows_line, stride};
   used_ += lines;
   added->emitter().cohort = {};
-  added->copy(effect, instance, emitter);
+  added->copy(pools_, effect, instance, emitter);
   std::fill_n(added->rows().first, floats, 0.0F);
   set_step_value(added->instance(), vm::StepValue::Dt, 0);  // so that it is drawn as it stands
   return added;

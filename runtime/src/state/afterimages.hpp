@@ -18,6 +18,7 @@ struct alignas(vm::kCacheLine) Afterimage {
   std::uint32_t stride;
   std::uint32_t first = 0;  // the lanes before this have run out
   bool lasts = false;       // they are remains, as vm::Placement has those
+  glm::vec4 tint{1};        // the instance's, for when that has ended; the copy has no parcels
 
   Instance& instance() { return *reinterpret_cast<Instance*>(this + 1); }
   // Its cohort has their count, bounds and place, but no pages.
@@ -26,12 +27,13 @@ struct alignas(vm::kCacheLine) Afterimage {
   std::uint32_t room() { return stride - first - emitter().cohort.pages.live; }
 
   // Takes all that drawing reads of them but the cohort.
-  void copy(const Effect& effect, const Instance& from, const EmitterState& from_emitter);
+  void copy(const vm::Pools& pools, const Effect& effect, const Instance& from,
+            const EmitterState& from_emitter);
 };
 
 class Afterimages {
  public:
-  Afterimages(std::uint64_t most_bytes, const Allocator& allocator);
+  Afterimages(const vm::Pools& pools, std::uint64_t most_bytes, const Allocator& allocator);
 
   [[nodiscard]] bool ready() const { return !room_.empty(); }
 
@@ -65,6 +67,7 @@ class Afterimages {
   bool reserve(std::size_t lines);
   void drop_flashes();
 
+  const vm::Pools& pools_;
   Allocator allocator_;
   std::uint64_t most_lines_;
   vm::Region storage_;

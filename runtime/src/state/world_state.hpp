@@ -18,7 +18,7 @@ struct WorldState {
         storage(settings, scenery),
         workers(settings),
         reports(settings),
-        afterimages(settings.memory_limit, settings.allocator),
+        afterimages(storage.pools, settings.memory_limit, settings.allocator),
         memory(settings.allocator),
         scratch(memory, storage.instances.capacity()) {}
 
@@ -39,6 +39,8 @@ struct WorldState {
   StepScratch scratch;
   double pending = 0;       // seconds in hand towards the next fixed tick
   bool has_paused = false;  // false only if no instance stands still
+  bool has_fading = false;  // false only if none is fading out
+  std::uint32_t quality = kBestQuality;
   std::uint64_t catch_up_left = settings.catch_up_budget;  // until the end of the next update
 };
 

@@ -91,7 +91,7 @@ double follow_instance(const Storage& storage, Afterimage& remains, Instance& in
   const std::size_t index = remains.emitter().index;
   const double before = remains.instance().now;
   const vm::Space space = remains.instance().space;
-  remains.copy(effect, instance, storage.emitter_of(effect, instance, index));
+  remains.copy(storage.pools, effect, instance, storage.emitter_of(effect, instance, index));
   if (!effect.program.emitters[index].local) remains.instance().space = space;
   return instance.now - before;
 }

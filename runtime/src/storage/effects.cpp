@@ -97,7 +97,7 @@ void lay_out(Effect& effect) {
   const vm::Program& program = effect.program;
   const auto poses = static_cast<std::uint32_t>(1 + program.attach_points.size());
   const auto step_bytes = static_cast<std::uint32_t>(4 * vm::step_floats(poses - 1));
-  const std::uint32_t steps_offset = vm::kInstanceHeaderBytes + poses * std::uint32_t{sizeof(Pose)};
+  const std::uint32_t steps_offset = Instance::kBytes + poses * std::uint32_t{sizeof(Pose)};
   effect.params_offset = steps_offset + poses * step_bytes +
                          static_cast<std::uint32_t>(sizeof(vm::Block) * program.emitters.size());
   std::uint32_t packed = vm::whole_units(effect.params_offset + 2 * 4 * program.param_floats);

@@ -85,6 +85,7 @@ struct Stated {
 // Its "source" is what gives its own births: the tick streams, with their counters and `clock`.
 // The source and each cohort may sleep, and so fall behind `now`.
 struct Instance {
+  static constexpr std::uint32_t kBytes = 248;
   static constexpr std::uint8_t kNone = 0xFF;
 
   // What every step reads, even of a sleeper.
@@ -127,6 +128,8 @@ struct Instance {
   double stop_time = kNever;
   double gathered_at = 0;  // when its sleeping cohorts were last brought together
   vm::Space space;
+  std::uint32_t layers = 1;
+  vm::Block parcels = vm::Block::None;
   glm::dvec3 start{0};  // where it was played
 
   InstanceId id;
@@ -162,8 +165,7 @@ struct Instance {
   void set_placed(std::size_t pose) { placed |= static_cast<std::uint8_t>(1U << pose >> 1); }
 
   std::span<Pose> poses() {
-    return {reinterpret_cast<Pose*>(reinterpret_cast<std::byte*>(this) + vm::kInstanceHeaderBytes),
-            pose_count};
+    return {reinterpret_cast<Pose*>(reinterpret_cast<std::byte*>(this) + kBytes), pose_count};
   }
   std::span<float> step_values(std::size_t pose) {
     const std::size_t floats = vm::step_floats(pose_count - 1U);
@@ -178,7 +180,8 @@ struct Instance {
   }
   std::span<float> next_params() { return {params().data() + param_floats, param_floats}; }
 };
-static_assert(sizeof(Instance) <= vm::kInstanceHeaderBytes);
+static_assert(sizeof(Instance) <= Instance::kBytes &&
+              Instance::kBytes + sizeof(Pose) <= vm::kInstanceHeaderBytes + vm::kPoseBytes);
 
 // Params from the 64th on share a bit, so a reload keeps them all if any has been set.
 constexpr std::uint64_t param_bit(std::size_t index) {

@@ -1,5 +1,7 @@
 #include "runtime/src/storage/instances.hpp"
 
+#include "runtime/src/storage/parcels.hpp"
+
 #include <algorithm>
 #include <memory>
 #include <new>
@@ -48,6 +50,7 @@ void Instances::release_blocks(vm::Block block) {
   for (vm::Block point = at(block)->world_points; point != vm::Block::None;) {
     pools_.release(std::exchange(point, pools_.get<WorldPoint>(point)->next));
   }
+  Parcels(pools_, *at(block)).remove_if([](const Parcel&) { return true; });
   if (!at(block)->packed) {
     for (const vm::Block emitter : at(block)->emitters()) pools_.release(emitter);
   }

@@ -8,6 +8,7 @@
 #include "runtime/src/step/step.hpp"
 #include "runtime/src/storage/cohorts.hpp"
 #include "runtime/src/storage/poses.hpp"
+#include "runtime/src/storage/tint.hpp"
 #include "runtime/src/time/rewind.hpp"
 #include "runtime/src/time/sleep.hpp"
 
@@ -23,8 +24,7 @@ void follow_view(WorldState& world, Instance& instance) {
 }
 
 // Returns whether it has gone.
-bool end_spent(WorldState& world, Instance& instance) {
-  if (start_again(instance, instance.now)) return false;
+bool list_and_destroy(WorldState& world, Instance& instance) {
   Reports& reports = world.reports;
   if (!reports.finished.add(instance.id)) {
     constexpr std::size_t kMostUpdatesWaited = 64;
@@ -37,7 +37,8 @@ bool end_spent(WorldState& world, Instance& instance) {
 }
 
 inline bool end_if_over(WorldState& world, Instance& instance) {
-  return is_spent(world.storage, instance) && end_spent(world, instance);
+  return is_spent(world.storage, instance) && !start_again(instance, instance.now) &&
+         list_and_destroy(world, instance);
 }
 
 bool stands_still(const Instance& instance) { return instance.paused || instance.time_scale == 0; }
@@ -58,6 +59,7 @@ class WorldStep {
     world_.scratch.awake_count = count_;
     step_instances(world_, awake_.first(count_), dt_, share_);
     finish_instances();
+    if (world_.has_fading) fade();
     world_.scenery.colliders.end_step();
     age_remains(world_, dt_);
     world_.afterimages.end_step(dt_);
@@ -144,6 +146,21 @@ class WorldStep {
       if (!end_if_over(world_, instance)) awake_[kept++] = awake_[turn];
     }
     world_.scratch.awake_count = kept;
+  }
+
+  void fade() {
+    world_.has_fading = false;
+    storage_.for_each_instance([&](Instance& instance) {
+      Tinting* const tinting = find_tinting(storage_.pools, instance);
+      if (tinting == nullptr || tinting->fade_left == kNever) return;
+      tinting->fade_left -= dt_;
+      // Under a fixed tick, frames are still to show this step.
+      if (tinting->fade_left + world_.settings.tick <= dt_ * kStepSlack) {
+        world_.afterimages.forget(instance.id);
+        if (list_and_destroy(world_, instance)) return;
+      }
+      world_.has_fading = true;
+    });
   }
 
   WorldState& world_;

@@ -1,0 +1,24 @@
+// Finds memory for what the game gives an instance.
+#pragma once
+
+#include "runtime/src/step/admission.hpp"
+
+namespace mote {
+
+inline constexpr Error kNoRoomForParcel = {ErrorCode::OutOfMemory,
+                                           "the pools are full; raise the memory limit"};
+
+// Calls `attempt()`, which must change nothing if it gives false or null. It then tries once more
+// with so many slabs free, if instances that matter less have them.
+template <class Attempt>
+auto with_room(WorldState& world, const Instance& instance, std::uint64_t slabs, Attempt attempt) {
+  if (const auto done = attempt()) return done;
+  free_slabs(world, {instance.priority, instance.view_distance}, slabs);
+  return attempt();
+}
+
+// Checks it, and gives it to the instance.
+Status check_tint(const glm::vec4& tint);
+Status give_tint(WorldState& world, Instance& instance, const glm::vec4& tint);
+
+}  // namespace mote

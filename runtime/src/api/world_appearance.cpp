@@ -1,0 +1,68 @@
+// The calls that tint, fade and hide instances: they check their arguments and hand on.
+#include <new>
+
+#include "runtime/src/api/parcel_room.hpp"
+#include "runtime/src/storage/tint.hpp"
+
+namespace mote {
+namespace {
+
+// Null if the pools are full.
+Tinting* tinting_for(WorldState& world, Instance& instance) {
+  if (Tinting* const present = find_tinting(world.storage.pools, instance)) return present;
+  Parcel* const parcel = with_room(world, instance, 1, [&] {
+    return Parcels(world.storage.pools, instance).add(ParcelKind::Tint, 0, sizeof(Tinting));
+  });
+  return parcel != nullptr ? new (parcel->items<Tinting>().data()) Tinting() : nullptr;
+}
+
+}  // namespace
+
+Status check_tint(const glm::vec4& tint) {
+  constexpr float kBrightest = 65504;  // that a record holds
+  for (const float channel : {tint.r, tint.g, tint.b}) {
+    if (!(channel >= 0 && channel <= kBrightest))
+      return invalid("a tint's red, green and blue must be from 0 to 65,504");
+  }
+  return tint.a >= 0 && tint.a <= 1 ? Status() : invalid("a tint's opacity must be from 0 to 1");
+}
+
+Status give_tint(WorldState& world, Instance& instance, const glm::vec4& tint) {
+  if (const Status status = check_tint(tint); !status) return status;
+  if (tint == glm::vec4(1) && find_tinting(world.storage.pools, instance) == nullptr) return {};
+  Tinting* const tinting = tinting_for(world, instance);
+  if (tinting == nullptr) return kNoRoomForParcel;
+  tinting->color = tint;
+  return {};
+}
+
+Status World::set_tint(InstanceId instance, const glm::vec4& tint) {
+  return with_instance(state_, __func__, instance,
+                       [&](Instance& playing) { return give_tint(*state_, playing, tint); });
+}
+
+Status World::fade_out(InstanceId instance, double seconds) {
+  return with_instance(state_, __func__, instance, [&](Instance& playing) -> Status {
+    constexpr double kLongestFade = 1e6;
+    if (!(seconds >= 0 && seconds <= kLongestFade))
+      return invalid("a fade must take from 0 to 1,000,000 seconds");
+    Tinting* const tinting = tinting_for(*state_, playing);
+    if (tinting == nullptr) return kNoRoomForParcel;
+    if (!(seconds < tinting->fade_left)) return {};
+    // It goes on from the strength that it has. One of no length has none from now on.
+    constexpr double kInstant = 1e-9;
+    tinting->fade_length = std::max(seconds, kInstant) / std::max(tinting->strength(), kInstant);
+    tinting->fade_left = seconds;
+    state_->has_fading = true;
+    return {};
+  });
+}
+
+Status World::set_layers(InstanceId instance, std::uint32_t layers) {
+  return with_instance(state_, __func__, instance, [&](Instance& playing) {
+    playing.layers = layers;
+    return Status();
+  });
+}
+
+}  // namespace mote
