@@ -7,7 +7,9 @@
 
 namespace mote {
 
-enum class UpAxis : std::uint8_t { Y, Z };
+// With NegativeY, Y points down the screen, as in most 2D games. Z then points away from the viewer
+// in right-handed axes, and towards the viewer in left-handed ones.
+enum class UpAxis : std::uint8_t { Y, Z, NegativeY };
 enum class Handedness : std::uint8_t { Right, Left };
 
 // A world takes and gives every position, direction and length in these. An effect looks the same
@@ -21,8 +23,9 @@ struct Axes {
   // Turns a direction from right-handed axes with Y up into these. Its transpose turns it back.
   [[nodiscard]] glm::dmat3 from_y_up() const {
     const double side = handedness == Handedness::Right ? 1 : -1;
-    return up == UpAxis::Y ? glm::dmat3(1, 0, 0, 0, 1, 0, 0, 0, side)
-                           : glm::dmat3(1, 0, 0, 0, 0, 1, 0, -side, 0);
+    if (up == UpAxis::Z) return {1, 0, 0, 0, 0, 1, 0, -side, 0};
+    const double rise = up == UpAxis::Y ? 1 : -1;
+    return {1, 0, 0, 0, rise, 0, 0, 0, rise * side};
   }
 };
 

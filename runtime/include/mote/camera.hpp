@@ -3,6 +3,7 @@
 
 #include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
+#include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include "mote/axes.hpp"
 
@@ -20,6 +21,14 @@ struct Camera {
     float far_plane = 5000;
   };
 
+  struct View2d {
+    float width = 1;  // of the viewport, in pixels
+    float height = 1;
+    glm::dvec2 center{0};  // the X and Y that are in its middle
+    float zoom = 1;        // pixels for each of the world's units
+    float depth = 10'000;  // it sees this far to each side of Z = 0
+  };
+
   // A perspective camera at `eye` that faces `target`, and is as upright as it can be.
   static Camera look_at(const glm::dvec3& eye, const glm::dvec3& target, const Lens& lens,
                         const Axes& axes = {});
@@ -27,10 +36,14 @@ struct Camera {
   // and behind it. It looks along `direction`, as the sun does.
   static Camera looking_along(const glm::vec3& direction, const glm::dvec3& target, float radius,
                               const Axes& axes = {});
+  // An orthographic one that faces the XY plane, with X to the right. The world's up is the
+  // screen's, or if that is Z, points at the viewer.
+  static Camera view_2d(const View2d& view, const Axes& axes);
 
   // From a game's own matrices. `view` takes the world to a space in which the camera looks along
   // −Z, or along +Z if that space is left-handed. It may scale, shear or mirror, and particles
-  // then grow and stretch as the game's own geometry does.
+  // then grow and stretch as the game's own geometry does. A world with Y down takes those
+  // of a 2D game as they are, such as glm::ortho(0, width, height, 0).
   static Camera from_matrices(const glm::dmat4& view, const glm::mat4& projection,
                               Handedness view_space = Handedness::Right);
 };

@@ -59,4 +59,12 @@ Camera Camera::looking_along(const glm::vec3& direction, const glm::dvec3& targe
   return camera;
 }
 
+Camera Camera::view_2d(const View2d& view, const Axes& axes) {
+  const glm::dmat3 from_above(1, 0, 0, 0, 0, -1, 0, 1, 0);
+  const glm::vec2 half = glm::vec2(view.width, view.height) / (2 * view.zoom);
+  return {.position = {view.center, 0},
+          .orientation = axes.from_y_up() * (axes.up == UpAxis::Z ? from_above : glm::dmat3(1)),
+          .projection = glm::orthoRH_NO(-half.x, half.x, -half.y, half.y, -view.depth, view.depth)};
+}
+
 }  // namespace mote

@@ -47,6 +47,23 @@ inline bool operator==(const Transform& a, const Transform& b) {
   return a.position == b.position && a.rotation == b.rotation;
 }
 
+// Images stand along a camera's up. A game with Y down mostly has Y down in its view's space too,
+// so its camera's up is the world's down. This gives the same view with that axis turned over.
+inline Camera upright(Camera camera, const Axes& axes) {
+  if (axes.up != UpAxis::NegativeY) return camera;
+  bool is_over = camera.orientation[1].y > 0;
+  // Where a 2D view's projection disagrees, it has rolled past a quarter turn or draws upside down
+  // into a texture. Either way, its images are not to be mirrored against the world.
+  const bool is_orthographic = camera.projection[2][3] == 0;
+  if (is_orthographic && is_over != (camera.projection[1][1] < 0))
+    is_over = glm::determinant(glm::mat2(camera.orientation)) > 0;
+  if (is_over) {
+    camera.orientation[1] *= -1;
+    camera.projection[1] *= -1;
+  }
+  return camera;
+}
+
 struct Coordinates {
   explicit Coordinates(const Axes& axes) : to_game(axes.from_y_up()), units(axes.units_per_meter) {}
 
