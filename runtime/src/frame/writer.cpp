@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <new>
 
+#include "runtime/src/base/coordinates.hpp"
 #include "runtime/src/frame/keep_greatest.hpp"
 #include "runtime/src/frame/texture_info.hpp"
 
@@ -82,7 +83,7 @@ FrameWriter::FrameWriter(Frame& frame, const Camera& camera, const Axes& axes,
   frame.first_ = nullptr;
   forget_materials();
   frame.lights_ = {};
-  frame.camera_ = camera;
+  frame.camera_ = upright(camera, axes);
   frame.depths_ = {0, 0};
   frame.report_ = {};
   frame.host_ = memory.host;
