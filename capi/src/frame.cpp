@@ -1,6 +1,7 @@
 // The functions of <mote/c/frame.h>.
 #include <cstddef>
 
+#include "capi/src/frame.hpp"
 #include "capi/src/mapped_memory.hpp"
 #include "capi/src/objects.hpp"
 #include "mote/builtin_images.hpp"
@@ -39,7 +40,7 @@ mote_code build_with(const mote_frame_memory* memory, const mote_build_options* 
     return null_pointer();
   if (!is_aligned(memory->vertices, 4) || !is_aligned(memory->indices, 4))
     return invalid("the frame's memory must start on a 4-byte boundary");
-  const Result<BuildOptions> own = build_options_from(options);
+  const Result<BuildOptions> own = whole_build_options_from(options);
   if (!own) return code_of(own);
   return guarded([&] {
     return build({{static_cast<std::byte*>(memory->vertices), memory->vertex_bytes},
@@ -50,6 +51,20 @@ mote_code build_with(const mote_frame_memory* memory, const mote_build_options* 
 }
 
 }  // namespace
+
+Result<BuildOptions> whole_build_options_from(const mote_build_options* options) {
+  Result<BuildOptions> own = build_options_from(options);
+  if (!own) return own;
+  const mote_build_options given = *read(options);
+  take_unless_zero(own->layers, given.layers);
+  if (given.has_layer_range != 0) {
+    own->lowest_layer = given.lowest_layer;
+    own->highest_layer = given.highest_layer;
+  }
+  own->sort_opaque = given.sort_opaque != 0;
+  return own;
+}
+
 }  // namespace mote::c
 
 using namespace mote;     // NOLINT(google-build-using-namespace)
@@ -154,6 +169,7 @@ mote_code mote_frame_get_material(const mote_frame* frame, uint32_t index,
                          .wrap_image = static_cast<std::uint32_t>(own.wrap_image),
                          .filter = static_cast<std::uint32_t>(own.filter)};
   copy_to(given.corners, own.region.corners);
+  copy_to(given.tint, own.tint);
   return write(given, material);
 }
 

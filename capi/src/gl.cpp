@@ -1,5 +1,6 @@
 // The functions of <mote/c/gl.h>.
 
+#include "capi/src/frame.hpp"
 #include "capi/src/mapped_memory.hpp"
 #include "capi/src/objects.hpp"
 #include "mote/render_gl.hpp"
@@ -8,9 +9,15 @@
 namespace mote::c {
 namespace {
 
-static_assert(MOTE_TARGET_HDR == static_cast<int>(TargetKind::Hdr));
+static_assert(MOTE_TARGET_HDR == static_cast<int>(TargetKind::Hdr) &&
+              MOTE_FOG_HEIGHT == static_cast<int>(FogKind::Height) &&
+              MOTE_FIRST_GAME_TEXTURE_UNIT == kFirstGameTextureUnit);
 
-using SceneLights = std::array<SceneLight, Lighting::kMaxPointLights>;
+// What a GlView refers to.
+struct ViewLists {
+  std::array<SceneLight, Lighting::kMaxPointLights> lights;
+  std::array<ShadowCascade, SunShadows::kMaxCascades + 1> cascades;  // too many are refused
+};
 
 Result<GlSettings> gl_settings_from(const mote_gl_settings* settings) {
   const Result<mote_gl_settings> given = read(settings);
@@ -26,35 +33,80 @@ Result<GlSettings> gl_settings_from(const mote_gl_settings* settings) {
   take_unless_zero(own.buffers, given->buffers);
   take_unless_zero(own.shadow_map_size, given->shadow_map_size);
   if ((given->flags & MOTE_GL_NO_SHADOW_MAP) != 0) own.shadow_map_size = 0;
+  if (given->lighting_code != nullptr) own.lighting_code = given->lighting_code;
   return own;
 }
 
-// The result refers to `lights`.
-Result<GlView> gl_view_from(const mote_gl_view* view, SceneLights& lights) {
+Result<Fog> fog_from(const mote_fog* fog) {
+  const Result<mote_fog> given = read(fog);
+  if (!given) return given.error();
+  if (given->kind > MOTE_FOG_HEIGHT)
+    return Error{ErrorCode::InvalidArgument, "there is no such kind of fog"};
+  if (!(given->least_shown >= 0 && given->least_shown <= 1))
+    return Error{ErrorCode::InvalidArgument, "the fog's least_shown must be from 0 to 1"};
+  return Fog{.kind = static_cast<FogKind>(given->kind),
+             .color = glm::make_vec3(given->color),
+             .start = given->start,
+             .end = given->end,
+             .density = given->density,
+             .height = given->height,
+             .falloff = given->falloff,
+             .max_opacity = 1 - given->least_shown,
+             .by_depth = given->by_depth != 0};
+}
+
+Result<SunShadows> sun_shadows_from(const mote_sun_shadows* sun, std::span<ShadowCascade> room) {
+  const Result<mote_sun_shadows> given = read(sun);
+  if (!given) return given.error();
+  if (lacks(given->cascades, given->cascade_count))
+    return Error{ErrorCode::InvalidArgument, "the list of cascades is null"};
+  room = room.first(std::min(given->cascade_count, room.size()));
+  for (std::size_t index = 0; index < room.size(); ++index) {
+    const mote_shadow_cascade& each = given->cascades[index];
+    room[index] = {
+        .world_to_map = glm::make_mat4(each.world_to_map), .layer = each.layer, .bias = each.bias};
+    if (const glm::vec4 tile = glm::make_vec4(each.tile); tile != glm::vec4(0))
+      room[index].tile = tile;
+  }
+  return SunShadows{given->texture, given->is_array != 0, given->reversed_depth != 0, room};
+}
+
+// The result refers to `lists`.
+Result<GlView> gl_view_from(const mote_gl_view* view, ViewLists& lists) {
   const Result<mote_gl_view> given = read(view);
   if (!given) return given.error();
   if (given->target > MOTE_TARGET_HDR)
     return Error{ErrorCode::InvalidArgument, "there is no such kind of target"};
   if (lacks(given->lights, given->light_count))
     return Error{ErrorCode::InvalidArgument, "the list of lights is null"};
+  const Result<Fog> fog = fog_from(given->fog);
+  const Result<SunShadows> sun =
+      fog ? sun_shadows_from(given->sun_shadows, lists.cascades) : fog.error();
+  if (!sun) return sun.error();
   const auto has = [&](std::uint32_t flag) { return (given->flags & flag) != 0; };
 
   GlView own = {.target = static_cast<TargetKind>(given->target),
                 .depth_texture = given->depth_texture,
-                .keep_scissor_and_stencil = has(MOTE_VIEW_KEEP_SCISSOR_AND_STENCIL)};
+                .keep_scissor_and_stencil = has(MOTE_VIEW_KEEP_SCISSOR_AND_STENCIL),
+                .depth_test = given->no_depth_test == 0,
+                .fog = *fog,
+                .set_uniforms = {given->set_uniforms, given->user}};
+  take_unless_zero(own.exposure, given->exposure);
   if (has(MOTE_VIEW_NEAREST)) own.depths.nearest = given->nearest;
   if (has(MOTE_VIEW_FARTHEST)) own.depths.farthest = given->farthest;
   if (has(MOTE_VIEW_LIGHTING))
     own.lighting = {glm::make_vec3(given->ambient), glm::make_vec3(given->sun_color),
                     glm::make_vec3(given->sun_direction)};
+  own.lighting.sun_shadows = *sun;
   own.lighting.shadows = has(MOTE_VIEW_SHADOWS);
   own.lighting.effect_lights = !has(MOTE_VIEW_NO_EFFECT_LIGHTS);
-  const std::size_t count = std::min(given->light_count, lights.size());
+  const std::size_t count = std::min(given->light_count, lists.lights.size());
   for (std::size_t index = 0; index < count; ++index) {
     const mote_scene_light& light = given->lights[index];
-    lights[index] = {glm::make_vec3(light.position), light.radius, glm::make_vec3(light.color)};
+    lists.lights[index] = {glm::make_vec3(light.position), light.radius,
+                           glm::make_vec3(light.color)};
   }
-  own.lighting.lights = std::span(lights).first(count);
+  own.lighting.lights = std::span(lists.lights).first(count);
   return own;
 }
 
@@ -143,8 +195,8 @@ mote_code mote_gl_warm_up(mote_gl* renderer, mote_world* world, mote_effect effe
   if (renderer == nullptr) return null_pointer();
   if (world == nullptr) return renderer->refuse(null_pointer());
   if (!is_finite(camera)) return renderer->refuse(bad_camera());
-  SceneLights lights;
-  const Result<GlView> own = gl_view_from(view, lights);
+  ViewLists lists;
+  const Result<GlView> own = gl_view_from(view, lists);
   if (!own) return renderer->refuse(code_of(own));
   return renderer->with_own_map([&] {
     return code_of(
@@ -157,9 +209,9 @@ mote_code mote_gl_draw(mote_gl* renderer, mote_world* world, const mote_camera* 
   if (renderer == nullptr) return null_pointer();
   if (world == nullptr) return renderer->refuse(null_pointer());
   if (!is_finite(camera)) return renderer->refuse(bad_camera());
-  SceneLights lights;
-  Result<GlView> own = gl_view_from(view, lights);
-  const Result<BuildOptions> build = own ? build_options_from(options) : own.error();
+  ViewLists lists;
+  Result<GlView> own = gl_view_from(view, lists);
+  const Result<BuildOptions> build = own ? whole_build_options_from(options) : own.error();
   if (!build) return renderer->refuse(code_of(build));
   own->build = *build;
   return renderer->with_own_map([&] {
@@ -174,7 +226,7 @@ mote_code mote_gl_draw_shadows(mote_gl* renderer, mote_world* world, const mote_
   if (renderer == nullptr) return null_pointer();
   if (world == nullptr) return renderer->refuse(null_pointer());
   if (!is_finite(sun)) return renderer->refuse(bad_camera());
-  const Result<BuildOptions> build = build_options_from(options);
+  const Result<BuildOptions> build = whole_build_options_from(options);
   if (!build) return renderer->refuse(code_of(build));
   return renderer->with_own_map([&] {
     return write_shadow_map(renderer->renderer.draw_shadows(world->world, from_c(*sun), *build),
@@ -197,8 +249,8 @@ mote_code mote_gl_map(mote_gl* renderer, mote_frame_memory* memory) {
 mote_code mote_gl_submit(mote_gl* renderer, const mote_frame* frame, const mote_gl_view* view) {
   if (renderer == nullptr) return null_pointer();
   if (frame == nullptr) return renderer->refuse(null_pointer());
-  SceneLights lights;
-  const Result<GlView> own = gl_view_from(view, lights);
+  ViewLists lists;
+  const Result<GlView> own = gl_view_from(view, lists);
   if (!own) return renderer->refuse(code_of(own));
   return guarded([&] {
     return code_of(renderer->after_submit(renderer->renderer.submit(frame->frame, *own)));

@@ -1,7 +1,9 @@
 // A renderer that is not render_gl. It walks a frame's header blocks, as one for Vulkan or Metal
 // would, and needs only the public headers. What it cannot draw, it says on standard error.
 //
-//     mote_software_renderer EFFECT.mote SECONDS EYE_X EYE_Y EYE_Z >picture.ppm
+//     mote_software_renderer EFFECT.mote SECONDS EYE_X EYE_Y EYE_Z [R G B A] >picture.ppm
+//
+// The last four are a tint.
 #include <cstring>
 #include <fstream>
 #include <glm/gtc/packing.hpp>
@@ -158,13 +160,17 @@ Image find_image(const mote::World& world, mote::EffectId effect,
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc != 6)
-    return std::cerr << "Usage: mote_software_renderer EFFECT.mote SECONDS EYE_X EYE_Y EYE_Z\n", 2;
+  if (argc != 6 && argc != 10)
+    return std::cerr
+               << "Usage: mote_software_renderer EFFECT.mote SECONDS EYE_X EYE_Y EYE_Z [R G B A]\n",
+           2;
   mote::World world;
   std::ifstream file(argv[1], std::ios::binary);
   const auto effect = world.load(std::string(std::istreambuf_iterator<char>(file), {}));
   if (!effect) return 1;
-  world.play(*effect);
+  mote::PlayOptions options;
+  for (int part = 6; part < argc; ++part) options.tint[part - 6] = std::strtof(argv[part], nullptr);
+  if (!world.play(*effect, options)) return 1;
   for (long step = std::lround(60 * std::atof(argv[2])); step > 0; --step) world.update(1.0 / 60);
 
   std::vector<std::byte> vertices(16 << 20);

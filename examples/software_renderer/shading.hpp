@@ -39,6 +39,14 @@ inline float wrapped(float at, mote::Wrap wrap) {
   return wrap == mote::Wrap::Mirror ? 1 - std::abs(glm::mod(at, 2.0F) - 1) : glm::fract(at);
 }
 
+// From 0 to 1, in Bayer's pattern of 8 by 8.
+inline float dither(glm::ivec2 pixel) {
+  int rank = 0;
+  for (int bit = 0; bit < 3; ++bit)
+    rank = 4 * rank + 2 * ((pixel.x ^ pixel.y) >> bit & 1) + (pixel.y >> bit & 1);
+  return (static_cast<float>(rank) + 0.5F) / 64;
+}
+
 // Those of one record, or of one triangle of a strip.
 struct Shaders {
   const mote::Frame& frame;
@@ -110,19 +118,22 @@ struct Shaders {
         run(&mote::PixelProgram::pixel, point, (glm::vec2(pixel) + 0.5F) / float{kSide});
     const glm::vec4 own = texel(given.output_or(Out::U, point.uv)) * point.vertex_color;
     const glm::vec4 color = glm::max(given.output_or(Out::Red, point.color * own), 0.0F);
-    const float alpha = std::min(color.a, 1.0F) * point.weight;
+    const glm::vec4 tint = glm::make_vec4(material().tint.data());
+    const float share = point.weight * tint.a;
+    const float alpha = std::min(color.a, 1.0F) * share;
     const float cover =
-        glm::clamp(given.output_or(Out::Cover, glm::vec1(own.a)).x, 0.0F, 1.0F) * point.weight;
-    const glm::vec3 rgb = color;
+        glm::clamp(given.output_or(Out::Cover, glm::vec1(own.a)).x, 0.0F, 1.0F) * share;
+    const glm::vec3 rgb = color * tint;
     switch (material().blend) {
       case mote::Blend::Additive: return behind + rgb * alpha;
       case mote::Blend::Premultiplied: return behind * (1 - alpha) + rgb * cover;
       case mote::Blend::Subtractive: return behind * (1.0F - glm::min(rgb * cover, 1.0F));
       case mote::Blend::Multiply: return behind * glm::mix(glm::vec3(1), rgb, cover);
-      case mote::Blend::Opaque: return color.a >= 0.5F ? std::optional(rgb) : std::nullopt;
+      case mote::Blend::Opaque:
+        return color.a >= 0.5F && tint.a > dither(pixel) ? std::optional(rgb) : std::nullopt;
       case mote::Blend::Distort: {
         const glm::vec2 offset =
-            given.output_or(Out::DistortX, glm::vec2(0)) * glm::vec2(kSide, -kSide);
+            given.output_or(Out::DistortX, glm::vec2(0)) * glm::vec2(kSide, -kSide) * tint.a;
         const glm::ivec2 from =
             glm::fmin(glm::fmax(glm::vec2(pixel) + offset + 0.5F, 0.0F), kSide - 1.0F);
         return glm::mix(behind, rgb * scene[from.y * kSide + from.x], alpha);

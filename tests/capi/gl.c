@@ -113,6 +113,84 @@ static void test_growth(mote_gl* renderer, mote_frame* frame) {
   mote_world_destroy(world);
 }
 
+static void set_gain(void* gain, uint32_t program) {
+  GL(UNIFORM1F, Uniform1f)
+  (GL(GETUNIFORMLOCATION, GetUniformLocation)(program, "game_gain"), *(float*)gain);
+}
+
+static void test_look(mote_frame* frame) {
+  mote_gl* renderer = NULL;
+  mote_world* world = NULL;
+  mote_frame_memory memory;
+  GLuint depths = 0;
+  float gain = 0.4F;
+  const mote_camera camera = front_camera();
+  SIZED(mote_gl_settings, settings);
+  SIZED(mote_gl_view, view);
+  SIZED(mote_build_options, options);
+  SIZED(mote_material, material);
+  SIZED(mote_fog, fog);
+  SIZED(mote_sun_shadows, sun);
+  settings.get_proc_address = eglGetProcAddress;
+  settings.lighting_code =
+      "uniform float game_gain; vec3 game_light(vec3 p, vec3 n, vec3 l) { return l * game_gain; }";
+  OK(mote_gl_create(&settings, &renderer));
+  OK(mote_world_create(NULL, &world));
+  OK(mote_play(world,
+               load_emitter(world, "",
+                            "<Burst count='1'/><InitSize size='80'/>"
+                            "<Billboard texture='builtin:square' lit='true' layer='3'/>"),
+               NULL, NULL));
+  run(world, 1);
+  view.no_depth_test = 1;
+  view.set_uniforms = set_gain;
+  view.user = &gain;
+  view.exposure = 2;
+  OK(mote_gl_draw(renderer, world, &camera, &view, NULL));
+  CHECK(shows(204, 204, 204));
+
+  options.layers = 2;
+  OK(mote_gl_draw(renderer, world, &camera, &view, &options));
+  CHECK(shows(0, 0, 0));
+  options.layers = 3;
+  options.has_layer_range = 1;
+  options.highest_layer = 2;
+  OK(mote_gl_draw(renderer, world, &camera, &view, &options));
+  CHECK(shows(0, 0, 0));
+  options.highest_layer = 3;
+  OK(mote_gl_map(renderer, &memory));
+  OK(mote_build(world, &camera, &memory, &options, frame));
+  OK(mote_frame_get_material(frame, 0, &material));
+  CHECK(material.tint[0] == 1 && material.tint[3] == 1);
+
+  view.fog = &fog;
+  fog.kind = MOTE_FOG_LINEAR;
+  CHECK(mote_gl_submit(renderer, frame, &view) == MOTE_ERROR_INVALID_ARGUMENT);  // it has no end
+  fog.end = 20;
+  fog.color[0] = 0.2F;
+  fog.by_depth = 1;
+  OK(mote_gl_submit(renderer, frame, &view));
+  CHECK(shows(102 + 51, 102, 102));
+
+  // Every point is at the middle of a map that is all in shade.
+  const mote_shadow_cascade cascade = {.world_to_map = {[12] = 0.5, 0.5, 0.5, 1}};
+  GL(GENTEXTURES, GenTextures)(1, &depths);
+  GL(BINDTEXTURE, BindTexture)(GL_TEXTURE_2D, depths);
+  GL(TEXIMAGE2D, TexImage2D)
+  (GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, 1, 1, 0, GL_DEPTH_COMPONENT, GL_FLOAT, (float[]){0});
+  sun.texture = depths;
+  sun.cascades = &cascade;
+  sun.cascade_count = 1;
+  view.fog = NULL;
+  view.sun_shadows = &sun;
+  view.flags = MOTE_VIEW_LIGHTING;
+  view.ambient[2] = view.sun_color[0] = 1;
+  OK(mote_gl_submit(renderer, frame, &view));
+  CHECK(shows(0, 0, 204));
+  mote_world_destroy(world);
+  mote_gl_destroy(renderer);
+}
+
 void test_gl(void) {
   int lines = 0;
   mote_gl* renderer = NULL;
@@ -172,6 +250,7 @@ void test_gl(void) {
 
   test_packed_image(renderer, frame);
   test_growth(renderer, frame);
+  test_look(frame);
   mote_frame_destroy(frame);
   mote_world_destroy(world);
   mote_gl_destroy(renderer);

@@ -1,140 +1,15 @@
 // The rings of mapped memory, and what happens when they fill or GL fails.
 
-#include <algorithm>
 #include <future>
-#include <set>
 #include <string_view>
 #include <thread>
 
+#include "tests/render_gl/watched_gl.hpp"
 #include "tests/support/heap.hpp"
-#include "tests/support/log_lines.hpp"
-#include "tests/support/studio.hpp"
 
 namespace mote::test::streaming_tests {
 namespace {
 
-// What the functions that `watched` hands out have seen, and what they are to refuse.
-struct Watch {
-  int compiles = 0;
-  int queries = 0;
-  std::size_t driver_allocations = 0;  // its own compiler's, when it first draws in some state
-  int maps_before_failure = -1;
-  int unmaps_before_failure = -1;
-  int framebuffers_to_refuse = 0;
-  int buffers_made = 0;
-  GLint64 largest_buffer = INT64_MAX;
-  int images_uploaded = 0;
-  // The GPU seems not to have passed the last `gpu_lag` fences, until it is waited for.
-  std::vector<GLsync> fences;
-  std::size_t gpu_lag = 0;
-  std::optional<std::set<std::vector<GLint>>> draw_states;  // kept if it is there
-} watch;
-
-// What a driver may compile a shader anew for.
-void note_draw_state() {
-  if (!watch.draw_states) return;
-  std::vector<GLint> state;
-  for (const GLenum name : {GL_CURRENT_PROGRAM, GL_DRAW_FRAMEBUFFER_BINDING, GL_DEPTH_TEST,
-                            GL_DEPTH_FUNC, GL_CULL_FACE, GL_BLEND_SRC_RGB, GL_BLEND_DST_RGB})
-    MOTE_GL(glGetIntegerv)(name, &state.emplace_back());
-  watch.draw_states->insert(state);
-}
-
-void compile_shader(GLuint shader) {
-  ++watch.compiles;
-  MOTE_GL(glCompileShader)(shader);
-}
-
-void link_program(GLuint program) {
-  ++watch.compiles;
-  MOTE_GL(glLinkProgram)(program);
-}
-
-void get_integers(GLenum name, GLint* values) {
-  ++watch.queries;
-  MOTE_GL(glGetIntegerv)(name, values);
-}
-
-void* map_range(GLenum target, GLintptr offset, GLsizeiptr bytes, GLbitfield access) {
-  return watch.maps_before_failure-- == 0
-             ? nullptr
-             : MOTE_GL(glMapBufferRange)(target, offset, bytes, access);
-}
-
-GLboolean unmap(GLenum target) {
-  const GLboolean kept = MOTE_GL(glUnmapBuffer)(target);
-  return watch.unmaps_before_failure-- == 0 ? GL_FALSE : kept;
-}
-
-GLenum check_framebuffer(GLenum target) {
-  return watch.framebuffers_to_refuse-- > 0 ? GL_FRAMEBUFFER_UNSUPPORTED
-                                            : MOTE_GL(glCheckFramebufferStatus)(target);
-}
-
-void draw_instances(GLenum mode, GLint first, GLsizei count, GLsizei instances) {
-  note_draw_state();
-  const std::size_t before = heap_allocations();
-  MOTE_GL(glDrawArraysInstanced)(mode, first, count, instances);
-  watch.driver_allocations += heap_allocations() - before;
-}
-
-void draw_elements(GLenum mode, GLsizei count, GLenum type, const void* indices) {
-  note_draw_state();
-  const std::size_t before = heap_allocations();
-  MOTE_GL(glDrawElements)(mode, count, type, indices);
-  watch.driver_allocations += heap_allocations() - before;
-}
-
-void make_buffers(GLsizei count, GLuint* buffers) {
-  watch.buffers_made += count;
-  MOTE_GL(glGenBuffers)(count, buffers);
-}
-
-void get_buffer_size(GLenum target, GLenum name, GLint64* size) {
-  MOTE_GL(glGetBufferParameteri64v)(target, name, size);
-  if (*size > watch.largest_buffer) *size = 0;
-}
-
-void make_mipmaps(GLenum target) {
-  ++watch.images_uploaded;
-  MOTE_GL(glGenerateMipmap)(target);
-}
-
-GLsync make_fence(GLenum condition, GLbitfield flags) {
-  GLsync fence = MOTE_GL(glFenceSync)(condition, flags);
-  if (watch.gpu_lag != 0) watch.fences.push_back(fence);
-  if (watch.fences.size() > watch.gpu_lag) watch.fences.erase(watch.fences.begin());
-  return fence;
-}
-
-GLenum wait_for_fence(GLsync fence, GLbitfield flags, GLuint64 patience) {
-  if (watch.gpu_lag == 0) return MOTE_GL(glClientWaitSync)(fence, flags, patience);
-  if (patience == 0 && std::ranges::count(watch.fences, fence) != 0) return GL_TIMEOUT_EXPIRED;
-  MOTE_GL(glFinish)();
-  return GL_ALREADY_SIGNALED;
-}
-
-GlFunction watched(const char* function) {
-  const std::string_view name = function;
-  if (name == "glGenBuffers") return reinterpret_cast<GlFunction>(make_buffers);
-  if (name == "glGetBufferParameteri64v") return reinterpret_cast<GlFunction>(get_buffer_size);
-  if (name == "glGenerateMipmap") return reinterpret_cast<GlFunction>(make_mipmaps);
-  if (name == "glFenceSync") return reinterpret_cast<GlFunction>(make_fence);
-  if (name == "glClientWaitSync") return reinterpret_cast<GlFunction>(wait_for_fence);
-  if (name == "glCompileShader") return reinterpret_cast<GlFunction>(compile_shader);
-  if (name == "glLinkProgram") return reinterpret_cast<GlFunction>(link_program);
-  if (name == "glDrawArraysInstanced") return reinterpret_cast<GlFunction>(draw_instances);
-  if (name == "glDrawElements") return reinterpret_cast<GlFunction>(draw_elements);
-  if (name == "glCheckFramebufferStatus") return reinterpret_cast<GlFunction>(check_framebuffer);
-  if (name == "glGetIntegerv") return reinterpret_cast<GlFunction>(get_integers);
-  if (name == "glMapBufferRange") return reinterpret_cast<GlFunction>(map_range);
-  if (name == "glUnmapBuffer") return reinterpret_cast<GlFunction>(unmap);
-  return Canvas::get_proc_address(function);
-}
-
-struct Streaming : Studio {
-  Streaming() { watch = {}; }
-};
 MOTE_TEST_ON_GL_AND_ES(Streaming);
 
 TEST_P(Streaming, AFrameIsBuiltOnOneThreadAndDrawnOnAnotherWhileTheWorldGoesOn) {
@@ -158,8 +33,6 @@ TEST_P(Streaming, AFrameIsBuiltOnOneThreadAndDrawnOnAnotherWhileTheWorldGoesOn) 
   EXPECT_EQ(covered(), 64);
 }
 
-const std::string kMovingSquare =
-    burst(1, "<InitVelocity velocity='60 0 0'/><InitSize size='2'/>" + kSquare);
 const std::string kBeam =
     burst(1, "<Beam from='-5 0 0' to='5 0 0' width='2' texture='builtin:square'/>");
 
@@ -237,12 +110,6 @@ TEST_P(Streaming, ARefusedPersistentMapFallsBackToMappingEachFrame) {
   EXPECT_FALSE(fallback.stats().persistent_mapping);
 }
 
-// A half-clear square that shades a lit one from above.
-const std::string kCasterAndReceiver = R"(<Effect>
-      <Emitter><Burst count="1"/><InitOBB center="0 20 0" size="0"/><InitSize size="6"/><InitColor color="1 1 1 0.5"/>
-        <Billboard texture="builtin:square" shadow="true"/></Emitter>
-      <Emitter><Burst count="1"/><InitOBB center="0.5 0.5 0" size="0"/><InitSize size="3"/><Billboard texture="builtin:square" lit="true"/></Emitter></Effect>)";
-
 TEST_P(Streaming, AShadowMapThatCannotHoldFloatsFallsBackToBytes) {
   watch.framebuffers_to_refuse = 2;
   EXPECT_EQ(GlRenderer({.get_proc_address = watched}).status().error().code, ErrorCode::Graphics);
@@ -256,24 +123,6 @@ TEST_P(Streaming, AShadowMapThatCannotHoldFloatsFallsBackToBytes) {
   expect_pixel(0, 0, Rgb(0.5));  // from the side it gets two thirds, and the caster takes half
 }
 
-TEST_P(Streaming, DrawingEveryKindNeitherCompilesNorAllocates) {
-  GlRenderer loaded({.get_proc_address = watched, .buffers = 3});
-  ASSERT_GT(std::exchange(watch.compiles, 0), 0);
-  Playback playback(project_effect("docs/images/kinds.xml"));
-  ASSERT_TRUE(loaded.warm_up(playback.world, playback.effect, camera));
-  watch.driver_allocations = 0;
-  const std::uint64_t warming_calls = loaded.stats().draw_calls;
-  const std::size_t before = heap_allocations();
-  for (int frame = 0; frame < 6; ++frame) {
-    playback.world.update(0.5);
-    EXPECT_TRUE(loaded.draw_shadows(playback.world, Camera::looking_along({0, -1, 0}, {}, 20)));
-    EXPECT_TRUE(loaded.draw(playback.world, camera, {.lighting = {.shadows = true}}));
-  }
-  EXPECT_EQ(heap_allocations() - before, watch.driver_allocations);
-  EXPECT_EQ(watch.compiles, 0);
-  EXPECT_GT(loaded.stats().draw_calls - warming_calls, 6U * 3);
-}
-
 TEST_P(Streaming, WithoutRestoringStateItAsksGlNothingAndDrawsTheSame) {
   GlRenderer trusting({.get_proc_address = watched, .restore_state = false});
   Playback playback(project_effect("docs/images/kinds.xml"));
@@ -284,86 +133,6 @@ TEST_P(Streaming, WithoutRestoringStateItAsksGlNothingAndDrawsTheSame) {
   EXPECT_TRUE(picture == expected);
   EXPECT_EQ(watch.queries, 0);
   EXPECT_TRUE(MOTE_GL(glIsEnabled)(GL_BLEND));
-}
-
-TEST_P(Streaming, MisuseIsRefusedWithACause) {
-  EXPECT_EQ(renderer.submit(Frame()).error().code, ErrorCode::InvalidArgument);
-  World world;
-  GlRenderer shadowless({.get_proc_address = watched, .shadow_map_size = 0});
-  EXPECT_EQ(shadowless.draw_shadows(world, camera).error().code, ErrorCode::InvalidArgument);
-  EXPECT_TRUE(shadowless.draw(world, camera, {.lighting = {.shadows = true}}));
-  GlRenderer unloaded({.get_proc_address = [](const char*) -> GlFunction { return nullptr; }});
-  EXPECT_EQ(unloaded.status().error().code, ErrorCode::Unsupported);
-  EXPECT_FALSE(unloaded.draw(world, camera));
-}
-
-TEST_P(Streaming, ARingHasUpTo256Buffers) {
-  const auto code_with = [](std::uint32_t buffers) {
-    const GlRenderer ring(
-        {.get_proc_address = watched, .vertex_bytes = 100, .index_bytes = 0, .buffers = buffers});
-    return ring.status().error().code;
-  };
-  EXPECT_EQ(code_with(256), ErrorCode::None);
-  for (const std::uint32_t buffers : {0U, 257U, 1'000'000U})
-    EXPECT_EQ(code_with(buffers), ErrorCode::InvalidArgument) << buffers;
-}
-
-TEST_P(Streaming, AFrameThatOutgrowsWhatWasSubmittedNeedsANewMap) {
-  Playback playback(kMovingSquare);
-  Frame frame;
-  playback.start().world.build(camera, *renderer.map(), frame);
-  ASSERT_TRUE(renderer.submit(frame));
-  std::vector<std::byte> elsewhere(1000);
-  Playback(burst(9, kSquare)).start().world.build(camera, {elsewhere}, frame);
-  EXPECT_EQ(renderer.submit(frame).error().code, ErrorCode::InvalidArgument);
-}
-
-TEST_P(Streaming, OnlyTheFrameThatTheLatestMapHoldsIsTakenAndEachCauseIsLoggedOnce) {
-  LogLines lines;
-  GlRenderer own({.get_proc_address = watched, .buffers = 1, .log = lines.sink()});
-  Playback playback(kMovingSquare);
-  World& world = playback.start().world;
-  Frame frame;
-  Frame other;
-  const auto expect_refused = [&](const Frame& given, const std::string& cause) {
-    clear();
-    EXPECT_EQ(own.submit(given).error().message, cause);
-    EXPECT_EQ(own.submit_shadows(given).error().message, cause);
-    read_back();
-    EXPECT_EQ(covered(), 0);
-    EXPECT_EQ(std::ranges::count(lines, "cannot submit a frame: " + cause), 1);
-  };
-  const std::string too_old = "the frame was not built between the latest map and its first submit";
-
-  ASSERT_TRUE(own.map());
-  std::vector<std::byte> elsewhere(100);
-  world.build(camera, {elsewhere}, frame);
-  expect_refused(frame, "the frame was not built into the memory from map");
-  world.build(camera, *renderer.map(), frame);
-  expect_refused(frame, "the frame was built for another renderer");
-  world.build(camera, *own.map(), frame);
-  const FrameMemory memory = *own.map();
-  expect_refused(frame, too_old);
-  world.build(camera, memory, frame);
-  world.build(camera, memory, other);
-  expect_refused(frame, "another frame was built into the latest map's memory");
-
-  ASSERT_TRUE(own.submit(other));
-  read_back();
-  EXPECT_EQ(covered(), 4);
-  EXPECT_EQ(world.build(camera, memory, other).drawn, 0U) << "that memory is GL's by now";
-  expect_refused(other, too_old);
-  EXPECT_EQ(lines.size(), 4U);
-}
-
-TEST_P(Streaming, WithNoLogARefusalGoesToStandardErrorOnceUnlessItIsSilenced) {
-  testing::internal::CaptureStderr();
-  GlRenderer silent({.get_proc_address = watched, .log = kNoLog});
-  for (GlRenderer* each : {&silent, &renderer, &renderer}) each->submit(Frame());
-  const GlRenderer unmade({});
-  EXPECT_EQ(testing::internal::GetCapturedStderr(),
-            "mote: cannot submit a frame: the frame was not built into the memory from map\n"
-            "mote: cannot make a renderer: the renderer needs get_proc_address\n");
 }
 
 // A beam of 250 segments on each row of pixels, four times over: 5.1 MB of vertices and 1.5 MB of
@@ -454,72 +223,6 @@ TEST_P(Streaming, TheRingGrowsToTheViewsInFlightUnlessItIsStated) {
   EXPECT_EQ(after_60_views(8, std::nullopt), Counts(9, 0));  // two frames of four views
   EXPECT_EQ(after_60_views(8, 3), Counts(3, 60 - 3));
   EXPECT_EQ(after_60_views(1000, std::nullopt), Counts(48, 60 - 48));
-}
-
-TEST_P(Streaming, AfterWarmingUpADrawUsesNoStateThatIsNewToTheDriver) {
-  GlRenderer loading({.get_proc_address = watched});
-  Playback playback(project_effect("docs/images/kinds.xml"));
-  const EffectId grenade = *playback.world.load(project_effect("effects/grenade.xml"));
-  playback.world.play(grenade);
-  Camera reversed = camera;
-  reversed.projection[2][2] *= -1;
-  reversed.projection[3][2] *= -1;
-  for (const Camera& each : {camera, reversed}) {
-    watch.draw_states.emplace();
-    for (const EffectId effect : {playback.effect, grenade})
-      ASSERT_TRUE(loading.warm_up(playback.world, effect, each));
-    const auto warmed = std::exchange(*watch.draw_states, {});
-    ASSERT_TRUE(loading.draw_shadows(playback.wait(0.5).world, camera));
-    ASSERT_TRUE(loading.draw(playback.world, each, {.build = {.cull = false}}));
-    EXPECT_GE(watch.draw_states->size(), 4U);
-    EXPECT_TRUE(std::ranges::includes(warmed, *watch.draw_states));
-  }
-}
-
-TEST_P(Streaming, WarmingUpManyEffectsAddsNoBuffer) {
-  watch.gpu_lag = 1000;
-  GlRenderer loading({.get_proc_address = watched});
-  Playback playback(kMovingSquare);
-  for (int turn = 0; turn < 10; ++turn)
-    ASSERT_TRUE(loading.warm_up(playback.world, playback.effect, camera));
-  EXPECT_EQ(loading.stats().buffers, 3U);
-  EXPECT_EQ(loading.stats().waits, 0U);
-}
-
-TEST_P(Streaming, ABuiltInTextureIsPaintedOnceWhenItIsFirstDrawnOrWarmedUp) {
-  GlRenderer lazy({.get_proc_address = watched});
-  EXPECT_EQ(std::exchange(watch.images_uploaded, 0), 1) << "the placeholder";
-  Playback square(kMovingSquare);
-  for (int twice = 0; twice < 2; ++twice) draw(square.start().world, lazy);
-  EXPECT_EQ(std::exchange(watch.images_uploaded, 0), 1);
-
-  Playback two(burst(1, "<Billboard texture='builtin:disc'/><Trail texture='builtin:spark'/>"));
-  ASSERT_TRUE(lazy.warm_up(two.world, two.effect, camera));
-  EXPECT_EQ(std::exchange(watch.images_uploaded, 0), 2);
-  draw(two.run(0.1).world, lazy);
-  EXPECT_EQ(watch.images_uploaded, 0);
-  EXPECT_EQ(lazy.warm_up(two.world, {}, camera).error().code, ErrorCode::StaleHandle);
-}
-
-TEST_P(Streaming, WarmingUpDrawsEachKindAndChangesNeitherThePictureNorTheShadows) {
-  Playback playback(kCasterAndReceiver);
-  ASSERT_TRUE(
-      renderer.draw_shadows(playback.start().world, Camera::looking_along({0, -1, 0}, {}, 40)));
-  const EffectId kinds = *playback.world.load(
-      bytecode(burst(1,
-                     "<Billboard blend='multiply'/><Mesh mesh='builtin:cube' shadow='true'/>"
-                     "<Trail blend='subtractive'/>")));
-  const std::uint64_t before = renderer.stats().draw_calls;
-  clear();
-  ASSERT_TRUE(renderer.warm_up(playback.world, kinds, camera));
-  read_back();
-  EXPECT_EQ(covered(), 0);
-  // The mesh casts a shadow, and each shader has a form for one texture and one for many.
-  EXPECT_EQ(renderer.stats().draw_calls - before, 2 * (4U + 1));
-
-  view.lighting = {.ambient = {}, .sun_color = glm::vec3(1.5F), .shadows = true};
-  draw(playback.world);
-  expect_pixel(0, 0, Rgb(0.5));
 }
 
 }  // namespace

@@ -1,9 +1,9 @@
 // Draws frames with OpenGL 3.3 core or OpenGL ES 3.0.
 //
 // Every call but the accessors needs the renderer's GL context to be current, the destructor too.
-// It draws into whatever framebuffer and viewport are bound, with the depth test on, so draw
-// opaque geometry first. Only opaque particles write depth. The projection tells it whether depth
-// is reversed.
+// It draws into whatever framebuffer and viewport are bound, by default with the depth test on, so
+// draw opaque geometry first. Only opaque particles write depth. The projection tells it whether
+// depth is reversed.
 #pragma once
 
 #include <memory>
@@ -33,6 +33,22 @@ struct GlSettings {
   // Gets the cause of each refused call or lost frame, and each missing texture's name, once. What
   // a frame leaves out goes to its world's log.
   LogSink log;
+  // The game's own GLSL, which is copied. For each pixel of a `lit` particle it is given Mote's
+  // light, and returns the light to use:
+  //     vec3 game_light(vec3 position, vec3 normal, vec3 light)
+  // The position is from the camera, and both are in the world's axes. Start every global name with
+  // `game_`. If it does not compile, `status` fails and the log has the driver's words.
+  std::string_view lighting_code;
+};
+
+// The renderer leaves this texture unit and those above it to the game's lighting code.
+inline constexpr std::uint32_t kFirstGameTextureUnit = 14;
+
+// Called once in each `submit` for each shader program that has the game's lighting code, while
+// that is current. It may set the game's uniforms and bind to the game's units, and nothing else.
+struct UniformSetter {
+  void (*call)(void* user, std::uint32_t program) = nullptr;
+  void* user = nullptr;
 };
 
 struct TextureOptions {
@@ -55,6 +71,27 @@ struct SceneLight {
   glm::vec3 color{1};
 };
 
+struct ShadowCascade {
+  // After the division by w: the texture coordinates in x and y, and the depth as stored in z.
+  glm::dmat4 world_to_map{1};
+  glm::vec4 tile{0, 0, 1, 1};  // its part of an atlas: the least x and y, and then the greatest
+  std::uint32_t layer = 0;     // of an array
+  float bias = 0;              // of stored depth, by which a point is moved towards the sun
+};
+
+// The shadows of the game's own scene.
+struct SunShadows {
+  static constexpr std::size_t kMaxCascades = 4;
+
+  // A GL_TEXTURE_2D of a depth format, or 0 for none. It is never changed.
+  std::uint32_t texture = 0;
+  bool is_array = false;        // it is a GL_TEXTURE_2D_ARRAY
+  bool reversed_depth = false;  // what is nearer the sun has the greater depth
+  // A point takes the first whose tile holds it, at a depth from 0 to 1. Outside them all it is
+  // lit.
+  std::span<const ShadowCascade> cascades;
+};
+
 // For `lit` particles. Colours are in the target's terms: linear, unless it is Plain.
 struct Lighting {
   static constexpr std::size_t kMaxPointLights = 8;
@@ -65,6 +102,32 @@ struct Lighting {
   bool shadows = false;               // the latest shadow map dims the sun
   std::span<const SceneLight> lights;
   bool effect_lights = true;  // the frame's strongest take the places that `lights` leaves
+  SunShadows sun_shadows;     // these dim the sun too
+};
+
+// The share of a surface that shows through fog, at a distance d past `start`.
+enum class FogKind : std::uint8_t {
+  None,
+  Linear,       // 1 − d / (`end` − `start`), down to 0
+  Exponential,  // exp(−`density` d)
+  Squared,      // exp(−(`density` d)²)
+  Height,       // as Exponential, with the mean density along the way
+};
+
+// Lengths are in the world's units.
+struct Fog {
+  FogKind kind = FogKind::None;
+  glm::vec3 color{0.5F};  // in the target's terms, as in Lighting
+  float start = 0;
+  float end = 100;
+  float density = 0.01F;
+  // Height: at h along the world's up, the density is `density` × exp(−`falloff` (h − `height`)).
+  double height = 0;
+  float falloff = 0.1F;
+  float max_opacity = 1;  // the most that it hides
+  // Distance is along the camera's forward axis, as it always is in an orthographic view, rather
+  // than from the eye.
+  bool by_depth = false;
 };
 
 struct GlView {
@@ -78,6 +141,14 @@ struct GlView {
   DepthRange depths;
   bool keep_scissor_and_stencil = false;  // as the game has set them, for a mirror or a portal
   BuildOptions build;                     // for `draw`
+  // If not, the depth buffer is neither tested nor written, and there need be none. `draw` then
+  // sets BuildOptions::sort_opaque, as a game that builds the frame itself should.
+  bool depth_test = true;
+  Fog fog;
+  // Multiplies all the light that particles give, with their fog, for a target that holds exposed
+  // values. What only darkens or bends the scene is not changed.
+  float exposure = 1;
+  UniformSetter set_uniforms;  // of GlSettings::lighting_code
 };
 
 // How much sunlight gets through the particles that cast shadows.

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "render_gl/src/draw/blend_traits.hpp"
 #include "render_gl/src/gl/host_state.hpp"
 #include "runtime/src/base/log_line.hpp"
 
@@ -14,6 +15,7 @@ namespace mote::gl {
 enum class BlockProgram::Uniform : std::uint8_t {
   Axes, Projection, Unprojection, ToShadowMap, Depths, LinearTarget, HasDepth, FromZero, ShadowMode,
   Sky, LightCount, Lights, BlockMaterial, Slots, FadesColor, Viewport, MeshModes, Peeling,
+  Custom, Exposure, Fog, CascadeCount, ToCascades, Cascades, WorldAxes,
 };
 // clang-format on
 
@@ -23,6 +25,7 @@ namespace {
 constexpr std::array kUniformNames = {
   "axes", "projection", "unprojection", "to_shadow_map", "depths", "linear_target", "has_depth", "from_zero", "shadow_mode",
   "sky", "light_count", "lights", "block_material", "slots", "fades_color", "viewport", "mesh_modes", "peeling",
+  "custom", "exposure", "fog", "cascade_count", "to_cascades", "cascades", "world_axes",
 };
 // clang-format on
 
@@ -143,7 +146,7 @@ void attach(const Api& gl, GLuint program, const ShaderKind& kind, ShaderStage s
 }  // namespace
 
 BlockProgram::BlockProgram(const Api& gl, const ShaderKind& shader, const LogSink& log)
-    : gl_(gl), program_(gl.CreateProgram()), values_(shader.program.values) {
+    : gl_(gl), program_(gl.CreateProgram()), values_(shader.program.values), look_(shader.look) {
   const RecordKind kind = shader.records;
   for (const ShaderStage stage : {ShaderStage::Vertex, ShaderStage::Fragment})
     attach(gl, program_, shader, stage, log);
@@ -193,6 +196,7 @@ void BlockProgram::bind_samplers() const {
   bind("shadow_map", kShadowUnit);
   bind("scene_color", kSceneUnit);
   bind("nearest_depth", kNearestUnit);
+  bind("sun_map", kSunUnit);
 }
 
 void BlockProgram::use() const {
@@ -218,6 +222,30 @@ void BlockProgram::set_scene(const ViewUniforms& uniforms) const {
   gl_.Uniform3fv(at(Uniform::Sky), 3, glm::value_ptr(uniforms.sky[0]));
   gl_.Uniform1i(at(Uniform::LightCount), uniforms.light_count);
   gl_.Uniform4fv(at(Uniform::Lights), 2 * uniforms.light_count, glm::value_ptr(uniforms.lights[0]));
+  set_look(uniforms.look);
+}
+
+void BlockProgram::set_look(const LookUniforms& look) const {
+  if (look_.fog) gl_.Uniform4fv(at(Uniform::Fog), 3, glm::value_ptr(look.fog[0]));
+  if (look_.sun_map != SunMap::None) {
+    gl_.Uniform1i(at(Uniform::CascadeCount), look.cascade_count);
+    gl_.UniformMatrix4fv(at(Uniform::ToCascades), look.cascade_count, GL_FALSE,
+                         glm::value_ptr(look.to_cascades[0]));
+    gl_.Uniform4fv(at(Uniform::Cascades), 2 * look.cascade_count, glm::value_ptr(look.cascades[0]));
+  }
+  if (!look_.lighting_code) return;
+  gl_.Uniform3fv(at(Uniform::WorldAxes), 3, glm::value_ptr(look.world_axes));
+  if (look.set_uniforms.call != nullptr) look.set_uniforms.call(look.set_uniforms.user, program_);
+}
+
+void BlockProgram::set_blend(const BlockCall& call) const {
+  const BlendFunction& blend = call.block.blend;
+  const BlendTraits traits = traits_of(blend);
+  const glm::vec4 custom(traits.neutral_color, traits.neutral_alpha,
+                         static_cast<int>(traits.fading), static_cast<int>(traits.fogging));
+  gl_.Uniform1i(at(Uniform::FadesColor), blend.source != BlendFactor::SrcAlpha ? 1 : 0);
+  gl_.Uniform4fv(at(Uniform::Custom), 1, glm::value_ptr(custom));
+  gl_.Uniform1f(at(Uniform::Exposure), gives_light(call.block) ? call.view.look.exposure : 1);
 }
 
 // A record may mirror its mesh, so the shader leaves out the sides that are not wanted. Where both
@@ -248,7 +276,7 @@ void BlockProgram::draw(const BlockCall& call) {
     slots[i] = {block.textures[i], call.textures[block.textures[i]].flags};
   gl_.Uniform2iv(at(Uniform::Slots), slots.size(), glm::value_ptr(slots[0]));
   gl_.Uniform1i(at(Uniform::BlockMaterial), block.material);
-  gl_.Uniform1i(at(Uniform::FadesColor), block.blend.source != BlendFactor::SrcAlpha ? 1 : 0);
+  set_blend(call);
 
   gl_.BindBuffer(GL_ARRAY_BUFFER, call.buffers.vertices);
   if (!std::exchange(has_drawn_, true)) settle_layout(gl_, block);

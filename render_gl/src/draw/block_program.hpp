@@ -47,14 +47,17 @@ class BlockProgram {
     return locations_[static_cast<std::size_t>(uniform)];
   }
   void bind_samplers() const;
+  void set_look(const LookUniforms& look) const;
+  void set_blend(const BlockCall& call) const;
   void set_divisors(RecordKind kind, GLuint divisor);
   void draw_meshes(const BlockCall& call);
 
   const Api& gl_;
   GLuint program_;
   GLuint vertex_array_ = 0;
-  std::array<GLint, 18> locations_{};
+  std::array<GLint, 25> locations_{};
   std::uint32_t values_;
+  LookParts look_;
   GLuint divisor_ = 0;  // instances for each record
   bool has_drawn_ = false;
 };

@@ -1,6 +1,7 @@
 #include "render_gl/src/draw/material_table.hpp"
 
 #include <algorithm>
+#include <glm/gtc/type_ptr.hpp>
 
 namespace mote::gl {
 
@@ -32,6 +33,7 @@ void MaterialTable::upload(std::span<const Material> materials) const {
         texel[at / 4][static_cast<glm::length_t>(at % 4)] =
             material.*kMaterialSettings[at - 1].member;
       texel += kSettingTexels;
+      *texel++ = glm::make_vec4(material.tint.data());
     }
     gl_.TexSubImage2D(GL_TEXTURE_2D, 0, 0, static_cast<GLint>(first / kInRow),
                       static_cast<GLsizei>(count * kTexelsEach), 1, GL_RGBA, GL_FLOAT,

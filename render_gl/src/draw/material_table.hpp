@@ -23,7 +23,7 @@ class MaterialTable {
 
  private:
   // As the shaders have them.
-  static constexpr std::size_t kTexelsEach = 4 + kSettingTexels;
+  static constexpr std::size_t kTexelsEach = 5 + kSettingTexels;
   static constexpr std::size_t kInRow = 64;
 
   const Api& gl_;

@@ -16,11 +16,11 @@ constexpr auto kGlFactors = std::to_array<GLenum>(
 
 }  // namespace
 
-Painter::Painter(const Api& gl, const TextureTable& textures, const LogSink& log)
+Painter::Painter(const Api& gl, const TextureTable& textures, const GlSettings& settings)
     : gl_(gl),
       textures_(textures),
-      refusals_(log),
-      programs_(gl, log),
+      refusals_(settings.log),
+      programs_(gl, settings),
       scene_(gl),
       nearest_(gl, GL_DEPTH_COMPONENT32F) {
   // The game's depth texture may be set up for comparisons, or for filtering that it cannot have.
@@ -79,7 +79,9 @@ bool Painter::find_nearest(BlockProgram& program, BlockCall call, const ViewUnif
   gl_.DepthMask(GL_TRUE);
   gl_.ClearBufferfv(GL_DEPTH, 0, &farthest);
   call.peeling = Peeling::Finding;
+  gl_.Enable(GL_DEPTH_TEST);
   draw(program, call);
+  if (!uniforms.tests_depth) gl_.Disable(GL_DEPTH_TEST);
   gl_.DepthMask(GL_FALSE);
   bind(kNearestUnit, nearest_.texture());
   return true;
@@ -90,7 +92,8 @@ void Painter::draw(BlockProgram& program, const BlockCall& call) {
   ++draw_calls_;
 }
 
-void Painter::paint(const Frame& frame, const ViewUniforms& uniforms, const PaintSources& sources) {
+Status Painter::paint(const Frame& frame, const ViewUniforms& uniforms,
+                      const PaintSources& sources) {
   // Every unit gets a texture, so that none is left with the one that is being drawn to.
   for (GLuint unit = 0; unit < kTextureUnits; ++unit) bind(unit, 0);
   bind(kMaterialUnit, sources.materials);
@@ -105,8 +108,12 @@ void Painter::paint(const Frame& frame, const ViewUniforms& uniforms, const Pain
     if (std::exchange(samplers[unit], sampler) != sampler) gl_.BindSampler(unit, sampler);
   };
   const bool for_view = uniforms.shadow_mode != ShadowMode::Draw;
+  Status status;
   for (const HeaderBlock& block : frame.blocks()) {
     BlockProgram* const program = programs_.use(frame, block, form_);
+    if (program == nullptr && programs_.look() != LookParts())
+      status = Error{ErrorCode::Graphics,
+                     "GL refused a shader with the game's look; the log has its words"};
     if (program == nullptr || (for_view && block.pass == Pass::Distorting && !copy_scene(uniforms)))
       continue;
     for (GLuint unit = 0; unit < block.texture_count; ++unit) {
@@ -116,7 +123,7 @@ void Painter::paint(const Frame& frame, const ViewUniforms& uniforms, const Pain
     }
     if (for_view) set_surface(block);
     BlockCall call = {block, uniforms, sources.buffers, textures_.found()};
-    if (for_view && block.hides_itself && find_nearest(*program, call, uniforms)) {
+    if (for_view && uniforms.peels(block) && find_nearest(*program, call, uniforms)) {
       call.peeling = Peeling::Behind;
       draw(*program, call);
       call.peeling = Peeling::Nearest;
@@ -124,6 +131,7 @@ void Painter::paint(const Frame& frame, const ViewUniforms& uniforms, const Pain
     draw(*program, call);
   }
   for (GLuint unit = 0; unit < kMaxBlockTextures; ++unit) use_sampler(unit, 0);
+  return status;
 }
 
 }  // namespace mote::gl

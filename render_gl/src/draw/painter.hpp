@@ -18,14 +18,15 @@ struct PaintSources {
 
 class Painter {
  public:
-  Painter(const Api& gl, const TextureTable& textures, const LogSink& log);
+  Painter(const Api& gl, const TextureTable& textures, const GlSettings& settings);
   Painter(const Painter&) = delete;
   Painter& operator=(const Painter&) = delete;
   ~Painter();
 
-  [[nodiscard]] bool ready() const { return programs_.ready(); }
-  // Needs the neutral state, and the depth test or for shadows the blending.
-  void paint(const Frame& frame, const ViewUniforms& uniforms, const PaintSources& sources);
+  [[nodiscard]] Status status() const { return programs_.status(); }
+  // Needs the neutral state, and the depth test or for shadows the blending. Fails if GL
+  // refuses a shader that has the game's look, and draws the other blocks.
+  Status paint(const Frame& frame, const ViewUniforms& uniforms, const PaintSources& sources);
   void set_form(Form form) { form_ = form; }
   void add_counts(GlStats& stats) const;
 

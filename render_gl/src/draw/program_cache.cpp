@@ -4,40 +4,55 @@
 
 namespace mote::gl {
 
-ProgramCache::ProgramCache(const Api& gl, const LogSink& log) : gl_(gl), log_(log) {
-  for (std::size_t index = 0; index < 2 * plain_.size(); ++index) {
-    const ShaderKind shader = {
-        gl.es, static_cast<RecordKind>(index / 2), {}, index % 2 == 0 ? 1 : kMaxBlockTextures};
-    if (shader.records == RecordKind::Billboard && shader.images > 1)
-      continue;  // it has one material
-    Entry& entry = plain_[index / 2][index % 2] = {std::make_unique<BlockProgram>(gl, shader, log)};
-    ready_ = ready_ && entry.program->ready();
+ProgramCache::ProgramCache(const Api& gl, const GlSettings& settings)
+    : gl_(gl), log_(settings.log), lighting_code_(settings.lighting_code) {
+  if (!compile_plain({})) {
+    status_ = Error{ErrorCode::Graphics, "GL refused the shaders"};
+  } else if (!lighting_code_.empty() && !compile_plain({.lighting_code = true})) {
+    status_ = Error{ErrorCode::Graphics, "GL refused the lighting code; the log has its words"};
   }
+}
+
+bool ProgramCache::compile_plain(const LookParts& look) {
+  for (std::size_t index = 0; index < 2 * kRecordBytes.size(); ++index) {
+    const auto kind = static_cast<RecordKind>(index / 2);
+    const std::size_t images = index % 2 == 0 ? 1 : kMaxBlockTextures;
+    if (kind == RecordKind::Billboard && images > 1) continue;  // it has one material
+    if (!find(kind, {}, images, look).program->ready()) return false;
+  }
+  return true;
 }
 
 void ProgramCache::begin_view(const ViewUniforms& uniforms) {
   uniforms_ = &uniforms;
+  look_ = uniforms.look.parts;
+  look_.lighting_code = !lighting_code_.empty() && uniforms.shadow_mode != ShadowMode::Draw;
   ++view_;
 }
 
-ProgramCache::Entry& ProgramCache::find(const ShaderKind& shader) {
-  const std::tuple key(shader.records, shader.program.id, shader.images);
-  if (const auto found = programmed_.find(key); found != programmed_.end()) return found->second;
-  if (programmed_.size() >= kMostKept)
-    std::erase_if(programmed_,
-                  [&](const auto& each) { return view_ - each.second.last_view >= kIdleViews; });
-  ++compiled_;
-  return programmed_[key] = {std::make_unique<BlockProgram>(gl_, shader, log_)};
+ProgramCache::Entry& ProgramCache::find(RecordKind kind, const PixelProgram& program,
+                                        std::size_t images, const LookParts& look) {
+  const LookParts own = look.for_kind(kind);
+  const Key key(kind, program.id, images, own.key());
+  std::map<Key, Entry>& entries = program.empty() ? plain_ : programmed_;
+  if (const auto found = entries.find(key); found != entries.end()) return found->second;
+  if (!program.empty()) {
+    ++compiled_;
+    if (programmed_.size() >= kMostKept)
+      std::erase_if(programmed_,
+                    [&](const auto& each) { return view_ - each.second.last_view >= kIdleViews; });
+  }
+  const ShaderKind shader = {gl_.es, kind, program, images, own, lighting_code_};
+  return entries[key] = {std::make_unique<BlockProgram>(gl_, shader, log_)};
 }
 
 BlockProgram* ProgramCache::use(const Frame& frame, const HeaderBlock& block, Form form) {
   const std::size_t fewest = block.program_textures + 1U;
   const bool many = block.kind != RecordKind::Billboard &&
                     (block.texture_count > fewest || form == Form::ForManyTextures);
-  Entry& entry = block.program == kNoProgram
-                     ? plain_[static_cast<std::size_t>(block.kind)][many ? 1 : 0]
-                     : find({gl_.es, block.kind, frame.programs()[block.program],
-                             many ? kMaxBlockTextures : fewest});
+  Entry& entry = find(
+      block.kind, block.program == kNoProgram ? PixelProgram() : frame.programs()[block.program],
+      many ? kMaxBlockTextures : fewest, look_);
   const bool has_view = std::exchange(entry.last_view, view_) == view_;
   if (!entry.program->suits(block)) return nullptr;
   entry.program->use();

@@ -1,5 +1,6 @@
 // The shaders for each kind of record, with no pixel program and with each that it has had. Every
 // one has two forms, since choosing among a block's textures costs each pixel something.
+// For the same reason, each set of parts of the game's look has shaders of its own.
 #pragma once
 
 #include <map>
@@ -19,10 +20,11 @@ class ProgramCache {
   static constexpr std::size_t kMostKept = 256;
   static constexpr std::uint64_t kIdleViews = 1024;
 
-  // Compiles those that have no pixel program.
-  ProgramCache(const Api& gl, const LogSink& log);
+  // Compiles those that have no pixel program, fog or sun map.
+  ProgramCache(const Api& gl, const GlSettings& settings);
 
-  [[nodiscard]] bool ready() const { return ready_; }
+  [[nodiscard]] Status status() const { return status_; }
+  [[nodiscard]] const LookParts& look() const { return look_; }  // of the latest view
   [[nodiscard]] std::uint64_t compiled() const { return compiled_; }
 
   // `uniforms` must last until the next call.
@@ -36,16 +38,23 @@ class ProgramCache {
     std::uint64_t last_view = 0;
   };
 
-  Entry& find(const ShaderKind& shader);
+  // The kind, the program's id, the images and the look.
+  using Key = std::tuple<RecordKind, std::uint64_t, std::size_t, int>;
+
+  bool compile_plain(const LookParts& look);
+  Entry& find(RecordKind kind, const PixelProgram& program, std::size_t images,
+              const LookParts& look);
 
   const Api& gl_;
   LogSink log_;
-  std::array<std::array<Entry, 2>, kRecordBytes.size()> plain_;  // for one texture, and for many
-  std::map<std::tuple<RecordKind, std::uint64_t, std::size_t>, Entry> programmed_;
+  std::string lighting_code_;
+  std::map<Key, Entry> plain_;
+  std::map<Key, Entry> programmed_;
+  LookParts look_;
   const ViewUniforms* uniforms_ = nullptr;
   std::uint64_t view_ = 0;
   std::uint64_t compiled_ = 0;
-  bool ready_ = true;
+  Status status_;
 };
 
 }  // namespace mote::gl

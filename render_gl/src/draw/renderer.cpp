@@ -9,6 +9,7 @@
 #include "render_gl/src/draw/texture_table.hpp"
 #include "render_gl/src/gl/host_state.hpp"
 #include "render_gl/src/gl/refusal_log.hpp"
+#include "render_gl/src/gl/sun_map.hpp"
 
 namespace mote {
 namespace {
@@ -43,7 +44,8 @@ struct GlRenderer::State {
         textures(api, settings.log),
         mapping(ring, textures.packed(), settings),
         shadows(api, settings.shadow_map_size),
-        painter(api, textures, settings.log),
+        painter(api, textures, settings),
+        sun_sampler(api),
         own_frame(settings.frame) {}
   State(const State&) = delete;
   State& operator=(const State&) = delete;
@@ -81,14 +83,22 @@ struct GlRenderer::State {
     return {};
   }
 
-  void draw_blocks(const Frame& frame, const gl::ViewUniforms& uniforms, GLuint depth_texture) {
+  Status check_view(const GlView& view) {
+    Status status = gl::check_look(view);
+    if (status) status = sun_sampler.check(view.lighting.sun_shadows);
+    return status ? status : refuse("draw a view", status.error());
+  }
+
+  Status draw_blocks(const Frame& frame, const gl::ViewUniforms& uniforms, GLuint depth_texture) {
     const gl::Slot& slot = ring.slot();
-    painter.paint(frame, uniforms,
-                  {{slot.vertices.name(), slot.indices.name()},
-                   slot.materials.texture(),
-                   depth_texture,
-                   uniforms.shadow_mode == gl::ShadowMode::Read ? shadows.map().texture : 0});
+    const Status painted =
+        painter.paint(frame, uniforms,
+                      {{slot.vertices.name(), slot.indices.name()},
+                       slot.materials.texture(),
+                       depth_texture,
+                       uniforms.shadow_mode == gl::ShadowMode::Read ? shadows.map().texture : 0});
     ring.fence();
+    return painted ? painted : refuse("draw a block", painted.error());
   }
 
   Result<ShadowMap> cast_shadows(const Frame& frame, OldMap old_map) {
@@ -114,6 +124,7 @@ struct GlRenderer::State {
   gl::Mapping mapping;
   gl::ShadowTarget shadows;
   gl::Painter painter;
+  gl::SunSampler sun_sampler;
   Frame own_frame;
   GlStats stats;
 };
@@ -131,7 +142,7 @@ GlRenderer::GlRenderer(const GlSettings& settings) {
       status_ = Error{ErrorCode::OutOfMemory, "GL refused the vertex or index buffer"};
     if (settings.shadow_map_size != 0 && !state_->shadows.ready())
       status_ = Error{ErrorCode::Graphics, "GL refused the shadow map"};
-    if (!state_->painter.ready()) status_ = Error{ErrorCode::Graphics, "GL refused the shaders"};
+    if (!state_->painter.status()) status_ = state_->painter.status();
     if (status_) status_ = state_->own_frame.status();
     if (!status_) state_.reset();
   }
@@ -180,9 +191,14 @@ Status GlRenderer::warm_up(World& world, EffectId effect, const Camera& camera,
 }
 
 Result<FrameReport> GlRenderer::draw(World& world, const Camera& camera, const GlView& view) {
+  // Before the build, which uses up the world's flashes.
+  if (const Status sound = state_ != nullptr ? state_->check_view(view) : status_; !sound)
+    return sound.error();
   const Result<FrameMemory> memory = map();
   if (!memory) return memory.error();
-  const FrameReport report = world.build(camera, *memory, state_->own_frame, view.build);
+  BuildOptions options = view.build;
+  options.sort_opaque = options.sort_opaque || !view.depth_test;
+  const FrameReport report = world.build(camera, *memory, state_->own_frame, options);
   if (const Status drawn = submit(state_->own_frame, view); !drawn) return drawn.error();
   return report;
 }
@@ -206,6 +222,7 @@ Result<FrameMemory> GlRenderer::map() {
 
 Status GlRenderer::submit(const Frame& frame, const GlView& view) {
   if (state_ == nullptr) return status_;
+  if (const Status sound = state_->check_view(view); !sound) return sound;
   const gl::Api& api = state_->api;
   const std::optional<gl::HostState> host = state_->save_host();
   gl::set_neutral_state(api,
@@ -213,11 +230,11 @@ Status GlRenderer::submit(const Frame& frame, const GlView& view) {
   if (const Status handed = state_->hand_over(frame); !handed) return handed;
 
   const gl::ViewUniforms uniforms = gl::view_uniforms(api, frame, view, state_->shadows.map());
-  api.Enable(GL_DEPTH_TEST);
+  if (view.depth_test) api.Enable(GL_DEPTH_TEST);
   api.DepthFunc(uniforms.reverses_depth() ? GL_GEQUAL : GL_LEQUAL);
   if (view.target == TargetKind::Srgb && !api.es) api.Enable(GL_FRAMEBUFFER_SRGB);
-  state_->draw_blocks(frame, uniforms, view.depth_texture);
-  return {};
+  const gl::BoundSunMap sun(api, state_->sun_sampler, view.lighting.sun_shadows, state_->restores);
+  return state_->draw_blocks(frame, uniforms, view.depth_texture);
 }
 
 Result<ShadowMap> GlRenderer::submit_shadows(const Frame& frame) {

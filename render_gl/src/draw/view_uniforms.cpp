@@ -19,11 +19,6 @@ ViewUniforms camera_uniforms(const Frame& frame, const DepthRange& depths,
           .depths = {depths.nearest, depths.farthest, 1 / frame.units_per_meter(), 0}};
 }
 
-// Whether its shader may need to know where in the viewport a pixel is.
-bool knows_its_place(const HeaderBlock& block) {
-  return block.program != kNoProgram || block.hides_itself || block.pass == Pass::Distorting;
-}
-
 bool rows_go_down(const Api& gl) {
   return gl.has_clip_control && gl.integer(GL_CLIP_ORIGIN) == GL_UPPER_LEFT;
 }
@@ -53,6 +48,11 @@ ViewUniforms view_uniforms(const Api& gl, const Frame& frame, const GlView& view
   ViewUniforms uniforms = camera_uniforms(frame, view.depths, shadows);
   uniforms.linear_target = view.target != TargetKind::Plain;
   uniforms.has_depth = view.depth_texture != 0;
+  uniforms.tests_depth = view.depth_test;
+  uniforms.look = look_uniforms(frame, view);
+  const auto knows_its_place = [&](const HeaderBlock& block) {  // in the viewport
+    return block.program != kNoProgram || uniforms.peels(block) || block.pass == Pass::Distorting;
+  };
   // A query stalls a threaded driver.
   if (uniforms.has_depth || std::ranges::any_of(frame.blocks(), knows_its_place)) {
     gl.GetIntegerv(GL_VIEWPORT, glm::value_ptr(uniforms.viewport));

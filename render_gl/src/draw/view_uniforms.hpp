@@ -4,6 +4,7 @@
 #include <array>
 #include <glm/mat4x4.hpp>
 
+#include "render_gl/src/draw/game_look.hpp"
 #include "render_gl/src/gl/gl_api.hpp"
 
 namespace mote::gl {
@@ -26,7 +27,15 @@ struct ViewUniforms {
   std::array<glm::vec3, 3> sky{};  // ambient, the sun's colour, the way to the sun
   std::array<glm::vec4, 2 * Lighting::kMaxPointLights> lights{};
   GLint light_count = 0;
+  bool tests_depth = true;
+  LookUniforms look;
 
+  // Whether the block's nearest surfaces must be sought. The depth test finds those of an opaque
+  // mesh, if there is one.
+  [[nodiscard]] bool peels(const HeaderBlock& block) const {
+    return block.hides_itself ||
+           (!tests_depth && block.kind == RecordKind::Mesh && block.pass == Pass::Opaque);
+  }
   [[nodiscard]] bool reverses_depth() const;
   [[nodiscard]] bool mirrors() const;
 };

@@ -14,7 +14,9 @@ inline constexpr GLuint kDepthUnit = kMaterialUnit + 1;
 inline constexpr GLuint kShadowUnit = kMaterialUnit + 2;
 inline constexpr GLuint kSceneUnit = kMaterialUnit + 3;
 inline constexpr GLuint kNearestUnit = kMaterialUnit + 4;
-inline constexpr GLuint kTextureUnits = kMaterialUnit + 5;
+inline constexpr GLuint kTextureUnits = kMaterialUnit + 5;  // that every view uses
+inline constexpr GLuint kSunUnit = kTextureUnits;
+static_assert(kSunUnit < kFirstGameTextureUnit);
 
 // Those of the first draw buffer: source and destination, for colour and then for alpha.
 using BlendFactors = std::array<GLenum, 4>;

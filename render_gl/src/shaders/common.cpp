@@ -9,7 +9,7 @@ const char* const kCommonShader = R"(
 #define STRIP 3
 #define DECAL 4
 const int kAlpha = 0, kAdditive = 1, kPremultiplied = 2, kSubtractive = 3, kMultiply = 4;
-const int kOpaque = 6, kDistort = 7;
+const int kCustom = 5, kOpaque = 6, kDistort = 7;
 
 #if IN_VERTEX
 #define LINK out
@@ -22,7 +22,7 @@ const int kOpaque = 6, kDistort = 7;
 #define VALUE_LINK flat LINK
 #endif
 // Where there are too few links for the material, each stage looks it up.
-#define LINKS_MATERIAL (VALUES <= 8 && KIND != DECAL)
+#define LINKS_MATERIAL (KIND != DECAL && (VALUES <= 4 || (VALUES <= 8 && KIND != MESH)))
 #if LINKS_MATERIAL
 #define MATERIAL_LINK flat LINK
 #else

@@ -4,6 +4,8 @@ namespace mote::gl {
 
 const char* const kFragmentShader = R"(
 uniform int fades_color;  // a custom blend that ignores the fragment's alpha
+// Of a custom blend: the colour and the alpha that have no effect, then its Fading and its Fogging.
+uniform vec4 custom;
 uniform int from_zero;    // clip depth is, and else from -1
 uniform sampler2D scene_depth;
 uniform mat4 unprojection;
@@ -13,6 +15,9 @@ uniform mat4 to_shadow_map;
 uniform vec3 sky[3];  // ambient, the sun's colour, the way to the sun
 uniform int light_count;
 uniform vec4 lights[16];  // for each, its position and radius, then its colour
+#if HAS_LIGHTING_CODE
+uniform vec3 world_axes[3];
+#endif
 #if HAS_DISTORT
 uniform sampler2D scene_color;
 uniform vec4 viewport;  // its height is negative if rows count downwards
@@ -74,12 +79,16 @@ vec3 light() {
 #if HAS_LIGHT
   sum *= max(dot(OUTPUT3(LIGHT) + OUTPUT3(LIGHT + 3), vec3(1.0 / 6.0)), 0.0);
 #endif
-  sum += sky[1] * (sunlight() * taken_from(sky[2], surface));
+  sum += sky[1] * (sunlight() * through_scene(place) * taken_from(sky[2], surface));
   for (int i = 0; i < light_count; ++i) {
     vec3 to_light = (lights[2 * i].xyz - place) / lights[2 * i].w;
     float falloff = max(1.0 - dot(to_light, to_light), 0.0);
     sum += lights[2 * i + 1].rgb * (falloff * falloff * taken_from(unit(to_light), surface));
   }
+#if HAS_LIGHTING_CODE
+  mat3 to_world = mat3(world_axes[0], world_axes[1], world_axes[2]);
+  sum = game_light(to_world * place, to_world * surface, sum);
+#endif
   return sum;
 }
 
@@ -131,6 +140,17 @@ vec4 blended(Texel shown, Texel cover, float amount) {
   if (blend == kAdditive) return vec4(shown.color * (shown.weight * amount), 0.0);
   if (blend == kPremultiplied) return vec4(covering * amount, alpha);
   return vec4(straight(cover).rgb * (fades_color != 0 ? amount : 1.0), alpha);
+}
+
+const float kByAlpha = 0.0, kByDither = 2.0;  // as Fading
+const float kFadesOut = 0.0, kMixesByAlpha = 2.0;  // as Fogging
+
+// Whether an ordered dither keeps this pixel, among so great a share of them.
+bool is_among(float share) {
+  ivec2 pixel = ivec2(gl_FragCoord.xy);
+  int mixed = pixel.x ^ pixel.y;
+  int rank = (mixed & 1) << 5 | (pixel.y & 1) << 4 | (mixed & 2) << 2 | (pixel.y & 2) << 1 | (mixed & 4) >> 1 | (pixel.y & 4) >> 2;
+  return float(rank) + 0.5 < 64.0 * share;
 }
 
 #if HAS_PROGRAM
@@ -220,6 +240,18 @@ void main() {
   float amount = 1.0;
   if (KIND != DECAL && has_depth != 0 && setting_softness > 0.0)
     amount = clamp(gap_at(gl_FragCoord.xy) / setting_softness, 0.0, 1.0);
+  cover.color *= instance_tint.rgb;
+  float strength = instance_tint.a;
+  bool is_custom = modes.y == kCustom;
+#if HAS_FOG
+  // What filters the scene fades to no effect, and the scene has its fog already.
+  float through = through_fog(place);
+  if (modes.y == kDistort) cover.color = mix(vec3(1.0), cover.color, through);
+  bool fades_out = is_custom ? custom.w == kFadesOut : modes.y == kSubtractive || modes.y == kMultiply;
+  if (fades_out) strength *= through;
+  if (fades_out || modes.y == kDistort) through = 1.0;
+#endif
+  if (!is_custom) amount *= strength;
 #if HAS_DISTORT
   if (shadow_mode != 2) cover.color *= distorted_scene(amount);
 #endif
@@ -235,13 +267,19 @@ void main() {
 #if KIND == MESH
   left_out = left_out || (peeling.x == 1 && shown.alpha < 0.004);
 #endif
-  if (left_out) discard;
+  bool dithers = shadow_mode != 2 && (modes.y == kOpaque || (is_custom && custom.z == kByDither));
+  if (left_out || (dithers && !is_among(strength))) discard;
   if (shadow_mode == 2) {
     float quarters = 4.0 * (to_shadow_map * vec4(place, 1.0)).z;
     vec3 reached = clamp(2.0 * (vec3(1.0, 2.0, 3.0) - quarters) + 0.5, 0.0, 1.0);
-    result = vec4(reached, 1.0) * (shown.alpha * point.w);
+    result = vec4(reached, 1.0) * (shown.alpha * point.w * strength);
   } else {
     result = blended(shown, cover, amount);
+#if HAS_FOG
+    result.rgb = mix(fog[0].rgb * (is_custom && custom.w != kMixesByAlpha ? 1.0 : result.a), result.rgb, through);
+#endif
+    if (is_custom && !dithers)
+      result = mix(custom.xxxy, result, vec4(vec3(custom.z == kByAlpha ? 1.0 : strength), strength));
   }
 }
 )";

@@ -8,6 +8,7 @@ extern const char* const kCommonShader;
 extern const char* const kTexturesShader;
 extern const char* const kFunctionsShader;  // for a pixel program, which follows it
 extern const char* const kVertexShader;
+extern const char* const kLookShader;  // for the fragment shader, which follows it
 extern const char* const kFragmentShader;
 
 }  // namespace mote::gl

@@ -72,6 +72,11 @@ std::string shader_text(const ShaderKind& kind, ShaderStage stage) {
   std::string text = kind.es ? "#version 300 es\nprecision highp float;\nprecision highp "
                                "int;\nprecision highp sampler2D;\n"
                              : "#version 330 core\n";
+  // It comes first, so that none of Mote's names is in its way, and the log counts its own lines.
+  if (kind.look.lighting_code && !in_vertex)
+    text.append("#line 1\n").append(kind.lighting_code) += "\n\n";
+  text += define("HAS_FOG", kind.look.fog) + define("SUN_MAP", kind.look.sun_map) +
+          define("HAS_LIGHTING_CODE", kind.look.lighting_code);
   text += define("KIND", kind.records) + define("IN_VERTEX", in_vertex) +
           define("VALUES", program.values) + define("HAS_PROGRAM", !program.empty()) +
           define("HAS_PIXELS", !program.pixel.empty()) +
@@ -80,7 +85,8 @@ std::string shader_text(const ShaderKind& kind, ShaderStage stage) {
           output_definitions(stream) + setting_definitions() + image_definitions(kind.images) +
           kCommonShader + kTexturesShader;
   if (!stream.empty()) text += kFunctionsShader + program_text(program, stage);
-  return text + (in_vertex ? value_inputs(program.values) + kVertexShader : kFragmentShader);
+  return text + (in_vertex ? value_inputs(program.values) + kVertexShader
+                           : std::string(kLookShader) + kFragmentShader);
 }
 
 }  // namespace mote::gl

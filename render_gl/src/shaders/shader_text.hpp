@@ -23,11 +23,31 @@ inline constexpr std::uint32_t kValuesLocation = 10;
 
 enum class ShaderStage : std::uint8_t { Vertex, Fragment };
 
+enum class SunMap : std::uint8_t { None, Single, Array };  // the numbers are the shaders'
+
+// The parts of the game's look that a shader has. One that it lacks costs nothing.
+struct LookParts {
+  bool fog = false;
+  SunMap sun_map = SunMap::None;
+  bool lighting_code = false;
+  friend bool operator==(const LookParts&, const LookParts&) = default;
+
+  // The small record is never lit.
+  [[nodiscard]] LookParts for_kind(RecordKind kind) const {
+    return kind == RecordKind::Billboard ? LookParts{fog} : *this;
+  }
+  [[nodiscard]] int key() const {
+    return int{fog} | int{lighting_code} << 1 | static_cast<int>(sun_map) << 2;
+  }
+};
+
 struct ShaderKind {
   bool es = false;
   RecordKind records = RecordKind::Quad;
   PixelProgram program;
   std::size_t images = 1;  // the most that a block may have
+  LookParts look;
+  std::string_view lighting_code;  // the game's
 };
 
 std::string shader_text(const ShaderKind& kind, ShaderStage stage);

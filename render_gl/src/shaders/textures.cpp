@@ -12,10 +12,12 @@ const int kIsPremultiplied = 1, kIsLinear = 2, kIsSharp = 4, kHasOneLevel = 8, k
 uniform sampler2D images[IMAGES];
 uniform ivec2 slots[8];  // the frame's number for the texture in each, and its flags
 uniform sampler2D materials;
+uniform float exposure;  // 1 for a block that gives no light
 
 MATERIAL_LINK vec4 tile_corners[4];  // the two at the top and at the bottom, of the tile and of the next
 MATERIAL_LINK vec4 tile_sizes;  // half a texel in the tile, or 0 where it has no seam; the image's texels
 MATERIAL_LINK vec4 settings[SETTING_TEXELS];  // the fade to the next tile, then each `setting_NAME`
+MATERIAL_LINK vec4 instance_tint;  // in the target's terms, and exposed
 // The slot, the blend, the flags, and two bits each for the wraps of u, v and the image, below the
 // coarsest level.
 MATERIAL_LINK ivec4 modes;
@@ -40,12 +42,14 @@ mat2 edges_of(vec4 top, vec4 bottom) {
 // Of a material, lit and fade, a tile and the next.
 void look_up_material(uvec4 paint) {
   int index = int(paint.x);
-  ivec2 at = ivec2(index % 64 * (4 + SETTING_TEXELS), index / 64);
+  ivec2 at = ivec2(index % 64 * (5 + SETTING_TEXELS), index / 64);
   vec4 left_side = texelFetch(materials, at, 0);  // the region's top and bottom corners
   vec4 right_side = texelFetch(materials, at + ivec2(1, 0), 0);
   vec4 region = texelFetch(materials, at + ivec2(2, 0), 0);
   ivec4 own = ivec4(texelFetch(materials, at + ivec2(3, 0), 0));
   for (int i = 0; i < SETTING_TEXELS; ++i) settings[i] = texelFetch(materials, at + ivec2(4 + i, 0), 0);
+  instance_tint = texelFetch(materials, at + ivec2(4 + SETTING_TEXELS, 0), 0);
+  instance_tint.rgb = to_target(instance_tint.rgb) * exposure;
   settings[0].x = float(paint.y >> 8) / 255.0;
   ivec2 found = ivec2(0, slots[0].y);
   for (int i = IMAGES - 1; i > 0; --i) if (slots[i].x == int(region.w)) found = ivec2(i, slots[i].y);

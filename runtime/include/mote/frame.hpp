@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -186,6 +187,12 @@ struct BuildOptions {
   // Every record is drawn in its turn and as its own kind, however many draw calls that takes.
   bool exact_order = false;
   std::uint32_t layers = kAllLayers;  // it draws the instances that share a bit with these
+  // It draws the ops whose `layer` is from the first to the second, both included, so that a game
+  // can draw its own sprites between two builds. Lights have no layer.
+  std::int32_t lowest_layer = std::numeric_limits<std::int32_t>::min();
+  std::int32_t highest_layer = std::numeric_limits<std::int32_t>::max();
+  // For drawing with no depth test: what is opaque is sorted by depth among the rest of its layer.
+  bool sort_opaque = false;
 };
 
 // In world units, along the camera's forward axis.

@@ -22,12 +22,14 @@ void MaterialArrays::reserve(vm::Region& storage, std::size_t holds) {
   list = storage.reserve<Material>(holds);
   textures = storage.reserve<FrameTexture>(holds);
   names = storage.reserve<Name>(holds);
+  tint_links = storage.reserve<std::uint16_t>(holds);
 }
 
 void MaterialArrays::take(const MaterialArrays& old) {
   copy_array(old.list, list);
   copy_array(old.textures, textures);
   copy_array(old.names, names);
+  copy_array(old.tint_links, tint_links);
 }
 
 void ProgramArrays::reserve(vm::Region& storage, std::size_t holds) {

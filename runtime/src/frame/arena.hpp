@@ -38,7 +38,8 @@ struct MaterialArrays {
   static constexpr FrameLimit kLimit = FrameLimit::Materials;
   static constexpr std::size_t kAtFirst = 1024;
   static constexpr std::size_t kMost = 65536;
-  static constexpr std::size_t kBytesEach = sizeof(Material) + sizeof(FrameTexture) + sizeof(Name);
+  static constexpr std::size_t kBytesEach =
+      sizeof(Material) + sizeof(FrameTexture) + sizeof(Name) + 2;
 
   void reserve(vm::Region& storage, std::size_t holds);
   // The textures go on naming the old names.
@@ -47,6 +48,7 @@ struct MaterialArrays {
   std::span<Material> list;
   std::span<FrameTexture> textures;
   std::span<Name> names;
+  std::span<std::uint16_t> tint_links;  // for TintedMaterials
 };
 
 // It holds so many bytes.

@@ -1,6 +1,7 @@
 #include "runtime/src/frame/by_depth.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "runtime/src/frame/batches.hpp"
 #include "runtime/src/frame/depth_sort.hpp"
@@ -82,6 +83,17 @@ class DepthWriter {
         items_, [](const DrawItem& item) { return item.plan->pass == Pass::Distorting; });
   }
 
+  // As in a 2D game: the view is orthographic, and each sorted item lies at one depth. The exact
+  // order then takes at most a call for each item, and no depth would hide a change of it.
+  [[nodiscard]] bool is_flat() const {
+    return !build_.volume.view().perspective &&
+           std::ranges::all_of(items_, [&](const DrawItem& item) {
+             if (!item.mingles) return true;
+             const std::span keys(groups_[item.group].keys() + item.first, item.filled);
+             return std::ranges::adjacent_find(keys, std::not_equal_to()) == keys.end();
+           });
+  }
+
   // The groups', and then the whole items.
   [[nodiscard]] std::span<Sequence> sequences(std::span<const Group> groups) const {
     const auto all = std::span(build_.writer.arena().ordering->sequences).first(groups.size() + 1);
@@ -157,7 +169,8 @@ class DepthWriter {
   bool write_in_batches(const Calls& calls) {
     std::size_t records = whole_.order.size();
     for (const Group& group : groups_) records += group.count;
-    const bool is_over = calls.all > kMostCalls && records > kFewRecords && !groups_.empty();
+    const bool is_capped = records > kFewRecords && !groups_.empty() && !is_flat();
+    const bool is_over = calls.all > kMostCalls && is_capped;
     const bool must_merge = is_over || calls.distorting > kMostDistortions;
     const bool is_small = records <= kMostWeighed;
     if (!must_merge && !is_small) return false;
@@ -172,7 +185,7 @@ class DepthWriter {
     if (is_small) batches.merge_freely();
     if (!must_merge && !saves_enough(calls.all, batches.list().size())) return false;
     batches.merge_down_to(kMostDistortions, Pass::Distorting);
-    if (records > kFewRecords && !groups_.empty())
+    if (is_capped)
       batches.merge_down_to(std::max(kMostCalls, kCallsForEachKind * batches.kinds().size()));
     for (const DrawBatch& batch : batches.list()) write_batch(batch, batches.kinds()[batch.kind]);
     return true;

@@ -18,6 +18,9 @@ struct Outlook {
 std::uint32_t count_unborn(const vm::Pools& pools, const vm::Emitter& code, const Cohort& cohort,
                            float lag);
 
+// What has the tint of some particles, unless that is white and opaque.
+enum class TintSource : std::uint8_t { None, Instance, Afterimage };
+
 // Consecutive particles of one cohort, and where they are drawn.
 struct DrawnParticles {
   EmitterState* emitter;
@@ -28,12 +31,17 @@ struct DrawnParticles {
   std::uint32_t count;
   vm::Placement placement;
   float reach;  // of the largest, from its position; in the view's units
+  TintSource tint;
+  std::uint16_t tinted_material;  // in the frame's list, once one of their ops has its copies
 
   [[nodiscard]] vm::Block page() const { return vm::Block{stride_or_page}; }
 
   // To those that had been born by the moment that is shown.
   void set(const vm::Pools& pools, const vm::Emitter& code, Instance& own_instance,
-           EmitterState& own_emitter, const Cohort& cohort, const Outlook& outlook) {
+           EmitterState& own_emitter, const Cohort& cohort, const Outlook& outlook,
+           TintSource own_tint = TintSource::None) {
+    tint = own_tint;
+    tinted_material = 0;
     emitter = &own_emitter;
     instance = &own_instance;
     const float lag = placement.lag =

@@ -49,8 +49,8 @@ Filler::Run& Filler::add_run(std::uint32_t item, const FillRange& range) {
     const std::size_t stride = items_[item].plan->strip_vertex_bytes();
     strip_bytes_used_ = (strip_bytes_used_ + stride - 1) / stride * stride;
   }
-  return runs_[run_count_++] = {
-             range, {&queue_[queued_ - 1], 1}, strip_bytes_used_, 0, vm::Block::None};
+  return runs_[run_count_++] = {range, {&queue_[queued_ - 1], 1}, strip_bytes_used_,
+                                0,     vm::Block::None,           false};
 }
 
 void Filler::cut(std::uint32_t index, FillRange range) {
@@ -86,6 +86,8 @@ void Filler::fill(DrawItem& item, const FillRange& range) {
       lanes_.takes(*item.plan->code, particles)) {
     queue_[queued_++] = index;
     run->items = {run->items.data(), run->items.size() + 1};
+    if (items_[run->items[0]].particles.tinted_material != particles.tinted_material)
+      run->mixes_tints = true;
   } else {
     run = &add_run(index, range);
   }
@@ -144,6 +146,14 @@ std::span<const std::byte> Filler::prefetch(const Run& run) const {
   return std::as_bytes(std::span(first.particles.rows, rows * first.particles.stride_or_page));
 }
 
+const std::uint32_t* Filler::spread_materials(const Run& run, MaterialRow& row) const {
+  std::uint32_t* next = row.data();
+  for (const std::uint32_t index : run.items)
+    next = std::fill_n(next, items_[index].particles.count, items_[index].material());
+  std::fill_n(next, vm::kRowAlign, 0);
+  return row.data();
+}
+
 void Filler::run(Worker& worker, const Run& run, const Run* next) const {
   const DrawItem& first = items_[run.items[0]];
   const DrawPlan& plan = *first.plan;
@@ -160,10 +170,12 @@ void Filler::run(Worker& worker, const Run& run, const Run* next) const {
                            .view = view_,
                            .hand = first.mirrored ? -1.0F : 1.0F,
                            .kind = first.kind,
-                           .material = plan.material,
+                           .material = first.material(),
                            .values = plan.values,
                            .records = &records,
                            .keys = range.keys != nullptr ? &keys : nullptr};
+  MaterialRow materials;
+  if (run.mixes_tints) target.materials = spread_materials(run, materials);
 
   DrawRun draw(storage_.pools, worker, storage_.effect_of(*first.particles.instance),
                first.particles.emitter->index);

@@ -57,7 +57,10 @@ class Filler {
     std::size_t strip_offset;  // bytes to its first vertex
     std::uint32_t lanes;
     vm::Block piece;  // its first page, or None
+    bool mixes_tints;
   };
+  // A kernel may read a vector's length past the last lane.
+  using MaterialRow = std::array<std::uint32_t, vm::kMaxPageLanes + vm::kRowAlign>;
 
   Run& add_run(std::uint32_t item, const FillRange& range);
   [[nodiscard]] std::byte* place_of(const DrawItem& item) const {
@@ -66,6 +69,7 @@ class Filler {
   void finish(void (*task)(const void* user), const void* user);
   void finish_gathers();
   void cut(std::uint32_t index, FillRange range);
+  const std::uint32_t* spread_materials(const Run& run, MaterialRow& row) const;
   void run(Worker& worker, const Run& run, const Run* next) const;
   [[nodiscard]] std::span<const std::byte> prefetch(const Run& run) const;
 

@@ -80,18 +80,21 @@ class Collector {
         writer_(writer),
         options_(options),
         rooms_(room_set(options.rooms)),
+        tints_(world, outlook),
         lights_(world.storage.pools, world.workers, volume, writer, options.cull) {
     fit_room();
   }
 
   void add(Instance& instance) {
+    const std::optional<TintSource> tint = tint_if_shown(instance);
+    if (!tint) return;
     Effect& effect = storage_.effect_of(instance);
     for (std::size_t index = 0; index < instance.emitter_count; ++index) {
       if (instance.is_quiet(index) || effect.plans[index].hidden) continue;
       EmitterState& emitter = storage_.emitter_of(effect, instance, index);
       for (const Cohort* cohort = &emitter.cohort; cohort != nullptr;
            cohort = storage_.next(*cohort)) {
-        if (cohort->pages.live != 0) add(effect, index, instance, emitter, *cohort);
+        if (cohort->pages.live != 0) add(effect, index, instance, emitter, *cohort, *tint);
       }
     }
   }
@@ -100,12 +103,16 @@ class Collector {
     const Effect& effect = storage_.effect_of(flashes.instance());
     EmitterState& emitter = flashes.emitter();
     if (effect.plans[emitter.index].hidden || (flashes.lasts && flashes.instance().asleep)) return;
+    const Instance* const living = tints_.instance_of(flashes);
+    if (!in_layers(living != nullptr ? *living : flashes.instance())) return;
+    const std::optional<TintSource> tint = unless_clear(tints_.of(flashes), TintSource::Afterimage);
+    if (!tint) return;
     if (!flashes.lasts)
-      return add(effect, emitter.index, flashes.instance(), emitter, emitter.cohort,
+      return add(effect, emitter.index, flashes.instance(), emitter, emitter.cohort, *tint,
                  flashes.rows());
     // Any emitter's draw stream can take kTickLanes at once.
     for (std::uint32_t done = 0; done < emitter.cohort.pages.live; done += vm::kTickLanes) {
-      add(effect, emitter.index, flashes.instance(), emitter, emitter.cohort,
+      add(effect, emitter.index, flashes.instance(), emitter, emitter.cohort, *tint,
           flashes.rows().from(done), std::min(emitter.cohort.pages.live - done, vm::kTickLanes));
     }
   }
@@ -116,7 +123,8 @@ class Collector {
     lights_.finish();
     if (depths_) writer_.set_depths(*depths_);
     fit_room();
-    if (short_of_materials_) choose_materials();
+    if (short_of_materials_ || (any_tinted_ && !list_tints())) choose_materials();
+    several_looks_ = several_looks_ || any_tinted_quad_;
     const ItemList list = {room_.first(count_), keys_.first(count_), last_key_,
                            first_band_ < last_band_ && !options_.casters_only};
     list.several_bands ? settle_bands(list) : settle(list.items);
@@ -133,6 +141,25 @@ class Collector {
     const Cohort* cohort;
   };
 
+  [[nodiscard]] bool in_layers(const Instance& instance) const {
+    return (instance.layers & options_.layers) != 0;
+  }
+
+  static std::optional<TintSource> unless_clear(const glm::vec4& tint, TintSource source) {
+    if (!(tint.a > 0)) return std::nullopt;
+    return tint == glm::vec4(1) ? TintSource::None : source;
+  }
+
+  [[nodiscard]] std::optional<TintSource> tint_if_shown(const Instance& instance) const {
+    if (!in_layers(instance)) return std::nullopt;
+    if (instance.parcels == vm::Block::None) return TintSource::None;
+    return unless_clear(tints_.of(instance), TintSource::Instance);
+  }
+
+  [[nodiscard]] glm::vec4 tint_of(const DrawnParticles& particles) const {
+    return particles.tint == TintSource::None ? glm::vec4(1) : tints_.of(particles);
+  }
+
   [[nodiscard]] bool is_shown(Instance& instance, const vm::Emitter& code,
                               const Cohort& cohort) const {
     return cohort.awake && (cohort.place.room == kNoRoom ||
@@ -141,13 +168,13 @@ class Collector {
 
   // The particles are in the cohort's pages, unless `rows` is set. Those may be so many `remains`.
   HWY_INLINE void add(const Effect& effect, std::size_t index, Instance& instance,
-                      EmitterState& emitter, const Cohort& cohort, vm::Rows rows = {},
-                      std::uint32_t remains = 0) {
+                      EmitterState& emitter, const Cohort& cohort, TintSource tint,
+                      vm::Rows rows = {}, std::uint32_t remains = 0) {
     const EmitterPlan& plan = effect.plans[index];
     const vm::Emitter& code = effect.program.emitters[index];
     if (!is_shown(instance, code, cohort)) return;
     Seen& seen = seen_[boxes_.count];
-    seen.particles.set(storage_.pools, code, instance, emitter, cohort, outlook_);
+    seen.particles.set(storage_.pools, code, instance, emitter, cohort, outlook_, tint);
     if (seen.particles.count == 0) return;
     seen.particles.placement.remains = remains != 0;
     if (remains != 0) seen.particles.count = remains;
@@ -156,7 +183,7 @@ class Collector {
       seen.particles.stride_or_page = rows.stride;
     }
     if (plan.lights != 0 && !cohort.shares() && remains == 0 && !options_.casters_only)
-      lights_.add(effect, index, seen.particles);
+      lights_.add(effect, index, seen.particles, tint_of(seen.particles));
     if (plan.drawings.empty()) return;
     seen.plan = &plan;
     seen.cohort = &cohort;
@@ -173,13 +200,14 @@ class Collector {
         for (const vm::Block tenant : page.tenants()) {
           EmitterState& emitter = storage_.emitter(tenant);
           Instance& instance = storage_.instance_of(emitter);
-          if (instance.asleep ||
+          const std::optional<TintSource> tint = tint_if_shown(instance);
+          if (instance.asleep || !tint ||
               !is_shown(instance, effect.program.emitters[index], emitter.cohort))
             continue;
           DrawnParticles particles;
           particles.set(storage_.pools, effect.program.emitters[index], instance, emitter,
-                        emitter.cohort, outlook_);
-          if (particles.count != 0) lights_.add(effect, index, particles);
+                        emitter.cohort, outlook_, *tint);
+          if (particles.count != 0) lights_.add(effect, index, particles, tint_of(particles));
         }
       });
     }
@@ -208,6 +236,9 @@ class Collector {
     for (std::size_t index = 0; index < boxes_.count; ++index) {
       for (DrawPlan& drawing : seen_[index].plan->drawings) {
         if (seen_[index].particles.placement.remains && !drawing.lingers) continue;
+        if (has_layer_range_ && (drawing.look->layer < options_.lowest_layer ||
+                                 drawing.look->layer > options_.highest_layer))
+          continue;
         if (!options_.casters_only || drawing.look->casts_shadow)
           add_item(seen_[index], drawing, extents_[index]);
       }
@@ -221,9 +252,17 @@ class Collector {
     keys_ = writer_.arena().items.array(ItemArray::FillKeys);
   }
 
+  // After all the plain materials, so that the search among those stays short.
+  bool list_tints() {
+    return std::ranges::all_of(room_.first(count_), [&](DrawItem& item) {
+      return item.particles.tint == TintSource::None ||
+             writer_.list_tint(item, tints_.of(item.particles));
+    });
+  }
+
   // They were listed in order of play, and those of nearer items may have found no room.
   void choose_materials() {
-    count_ = fit_materials(workers_, writer_, count_, ++storage_.builds);
+    count_ = fit_materials(workers_, writer_, count_, ++storage_.builds, tints_);
     small_material_.reset();
     several_looks_ = false;
     for (const DrawItem& item : room_.first(count_)) note_look(*item.plan);
@@ -235,12 +274,23 @@ class Collector {
                      (plan.kind == RecordKind::Billboard && plan.material != small_material_);
   }
 
+  // The depth test orders what is opaque, unless the view has none.
+  void order_solid(DrawPlan& plan) const {
+    const bool sorts = options_.sort_opaque;
+    const vm::Order stated = plan.look->order;
+    plan.order = sorts && stated == vm::Order::Any ? vm::Order::FarthestFirst : stated;
+    plan.commutes = !sorts;
+    plan.mingles = sorts && plan.order == vm::Order::FarthestFirst;
+    plan.band = plan.band / 3 * 3 + (sorts ? 2 : 0);
+  }
+
   // For its first item in the frame. Its own pages take one key, and each shared lane another.
   void begin_plan(DrawPlan& plan, const Crowd& crowd) {
     plan.build = storage_.builds;
     plan.mesh_holder = nullptr;
     plan.mesh_placed = plan.mesh_granted = false;
     plan.mingled = 0;
+    if (plan.pass == Pass::Opaque && plan.kind != RecordKind::Decal) order_solid(plan);
     plan.listed = writer_.list_materials(plan);
     short_of_materials_ = short_of_materials_ || !plan.listed;
     note_look(plan);
@@ -284,6 +334,10 @@ class Collector {
       fit_room();
     }
     if (extent.in_view()) depths_ = depths_ ? hull(*depths_, extent.depths) : extent.depths;
+    if (seen.particles.tint != TintSource::None) [[unlikely]] {
+      any_tinted_ = true;
+      any_tinted_quad_ = any_tinted_quad_ || plan.kind == RecordKind::Billboard;
+    }
     const bool mirrored = seen.particles.instance->space.mirrored;
     std::uint32_t key = mirrored ? first_mirrored_key(plan) : plan.first_key;
     if (const Cohort& cohort = *seen.cohort; cohort.shares())
@@ -375,6 +429,9 @@ class Collector {
   FrameWriter& writer_;
   const BuildOptions& options_;
   RoomSet rooms_;
+  bool has_layer_range_ = options_.lowest_layer != BuildOptions().lowest_layer ||
+                          options_.highest_layer != BuildOptions().highest_layer;
+  ShownTints tints_;
   LightGatherer lights_;
   Boxes boxes_;
   std::array<Seen, Boxes::kMost> seen_;
@@ -389,6 +446,8 @@ class Collector {
   SortedDepths sorted_;
   bool any_sorted_ = false;
   bool any_mirrored_ = false;
+  bool any_tinted_ = false;
+  bool any_tinted_quad_ = false;  // that could be small
   bool short_of_materials_ = false;
   std::optional<std::uint16_t> small_material_;  // of the first billboard that could be small
   bool several_looks_ = false;                   // among the billboards and other quads

@@ -36,6 +36,10 @@ struct DrawItem {
   [[nodiscard]] std::uint64_t records() const {
     return std::uint64_t{particles.count} * plan->records_each;
   }
+  // That of its first variant, in the frame's list.
+  [[nodiscard]] std::uint16_t material() const {
+    return particles.tinted_material != 0 ? particles.tinted_material : plan->material;
+  }
   [[nodiscard]] std::size_t record_stride() const {
     return record_bytes(kind) + (kind == RecordKind::Strip ? 0 : 4 * plan->values);
   }

@@ -23,12 +23,13 @@ LightGatherer::LightGatherer(const vm::Pools& pools, const Workers& workers,
   };
 }
 
-void LightGatherer::add(const Effect& effect, std::size_t emitter,
-                        const DrawnParticles& particles) {
-  if (waiting_count_ != 0 && (&effect != effect_ || emitter != emitter_ ||
+void LightGatherer::add(const Effect& effect, std::size_t emitter, const DrawnParticles& particles,
+                        const glm::vec4& own_tint) {
+  if (waiting_count_ != 0 && (&effect != effect_ || emitter != emitter_ || own_tint != tint ||
                               !lanes_.takes(effect.program.emitters[emitter], particles)))
     run_lights();
   effect_ = &effect;
+  tint = own_tint;
   emitter_ = static_cast<std::uint16_t>(emitter);
   lanes_.add(particles);
   waiting_[waiting_count_++] = particles;

@@ -15,8 +15,9 @@ class LightGatherer : private vm::LightSink {
   LightGatherer& operator=(const LightGatherer&) = delete;
   ~LightGatherer() = default;
 
-  // Those of one emitter that come one after another are run together.
-  void add(const Effect& effect, std::size_t emitter, const DrawnParticles& particles);
+  // Those of one emitter and tint that come one after another are run together.
+  void add(const Effect& effect, std::size_t emitter, const DrawnParticles& particles,
+           const glm::vec4& own_tint);
   // Lists them in the frame.
   void finish();
 

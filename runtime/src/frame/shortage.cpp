@@ -39,16 +39,19 @@ std::size_t fit_items(FrameWriter& writer, std::size_t count) {
 }
 
 std::size_t fit_materials(const Workers& workers, FrameWriter& writer, std::size_t count,
-                          std::uint64_t build) {
+                          std::uint64_t build, const ShownTints& tints) {
   const ItemArrays& items = writer.arena().items;
   writer.forget_materials();
   for (const std::uint32_t index : nearest_first(workers, items, items.list.first(count))) {
-    DrawPlan& plan = *items.list[index].plan;
+    DrawItem& item = items.list[index];
+    DrawPlan& plan = *item.plan;
     if (std::exchange(plan.build, build) != build) plan.listed = writer.list_materials(plan);
+    item.written = !plan.listed || (item.particles.tint != TintSource::None &&
+                                    !writer.list_tint(item, tints.of(item.particles)));
   }
   std::size_t kept = 0;
   for (std::size_t index = 0; index < count; ++index) {
-    if (items.list[index].plan->listed) {
+    if (!items.list[index].written) {
       move_item(items, index, kept++);
     } else {
       writer.report().skipped += items.list[index].records();

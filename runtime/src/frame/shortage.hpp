@@ -17,6 +17,6 @@ std::size_t fit_items(FrameWriter& writer, std::size_t count);
 // Lists their materials anew, and leaves out those whose own do not fit. Returns how many are left.
 // No plan may have `build` yet.
 std::size_t fit_materials(const Workers& workers, FrameWriter& writer, std::size_t count,
-                          std::uint64_t build);
+                          std::uint64_t build, const ShownTints& tints);
 
 }  // namespace mote

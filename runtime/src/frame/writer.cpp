@@ -27,7 +27,7 @@ HeaderBlock block_for(const DrawItem& item) {
   HeaderBlock block = {
       .kind = item.kind,
       .blend = plan.function,
-      .material = item.kind == RecordKind::Billboard ? plan.material : std::uint16_t{0},
+      .material = item.kind == RecordKind::Billboard ? item.material() : std::uint16_t{0},
       .mesh_offset = plan.mesh_offset,
       .mesh_vertices = plan.mesh_vertices(),
       .two_sided = plan.two_sided,
@@ -68,7 +68,7 @@ bool join_block(HeaderBlock& block, const DrawItem& more) {
   return block.kind == more.kind && block.blend == plan.function &&
          block.two_sided == plan.two_sided && block.pass == plan.pass &&
          block.program == kNoProgram &&
-         (more.kind != RecordKind::Billboard || block.material == plan.material) &&
+         (more.kind != RecordKind::Billboard || block.material == more.material()) &&
          add_texture(block, plan.textures[0]);
 }
 
@@ -94,6 +94,7 @@ void FrameWriter::forget_materials() {
   frame_.materials_ = {};
   frame_.textures_ = {};
   frame_.programs_ = {};
+  tinted_.clear();
   arena_.programs.count = arena_.programs.used = 0;
 }
 
@@ -186,6 +187,20 @@ bool FrameWriter::list_materials(DrawPlan& plan) {
   listed = arena_.materials.list.first(listed.size() + own.size());
   std::ranges::transform(own, listed.begin() + plan.material,
                          [&](const Material& each) { return as_listed(each, plan); });
+  return true;
+}
+
+bool FrameWriter::list_tint(DrawItem& item, const glm::vec4& tint) {
+  std::span<Material>& listed = frame_.materials_;
+  const std::size_t count = item.plan->look->materials.size();
+  const auto plain = [&] { return listed.subspan(item.plan->material, count); };
+  std::uint16_t& place = item.particles.tinted_material;
+  place = tinted_.find(listed, arena_.materials.tint_links, plain(), tint);
+  if (place != 0) return true;
+  if (!fit_materials(listed.size() + count)) return false;
+  place = static_cast<std::uint16_t>(listed.size());
+  listed = arena_.materials.list.first(listed.size() + count);
+  tinted_.add(listed, arena_.materials.tint_links, place, plain(), tint);
   return true;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/src/frame/arena.hpp"
+#include "runtime/src/frame/tints.hpp"
 
 namespace mote {
 
@@ -30,6 +31,8 @@ class FrameWriter {
 
   // Sets the plan's `material`, `textures` and `program`. False if there is no room.
   bool list_materials(DrawPlan& plan);
+  // Gives the item copies of its plan's materials, which are listed. False if there is no room.
+  bool list_tint(DrawItem& item, const glm::vec4& tint);
   // Empties the lists of materials, textures and programs.
   void forget_materials();
   void set_depths(const DepthRange& depths) { frame_.depths_ = depths; }
@@ -67,6 +70,7 @@ class FrameWriter {
   FrameMemory memory_;
   float units_;             // in a metre
   std::size_t closed_ = 0;  // so many of the first blocks can take no more records
+  TintedMaterials tinted_;
 };
 
 }  // namespace mote

@@ -52,6 +52,67 @@ TEST(Layers, EachHasWhatIsOpaqueAndThenItsDecalsAndThenTheRest) {
   EXPECT_EQ(drawn.frame().blocks()[0].pass, Pass::Opaque);
 }
 
+TEST(Layers, ABuildMayTakeARangeOfThem) {
+  Playback playback("<Effect>" + dot(1, 0, "<Billboard layer='-2'/>") + dot(2, 0, "<Billboard/>") +
+                    dot(3, 0, "<Billboard layer='1'/>") + dot(4, 0, "<Decal layer='5'/>") +
+                    "</Effect>");
+  const auto sizes_with = [&](const BuildOptions& options) {
+    return sizes(Drawn(playback.start().world, flat_view(), options));
+  };
+  EXPECT_EQ(sizes_with({.highest_layer = -1}), (std::vector{1}));
+  EXPECT_EQ(sizes_with({.lowest_layer = 0, .highest_layer = 1}), (std::vector{2, 3}));
+  EXPECT_EQ(sizes_with({.lowest_layer = 2}), (std::vector{4}));
+}
+
+TEST(Layers, AViewDrawsTheInstancesAndLightsThatShareABitWithIt) {
+  Playback playback(burst(1, "<Billboard shadow='true'/><Light/>"));
+  for (std::uint32_t layers = 0; layers < 16; ++layers)  // enough to share pages
+    playback.world.play(playback.effect, {.layers = layers});
+  for (const auto& [layers, count] : {std::pair(kAllLayers, 16U), {1, 9}, {6, 12}, {0, 0}}) {
+    const Drawn drawn(playback.start().world, flat_view(), {.layers = layers});
+    EXPECT_EQ(drawn.quads.size(), count);
+    EXPECT_EQ(drawn.frame().lights().size(), count);
+    EXPECT_EQ(
+        Drawn(playback.world, flat_view(), {.casters_only = true, .layers = layers}).quads.size(),
+        count);
+  }
+}
+
+TEST(Layers, WhatIsOpaqueIsSortedOnlyInABuildThatAsks) {
+  Playback playback("<Effect>" + dot(1, 3, "<Billboard blend='opaque'/>") +
+                    dot(2, 1, "<Billboard blend='opaque'/>") + dot(3, 2, "<Billboard/>") +
+                    "</Effect>");
+  for (const bool sorts : {false, true, false}) {
+    EXPECT_EQ(sizes(Drawn(playback.start().world, flat_view(), {.sort_opaque = sorts})),
+              (sorts ? std::vector{2, 3, 1} : std::vector{1, 2, 3}));
+  }
+}
+
+// The kinds change 180 times, and the particles move over each other.
+TEST(Layers, FlatEffectsGoByDepthThenPlayThenEmitterThenBirthInEveryFrame) {
+  std::string xml = "<Effect>";
+  for (int first = 1; const char* blend : {"alpha", "opaque", "multiply", "additive"}) {
+    xml += fmt::format(
+        "<Emitter><Burst count='3'/><InitSize size='size0 + {} + id'/><InitVelocity velocity='-9 "
+        "-9 0 .. 9 9 0'/>"
+        "<Billboard blend='{}'/></Emitter>",
+        std::exchange(first, first + 3), blend);
+  }
+  Playback playback(xml.insert(8, "<Param name='size0' value='0'/>") + "</Effect>", kWholeSteps,
+                    {.layers = 0});
+  std::vector<int> expected;
+  for (int index = 0; index < 60; ++index) {
+    // The odd ones are farther.
+    const int place = index / 2 + (index % 2 == 0 ? 30 : 0);
+    const InstanceId instance =
+        playback.world.play(playback.effect, {.position = {index % 7, index % 5, -(index % 2)}});
+    ASSERT_TRUE(playback.world.set(instance, "size0", 12.0F * static_cast<float>(place)));
+    for (int each = 1; each <= 12; ++each) expected.push_back(12 * index + each);
+  }
+  for (int frame = 0; frame < 5; ++frame)
+    ASSERT_EQ(sizes(Drawn(playback.wait(0.1).world, flat_view(), {.sort_opaque = true})), expected);
+}
+
 TEST(Layers, HoldAcrossInstancesAndEachIsSortedByItself) {
   Playback playback("<Effect>" + dot(3, 0, "<Billboard layer='2'/>") + dot(1, 0, "<Billboard/>") +
                     dot(2, 0, "<Billboard layer='1'/>") + "</Effect>");

@@ -82,6 +82,9 @@ struct Material {
   Wrap wrap_v = Wrap::Clamp;
   Wrap wrap_image = Wrap::Repeat;  // where the region reaches past the image
   Filter filter = Filter::Linear;
+  // Its instance's, which no file holds. The sRGB multiplies the colour, after any pixel program.
+  // The last fades the fragment towards having no effect, whatever the blend.
+  std::array<float, 4> tint = {1, 1, 1, 1};
   friend bool operator==(const Material&, const Material&) = default;
 };
 

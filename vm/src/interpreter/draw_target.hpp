@@ -48,6 +48,7 @@ struct LightSink {
   // A light is out of view if its sphere is wholly behind one of these. Normals have length 1.
   std::span<const glm::vec4> planes;
   float weakest = -1;  // a light that is no stronger at the camera is only counted
+  glm::vec4 tint{1};   // multiplies the colours, and the intensities
   std::uint64_t count = 0;
   void (*add)(LightSink& sink, const PointLight& light, float strength) = nullptr;
 };
@@ -64,6 +65,8 @@ struct DrawTarget {
 
   RecordKind kind = RecordKind::Billboard;
   std::uint16_t material = 0;  // that of the first variant
+  // If the members differ in that: a row of each lane's, in its place.
+  const std::uint32_t* materials = nullptr;
   // Of its pixel program: so many of the op's last operands follow each record, or strip vertex.
   std::uint32_t values = 0;
   RangeWriter* records = nullptr;

@@ -54,6 +54,13 @@ typedef struct mote_build_options {
   uint32_t unused;
   const uint16_t* rooms;  // those that the view sees; null for all
   size_t room_count;
+  uint32_t layers;  // it draws the instances that share a bit with these; 0 for all
+  // With 1, it draws only the ops whose `layer` is from the lowest to the highest, both included.
+  uint32_t has_layer_range;
+  int32_t lowest_layer;
+  int32_t highest_layer;
+  // With 1, what is opaque is sorted by depth among the rest, for drawing with no depth test.
+  uint64_t sort_opaque;
 } mote_build_options;
 
 // Culls and sorts for one view, writes the records into `memory`, and lists them in `frame`. What
@@ -169,6 +176,9 @@ typedef struct mote_material {
   uint32_t wrap_v;
   uint32_t wrap_image;  // where the region reaches past the image
   uint32_t filter;
+  // Its instance's. The sRGB multiplies the colour, after any pixel program. The last fades the
+  // fragment towards having no effect, whatever the blend.
+  float tint[4];
 } mote_material;
 
 // At distance d it gives color * intensity * (1 - (d / radius)^2)^2.

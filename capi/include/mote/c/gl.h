@@ -1,6 +1,6 @@
 // Draws frames with OpenGL 3.3 core or OpenGL ES 3.0. Every call needs the renderer's context to be
-// current. It draws into the framebuffer and viewport that are bound, with the depth test on and
-// depth writes off. A library that was built without GL's headers lacks these functions.
+// current. It draws into the framebuffer and viewport that are bound, by default with the depth
+// test on. A library that was built without GL's headers lacks these functions.
 #ifndef MOTE_C_GL_H
 #define MOTE_C_GL_H
 
@@ -29,7 +29,16 @@ typedef struct mote_gl_settings {
   mote_gl_function (*get_proc_address)(const char* name);  // required; such as glfwGetProcAddress
   const mote_frame_settings* frame;  // of the frame that `draw` uses; may be null
   mote_log log;
+  // Null, or the game's own GLSL, ending in a zero byte. It is copied. For each pixel of a `lit`
+  // particle it is given Mote's light, and returns the light to use:
+  //     vec3 game_light(vec3 position, vec3 normal, vec3 light)
+  // The position is from the camera, and both are in the world's axes. Start every global name with
+  // `game_`. If it does not compile, the log has the driver's words.
+  const char* lighting_code;
 } mote_gl_settings;
+
+// The renderer leaves this texture unit and those above it to that code.
+enum { MOTE_FIRST_GAME_TEXTURE_UNIT = 14 };
 
 // Fails if the context is too old, or refuses something.
 MOTE_API mote_code mote_gl_create(const mote_gl_settings* settings, mote_gl** renderer);
@@ -64,6 +73,48 @@ typedef struct mote_scene_light {
   float color[3];
 } mote_scene_light;
 
+// The share of a surface that shows through fog, at a distance d past `start`.
+enum {
+  MOTE_FOG_NONE,
+  MOTE_FOG_LINEAR,       // 1 - d / (end - start), down to 0
+  MOTE_FOG_EXPONENTIAL,  // exp(-density * d)
+  MOTE_FOG_SQUARED,      // exp(-(density * d)^2)
+  MOTE_FOG_HEIGHT        // as exponential, with the mean density along the way
+};
+
+// Lengths are in the world's units.
+typedef struct mote_fog {
+  uint32_t struct_size;
+  uint32_t kind;
+  float color[3];  // linear, unless the target is plain
+  float start;
+  float end;
+  float density;
+  double height;  // at h along the world's up, the density is times exp(-falloff * (h - height))
+  float falloff;
+  float least_shown;  // the share that shows however thick it is
+  uint64_t by_depth;  // with 1, distance is along the camera's forward axis
+} mote_fog;
+
+typedef struct mote_shadow_cascade {
+  // After the division by w: the texture coordinates in x and y, and the depth as stored in z.
+  double world_to_map[16];
+  float tile[4];  // its part of an atlas: the least x and y, then the greatest; zeros for all of it
+  uint32_t layer;  // of an array
+  float bias;      // of stored depth, by which a point is moved towards the sun
+} mote_shadow_cascade;
+
+// The shadows of the game's own scene. A point takes the first cascade whose tile holds it, at a
+// depth from 0 to 1. Outside them all it is lit.
+typedef struct mote_sun_shadows {
+  uint32_t struct_size;
+  uint32_t texture;                     // a GL_TEXTURE_2D of a depth format, which is never changed
+  uint32_t is_array;                    // with 1, it is a GL_TEXTURE_2D_ARRAY
+  uint32_t reversed_depth;              // with 1, what is nearer the sun has the greater depth
+  const mote_shadow_cascade* cascades;  // from 1 to 4
+  size_t cascade_count;
+} mote_sun_shadows;
+
 // Colours are linear, unless the target is plain.
 typedef struct mote_gl_view {
   uint32_t struct_size;
@@ -78,6 +129,15 @@ typedef struct mote_gl_view {
   uint32_t unused;
   const mote_scene_light* lights;  // the first 8 count
   size_t light_count;
+  // With 1, the depth buffer is neither tested nor written. mote_gl_draw then sets `sort_opaque`.
+  uint32_t no_depth_test;
+  float exposure;       // multiplies all the light that particles give, with their fog; 0 for 1
+  const mote_fog* fog;  // these three may be null
+  const mote_sun_shadows* sun_shadows;
+  // Called once in each submit for each shader program that has the game's lighting code, while
+  // that is current. It may set the game's uniforms and bind to the game's units, and nothing else.
+  void (*set_uniforms)(void* user, uint32_t program);
+  void* user;
 } mote_gl_view;
 
 typedef struct mote_shadow_map {

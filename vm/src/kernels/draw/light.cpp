@@ -23,7 +23,9 @@ void light(Machine& machine, const Instruction& instruction) {
   const Placer placer(machine);
   LightSink& sink = *machine.drawing.target->lights;
   for (std::size_t lane = 0; lane < machine.count; lane += kLanes) {
-    const Float4 given = colors.at(lane);
+    const Float4 own = colors.at(lane);
+    const Float4 given = {own.r * splat(sink.tint.r), own.g * splat(sink.tint.g),
+                          own.b * splat(sink.tint.b), clamp(own.a, 0, 1) * splat(sink.tint.a)};
     struct {
       Float3 position;
       Float radius;
@@ -32,7 +34,7 @@ void light(Machine& machine, const Instruction& instruction) {
     } lights = {placer.place(lane, positions.at(lane)),
                 radii.at(lane) * placer.scale(lane),
                 {max(given.r, zero()), max(given.g, zero()), max(given.b, zero())},
-                intensities.at(lane) * clamp(given.a, 0, 1)};
+                intensities.at(lane) * given.a};
     const auto& [position, radius, color, intensity] = lights;
     const Float3 sum = position + Float3{given.r, given.g, given.b};
     Mask shines = hn::And(hn::And(intensity > zero(), radius > zero()),

@@ -70,7 +70,9 @@ class PaintWordReader {
         last_variant_(static_cast<float>(
             machine.binding.program->looks[operands->index].materials.size() - 1)),
         material_(machine.drawing.target->material),
-        surface_varies_(variants_.varies() || tiles_.varies() || lit_.varies()) {
+        materials_(machine.drawing.target->materials),
+        surface_varies_(materials_ != nullptr || variants_.varies() || tiles_.varies() ||
+                        lit_.varies()) {
     first_ = surface(0);
   }
 
@@ -103,7 +105,9 @@ class PaintWordReader {
 
   [[nodiscard]] HWY_INLINE Pair surface(std::size_t lane) const {
     const Float3 tile = tiles_.at(lane);
-    return {from_bits((whole(variants_.at(lane), last_variant_) + splat_bits(material_)) |
+    const Bits material =
+        materials_ != nullptr ? hn::LoadU(kBits, materials_ + lane) : splat_bits(material_);
+    return {from_bits((whole(variants_.at(lane), last_variant_) + material) |
                       hn::ShiftLeft<16>(whole(lit_.at(lane) * splat(255), 255)) |
                       hn::ShiftLeft<24>(whole(tile.z * splat(255), 255))),
             from_bits(whole(tile.x, 65535) | hn::ShiftLeft<16>(whole(tile.y, 65535)))};
@@ -116,6 +120,7 @@ class PaintWordReader {
   Pair first_;
   float last_variant_;
   std::uint32_t material_;
+  const std::uint32_t* materials_;
   bool surface_varies_;
 };
 

@@ -17,13 +17,15 @@ class PaintReader {
         tiles_(cursor.vector()),
         lit_(cursor.real()),
         colors_(cursor.vector<4>()),
-        material_(machine.drawing.target->material) {}
+        material_(machine.drawing.target->material),
+        materials_(machine.drawing.target->materials) {}
 
   Paint operator[](std::size_t lane) const {
     const glm::vec3 tile = tiles_[lane];
     const auto variant = whole(variants_[lane], static_cast<float>(last_variant_));
     return {halves(colors_[lane]),
-            static_cast<std::uint16_t>(material_ + variant),
+            static_cast<std::uint16_t>((materials_ != nullptr ? materials_[lane] : material_) +
+                                       variant),
             static_cast<std::uint8_t>(whole(lit_[lane] * 255, 255)),
             static_cast<std::uint8_t>(whole(tile.z * 255, 255)),
             whole(tile.x, 65535),
@@ -55,6 +57,7 @@ class PaintReader {
   Lanes lit_;
   VectorLanes<4> colors_;
   std::uint16_t material_;
+  const std::uint32_t* materials_;
 };
 
 }  // namespace mote::vm
