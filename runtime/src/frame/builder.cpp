@@ -52,10 +52,11 @@ void build_frame(WorldState& world, FrameWriter& writer, const BuildOptions& opt
     Grant grant = grant_memory(world.workers, writer, list.items);
     writer.arena().sorting.fit(grant.scratch.words());
     Filler filler(world.storage, world.workers, world.settings.isa, volume.view(), list.items,
-                  writer.arena().items.array(ItemArray::Queue));
+                  writer.arena().items.array(ItemArray::Queue), list.any_tinted);
     filler.begin(writer.memory().vertices, grant.strip_vertices,
                  writer.report().vertex_bytes_needed);
-    const Build build = {world.workers, writer, filler, volume, options, grant.spare};
+    const Build build = {world.workers,      writer, filler, volume, options, grant.spare,
+                         world.settings.flat};
     while (!list.items.empty()) write_band(build, list.take_band(), grant.scratch);
   }
   writer.finish();

@@ -69,23 +69,43 @@ class DepthWriter {
   void write(const Groups& groups, std::span<const std::uint32_t> fill_order) {
     if (groups_.size() == 1 && whole_.order.empty())
       return records_.write_stretch(groups_[0], groups_[0].order());
-    if (groups_.empty() && !distorts()) return records_.write_items(whole_.order);
+    if (groups_.empty() && std::ranges::none_of(items_, distorts))
+      return records_.write_items(whole_.order);
     groups.rank(fill_order);
     if (build_.options.exact_order || items_[0].kind == RecordKind::Decal) return write_exactly();
     const Calls calls = count_calls(groups_);
-    if (calls.all <= kFewCalls || join_quads_to_strips(calls) || !write_in_batches(calls))
-      write_exactly();
+    if (calls.all <= kFewCalls || join_quads_to_strips(calls)) return write_exactly();
+    bool flat = build_.flat || looks_flat();
+    if (flat && calls.too_many() && distorting_items() > kMostDistortions) {
+      if (build_.flat || distortions_share_depths()) return write_with_distortions_last();
+      flat = false;
+    }
+    if (!write_in_batches(calls, flat)) write_exactly();
   }
 
  private:
-  [[nodiscard]] bool distorts() const {
-    return std::ranges::any_of(
-        items_, [](const DrawItem& item) { return item.plan->pass == Pass::Distorting; });
+  static bool distorts(const DrawItem& item) { return item.plan->pass == Pass::Distorting; }
+
+  [[nodiscard]] std::size_t distorting_items() const {
+    return static_cast<std::size_t>(std::ranges::count_if(items_, distorts));
+  }
+
+  // Whether they lie at no more depths than they may take calls.
+  [[nodiscard]] bool distortions_share_depths() const {
+    std::array<std::uint32_t, kMostDistortions> depths{};
+    std::size_t count = 0;
+    for (const DrawItem& item : items_) {
+      const std::uint32_t depth = vm::depth_key(item.extent.middle);
+      if (!distorts(item) || std::count(depths.data(), depths.data() + count, depth) != 0) continue;
+      if (count == depths.size()) return false;
+      depths[count++] = depth;
+    }
+    return true;
   }
 
   // As in a 2D game: the view is orthographic, and each sorted item lies at one depth. The exact
   // order then takes at most a call for each item, and no depth would hide a change of it.
-  [[nodiscard]] bool is_flat() const {
+  [[nodiscard]] bool looks_flat() const {
     return !build_.volume.view().perspective &&
            std::ranges::all_of(items_, [&](const DrawItem& item) {
              if (!item.mingles) return true;
@@ -104,8 +124,29 @@ class DepthWriter {
     return all;
   }
 
-  void write_exactly() {
+  void write_exactly() { write_in_turn(sequences(groups_)); }
+
+  // A call for each kind of them. Unlike a merge by cost, that is the same in every frame.
+  void write_with_distortions_last() {
+    const auto hold_back = [&](bool held) {
+      for (const std::uint32_t index : whole_.order) {
+        if (distorts(items_[index])) items_[index].written = held;
+      }
+    };
     const std::span<Sequence> all = sequences(groups_);
+    for (std::size_t index = 0; index < groups_.size(); ++index) {
+      if (groups_[index].block.pass == Pass::Distorting) all[index].order = {};
+    }
+    hold_back(true);
+    write_in_turn(all);
+    hold_back(false);
+    for (const Group& group : groups_) {
+      if (group.block.pass == Pass::Distorting) records_.write_stretch(group, group.order());
+    }
+    records_.write_by_kind(whole_.order);
+  }
+
+  void write_in_turn(std::span<Sequence> all) {
     for (Stretch next = take_stretch(all); !next.order.empty(); next = take_stretch(all)) {
       next.sequence == groups_.size() ? records_.write_items(next.order)
                                       : records_.write_stretch(groups_[next.sequence], next.order);
@@ -166,10 +207,10 @@ class DepthWriter {
   }
 
   // False if it leaves them to be written exactly.
-  bool write_in_batches(const Calls& calls) {
+  bool write_in_batches(const Calls& calls, bool flat) {
     std::size_t records = whole_.order.size();
     for (const Group& group : groups_) records += group.count;
-    const bool is_capped = records > kFewRecords && !groups_.empty() && !is_flat();
+    const bool is_capped = records > kFewRecords && !groups_.empty() && !flat;
     const bool is_over = calls.all > kMostCalls && is_capped;
     const bool must_merge = is_over || calls.distorting > kMostDistortions;
     const bool is_small = records <= kMostWeighed;

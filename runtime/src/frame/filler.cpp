@@ -49,8 +49,8 @@ Filler::Run& Filler::add_run(std::uint32_t item, const FillRange& range) {
     const std::size_t stride = items_[item].plan->strip_vertex_bytes();
     strip_bytes_used_ = (strip_bytes_used_ + stride - 1) / stride * stride;
   }
-  return runs_[run_count_++] = {range, {&queue_[queued_ - 1], 1}, strip_bytes_used_,
-                                0,     vm::Block::None,           false};
+  return runs_[run_count_++] = {
+             range, {&queue_[queued_ - 1], 1}, strip_bytes_used_, 0, vm::Block::None};
 }
 
 void Filler::cut(std::uint32_t index, FillRange range) {
@@ -86,8 +86,6 @@ void Filler::fill(DrawItem& item, const FillRange& range) {
       lanes_.takes(*item.plan->code, particles)) {
     queue_[queued_++] = index;
     run->items = {run->items.data(), run->items.size() + 1};
-    if (items_[run->items[0]].particles.tinted_material != particles.tinted_material)
-      run->mixes_tints = true;
   } else {
     run = &add_run(index, range);
   }
@@ -175,7 +173,7 @@ void Filler::run(Worker& worker, const Run& run, const Run* next) const {
                            .records = &records,
                            .keys = range.keys != nullptr ? &keys : nullptr};
   MaterialRow materials;
-  if (run.mixes_tints) target.materials = spread_materials(run, materials);
+  if (any_tinted_ && run.items.size() > 1) target.materials = spread_materials(run, materials);
 
   DrawRun draw(storage_.pools, worker, storage_.effect_of(*first.particles.instance),
                first.particles.emitter->index);

@@ -22,13 +22,14 @@ class Filler {
  public:
   // `queue` has an entry for each item.
   Filler(const Storage& storage, const Workers& workers, Isa isa, const vm::View& view,
-         std::span<DrawItem> items, std::span<std::uint32_t> queue)
+         std::span<DrawItem> items, std::span<std::uint32_t> queue, bool any_tinted)
       : storage_(storage),
         workers_(workers),
         isa_(isa),
         view_(view),
         items_(items),
-        queue_(queue) {}
+        queue_(queue),
+        any_tinted_(any_tinted) {}
 
   // `strip_vertices` is the part of `vertices` that has room for those of every item.
   void begin(std::span<std::byte> vertices, std::span<std::byte> strip_vertices,
@@ -57,7 +58,6 @@ class Filler {
     std::size_t strip_offset;  // bytes to its first vertex
     std::uint32_t lanes;
     vm::Block piece;  // its first page, or None
-    bool mixes_tints;
   };
   // A kernel may read a vector's length past the last lane.
   using MaterialRow = std::array<std::uint32_t, vm::kMaxPageLanes + vm::kRowAlign>;
@@ -79,6 +79,7 @@ class Filler {
   vm::View view_;
   std::span<DrawItem> items_;
   std::span<std::uint32_t> queue_;
+  bool any_tinted_;
   std::span<std::byte> vertices_;
   std::size_t queued_ = 0;
   bool uncached_ = false;

@@ -103,6 +103,15 @@ void Groups::fill(DrawItem& item) {
   item.written = true;
 }
 
+void Groups::list(const DrawItem& item) const {
+  Group& group = groups_[item.group];
+  if (build_.flat) {
+    const DepthRange depths = sorted_depths(build_.volume.view(), item.extent.depths);
+    std::fill_n(group.keys() + item.first, item.filled, vm::depth_key(depths.nearest));
+  }
+  group.list(item);
+}
+
 // A strip's length is not known until it has been drawn, so one that is not held cannot run as a
 // job. That is only slower, so it takes none of the scratch that an item needs for its own order.
 void Groups::hold_strip(DrawItem& item) {
@@ -131,7 +140,7 @@ void Groups::fill_and_sort(std::span<const std::uint32_t> fill_order) {
   build_.filler.finish();
   // In order of play, which the stable sort keeps among equal depths.
   for (const DrawItem& item : count_ != 0 ? items_ : items_.first(0)) {
-    if (item.mingles && item.kind != RecordKind::Strip) groups_[item.group].list(item);
+    if (item.mingles && item.kind != RecordKind::Strip) list(item);
   }
 
   const std::span<std::uint32_t> strips = spare.first(strip_count);
@@ -151,7 +160,7 @@ void Groups::fill_and_sort(std::span<const std::uint32_t> fill_order) {
   });
   std::ranges::sort(strips);
   for (const std::uint32_t index : strips) {
-    if (items_[index].mingles) groups_[items_[index].group].list(items_[index]);
+    if (items_[index].mingles) list(items_[index]);
   }
   for (const Group& group : all()) {
     if (!sorts_early(group)) group.sort(build_.workers);

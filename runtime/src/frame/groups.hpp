@@ -89,6 +89,7 @@ struct Build {
   const ViewVolume& volume;
   const BuildOptions& options;
   SpareMemory& spare;
+  bool flat;  // the world is, so all of an item's records count as at its middle
 };
 
 inline constexpr std::size_t kMaxGroups = 96;
@@ -115,6 +116,7 @@ class Groups {
   bool group_all();
   void group_nearest();
   void fill(DrawItem& item);
+  void list(const DrawItem& item) const;
   void hold_strip(DrawItem& item);
 
   const Build& build_;

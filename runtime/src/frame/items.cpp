@@ -80,6 +80,7 @@ class Collector {
         writer_(writer),
         options_(options),
         rooms_(room_set(options.rooms)),
+        is_flat_(world.settings.flat),
         tints_(world, outlook),
         lights_(world.storage.pools, world.workers, volume, writer, options.cull) {
     fit_room();
@@ -126,7 +127,7 @@ class Collector {
     if (short_of_materials_ || (any_tinted_ && !list_tints())) choose_materials();
     several_looks_ = several_looks_ || any_tinted_quad_;
     const ItemList list = {room_.first(count_), keys_.first(count_), last_key_,
-                           first_band_ < last_band_ && !options_.casters_only};
+                           first_band_ < last_band_ && !options_.casters_only, any_tinted_};
     list.several_bands ? settle_bands(list) : settle(list.items);
     return list;
   }
@@ -231,8 +232,23 @@ class Collector {
     boxes_.add(center + vector_of(placement.offset), half, cohort.bounds.reach * placement.scale);
   }
 
+  // In a flat world the order goes by the instance's depth, even for a ring or a beam that leaves
+  // its plane. What is in view keeps its true depths.
+  void flatten_extents() {
+    for (std::size_t index = 0; index < boxes_.count; ++index) {
+      Extent& extent = extents_[index];
+      if (extent.in_view()) depths_ = depths_ ? hull(*depths_, extent.depths) : extent.depths;
+      const glm::dvec3 place = seen_[index].particles.instance->poses()[0].at.position;
+      const double depth =
+          glm::dot((place - outlook_.origin) * outlook_.units, glm::dvec3(volume_.view().forward));
+      extent.middle = std::abs(depth) < 1e38 ? static_cast<float>(depth) : 0;
+      extent.depths = {extent.middle, extent.middle};
+    }
+  }
+
   void add_items() {
     volume_.measure(boxes_, extents_.data());
+    if (is_flat_) flatten_extents();
     for (std::size_t index = 0; index < boxes_.count; ++index) {
       for (DrawPlan& drawing : seen_[index].plan->drawings) {
         if (seen_[index].particles.placement.remains && !drawing.lingers) continue;
@@ -274,9 +290,9 @@ class Collector {
                      (plan.kind == RecordKind::Billboard && plan.material != small_material_);
   }
 
-  // The depth test orders what is opaque, unless the view has none.
+  // The depth test orders what is opaque, unless the view has none, or all is at one depth.
   void order_solid(DrawPlan& plan) const {
-    const bool sorts = options_.sort_opaque;
+    const bool sorts = options_.sort_opaque || is_flat_;
     const vm::Order stated = plan.look->order;
     plan.order = sorts && stated == vm::Order::Any ? vm::Order::FarthestFirst : stated;
     plan.commutes = !sorts;
@@ -431,6 +447,7 @@ class Collector {
   RoomSet rooms_;
   bool has_layer_range_ = options_.lowest_layer != BuildOptions().lowest_layer ||
                           options_.highest_layer != BuildOptions().highest_layer;
+  bool is_flat_;
   ShownTints tints_;
   LightGatherer lights_;
   Boxes boxes_;

@@ -66,6 +66,7 @@ struct ItemList {
   std::span<const std::uint32_t> fill_keys;
   std::uint32_t last_key = 0;
   bool several_bands = false;
+  bool any_tinted = false;
 
   // Removes the first band's items, and returns them.
   ItemList take_band();

@@ -25,21 +25,37 @@ LightGatherer::LightGatherer(const vm::Pools& pools, const Workers& workers,
 
 void LightGatherer::add(const Effect& effect, std::size_t emitter, const DrawnParticles& particles,
                         const glm::vec4& own_tint) {
-  if (waiting_count_ != 0 && (&effect != effect_ || emitter != emitter_ || own_tint != tint ||
+  if (waiting_count_ != 0 && (&effect != effect_ || emitter != emitter_ ||
                               !lanes_.takes(effect.program.emitters[emitter], particles)))
     run_lights();
   effect_ = &effect;
-  tint = own_tint;
+  if (waiting_count_ == 0) tint = own_tint;
+  mixes_tints_ = mixes_tints_ || own_tint != tint;
+  waiting_tints_[waiting_count_] = own_tint;
   emitter_ = static_cast<std::uint16_t>(emitter);
   lanes_.add(particles);
   waiting_[waiting_count_++] = particles;
 }
 
+void LightGatherer::spread_tints(TintRows& rows) {
+  for (std::size_t part = 0; part < rows.size(); ++part) {
+    float* next = rows[part].data();
+    tints[part] = next;
+    for (std::size_t index = 0; index < waiting_count_; ++index)
+      next = std::fill_n(next, waiting_[index].count,
+                         waiting_tints_[index][static_cast<glm::length_t>(part)]);
+    std::fill_n(next, vm::kRowAlign, 0.0F);
+  }
+}
+
 void LightGatherer::run_lights() {
+  TintRows rows;
+  if (std::exchange(mixes_tints_, false)) spread_tints(rows);
   DrawRun run(pools_, workers_.first(), *effect_, emitter_);
   for (const DrawnParticles& particles : std::span(waiting_).first(waiting_count_))
     run.add(particles);
   run.draw({.purpose = effect_->plans[emitter_].lights, .lights = this});
+  tints = {};
   waiting_count_ = 0;
   lanes_ = {};
 }

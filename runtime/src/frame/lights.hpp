@@ -15,14 +15,18 @@ class LightGatherer : private vm::LightSink {
   LightGatherer& operator=(const LightGatherer&) = delete;
   ~LightGatherer() = default;
 
-  // Those of one emitter and tint that come one after another are run together.
+  // Those of one emitter that come one after another are run together.
   void add(const Effect& effect, std::size_t emitter, const DrawnParticles& particles,
            const glm::vec4& own_tint);
   // Lists them in the frame.
   void finish();
 
  private:
+  // A kernel may read a vector's length past the last lane.
+  using TintRows = std::array<std::array<float, vm::kMaxPageLanes + vm::kRowAlign>, 4>;
+
   void run_lights();
+  void spread_tints(TintRows& rows);
   void keep(const PointLight& light, float strength);
   void fit();
 
@@ -34,6 +38,8 @@ class LightGatherer : private vm::LightSink {
   std::uint16_t emitter_ = 0;
   DrawLanes lanes_;
   std::array<DrawnParticles, vm::kMaxMembers> waiting_;
+  std::array<glm::vec4, vm::kMaxMembers> waiting_tints_;
+  bool mixes_tints_ = false;
   std::size_t waiting_count_ = 0;
   Growing<LightArrays>& room_;
   std::size_t kept_ = 0;

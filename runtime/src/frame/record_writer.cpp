@@ -24,7 +24,7 @@ void RecordWriter::write_records(const Group& group, std::span<const std::uint32
   build_.writer.commit(order.size(), nearness);
 }
 
-void RecordWriter::write_items(std::span<const std::uint32_t> indices) {
+void RecordWriter::write_items(std::span<const std::uint32_t> indices, bool keeps_order) {
   for (std::size_t first = 0; first < indices.size(); ++first) {
     DrawItem& item = items_[indices[first]];
     if (item.written) continue;
@@ -32,7 +32,7 @@ void RecordWriter::write_items(std::span<const std::uint32_t> indices) {
     write_item(item);
     for (const std::uint32_t index : indices.subspan(first + 1)) {
       DrawItem& later = items_[index];
-      if (order_shows_ && !swappable(*item.plan, *later.plan)) break;
+      if (keeps_order && !swappable(*item.plan, *later.plan)) break;
       if (!later.written && join_block(block, later)) write_item(later);
     }
   }

@@ -113,6 +113,44 @@ TEST(Layers, FlatEffectsGoByDepthThenPlayThenEmitterThenBirthInEveryFrame) {
     ASSERT_EQ(sizes(Drawn(playback.wait(0.1).world, flat_view(), {.sort_opaque = true})), expected);
 }
 
+TEST(Layers, InAFlatWorldAllThatAnInstanceDrawsIsAtItsDepth) {
+  // The sprites lean out of the plane, by more the larger they are.
+  Playback playback("<Effect>" + dot(2, 0, "<Billboard/>") + dot(9, 0, "<Sprite normal='0 1 1'/>") +
+                        dot(4, 0, "<Billboard blend='opaque'/>") +
+                        dot(3, 0, "<Billboard blend='multiply'/>") + "</Effect>",
+                    {.flat = true}, {.layers = 0});
+  std::vector<int> expected;
+  for (int index = 0; index < 50; ++index) {
+    // The last is the farthest, and twice as large.
+    playback.world.play(playback.effect, {.position = {index % 3, 0, index == 49 ? -0.5 : 0},
+                                          .scale = index == 49 ? 2.0F : 1.0F});
+    const int scale = index == 0 ? 2 : 1;
+    expected.insert(expected.end(), {2 * scale, 9 * scale, 4 * scale, 3 * scale});
+  }
+  const Drawn drawn(playback.start().world);
+  EXPECT_EQ(sizes(drawn), expected);
+  EXPECT_GT(drawn.frame().depths().farthest, 0.5 + 9 / std::sqrt(2.0));
+}
+
+TEST(Layers, ManyFlatDistortionsFollowTheRestWhichKeepsItsOrder) {
+  for (const std::string order : {"depth", "oldestFirst"}) {
+    Playback playback("<Effect>" + dot(1, 0, "<Billboard/>") +
+                      dot(3, 0,
+                          "<Billboard blend='distort' order='" + order +
+                              "'><Pixel distort='0.1 0'/></Billboard>") +
+                      dot(2, 0, "<Billboard blend='multiply'/>") + "</Effect>");
+    std::vector<int> expected = {1, 2};
+    for (int index = 1; index < 300; ++index) {
+      playback.world.play(playback.effect);
+      expected.insert(expected.end(), {1, 2});
+    }
+    expected.resize(900, 3);
+    const Drawn drawn(playback.start().world);
+    EXPECT_EQ(sizes(drawn), expected);
+    EXPECT_EQ(std::ranges::count(drawn.frame().blocks(), Pass::Distorting, &HeaderBlock::pass), 1);
+  }
+}
+
 TEST(Layers, HoldAcrossInstancesAndEachIsSortedByItself) {
   Playback playback("<Effect>" + dot(3, 0, "<Billboard layer='2'/>") + dot(1, 0, "<Billboard/>") +
                     dot(2, 0, "<Billboard layer='1'/>") + "</Effect>");

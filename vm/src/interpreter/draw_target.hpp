@@ -49,6 +49,8 @@ struct LightSink {
   std::span<const glm::vec4> planes;
   float weakest = -1;  // a light that is no stronger at the camera is only counted
   glm::vec4 tint{1};   // multiplies the colours, and the intensities
+  // If the members differ in that: a row for each of its parts, in its place.
+  std::array<const float*, 4> tints{};
   std::uint64_t count = 0;
   void (*add)(LightSink& sink, const PointLight& light, float strength) = nullptr;
 };

@@ -24,8 +24,12 @@ void light(Machine& machine, const Instruction& instruction) {
   LightSink& sink = *machine.drawing.target->lights;
   for (std::size_t lane = 0; lane < machine.count; lane += kLanes) {
     const Float4 own = colors.at(lane);
-    const Float4 given = {own.r * splat(sink.tint.r), own.g * splat(sink.tint.g),
-                          own.b * splat(sink.tint.b), clamp(own.a, 0, 1) * splat(sink.tint.a)};
+    const auto tint = [&](glm::length_t part) HWY_ATTR {
+      const float* const row = sink.tints[static_cast<std::size_t>(part)];
+      return row != nullptr ? hn::LoadU(kFloats, row + lane) : splat(sink.tint[part]);
+    };
+    const Float4 given = {own.r * tint(0), own.g * tint(1), own.b * tint(2),
+                          clamp(own.a, 0, 1) * tint(3)};
     struct {
       Float3 position;
       Float radius;
