@@ -81,6 +81,12 @@ class Encoder {
       for (const float coordinate : point.position) points.real(coordinate);
     }
 
+    Bytes names;
+    for (const auto* list : {&module_.triggers, &module_.shapes, &module_.events}) {
+      names.integer(2, list->size());
+      for (const std::string& each : *list) names.integer(2, strings_.index(each));
+    }
+
     Bytes out;
     const Location where = module_.location;
     strings_.write(out, "names", where, [&](const std::string& text) {
@@ -99,6 +105,7 @@ class Encoder {
     write_curves_meshes_and_tables(out);
     out.append(looks.data);
     out.append(points.data);
+    out.append(names.data);
     out.append(emitters.data);
     write_images(out);
     return out;
@@ -256,7 +263,7 @@ class Encoder {
     }
     check_limit(registers, vm::kMaxRegisters, "registers", where);
     check_limit(emitter.channels.size(), vm::kMaxChannels, "floats a particle", where);
-    check_limit(emitter.inherited, vm::kMaxInherited, "floats from its parent", where);
+    check_limit(emitter.inherited, vm::kMaxInherited, "floats from its parent or the game", where);
 
     out.integer(2, strings_.index(emitter.name));
     out.flag(emitter.local);
@@ -271,6 +278,13 @@ class Encoder {
     }
     out.integer(2, emitter.channels.size());
     for (const std::string& channel : emitter.channels) out.integer(2, strings_.index(channel));
+    out.integer(1, emitter.min_quality);
+    out.integer(1, emitter.inlets.size());
+    for (const InletIr& inlet : emitter.inlets) {
+      out.integer(2, strings_.index(inlet.name));
+      out.integer(1, inlet.first);
+      out.integer(1, inlet.width);
+    }
     for (const PlacedCode& code : streams) write_stream(out, code);
   }
 

@@ -221,6 +221,7 @@ Change Changes::of_output(const Instruction& instruction, std::size_t output) co
       result.size = 1;
       return result;
     }
+    case Op::Wind: return {};  // it is the same over most of the world
     case Op::ToWorld:
     case Op::ToInstance: return in(output);
     case Op::Turn:

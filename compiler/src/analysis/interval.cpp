@@ -183,6 +183,7 @@ Intervals output_ranges(const Module& module, const Instruction& instruction,
   const std::string own = "the result of " + std::string(instruction.info().name);
   const auto culprit =
       std::ranges::find_if(inputs, [](const Interval& each) { return !each.culprit.empty(); });
+  if (instruction.op == Op::Since) return {{0, kInfinity, "'since'"}};
   for (Interval& output : outputs) {
     output.culprit = culprit != inputs.end() ? culprit->culprit : own;
     if (output.finite()) output.culprit.clear();

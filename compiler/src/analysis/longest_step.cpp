@@ -121,6 +121,9 @@ class StepChooser {
       case Op::AttractPoint:
       case Op::Vortex: return for_pull(op);
       case Op::Turbulence: return for_turbulence(op);
+      case Op::ForceWorld: return 3 * kUsualStep;
+      case Op::Event:
+        return op.input("on")[0] == immediate(vm::EventOn::Test) ? kUsualStep : kInfinity;
       case Op::LimitSpeed: return kUsualStep;
       case Op::Collide: return emits_at_bounces(op) ? kUsualStep : 2 * kUsualStep;
       case Op::SizeRate:
@@ -146,7 +149,7 @@ class StepChooser {
   const EmitterIr& emitter_;
   const Code& code_;
   Changes changes_;
-  bool emits_ = has(Op::Emit);
+  bool emits_ = has(Op::Emit) || has(Op::Event);
   std::set<Value> placed_ = find_placed();
 };
 

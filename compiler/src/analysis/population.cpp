@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "compiler/src/analysis/ranges.hpp"
+#include "vm/src/program/firing.hpp"
 #include "vm/src/program/footprint.hpp"
 
 namespace mote::compiler {
@@ -222,11 +223,26 @@ class Census {
                    lives_[emitter]);
   }
 
+  // An instance stops once, and the game may fire any other trigger at will.
+  [[nodiscard]] Flow triggered_flow(std::size_t emitter, const Instruction& op) const {
+    const Interval count = ranges_.of(emitter, Stream::Tick, op, "count");
+    const double each =
+        times(std::ceil(std::max(count.high, 0.0F)), op.input("cycles")[0].number());
+    if (op.input("topic")[0].index == vm::Firing::kStop)
+      return {each, 0, each, 1, blame("Burst count", count)};
+    return {times(each, kUnbounded), 0, kUnbounded, 1,
+            "the game may fire its trigger any number of times"};
+  }
+
   [[nodiscard]] Flows own_flows(std::size_t emitter) const {
     Flows flows;
     for (const Instruction& op : module_.emitters[emitter][Stream::Tick].instructions) {
       if (op.op == Op::Spawn) flows.push_back(spawn_flow(emitter, op));
       if (op.op == Op::Burst) flows.push_back(burst_flow(emitter, op));
+      if (op.op == Op::TriggeredBurst) flows.push_back(triggered_flow(emitter, op));
+      if (op.op == Op::Receive)
+        flows.push_back(
+            {kUnbounded, 0, kUnbounded, 1, "the game may give it any number of births"});
     }
     // In the time of its shortest life, a full emitter can be refilled only once.
     const Lifespan& life = lives_[emitter];

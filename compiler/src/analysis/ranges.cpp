@@ -4,6 +4,8 @@
 
 #include <numeric>
 
+#include "vm/src/program/given.hpp"
+
 namespace mote::compiler {
 namespace {
 
@@ -58,7 +60,18 @@ void Ranges::seed_inherited(std::size_t index) {
       merge(emitters_[child].slots, inherited_value(i), range);
     }
   };
-  if (emitter.counters != 0) seed(index, {0, 0});
+  if (emitter.counters != 0 || !emitter.inlets.empty()) seed(index, {0, 0});
+  for (const InletIr& inlet : emitter.inlets) {
+    const bool is_attribute = !inlet.name.starts_with(vm::kGivenMark);
+    const Interval given = {-unknown_, unknown_,
+                            is_attribute ? quoted_culprit(inlet.name) + ", which the game may give"
+                                         : "a birth from the game"};
+    for (std::uint32_t i = 0; i < inlet.width + (is_attribute ? 1 : 0); ++i) {
+      const bool is_flag = is_attribute ? i == inlet.width : inlet.width == 1;
+      merge(emitters_[index].slots, inherited_value(inlet.first + i),
+            is_flag ? Interval{0, 1} : given);
+    }
+  }
   for_each_emit(emitter, [&](Stream, const Instruction& emit) {
     if (module_.emitters[emit_target(emit)].level > emitter.level) return;
     seed(emit_target(emit), {-kInfinity, kInfinity, "a value inherited round a cycle"});

@@ -31,7 +31,7 @@ class TrapFinder {
       if (!has_births_[emitter]) {
         warn(emitter,
              "never spawns anything: check its rate, count, start time and capacity, and "
-             "any Emit that names it");
+             "any Emit that names it; for births from the game, give it a Receive");
       }
       if (!can_die(emitter))
         warn(emitter, "has particles that never die: none of its kill ops can happen");
@@ -62,6 +62,8 @@ class TrapFinder {
       return range("rate").high > 0 && window > 0 &&
              (module_.loop || !per_second || range("rate").high * window > 0.99F);
     }
+    if (op.op == Op::Receive) return true;
+    if (op.op == Op::TriggeredBurst) return range("count").high > 0 && range("cycles").high >= 1;
     return op.op == Op::Burst && range("count").high > 0 && range("cycles").high >= 1 &&
            range("time").low < module_.duration;
   }

@@ -4,7 +4,6 @@
 #include <tiny_obj_loader.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <glm/gtc/type_ptr.hpp>
 #include <limits>
@@ -14,6 +13,7 @@
 #include "compiler/src/input/diagnostics.hpp"
 #include "compiler/src/input/limits.hpp"
 #include "compiler/src/input/names.hpp"
+#include "compiler/src/input/numbers.hpp"
 #include "compiler/src/input/polygon.hpp"
 
 namespace mote::compiler {
@@ -25,16 +25,6 @@ std::string_view take_word(std::string_view& text) {
   const std::string_view word(text.begin(), std::ranges::find_if(text, is_space));
   text.remove_prefix(word.size());
   return word;
-}
-
-// Nothing unless the number is all of `word`. One that is out of range gives 0.
-template <class Number>
-std::optional<Number> read_number(std::string_view word) {
-  if (word.starts_with('+')) word.remove_prefix(1);
-  Number number = 0;
-  const char* end = word.data() + word.size();
-  const bool whole = !word.empty() && std::from_chars(word.data(), end, number).ptr == end;
-  return whole ? std::optional(number) : std::nullopt;
 }
 
 // Checks a file before tinyobjloader sees it. That would take memory for all of it first, and read

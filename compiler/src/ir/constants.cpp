@@ -32,7 +32,7 @@ std::optional<Values> evaluate(const Module& module, Op op, const Values& inputs
     operands[0].index = 0;
   }
   vm::Table looked_up;
-  if (op == Op::Lookup) {
+  if (op == Op::Lookup || op == Op::Field) {
     looked_up = {module.tables[inputs[0].index]};
     program.tables = {&looked_up, 1};
     operands[0].index = 0;

@@ -98,6 +98,12 @@ struct Code {
   [[nodiscard]] Value* stored_in(Value slot);
 };
 
+struct InletIr {
+  std::string name;
+  std::uint32_t first = 0;
+  std::uint32_t width = 0;
+};
+
 struct EmitterIr {
   std::string name;
   Location location;
@@ -111,6 +117,8 @@ struct EmitterIr {
   std::uint32_t uniforms = 0;
   std::uint32_t counters = 0;
   std::uint32_t inherited = 0;
+  std::uint32_t min_quality = 0;
+  std::vector<InletIr> inlets;  // with any, all that it inherits keeps its place
   std::vector<std::string> channels;
   std::array<Code, vm::kStreams.size()> streams;
 
@@ -171,6 +179,9 @@ struct Module {
   float linger = 0;
   bool z_up = false;
   std::vector<AttachPointIr> attach_points;
+  std::vector<std::string> triggers;
+  std::vector<std::string> shapes;
+  std::vector<std::string> events;
   std::vector<LookIr> looks;
   std::map<std::string, Text> texture_files;  // where each name that is not built in was written
   std::vector<std::vector<float>> tables;

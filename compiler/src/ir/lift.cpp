@@ -37,7 +37,7 @@ Module lift(const vm::Program& program) {
                    .duration = program.duration,
                    .loop = program.loop,
                    .prewarm = program.prewarm};
-  for (const vm::Param& param : program.params)
+  for (const vm::Param& param : program.all_params)
     module.params.push_back({std::string(param.name), param});
   for (const vm::Curve& curve : program.curves) {
     module.curves.push_back(
@@ -57,6 +57,8 @@ Module lift(const vm::Program& program) {
                   .counters = emitter.counters,
                   .inherited = emitter.inherited,
                   .channels = {emitter.channels.begin(), emitter.channels.end()}});
+    for (const vm::Inlet& inlet : emitter.inlets)
+      ir.inlets.push_back({std::string(inlet.name), inlet.first, inlet.width});
     for (const Stream stream : vm::kStreams)
       ir[stream] = lift_stream(program, emitter.stream(stream));
   }

@@ -41,12 +41,18 @@ class SubstepValues {
     out_ = &out;
     location_ = instruction.location;
     Values inputs = instruction.inputs;
+    // It counts back from the end of the step by itself, across the start of a round too.
+    if (instruction.op == Op::Since) {
+      inputs.back() = emit(Op::Add, {inputs.back(), after_});
+      return out.append(instruction.op, std::move(inputs), location_);
+    }
     for (Value& input : inputs) {
       if (input.bank != Bank::Step) continue;
       if (!found_.contains(input)) found_[input] = at_substep(input);
       input = found_[input];
     }
-    if (instruction.op == Op::Emit || instruction.op == Op::Collide) {
+    if (instruction.op == Op::Emit || instruction.op == Op::Event ||
+        instruction.op == Op::Collide) {
       Value& remaining = inputs[instruction.input_index("remaining")];
       remaining = remaining == dt_ ? remaining_ : emit(Op::Add, {remaining, after_});
     }

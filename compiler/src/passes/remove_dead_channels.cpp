@@ -43,6 +43,9 @@ class NeedFinder {
   Needs run() {
     for (std::size_t emitter = 0; emitter < needs_.size(); ++emitter) {
       for (const Stream stream : vm::kStreams) start(emitter, stream);
+      const EmitterIr& ir = module_.emitters[emitter];
+      for (std::uint32_t i = 0; i < ir.inherited && !ir.inlets.empty(); ++i)
+        pending_.push_back({emitter, Stream::Init, inherited_value(i)});
     }
     while (!pending_.empty()) {
       const Use use = pending_.back();

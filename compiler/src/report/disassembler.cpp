@@ -63,6 +63,12 @@ class Disassembler {
     for (const vm::Param& param : program_.params) write_param(param);
     for (const vm::AttachPoint& point : program_.attach_points)
       out_ += fmt::format("attach point {} = {}\n", point.name, fmt::join(point.position, " "));
+    for (const auto& [kind, names] : {std::pair("trigger", program_.triggers),
+                                      {"shape", program_.shapes},
+                                      {"event", program_.events}}) {
+      for (std::size_t i = 0; i < names.size(); ++i)
+        out_ += fmt::format("{} {}: {}\n", kind, i, names[i]);
+    }
     for (std::size_t i = 0; i < program_.curves.size(); ++i) write_curve(i);
     for (std::size_t i = 0; i < program_.meshes.size(); ++i) {
       out_ += fmt::format("mesh {}: {} triangles\n", i,
@@ -136,11 +142,14 @@ class Disassembler {
     if (emitter.pose != 0)
       out_ += fmt::format(" attach={}", program_.attach_points[emitter.pose - 1].name);
     if (emitter.capacity != vm::kNoCapacity) out_ += fmt::format(" capacity={}", emitter.capacity);
+    if (emitter.min_quality != 0) out_ += fmt::format(" minQuality={}", emitter.min_quality);
     if (std::isfinite(emitter.longest_step))
       out_ += fmt::format(" longestStep={}", emitter.longest_step);
     out_ += fmt::format("\n  channels {}, {} bytes a particle\n",
                         group({emitter.channels.begin(), emitter.channels.end()}),
                         4 * emitter.channels.size());
+    for (const vm::Inlet& inlet : emitter.inlets)
+      out_ += fmt::format("  inlet {}: {} from parent{}\n", inlet.name, inlet.width, inlet.first);
     for (const vm::Stream stream : vm::kStreams) {
       if (!emitter.stream(stream).empty()) out_ += fmt::format("  {}:\n", vm::stream_name(stream));
       for (const vm::Instruction& instruction : emitter.stream(stream))
@@ -203,9 +212,9 @@ class Disassembler {
         if (index < kInputNames.size()) return fmt::format("in.{}", kInputNames[index]);
         return fmt::format("parent{}", index - kInputNames.size());
       case Bank::Param: {
-        const vm::Param& param = *std::ranges::find_if(program_.params, [&](const vm::Param& each) {
-          return index < each.first + each.width;
-        });
+        const vm::Param& param = *std::ranges::find_if(
+            program_.all_params,
+            [&](const vm::Param& each) { return index < each.first + each.width; });
         if (param.width == 1) return fmt::format("${}", param.name);
         return fmt::format("${}.{}", param.name, "xyzw"[index - param.first]);
       }

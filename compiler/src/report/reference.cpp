@@ -113,6 +113,7 @@ std::string compiler::op_reference() {
                                                          {Stage::Factor, "Factors"},
                                                          {Stage::Kill, "Deaths"},
                                                          {Stage::Emit, "Children"},
+                                                         {Stage::Event, "Events"},
                                                          {Stage::Draw, "Drawing"},
                                                          {Stage::Light, "Lights"}});
   for (const auto& [stage, title] : kSections) {

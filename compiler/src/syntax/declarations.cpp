@@ -25,7 +25,7 @@ constexpr vm::Attribute kName = fixed("name", T::Text, kRequired, "", "Letters, 
 constexpr vm::Attribute kType = fixed("type", T::Keyword, kUnset, "", "By default that of `value`",
                                       "float|vec2|vec3|vec4|color|bool");
 constexpr std::string_view kTopLevel =
-    "Include|Param|AttachPoint|Let|Curve|Texture|Template|Emitter";
+    "Include|Param|AttachPoint|Trigger|Shape|Field|Let|Curve|Texture|Template|Emitter";
 
 // clang-format off
 constexpr auto kTable = std::to_array<DeclarationInfo>({
@@ -47,6 +47,13 @@ constexpr auto kTable = std::to_array<DeclarationInfo>({
     fixed("max", T::Float, kUnset, "", "What the game sets is held at or below this")}},
   {"AttachPoint", "A place that the game can move apart from the instance. Its name reads where it is, as a point of the instance.",
    {kName, fixed("position", T::Vec3, "0", "m", "Where it is until the game places it")}},
+  {"Trigger", "Something that the game can fire, for `Burst on` and `since(NAME)`. `stop` is always declared.", {kName}},
+  {"Shape", "Triangles or points that the game gives, and may change every frame, for `InitMesh shape`.",
+   {kName, fixed("mesh", T::Mesh, kUnset, "", "An OBJ or glTF file or a built-in mesh, which stands in until then")}},
+  {"Field", "A grid of vectors, called as `name(position)`.",
+   {kName, fixed("file", T::Text, kRequired, "", "An FGA file, relative to this one"),
+    fixed("axes", T::Keyword, "effect", "", "`unreal` is left-handed with Z up, in centimetres", "effect|unreal"),
+    fixed("wrap", T::Keyword, "none", "", "What lies outside its bounds; `none` is 0", "none|clamp|repeat")}},
   {"Let", "A named value, worked out where it is used. All uses share its random draws.",
    {kName, {"value", T::Float, kRequired, "", "Of any type"}}},
   {"Curve", "A curve or gradient, called as `name(x)`. Its name alone takes a curve's usual input.",
@@ -64,6 +71,7 @@ constexpr auto kTable = std::to_array<DeclarationInfo>({
     fixed("capacity", T::Float, kUnset, "", "The most live particles; further births are dropped"),
     fixed("space", T::Keyword, "world", "", "`local` particles follow the instance", "world|local"),
     fixed("attach", T::Text, kUnset, "", "An `AttachPoint` that stands in for the instance in this emitter"),
+    fixed("minQuality", T::Float, "0", "", "It gives no births while the world's `quality` is lower; from 0 to 3"),
     fixed("visible", T::Bool, "true", "", "`false` draws nothing, but for its lights")},
    "Attribute|Let|Curve|Texture|Use|Variant", true},
   {"Variant", "One of several kinds of particle in an emitter, picked at birth. Its ops act on that kind alone.",

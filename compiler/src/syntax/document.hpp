@@ -27,6 +27,9 @@ struct Document {
   std::vector<Node> params;
   std::vector<Node> attach_points;
   std::vector<Node> textures;
+  std::vector<Node> triggers;  // but for `stop`
+  std::vector<Node> shapes;
+  std::vector<Node> fields;
   std::vector<EmitterSource> emitters;  // none in a Library
 
   [[nodiscard]] bool is_library() const { return effect.name == "Library"; }

@@ -8,6 +8,7 @@
 #include "compiler/src/input/names.hpp"
 #include "compiler/src/syntax/builtin_templates.hpp"
 #include "compiler/src/syntax/parser.hpp"
+#include "vm/src/program/given.hpp"
 
 namespace mote::compiler {
 namespace {
@@ -139,26 +140,24 @@ void Expander::check_syntax(const Node& node) {
   }
 }
 
-// A Param, AttachPoint, Let, Curve or Texture. Its name stands even if the rest is faulty, so that
-// uses add no errors.
+// Its name stands even if the rest is faulty, so that uses add no errors.
 void Expander::declare(const Node& node, Scope& scope, const std::string& prefix) {
+  using Kind = Declared::Kind;
+  if (node.name == "Trigger" && node.has("name") && same_name(node.word("name"), vm::kStopTrigger))
+    return;
   Declared& declared = add_name(node, scope, prefix);
-  if (node.name == "AttachPoint") {
-    declared.kind = Declared::Kind::AttachPoint;
-    declared.index = document_.attach_points.size();
-    document_.attach_points.push_back(node);
-    return;
-  }
-  if (node.name == "Param") {
-    declared.kind = Declared::Kind::Param;
-    declared.index = document_.params.size();
-    document_.params.push_back(node);
-    return;
-  }
-  if (node.name == "Texture") {
-    declared.kind = Declared::Kind::Texture;
-    declared.index = document_.textures.size();
-    document_.textures.push_back(node);
+  for (const auto& [name, kind, list] :
+       {std::tuple("AttachPoint", Kind::AttachPoint, &document_.attach_points),
+        {"Param", Kind::Param, &document_.params},
+        {"Texture", Kind::Texture, &document_.textures},
+        {"Trigger", Kind::Trigger, &document_.triggers},
+        {"Shape", Kind::Shape, &document_.shapes},
+        {"Field", Kind::Field, &document_.fields}}) {
+    if (node.name != name) continue;
+    declared.kind = kind;
+    declared.index = list->size();
+    list->push_back(node);
+    if (kind != Kind::Texture && kind != Kind::Field) return;
     check_syntax(node);
     diagnostics_.attempt(node.context("file"), [&] { static_cast<void>(node.text("file")); });
     return;

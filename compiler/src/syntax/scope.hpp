@@ -14,14 +14,24 @@ namespace mote::compiler {
 struct Scope;
 
 struct Declared {
-  enum class Kind : std::uint8_t { Param, AttachPoint, Let, Argument, Curve, Texture };
+  enum class Kind : std::uint8_t {
+    Param,
+    AttachPoint,
+    Let,
+    Argument,
+    Curve,
+    Texture,
+    Trigger,
+    Shape,
+    Field
+  };
 
   Kind kind = Kind::Let;
   Text value;
   const Scope* scope = nullptr;  // where the names in `value` are looked up
   std::string identity;          // as a Node's
   vm::Interpolation interpolation = vm::Interpolation::Linear;
-  std::size_t index = 0;  // in the Document's params, attach points or textures
+  std::size_t index = 0;  // in the Document's list of its kind
 };
 
 // The effect's scope has no parent. An emitter's, and that of each use of a template, has it.

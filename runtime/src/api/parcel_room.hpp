@@ -5,9 +5,6 @@
 
 namespace mote {
 
-inline constexpr Error kNoRoomForParcel = {ErrorCode::OutOfMemory,
-                                           "the pools are full; raise the memory limit"};
-
 // Calls `attempt()`, which must change nothing if it gives false or null. It then tries once more
 // with so many slabs free, if instances that matter less have them.
 template <class Attempt>
@@ -17,7 +14,6 @@ auto with_room(WorldState& world, const Instance& instance, std::uint64_t slabs,
   return attempt();
 }
 
-// Checks it, and gives it to the instance.
 Status check_tint(const glm::vec4& tint);
 Status give_tint(WorldState& world, Instance& instance, const glm::vec4& tint);
 

@@ -59,7 +59,14 @@ Result<Effect> read_effect(WorldState& world, std::span<const std::byte> bytes) 
       return Error{ErrorCode::OutOfMemory, "the allocator refused the effect's scratch memory"};
   }
   world.afterimages.expect(*program);
-  return make_effect(std::move(*program), world.workers.all().size());
+  Result<Effect> effect = make_effect(std::move(*program), world.workers.all().size());
+  for (std::size_t index = 0; effect && index < effect->event_names.size(); ++index) {
+    effect->event_names[index] = world.reports.events.keep_name(effect->program.events[index]);
+    if (effect->event_names[index].data() == nullptr)
+      return Error{ErrorCode::OutOfMemory,
+                   "the allocator refused the memory for the effect's events"};
+  }
+  return effect;
 }
 
 // Logs it if it is a failure.
@@ -175,6 +182,10 @@ std::span<const InstanceId> World::finished() const {
 
 std::span<const Hit> World::hits() const {
   return state_ != nullptr ? state_->reports.hits.all() : std::span<Hit>();
+}
+
+std::span<const Event> World::events() const {
+  return state_ != nullptr ? state_->reports.events.all() : std::span<const Event>();
 }
 
 const FrameReport& World::build(const Camera& camera, const FrameMemory& memory, Frame& frame,

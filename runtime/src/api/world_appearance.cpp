@@ -3,6 +3,7 @@
 
 #include "runtime/src/api/parcel_room.hpp"
 #include "runtime/src/storage/tint.hpp"
+#include "runtime/src/time/quality.hpp"
 
 namespace mote {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 Tinting* tinting_for(WorldState& world, Instance& instance) {
   if (Tinting* const present = find_tinting(world.storage.pools, instance)) return present;
   Parcel* const parcel = with_room(world, instance, 1, [&] {
-    return Parcels(world.storage.pools, instance).add(ParcelKind::Tint, 0, sizeof(Tinting));
+    return Parcels(world.storage.pools, instance.parcels).add(ParcelKind::Tint, 0, sizeof(Tinting));
   });
   return parcel != nullptr ? new (parcel->items<Tinting>().data()) Tinting() : nullptr;
 }
@@ -31,7 +32,7 @@ Status give_tint(WorldState& world, Instance& instance, const glm::vec4& tint) {
   if (const Status status = check_tint(tint); !status) return status;
   if (tint == glm::vec4(1) && find_tinting(world.storage.pools, instance) == nullptr) return {};
   Tinting* const tinting = tinting_for(world, instance);
-  if (tinting == nullptr) return kNoRoomForParcel;
+  if (tinting == nullptr) return kPoolsFull;
   tinting->color = tint;
   return {};
 }
@@ -47,7 +48,7 @@ Status World::fade_out(InstanceId instance, double seconds) {
     if (!(seconds >= 0 && seconds <= kLongestFade))
       return invalid("a fade must take from 0 to 1,000,000 seconds");
     Tinting* const tinting = tinting_for(*state_, playing);
-    if (tinting == nullptr) return kNoRoomForParcel;
+    if (tinting == nullptr) return kPoolsFull;
     if (!(seconds < tinting->fade_left)) return {};
     // It goes on from the strength that it has. One of no length has none from now on.
     constexpr double kInstant = 1e-9;
@@ -57,6 +58,16 @@ Status World::fade_out(InstanceId instance, double seconds) {
     return {};
   });
 }
+
+Status World::set_quality(std::uint32_t tier) {
+  return with_world<Status>(state_, status_, __func__, [&](WorldState& world) -> Status {
+    if (tier > kBestQuality) return invalid("the quality must be from 0 to 3");
+    change_quality(world, tier);
+    return {};
+  });
+}
+
+std::uint32_t World::quality() const { return state_ != nullptr ? state_->storage.quality : 0; }
 
 Status World::set_layers(InstanceId instance, std::uint32_t layers) {
   return with_instance(state_, __func__, instance, [&](Instance& playing) {

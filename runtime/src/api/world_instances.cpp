@@ -5,6 +5,7 @@
 #include "runtime/src/api/parcel_room.hpp"
 #include "runtime/src/base/errors.hpp"
 #include "runtime/src/storage/cohorts.hpp"
+#include "runtime/src/storage/firings.hpp"
 #include "runtime/src/storage/poses.hpp"
 #include "runtime/src/time/catch_up.hpp"
 #include "runtime/src/time/rewind.hpp"
@@ -62,6 +63,14 @@ void apply(WorldState& world, Instance& instance, const PlayOptions& options) {
   instance.layers = options.layers;
 }
 
+// False if the pools are full.
+bool give_parcels(WorldState& world, Instance& instance, const PlayOptions& options) {
+  return give_tint(world, instance, options.tint) &&
+         (world.storage.effect_of(instance).program.triggers.empty() ||
+          with_room(world, instance, 1,
+                    [&] { return reserve_firings(world.storage.pools, instance); }));
+}
+
 }  // namespace
 
 PlayOptions PlayOptions::from_matrix(const glm::dmat4& matrix) {
@@ -104,22 +113,13 @@ InstanceId World::play(EffectId effect, const PlayOptions& options) {
     instance = state_->storage.instances.create(*loaded, effect.index, key);
   }
   if (instance != nullptr) apply(*state_, *instance, options);
-  if (instance != nullptr && !give_tint(*state_, *instance, options.tint)) {
+  if (instance != nullptr && !give_parcels(*state_, *instance, options)) {
     state_->scratch.ranked.reset();
     destroy_instance(state_->storage, *std::exchange(instance, nullptr));
   }
   if (instance == nullptr)
     return refuse({ErrorCode::OutOfMemory, "no room for another instance; raise the memory limit"});
   return instance->id;
-}
-
-Status World::stop(InstanceId instance) {
-  return with_instance(state_, __func__, instance, [&](Instance& playing) {
-    // With a tick, the time in hand has passed for the game.
-    const double in_hand = playing.own_seconds(state_->pending);
-    playing.stop_time = std::min(playing.stop_time, playing.now + in_hand);
-    return Status();
-  });
 }
 
 Status World::kill(InstanceId instance) {
@@ -262,6 +262,9 @@ Status World::seek(InstanceId instance, double seconds) {
     if (!(seconds >= 0 && seconds <= kLatestSeek))
       return invalid("the time to seek must be from 0 to 1,000,000,000 seconds");
     if (playing.started && seconds == playing.now) return {};
+    keep_firings(state_->storage.pools, playing, [&](const vm::Firing& firing) {
+      return firing.time <= std::max<double>(seconds, playing.prewarm);
+    });
     rewind(*state_, playing, seconds);
     if (playing.stop_time > playing.now) playing.stop_time = kNever;
     replay_now(*state_, playing);

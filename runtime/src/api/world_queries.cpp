@@ -99,7 +99,17 @@ std::uint64_t World::state_hash() {
   state_->storage.for_each_instance([&](const Instance& instance) {
     ++ordinal;
     if (instance.space.mirrored) hash.add(ordinal);
+    if (instance.layers != PlayOptions().layers) hash.add(ordinal << 32 | instance.layers);
+    for_each_parcel(state_->storage.pools, instance.parcels, [&](Parcel& parcel, vm::Block) {
+      if (parcel.bytes == 0) return;
+      hash.add(ordinal << 16 | static_cast<std::uint64_t>(parcel.kind) << 8 | parcel.index);
+      for (const std::uint32_t sum :
+           state_->workers.first().interpreter.kernels().digest(parcel.items<std::byte>()))
+        hash.add(std::uint64_t{sum});
+    });
   });
+  state_->scenery.winds.add_to(hash);
+  if (state_->storage.quality != kBestQuality) hash.add(std::uint64_t{state_->storage.quality});
   return hash.value();
 }
 
@@ -206,7 +216,10 @@ Result<EffectInfo> World::effect_info(EffectId effect) const {
           [](const vm::Look& look) { return static_cast<std::uint32_t>(look.images.size()); }),
       .duration = program.duration,
       .loop = program.loop,
-      .counts = counts};
+      .counts = counts,
+      .triggers = program.triggers,
+      .shapes = program.shapes,
+      .events = loaded->event_names};
 }
 
 Result<EmitterInfo> World::emitter_info(EffectId effect, std::uint32_t index) const {
@@ -219,7 +232,9 @@ Result<EmitterInfo> World::emitter_info(EffectId effect, std::uint32_t index) co
                      .texture = drawings.empty() ? "" : drawings[0].look->images[0].name,
                      .particle_bytes = 4 * emitter.channel_count(),
                      .counts = loaded->total(index),
-                     .hidden = loaded->plans[index].hidden};
+                     .hidden = loaded->plans[index].hidden,
+                     .receives = emitter.receives,
+                     .min_quality = emitter.min_quality};
 }
 
 Result<std::string_view> World::texture_name(EffectId effect, std::uint32_t index) const {

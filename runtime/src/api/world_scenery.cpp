@@ -53,6 +53,37 @@ Status World::disturb(const glm::dvec3& low, const glm::dvec3& high) {
   });
 }
 
+Status World::set_wind(const glm::vec3& velocity) {
+  return with_world<Status>(state_, status_, __func__, [&](WorldState& world) -> Status {
+    const glm::dvec3 own = world.scenery.coordinates.own_vector(velocity);
+    if (!is_usable(velocity) || !is_usable(own)) return invalid("the wind is not finite");
+    world.scenery.winds.air().wind = own + 0.0;
+    return {};
+  });
+}
+
+glm::vec3 World::wind() const {
+  if (state_ == nullptr) return glm::vec3(0);
+  return state_->scenery.coordinates.game_vector(state_->scenery.winds.air().wind);
+}
+
+Result<ForceId> World::add_force(const ForceVolume& volume) {
+  return with_world<Result<ForceId>>(state_, status_, __func__, [&](WorldState& world) {
+    return world.scenery.winds.add(volume, world.scenery.coordinates);
+  });
+}
+
+Status World::set_force(ForceId force, const ForceVolume& volume) {
+  return with_world<Status>(state_, status_, __func__, [&](WorldState& world) {
+    return world.scenery.winds.set(force, volume, world.scenery.coordinates);
+  });
+}
+
+Status World::remove(ForceId force) {
+  return with_world<Status>(state_, status_, __func__,
+                            [&](WorldState& world) { return world.scenery.winds.remove(force); });
+}
+
 Status World::set_rooms(std::span<const Room> rooms, std::span<const Portal> portals) {
   if (state_ == nullptr) return status_;
   const vm::IeeeMode mode;

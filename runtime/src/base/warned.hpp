@@ -7,7 +7,15 @@
 namespace mote {
 
 // An effect's own warnings start with one for each DropCause.
-enum class Warning : std::uint8_t { NonFinite = 8, UnknownName, Finished, Hits, Time, Misaligned };
+enum class Warning : std::uint8_t {
+  NonFinite = 8,
+  UnknownName,
+  Finished,
+  Hits,
+  Events,
+  Time,
+  Misaligned
+};
 
 class Warned {
  public:

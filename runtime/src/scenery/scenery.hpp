@@ -4,6 +4,7 @@
 #include "mote/settings.hpp"
 #include "runtime/src/scenery/colliders.hpp"
 #include "runtime/src/scenery/views.hpp"
+#include "runtime/src/scenery/winds.hpp"
 
 namespace mote {
 
@@ -16,6 +17,7 @@ struct Scenery {
   Colliders colliders;
   Rooms rooms;
   Views views;
+  Winds winds;
 };
 
 }  // namespace mote

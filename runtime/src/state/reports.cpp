@@ -38,6 +38,8 @@ void Reports::warn_after_update(const Effects& effects) {
   effects.for_each([&](Effect& effect) { warn_of_losses(log, effect); });
   if (stats.hits_dropped != 0 && warned.first(Warning::Hits))
     log_line(log, {"hits were left out; raise WorldSettings::max_events or birth_log_bytes"});
+  if (stats.events_dropped != 0 && warned.first(Warning::Events))
+    log_line(log, {"events were left out; raise WorldSettings::max_events or birth_log_bytes"});
   if (stats.finished_dropped != 0 && warned.first(Warning::Finished))
     log_line(log, {"instances ended and were not listed; raise WorldSettings::max_events"});
   if (stats.time_dropped != 0 && warned.first(Warning::Time))

@@ -7,7 +7,7 @@
 #include "mote/reports.hpp"
 #include "mote/settings.hpp"
 #include "runtime/src/base/log_line.hpp"
-#include "runtime/src/state/event_list.hpp"
+#include "runtime/src/state/events.hpp"
 #include "runtime/src/storage/effects.hpp"
 
 namespace mote {
@@ -16,6 +16,7 @@ struct Reports {
   explicit Reports(const WorldSettings& settings)
       : finished(settings.max_events, settings.allocator),
         hits(settings.max_events, settings.allocator),
+        events(settings.max_events, settings.allocator),
         log(settings.log) {}
 
   // Logs the first refusal of each call for each cause. `call` is a literal.
@@ -23,11 +24,12 @@ struct Reports {
   void warn_after_update(const Effects& effects);
   void warn_of_misalignment();
   void warn_after_build(const FrameReport& report);
-  // `kind` is "Param" or "AttachPoint".
+  // `kind` is the name of an element, such as "Param".
   void warn_of_name(Effect& effect, std::string_view kind, std::string_view name) const;
 
   EventList<InstanceId> finished;
   EventList<Hit> hits;
+  Events events;
   WorldStats stats;  // but for the parts that are worked out when they are asked for
   std::size_t waiting_to_finish = 0;  // instances for which this step has found `finished` full
   Error last_play_error;

@@ -15,19 +15,20 @@ struct JobOutput {
   vm::BatchRef first_flash = vm::BatchRef::None;
   vm::BatchRef end_of_flashes = vm::BatchRef::None;
   bool overflowed = false;
-  std::uint64_t hits_refused = 0;
+  vm::Refused refused;
   vm::PageList emptied;
 
   void begin(const Worker& worker) {
     *this = {.first = worker.log.end(),
              .first_flash = worker.flashes.end(),
-             .hits_refused = worker.log.hits_refused()};
+             .refused = worker.log.refused()};
   }
   void finish(const Worker& worker) {
     end = worker.log.end();
     end_of_flashes = worker.flashes.end();
     overflowed = worker.log.full();
-    hits_refused = worker.log.hits_refused() - hits_refused;
+    refused = {worker.log.refused().hits - refused.hits,
+               worker.log.refused().events - refused.events};
   }
 };
 

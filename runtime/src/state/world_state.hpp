@@ -7,6 +7,7 @@
 #include "runtime/src/state/afterimages.hpp"
 #include "runtime/src/state/reports.hpp"
 #include "runtime/src/state/step_scratch.hpp"
+#include "runtime/src/storage/shapes.hpp"
 
 namespace mote {
 
@@ -20,13 +21,18 @@ struct WorldState {
         reports(settings),
         afterimages(storage.pools, settings.memory_limit, settings.allocator),
         memory(settings.allocator),
-        scratch(memory, storage.instances.capacity()) {}
+        scratch(memory, storage.instances.capacity()) {
+    const glm::dvec3 depth = glm::abs(scenery.coordinates.own_direction({0, 0, 1}));
+    for (Worker& worker : workers.all())
+      worker.interpreter.set_outside({&scenery.winds.air(), find_on_shape, &storage.pools,
+                                      settings.flat ? depth : glm::dvec3(0)});
+  }
 
   // False if the allocator refused any part.
   [[nodiscard]] bool ready() const {
     return scenery.colliders.ready() && storage.pools.ready() && storage.instances.ready() &&
            workers.ready() && reports.finished.ready() && reports.hits.ready() &&
-           afterimages.ready() && !memory.failed();
+           reports.events.ready() && afterimages.ready() && !memory.failed();
   }
 
   WorldSettings settings;
@@ -40,7 +46,8 @@ struct WorldState {
   double pending = 0;       // seconds in hand towards the next fixed tick
   bool has_paused = false;  // false only if no instance stands still
   bool has_fading = false;  // false only if none is fading out
-  std::uint32_t quality = kBestQuality;
+  bool has_births = false;  // false only if none that the game has given is waiting
+  double elapsed = 0;       // seconds of steps
   std::uint64_t catch_up_left = settings.catch_up_budget;  // until the end of the next update
 };
 

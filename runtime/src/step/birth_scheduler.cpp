@@ -27,6 +27,10 @@ class BirthScheduler {
     Instance& instance = storage_.instance_of(emitter);
     Effect& effect = storage_.effect_of(instance);
     const vm::BirthLog& log = world_.workers.first().log;
+    if (effect.program.emitters[emitter.index].min_quality > storage_.quality) {
+      return emitter.skip_births(
+          vm::BirthQueue(log, std::exchange(emitter.queued, vm::BatchRef::None)).count());
+    }
     // No room that awaits its births may be taken for another's.
     if (granted_ != 0 && may_evict(world_, effect.program.emitters[emitter.index], emitter.queued))
       finish();

@@ -34,7 +34,8 @@ void JobMerger::deliver(const JobOutput& output) {
     append(run_, at);
   }
   if (output.overflowed) words_left_ = 0;
-  world_.reports.stats.hits_dropped += output.hits_refused;
+  world_.reports.stats.hits_dropped += output.refused.hits;
+  world_.reports.stats.events_dropped += output.refused.events;
   const vm::BirthLog& flashes = world_.workers.first().flashes;
   for (vm::BatchRef at = output.first_flash; at != output.end_of_flashes; at = flashes.after(at))
     flashes.at(at).set_link(std::exchange(newest_flash_, at));
@@ -84,6 +85,7 @@ void JobMerger::hand_out(vm::BatchRef list) {
     switch (batch.kind) {
       case vm::BatchKind::Births: queue(instance, at); break;
       case vm::BatchKind::Hit: report_hit(instance, batch); break;
+      case vm::BatchKind::Event: report_event(instance, batch); break;
       case vm::BatchKind::Migrant:
         settle_migrant(storage_, storage_.emitter(instance.emitters()[batch.target]), batch);
         break;
@@ -99,6 +101,7 @@ void JobMerger::drop(const Instance& instance, const vm::Batch& batch) {
     vm::count_dropped(counts, DropCause::BirthLog, batch.count);
   if (batch.kind == vm::BatchKind::Migrant) vm::count_evicted(counts, DropCause::BirthLog, 1);
   if (batch.kind == vm::BatchKind::Hit) ++world_.reports.stats.hits_dropped;
+  if (batch.kind == vm::BatchKind::Event) ++world_.reports.stats.events_dropped;
 }
 
 void JobMerger::queue(Instance& instance, vm::BatchRef batch) {
@@ -116,6 +119,32 @@ void JobMerger::queue(Instance& instance, vm::BatchRef batch) {
   }
   log_.at(batch).order = queued_++;
   log_.at(batch).set_link(earlier);
+}
+
+void JobMerger::report_event(Instance& instance, vm::Batch& logged) {
+  vm::EventValues values{};
+  std::memcpy(static_cast<void*>(&values), logged.first_values(), sizeof values);
+  if (!is_usable(values.position) || !is_usable(values.velocity)) return;  // it dies of that
+  const Effect& effect = storage_.effect_of(instance);
+  const vm::Space& space = instance.space;
+  const Coordinates& coordinates = world_.scenery.coordinates;
+  Event event = {
+      .instance = instance.id,
+      .name = effect.event_names[logged.source],
+      .position = coordinates.game_point(space.world_point(values.position)),
+      .velocity = coordinates.game_vector(space.world_direction(values.velocity) *
+                                          (space.scale * instance.time_scale)),
+      .normal = coordinates.game_direction(space.world_direction(values.normal)),
+      .value = std::isnan(values.value) ? 0 : values.value,
+      .emitter = logged.target,
+      .particle = vm::to_count(values.id),
+      .ago = instance.time_scale > 0 ? static_cast<float>(logged.left / instance.time_scale) : 0};
+  if (world_.settings.flat) {
+    const Pose& pose = instance.poses()[effect.program.emitters[logged.target].pose];
+    event.position.z = coordinates.game_point(pose.at.position).z;
+    event.velocity.z = 0;
+  }
+  if (!world_.reports.events.add(event)) ++world_.reports.stats.events_dropped;
 }
 
 void JobMerger::report_hit(Instance& instance, vm::Batch& hit) {

@@ -13,7 +13,8 @@ class JobMerger {
 
   // Takes a job's log, and drops what one thread's would have had no room for.
   void deliver(const JobOutput& output);
-  // Afterwards all the hits so far are reported, the migrants settled and the births queued.
+  // Afterwards all the hits and events so far are reported, the migrants settled and the births
+  // queued.
   void finish();
 
   // It links to the one before.
@@ -74,6 +75,7 @@ class JobMerger {
   void end_run();
   void drop(const Instance& instance, const vm::Batch& batch);
   void queue(Instance& instance, vm::BatchRef batch);
+  void report_event(Instance& instance, vm::Batch& logged);
   void report_hit(Instance& instance, vm::Batch& hit);
 
   WorldState& world_;

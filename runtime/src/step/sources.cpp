@@ -5,6 +5,7 @@
 #include <new>
 
 #include "runtime/src/step/clock.hpp"
+#include "runtime/src/storage/firings.hpp"
 #include "runtime/src/storage/poses.hpp"
 
 namespace mote {
@@ -21,6 +22,7 @@ struct Source {
   Stride stride;
   StepClock clock;
   vm::Tick tick;
+  vm::DueFirings firings;  // if the effect has triggers
   bool params_changed;
   bool births_to_come;
 };
@@ -66,9 +68,13 @@ class Troop {
     const Stride& stride = *new (&source.stride) Stride(step_.stride_of(instance));
     instance.stepped_to = stride.to;
     if (instance.moving) move_poses(storage_, instance, step_.share, stride.dt);
+    if (!effect_->program.shapes.empty() && step_.replayed == nullptr)
+      send_shapes(storage_.pools, instance, stride.from + stride.dt / step_.share);
     source.params_changed = std::exchange(instance.params_changed, false);
     if (source.params_changed) {
       std::ranges::copy(instance.next_params(), instance.params().begin());
+      if (effect_->quality_param)
+        instance.params()[*effect_->quality_param] = static_cast<float>(storage_.quality);
       storage_.revive(instance);
       any_params_changed_ = true;
     }
@@ -101,6 +107,7 @@ class Troop {
         step_.replayed != nullptr ? step_.replayed->longest_tick : vm::kMaxTickSeconds;
     for (Source* source : ticking()) {
       source->clock.next_tick(source->tick, longest);
+      if (!program.triggers.empty()) find_firings(*source);
       source->tick.detail = detail_share(*source->instance);
       source->births_to_come = source->tick.spawning && clock_wraps(*source->instance, program);
     }
@@ -113,6 +120,18 @@ class Troop {
       if (!source->clock.finished()) ticking_[left++] = source;
     }
     count_ = left;
+  }
+
+  // A replay leaves those of the present moment to the step that follows it.
+  void find_firings(Source& source) const {
+    Instance& instance = *source.instance;
+    const double end = source.clock.sits_out() ? instance.stepped_to : instance.source_time;
+    const std::span<const vm::Firing> all = firings_of(storage_.pools, instance);
+    const auto later = std::ranges::find_if(all, [&](const vm::Firing& each) {
+      return each.time > end || (step_.replayed != nullptr && each.time >= instance.now);
+    });
+    source.firings = {{all.begin(), later}, end};
+    set_fired_params(*effect_, instance, source.firings, source.tick.to);
   }
 
   void tick_emitter(std::size_t index, std::uint32_t round) {
@@ -145,6 +164,7 @@ class Troop {
       ticking.tick = &source->tick;
       ticking.births = 0;
       ticking.births_to_come = false;
+      ticking.firings = source->clock.sits_out() ? nullptr : &source->firings;
       if (code.reads_speed) ticking.speed = instance.poses()[code.pose].speed;
       if (code.reads_screen) ticking.screen_share = screen_share(instance, code);
       ticked[members].source = source;

@@ -1,6 +1,7 @@
 #include "runtime/src/step/step.hpp"
 
 #include "runtime/src/step/birth_scheduler.hpp"
+#include "runtime/src/step/deliveries.hpp"
 #include "runtime/src/step/flashes.hpp"
 #include "runtime/src/step/sources.hpp"
 #include "runtime/src/step/update.hpp"
@@ -29,6 +30,8 @@ void take(const Step& step, std::span<const vm::Block> instances) {
   ++world.storage.steps;
   JobMerger merger(step);
   const std::span<const SourcesJob> jobs = advance_sources(step, instances);
+  for (const SourcesJob& job : jobs) merger.deliver(job.output);
+  if (world.has_births && step.replayed == nullptr) deliver_births(step, instances, merger);
   update_pages(step, jobs, merger);
   merger.finish();
   for (const SourcesJob& job : jobs) {
@@ -50,7 +53,9 @@ void step_instances(WorldState& world, std::span<const vm::Block> instances, dou
 
 void replay(WorldState& world, Instance& instance, const Replay& past) {
   const vm::Block block = world.storage.instances.block_of(instance);
+  world.scenery.winds.air().replaying = true;
   take({world, &past, 0, past.share}, {&block, 1});
+  world.scenery.winds.air().replaying = false;
 }
 
 }  // namespace mote

@@ -32,7 +32,7 @@ struct Stride {
   }
 };
 
-// A step of one instance's past. The scenery holds still in it, and it reports no hits.
+// A step of one instance's past. The scenery holds still in it, and it reports no hits or events.
 struct Replay {
   Stride stride;
   double share = 0;           // of the way to their destinations that its poses go
@@ -73,6 +73,7 @@ struct Step {
     return {&world.scenery.colliders.scene(),
             code.collides && (replayed != nullptr || instance.missed_scene),
             code.collides && replayed == nullptr && instance.reports_hits,
+            replayed == nullptr,
             world.scenery.rooms.count() != 0 && !code.whole ? inspect_border : nullptr,
             &world.scenery.rooms,
             code.flashes ? unseen_steps() : std::nullopt};

@@ -91,7 +91,7 @@ class Updater {
     member.instance = emitter.instance;
     if (effect.program.emitters[emitter.index].reads_instance_key) member.key = instance.key;
     member.place = std::bit_cast<std::uint32_t>(cohort.place);
-    if (ranks_all_ || effect.program.emitters[emitter.index].collides)
+    if (ranks_all_ || effect.program.emitters[emitter.index].collides || effect.program.tells)
       member.rank = LogRank::of_update(instance, emitter.index, large);
   }
 
@@ -105,7 +105,8 @@ class Updater {
     // What a page logs must follow what older pages did, whatever the size of a page. Otherwise the
     // newest go first: drawing ended with them, and will start with the oldest, so both are cached.
     const bool newest_first = !effect.program.emitters[emitter.index].emits &&
-                              !instance.reports_hits && storage_.scenery.rooms.count() == 0;
+                              !effect.program.tells && !instance.reports_hits &&
+                              storage_.scenery.rooms.count() == 0;
     const Tally tally(storage_, cohort);
     const std::size_t first = count_;
     while (cohort.pages.first != vm::Block::None) {
@@ -249,7 +250,6 @@ class Updater {
 
 void update_pages(const Step& step, std::span<const SourcesJob> sources, JobMerger& merger) {
   WorldState& world = step.world;
-  for (const SourcesJob& job : sources) merger.deliver(job.output);
   Updater updater(step, merger);
   if (step.replayed == nullptr) updater.add_shared_pages();
   for (const SourcesJob& job : sources) {

@@ -5,7 +5,7 @@
 
 namespace mote {
 
-// Updates what `sources` have marked and listed, and hands what both phases logged to `merger`.
+// Updates what `sources` have marked and listed, and hands what that logs to `merger`.
 void update_pages(const Step& step, std::span<const SourcesJob> sources, JobMerger& merger);
 
 }  // namespace mote

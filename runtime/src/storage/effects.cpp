@@ -7,6 +7,8 @@
 #include "runtime/src/base/fingerprint.hpp"
 #include "runtime/src/storage/instance.hpp"
 #include "vm/src/base/counting.hpp"
+#include "vm/src/program/firing.hpp"
+#include "vm/src/program/given.hpp"
 #include "vm/src/program/mesh_order.hpp"
 
 namespace mote {
@@ -90,6 +92,22 @@ void find_meshes_that_hide_themselves(vm::Program& program, std::span<EmitterPla
       drawing.hides_itself = *answer;
     }
   }
+}
+
+void find_given_params(Effect& effect) {
+  vm::Program& program = effect.program;
+  const std::span<const vm::Param> given = program.all_params.subspan(program.params.size());
+  const std::span<FiredParam> room = program.storage.make<FiredParam>(given.size());
+  std::size_t count = 0;
+  for (const vm::Param& param : given.first(room.size())) {
+    if (param.name == vm::kQualityParam) effect.quality_param = param.first;
+    std::optional<std::uint32_t> trigger;
+    if (param.name == vm::kStartParam) trigger = vm::Firing::kStart;
+    if (param.name.starts_with(vm::kFiredParam))
+      trigger = index_of(program.triggers, param.name.substr(vm::kFiredParam.size()));
+    if (trigger && param.width == 2) room[count++] = {*trigger, param.first};
+  }
+  effect.fired_params = room.first(count);
 }
 
 // As Instance and EmitterState find their parts.
@@ -179,8 +197,10 @@ Result<Effect> make_effect(vm::Program program, std::size_t threads) {
   const auto ids = program.storage.make<ParamId>(program.params.size());
   for (std::size_t i = 0; i < ids.size(); ++i) ids[i] = param_id(program.params[i].name, i);
   find_meshes_that_hide_themselves(program, plans);
-  if (program.storage.failed()) return kNoRoomForEffect;
-  Effect effect = {std::move(program), plans, counts, ids};
+  const auto event_names = program.storage.make<std::string_view>(program.events.size());
+  Effect effect = {std::move(program), plans, counts, ids, event_names};
+  find_given_params(effect);
+  if (effect.program.storage.failed()) return kNoRoomForEffect;
   lay_out(effect);
   return effect;
 }

@@ -64,12 +64,22 @@ struct EmitterPlan {
   Crowd crowd;
 };
 
+// It holds the clock at the latest firing of a trigger.
+struct FiredParam {
+  std::uint32_t trigger = 0;  // as in vm::Firing
+  std::uint32_t first = 0;
+};
+
 struct Effect {
   vm::Program program;  // its storage holds the spans below as well
   std::span<EmitterPlan> plans;
   // Each thread counts by itself: one for each emitter, and one more to keep the threads apart.
   std::span<ParticleCounts> counts;
   std::span<ParamId> param_ids;
+  std::span<std::string_view> event_names;  // the world's copies
+  // Where the Params are that the runtime sets, among the floats of them all.
+  std::optional<std::uint32_t> quality_param;
+  std::span<FiredParam> fired_params;
   Warned warned;
   std::uint32_t params_offset = 0;  // bytes from the start of an instance
   std::uint32_t packed_bytes = 0;   // of an instance with all its emitters; 0 if that saves nothing
@@ -91,6 +101,13 @@ std::optional<std::uint32_t> index_of(std::span<Named> items, std::string_view n
   const auto found = std::ranges::find(items, name, &Named::name);
   if (found == items.end()) return std::nullopt;
   return static_cast<std::uint32_t>(found - items.begin());
+}
+
+inline std::optional<std::uint32_t> index_of(std::span<const std::string_view> names,
+                                             std::string_view name) {
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) return std::nullopt;
+  return static_cast<std::uint32_t>(found - names.begin());
 }
 
 void add_counts(ParticleCounts& total, const ParticleCounts& more);

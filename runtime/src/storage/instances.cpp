@@ -50,7 +50,7 @@ void Instances::release_blocks(vm::Block block) {
   for (vm::Block point = at(block)->world_points; point != vm::Block::None;) {
     pools_.release(std::exchange(point, pools_.get<WorldPoint>(point)->next));
   }
-  Parcels(pools_, *at(block)).remove_if([](const Parcel&) { return true; });
+  Parcels(pools_, at(block)->parcels).clear();
   if (!at(block)->packed) {
     for (const vm::Block emitter : at(block)->emitters()) pools_.release(emitter);
   }
@@ -92,7 +92,7 @@ vm::Block Instances::make_blocks(const Effect& effect, std::uint32_t effect_inde
     std::fill_n(emitter.uniforms(code), code.kept_uniforms, 0.0F);
     instance.emitters()[index] = emitter_block;
   }
-  for (const vm::Param& param : program.params) {
+  for (const vm::Param& param : program.all_params) {
     std::copy_n(param.value.begin(), param.width, &instance.params()[param.first]);
     std::copy_n(param.value.begin(), param.width, &instance.next_params()[param.first]);
   }

@@ -17,18 +17,17 @@ Parcel* Parcels::add(ParcelKind kind, std::uint8_t index, std::size_t bytes) {
   if (block == vm::Block::None) return nullptr;
   auto* const parcel = new (pools_.get<Parcel>(block))
       Parcel{.kind = kind, .index = index, .bytes = static_cast<std::uint16_t>(bytes)};
-  insert(block);
+  merge(block);
   return parcel;
 }
 
-void Parcels::insert(vm::Block block) {
-  const auto place = [&](vm::Block each) {
-    return std::pair(pools_.get<Parcel>(each)->kind, pools_.get<Parcel>(each)->index);
-  };
+void Parcels::merge(vm::Block others) {
   vm::Block* link = &first_;
-  while (*link != vm::Block::None && place(*link) <= place(block))
-    link = &pools_.get<Parcel>(*link)->next;
-  pools_.get<Parcel>(block)->next = std::exchange(*link, block);
+  for_each_parcel(pools_, others, [&](Parcel& parcel, vm::Block block) {
+    while (*link != vm::Block::None && pools_.get<Parcel>(*link)->order() <= parcel.order())
+      link = &pools_.get<Parcel>(*link)->next;
+    parcel.next = std::exchange(*link, block);
+  });
 }
 
 Parcel* Parcels::resize(Parcel& parcel, std::size_t bytes) {

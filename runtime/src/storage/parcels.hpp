@@ -14,12 +14,12 @@ namespace mote {
 enum class ParcelKind : std::uint8_t {
   Tint,     // one Tinting
   Firings,  // vm::Firing, oldest first
-  Births,   // of the emitter at `index`; births.hpp has the rest
+  Births,   // of the emitter at `index`; inbox.hpp has the rest
   // Of the Shape at `index`; shapes.hpp has the rest.
   Shape,
   Triangles,
   Vertices,
-  EarlierVertices,
+  OtherVertices,
   Normals,
   Velocities,
 };
@@ -37,19 +37,20 @@ struct Parcel {
   [[nodiscard]] std::span<T> items() {
     return {reinterpret_cast<T*>(this + 1), bytes / sizeof(T)};
   }
+  [[nodiscard]] std::pair<ParcelKind, std::uint8_t> order() const { return {kind, index}; }
 };
 static_assert(sizeof(Parcel) + Parcel::kMostBytes == vm::kSlabBytes);
 
 // A view of one instance's list.
 class Parcels {
  public:
-  Parcels(vm::Pools& pools, Instance& instance) : pools_(pools), first_(instance.parcels) {}
+  Parcels(vm::Pools& pools, vm::Block& first) : pools_(pools), first_(first) {}
 
   // After any others of its kind and index, with room for `bytes` that are yet to be set. Null if
   // the pools are full.
   Parcel* add(ParcelKind kind, std::uint8_t index, std::size_t bytes);
-  // Links a block that is in no list.
-  void insert(vm::Block block);
+  // Takes all those of another list.
+  void merge(vm::Block others);
   // Moves it to a larger block if it must. Null, with nothing changed, if the pools are full.
   Parcel* resize(Parcel& parcel, std::size_t bytes);
 
@@ -60,6 +61,9 @@ class Parcels {
       Parcel& parcel = *pools_.get<Parcel>(*link);
       test(parcel) ? pools_.release(std::exchange(*link, parcel.next)) : void(link = &parcel.next);
     }
+  }
+  void clear() {
+    remove_if([](const Parcel&) { return true; });
   }
 
  private:

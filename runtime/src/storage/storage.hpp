@@ -78,6 +78,7 @@ struct Storage {
   Scenery& scenery;  // particles are kept by room, and rooms count them
   bool has_budget;
   std::uint64_t live = 0;  // kept only where there is a budget
+  std::uint32_t quality = kBestQuality;
   std::uint64_t plays = 0;
   std::uint64_t steps = 0;  // replays included
   std::uint64_t builds = 0;

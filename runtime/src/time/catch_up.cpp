@@ -47,7 +47,8 @@ class Replayer {
     may_skip_ = !rewound_ || !instance_.looping || clock_wraps(instance_, program_);
     if (!may_skip_) start_later();
     time_ = earliest();
-    for (const double owed = time_ + turn_.least;
+    // No event is told in a replay, so an instance that has any must not fall behind.
+    for (const double owed = program_.tells ? kNever : time_ + turn_.least;
          time_ < now_ && (world_.catch_up_left != 0 || time_ < owed);) {
       leave_out_the_middle();
       if (time_ < now_ && !exact_step()) rough_step();

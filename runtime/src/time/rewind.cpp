@@ -4,6 +4,7 @@
 
 #include "runtime/src/step/step.hpp"
 #include "runtime/src/storage/cohorts.hpp"
+#include "runtime/src/storage/firings.hpp"
 #include "runtime/src/storage/poses.hpp"
 #include "runtime/src/time/catch_up.hpp"
 
@@ -32,27 +33,46 @@ void rewind(WorldState& world, Instance& instance, double seconds) {
   clear_particles(world.storage, instance);
   world.afterimages.forget(instance.id);
   world.storage.revive(instance);
+  const vm::Firing* const restarted =
+      latest_firing(firings_of(world.storage.pools, instance), vm::Firing::kStart);
+  const vm::Firing start = restarted != nullptr ? *restarted : vm::Firing();
   for (const vm::Block block : instance.emitters()) {
     EmitterState& emitter = world.storage.emitter(block);
-    emitter.cohort.time = 0;
+    emitter.cohort.time = start.time;
     emitter.cohort.awake = true;
     emitter.births = 0;
     std::fill_n(emitter.counters(), program.emitters[emitter.index].counters, vm::Counter());
   }
-  instance.replays_rounds = instance.replays_rounds || (!instance.looping && instance.round != 0);
-  instance.source_time = instance.clock = instance.stepped_to = instance.next_doze =
-      instance.gathered_at = 0;
-  instance.steps = instance.round = 0;
+  instance.replays_rounds =
+      instance.replays_rounds || (!instance.looping && instance.round != start.round);
+  instance.source_time = instance.stepped_to = start.time;
+  instance.clock = instance.next_doze = instance.gathered_at = 0;
+  instance.steps = 0;
+  instance.round = start.round;
   instance.births_to_come = instance.moving = true;
   instance.views_revision = world.scenery.views.revision - 1;
   arrive(world.storage, instance);
-  fall_behind(instance, std::max<double>(seconds, instance.prewarm));
+  fall_behind(instance, std::max({seconds, double{instance.prewarm}, start.time}));
+}
+
+void restart(WorldState& world, Instance& instance) {
+  instance.stop_time = kNever;
+  // One that has yet to start has nothing to do again.
+  if (!instance.started)
+    return keep_firings(world.storage.pools, instance, [](const vm::Firing& each) {
+      return each.trigger != vm::Firing::kStart && each.trigger != vm::Firing::kStop;
+    });
+  firings_of(world.storage.pools, instance).back().round = ++instance.round;
+  if (instance.behind != Behind::No) return rewind(world, instance, instance.now);
+  instance.clock = 0;
+  instance.source_time = instance.now;
+  world.storage.revive(instance);
 }
 
 void replay_now(WorldState& world, Instance& instance) {
   world.scenery.colliders.hold_still();
   // A step of no length shows what is born at the start.
-  if (instance.now == 0) replay(world, instance, {});
+  if (instance.now == instance.source_time) replay(world, instance, {{instance.now}});
   if (!catch_up(world, instance, {})) return;
   instance.behind = Behind::No;
   instance.asleep = false;

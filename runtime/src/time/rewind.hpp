@@ -9,8 +9,11 @@ namespace mote {
 // Before its first step.
 void start_instance(WorldState& world, Instance& instance);
 
-// It will play from its start up to `seconds`, at rest where it is bound for.
+// It will play from its latest start up to `seconds`, at rest where it is bound for.
 void rewind(WorldState& world, Instance& instance, double seconds);
+
+// Its source starts from the beginning, at the firing that has just been added for that.
+void restart(WorldState& world, Instance& instance);
 
 // Between updates: catches a rewound instance up, as far as the budget goes.
 void replay_now(WorldState& world, Instance& instance);

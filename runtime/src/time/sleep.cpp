@@ -44,6 +44,9 @@ bool in_sight(const WorldState& world, Instance& instance) {
   instance.view_distance = static_cast<float>(world.scenery.views.distance(center));
   const SleepSettings& sleep = world.settings.sleep;
   if (!sleeps_outdoors(world)) return true;
+  // The game must hear of its events, and may give it births anywhere.
+  const vm::Program& program = world.storage.effect_of(instance).program;
+  if (program.tells || program.receives) return true;
   const double radius = radius_of(instance);
   if (instance.view_distance - radius > world.scenery.coordinates.own_length(sleep.beyond))
     return false;
@@ -79,8 +82,10 @@ Lag set_flags(WorldState& world, Instance& instance) {
       instance.asleep && instance.moving
           ? world.scenery.rooms.find(instance.room, pose.at.position, pose.destination.position)
           : instance.room;
-  const bool drifts = instance.in_sight && drifts_into_sight(world, instance, room);
-  instance.source_awake = drifts || (instance.in_sight && world.scenery.views.seen.has(room));
+  const bool drifts =
+      program.tells || (instance.in_sight && drifts_into_sight(world, instance, room));
+  instance.source_awake =
+      drifts || program.receives || (instance.in_sight && world.scenery.views.seen.has(room));
   bool any_awake = false;
   Lag lag = {instance.now, instance.now};
   world.storage.for_each_cohort(instance, [&](const EmitterState& emitter, Cohort& cohort) {

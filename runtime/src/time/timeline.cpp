@@ -51,7 +51,9 @@ class WorldStep {
 
   void take() {
     for (Hit& earlier : world_.reports.hits.all()) earlier.ago += static_cast<float>(dt_);
+    world_.reports.events.begin_step(dt_);
     world_.scenery.colliders.begin_step(share_);
+    world_.scenery.winds.begin_step(dt_);
     world_.reports.stats.asleep = world_.reports.stats.catching_up = 0;
     world_.reports.waiting_to_finish = 0;
     review_instances();
@@ -61,6 +63,9 @@ class WorldStep {
     finish_instances();
     if (world_.has_fading) fade();
     world_.scenery.colliders.end_step();
+    world_.scenery.winds.end_step(dt_);
+    world_.elapsed += dt_;
+    world_.reports.events.end_step(world_.elapsed);
     age_remains(world_, dt_);
     world_.afterimages.end_step(dt_);
     world_.scratch.forget_ranking();
@@ -214,6 +219,7 @@ UpdateReport update_world(WorldState& world, double dt) {
   for (Worker& worker : world.workers.all()) worker.advanced = 0;
   world.reports.finished.clear();
   world.reports.hits.clear();
+  world.reports.events.begin_update();
   world.afterimages.begin_update();
   report.steps =
       world.settings.tick == 0 ? take_equal_steps(world, taken) : take_ticks(world, taken);

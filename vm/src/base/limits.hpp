@@ -22,7 +22,7 @@ inline constexpr std::int16_t kMaxLayer = 1000;     // either way
 inline constexpr std::uint32_t kMaxVariants = 64;
 inline constexpr std::uint32_t kMaxTiles = 65536;           // and the frames in a list
 inline constexpr std::uint32_t kMaxDrawnTriangles = 16384;  // of a Mesh
-inline constexpr std::uint32_t kMaxTableFloats = 1U << 20;
+inline constexpr std::uint32_t kMaxTableFloats = 1U << 23;
 inline constexpr std::uint32_t kMaxTrailSegments = 32;
 inline constexpr std::uint32_t kMaxTrailCorners = 3;   // the latest bounces, which a trail keeps
 inline constexpr std::uint32_t kMaxSmoothPieces = 16;  // between two joints
@@ -33,6 +33,14 @@ inline constexpr std::uint32_t kMaxBeamForks = 16;
 inline constexpr std::uint32_t kMaxSurfaces = 16;     // collision ops in an emitter
 inline constexpr std::uint32_t kMaxAttachPoints = 8;  // per effect
 inline constexpr std::uint32_t kMaxDepth = 64;        // Emit's maxDepth
+
+// For each effect. `stop` is one of the triggers.
+inline constexpr std::uint32_t kMaxTriggers = 64;
+inline constexpr std::uint32_t kMaxShapes = 16;
+inline constexpr std::uint32_t kMaxEventNames = 1024;
+inline constexpr std::uint32_t kMaxTriggeredCycles = 1000;
+inline constexpr std::uint32_t kMaxQuality = 3;
+inline constexpr std::uint32_t kMaxFieldCells = 1U << 21;
 
 // A stream runs for up to this many instances at once, if each has no more than this many floats of
 // params, uniforms and step values.

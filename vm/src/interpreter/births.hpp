@@ -9,6 +9,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <glm/vec3.hpp>
 #include <new>
 #include <span>
 
@@ -26,6 +27,23 @@ enum class BatchKind : std::uint8_t {
   Hit,      // `source` is the surface's tag, and HitValues follow
   Migrant,  // a particle that leaves its cohort: `source` is where for, and its values follow
   Remains,  // only among the flashes: `source` is their place, and LoggedRemains follow
+  Event,    // `source` is its index among the effect's, and EventValues follow
+};
+
+// In the world's axes and from the anchor, as a world emitter stores its particles.
+struct EventValues {
+  glm::vec3 position;
+  glm::vec3 velocity;
+  glm::vec3 normal;
+  float value;
+  float id;
+};
+
+// How a batch gives its births their inherited floats.
+enum class Bequest : std::uint8_t {
+  Alike,
+  Sloped,  // `inherited` slopes follow the `inherited` first values
+  Listed,  // they are in rows of `count`, and `inherited` counts them all
 };
 
 // Evenly spaced births from one source. Its inherited floats follow it in the log.
@@ -43,7 +61,7 @@ struct Batch {
   std::uint16_t target = 0;   // the emitter
   std::uint16_t inherited = 0;
   std::uint16_t salt = 0;  // an Emit's
-  bool sloped = false;     // whether `inherited` slopes follow the `inherited` first values
+  Bequest bequest = Bequest::Alike;
   BatchKind kind = BatchKind::Births;
   BatchRef heap_left = BatchRef::None;
   BatchRef heap_right = BatchRef::None;
@@ -73,7 +91,8 @@ struct Batch {
   }
   float* slopes() { return first_values() + inherited; }
   [[nodiscard]] std::size_t words() const {
-    return (sizeof(Batch) + sizeof(float) * inherited * (sloped ? 2 : 1) + 7) / 8;
+    return (sizeof(Batch) + sizeof(float) * inherited * (bequest == Bequest::Sloped ? 2 : 1) + 7) /
+           8;
   }
 };
 static_assert(sizeof(Batch) == 64, "the log must fill at the same point on every platform");
@@ -110,6 +129,11 @@ class LogMemory {
   Region outgrown_;
 };
 
+struct Refused {
+  std::uint64_t hits = 0;
+  std::uint64_t events = 0;
+};
+
 // Each thread appends to its own part of the memory, and between jobs any can read them all.
 class BirthLog {
  public:
@@ -120,7 +144,8 @@ class BirthLog {
   // fit until the log is cleared, so that what is dropped does not depend on who logged what.
   HWY_INLINE Batch* append(const Batch& batch, const Member& sender) {
     if (HWY_UNLIKELY(full_ || batch.words() > words_.size() - used_) && !grow(batch.words())) {
-      if (batch.kind == BatchKind::Hit) ++hits_refused_;
+      if (batch.kind == BatchKind::Hit) ++refused_.hits;
+      if (batch.kind == BatchKind::Event) ++refused_.events;
       return nullptr;
     }
     auto* copy = new (&words_[used_]) Batch(batch);
@@ -137,8 +162,8 @@ class BirthLog {
   void clear() { take_back(BatchRef{0}); }
 
   [[nodiscard]] bool full() const { return full_; }
-  // The hits that `append` has ever refused.
-  [[nodiscard]] std::uint64_t hits_refused() const { return hits_refused_; }
+  // What `append` has ever refused.
+  [[nodiscard]] Refused refused() const { return refused_; }
 
   [[nodiscard]] BatchRef end() const {
     return BatchRef{thread_ << LogMemory::kThreadShift | used_};
@@ -163,7 +188,7 @@ class BirthLog {
   std::span<std::uint64_t> words_;
   std::uint32_t used_ = 0;
   bool full_ = false;
-  std::uint64_t hits_refused_ = 0;
+  Refused refused_;
 };
 
 // Consecutive births of one batch.

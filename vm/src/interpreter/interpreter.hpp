@@ -44,6 +44,12 @@ class Interpreter {
   // then stays.
   bool fit(const Program& program);
 
+  // It must be called before any stream that senses is run. What it points to is borrowed.
+  void set_outside(const Outside& outside) {
+    machine_.binding.outside = outside;
+    is_flat_ = outside.flat_axis != glm::vec3(0);
+  }
+
   // Chooses the emitter that the calls below act on. Its program must have been fitted. `counts`
   // has one for each of the program's emitters.
   void bind(const Program& program, std::uint16_t emitter, ParticleCounts* counts);
@@ -130,6 +136,7 @@ class Interpreter {
   Allocator allocator_;
   BirthLog* flashes_;
   Machine machine_;
+  bool is_flat_ = false;
   const Emitter* emitter_ = nullptr;
   const Instruction* latest_stream_ = nullptr;
   Bounds inspected_;  // of a lone member's pages whose bounds have been taken already

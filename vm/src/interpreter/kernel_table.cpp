@@ -15,6 +15,8 @@ KernelTable make_kernel_table(Isa isa) {
   add_shape_kernels(isa, table);
   add_spawn_kernels(table);
   add_emit_kernel(table);
+  add_game_kernels(table);
+  add_air_kernels(isa, table);
   add_remainder_kernel(table);
   add_observe_kernel(table);
   add_to_camera_kernel(table);

@@ -96,6 +96,7 @@ void add_noise_kernels(Isa isa, KernelTable& table);
 void add_shape_kernels(Isa isa, KernelTable& table);
 void add_collision_kernels(Isa isa, KernelTable& table);
 void add_placement_kernels(Isa isa, KernelTable& table);
+void add_air_kernels(Isa isa, KernelTable& table);
 void add_digest_kernel(Isa isa, KernelTable& table);
 void add_member_kernels(Isa isa, KernelTable& table);
 void add_strip_kernels(Isa isa, KernelTable& table);
@@ -107,6 +108,7 @@ void add_light_kernel(Isa isa, KernelTable& table);
 // These handle single events, and are the same for every instruction set.
 void add_spawn_kernels(KernelTable& table);
 void add_emit_kernel(KernelTable& table);
+void add_game_kernels(KernelTable& table);
 void add_remainder_kernel(KernelTable& table);
 void add_observe_kernel(KernelTable& table);
 void add_to_camera_kernel(KernelTable& table);

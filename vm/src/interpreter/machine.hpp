@@ -22,6 +22,7 @@
 #include "vm/src/interpreter/lane_mask.hpp"
 #include "vm/src/interpreter/lookahead.hpp"
 #include "vm/src/interpreter/member.hpp"
+#include "vm/src/interpreter/outside.hpp"
 #include "vm/src/program/program.hpp"
 
 namespace mote::vm {
@@ -46,6 +47,7 @@ struct Surroundings {
   const CollisionScene* scene = nullptr;
   bool catching_up = false;  // after sleep: the scene holds still, and may have changed anywhere
   bool reports_hits = false;
+  bool tells = false;  // Events are logged
   // If set, sees each member's lanes once they have been updated and their dead are marked. It may
   // mark more of them, which it must count itself.
   void (*inspect)(const void* user, Machine& machine, const Member& member,
@@ -64,6 +66,7 @@ struct Binding {
   Ticking* ticking = nullptr;        // one for each member, in the tick stream
   ParticleCounts* counts = nullptr;  // one for each of the program's emitters
   BirthLog* log = nullptr;
+  Outside outside;
 };
 
 struct DeadLanes {

@@ -12,6 +12,7 @@
 
 namespace mote::vm {
 
+struct Firing;
 struct Space;
 
 // The progress of one Spawn or Burst in one instance.
@@ -55,6 +56,12 @@ struct Tick {
   double detail = 1;     // the share of its births that the instance gives
 };
 
+// Those of an instance that are due by the end of a tick, oldest first.
+struct DueFirings {
+  std::span<const Firing> list;
+  double end = 0;  // of the tick, in seconds that the instance has played
+};
+
 // Each of the rest is what one stage needs of a member besides, and what it gives back.
 
 struct Ticking {
@@ -62,8 +69,9 @@ struct Ticking {
   double speed;         // of the instance, m/s
   double screen_share;  // of the screen that a square metre at the instance covers
 
-  std::uint64_t births = 0;     // logged
-  bool births_to_come = false;  // some Spawn or Burst is not over
+  std::uint64_t births = 0;             // logged
+  bool births_to_come = false;          // some Spawn or Burst is not over
+  const DueFirings* firings = nullptr;  // null if the source sits the tick out
 };
 
 // One instance's particles in a shared page.

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "vm/src/interpreter/flatten.hpp"
 #include "vm/src/interpreter/interpreter.hpp"
 
 namespace mote::vm {
@@ -48,8 +49,12 @@ void Interpreter::stage_births(const PageBirths& births, std::uint32_t first_lan
       times[i] = clock_before(births, *machine_.binding.program, dts[i]);
     for (std::size_t value = 0; value < emitter_->inherited; ++value) {
       float* const inherited = row(Input::Inherited) + value * inputs.stride;
+      if (batch.bequest == Bequest::Listed) {
+        std::copy_n(logged->first_values() + value * batch.count + first, born, inherited);
+        continue;
+      }
       const float start = batch.inherited == 0 ? 0 : logged->first_values()[value];
-      if (!batch.sloped) {
+      if (batch.bequest == Bequest::Alike) {
         std::fill_n(inherited, born, start);
         continue;
       }
@@ -77,6 +82,7 @@ void Interpreter::give_birth(std::span<Member> members, PageBirths* births,
   seat(members, staging_, lanes);
   machine_.contact.surroundings = &around;
   run(Stream::Init);
+  if (is_flat_) flatten(machine_, true);
   run_update(machine_.step_value(StepValue::Dt), true);
 
   const bool goes_direct = machine_.alone() && !births->shared;

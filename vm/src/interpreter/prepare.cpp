@@ -98,10 +98,11 @@ bool ends_for_good(std::span<const Instruction> tick) {
       return std::ranges::any_of(
           names, [&](std::string_view name) { return changes(input_named(instruction, name)); });
     };
+    if (instruction.op == Op::Receive || instruction.op == Op::TriggeredBurst) return false;
     if (instruction.op == Op::Spawn && any_changes({"start", "duration", "pause"})) return false;
     if (instruction.op == Op::Burst && any_changes({"time", "cycles"})) return false;
-    const bool result_changes =
-        instruction.op == Op::BurstTime || std::ranges::any_of(inputs(instruction), changes);
+    const bool result_changes = instruction.op == Op::BurstTime || instruction.op == Op::Wind ||
+                                std::ranges::any_of(inputs(instruction), changes);
     for (const Operand output : outputs(instruction)) {
       if (output.bank == Bank::Register) timed[output.index] = result_changes;
     }
@@ -153,7 +154,9 @@ void prepare_emitter(Program& program, Emitter& emitter, bool interpolates) {
       };
       if (takes(Input::InstanceKey)) emitter.reads_instance_key = true;
       if (takes(Input::IdLow)) emitter.reads_id_low = true;
-      if (instruction.op == Op::Burst) emitter.flashes = may_flash(emitter);
+      if (instruction.op == Op::Burst || instruction.op == Op::TriggeredBurst ||
+          instruction.op == Op::Receive)
+        emitter.flashes = may_flash(emitter);
       if (instruction.op != Op::Emit) continue;
       Emitter& child = program.emitters[input_named(instruction, "emitter").index];
       child.child = true;

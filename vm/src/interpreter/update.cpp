@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "vm/src/interpreter/flatten.hpp"
 #include "vm/src/interpreter/interpreter.hpp"
 #include "vm/src/interpreter/page_walk.hpp"
 
@@ -85,6 +86,7 @@ void Interpreter::run_substeps(std::uint32_t count) {
   const auto take_substep = [&](std::uint32_t after) {
     machine_.contact.surface_count = 0;
     run(Stream::Update);
+    if (is_flat_) flatten(machine_, false);
     if (emitter_->trail.slots != 0 && emitter_->saved_channels != 0) measure_tails(count);
     if (emitter_->trail.lingers && machine_.dead.any) log_remains(after);
   };

@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "vm/src/program/given.hpp"
 #include "vm/src/program/pixel_stream.hpp"
 #include "vm/src/program/survey.hpp"
 #include "vm/src/program/verifier.hpp"
@@ -42,7 +43,7 @@ class Decoder {
     program_.linger = real();
     program_.z_up = flag();
     constants();
-    program_.params = list<Param>(2, [&] { return param(); });
+    params();
     program_.curves = list<Curve>(2, [&] { return curve(); });
     program_.meshes =
         list<Mesh>(2, [&] { return Mesh{reals(std::uint64_t{integer(4)} * kTriangleFloats)}; });
@@ -52,6 +53,9 @@ class Decoder {
     program_.attach_points = list<AttachPoint>(1, [&] {
       return AttachPoint{string(), {real(), real(), real()}};
     });
+    for (auto* names : {&program_.triggers, &program_.shapes, &program_.events}) {
+      if (version_ >= kGameVersion) *names = list<std::string_view>(2, [&] { return string(); });
+    }
     program_.emitters = list<Emitter>(2, [&] { return emitter(); });
     if (version_ >= 2) {
       program_.checksum = checksum(whole.first(whole.size() - bytes_.size()));
@@ -144,6 +148,15 @@ class Decoder {
     }
     program_.param_floats += param.width;
     return param;
+  }
+
+  void params() {
+    const std::span<const Param> all = list<Param>(2, [&] { return param(); });
+    const auto is_given = [&](const Param& each) {
+      return version_ >= kGameVersion && each.name.starts_with(kGivenMark);
+    };
+    program_.all_params = all;
+    program_.params = {all.begin(), std::ranges::find_if(all, is_given)};
   }
 
   Curve curve() {
@@ -310,6 +323,13 @@ class Decoder {
     emitter.inherited = integer(2);
     emitter.registers = integer(2);
     emitter.channels = list<std::string_view>(2, [&] { return string(); });
+    if (version_ >= kGameVersion) {
+      emitter.min_quality = integer(1);
+      emitter.inlets = list<Inlet>(1, [&] {
+        return Inlet{string(), static_cast<std::uint8_t>(integer(1)),
+                     static_cast<std::uint8_t>(integer(1))};
+      });
+    }
     for (auto& code : emitter.streams) code = stream();
     return emitter;
   }

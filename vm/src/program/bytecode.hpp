@@ -17,6 +17,8 @@ inline constexpr std::uint32_t kFormatVersion = 2;
 inline constexpr std::uint32_t kSubstepsVersion = 2;
 // The first whose looks have a layer and a pixel program.
 inline constexpr std::uint32_t kPixelsVersion = 2;
+// The first that lists triggers, shapes, events and inlets.
+inline constexpr std::uint32_t kGameVersion = 2;
 
 // The magic, then three u32: the version, the file's size, and the checksum of all that follows.
 inline constexpr std::size_t kFileHeaderBytes = 16;

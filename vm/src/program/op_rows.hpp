@@ -3,6 +3,7 @@
 #pragma once
 
 #include "vm/src/program/body_rows.hpp"
+#include "vm/src/program/game_rows.hpp"
 #include "vm/src/program/strip_rows.hpp"
 
 namespace mote::vm::rows {
@@ -94,7 +95,8 @@ inline constexpr std::array<OpInfo, kOpCount> kTable = {{
    {per_instance({"count", T::Float, kRequired, "", "A fraction rounds at random"}),
     per_instance({"time", T::Float, "0", "s", "When the first cycle fires"}),
     per_instance({"cycles", T::Float, "1", "", "A number, or `forever`"}),
-    per_instance({"interval", T::Float, "1", "s", "From each cycle to the next"})},
+    per_instance({"interval", T::Float, "1", "s", "From each cycle to the next"}),
+    compile_time({"on", T::Text, kUnset, "", "A `Trigger`, or `stop`. It then starts at each firing, and `time` counts from that"}, Vary::Constant)},
    {F::Salt, F::Counter}, {}, Suits::All, SideEffect::Counts},
   {Op::BurstKey, "BurstKey", Stage::Inserted, "A random key for each coming cycle of a Burst or Spawn.",
    {}, {F::Salt, F::Counter}, {F::Result}, Suits::All, SideEffect::Counts},
@@ -120,7 +122,8 @@ inline constexpr std::array<OpInfo, kOpCount> kTable = {{
         {{"from", T::Vec3, "0", "m", "One end"}, {"to", T::Vec3, kRequired, "m", "The other end"}}),
   shape(Op::InitMesh, "InitMesh",
         "Uniform by area on a mesh's surface. Launches off the anticlockwise side of each triangle.",
-        {{"mesh", T::Mesh, kRequired, "", "An OBJ or glTF file, which is compiled in, or a built-in mesh", Vary::Constant},
+        {{"mesh", T::Mesh, kUnset, "", "An OBJ or glTF file, which is compiled in, or a built-in mesh", Vary::Constant},
+         compile_time({"shape", T::Text, kUnset, "", "In place of `mesh`: a `Shape` that the game gives"}, Vary::Constant),
          kCenter, {"scale", T::Float, "1", "", "Multiplies the mesh's size"}, kRotation}),
 
   {Op::InitVelocity, "InitVelocity", Stage::Init, "Adds to the velocity at birth.",
@@ -128,7 +131,7 @@ inline constexpr std::array<OpInfo, kOpCount> kTable = {{
     {"speed", T::Float, kUnset, "m/s", "Along `direction`; 1 if only that or `spread` is given"},
     {"direction", T::Vec3, kUnset, "", "By default the shape's own, or up"},
     {"spread", T::Float, "0", "°", "Half-angle of a cone around `direction`, filled uniformly"},
-    {"inherit", T::Float, "0", "", "Share of the instance's velocity"}},
+    {"inherit", T::Float, "0", "", "Share of the instance's velocity, with that of a `Shape`"}},
    {F::Key, F::Salt, F::Carried, F::Velocity}, {F::Velocity}, Suits::Moving},
   {Op::InitSize, "InitSize", Stage::Init, "Sets the size at birth.",
    {{"size", T::Float, kRequired, "m", "Full width"}}, {}, {F::Size}},
@@ -321,6 +324,7 @@ inline constexpr std::array<OpInfo, kOpCount> kTable = {{
   {Op::ToCamera, "ToCamera", Stage::Inserted, "A point as a record would have it, and then the record's units in one of the instance's metres.",
    {{"point", T::Vec3}}, {}, {F::Result4}, Suits::All, SideEffect::Draws},
   kDecal, kRing, kBentTrailPoint,
+  kEvent, kReceive, kTriggeredBurst, kSince, kShapePoint, kWind, kForceWorld, kField,
 }};
 // clang-format on
 

@@ -36,6 +36,8 @@ bool allowed_in(const OpInfo& info, Stream stream) {
     case SideEffect::Kills: return stream == Stream::Update;
     case SideEffect::Emits: return stream == Stream::Init || stream == Stream::Update;
     case SideEffect::Draws: return stream == Stream::Draw;
+    case SideEffect::Senses:
+      return info.op == Op::ShapePoint ? stream == Stream::Init : stream != Stream::Setup;
   }
   return false;
 }

@@ -39,6 +39,7 @@ enum class Stage : std::uint8_t {
   Factor,  // wherever size or colour is read
   Kill,
   Emit,
+  Event,
   Draw,
   Light,
   Inserted,    // no element: the compiler adds it
@@ -145,6 +146,9 @@ enum class ParticleField : std::uint8_t {
   End,            // the age at which a trail's head stops, or 0
   Cap,            // the joints ahead of a trail's head: 0, kImageCap or kRoundCap
   Corners,        // the bounces that follow a trail's points
+  Topic,          // the index of an event, a trigger or a shape among the effect's
+  Happened,       // 0 for the particles that have nothing to tell
+  Normal,         // of the surface that was hit
   Result, Result3, Result4, Result9,
 };
 // clang-format on
@@ -172,6 +176,7 @@ inline constexpr std::array<FieldInfo, static_cast<std::size_t>(ParticleField::R
   {"colored", Type::Integer, 2},
   {"teleports", Type::Float, 2}, {"form", Type::Integer, 2},
   {"end", Type::Float, 2}, {"cap", Type::Integer, 2}, {"corners", Type::Integer, 2},
+  {"topic", Type::Integer}, {"happened", Type::Float}, {"normal", Type::Vec3},
   {"result", Type::Float}, {"result", Type::Vec3}, {"result", Type::Color}, {"result", Type::Euler},
 }};
 // clang-format on
@@ -204,8 +209,18 @@ enum class Suits : std::uint8_t {
   Moving,  // not beams, which have two ends and no velocity
 };
 
-// What an op does besides writing its outputs. An op with an effect is never moved or removed.
-enum class SideEffect : std::uint8_t { None, Counts, Kills, Collides, Emits, Measures, Draws };
+// What an op does besides writing its outputs. An op with an effect is never moved or removed. One
+// that Senses reads what lies outside its instance.
+enum class SideEffect : std::uint8_t {
+  None,
+  Counts,
+  Kills,
+  Collides,
+  Emits,
+  Measures,
+  Draws,
+  Senses
+};
 
 struct OpInfo {
   Op op;
@@ -271,5 +286,6 @@ bool allowed_in(const OpInfo& info, Stream stream);
 // The values of keyword attributes, in the order of their lists.
 enum class SpawnPer : std::uint8_t { Second, Meter, ScreenArea };
 enum class EmitOn : std::uint8_t { Birth, Alive, Death, Collide };
+enum class EventOn : std::uint8_t { Birth, Death, Collide, Test };
 
 }  // namespace mote::vm

@@ -25,9 +25,10 @@ enum class Op : std::uint8_t {
   Cycle,
   Turn, TurnBack, ToWorld, ToInstance,
   Turbulence, Remainder, Epochs, ToCamera, Decal, Ring, BentTrailPoint,
+  Event, Receive, TriggeredBurst, Since, ShapePoint, Wind, ForceWorld, Field,
 };
 // clang-format on
 
-inline constexpr std::size_t kOpCount = static_cast<std::size_t>(Op::BentTrailPoint) + 1;
+inline constexpr std::size_t kOpCount = static_cast<std::size_t>(Op::Field) + 1;
 
 }  // namespace mote::vm

@@ -141,8 +141,17 @@ struct KnownChannels {
   bool position = false;  // the first three
   std::uint8_t age = kNone;
   std::uint8_t rotation = kNone;
+  std::array<std::uint8_t, 3> velocity = {kNone, kNone, kNone};
   std::uint8_t first_trail = 0;  // further points, each of three channels
   std::uint8_t trail_points = 0;
+};
+
+// Inherited floats that a trigger or the game may give. After an Attribute's comes one more, which
+// is 1 if it has been given.
+struct Inlet {
+  std::string_view name;
+  std::uint8_t first = 0;
+  std::uint8_t width = 0;
 };
 
 // What the interpreter must know of an emitter's Trail.
@@ -183,7 +192,11 @@ struct Emitter {
   std::uint32_t registers = 0;
   std::span<const std::string_view> channels;  // names, such as "position.x"
   std::array<std::span<Instruction>, kStreams.size()> streams;
+  std::uint32_t min_quality = 0;
+  std::span<const Inlet> inlets;
   // Worked out by `survey`.
+  bool receives = false;
+  bool tells = false;                        // it has an Event
   std::array<ChannelRun, 3> drawn_channels;  // they hold all that drawing reads
   bool emits = false;                        // from its update stream
   bool collides = false;
@@ -230,6 +243,12 @@ struct Emitter {
     const float parts = dt / longest_step - kSubstepSlack;
     return 1 + static_cast<std::uint32_t>(parts < kMost ? parts : kMost);
   }
+  [[nodiscard]] const Inlet* inlet(std::string_view wanted) const {
+    for (const Inlet& each : inlets) {
+      if (each.name == wanted) return &each;
+    }
+    return nullptr;
+  }
   [[nodiscard]] std::uint32_t input_rows() const {
     return static_cast<std::uint32_t>(Input::Inherited) + inherited;
   }
@@ -256,7 +275,8 @@ struct Program {
   std::uint32_t version = 0;   // of its format
   std::span<const std::string_view> strings;
   std::span<const float> constants;
-  std::span<const Param> params;
+  std::span<const Param> params;      // the file's own
+  std::span<const Param> all_params;  // and then those that the runtime sets
   std::uint32_t param_floats = 0;
   std::span<const Curve> curves;
   std::span<const Mesh> meshes;
@@ -264,6 +284,13 @@ struct Program {
   std::span<const Look> looks;
   std::span<const AttachPoint> attach_points;
   std::span<Emitter> emitters;
+  std::span<const std::string_view> triggers;
+  std::span<const std::string_view> shapes;
+  std::span<const std::string_view> events;
+  // Worked out by `survey`.
+  bool receives = false;
+  bool tells = false;
+  double longest_firing = 0;  // seconds from a firing to the last cycle of its Bursts
   // Worked out by `prepare`: whether anything reads these step values.
   bool reads_step_key = false;
   bool reads_round_key = false;

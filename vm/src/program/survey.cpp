@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/src/program/drawing.hpp"
+#include "vm/src/program/firing.hpp"
 #include "vm/src/program/fusion.hpp"
 
 namespace mote::vm {
@@ -34,10 +35,12 @@ KnownChannels find_known_channels(std::span<const std::string_view> names) {
     return found != names.end() ? static_cast<std::uint8_t>(found - names.begin())
                                 : KnownChannels::kNone;
   };
-  KnownChannels known = {.position = index("position.x") == 0 && index("position.z") == 2,
-                         .age = index("age"),
-                         .rotation = index("rotation"),
-                         .first_trail = index("trail.0.x")};
+  KnownChannels known = {
+      .position = index("position.x") == 0 && index("position.z") == 2,
+      .age = index("age"),
+      .rotation = index("rotation"),
+      .velocity = {index("velocity.x"), index("velocity.y"), index("velocity.z")},
+      .first_trail = index("trail.0.x")};
   for (std::size_t z = known.first_trail + 2U; z < names.size() && names[z].starts_with("trail.");
        z += 3)
     ++known.trail_points;
@@ -61,6 +64,8 @@ void survey_emitter(const Program& program, Emitter& emitter) {
   find_drawn_channels(emitter);
   emitter.known = find_known_channels(emitter.channels);
   emitter.trail = find_trail(program, emitter);
+  emitter.receives = has(Stream::Tick, Op::Receive);
+  emitter.tells = has(Stream::Init, Op::Event) || has(Stream::Update, Op::Event);
   emitter.emits = has(Stream::Update, Op::Emit);
   emitter.collides = std::ranges::any_of(
       emitter.stream(Stream::Update),
@@ -73,7 +78,15 @@ void survey_emitter(const Program& program, Emitter& emitter) {
 }  // namespace
 
 void survey(Program& program) {
-  for (Emitter& emitter : program.emitters) survey_emitter(program, emitter);
+  for (Emitter& emitter : program.emitters) {
+    survey_emitter(program, emitter);
+    program.receives = program.receives || emitter.receives;
+    program.tells = program.tells || emitter.tells;
+    for (const Instruction& op : emitter.stream(Stream::Tick)) {
+      if (op.op == Op::TriggeredBurst)
+        program.longest_firing = std::max(program.longest_firing, cycles_of(program, op).last());
+    }
+  }
 }
 
 }  // namespace mote::vm

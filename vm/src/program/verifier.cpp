@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "vm/src/program/drawing.hpp"
+#include "vm/src/program/given.hpp"
 #include "vm/src/program/pixel_stream.hpp"
 
 namespace mote::vm {
@@ -128,7 +129,7 @@ class StreamVerifier {
     if (info.op == Op::Collide && ++collides_ > 1) return "an emitter has more than one Collide";
     if (info.stage == Stage::Collide && ++surfaces_ > kMaxSurfaces)
       return "an emitter has too many collision ops";
-    if (info.stage == Stage::Births && ++sources_ > kMaxCounters)
+    if ((info.stage == Stage::Births || info.op == Op::TriggeredBurst) && ++sources_ > kMaxCounters)
       return "an emitter has too many Spawn and Burst ops";
     if ((info.stage == Stage::Draw || info.stage == Stage::Light) && ++drawers_ > kMaxDrawingOps)
       return "an emitter has too many drawing ops";
@@ -152,6 +153,33 @@ class StreamVerifier {
     if (bytes % triangle_bytes != 0) return "a drawn mesh has part of a triangle";
     return bytes / triangle_bytes <= kMaxDrawnTriangles ? nullptr
                                                         : "a drawn mesh has too many triangles";
+  }
+
+  [[nodiscard]] Fault check_event(const Instruction& event) const {
+    if ((static_cast<EventOn>(event.operands[0].index) == EventOn::Birth) !=
+        (stream_ == Stream::Init))
+      return "an Event is in a stream where it does not happen";
+    return check_topic(event, program_.events);
+  }
+
+  static Fault check_topic(const Instruction& instruction,
+                           std::span<const std::string_view> names) {
+    const Operand topic = instruction.operands[input_offset(op_info(instruction.op), "topic")];
+    return topic.index < names.size()
+               ? nullptr
+               : "an instruction names something that the effect does not have";
+  }
+
+  [[nodiscard]] Fault check_field(const Instruction& field) const {
+    constexpr Fault kMisfit = "a Field's table is not of the size that it states";
+    const std::span<const float> grid = program_.tables[field.operands[0].index].floats;
+    if (grid.size() < kFieldHeaderFloats) return kMisfit;
+    double floats = 3;
+    for (const float cells : grid.first(kFieldHeaderFloats)) {
+      if (!(cells >= 1) || cells != std::floor(cells)) return kMisfit;
+      floats *= cells;
+    }
+    return floats == static_cast<double>(grid.size() - kFieldHeaderFloats) ? nullptr : kMisfit;
   }
 
   static Fault check_points(std::size_t operands, std::size_t least) {
@@ -189,6 +217,10 @@ class StreamVerifier {
       return "an instruction has too many operands";
     switch (instruction.op) {
       case Op::Emit: return check_emit(instruction, repeated);
+      case Op::Event: return check_event(instruction);
+      case Op::TriggeredBurst: return check_topic(instruction, program_.triggers);
+      case Op::ShapePoint: return check_topic(instruction, program_.shapes);
+      case Op::Field: return check_field(instruction);
       case Op::Mesh: return check_drawn_mesh(instruction);
       case Op::Bounds: return check_points(repeated, 1);
       case Op::Ribbon: return check_ribbon(instruction);
@@ -248,6 +280,15 @@ class StreamVerifier {
   std::size_t drawers_ = 0;
 };
 
+Fault check_inlet(const Emitter& emitter, const Inlet& inlet) {
+  const bool is_attribute = !inlet.name.starts_with(kGivenMark);
+  const std::uint32_t width = inlet.name == kPositionInlet || inlet.name == kVelocityInlet ? 3 : 1;
+  const bool fits = is_attribute ? inlet.width >= 1 && inlet.width <= 4 : inlet.width == width;
+  return fits && inlet.first + inlet.width + (is_attribute ? 1U : 0U) <= emitter.inherited
+             ? nullptr
+             : "an inlet is not among what its emitter inherits";
+}
+
 Fault check_emitter(const Program& program, const Emitter& emitter) {
   if (emitter.pose > program.attach_points.size())
     return "an emitter follows an attach point that the effect does not have";
@@ -258,6 +299,10 @@ Fault check_emitter(const Program& program, const Emitter& emitter) {
   if (emitter.counters > kMaxCounters) return "an emitter has too many counters";
   if (emitter.inherited > kMaxInherited) return "an emitter inherits too many values";
   if (emitter.registers > kMaxRegisters) return "an emitter has too many registers";
+  if (emitter.min_quality > kMaxQuality) return "an emitter's least quality is out of range";
+  for (const Inlet& inlet : emitter.inlets) {
+    if (const Fault fault = check_inlet(emitter, inlet)) return fault;
+  }
   for (const Stream stream : kStreams) {
     if (const Fault fault = StreamVerifier(program, emitter, stream).run()) return fault;
   }
@@ -324,7 +369,12 @@ Fault check_program(const Program& program) {
     if (!all_finite(point.position)) return "an attach point is not finite";
   }
   if (program.param_floats > kMaxParamFloats) return "the effect has too many parameters";
-  for (const Param& param : program.params) {
+  if (program.triggers.size() > kMaxTriggers || program.shapes.size() > kMaxShapes ||
+      program.events.size() > kMaxEventNames)
+    return "the effect has too many triggers, shapes or events";
+  if (!program.triggers.empty() && program.triggers[0] != kStopTrigger)
+    return "the effect's first trigger is not `stop`";
+  for (const Param& param : program.all_params) {
     for (std::uint32_t i = 0; i < param.width; ++i) {
       const float value = param.value[i];
       if (!(std::isfinite(value) && param.min[i] <= value && value <= param.max[i])) {

@@ -11,6 +11,13 @@ EmitterLowering::EmitterLowering(Lowering& lowering, std::size_t index)
       init(lowering.module, ir[Stream::Init]),
       has_life(source.has(Op::KillAge)) {}
 
+bool EmitterLowering::shows_moments() const {
+  return std::ranges::any_of(children,
+                             [](const Emission& each) { return each.on != vm::EmitOn::Birth; }) ||
+         std::ranges::any_of(events,
+                             [](const auto& each) { return each.second != vm::EventOn::Birth; });
+}
+
 Values EmitterLowering::add_channels(const std::string& name, const Values& value) {
   const std::string_view letters = name == "color" ? "rgba" : "xyzw";
   Values channels;

@@ -41,11 +41,16 @@ struct EmitterLowering {
   // Adds channels for `value`, which Init stores in them. Returns them.
   Values add_channels(const std::string& name, const Values& value);
 
+  // Whether a child or the game can tell just when a particle hits something or dies.
+  [[nodiscard]] bool shows_moments() const;
+
   Lowering& effect;
   const EmitterSource& source;
   EmitterIr& ir;
   Builder init;
   bool has_life;
+  bool takes_places =
+      false;  // the game can say where its births are; known once it has its tick stream
   Clock clock;
   ParticleState born;    // at the end of the init stream
   ParticleState stored;  // the channels
@@ -53,6 +58,7 @@ struct EmitterLowering {
   Values bounces;        // and of the seconds since each that is a corner
   // The channels that keep the last value of a drawing op's direction, by the attribute's name.
   std::map<std::pair<const Node*, std::string_view>, Values> headings;
+  std::vector<std::pair<const Node*, vm::EventOn>> events;  // once its update stream is begun
   std::vector<Emission> parents;
   std::vector<Emission> children;
   std::vector<Inheritance> inherited;

@@ -5,6 +5,7 @@
 
 #include "compiler/src/lower/context/emitter.hpp"
 #include "compiler/src/lower/context/placement.hpp"
+#include "compiler/src/lower/values/given.hpp"
 
 namespace mote::compiler {
 
@@ -14,12 +15,16 @@ class InstanceEnvironment : public Environment {
       : Environment(emitter.effect, code),
         placement(emitter.effect, code, emitter.ir.local, std::nullopt),
         source_(emitter.source),
+        instance_time_(time),
         time_(emitter.clock.own_time(code, time)),
         key_(key) {}
 
   Typed builtin(std::string_view name, Location location) override {
     if (name == "time") return {{time_}};
     if (name == "viewdistance") return {{step_value(vm::StepValue::ViewDistance)}};
+    if (name == "quality") return {{lower_quality(effect, location)}};
+    if (name == "wind" || name == "worldwind")
+      return {placement.turned_back(placement.wind_at(placement.origin()))};
     if (name != "dt") fail_per_particle(name, location);
     return {{step_value(vm::StepValue::Dt)}};
   }
@@ -27,6 +32,13 @@ class InstanceEnvironment : public Environment {
   std::optional<Typed> attribute(const std::string& name, Location location) override {
     if (source_.find_attribute(name) != nullptr) fail_per_particle(name, location);
     return std::nullopt;
+  }
+
+  Value since(std::size_t trigger, Location /*location*/) override {
+    const Value end = step_value(vm::StepValue::Time);
+    Value before = instance_time_ == end ? constant(0) : input_value(vm::Input::Dt);
+    if (instance_time_.is_temp()) before = builder(Op::Sub, end, instance_time_);
+    return lower_since(effect, builder, trigger, before, std::nullopt);
   }
 
   Value curve_input(Location /*location*/) override { return time_; }
@@ -51,6 +63,7 @@ class InstanceEnvironment : public Environment {
   }
 
   const EmitterSource& source_;
+  Value instance_time_;  // the end of the tick, the middle of each of its cells, or a temp
   Value time_;
   Value key_;
 };

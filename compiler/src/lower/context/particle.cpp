@@ -97,6 +97,11 @@ Typed ParticleEnvironment::builtin(std::string_view name, Location location) {
     return {builder.emit(Op::LifeFraction,
                          join({read(ParticleField::Age), read(ParticleField::Life)}))};
   if (name == "viewdistance") return {{step_value(vm::StepValue::ViewDistance)}};
+  if (name == "quality") return {{lower_quality(effect, location)}};
+  if (name == "wind" || name == "worldwind") {
+    const Values wind = placement().wind_at(placement().world_point(stored_position()));
+    return {in_world_axes ? wind : placement().turned_back(wind)};
+  }
   return {{name == "time" ? time() : dt}};
 }
 
@@ -104,6 +109,11 @@ std::optional<Typed> ParticleEnvironment::attribute(const std::string& name,
                                                     Location /*location*/) {
   const auto found = state.attributes.find(name);
   return found != state.attributes.end() ? std::optional(value_of(found->second)) : std::nullopt;
+}
+
+Value ParticleEnvironment::since(std::size_t trigger, Location /*location*/) {
+  return lower_since(effect, builder, trigger, state.before_end.value_or(constant(0)),
+                     state.fields.at(ParticleField::Age)[0]);
 }
 
 Value ParticleEnvironment::curve_input(Location location) {

@@ -21,6 +21,7 @@ class ParticleEnvironment : public Environment {
   std::optional<Typed> attribute(const std::string& name, Location location) override;
   Value curve_input(Location location) override;
   Value random_key(Redraw redraw, Location location) override;
+  Value since(std::size_t trigger, Location location) override;
   Values place(Values point) override;
   Values attach_point(std::size_t index, Location location) override;
   std::optional<Value> acts_on(const Node& node) override;
@@ -44,8 +45,13 @@ class ParticleEnvironment : public Environment {
   Value dt = step_value(vm::StepValue::Dt);
   bool in_world_axes = false;  // how it reads position and velocity, as a force must
   bool has_read_velocity = false;
+  // As positions are stored: where it senses the air, if that is not at the position of `state`.
+  std::optional<Values> senses_at;
 
  protected:
+  virtual Values stored_position() {
+    return senses_at.value_or(state.fields.at(ParticleField::Position));
+  }
   // A field as a file sees it, and back.
   virtual Values read(ParticleField field);
   virtual Values to_field(ParticleField field, Values written);

@@ -26,6 +26,10 @@ Values Placement::stored_point(const Values& own) const {
   return local_ ? own : builder_.emit(Op::ToWorld, join({turned(own), origin()}));
 }
 
+Values Placement::world_point(const Values& stored) const {
+  return local_ ? builder_.emit(Op::ToWorld, join({turned(stored), origin()})) : stored;
+}
+
 Values Placement::offset(const Values& stored) const {
   return local_ ? stored : builder_.emit(Op::ToInstance, join({stored, origin()}));
 }

@@ -37,6 +37,10 @@ class Placement {
   }
 
   [[nodiscard]] Values stored_point(const Values& own) const;
+  // From the anchor and in the world's axes, as a world emitter stores it.
+  [[nodiscard]] Values world_point(const Values& stored) const;
+  // The world's wind at such a point, in those axes.
+  [[nodiscard]] Values wind_at(const Values& point) const { return builder_.emit(Op::Wind, point); }
   // From the instance, in the axes that it is stored in.
   [[nodiscard]] Values offset(const Values& stored) const;
 

@@ -8,6 +8,7 @@
 #include "compiler/src/lower/effect/hierarchy.hpp"
 #include "compiler/src/lower/effect/settings.hpp"
 #include "compiler/src/lower/values/expression.hpp"
+#include "compiler/src/lower/values/given.hpp"
 #include "compiler/src/tooling.hpp"
 
 namespace mote::compiler {
@@ -108,6 +109,9 @@ EmitterIr emitter_settings(Lowering& effect, const EmitterSource& source) {
     ir.capacity =
         static_cast<std::uint32_t>(limited(effect, source.node, "capacity", 0, kMaxCapacity));
   }
+  check_whole_number(effect, source.node, "minQuality", vm::kMaxQuality, 0);
+  ir.min_quality =
+      static_cast<std::uint32_t>(limited(effect, source.node, "minQuality", 0, vm::kMaxQuality));
   return ir;
 }
 
@@ -155,6 +159,7 @@ Module lower_effect(const Document& document, Diagnostics& diagnostics) {
     lower_params(effect);
     const std::vector<Clock> clocks = lower_settings(effect);
     lower_attach_points(effect);
+    list_signals(effect);
     lower_emitters(effect, clocks);
   });
   for (std::size_t i = 0; i < document.params.size() && !diagnostics.has_errors(); ++i) {

@@ -40,7 +40,9 @@ std::optional<Typed> BirthEnvironment::attribute(const std::string& name, Locati
 }
 
 Typed BirthEnvironment::parent(const std::string& name, Location location) {
-  if (emitter.parents.empty()) {
+  const bool game_gives_it =
+      emitter.takes_places && (same_name(name, "position") || same_name(name, "velocity"));
+  if (emitter.parents.empty() && !game_gives_it) {
     throw SourceError(location,
                       fmt::format("no Emit names '{}', so it has no parent", emitter.source.name));
   }
@@ -72,15 +74,22 @@ Typed BirthEnvironment::parent(const std::string& name, Location location) {
       location, fmt::format("the parent has no attribute '{}'{}", name, did_you_mean(name, names)));
 }
 
+Values BirthEnvironment::stored_position() {
+  return builder.each(Op::Add, {placement().stored_vector(state.fields.at(ParticleField::Position)),
+                                birthplace_.position});
+}
+
 void BirthEnvironment::declare(const Node& node) {
   const std::string name = node.word("name");
   if (state.attributes.contains(name)) return;
   declaring_.push_back(&node);
   try {
-    state.attributes.emplace(
-        name, node.has("type")
-                  ? first_value(node, ValueType::of_keyword(node.keyword("type")))
-                  : lower_value(*this, node.text("value"), *node.scope, node.identity, 1));
+    Typed first = node.has("type")
+                      ? first_value(node, ValueType::of_keyword(node.keyword("type")))
+                      : lower_value(*this, node.text("value"), *node.scope, node.identity, 1);
+    if (emitter.source.has(Op::Receive))
+      first = receive_attribute(emitter, name, first, node.location);
+    state.attributes.emplace(name, first);
   } catch (const SourceError& fault) {
     effect.diagnostics.error(fault.location, fmt::format("Attribute {}: {}", name, fault.what()));
     state.attributes.emplace(name, fault);

@@ -30,7 +30,11 @@ class BirthEnvironment : public ParticleEnvironment {
   void declare(const Node& node);
   void settle_life();
 
+  // In the instance's axes: that of the game's Shape where it is born.
+  Values surface_velocity = filled(3, 0);
+
  protected:
+  Values stored_position() override;
   Values read(ParticleField field) override { return state.fields.at(field); }
   Values to_field(ParticleField /*field*/, Values written) override { return written; }
 

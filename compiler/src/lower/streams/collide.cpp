@@ -84,10 +84,7 @@ Hit lower_collide(ParticleEnvironment& environment, const Fields& start, const V
   for (const Value part : join({surfaces, causes, materials})) {
     if (!builder.known(part)) stamp = builder(Op::Hash, stamp, part);
   }
-  const bool noted = emitter.source.has(Op::Trail) ||
-                     std::ranges::any_of(emitter.children, [](const Emission& each) {
-                       return each.on != vm::EmitOn::Birth;
-                     });
+  const bool noted = emitter.source.has(Op::Trail) || emitter.shows_moments();
   Fields& fields = environment.state.fields;
   builder.location = emitter.source.in_stage(vm::Stage::Collide)[0]->location;
   apply_op(builder, Op::Collide, fields,

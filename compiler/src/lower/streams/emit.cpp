@@ -3,11 +3,15 @@
 #include <fmt/format.h>
 
 #include "compiler/src/lower/context/particle.hpp"
+#include "vm/src/program/given.hpp"
 
 namespace mote::compiler {
 namespace {
 
 using vm::EmitOn;
+
+// It starts the name of an Inheritance that only the game gives.
+constexpr char kGivenAttribute = '=';
 
 // An inherited value at the two ends of the parent's step.
 struct Ends {
@@ -119,6 +123,8 @@ class EmitLowering {
       return {{builder_(Op::Add, step_.end.fields.at(ParticleField::Depth)[0], constant(1))}};
     if (name == "@anchored") return {{constant(parent_.ir.local ? 0 : 1)}};
     if (name == "@normal") return {at_end_.placement().own_vector(step_.hit_normal)};
+    if (name == vm::kReceivedInlet || name[0] == kGivenAttribute)
+      return {filled(wanted.inputs.parts.size(), 0)};
     if (name[0] != '@') return attribute(wanted);
 
     const Fields& from = alive_ ? step_.start.fields : step_.end.fields;
@@ -182,19 +188,47 @@ Typed inherit(EmitterLowering& child, const std::string& name, ValueType shape, 
   return inputs;
 }
 
+Typed receive_attribute(EmitterLowering& emitter, const std::string& name, Typed own,
+                        Location location) {
+  const std::size_t width = own.parts.size();
+  emitter.ir.inlets.push_back({name, emitter.ir.inherited, static_cast<std::uint32_t>(width)});
+  Values given = inherit(emitter, kGivenAttribute + name, {width + 1}, location).parts;
+  const Value is_given = given.back();
+  given.pop_back();
+  if (own.boolean) given[0] = emitter.init(Op::Select, given[0], constant(1), constant(0));
+  own.parts = emitter.init.each(Op::Select, {{is_given}, given, own.parts});
+  return own;
+}
+
 Birthplace lower_birthplace(EmitterLowering& emitter) {
   Builder& builder = emitter.init;
   const Lowering& effect = emitter.effect;
   const Placement placement(effect, builder, emitter.ir.local, input_value(vm::Input::Dt));
   const Values instance = placement.origin();
   const Values origin = emitter.ir.local ? filled(3, 0) : instance;
-  if (emitter.parents.empty()) return {origin, origin, filled(3, 0), constant(0), constant(0)};
+  if (emitter.parents.empty() && !emitter.takes_places)
+    return {origin, origin, filled(3, 0), constant(0), constant(0)};
 
   const auto take = [&](const char* name, std::size_t width) {
     return inherit(emitter, name, {width}, emitter.ir.location).parts;
   };
+  const auto open_inlet = [&](std::string_view name, std::uint32_t width) {
+    emitter.ir.inlets.push_back({std::string(name), emitter.ir.inherited, width});
+    return inherit(emitter, std::string(name), {width}, emitter.ir.location).parts[0];
+  };
+  Value received = constant(0);
+  if (emitter.takes_places) {
+    open_inlet(vm::kPositionInlet, 3);
+    open_inlet(vm::kAnchoredInlet, 1);
+  }
+  if (emitter.source.has(Op::Receive)) {
+    open_inlet(vm::kVelocityInlet, 3);
+    received = open_inlet(vm::kReceivedInlet, 1);
+  }
+  const bool moves = !emitter.parents.empty() || emitter.source.has(Op::Receive);
+  const Value depth = emitter.parents.empty() ? constant(0) : take("@depth", 1)[0];
   Fields path = {{ParticleField::Position, take("@position", 3)},
-                 {ParticleField::Velocity, take("@velocity", 3)}};
+                 {ParticleField::Velocity, moves ? take("@velocity", 3) : filled(3, 0)}};
   if (any_parent(emitter, [](const Emission& each) { return each.on == EmitOn::Alive; })) {
     path.insert({{ParticleField::Force, take("@force", 3)},
                  {ParticleField::Drag, take("@drag", 1)},
@@ -208,14 +242,17 @@ Birthplace lower_birthplace(EmitterLowering& emitter) {
   }
   // A local parent's position, and the zeros of a birth with no parent, are relative to the
   // instance.
-  const bool mixed = emitter.ir.counters != 0 || any_parent(emitter, [&](const Emission& each) {
+  const bool mixed = emitter.ir.counters != 0 || emitter.takes_places ||
+                     any_parent(emitter, [&](const Emission& each) {
                        return effect.module.emitters[each.parent].local != emitter.ir.local;
                      });
   if (mixed) {
     const Value anchored = take("@anchored", 1)[0];
-    const Values travel =
-        builder.each(Op::Mul, {step_vector(effect, builder, vm::StepValue::TravelX),
-                               {builder(Op::Min, take("@depth", 1)[0], constant(1))}});
+    const Values travel = builder.each(
+        Op::Mul,
+        {step_vector(effect, builder, vm::StepValue::TravelX),
+         {builder(Op::Min, emitter.takes_places ? builder(Op::Max, depth, received) : depth,
+                  constant(1))}});
     for (const auto& [field, carried] : {std::pair(ParticleField::Position, instance),
                                          std::pair(ParticleField::Velocity, travel)}) {
       Values& vector = path[field];
@@ -232,8 +269,12 @@ Birthplace lower_birthplace(EmitterLowering& emitter) {
   }
   const bool inherits =
       any_parent(emitter, [](const Emission& each) { return each.node->has("inherit"); });
-  return {path[ParticleField::Position], origin, path[ParticleField::Velocity],
-          inherits ? take("@inherit", 1)[0] : constant(0), take("@depth", 1)[0]};
+  return {path[ParticleField::Position],
+          origin,
+          path[ParticleField::Velocity],
+          inherits ? take("@inherit", 1)[0] : constant(0),
+          depth,
+          received};
 }
 
 void lower_emit(EmitterLowering& parent, const Family& family, const Emission& emission,

@@ -9,18 +9,23 @@
 
 namespace mote::compiler {
 
-// Where a newborn starts from: its parent, or else the instance.
+// Where a newborn starts from: its parent, a place that the game gives, or else the instance.
 struct Birthplace {
   Values position;         // as positions are stored
   Values origin;           // the instance at that moment, likewise
   Values parent_velocity;  // zero without a parent
   Value inherit;           // the share of it that the child takes
   Value depth;
+  Value received = constant(0);  // 1 if the game has given the birth
 };
 Birthplace lower_birthplace(EmitterLowering& emitter);
 
 // The child's reading of one of its parent's attributes.
 Typed inherit(EmitterLowering& child, const std::string& name, ValueType shape, Location location);
+
+// `own`, unless the game has given the Attribute of this name a first value.
+Typed receive_attribute(EmitterLowering& emitter, const std::string& name, Typed own,
+                        Location location);
 
 // A parent's step. At birth, every state is the same one.
 struct ParentStep {

@@ -2,8 +2,10 @@
 
 #include <utility>
 
+#include "compiler/src/lower/context/instance.hpp"
 #include "compiler/src/lower/draw/strips.hpp"
 #include "compiler/src/lower/streams/birth.hpp"
+#include "compiler/src/lower/streams/given_shape.hpp"
 
 namespace mote::compiler {
 namespace {
@@ -33,6 +35,9 @@ void lower_velocity(BirthEnvironment& environment, const Node& node) {
                          ? environment.placement().turned_back(step_vector(
                                environment.effect, environment.builder, vm::StepValue::VelocityX))
                          : filled(3, 0);
+  if (node.has("inherit") && environment.surface_velocity != filled(3, 0))
+    given["carried"] =
+        environment.builder.each(Op::Add, {given["carried"], environment.surface_velocity});
   if (!node.has("speed")) given["speed"] = {constant(is_aimed(node) ? 1 : 0)};
   if (!node.has("direction")) {
     given["direction"] =
@@ -42,6 +47,7 @@ void lower_velocity(BirthEnvironment& environment, const Node& node) {
 }
 
 void lower_shape(BirthEnvironment& environment, const Node& node) {
+  if (node.is(Op::InitMesh) && node.has("shape")) return lower_given_shape(environment, node);
   Given given;
   if (node.is(Op::InitOBB) && environment.effect.module.z_up) {
     given["size"] = attribute_operands(environment, node, "size");
@@ -89,8 +95,9 @@ void lower_items(BirthEnvironment& environment) {
     } else if (node.is(Op::Init)) {
       environment.assign(node);
     } else if (node.is(Op::InitVelocity)) {
-      const bool early =
-          !shapes.empty() && &node < shapes[0] && is_aimed(node) && !node.has("direction");
+      const bool early = !shapes.empty() && &node < shapes[0] &&
+                         ((is_aimed(node) && !node.has("direction")) ||
+                          (node.has("inherit") && shapes[0]->has("shape")));
       early ? waiting.push_back(&node) : lower_velocity(environment, node);
     } else if (node.in_stage(vm::Stage::Shape)) {
       lower_shape(environment, node);
@@ -139,10 +146,16 @@ void lower_init(EmitterLowering& emitter, const Family& family) {
   builder.location = emitter.ir.location;
   for (const ParticleField field : {ParticleField::Position, ParticleField::Velocity})
     fields[field] = environment.placement().stored_vector(fields[field]);
-  if (birthplace.inherit != constant(0)) {
+  Value inherit = birthplace.inherit;
+  if (const Node* receive = emitter.source.first(Op::Receive)) {
+    InstanceEnvironment instance(emitter, builder, step_value(vm::StepValue::Time),
+                                 step_value(vm::StepValue::RoundKey));
+    inherit = builder(Op::Select, birthplace.received,
+                      attribute_operands(instance, *receive, "inherit")[0], inherit);
+  }
+  if (inherit != constant(0)) {
     fields[ParticleField::Velocity] = builder.each(
-        Op::MulAdd,
-        {birthplace.parent_velocity, {birthplace.inherit}, fields[ParticleField::Velocity]});
+        Op::MulAdd, {birthplace.parent_velocity, {inherit}, fields[ParticleField::Velocity]});
   }
   apply_op(builder, Op::FinalizeInit, fields);
 

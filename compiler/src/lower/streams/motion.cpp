@@ -18,6 +18,19 @@ Given force_operands(ParticleEnvironment& halfway, const Node& node) {
           {"instanceKey", {shared ? constant(0) : input_value(vm::Input::InstanceKey)}}};
 }
 
+// The volumes are in the world, whatever the particles are stored in.
+void add_world_force(ParticleEnvironment& halfway, const Node& node) {
+  Builder& builder = halfway.builder;
+  const Placement placement = halfway.placement();
+  const bool local = halfway.emitter.ir.local;
+  Values& sum = halfway.state.fields.at(ParticleField::Force);
+  Fields fields = {{ParticleField::Position, placement.world_point(*halfway.senses_at)},
+                   {ParticleField::Force, local ? filled(3, 0) : sum}};
+  apply_op(halfway, node, fields);
+  const Values& result = fields.at(ParticleField::Force);
+  sum = local ? builder.each(Op::Add, {sum, placement.turned_back(result)}) : result;
+}
+
 struct Summed {
   Forces forces;
   bool read_velocity;
@@ -26,10 +39,14 @@ struct Summed {
 Summed sum_forces(EmitterLowering& emitter, Builder& builder, ParticleState state, Value dt) {
   ParticleEnvironment halfway(emitter, builder, state);
   halfway.dt = dt;
+  // Where it starts, which costs nothing to find. Most steps have no volume near.
+  halfway.senses_at = emitter.stored.fields.at(ParticleField::Position);
   Fields& sums = state.fields;
   sums.insert({{ParticleField::Force, filled(3, 0)}, {ParticleField::Drag, {constant(0)}}});
-  for (const Node* node : emitter.source.in_stage(vm::Stage::Force))
-    apply_op(halfway, *node, sums, force_operands(halfway, *node));
+  for (const Node* node : emitter.source.in_stage(vm::Stage::Force)) {
+    node->is(Op::ForceWorld) ? add_world_force(halfway, *node)
+                             : apply_op(halfway, *node, sums, force_operands(halfway, *node));
+  }
   return {{sums[ParticleField::Force], sums[ParticleField::Drag][0]}, halfway.has_read_velocity};
 }
 

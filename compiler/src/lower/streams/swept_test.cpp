@@ -13,29 +13,32 @@ struct Sample {
 
 class Sweep {
  public:
-  Sweep(ParticleEnvironment& at_end, const Node& kill, const ParticleState& start)
-      : at_end_(at_end), builder_(at_end.builder), kill_(kill), start_(start) {}
+  Sweep(ParticleEnvironment& at_end, const Node& node, const ParticleState& start)
+      : at_end_(at_end), builder_(at_end.builder), node_(node), start_(start) {}
 
-  Value lower() {
+  Swept lower() {
     const Sample plain = sample(at_end_);
     const EmitterSource& source = at_end_.emitter.source;
     if (source.has(vm::Stage::Wrap) || source.assigns(Op::Set, "position") ||
         !may_be_stepped_over(plain))
-      return plain.holds;
+      return {plain.holds, plain.holds};
 
     const Sample start = sample_at(constant(0));
     const std::vector<std::size_t> comparisons = comparisons_of(start, latest_position_);
     const std::array samples = {start, sample_at(constant(0.5F)), sample_at(constant(1))};
-    Value holds = plain.holds;
-    for (const std::size_t offset : comparisons)
-      holds = builder_(Op::Max, holds, sample_at(telling_share(samples, offset)).holds);
-    return holds;
+    Swept swept = {plain.holds, plain.holds};
+    for (const std::size_t offset : comparisons) {
+      const Value share = telling_share(samples, offset);
+      swept.points.emplace_back(share, sample_at(share).holds);
+      swept.holds = builder_(Op::Max, swept.holds, swept.points.back().second);
+    }
+    return swept;
   }
 
  private:
   Sample sample(ParticleEnvironment& environment) {
     const std::size_t first = builder_.code().instructions.size();
-    return {first, attribute_operands(environment, kill_, "test")[0]};
+    return {first, attribute_operands(environment, node_, "test")[0]};
   }
 
   Sample sample_at(Value share) {
@@ -117,15 +120,15 @@ class Sweep {
 
   ParticleEnvironment& at_end_;
   Builder& builder_;
-  const Node& kill_;
+  const Node& node_;
   const ParticleState& start_;
   Values latest_position_;  // of `sample_at`
 };
 
 }  // namespace
 
-Value swept_test(ParticleEnvironment& at_end, const Node& kill, const ParticleState& start) {
-  return Sweep(at_end, kill, start).lower();
+Swept swept_test(ParticleEnvironment& at_end, const Node& node, const ParticleState& start) {
+  return Sweep(at_end, node, start).lower();
 }
 
 }  // namespace mote::compiler

@@ -1,4 +1,4 @@
-// The tick stream: Spawn and Burst.
+// The tick stream: Spawn, Burst and Receive.
 
 #include <fmt/format.h>
 
@@ -7,6 +7,7 @@
 #include "compiler/src/lower/context/instance.hpp"
 #include "compiler/src/lower/streams/schedule.hpp"
 #include "compiler/src/lower/values/functions.hpp"
+#include "vm/src/program/firing.hpp"
 
 namespace mote::compiler {
 namespace {
@@ -33,10 +34,9 @@ Value shape_radius(const EmitterLowering& emitter, Environment& environment) {
 
 Value new_counter(EmitterLowering& emitter, const Node& node) {
   if (emitter.ir.counters < vm::kMaxCounters) return immediate(emitter.ir.counters++);
-  throw LimitError(
-      node.location,
-      fmt::format("an emitter has at most {} Spawn and Burst ops, and a pause counts as one more",
-                  vm::kMaxCounters));
+  throw LimitError(node.location, fmt::format("an emitter has at most {} Spawn and Burst ops, and "
+                                              "a pause or an `on` counts as one more",
+                                              vm::kMaxCounters));
 }
 
 // The ops that stand for `node` on the instance's clock. A fault is reported, and gives none.
@@ -126,6 +126,52 @@ void add_burst(EmitterLowering& emitter, Environment& each_round, const Node& no
             {"interval", {times.interval}}});
 }
 
+float triggered_constant(Lowering& effect, const Node& node, std::string_view name, float least,
+                         float most) {
+  ConstantWork work(effect);
+  const Location location = node.text(name).location;
+  const bool is_constant = name != "cycles" || !says_forever(node.word(name), *node.scope);
+  const std::optional<float> number =
+      is_constant ? work.builder.known(read_attribute(work.environment, node, name, {1}).parts[0])
+                  : std::nullopt;
+  if (number && *number >= least && *number <= most) return *number;
+  throw SourceError(location,
+                    fmt::format("with `on`, it must be a constant from {} to {}", least, most));
+}
+
+void lower_triggered_burst(EmitterLowering& emitter, Builder& builder, const Node& node) {
+  Lowering& effect = emitter.effect;
+  std::size_t trigger = vm::Firing::kStop;
+  effect.diagnostics.attempt(node.context("on"), [&] {
+    trigger = find_trigger(effect, node.word("on"), node.text("on").location);
+  });
+  if (trigger != vm::Firing::kStop) emitter.takes_places = true;
+  const Value births = new_counter(emitter, node);
+  const Value salt = effect.salt(node.identity);
+  InstanceEnvironment each_cycle(emitter, builder, step_value(vm::StepValue::Time),
+                                 builder(Op::BurstKey, salt, births));
+  Values inputs = attribute_operands(each_cycle, node, "count");
+  constexpr float kLatest = 3600;  // seconds
+  for (const auto& each :
+       {std::pair("time", kLatest), {"cycles", vm::kMaxTriggeredCycles}, {"interval", kLatest}}) {
+    inputs.push_back(constant(0));
+    effect.diagnostics.attempt(node.context(each.first), [&] {
+      inputs.back() = constant(triggered_constant(effect, node, each.first, 0, each.second));
+    });
+  }
+  builder.location = node.location;
+  builder.emit(Op::TriggeredBurst,
+               join({inputs, {immediate(trigger), salt, births, new_counter(emitter, node)}}));
+}
+
+void lower_receive(EmitterLowering& emitter, Builder& builder, const Node& node) {
+  if (&node != emitter.source.first(Op::Receive))
+    emitter.effect.diagnostics.error(node.location, "an emitter has at most one Receive");
+  emitter.takes_places = true;
+  builder.location = node.location;
+  builder.emit(Op::Receive, {});
+}
+
 void lower_burst(EmitterLowering& emitter, Environment& each_round, const Node& node) {
   Builder& builder = each_round.builder;
   Value counter = new_counter(emitter, node);
@@ -161,8 +207,13 @@ void lower_tick(EmitterLowering& emitter) {
   // A schedule that was drawn afresh each step would never hold still.
   InstanceEnvironment each_round(emitter, builder, step_value(vm::StepValue::Time),
                                  step_value(vm::StepValue::RoundKey));
-  for (const Node* node : emitter.source.in_stage(vm::Stage::Births))
-    (node->is(Op::Spawn) ? lower_spawn : lower_burst)(emitter, each_round, *node);
+  for (const Node* node : emitter.source.in_stage(vm::Stage::Births)) {
+    if (node->is(Op::Receive) || node->has("on")) {
+      (node->is(Op::Receive) ? lower_receive : lower_triggered_burst)(emitter, builder, *node);
+    } else {
+      (node->is(Op::Spawn) ? lower_spawn : lower_burst)(emitter, each_round, *node);
+    }
+  }
 }
 
 }  // namespace mote::compiler

@@ -1,4 +1,5 @@
-// The update stream: forces, Integrate, limits, Sets, collisions, Wrap, kills, then Emits.
+// The update stream: forces, Integrate, limits, Sets, collisions, Wrap, kills, then Emits and
+// Events.
 
 #include <utility>
 
@@ -7,6 +8,7 @@
 #include "compiler/src/lower/draw/headings.hpp"
 #include "compiler/src/lower/streams/collide.hpp"
 #include "compiler/src/lower/streams/emit.hpp"
+#include "compiler/src/lower/streams/events.hpp"
 #include "compiler/src/lower/streams/motion.hpp"
 #include "compiler/src/lower/streams/swept_test.hpp"
 
@@ -36,7 +38,15 @@ class UpdateLowering {
     keep_headings(emitter_, builder_, end_);
     store();
     for (const Emission& emission : emitter_.children) {
-      if (emission.on != vm::EmitOn::Birth) emit(family, emission);
+      if (emission.on == vm::EmitOn::Birth) continue;
+      with_step(emission.on == vm::EmitOn::Collide,
+                [&](const ParentStep& step) { lower_emit(emitter_, family, emission, step); });
+    }
+    for (const auto& event : emitter_.events) {
+      if (event.second == vm::EventOn::Birth) continue;
+      with_step(event.second == vm::EventOn::Collide, [&](const ParentStep& step) {
+        lower_event(emitter_, *event.first, event.second, step);
+      });
     }
   }
 
@@ -46,11 +56,8 @@ class UpdateLowering {
   // Forces see the particle as it will be halfway through the step. That makes Integrate a leapfrog
   // step, in which orbits and springs neither gain nor lose energy.
   void find_middle() {
-    // Only a child can tell that the last step ends at the moment of death.
-    stops_at_death_ =
-        emitter_.has_life && std::ranges::any_of(emitter_.children, [](const Emission& each) {
-          return each.on != vm::EmitOn::Birth;
-        });
+    // Only a child or an Event can tell that the last step ends at the moment of death.
+    stops_at_death_ = emitter_.has_life && emitter_.shows_moments();
     dt_ = remaining_;
     if (stops_at_death_) stop_at_death();
     environment_.dt = dt_;
@@ -131,11 +138,9 @@ class UpdateLowering {
   }
 
   // For a hit, and for the death that one causes, the step ends at the hit.
-  void emit(const Family& family, const Emission& emission) {
-    if (!hit_)
-      return lower_emit(emitter_, family, emission,
-                        {builder_, start_, middle_, integrated_, end_, remaining_, dt_});
-    const bool on_hit = emission.on == vm::EmitOn::Collide;
+  template <class Lower>
+  void with_step(bool on_hit, Lower lower_op) {
+    if (!hit_) return lower_op({builder_, start_, middle_, integrated_, end_, remaining_, dt_});
     const Value cut_short =
         on_hit ? builder_(Op::LessEqual, constant(0), hit_->time) : hit_->killed;
     const auto at_hit = [&](const Values& value, const Values& otherwise) {
@@ -150,10 +155,9 @@ class UpdateLowering {
     end.fields[ParticleField::Age] = at_hit({builder_(Op::Add, at_start(ParticleField::Age), dt)},
                                             end.fields.at(ParticleField::Age));
     end.before_end = builder_(Op::Max, builder_(Op::Sub, remaining_, dt), constant(0));
-    lower_emit(
-        emitter_, family, emission,
-        {builder_, start_, middle_, integrated_, end, remaining_, dt,
-         at_hit(hit_->normal, filled(3, 0)), on_hit ? std::optional(cut_short) : std::nullopt});
+    lower_op({builder_, start_, middle_, integrated_, end, remaining_, dt,
+              at_hit(hit_->normal, filled(3, 0)),
+              on_hit ? std::optional(cut_short) : std::nullopt});
   }
 
   // An additive particle fades by going dark too.
@@ -198,7 +202,7 @@ class UpdateLowering {
       } else if (node->is(Op::KillFaint)) {
         given = faint_operands();
       } else if (node->is(Op::KillIf)) {
-        given["test"] = {swept_test(environment_, *node, start_)};
+        given["test"] = {swept_test(environment_, *node, start_).holds};
       }
       apply_op(environment_, *node, fields, given);
     }
@@ -240,11 +244,15 @@ class UpdateLowering {
 
 void lower_update(EmitterLowering& emitter, const Family& family) {
   ParticleState& born = emitter.born;
+  const ParentStep birth = {emitter.init, born, born, born.fields, born, input_value(vm::Input::Dt),
+                            constant(0)};
   for (const Emission& emission : emitter.children) {
-    if (emission.on != vm::EmitOn::Birth) continue;
-    lower_emit(
-        emitter, family, emission,
-        {emitter.init, born, born, born.fields, born, input_value(vm::Input::Dt), constant(0)});
+    if (emission.on == vm::EmitOn::Birth) lower_emit(emitter, family, emission, birth);
+  }
+  for (const Node* event : emitter.source.ops(Op::Event)) {
+    const std::optional<vm::EventOn> on = event_moment(emitter, *event);
+    if (on) emitter.events.emplace_back(event, *on);
+    if (on == vm::EventOn::Birth) lower_event(emitter, *event, *on, birth);
   }
   UpdateLowering(emitter).lower(family);
 }

@@ -6,7 +6,9 @@
 
 #include "compiler/src/input/names.hpp"
 #include "compiler/src/lower/values/curves.hpp"
+#include "compiler/src/lower/values/field.hpp"
 #include "compiler/src/lower/values/functions.hpp"
+#include "compiler/src/lower/values/given.hpp"
 #include "compiler/src/lower/values/operators.hpp"
 #include "compiler/src/syntax/parser.hpp"
 
@@ -173,6 +175,16 @@ class ExpressionLowering {
     }
     if (declared.kind == Declared::Kind::AttachPoint)
       return {environment_.attach_point(declared.index, expr.location)};
+    if (declared.kind == Declared::Kind::Field)
+      throw SourceError(expr.location,
+                        fmt::format("say where to read this Field, as in {}(position)", expr.name));
+    if (declared.kind == Declared::Kind::Trigger)
+      throw SourceError(expr.location,
+                        fmt::format("a Trigger has no value; read since({})", expr.name));
+    if (declared.kind == Declared::Kind::Shape)
+      throw SourceError(
+          expr.location,
+          fmt::format("a Shape has no value; use <InitMesh shape=\"{}\"/>", expr.name));
     if (declared.kind == Declared::Kind::Texture)
       throw SourceError(expr.location,
                         fmt::format("say where to read this Texture, as in {}(uv)", expr.name));
@@ -256,7 +268,43 @@ class ExpressionLowering {
     return result;
   }
 
+  // What a name stands for, through any template's arguments that only pass a name on.
+  std::pair<Expr, const Declared*> passed_on(const Expr& name) {
+    std::pair found(name, find_declared(name.name));
+    if (found.second == nullptr || found.second->kind != Declared::Kind::Argument) return found;
+    const Level level(effect_.depth, name.location);
+    expand(*found.second, name, [&](const Expr& value) {
+      if (value.kind == Kind::Name) found = passed_on(value);
+      return Typed();
+    });
+    return found;
+  }
+
+  Typed call_since(const Expr& call) {
+    if (call.operands.size() != 1 || call.operands[0].kind != Kind::Name)
+      throw SourceError(call.location, "since takes the name of a Trigger, as in since(stop)");
+    const Expr name = passed_on(call.operands[0]).first;
+    return {{environment_.since(find_trigger(effect_, name.name, name.location), call.location)}};
+  }
+
+  Typed call_field(const Declared& field, const Expr& call) {
+    const std::vector<Typed> arguments = operands(call);
+    if (arguments.size() != 1 || arguments[0].parts.size() != 3)
+      throw SourceError(call.location,
+                        fmt::format("{0} takes one vec3, as in {0}(position)", call.name));
+    return {sample_field(effect_, builder_, field.index, arguments[0].parts)};
+  }
+
   Typed call(const Expr& expr) {
+    const Declared* const callee = find_declared(expr.name);
+    if (same_name(expr.name, "since") &&
+        (callee == nullptr || callee->kind == Declared::Kind::Param))
+      return call_since(expr);
+    if (callee != nullptr && !is_function(lower_case(expr.name))) {
+      const Declared* const named =
+          passed_on({.kind = Kind::Name, .location = expr.location, .name = expr.name}).second;
+      if (named != nullptr && named->kind == Declared::Kind::Field) return call_field(*named, expr);
+    }
     const std::vector<Typed> arguments = operands(expr);
     const std::string lower = lower_case(expr.name);
     const bool is_random = lower == "rand" || lower == "randstep";

@@ -209,7 +209,7 @@ bool is_function(std::string_view name) {
 }
 
 std::vector<std::string_view> function_names() {
-  std::vector<std::string_view> names = {"rand", "randStep"};
+  std::vector<std::string_view> names = {"rand", "randStep", "since"};
   names.insert(names.end(), kConstructors.begin(), kConstructors.end());
   for (const Function& function : kFunctions) names.push_back(function.name);
   return names;

@@ -46,6 +46,10 @@ Values Environment::attach_point(std::size_t /*index*/, Location location) {
   throw SourceError(location, "this must be constant, so it cannot read an AttachPoint");
 }
 
+Value Environment::since(std::size_t /*trigger*/, Location location) {
+  return Environment::builtin("since", location).parts[0];
+}
+
 Typed Environment::builtin(std::string_view name, Location location) {
   throw SourceError(location, fmt::format("this must be constant, so it cannot read '{}'", name));
 }

@@ -1,6 +1,7 @@
 // What all the parts of lowering share: the effect so far, and where a value is being worked out.
 #pragma once
 
+#include <glm/vec3.hpp>
 #include <map>
 #include <optional>
 #include <set>
@@ -27,6 +28,12 @@ struct MeshEntry {
   bool colored = false;   // the table ends with its vertices' colours
 };
 
+struct FieldEntry {
+  std::size_t table = 0;
+  glm::vec3 low{0};
+  glm::vec3 high{0};
+};
+
 struct Lowering {
   const Document& document;
   Diagnostics& diagnostics;
@@ -38,6 +45,8 @@ struct Lowering {
   // So that a mesh is read once for each op that uses it.
   std::map<std::pair<Op, std::filesystem::path>, MeshEntry> meshes_read;
 
+  std::map<std::size_t, std::variant<FieldEntry, SourceError>> fields_read;
+  Allowance field_bytes = {kMaxFileBytes, "an effect's Fields have at most {mib} MiB in all"};
   Allowance text = text_allowance();
   Allowance frames = {kMaxFlipbookFrames, "an effect's flipbooks have at most {} frames in all"};
   Allowance mesh_bytes = {kMaxMeshBytes, "an effect's meshes have at most {mib} MiB in all"};
@@ -79,6 +88,8 @@ class Environment {
   virtual Typed parent(const std::string& name, Location location);
   virtual Value curve_input(Location location);
   virtual Value random_key(Redraw redraw, Location location);
+  // Seconds since the latest firing of the trigger at this place in Module::triggers.
+  virtual Value since(std::size_t trigger, Location location);
   // Where the attach point of this index is, as a point of the instance.
   virtual Values attach_point(std::size_t index, Location location);
   // A point relative to the instance, as positions are stored.
@@ -110,7 +121,7 @@ struct ConstantWork {
 
 inline constexpr auto kBuiltins = std::to_array<std::string_view>(
     {"position", "velocity", "size", "color", "rotation", "spin", "age", "life", "t", "id", "depth",
-     "variant", "time", "dt", "viewdistance"});
+     "variant", "time", "dt", "viewdistance", "quality", "wind", "worldwind"});
 inline constexpr auto kPixelNames = std::to_array<std::string_view>(
     {"particleColor", "texel", "vertexColor", "uv", "along", "facing", "surfacePosition",
      "surfaceNormal", "eyeDistance", "sceneGap", "screenUv", "tileFade"});

@@ -38,7 +38,7 @@ Values numeric_operands(Environment& environment, const Node& node,
   if (attribute.type == Type::Point) return environment.place(parts);
   if (attribute.type != Type::Euler) return parts;
   Values matrix = builder.emit(Op::Rotation, parts);
-  if (environment.effect.module.z_up && !node.has("mesh")) {
+  if (environment.effect.module.z_up && !node.is(Op::Mesh) && !node.is(Op::InitMesh)) {
     // Kernels make Y-up shapes. Their Y becomes the file's Z, and their Z the file's −Y.
     std::swap_ranges(&matrix[3], &matrix[6], &matrix[6]);
     for (std::size_t i = 6; i < 9; ++i) matrix[i] = builder(Op::Neg, matrix[i]);
@@ -48,7 +48,8 @@ Values numeric_operands(Environment& environment, const Node& node,
 
 Values operands_or_throw(Environment& environment, const Node& node,
                          const vm::Attribute& attribute) {
-  if (!node.has(attribute.name) && attribute.fallback == vm::kUnset) {
+  if (!node.has(attribute.name) && attribute.fallback == vm::kUnset &&
+      !is_immediate(attribute.type)) {
     return filled(vm::operand_width(attribute.type), kInfinity);
   }
   switch (attribute.type) {

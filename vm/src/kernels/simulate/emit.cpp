@@ -59,7 +59,7 @@ class Emission {
         std::min(seconds((static_cast<double>(born_before) + 1 - before) * batch.spacing), dt);
     batch.elapsed = static_cast<float>(elapsed);
     batch.left = seconds(remaining_[lane] - elapsed);
-    batch.sloped = true;
+    batch.bequest = Bequest::Sloped;
     Batch* logged = machine_.log_births(batch, member);
     if (logged == nullptr) return;
     for (std::size_t i = 0; i < inherited_count_; ++i) {

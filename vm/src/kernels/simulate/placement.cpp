@@ -77,6 +77,10 @@ void wrap(Machine& machine, const Instruction& instruction) {
 
 HWY_INLINE Float earlier(Float time, Float before) { return max(time - before, zero()); }
 
+HWY_INLINE Float since(Float time, Float low, Float fired, Float fired_low, Float before) {
+  return max((time - fired) + (low - fired_low) - before, zero());
+}
+
 // The upper half of the mantissa. Two such halves, or what is left of them, multiply exactly.
 HWY_INLINE Float upper_half(Float value) {
   return from_bits(to_bits(value) & splat_bits(0xFFFFF000));
@@ -100,6 +104,7 @@ void add_kernels(KernelTable& table) {
   enter<Op::TurnBack>(table, turn<true>, "vector:3 turn:4 spin:4 before -> result:3");
   enter<Op::Wrap>(table, wrap, "size:3 center:3 position:3 -> position:3");
   lift<Op::Earlier, earlier>(table);
+  lift<Op::Since, since>(table);
   lift<Op::Cycle, cycle>(table);
 }
 

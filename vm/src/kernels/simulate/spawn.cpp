@@ -6,7 +6,10 @@
 #include <numbers>
 
 #include "vm/src/base/random.hpp"
+#include "vm/src/base/space.hpp"
 #include "vm/src/kernels/simd/checked.hpp"
+#include "vm/src/program/firing.hpp"
+#include "vm/src/program/given.hpp"
 
 namespace mote::vm {
 namespace {
@@ -74,19 +77,22 @@ struct Source {
     return derive_key(derive_key(~key(), salt.index), counter.round);
   }
 
-  void log(Operand salt, Counter& counter, std::uint64_t count, double first_time,
-           double spacing) const {
-    if (count == 0) return;
-    machine.log_births({.count = count,
-                        .left = std::max(tick.step_end - first_time, 0.0),
-                        .spacing = spacing,
-                        .clock = static_cast<float>(first_time),
-                        .source = derive_key(key(), salt.index),
-                        .ordinal = counter.births,
-                        .target = machine.binding.emitter},
-                       member);
+  // Returns the batch, or null if there is none.
+  Batch* log(Operand salt, Counter& counter, std::uint64_t count, double first_time, double spacing,
+             std::uint32_t inherited = 0) const {
+    if (count == 0) return nullptr;
+    Batch* const logged = machine.log_births({.count = count,
+                                              .left = std::max(tick.step_end - first_time, 0.0),
+                                              .spacing = spacing,
+                                              .clock = static_cast<float>(first_time),
+                                              .source = derive_key(key(), salt.index),
+                                              .ordinal = counter.births,
+                                              .target = machine.binding.emitter,
+                                              .inherited = static_cast<std::uint16_t>(inherited)},
+                                             member);
     counter.births += static_cast<std::uint32_t>(count);
     add_saturating(ticking.births, count);
+    return logged;
   }
 };
 
@@ -261,11 +267,101 @@ void burst(Machine& machine, const Instruction& instruction) {
   });
 }
 
+// Whether the game can still give the source something to do.
+bool waits_for_game(const Source& source) {
+  return source.tick.spawning && source.tick.to < source.machine.binding.program->duration;
+}
+
+void receive(Machine& machine, const Instruction& /*instruction*/) {
+  for_each_source(machine, [](const Source& source) {
+    if (waits_for_game(source)) source.ticking.births_to_come = true;
+  });
+}
+
+// Its second counter has the end of its latest tick, and the serial of the next firing.
+class TriggeredBurster {
+ public:
+  TriggeredBurster(const Machine& machine, const Instruction& instruction)
+      : counts_(machine.read(instruction.operands[0])),
+        cycles_(cycles_of(*machine.binding.program, instruction)),
+        trigger_(instruction.operands[4].index),
+        salt_(instruction.operands[5]),
+        births_(instruction.operands[6]),
+        firings_(instruction.operands[7]) {}
+
+  void burst(const Source& source) const {
+    if (trigger_ != Firing::kStop && waits_for_game(source)) source.ticking.births_to_come = true;
+    const DueFirings* const due = source.ticking.firings;
+    if (due == nullptr) return;
+    Counter& seen = source.member.counters[firings_.index];
+    std::uint32_t lane = 0;
+    for (const Firing& firing : due->list) {
+      if (firing.trigger != trigger_) continue;
+      const bool is_new = static_cast<std::int32_t>(firing.serial - seen.fired) >= 0;
+      const double first = firing.time + cycles_.first;
+      const std::uint32_t end = cycles_by(due->end - first);
+      if (end < cycles_.count) source.ticking.births_to_come = true;
+      for (std::uint32_t cycle = is_new ? 0 : cycles_by(seen.progress - first); cycle < end;
+           ++cycle) {
+        const double ago = due->end - (first + cycle * cycles_.interval);
+        // A replay may have jumped past it.
+        if (ago <= source.tick.to - source.tick.from + kSlack)
+          give_births(source, firing, ago, lane++);
+      }
+    }
+    seen.progress = due->end;
+    if (!due->list.empty()) seen.fired = due->list.back().serial + 1;
+  }
+
+ private:
+  static constexpr double kSlack = 1e-6;  // seconds
+
+  // Those that are due so many seconds after the first.
+  [[nodiscard]] std::uint32_t cycles_by(double seconds) const {
+    if (!(seconds + kSlack >= 0)) return 0;
+    if (cycles_.interval == 0) return cycles_.count;
+    return static_cast<std::uint32_t>(
+        std::min<double>(floor_of((seconds + kSlack) / cycles_.interval) + 1, cycles_.count));
+  }
+
+  void give_births(const Source& source, const Firing& firing, double ago,
+                   std::uint32_t lane) const {
+    const Tick& tick = source.tick;
+    const Emitter& code = source.machine.code();
+    const Inlet* const position = firing.placed != 0 ? code.inlet(kPositionInlet) : nullptr;
+    Counter& counter = source.cycle_counter(births_);
+    const float rounding =
+        random_fraction(derive_key(source.round_key(salt_, counter), counter.fired++), 0);
+    Batch* const logged = source.log(
+        salt_, counter, to_count(thinned(source.at(counts_, lane), tick.detail) + rounding),
+        std::clamp(tick.to - ago, tick.from, tick.to), 0, position != nullptr ? code.inherited : 0);
+    if (logged == nullptr || position == nullptr) return;
+    float* const values = logged->first_values();
+    std::fill_n(values, code.inherited, 0.0F);
+    const glm::vec3 stored = source.member.space->stored_point(firing.position);
+    std::copy_n(&stored.x, 3, values + position->first);
+    if (const Inlet* const anchored = code.inlet(kAnchoredInlet)) values[anchored->first] = 1;
+  }
+
+  Lanes counts_;
+  TriggeredCycles cycles_;
+  std::uint32_t trigger_;
+  Operand salt_, births_, firings_;
+};
+
+void triggered_burst(Machine& machine, const Instruction& instruction) {
+  const TriggeredBurster burster(machine, instruction);
+  for_each_source(machine, [&](const Source& source) { burster.burst(source); });
+}
+
 }  // namespace
 
 void add_spawn_kernels(KernelTable& table) {
   enter<Op::Spawn>(table, spawn, "rate start duration per radius pause salt counter counter");
   enter<Op::Burst>(table, burst, "count time cycles interval salt counter");
+  enter<Op::TriggeredBurst>(table, triggered_burst,
+                            "count time cycles interval topic salt counter counter");
+  enter<Op::Receive>(table, receive, "");
   enter<Op::BurstKey>(table, burst_key, "salt counter -> result");
   enter<Op::BurstTime>(table, burst_time, "time interval counter -> result");
 }

@@ -1,0 +1,86 @@
+#include "compiler/src/lower/streams/given_shape.hpp"
+
+#include <fmt/format.h>
+
+#include "compiler/src/input/names.hpp"
+#include "compiler/src/lower/values/mesh.hpp"
+
+namespace mote::compiler {
+namespace {
+
+std::size_t find_shape(const Module& module, const Node& node) {
+  if (node.has("mesh"))
+    throw SourceError(node.text("shape").location,
+                      "give this or `mesh`; a mesh to stand in belongs to the Shape");
+  const std::string name = node.word("shape");
+  if (const auto found = std::ranges::find(module.shapes, name); found != module.shapes.end())
+    return static_cast<std::size_t>(found - module.shapes.begin());
+  const std::string hint = did_you_mean(name, {module.shapes.begin(), module.shapes.end()});
+  throw SourceError(node.text("shape").location,
+                    fmt::format("there is no Shape named '{}'{}", name,
+                                hint.empty() ? "; declare it beside the Params" : hint));
+}
+
+Values transformed(Builder& builder, const Values& columns, const Values& vector) {
+  Values sum;
+  for (std::ptrdiff_t axis = 0; axis < 3; ++axis) {
+    const Values part = builder.each(
+        Op::Mul, {{columns.begin() + 3 * axis, columns.begin() + 3 * axis + 3}, {vector[axis]}});
+    sum = axis == 0 ? part : builder.each(Op::Add, {sum, part});
+  }
+  return sum;
+}
+
+}  // namespace
+
+void lower_given_shape(BirthEnvironment& environment, const Node& node) {
+  Lowering& effect = environment.effect;
+  Builder& builder = environment.builder;
+  std::size_t shape = 0;
+  if (!effect.diagnostics.attempt(node.context("shape"),
+                                  [&] { shape = find_shape(effect.module, node); }))
+    return;
+  Fields& fields = environment.state.fields;
+  const Values center = attribute_operands(environment, node, "center");
+  const Values scale = attribute_operands(environment, node, "scale");
+  const Values rotation = attribute_operands(environment, node, "rotation");
+  builder.location = node.location;
+  const Value key = fields.at(ParticleField::Key)[0];
+  const Value salt = effect.salt(node.identity);
+  const Values found =
+      builder.emit(Op::ShapePoint, {input_value(vm::Input::Dt), immediate(shape), key, salt});
+  const auto turned = [&](std::ptrdiff_t first) {
+    const Values own =
+        effect.from_world_axes(builder, {found.begin() + first, found.begin() + first + 3});
+    return node.has("rotation") ? transformed(builder, rotation, own) : own;
+  };
+  const Values& before = fields.at(ParticleField::Position);
+  Values position =
+      builder.each(Op::MulAdd, {turned(0), scale, builder.each(Op::Add, {before, center})});
+  Values direction = turned(3);
+
+  if (const Node& declared = effect.document.shapes[shape]; declared.has("mesh")) {
+    effect.diagnostics.attempt(declared.context("mesh"), [&] {
+      const Values stand_in = builder.emit(
+          Op::InitMesh, join({{immediate(add_birth_mesh(effect, declared.text("mesh")))},
+                              center,
+                              scale,
+                              rotation,
+                              {key, salt},
+                              before}));
+      position = builder.each(Op::Select,
+                              {{found.back()}, position, {stand_in.begin(), stand_in.begin() + 3}});
+      direction = builder.each(Op::Select,
+                               {{found.back()}, direction, {stand_in.begin() + 3, stand_in.end()}});
+    });
+  }
+  const auto assign = [&](Values& target, const Values& value) {
+    target = where_it_acts(environment, node, value, target);
+  };
+  assign(fields.at(ParticleField::Position), position);
+  assign(fields.at(ParticleField::Direction), direction);
+  assign(environment.surface_velocity,
+         builder.each(Op::MulAdd, {turned(6), scale, environment.surface_velocity}));
+}
+
+}  // namespace mote::compiler

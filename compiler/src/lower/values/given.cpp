@@ -1,0 +1,90 @@
+#include "compiler/src/lower/values/given.hpp"
+
+#include <fmt/format.h>
+
+#include "compiler/src/input/names.hpp"
+#include "vm/src/program/firing.hpp"
+#include "vm/src/program/given.hpp"
+
+namespace mote::compiler {
+namespace {
+
+// Adds it after the others if it is new, and returns its first float.
+std::uint32_t given_param(Lowering& effect, const std::string& name, vm::Param layout,
+                          Location location) {
+  std::vector<ParamIr>& params = effect.module.params;
+  if (const auto known = std::ranges::find(params, name, &ParamIr::name); known != params.end())
+    return known->layout.first;
+  layout.first = params.empty() ? 0 : params.back().layout.first + params.back().layout.width;
+  if (layout.first + layout.width > vm::kMaxParamFloats) {
+    throw LimitError(
+        location,
+        fmt::format(
+            "an effect's Params hold at most {} floats, of which `quality` and `since` take some",
+            vm::kMaxParamFloats));
+  }
+  params.push_back({name, layout});
+  return layout.first;
+}
+
+Value seconds_since(Lowering& effect, Builder& builder, const std::string& param, Value before) {
+  const std::uint32_t first = given_param(
+      effect, param, {.width = 2, .min = {-kInfinity, -kInfinity}, .max = {kInfinity, kInfinity}},
+      builder.location);
+  return builder(Op::Since, step_value(vm::StepValue::Time), step_value(vm::StepValue::TimeLow),
+                 in_bank(Bank::Param, first), in_bank(Bank::Param, first, 1), before);
+}
+
+void list_names(std::vector<std::string>& names, const std::vector<Node>& nodes, std::size_t most) {
+  for (const Node& node : nodes) {
+    if (names.size() == most)
+      throw SourceError(node.location,
+                        fmt::format("an effect has at most {} {}s", most, node.name));
+    names.push_back(node.word("name"));
+  }
+}
+
+}  // namespace
+
+void list_signals(Lowering& effect) {
+  if (!effect.document.triggers.empty()) effect.module.triggers.emplace_back(vm::kStopTrigger);
+  list_names(effect.module.triggers, effect.document.triggers, vm::kMaxTriggers);
+  list_names(effect.module.shapes, effect.document.shapes, vm::kMaxShapes);
+}
+
+std::size_t find_trigger(Lowering& effect, std::string_view name, Location location) {
+  std::vector<std::string>& triggers = effect.module.triggers;
+  if (same_name(name, vm::kStopTrigger)) {
+    if (triggers.empty()) triggers.emplace_back(vm::kStopTrigger);
+    return vm::Firing::kStop;
+  }
+  if (const auto found = std::ranges::find(triggers, name); found != triggers.end())
+    return static_cast<std::size_t>(found - triggers.begin());
+  const std::string hint = did_you_mean(name, {triggers.begin(), triggers.end()});
+  throw SourceError(location, fmt::format("there is no Trigger named '{}'{}", name,
+                                          hint.empty() ? "; declare it beside the Params" : hint));
+}
+
+Value lower_quality(Lowering& effect, Location location) {
+  constexpr float kBest = vm::kMaxQuality;
+  return in_bank(Bank::Param, given_param(effect, std::string(vm::kQualityParam),
+                                          {.value = {kBest}, .max = {kBest}}, location));
+}
+
+Value lower_since(Lowering& effect, Builder& builder, std::size_t trigger, Value before,
+                  std::optional<Value> age) {
+  const Value since = seconds_since(
+      effect, builder, std::string(vm::kFiredParam) + effect.module.triggers[trigger], before);
+  if (trigger != vm::Firing::kStop) return since;
+  // An instance that has started again is not stopped, but for the particles from before that.
+  const Value started = seconds_since(effect, builder, std::string(vm::kStartParam), before);
+  Value is_new = builder(Op::Less, started, constant(kInfinity));
+  if (age) {
+    const Value oldest =
+        builder(Op::MulAdd, started, constant(1.02F), constant(1e-4F));  // an age drifts
+    is_new = builder(Op::Min, is_new, builder(Op::Less, *age, oldest));
+  }
+  return builder(Op::Select, is_new, constant(kInfinity), since);
+}
+
+}  // namespace mote::compiler
