@@ -74,6 +74,9 @@ class Decoder:
             self.take("ff")
         uniforms, counters, _inherited, _registers = self.take("HHHH")
         channels = self.list("H", lambda: self.strings[self.take("H")])
+        if self.version >= 2:
+            self.take("B")
+            self.list("B", lambda: self.take("HBB"))
         self.emitters.append((uniforms, counters, channels))
         return [name for _ in range(5) for name in self.stream()]
 
@@ -99,6 +102,8 @@ class Decoder:
         self.list("H", lambda: self.list("I", lambda: self.take("f")))
         looks = self.list("H", self.look)
         self.attach_points = len(self.list("B", lambda: self.take("H3f")))
+        for _ in range(3 if self.version >= 2 else 0):
+            self.list("H", lambda: self.take("H"))
         instructions = sum(self.list("H", self.emitter), [])
         self.identity = zlib.crc32(self.data[16:self.at])
         self.packed = []
@@ -133,13 +138,15 @@ class SnapshotDecoder(Decoder):
 
     def instance(self):
         effect = self.effects[self.take("7I7d3d2f3d5fi5f2H2BQ14B")[2]]
-        packed = self.version >= 2 and self.take("3Bf2BH")[6]
+        packed = self.version >= 2 and self.take("3Bf2BIH")[7]
         self.take("I")
         for _ in range(1 + effect.attach_points):
             self.take(f"{2 * self.TRANSFORM}dB{27 + 6 * effect.attach_points}f")
         self.take(f"{2 * effect.param_floats}f")
         for _ in self.items():
             self.take("II3d")
+        for _ in self.items() if self.version >= 2 else ():
+            self.take(f"{self.take('3BH')[3]}sI")
         for uniforms, counters, channels in effect.emitters:
             self.take(f"{0 if packed else 1}IQ{counters * 'd3I'}{uniforms}f{int(self.version >= 2)}B")
             self.cohort(channels)
@@ -147,19 +154,35 @@ class SnapshotDecoder(Decoder):
                 self.take("I")
                 self.cohort(channels)
 
+    def name(self):
+        self.take(f"{self.take('H')}s")
+
+    def layout(self, effect):
+        self.take("B")
+        assert sum(self.list("H", lambda: self.name() or self.take("B"))) == effect.param_floats
+        assert len(self.list("H", self.name)) == effect.attach_points
+        self.list("H", self.name)
+        self.list("H", self.name)
+        for uniforms, counters, channels in effect.emitters:
+            assert self.take("HH3B")[:3] == (counters, uniforms, len(channels))
+
     def snapshot(self):
         """Returns the live particles by its counts, and those that it holds."""
         magic, self.version, size, _checksum = self.take("4sIQQ")
         assert (magic, size) == (b"MSNP", len(self.data))
-        self.take("Q" if self.version == 1 else "9Q5dQ")
-        self.take("Q3dd3QdI11Q" + ("QIQ" if self.version >= 2 else ""))
+        self.take("Q" if self.version == 1 else "9Q5d2Q")
+        self.take("Q3dd3QdI11Q" + ("QI2QdI" if self.version >= 2 else ""))
         for _ in self.items():
             slot, checksum = self.take("II")
             self.effects[slot] = self.known[checksum]
             if self.version >= 2:
-                _playing, emitters, name_bytes = self.take("BHH")
+                playing, emitters, name_bytes = self.take("BHH")
                 assert emitters == len(self.effects[slot].emitters)
                 self.take(f"{name_bytes}s")
+                end = self.take("I") + self.at
+                if playing:
+                    self.layout(self.effects[slot])
+                assert self.at == end
             for _ in self.effects[slot].emitters:
                 born, died, *_ = self.take("11Q")
                 self.counted += born - died
@@ -167,6 +190,9 @@ class SnapshotDecoder(Decoder):
         self.list("I", lambda: self.take(f"IB3ffI{2 * self.TRANSFORM}Q"))
         for _ in self.items():
             self.take("6d")
+        if self.version >= 2:
+            self.take("3f")
+            self.list("H", lambda: self.take(f"I{self.TRANSFORM}14fd"))
         self.take("II")
         for _ in self.items():
             self.take("II")

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/src/step/admission.hpp"
+#include "runtime/src/storage/tint.hpp"
 
 namespace mote {
 
@@ -14,7 +15,7 @@ auto with_room(WorldState& world, const Instance& instance, std::uint64_t slabs,
   return attempt();
 }
 
-Status check_tint(const glm::vec4& tint);
+// Checks it, and gives it to the instance.
 Status give_tint(WorldState& world, Instance& instance, const glm::vec4& tint);
 
 }  // namespace mote

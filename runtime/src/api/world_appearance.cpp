@@ -19,15 +19,6 @@ Tinting* tinting_for(WorldState& world, Instance& instance) {
 
 }  // namespace
 
-Status check_tint(const glm::vec4& tint) {
-  constexpr float kBrightest = 65504;  // that a record holds
-  for (const float channel : {tint.r, tint.g, tint.b}) {
-    if (!(channel >= 0 && channel <= kBrightest))
-      return invalid("a tint's red, green and blue must be from 0 to 65,504");
-  }
-  return tint.a >= 0 && tint.a <= 1 ? Status() : invalid("a tint's opacity must be from 0 to 1");
-}
-
 Status give_tint(WorldState& world, Instance& instance, const glm::vec4& tint) {
   if (const Status status = check_tint(tint); !status) return status;
   if (tint == glm::vec4(1) && find_tinting(world.storage.pools, instance) == nullptr) return {};

@@ -37,25 +37,27 @@ struct Setting {
   const char* if_it_differs;
 };
 
-inline std::array<Setting, 15> settings_of(const WorldSettings& s) {
+inline std::array<Setting, 16> settings_of(const WorldSettings& s) {
   const auto bits = [](double number) { return std::bit_cast<std::uint64_t>(number); };
-  return {{{s.memory_limit, "the snapshot is of a world with another memory_limit"},
-           {s.birth_log_bytes, "the snapshot is of a world with another birth_log_bytes"},
-           {s.seed, "the snapshot is of a world with another seed"},
-           {s.max_particles, "the snapshot is of a world with another max_particles"},
-           {s.max_colliders, "the snapshot is of a world with another max_colliders"},
-           {s.max_events, "the snapshot is of a world with another max_events"},
-           {s.sleep.out_of_view, "the snapshot is of a world with another sleep.out_of_view"},
-           {s.axes.up == UpAxis::Z, "the snapshot is of a world with another axes.up"},
-           {s.axes.handedness == Handedness::Left,
-            "the snapshot is of a world with another axes.handedness"},
-           {bits(s.axes.units_per_meter),
-            "the snapshot is of a world with another axes.units_per_meter"},
-           {bits(s.tick), "the snapshot is of a world with another tick"},
-           {bits(s.longest_step), "the snapshot is of a world with another longest_step"},
-           {bits(s.longest_update), "the snapshot is of a world with another longest_update"},
-           {bits(s.sleep.beyond), "the snapshot is of a world with another sleep.beyond"},
-           {s.catch_up_budget, "the snapshot is of a world with another catch_up_budget"}}};
+  return {
+      {{s.memory_limit, "the snapshot is of a world with another memory_limit"},
+       {s.birth_log_bytes, "the snapshot is of a world with another birth_log_bytes"},
+       {s.seed, "the snapshot is of a world with another seed"},
+       {s.max_particles, "the snapshot is of a world with another max_particles"},
+       {s.max_colliders, "the snapshot is of a world with another max_colliders"},
+       {s.max_events, "the snapshot is of a world with another max_events"},
+       {s.sleep.out_of_view, "the snapshot is of a world with another sleep.out_of_view"},
+       {static_cast<std::uint64_t>(s.axes.up), "the snapshot is of a world with another axes.up"},
+       {s.axes.handedness == Handedness::Left,
+        "the snapshot is of a world with another axes.handedness"},
+       {bits(s.axes.units_per_meter),
+        "the snapshot is of a world with another axes.units_per_meter"},
+       {bits(s.tick), "the snapshot is of a world with another tick"},
+       {bits(s.longest_step), "the snapshot is of a world with another longest_step"},
+       {bits(s.longest_update), "the snapshot is of a world with another longest_update"},
+       {bits(s.sleep.beyond), "the snapshot is of a world with another sleep.beyond"},
+       {s.catch_up_budget, "the snapshot is of a world with another catch_up_budget"},
+       {s.flat, "the snapshot is of a world with another setting of flat"}}};
 }
 
 // Version 1 has this in their place. A size that was not stated had a fixed default.
@@ -65,7 +67,7 @@ inline std::uint64_t settings_fingerprint(WorldSettings settings) {
   if (settings.max_events == 0) settings.max_events = 1024;
   const auto all = settings_of(settings);
   Fingerprint sum;
-  for (const Setting& setting : std::span(all).first(all.size() - 1)) sum.add(setting.bits);
+  for (const Setting& setting : std::span(all).first(all.size() - 2)) sum.add(setting.bits);
   return sum.value();
 }
 
@@ -77,6 +79,8 @@ struct Progress {
   WorldStats stats;
   ParticleCounts unloaded;
   std::uint64_t catch_up_left = kNoLimit;
+  double elapsed = 0;
+  std::uint32_t quality = kBestQuality;
 };
 
 template <class Archive, glm::length_t Width, class T>
@@ -113,7 +117,8 @@ void fields(Archive& archive, Progress& progress) {
   archive(progress.origin, progress.pending, progress.plays, stats.plays_refused,
           stats.hits_dropped, stats.time_dropped, stats.asleep, progress.unloaded);
   if (archive.version() >= 2)
-    archive(progress.catch_up_left, stats.catching_up, stats.finished_dropped);
+    archive(progress.catch_up_left, stats.catching_up, stats.finished_dropped, stats.events_dropped,
+            progress.elapsed, progress.quality);
 }
 
 template <class Archive>
@@ -126,6 +131,13 @@ void fields(Archive& archive, Colliders::Slot& slot) {
   vm::Solid& shape = slot.shape;
   archive(slot.generation, shape.plane, shape.half, shape.rounding, shape.tag, slot.at,
           slot.destination);
+}
+
+template <class Archive>
+void fields(Archive& archive, Winds::Slot& slot) {
+  ForceVolume& volume = slot.volume;
+  archive(slot.generation, volume.transform, volume.radius, volume.size, volume.falloff,
+          volume.push, volume.outward, volume.swirl, volume.wind, volume.duration, slot.left);
 }
 
 template <class Archive>
@@ -149,7 +161,8 @@ void fields(Archive& archive, Instance& instance) {
           states_looping, states_prewarm);
   auto behind = static_cast<std::uint8_t>(i.behind);
   if (archive.version() >= 2)
-    archive(i.quiet, behind, i.replays_rounds, i.travelled_for, i.space.mirrored, states_mirrored);
+    archive(i.quiet, behind, i.replays_rounds, i.travelled_for, i.space.mirrored, states_mirrored,
+            i.layers);
   if constexpr (Archive::kReads) {
     i.states = {states_looping, states_prewarm, states_velocity, stated_radius > 0,
                 states_mirrored};

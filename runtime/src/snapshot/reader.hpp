@@ -40,12 +40,19 @@ class Reader {
     return std::exchange(bytes_, bytes_.subspan(count)).first(count);
   }
 
+  // It borrows from the snapshot.
+  std::string_view name() {
+    const std::span<const std::byte> letters = take(next<std::uint16_t>());
+    return {reinterpret_cast<const char*>(letters.data()), letters.size()};
+  }
+
   bool require(bool condition, const char* cause, ErrorCode code = ErrorCode::BadSnapshot) {
     if (!condition && status_) status_ = Error{code, cause};
     return static_cast<bool>(status_);
   }
 
   [[nodiscard]] Status status() const { return status_; }
+  [[nodiscard]] std::size_t bytes_left() const { return bytes_.size(); }
   [[nodiscard]] bool at_end() const { return bytes_.empty(); }
 
  private:

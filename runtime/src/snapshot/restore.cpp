@@ -1,9 +1,9 @@
-// Reads a snapshot twice: a rehearsal that checks everything and changes nothing, and then in
-// earnest.
+// Puts a world back exactly as it was, with every block in its slab.
 #include <algorithm>
-#include <cmath>
 #include <new>
 
+#include "runtime/src/snapshot/checks.hpp"
+#include "runtime/src/snapshot/parts.hpp"
 #include "runtime/src/snapshot/saved_effects.hpp"
 #include "runtime/src/storage/cohorts.hpp"
 #include "vm/src/base/float_mode.hpp"
@@ -11,35 +11,8 @@
 namespace mote {
 namespace {
 
-constexpr double kLatestTime = 1e12;  // seconds
-
-// Calls take no position beyond 1e18, but units, shifts of the origin and attach points can carry
-// one much further, and a world must be able to restore whatever it saves.
-bool is_reachable(const glm::dvec3& point) {
-  return std::abs(point.x) + std::abs(point.y) + std::abs(point.z) < 1e100;
-}
-
-// A rotation of another length would stretch attach points without bound.
-bool is_reachable(const Transform& transform) {
-  return is_reachable(transform.position) &&
-         std::abs(glm::dot(transform.rotation, transform.rotation) - 1) < 0.01F;
-}
-
-bool is_time(double seconds) { return seconds >= 0 && seconds <= kLatestTime; }
-
-bool is_behind(double time, const Instance& instance) {
-  return is_time(time) && time <= instance.now;
-}
-
-bool is_sound(const Instance& i) {
-  return is_time(i.now) && is_time(i.clock) && is_time(i.stepped_to) &&
-         is_behind(i.source_time, i) && i.stop_time >= 0 && is_time(i.next_doze) &&
-         is_time(i.gathered_at) && is_scale(i.space.scale) && is_scale(i.next_scale) &&
-         is_time_scale(i.time_scale) && i.prewarm >= 0 && i.prewarm <= vm::kMaxPrewarm &&
-         i.view_distance >= 0 && i.behind <= Behind::Rewound &&
-         (i.behind == Behind::No || i.asleep) && i.travelled_for >= 0 && is_time(i.travelled_for) &&
-         is_reachable(i.space.anchor) && is_reachable(i.start);
-}
+using snapshot::is_behind;
+using snapshot::is_time;
 
 class Restorer {
  public:
@@ -51,10 +24,12 @@ class Restorer {
     match_settings();
     match(in_.next<std::uint64_t>() == world_.scenery.rooms.fingerprint(),
           "the snapshot is of a world with other rooms");
-    restore_progress();
-    restore_effects();
-    restore_views();
-    restore_colliders();
+    snapshot::read_progress(in_, world_, world_.settings.tick, in_earnest_);
+    snapshot::read_effects(in_, world_, in_earnest_);
+    snapshot::read_views(in_, world_, in_earnest_);
+    if (const char* misfit = snapshot::read_colliders(in_, world_, in_earnest_))
+      match(false, misfit);
+    snapshot::read_air(in_, world_, in_earnest_);
     restore_instances();
     while (in_.version() >= 2 && in_.more()) restore_shared_page();
     if (in_earnest_) pools_.end_restore();
@@ -107,82 +82,6 @@ class Restorer {
     return *new (in_earnest_ ? pools_.get<T>(block) : rehearsal) T(contents);
   }
 
-  void restore_progress() {
-    const auto progress = in_.next<snapshot::Progress>();
-    in_.require(is_reachable(progress.origin) && progress.pending >= 0 &&
-                    progress.pending <= world_.settings.tick,
-                "the snapshot's origin or time is out of range");
-    if (!in_earnest_) return;
-    world_.scenery.coordinates.origin = progress.origin;
-    world_.pending = progress.pending;
-    storage_.plays = progress.plays;
-    world_.reports.stats = progress.stats;
-    storage_.effects.unloaded_counts() = progress.unloaded;
-    world_.catch_up_left = std::min(progress.catch_up_left, world_.settings.catch_up_budget);
-    world_.has_paused = true;
-    world_.reports.finished.clear();
-    world_.reports.hits.clear();
-    world_.afterimages.clear();
-    storage_.live = 0;
-    for (std::size_t room = 0; room < world_.scenery.rooms.count(); ++room)
-      world_.scenery.rooms.live(static_cast<RoomId>(room)) = 0;
-  }
-
-  // Effects that have been loaded since stay loaded.
-  void restore_effects() {
-    storage_.effects.for_each([&](Effect& effect) {
-      if (!in_earnest_) return;
-      std::ranges::fill(effect.counts, ParticleCounts());
-      effect.playing = 0;
-      for (EmitterPlan& plan : effect.plans) plan.crowd.clear();
-    });
-    snapshot::read_effects(in_, world_, in_earnest_);
-  }
-
-  void restore_views() {
-    Views views;
-    in_(views.count, views.revision, views.seen.words);
-    if (!in_.require(views.count <= views.stated.size(), "the snapshot has too many views")) return;
-    for (StatedView& view : std::span(views.stated).first(views.count)) {
-      in_(view);
-      in_.require(is_reachable(view.position), "a view in the snapshot is not finite");
-    }
-    if (in_earnest_) world_.scenery.views = views;
-  }
-
-  void restore_colliders() {
-    constexpr const char* kOtherMeshes =
-        "the snapshot needs the same meshes, added in the same order";
-    Colliders& colliders = world_.scenery.colliders;
-    const auto count = in_.next<std::uint32_t>();
-    if (!in_.require(count <= colliders.limit(), "the snapshot has too many colliders")) return;
-    const std::span<const Colliders::Slot> present = colliders.slots();
-    match(std::ranges::none_of(present.subspan(std::min<std::size_t>(count, present.size())),
-                               &Colliders::Slot::mesh),
-          kOtherMeshes);
-    if (in_earnest_) {
-      colliders.resize(count);
-      colliders.end_step();
-    }
-    for (std::uint32_t index = 0; index < count && in_.status(); ++index) {
-      auto slot = in_.next<Colliders::Slot>();
-      slot.mesh = index < present.size() ? present[index].mesh : nullptr;
-      match(in_.next<std::uint64_t>() == (slot.mesh != nullptr ? slot.mesh->fingerprint : 0),
-            kOtherMeshes);
-      in_.require(is_reachable(slot.at) && is_reachable(slot.destination) &&
-                      (slot.mesh == nullptr || slot.in_use()),
-                  "a collider in the snapshot is out of range");
-      if (in_earnest_) colliders.slots()[index] = slot;
-    }
-    // In the rehearsal, once the count is known to be true.
-    in_.require(!in_.status() || colliders.make_room(count),
-                "the allocator refused the snapshot's memory", ErrorCode::OutOfMemory);
-    while (in_.more()) {
-      const auto box = in_.next<vm::Box>();
-      if (in_earnest_) colliders.disturb(box);
-    }
-  }
-
   // Each handle's slot must be named exactly once. The ranking's memory is idle, and marks each
   // with its effect's index.
   static constexpr std::uint32_t kFreeSlot = 0xFFFFFFFE;
@@ -226,15 +125,12 @@ class Restorer {
     header.effect = effect_index(header.effect);
     take_slot(header.id, header.effect);
     Effect* effect = storage_.effects.in_slot(header.effect);
-    if (!in_.require(
-            effect != nullptr && is_sound(header) && world_.scenery.rooms.has({header.room}),
-            "an instance in the snapshot is out of range"))
+    if (!in_.require(effect != nullptr && snapshot::is_sound(header) &&
+                         world_.scenery.rooms.has({header.room}),
+                     "an instance in the snapshot is out of range"))
       return;
     const vm::Program& program = effect->program;
-    header.emitter_count = static_cast<std::uint16_t>(program.emitters.size());
-    header.param_floats = static_cast<std::uint16_t>(program.param_floats);
-    header.pose_count = static_cast<std::uint8_t>(1 + program.attach_points.size());
-    header.space.z_up = program.z_up;
+    snapshot::fit_to_program(header, program);
     const std::uint32_t packed_bytes = in_.version() >= 2 ? in_.next<std::uint16_t>() : 0;
     header.packed = packed_bytes != 0;
     if (!in_.require(!header.packed || packed_bytes == effect->packed_bytes,
@@ -243,15 +139,14 @@ class Restorer {
     const vm::Block block = header.packed ? claim(packed_bytes) : claim(instance_grade(program));
     Instance& instance = place(block, &instance_rehearsal_, header);
     snapshot::instance_data(in_, instance);
-    for (const Pose& pose : instance.poses())
-      in_.require(is_reachable(pose.at) && is_reachable(pose.destination),
-                  "an instance in the snapshot is not finite");
+    in_.require(snapshot::has_sound_poses(instance), "an instance in the snapshot is not finite");
     if (in_earnest_) {
       storage_.instances.append(block);
       ++effect->playing;
     }
 
     restore_world_points(instance, program);
+    restore_parcels(instance, program);
     for (std::uint16_t index = 0; index < instance.emitter_count; ++index)
       restore_emitter(*effect, instance,
                       {.instance = block, .index = static_cast<std::uint8_t>(index)});
@@ -262,10 +157,20 @@ class Restorer {
     for (vm::Block* link = &instance.world_points; in_.more();) {
       const vm::Block block = *link = claim(vm::Grade::Tiny);
       WorldPoint& point = place(block, &rehearsed, in_.next<WorldPoint>());
-      in_.require(point.param < program.params.size() && program.params[point.param].width == 3 &&
-                      is_reachable(point.position),
+      in_.require(snapshot::is_sound(point, program),
                   "a point in the snapshot is not one of its effect's");
       link = &point.next;
+    }
+  }
+
+  void restore_parcels(Instance& instance, const vm::Program& program) {
+    vm::Block* link = &instance.parcels;
+    for (snapshot::SavedParcel parcel; in_.version() >= 2 && in_.more();) {
+      parcel = snapshot::read_parcel(in_, program, instance, parcel);
+      const vm::Block block = claim(parcel.grade);
+      if (!in_earnest_) continue;
+      *link = block;
+      link = &parcel.copy_to(pools_, block).next;
     }
   }
 
@@ -373,10 +278,6 @@ class Restorer {
 
   static constexpr const char* kBadSharedPage = "a shared page in the snapshot is out of range";
 
-  struct alignas(vm::kCacheLine) AnyBlock {
-    std::array<std::byte, vm::kSlabBytes> bytes;
-  };
-
   WorldState& world_;
   Storage& storage_ = world_.storage;
   vm::Pools& pools_;
@@ -385,35 +286,16 @@ class Restorer {
   bool refused_tenants_ = false;
   std::uint32_t slots_ = 0;
   std::uint32_t slots_taken_ = 0;
-  AnyBlock instance_rehearsal_;
-  AnyBlock emitter_rehearsal_;
+  snapshot::AnyBlock instance_rehearsal_;
+  snapshot::AnyBlock emitter_rehearsal_;
 };
-
-// Returns the version.
-Result<std::uint32_t> check_header(const WorldState& world, std::span<const std::byte> bytes) {
-  const auto bad = [](const char* cause) { return Error{ErrorCode::BadSnapshot, cause}; };
-  snapshot::Header header;
-  if (bytes.size() < sizeof header) return bad("the snapshot is truncated inside its header");
-  std::memcpy(static_cast<void*>(&header), bytes.data(), sizeof header);
-  if (header.magic != snapshot::kMagic || header.version == 0) return bad("not a Mote snapshot");
-  if (header.version > snapshot::kVersion)
-    return Error{ErrorCode::NewerVersion, "the snapshot is from a newer version of Mote"};
-  if (bytes.size() < header.bytes)
-    return bad("the snapshot is truncated: its header gives a greater size");
-  if (bytes.size() > header.bytes)
-    return bad(
-        "the snapshot is longer than its header says; give just the bytes that `save` wrote");
-  if (header.checksum != snapshot::checksum(world, bytes.subspan(sizeof header)))
-    return bad("the snapshot is damaged: its checksum does not match");
-  return header.version;
-}
 
 }  // namespace
 
 Status World::restore(std::span<const std::byte> snapshot) {
   if (state_ == nullptr) return status_;
   const vm::IeeeMode mode;
-  const Result<std::uint32_t> version = check_header(*state_, snapshot);
+  const Result<std::uint32_t> version = snapshot::check_header(*state_, snapshot);
   Status status = version.error();
   state_->scratch.forget_ranking();
   for (const bool in_earnest : {false, true}) {

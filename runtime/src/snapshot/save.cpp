@@ -22,10 +22,11 @@ class Saver {
     (*this)(world_.scenery.rooms.fingerprint());
     (*this)(snapshot::Progress{world_.scenery.coordinates.origin, world_.pending, storage_.plays,
                                world_.reports.stats, storage_.effects.unloaded_counts(),
-                               world_.catch_up_left});
+                               world_.catch_up_left, world_.elapsed, storage_.quality});
     save_effects();
     save_views();
     save_colliders();
+    save_air();
     const Instances& instances = storage_.instances;
     (*this)(pools_.slabs_spanned(), static_cast<std::uint32_t>(instances.slots().size()));
     for (std::uint32_t slot = instances.first_free_slot(); slot != Instances::kNoSlot;
@@ -65,15 +66,43 @@ class Saver {
     }
   }
 
+  void put_name(std::string_view name) {
+    (*this)(static_cast<std::uint16_t>(name.size()));
+    put_bytes(name.data(), name.size());
+  }
+
+  // All that is needed to read its instances once the effect itself has changed.
+  void save_layout(const vm::Program& program) {
+    (*this)(bool{program.z_up}, static_cast<std::uint16_t>(program.all_params.size()));
+    for (const vm::Param& param : program.all_params) {
+      put_name(param.name);
+      (*this)(static_cast<std::uint8_t>(param.width));
+    }
+    (*this)(static_cast<std::uint16_t>(program.attach_points.size()));
+    for (const vm::AttachPoint& point : program.attach_points) put_name(point.name);
+    for (const std::span<const std::string_view> names : {program.triggers, program.shapes}) {
+      (*this)(static_cast<std::uint16_t>(names.size()));
+      for (const std::string_view name : names) put_name(name);
+    }
+    for (const vm::Emitter& code : program.emitters) {
+      (*this)(static_cast<std::uint16_t>(code.counters), static_cast<std::uint16_t>(code.uniforms),
+              static_cast<std::uint8_t>(code.channels.size()),
+              static_cast<std::uint8_t>(code.saved_channels),
+              static_cast<std::uint8_t>(code.receives ? code.inherited : 0));
+    }
+  }
+
   void save_effects() {
     for (std::uint32_t index = 0; index < storage_.effects.slot_count(); ++index) {
       Effect* effect = storage_.effects.in_slot(index);
       if (effect == nullptr) continue;
-      const std::string_view name = effect->program.name.substr(0, 0xFFFF);
       (*this)(true, index, effect->program.checksum, effect->playing != 0,
-              static_cast<std::uint16_t>(effect->plans.size()),
-              static_cast<std::uint16_t>(name.size()));
-      put_bytes(name.data(), name.size());
+              static_cast<std::uint16_t>(effect->plans.size()));
+      put_name(effect->program.name);
+      Saver layout(world_, {});
+      if (effect->playing != 0) layout.save_layout(effect->program);
+      (*this)(static_cast<std::uint32_t>(layout.used_ - snapshot::kHeaderBytes));
+      if (effect->playing != 0) save_layout(effect->program);
       for (std::size_t emitter = 0; emitter < effect->plans.size(); ++emitter)
         (*this)(effect->total(emitter));
     }
@@ -95,6 +124,12 @@ class Saver {
     (*this)(false);
   }
 
+  void save_air() {
+    const Winds& winds = world_.scenery.winds;
+    (*this)(glm::vec3(winds.air().wind), static_cast<std::uint16_t>(winds.slots().size()));
+    for (Winds::Slot slot : winds.slots()) (*this)(slot);
+  }
+
   void save_instance(Instance& instance) {
     const Effect& effect = storage_.effect_of(instance);
     (*this)(true, instance, static_cast<std::uint16_t>(instance.packed ? effect.packed_bytes : 0),
@@ -105,6 +140,14 @@ class Saver {
       (*this)(true, vm::Pools::slab_of(point), *pools_.get<WorldPoint>(point));
     }
     (*this)(false);
+    for_each_parcel(pools_, instance.parcels, [&](Parcel& parcel, vm::Block block) {
+      (*this)(true, static_cast<std::uint8_t>(parcel.kind), parcel.index,
+              static_cast<std::uint8_t>(vm::grade_for(pools_.bytes_of(block))), parcel.bytes);
+      put_bytes(parcel.items<std::byte>().data(), parcel.bytes);
+      (*this)(vm::Pools::slab_of(block));
+    });
+    (*this)(false);
+
     for (const vm::Block block : instance.emitters()) {
       EmitterState& emitter = storage_.emitter(block);
       const vm::Emitter& code = effect.program.emitters[emitter.index];

@@ -11,6 +11,7 @@ struct SavedEffect {
   bool playing = true;
   std::uint16_t emitters = 0;
   std::string_view name;
+  std::span<const std::byte> layout;
 };
 
 // The first loaded effect that passes `test`.
@@ -31,8 +32,8 @@ void walk(Reader& in, const Effects& effects, Visit visit, Count count) {
     in(saved.slot, saved.checksum);
     if (in.version() >= 2) {
       in(saved.playing, saved.emitters);
-      const std::span<const std::byte> name = in.take(in.next<std::uint16_t>());
-      saved.name = {reinterpret_cast<const char*>(name.data()), name.size()};
+      saved.name = in.name();
+      saved.layout = in.take(in.next<std::uint32_t>());
     } else {
       // Only the effect itself tells how long its record is.
       const auto same = find_index(
@@ -75,6 +76,18 @@ void match(const Reader& list, const Effects& effects) {
   }
 }
 
+// One of its name that no other has taken. Of several, only that in its own slot will do.
+std::optional<std::uint32_t> find_successor(const Effects& effects, const SavedEffect& saved) {
+  const auto fits = [&](const Effect& each) {
+    return !each.saved_slot && each.program.name == saved.name;
+  };
+  if (const Effect* same = effects.in_slot(saved.slot); same != nullptr && fits(*same))
+    return saved.slot;
+  std::size_t count = 0;
+  effects.for_each([&](const Effect& each) { count += fits(each) ? 1 : 0; });
+  return count == 1 ? find_index(effects, fits) : std::nullopt;
+}
+
 const char* say_missing(WorldState& world, std::string_view name) {
   const bool has_namesake = find_index(world.storage.effects, [&](const Effect& each) {
                               return !each.saved_slot && each.program.name == name;
@@ -113,6 +126,68 @@ void read_effects(Reader& in, WorldState& world, bool in_earnest) {
            add_counts(index ? effects.at(*index).counts[emitter] : effects.unloaded_counts(),
                       counts);
        });
+}
+
+std::span<ResumingEffect> match_for_resume(Reader& in, const Effects& effects, bool interpolated,
+                                           vm::Region& memory) {
+  const auto skip = [](const SavedEffect&, std::size_t, const ParticleCounts&) {};
+  match(in, effects);
+  std::size_t playing = 0;
+  Reader counting = in;
+  walk(
+      counting, effects, [&](const SavedEffect& saved) { playing += saved.playing ? 1 : 0; }, skip);
+  const std::span<ResumingEffect> all = memory.make<ResumingEffect>(playing);
+  std::size_t found = 0;
+  const auto take = [&](const SavedEffect& saved) {
+    if (!saved.playing || found == all.size() || !in.status()) return;
+    ResumingEffect& effect = all[found++];
+    effect = {.slot = saved.slot, .loaded = loaded_index(effects, saved.slot), .name = saved.name};
+    effect.unchanged = effect.loaded.has_value();
+    if (in.version() == 1) {
+      if (!in.require(effect.unchanged, "the snapshot lists an effect twice") || !effect.loaded)
+        return;
+      effect.name = effects.at(*effect.loaded).program.name;
+      effect.layout = layout_of(effects.at(*effect.loaded).program, interpolated, memory);
+      return;
+    }
+    Reader layout(saved.layout, in.version());
+    effect.layout = read_layout(layout, saved.emitters, memory);
+    in.require(memory.failed() || (layout.status() && layout.at_end()),
+               "an effect in the snapshot is out of range");
+    if (effect.loaded && in.status() && !memory.failed())
+      in.require(describes(effect.layout, effects.at(*effect.loaded).program),
+                 "an effect in the snapshot contradicts its checksum");
+  };
+  walk(in, effects, take, skip);
+  in.require(!memory.failed(), "the allocator refused the snapshot's memory",
+             ErrorCode::OutOfMemory);
+  for (const bool in_place : {true, false}) {
+    for (ResumingEffect& effect : all.first(in.status() ? found : 0)) {
+      const auto index = effect.loaded
+                             ? std::nullopt
+                             : find_successor(effects, {.slot = effect.slot, .name = effect.name});
+      if (!index || (in_place && *index != effect.slot)) continue;
+      effect.loaded = index;
+      effects.at(*index).saved_slot = effect.slot;
+    }
+  }
+  return all.first(found);
+}
+
+void resume_counts(Reader& in, Effects& effects, bool in_earnest) {
+  Effect* unchanged = nullptr;
+  const auto look_up = [&](const SavedEffect& saved) {
+    unchanged = effects.in_slot(loaded_index(effects, saved.slot).value_or(effects.slot_count()));
+    if (unchanged != nullptr && (unchanged->program.checksum != saved.checksum ||
+                                 unchanged->plans.size() != saved.emitters))
+      unchanged = nullptr;
+  };
+  walk(in, effects, look_up, [&](const SavedEffect&, std::size_t emitter, ParticleCounts counts) {
+    counts.died = counts.born;
+    if (in_earnest)
+      add_counts(unchanged != nullptr ? unchanged->counts[emitter] : effects.unloaded_counts(),
+                 counts);
+  });
 }
 
 }  // namespace mote::snapshot

@@ -32,6 +32,7 @@ struct Reports {
   Events events;
   WorldStats stats;  // but for the parts that are worked out when they are asked for
   std::size_t waiting_to_finish = 0;  // instances for which this step has found `finished` full
+  vm::Region resume_report;           // of the latest
   Error last_play_error;
   Line mismatch{};  // the cause of the latest `restore` that has named an effect
   std::array<std::pair<const char*, const char*>, 128> refusals{};  // the calls and causes told

@@ -150,6 +150,9 @@ class Effects {
   [[nodiscard]] Effect* in_slot(std::uint32_t index) const {
     return index < slots_.size() ? slots_[index].effect : nullptr;
   }
+  [[nodiscard]] EffectId id_of(std::uint32_t index) const {
+    return {index, slots_[index].generation};
+  }
   ParticleCounts& unloaded_counts() { return unloaded_; }
 
   // Over every effect that has ever been loaded.

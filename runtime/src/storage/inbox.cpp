@@ -9,10 +9,6 @@
 namespace mote {
 namespace {
 
-std::size_t birth_bytes(const vm::Emitter& code) {
-  return sizeof(float) * std::max(code.inherited, 1U);
-}
-
 // That a block of so many bytes holds.
 std::size_t births_in(const vm::Emitter& code, std::size_t block_bytes) {
   return (block_bytes - sizeof(Parcel) - sizeof(BirthsHead)) / birth_bytes(code);

@@ -22,6 +22,10 @@ static_assert(sizeof(BirthsHead) == 32);
 
 inline BirthsHead& births_head(Parcel& parcel) { return parcel.items<BirthsHead>()[0]; }
 
+inline std::size_t birth_bytes(const vm::Emitter& code) {
+  return sizeof(float) * std::max(code.inherited, 1U);
+}
+
 // In the game's coordinates.
 struct GivenBirths {
   std::span<const Birth> births;

@@ -46,11 +46,14 @@ void Instances::append(vm::Block block) {
   ++count_;
 }
 
-void Instances::release_blocks(vm::Block block) {
-  for (vm::Block point = at(block)->world_points; point != vm::Block::None;) {
+void Instances::release_attachments(Instance& instance) {
+  for (vm::Block& point = instance.world_points; point != vm::Block::None;)
     pools_.release(std::exchange(point, pools_.get<WorldPoint>(point)->next));
-  }
-  Parcels(pools_, at(block)->parcels).clear();
+  Parcels(pools_, instance.parcels).clear();
+}
+
+void Instances::release_blocks(vm::Block block) {
+  release_attachments(*at(block));
   if (!at(block)->packed) {
     for (const vm::Block emitter : at(block)->emitters()) pools_.release(emitter);
   }

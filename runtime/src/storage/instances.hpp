@@ -44,6 +44,8 @@ class Instances {
   vm::Block make_blocks(const Effect& effect, std::uint32_t effect_index, std::uint32_t key,
                         bool in_crowd);
   void release_blocks(vm::Block block);
+  // Only its world points and parcels.
+  void release_attachments(Instance& instance);
   // Gives such blocks the handle and place of `instance`, and frees it as `destroy` would.
   void replace(Instance& instance, vm::Block block);
 

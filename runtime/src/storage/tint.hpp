@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "runtime/src/base/errors.hpp"
 #include "runtime/src/storage/parcels.hpp"
 
 namespace mote {
@@ -19,6 +20,15 @@ struct Tinting {
     return fade_left + lag < fade_length ? std::max(fade_left + lag, 0.0) / fade_length : 1;
   }
 };
+
+inline Status check_tint(const glm::vec4& tint) {
+  constexpr float kBrightest = 65504;  // that a record holds
+  for (const float channel : {tint.r, tint.g, tint.b}) {
+    if (!(channel >= 0 && channel <= kBrightest))
+      return invalid("a tint's red, green and blue must be from 0 to 65,504");
+  }
+  return tint.a >= 0 && tint.a <= 1 ? Status() : invalid("a tint's opacity must be from 0 to 1");
+}
 
 // Null if it has never had either.
 inline Tinting* find_tinting(const vm::Pools& pools, const Instance& instance) {

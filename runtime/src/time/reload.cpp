@@ -5,18 +5,13 @@
 #include <utility>
 
 #include "runtime/src/storage/cohorts.hpp"
+#include "runtime/src/storage/firings.hpp"
 #include "runtime/src/storage/poses.hpp"
 #include "runtime/src/time/rewind.hpp"
 #include "runtime/src/time/sleep.hpp"
 
 namespace mote {
 namespace {
-
-// An instance and its successor, with their programs.
-struct Version {
-  const vm::Program& program;
-  Instance& instance;
-};
 
 // What came from the old effect's own settings now comes from the new one's.
 void carry_settings(Version from, Version to) {
@@ -29,6 +24,7 @@ void carry_settings(Version from, Version to) {
   instance.quiet = 0;
   instance.space.z_up = made.space.z_up;
   instance.world_points = vm::Block::None;
+  instance.parcels = vm::Block::None;
   instance.params_set = 0;
   instance.placed = 0;
   instance.params_changed = instance.moving = true;
@@ -82,6 +78,43 @@ void carry_world_points(const vm::Pools& pools, Version from, Version to) {
   }
 }
 
+// Births are in the form that the old version inherits, and stay with it.
+void carry_parcels(vm::Pools& pools, Version from, Version to) {
+  for (vm::Block* link = &from.instance.parcels; *link != vm::Block::None;) {
+    Parcel& parcel = *pools.get<Parcel>(*link);
+    std::optional<std::uint32_t> index;
+    if (parcel.kind < ParcelKind::Births) index = parcel.index;
+    if (parcel.kind > ParcelKind::Births)
+      index = index_of(to.program.shapes, from.program.shapes[parcel.index]);
+    if (!index) {
+      link = &parcel.next;
+      continue;
+    }
+    parcel.index = static_cast<std::uint8_t>(*index);
+    Parcels(pools, to.instance.parcels)
+        .merge(std::exchange(*link, std::exchange(parcel.next, vm::Block::None)));
+  }
+}
+
+void carry_firings(vm::Pools& pools, Version from, Version to, double later) {
+  Instance& instance = to.instance;
+  const double now = instance.started ? instance.now : instance.prewarm;
+  keep_firings(pools, instance, [&](vm::Firing& firing) {
+    firing.time = std::clamp(firing.time + later, 0.0, now);
+    if (firing.trigger == vm::Firing::kStop || firing.trigger >= from.program.triggers.size())
+      return true;
+    const auto heir = index_of(to.program.triggers, from.program.triggers[firing.trigger]);
+    firing.trigger = heir.value_or(0);
+    return heir.has_value();
+  });
+  if (to.program.triggers.empty() || !reserve_firings(pools, instance)) return;
+  // A version that had no triggers has not noted its stop.
+  if (!from.program.triggers.empty() || instance.stop_time == kNever ||
+      !add_firing(pools, instance, to.program, vm::Firing::kStop))
+    return;
+  if (instance.started) firings_of(pools, instance).back().time = std::min(instance.stop_time, now);
+}
+
 // Returns a list, through `next`, of blocks for each instance of the effect, with its handle. If
 // the pools run out it frees them again.
 Result<vm::Block> make_successors(WorldState& world, std::uint32_t index, const Effect& fresh) {
@@ -105,17 +138,8 @@ Result<vm::Block> make_successors(WorldState& world, std::uint32_t index, const 
 void take_over(WorldState& world, const Effect& fresh, vm::Block block) {
   Instance& successor = *world.storage.instances.at(block);
   Instance& old = *world.storage.instances.find(successor.id);
-  const Version from = {world.storage.effect_of(old).program, old};
-  const Version to = {fresh.program, successor};
-  carry_settings(from, to);
-  carry_poses(from, to);
-  carry_params(from, to);
-  carry_world_points(world.storage.pools, from, to);
-  if (old.started) {
-    const double longer_prewarm = double{successor.prewarm} - old.prewarm;
-    successor.now += longer_prewarm;
-    successor.stop_time += longer_prewarm;
-  }
+  carry_over(world.storage.pools, {world.storage.effect_of(old).program, old},
+             {fresh.program, successor});
   world.storage.instances.replace(old, block);
 }
 
@@ -137,6 +161,37 @@ void back_away(Storage& storage, Instance& instance) {
 
 }  // namespace
 
+void carry_over(vm::Pools& pools, Version from, Version to) {
+  carry_settings(from, to);
+  carry_poses(from, to);
+  carry_params(from, to);
+  carry_world_points(pools, from, to);
+  const double longer_prewarm = double{to.instance.prewarm} - from.instance.prewarm;
+  if (from.instance.started) {
+    to.instance.now = std::max(to.instance.now + longer_prewarm, 0.0);
+    to.instance.stop_time = std::max(to.instance.stop_time + longer_prewarm, 0.0);
+  }
+  carry_parcels(pools, from, to);
+  carry_firings(pools, from, to, longer_prewarm);
+}
+
+void play_again(WorldState& world, std::uint32_t index) {
+  world.afterimages.forget_effect(index);
+  world.scratch.forget_ranking();
+  world.scratch.awake_count = 0;
+  std::uint32_t count = 0;
+  world.storage.for_each_instance([&](Instance& instance) {
+    if (instance.effect != index || !instance.started) return;
+    rewind(world, instance, instance.now);
+    back_away(world.storage, instance);
+    instance.ordinal = count;
+    world.scratch.awake[count++] = world.storage.instances.block_of(instance);
+  });
+  sort_by_urgency(world.storage, world.scratch.awake.first(count));
+  for (const vm::Block block : world.scratch.awake.first(count))
+    replay_now(world, *world.storage.instances.at(block));
+}
+
 Status reload_effect(WorldState& world, std::uint32_t index, Effect fresh) {
   // The particles go first, so that an effect that has filled the pools can still be put right.
   world.storage.for_each_instance([&](Instance& instance) {
@@ -156,20 +211,7 @@ Status reload_effect(WorldState& world, std::uint32_t index, Effect fresh) {
     world.storage.effects.replace(index, std::move(fresh));
   }
 
-  world.afterimages.forget_effect(index);
-  world.scratch.forget_ranking();
-  world.scratch.awake_count = 0;
-  std::uint32_t count = 0;
-  world.storage.for_each_instance([&](Instance& instance) {
-    if (instance.effect != index || !instance.started) return;
-    rewind(world, instance, instance.now);
-    back_away(world.storage, instance);
-    instance.ordinal = count;
-    world.scratch.awake[count++] = world.storage.instances.block_of(instance);
-  });
-  sort_by_urgency(world.storage, world.scratch.awake.first(count));
-  for (const vm::Block block : world.scratch.awake.first(count))
-    replay_now(world, *world.storage.instances.at(block));
+  play_again(world, index);
   return successors.error();
 }
 

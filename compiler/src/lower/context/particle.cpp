@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compiler/src/input/names.hpp"
+#include "compiler/src/lower/values/given.hpp"
 
 namespace mote::compiler {
 namespace {
