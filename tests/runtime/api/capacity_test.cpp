@@ -102,7 +102,7 @@ TEST(Log, EachRefusedCallIsToldOnceByName) {
     pop.world.stop({});
     pop.world.pause({});
     pop.world.update(-1);
-    pop.world.remove({});
+    pop.world.remove(ColliderId{});
     pop.world.restore({});
   }
   const std::array calls = {"set_scale", "stop", "pause", "update", "remove", "restore"};

@@ -93,8 +93,8 @@ TEST(Forces, ABlastGivesOneImpulseAtAnyFrameRateAndThenIsGone) {
 TEST(Forces, APrewarmFeelsThoseThatLastAndNoBlast) {
   Playback playback(emitter("<Burst count='1'/><ForceWorld/><KillAge age='9'/>"), {},
                     {.prewarm = 1});
-  playback.world.add_force({.radius = 50, .falloff = 0, .push = {1, 0, 0}});
-  playback.world.add_force({.radius = 50, .falloff = 0, .push = {0, 1, 0}, .duration = 0.1F});
+  ASSERT_TRUE(playback.world.add_force({.radius = 50, .falloff = 0, .push = {1, 0, 0}}));
+  ASSERT_TRUE(playback.world.add_force({.radius = 50, .falloff = 0, .push = {0, 1, 0}, .duration = 0.1F}));
   EXPECT_WITHIN(velocity(playback.wait(0.5).only()), glm::dvec3(1.5, 0.1, 0), 1e-4);
 }
 
@@ -109,8 +109,8 @@ TEST(Forces, AnInstanceInACrowdGetsTheBitsThatItDoesAloneOnAnyThreadsAndAcrossAS
     playback.world.set_wind({1, 0, 2});
     const ForceId moving =
         *playback.world.add_force({.radius = 3, .outward = 9, .swirl = 4, .wind = {0, 2, 0}});
-    playback.world.add_force(
-        {.transform = {{9, 0, 0}}, .size = {4, 4, 4}, .push = {0, 5, 0}, .duration = 0.4F});
+    EXPECT_TRUE(playback.world.add_force(
+        {.transform = {{9, 0, 0}}, .size = {4, 4, 4}, .push = {0, 5, 0}, .duration = 0.4F}));
     EXPECT_TRUE(playback.wait(0.25).world.set_force(
         moving, {.transform = {{1, 0, 0}}, .radius = 2, .outward = 9}));
     const std::vector<std::byte> saved = snapshot_of(playback.world);

@@ -148,7 +148,7 @@ TEST(Events, ARollbackGivesTheSameAgainAndMarksThoseThatWereToldBefore) {
 TEST(Events, NoneComesFromAPrewarmASeekOrAReload) {
   Playback playback(kCrackle, {.catch_up_budget = 1}, {.prewarm = 2});
   const auto births = [&] {
-    return std::ranges::count(listen(playback.world, 0.1), "in", &Event::name);
+    return static_cast<double>(std::ranges::count(listen(playback.world, 0.1), "in", &Event::name));
   };
   EXPECT_NEAR(births(), 30, 1);
   ASSERT_TRUE(playback.world.seek(playback.instance, 5));
@@ -167,7 +167,7 @@ TEST(Events, AreToldOutOfSightAndInAHiddenRoom) {
   set_corridor(hidden.world, 4);
   see_rooms(hidden.world, {0});
   for (Playback* each : {&behind, &hidden})
-    EXPECT_NEAR(std::ranges::count(listen(each->world, 1), "in", &Event::name), 300, 1);
+    EXPECT_NEAR(static_cast<double>(std::ranges::count(listen(each->world, 1), "in", &Event::name)), 300, 1);
 }
 
 TEST(Events, BeyondAStatedLimitTheyAreCounted) {

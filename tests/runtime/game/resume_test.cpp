@@ -174,7 +174,7 @@ TEST_F(Resume, TheWorldKeepsItsOwnQualityAndSleepersWakeUnderItsSettings) {
 }
 
 TEST_F(Resume, ADamagedSnapshotIsRefusedWithNothingChangedOrElseRunsSafely) {
-  original.add_force({.radius = 1, .push = {1, 0, 0}});
+  ASSERT_TRUE(original.add_force({.radius = 1, .push = {1, 0, 0}}));
   for (std::size_t number = 7; number < smokes.size(); ++number) original.kill(smokes[number]);
   const std::vector<std::byte> good = snapshot_of(original);
   World world =
