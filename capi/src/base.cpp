@@ -70,6 +70,18 @@ mote_code mote_camera_looking_along(const float* direction, const double* target
                      camera);
 }
 
+mote_code mote_camera_view_2d(float width, float height, const double* center, float zoom,
+                              float depth, const mote_axes* axes, mote_camera* camera) {
+  if (any_null(center, camera)) return null_pointer();
+  Camera::View2d view = {width, height, glm::make_vec2(center), zoom};
+  take_unless_zero(view.depth, depth);
+  for (const float size : {width, height, zoom, view.depth}) {
+    if (!(size > 0 && size < kEndless))
+      return invalid("the width, height, zoom and depth must be finite and above 0");
+  }
+  return give_camera(Camera::view_2d(view, axes_from(axes)), camera);
+}
+
 mote_code mote_camera_from_matrices(const double* view, const float* projection,
                                     uint32_t left_handed, mote_camera* camera) {
   if (any_null(view, projection, camera)) return null_pointer();

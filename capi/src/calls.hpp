@@ -33,6 +33,8 @@ bool any_null(Pointers... pointers) {
 // An empty list may be null.
 inline bool lacks(const void* items, std::size_t count) { return items == nullptr && count != 0; }
 
+inline constexpr Error kNullList = {ErrorCode::InvalidArgument, "a list that has a count is null"};
+
 inline bool is_aligned(const void* memory, std::size_t boundary) {
   return reinterpret_cast<std::uintptr_t>(memory) % boundary == 0;
 }
@@ -52,6 +54,7 @@ template <class Struct>
 bool sets_the_unknown(const Struct& own) {
   bool sets = false;
   if constexpr (requires { own.unused; }) sets = static_cast<bool>(own.unused);
+  if constexpr (requires { own.also_unused; }) sets = sets || own.also_unused != 0;
   if constexpr (requires { own.flags; }) sets = sets || own.flags >= 2 * kLastFlag<Struct>;
   return sets;
 }

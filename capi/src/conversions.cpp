@@ -13,6 +13,7 @@ Result<Allocator> from_c(const mote_allocator& allocator) {
 Axes from_c(const mote_axes& axes) {
   Axes own = {axes.z_up != 0 ? UpAxis::Z : UpAxis::Y,
               axes.left_handed != 0 ? Handedness::Left : Handedness::Right};
+  if (axes.z_up == MOTE_Y_DOWN) own.up = UpAxis::NegativeY;
   take_unless_zero(own.units_per_meter, axes.units_per_meter);
   return own;
 }

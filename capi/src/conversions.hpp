@@ -11,7 +11,9 @@
 namespace mote::c {
 
 template <>
-inline constexpr std::uint32_t kLastFlag<mote_play_options> = MOTE_PLAY_MIRRORED;
+inline constexpr std::uint32_t kLastFlag<mote_play_options> = MOTE_PLAY_HIDDEN;
+template <>
+inline constexpr std::uint32_t kLastFlag<mote_force_volume> = MOTE_FORCE_NO_FALLOFF;
 template <>
 inline constexpr std::uint32_t kLastFlag<mote_build_options> = MOTE_BUILD_EXACT_ORDER;
 template <>
@@ -47,6 +49,14 @@ template <class Value, class Array>
 void copy_to(Array& array, const Value& value) {
   static_assert(sizeof(Array) == sizeof(Value));
   std::memcpy(array, &value, sizeof value);
+}
+
+// Numbers, taken a vector at a time.
+template <class Vector>
+std::span<const Vector> vectors_from(const typename Vector::value_type* numbers,
+                                     std::size_t count) {
+  static_assert(sizeof(Vector) == Vector::length() * sizeof(*numbers));
+  return {reinterpret_cast<const Vector*>(numbers), count};
 }
 
 inline std::span<const std::byte> bytes_from(const void* bytes, std::size_t count) {

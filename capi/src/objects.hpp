@@ -53,6 +53,7 @@ struct mote_world {
   mote::World world;
   mote_sweep_callback sweep = nullptr;
   void* sweep_user = nullptr;
+  std::span<const mote::ResumedEffect> resumed;  // the world's, from the latest `resume`
 };
 
 struct mote_frame {

@@ -12,16 +12,6 @@ static_assert(sizeof(mote_sweep) == sizeof(Sweep) &&
 static_assert(sizeof(mote_sweep_hit) == sizeof(SweepHit) &&
               offsetof(mote_sweep_hit, tag) == offsetof(SweepHit, tag));
 
-constexpr Error kNullList = {ErrorCode::InvalidArgument, "a list that has a count is null"};
-
-// Numbers, taken a vector at a time.
-template <class Vector>
-std::span<const Vector> vectors_from(const typename Vector::value_type* numbers,
-                                     std::size_t count) {
-  static_assert(sizeof(Vector) == Vector::length() * sizeof(*numbers));
-  return {reinterpret_cast<const Vector*>(numbers), count};
-}
-
 Result<Room> convert(const mote_room& given) {
   if (lacks(given.planes, given.plane_count)) return kNullList;
   Room room = {glm::make_vec3(given.low), glm::make_vec3(given.high),
@@ -48,6 +38,26 @@ Status convert_all(const Given* items, std::span<Own> converted) {
     converted[index] = *own;
   }
   return {};
+}
+
+Result<ForceVolume> force_from(const mote_force_volume* volume) {
+  const Result<mote_force_volume> given = read(volume);
+  if (!given) return given.error();
+  ForceVolume own = {.transform = from_c(given->transform),
+                     .radius = given->radius,
+                     .size = glm::make_vec3(given->size),
+                     .push = glm::make_vec3(given->push),
+                     .outward = given->outward,
+                     .swirl = given->swirl,
+                     .wind = glm::make_vec3(given->wind)};
+  if ((given->flags & MOTE_FORCE_NO_FALLOFF) != 0) {
+    if (given->falloff != 0)
+      return Error{ErrorCode::InvalidArgument, "a force cannot have both a falloff and none"};
+    own.falloff = 0;
+  }
+  take_unless_zero(own.falloff, given->falloff);
+  take_unless_zero(own.duration, given->duration);
+  return own;
 }
 
 void forward_sweeps(void* user, std::span<const Sweep> sweeps, std::span<SweepHit> hits) {
@@ -109,6 +119,35 @@ mote_code mote_set_sweep_callback(mote_world* world, mote_sweep_callback callbac
 mote_code mote_disturb(mote_world* world, const double* low, const double* high) {
   if (any_null(world, low, high)) return null_pointer();
   return code_of(world->world.disturb(glm::make_vec3(low), glm::make_vec3(high)));
+}
+
+mote_code mote_set_wind(mote_world* world, const float* velocity) {
+  if (any_null(world, velocity)) return null_pointer();
+  return code_of(world->world.set_wind(glm::make_vec3(velocity)));
+}
+
+mote_code mote_get_wind(const mote_world* world, float* velocity) {
+  if (any_null(world, velocity)) return null_pointer();
+  const glm::vec3 wind = world->world.wind();
+  std::memcpy(velocity, &wind, sizeof wind);
+  return MOTE_OK;
+}
+
+mote_code mote_add_force(mote_world* world, const mote_force_volume* volume, mote_force* force) {
+  if (any_null(world, volume)) return null_pointer();
+  const Result<ForceVolume> own = force_from(volume);
+  return give(own ? world->world.add_force(*own) : own.error(), force);
+}
+
+mote_code mote_set_force(mote_world* world, mote_force force, const mote_force_volume* volume) {
+  if (any_null(world, volume)) return null_pointer();
+  const Result<ForceVolume> own = force_from(volume);
+  return own ? code_of(world->world.set_force(handle_from<ForceId>(force), *own)) : code_of(own);
+}
+
+mote_code mote_remove_force(mote_world* world, mote_force force) {
+  if (world == nullptr) return null_pointer();
+  return code_of(world->world.remove(handle_from<ForceId>(force)));
 }
 
 mote_code mote_set_rooms(mote_world* world, const mote_room* rooms, size_t room_count,

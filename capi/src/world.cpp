@@ -1,7 +1,4 @@
 // The functions of <mote/c/world.h>.
-
-#include <array>
-#include <cstdio>
 #include "capi/src/objects.hpp"
 
 namespace mote::c {
@@ -27,7 +24,8 @@ Result<WorldSettings> world_settings_from(const mote_world_settings* settings) {
                        .jobs = {given->parallel_for, given->parallel_for_user},
                        .log = from_c(given->log),
                        .tick = given->tick,
-                       .sleep = {.out_of_view = given->sleep_out_of_view != 0}};
+                       .sleep = {.out_of_view = given->sleep_out_of_view != 0},
+                       .flat = given->flat != 0};
   take_unless_zero(own.memory_limit, given->memory_limit);
   take_unless_zero(own.jobs.threads, given->threads);
   take_unless_zero(own.longest_step, given->longest_step);
@@ -63,6 +61,9 @@ PlayOptions play_options_from(const mote_play_options& given) {
   if (has(MOTE_PLAY_PREWARM)) own.prewarm = given.prewarm;
   if (has(MOTE_PLAY_FOLLOW_VIEW)) own.follow_view = given.follow_view;
   if (given.detail_none != 0) own.detail = {given.detail_full, given.detail_none};
+  if (const glm::vec4 tint = glm::make_vec4(given.tint); tint != glm::vec4(0)) own.tint = tint;
+  take_unless_zero(own.layers, given.layers);
+  if (has(MOTE_PLAY_HIDDEN)) own.layers = 0;
   return own;
 }
 
@@ -121,6 +122,11 @@ mote_code mote_stop(mote_world* world, mote_instance instance) {
   return code_of(world->world.stop(instance_from(instance)));
 }
 
+mote_code mote_start(mote_world* world, mote_instance instance) {
+  if (world == nullptr) return null_pointer();
+  return code_of(world->world.start(instance_from(instance)));
+}
+
 mote_code mote_kill(mote_world* world, mote_instance instance) {
   if (world == nullptr) return null_pointer();
   return code_of(world->world.kill(instance_from(instance)));
@@ -162,6 +168,32 @@ mote_code mote_set_param_point(mote_world* world, mote_instance instance, mote_p
   if (any_null(world, position)) return null_pointer();
   return code_of(
       world->world.set_point(instance_from(instance), ParamId{param}, glm::make_vec3(position)));
+}
+
+mote_code mote_set_tint(mote_world* world, mote_instance instance, const float* tint) {
+  if (any_null(world, tint)) return null_pointer();
+  return code_of(world->world.set_tint(instance_from(instance), glm::make_vec4(tint)));
+}
+
+mote_code mote_fade_out(mote_world* world, mote_instance instance, double seconds) {
+  if (world == nullptr) return null_pointer();
+  return code_of(world->world.fade_out(instance_from(instance), seconds));
+}
+
+mote_code mote_set_layers(mote_world* world, mote_instance instance, uint32_t layers) {
+  if (world == nullptr) return null_pointer();
+  return code_of(world->world.set_layers(instance_from(instance), layers));
+}
+
+mote_code mote_set_quality(mote_world* world, uint32_t tier) {
+  if (world == nullptr) return null_pointer();
+  return code_of(world->world.set_quality(tier));
+}
+
+mote_code mote_get_quality(const mote_world* world, uint32_t* tier) {
+  if (any_null(world, tier)) return null_pointer();
+  *tier = world->world.quality();
+  return MOTE_OK;
 }
 
 mote_code mote_move(mote_world* world, mote_instance instance, const double* position,
@@ -249,23 +281,4 @@ mote_code mote_set_looping(mote_world* world, mote_instance instance, uint32_t l
 mote_code mote_seek(mote_world* world, mote_instance instance, double seconds) {
   if (world == nullptr) return null_pointer();
   return code_of(world->world.seek(instance_from(instance), seconds));
-}
-
-mote_code mote_save(const mote_world* world, void* buffer, size_t capacity, size_t* bytes) {
-  if (any_null(world, bytes)) return null_pointer();
-  const Result<std::size_t> saved =
-      buffer != nullptr ? world->world.save({static_cast<std::byte*>(buffer), capacity})
-                        : world->world.snapshot_bytes();
-  *bytes = saved ? *saved : world->world.snapshot_bytes();
-  return code_of(saved);
-}
-
-mote_code mote_restore(mote_world* world, const void* snapshot, size_t bytes) {
-  if (any_null(world, snapshot)) return null_pointer();
-  const Status status = world->world.restore(bytes_from(snapshot, bytes));
-  if (status) return MOTE_OK;
-  // The world's own text would not outlast it.
-  thread_local std::array<char, 512> cause;
-  std::snprintf(cause.data(), cause.size(), "%s", status.error().message);
-  return code_of(Error{status.error().code, cause.data()});
 }

@@ -27,6 +27,8 @@ mote_particle last_particle(mote_world* world);
 mote_camera front_camera(void);
 
 void test_instances(void);
+void test_game(void);
+void test_saved_games(void);
 void test_scenery(void);
 void test_frames(void);
 void test_misuse(void);

@@ -48,6 +48,8 @@ mote_camera front_camera(void) {
 
 int main(void) {
   test_instances();
+  test_game();
+  test_saved_games();
   test_scenery();
   test_frames();
   test_misuse();

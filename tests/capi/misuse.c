@@ -113,6 +113,9 @@ static void test_layout(void) {
   if (sizeof(void*) != 8) return;
   CHECK(offsetof(mote_world_settings, log) == 8 + 4 * 8 + 16 + 3 * 8 + 6 * 4 + 5 * 8);
   CHECK(offsetof(mote_play_options, follow_view) == 8 + 40 + 8 + 6 * 4);
+  CHECK(offsetof(mote_play_options, tint) == 8 + 40 + 8 + 8 * 4);  // its first size
+  CHECK(offsetof(mote_effect_info, triggers) == 6 * 4 + 16);
+  CHECK(offsetof(mote_emitter_info, receives) == 4 * 4 + 16);
   CHECK(offsetof(mote_shape, tag) == 8 + 40 + 5 * 4);
   CHECK(offsetof(mote_view, room_count) == 8 + 128 + 8);
   CHECK(offsetof(mote_counts, lost_to_room_cap) == 8 + 11 * 8);

@@ -54,7 +54,8 @@ class SharedLibrary(unittest.TestCase):
             if result == "mote_code" and "mote_world*" in parameters[0]:
                 if getattr(self.library, name)(world, *map(zero_of, parameters[1:])) == 0:
                     succeeded.add(name)
-        self.assertEqual(succeeded, {"mote_update", "mote_set_rooms", "mote_set_views", "mote_set_sweep_callback"})
+        self.assertEqual(succeeded, {"mote_update", "mote_set_rooms", "mote_set_views", "mote_set_sweep_callback",
+                                     "mote_set_quality"})
         self.library.mote_world_destroy(world)
 
 

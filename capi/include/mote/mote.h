@@ -17,11 +17,13 @@
 #define MOTE_H
 
 #include "mote/c/base.h"
+#include "mote/c/births.h"
 #include "mote/c/compiler.h"
 #include "mote/c/frame.h"
 #include "mote/c/gl.h"
 #include "mote/c/queries.h"
 #include "mote/c/scenery.h"
+#include "mote/c/snapshots.h"
 #include "mote/c/world.h"
 
 #endif

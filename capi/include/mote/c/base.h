@@ -34,8 +34,8 @@ enum {
   MOTE_ERROR_COMPILE = 100
 };
 
-// The cause of the latest failure on this thread. It is a literal, but for that of `mote_restore`,
-// which lasts until the thread calls that again.
+// The cause of the latest failure on this thread. It is a literal, but for that of `mote_restore`
+// or `mote_resume`, which lasts until the thread calls one of those again.
 MOTE_API const char* mote_error_message(void);
 // Of the library, as a literal such as "0.1.0".
 MOTE_API const char* mote_version(void);
@@ -46,6 +46,7 @@ typedef struct mote_world mote_world;
 typedef uint64_t mote_effect;
 typedef uint64_t mote_instance;
 typedef uint64_t mote_collider;
+typedef uint64_t mote_force;
 typedef uint64_t mote_param;
 
 // Borrowed text, which need not end in a zero.
@@ -76,9 +77,13 @@ typedef struct mote_log {
 // A `write` that drops the line.
 MOTE_API void mote_log_nothing(void* user, const char* line);
 
+// As `z_up`, it makes Y point down the screen, as in most 2D games. It is a number that no program
+// gives for true.
+enum { MOTE_Y_DOWN = 0x59444F57 };
+
 typedef struct mote_axes {
-  uint32_t z_up;  // these two are true or false
-  uint32_t left_handed;
+  uint32_t z_up;           // true, false or MOTE_Y_DOWN
+  uint32_t left_handed;    // true or false
   double units_per_meter;  // 0 means 1
 } mote_axes;
 
@@ -104,6 +109,12 @@ MOTE_API mote_code mote_camera_look_at(const double eye[3], const double target[
 MOTE_API mote_code mote_camera_looking_along(const float direction[3], const double target[3],
                                              float radius, const mote_axes* axes,
                                              mote_camera* camera);
+// An orthographic one that faces the XY plane, for a viewport of so many pixels with `center` in
+// its middle. `zoom` is the pixels for each of the world's units. It sees `depth` to each side of Z
+// = 0, or 10,000 if that is 0. `axes` may be null.
+MOTE_API mote_code mote_camera_view_2d(float width, float height, const double center[2],
+                                       float zoom, float depth, const mote_axes* axes,
+                                       mote_camera* camera);
 // From a game's own matrices. The view looks along -Z, or along +Z if `left_handed` is true.
 MOTE_API mote_code mote_camera_from_matrices(const double view[16], const float projection[16],
                                              uint32_t left_handed, mote_camera* camera);

@@ -1,4 +1,4 @@
-// The game's geometry and views. See <mote/mote.h> for the rules of every call.
+// The game's geometry, wind and views. See <mote/mote.h> for the rules of every call.
 #ifndef MOTE_C_SCENERY_H
 #define MOTE_C_SCENERY_H
 
@@ -67,6 +67,37 @@ MOTE_API mote_code mote_set_sweep_callback(mote_world* world, mote_sweep_callbac
                                            void* user);
 // Wakes the particles that rest in this box.
 MOTE_API mote_code mote_disturb(mote_world* world, const double low[3], const double high[3]);
+
+// The velocity of the air, which effects read as `wind`.
+MOTE_API mote_code mote_set_wind(mote_world* world, const float velocity[3]);
+MOTE_API mote_code mote_get_wind(const mote_world* world, float velocity[3]);
+
+enum { MOTE_FORCE_NO_FALLOFF = 1 };  // it has its full strength up to its surface
+
+// A ball or a box in which the air moves. Its parts add up, as do volumes that overlap.
+typedef struct mote_force_volume {
+  uint32_t struct_size;
+  uint32_t flags;
+  mote_transform transform;  // of its centre
+  float radius;              // of a ball
+  float size[3];             // the full extents of a box, if `radius` is 0
+  // The share of the way from its surface to its centre over which it comes to full strength; 1 by
+  // default.
+  float falloff;
+  float push[3];   // in its own axes. These three are accelerations, which ForceWorld takes.
+  float outward;   // from its centre; negative pulls
+  float swirl;     // round its own up axis, anticlockwise seen from above
+  float wind[3];   // a velocity in its own axes, which is added to the world's wind
+  float duration;  // after which it is removed; endless by default
+} mote_force_volume;
+
+// It acts from the next step on. Fails beyond 256. `force` may be null.
+MOTE_API mote_code mote_add_force(mote_world* world, const mote_force_volume* volume,
+                                  mote_force* force);
+// Moves or changes it. Its duration starts afresh.
+MOTE_API mote_code mote_set_force(mote_world* world, mote_force force,
+                                  const mote_force_volume* volume);
+MOTE_API mote_code mote_remove_force(mote_world* world, mote_force force);
 
 // A box, less what any plane cuts off.
 typedef struct mote_room {

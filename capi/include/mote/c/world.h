@@ -3,6 +3,7 @@
 #define MOTE_C_WORLD_H
 
 #include "mote/c/base.h"
+#include "mote/c/snapshots.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -47,6 +48,7 @@ typedef struct mote_world_settings {
   // Particle steps for waking, prewarm, seek and reload in one update. 500,000 by default, and
   // UINT64_MAX for no limit.
   uint64_t catch_up_budget;
+  uint64_t flat;  // true or false: each particle keeps the Z of its instance, for a 2D game
 } mote_world_settings;
 
 // `settings` may be null. Fails on a setting out of range, or if the allocator refuses.
@@ -74,7 +76,8 @@ enum {
   MOTE_PLAY_PREWARM = 8,       // by `prewarm`, in place of the effect's own
   MOTE_PLAY_FOLLOW_VIEW = 16,  // goes wherever the view of index `follow_view` is
   MOTE_PLAY_REPORT_HITS = 32,
-  MOTE_PLAY_MIRRORED = 64  // along its own X, before its rotation
+  MOTE_PLAY_MIRRORED = 64,  // along its own X, before its rotation
+  MOTE_PLAY_HIDDEN = 128    // on no layer, whatever `layers` is
 };
 
 typedef struct mote_play_options {
@@ -90,6 +93,9 @@ typedef struct mote_play_options {
   float radius;  // how far it reaches, for sleep; measured by default
   uint32_t follow_view;
   uint32_t unused;
+  float tint[4];    // as mote_set_tint takes it; all 0 means none
+  uint32_t layers;  // as mote_set_layers takes them; 1 by default
+  uint32_t also_unused;
 } mote_play_options;
 
 // Sets `transform`, `scale` and MOTE_PLAY_MIRRORED from a matrix, by columns, that takes the effect
@@ -100,8 +106,10 @@ MOTE_API mote_code mote_place_by_matrix(mote_play_options* options, const double
 // `options` and `instance` may be null. Fails if the pools are full.
 MOTE_API mote_code mote_play(mote_world* world, mote_effect effect,
                              const mote_play_options* options, mote_instance* instance);
-// Ends its births, and lets the living finish.
+// Ends its births, and lets the living finish. It fires the trigger `stop`.
 MOTE_API mote_code mote_stop(mote_world* world, mote_instance instance);
+// Starts its births again from the beginning, stopped or not, and leaves the living.
+MOTE_API mote_code mote_start(mote_world* world, mote_instance instance);
 MOTE_API mote_code mote_kill(mote_world* world, mote_instance instance);
 // True or false; false for a null world.
 MOTE_API uint32_t mote_alive(const mote_world* world, mote_instance instance);
@@ -120,6 +128,16 @@ MOTE_API mote_code mote_set_param(mote_world* world, mote_instance instance, mot
                                   const float* values, size_t count);
 MOTE_API mote_code mote_set_param_point(mote_world* world, mote_instance instance, mote_param param,
                                         const double position[3]);
+
+// Multiplies all that it draws, and its lights: sRGB, and then an opacity from 0 to 1.
+MOTE_API mote_code mote_set_tint(mote_world* world, mote_instance instance, const float tint[4]);
+// It fades away over so many seconds, and then ends and is listed as finished.
+MOTE_API mote_code mote_fade_out(mote_world* world, mote_instance instance, double seconds);
+// A frame draws it if these share a bit with the frame's layers, so 0 hides it.
+MOTE_API mote_code mote_set_layers(mote_world* world, mote_instance instance, uint32_t layers);
+// From 0 to 3, which is the default. It may change while effects play.
+MOTE_API mote_code mote_set_quality(mote_world* world, uint32_t tier);
+MOTE_API mote_code mote_get_quality(const mote_world* world, uint32_t* tier);
 
 // It travels there over the next update. With a null `rotation` it keeps its own.
 MOTE_API mote_code mote_move(mote_world* world, mote_instance instance, const double position[3],
@@ -151,14 +169,6 @@ MOTE_API mote_code mote_set_time_scale(mote_world* world, mote_instance instance
 MOTE_API mote_code mote_set_looping(mote_world* world, mote_instance instance, uint32_t looping);
 // Plays it again where it is, until its time is `seconds` or its prewarm, whichever is later.
 MOTE_API mote_code mote_seek(mote_world* world, mote_instance instance, double seconds);
-
-// Writes a snapshot, and sets `bytes` to its size. With a null `buffer` it does only the latter.
-// Fails if `capacity` is too small.
-MOTE_API mote_code mote_save(const mote_world* world, void* buffer, size_t capacity, size_t* bytes);
-// The world must have the same settings, rooms and meshes as the one that saved, and the effects
-// that were playing. Drop the handles that were made after the save: one may come to name something
-// else.
-MOTE_API mote_code mote_restore(mote_world* world, const void* snapshot, size_t bytes);
 
 #ifdef __cplusplus
 }
