@@ -24,6 +24,7 @@ add_executable(mote_tests ${sources}
   support/random_effect.cpp
   support/scenery.cpp
   tools/command_line_test.cpp
+  tools/director_test.cpp
   tools/growing_frame_test.cpp
   tools/inputs_test.cpp
   tools/limits_test.cpp

@@ -5,8 +5,8 @@ find_package(nlohmann_json CONFIG REQUIRED)
 add_library(mote_tools STATIC
   common/files.cpp common/listing.cpp common/progress.cpp common/quoting.cpp common/starters.cpp
   common/values.cpp
-  play/framing.cpp play/growing_frame.cpp play/op_shares.cpp play/scene.cpp
-  play/simulation.cpp
+  play/cues.cpp play/director.cpp play/framing.cpp play/growing_frame.cpp play/op_shares.cpp
+  play/scene.cpp play/simulation.cpp
   view/file_watch.cpp view/player.cpp)
 target_link_libraries(mote_tools PUBLIC mote::compiler mote::runtime mote::threads fmt::fmt)
 if(TARGET mote_images)
@@ -18,7 +18,8 @@ else()
 endif()
 if(MOTE_CAN_RENDER)
   target_sources(mote_tools PRIVATE
-    gl/backdrop.cpp gl/canvas.cpp gl/gl_objects.cpp gl/preview_renderer.cpp gl/tone_mapper.cpp
+    gl/backdrop.cpp gl/canvas.cpp gl/gl_objects.cpp gl/preview_fog.cpp gl/preview_renderer.cpp
+    gl/tone_mapper.cpp
     pictures/gif.cpp pictures/montage.cpp pictures/palette.cpp
     render/offscreen_renderer.cpp render/picture.cpp render/storyboard.cpp)
   target_link_libraries(mote_tools PUBLIC mote::render_gl OpenGL::EGL)

@@ -107,7 +107,8 @@ TEST_F(CommandLine, SimPrintsCountsAndWritesEachParticle) {
   const std::string counts = R"("live": 2, "born": 2, "died": 0, "dropped": 0, "non_finite": 0)";
   EXPECT_TRUE(out.starts_with("{" + counts + R"(, "hash": ")")) << out;
   EXPECT_HAS(out, R"("isa": "scalar", "memory_peak": )");
-  EXPECT_TRUE(out.ends_with(R"("emitters": [{"name": "e", )" + counts + "}]}\n")) << out;
+  EXPECT_TRUE(out.ends_with(R"("emitters": [{"name": "e", )" + counts + "}], \"events\": []}\n"))
+      << out;
   EXPECT_EQ(file("a.csv"),
             "emitter,age,x,y,z,vx,vy,vz,size,r,g,b,a\ne,0.75,-2,0,0,0,0,0,0.1,1,1,1,1\ne,0.25,-4,0,"
             "0,0,0,0,0.1,1,1,1,1\n");

@@ -36,6 +36,39 @@ TEST_F(PreviewLook, HdrRollsOffBrightLightTowardsWhite) {
   EXPECT_TRUE(shows(render(square(9, "6 0 0 1"), options).at(1, 1), {1, spill, spill, 1}));
 }
 
+TEST_F(PreviewLook, ATintAFadeAndExposureMultiplyThePicture) {
+  const Image image =
+      render(square(1, "1 1 1 1"), kHeadOn +
+                                       "--size 16x16 --background 0.4 --tint 1,0.5,0 "
+                                       "--exposure 0.5 --fade-out 1@0.75");
+  EXPECT_TRUE(shows(image.at(0, 0), grey(0.2)));
+  EXPECT_TRUE(shows(image.at(8, 8), {0.5 * glm::mix(glm::dvec3(0.4), {1, 0.5, 0}, 0.75), 1}));
+}
+
+// The square is half a metre from the eye and the ground a whole one. Both are white.
+TEST_F(PreviewLook, ParticlesAndTheGroundShareEachKindOfFog) {
+  const auto with_height = [](double far) {
+    return std::exp(-0.5 * std::exp(-1) * (std::exp(far) - 1));
+  };
+  const std::vector<std::pair<std::string, double (*)(double)>> fogs = {
+      {"'start=0.25;end=2'", [](double far) { return 1 - (far - 0.25) / 1.75; }},
+      {"density=0.7", [](double far) { return std::exp(-0.7 * far); }},
+      {"squared=0.7", [](double far) { return std::exp(-0.49 * far * far); }},
+      {"'density=0.5;falloff=1'", with_height}};
+  for (const auto& [fog, through] : fogs) {
+    const std::string narrow =
+        "--ground --eye 0,1,1e-6 --look 0,0,0 --fov 1 --size 9x9 --ground-color 1 --ambient 1 "
+        "--sun 0 --fog " +
+        fog;
+    const std::string ops =
+        "<Burst count='1'/><Init name='position.y' value='0.5'/><KillAge age='9'/><InitSize "
+        "size='0.004'/><Billboard texture='builtin:square'/>";
+    const Image image = render(emitter(ops), narrow);
+    EXPECT_TRUE(shows(image.at(4, 4), grey(through(0.5)))) << fog;
+    EXPECT_TRUE(shows(image.at(4, 0), grey(through(1)))) << fog;
+  }
+}
+
 TEST_F(PreviewLook, OnlyLightAboveOneBlooms) {
   const std::string options = kHeadOn + "--hdr --size 64x64 ";
   EXPECT_EQ(render(square(0.5, "1 1 1 1"), options).at(20, 32).g, 0);

@@ -142,6 +142,22 @@ TEST_F(Viewer, AParamsSliderSurvivesASaveAndMuteHidesTheEmitter) {
   EXPECT_TRUE(shows(pixel_of(-1), kBlack));
 }
 
+TEST_F(Viewer, ItStandsInForAGameAlsoAfterASave) {
+  const auto on_hit = [](const std::string& paint) {
+    return emitter(
+        fmt::format(R"xml(<Burst on="hit" count="1"/><InitSize size="1"/><KillAge age="100"/>
+        <InitVelocity velocity="wind"/><InitColor color="{}"/><Billboard texture="builtin:square"/>)xml",
+                    paint),
+        R"(<Trigger name="hit"/>)");
+  };
+  open(on_hit("#fff"),
+       "--paused --time 2 --trigger hit@0.5@-3,2,0 --wind 2,0,0 --tint 1,1,0 --exposure 0.8 --fog "
+       "end=20");
+  ASSERT_TRUE(shows(pixel_of(0), {102, 102, 0, 255}));
+  folder.write("a.xml", on_hit("#0ff"));
+  EXPECT_TRUE(shows(pixel_of(0), {0, 102, 0, 255}));
+}
+
 TEST_F(Viewer, TheCameraGoesRound) {
   open(square("#f00"), "--paused --time 0");
   ASSERT_TRUE(shows(pixel_of(-3), kRed));

@@ -39,8 +39,7 @@ std::vector<OpCost> profile_frames(const BenchFlags& options) {
   frame.build(simulation.world(), camera, {.cull = false});
   return time_ops(simulation, [&] {
     for (std::size_t count = std::min<std::size_t>(options.frames, 30); count != 0; --count) {
-      simulation.move_instances();
-      simulation.update();
+      simulation.step();
       frame.build(simulation.world(), camera, {.cull = false});
     }
   });
@@ -89,8 +88,7 @@ Json measure_frames(const BenchFlags& options) {
     return std::chrono::duration<double, std::nano>(Clock::now() - start).count();
   };
   for (std::size_t sample = 0; sample < options.frames; ++sample) {
-    simulation.move_instances();
-    const double update = timed([&] { simulation.update(); });
+    const double update = 1e9 * simulation.step();
     const auto particles = static_cast<double>(world.stats().particles.live);
     if (particles == 0) continue;
     const auto build = [&] { frame.build(world, camera, {.cull = false}); };
@@ -100,6 +98,7 @@ Json measure_frames(const BenchFlags& options) {
     fill_ns.push_back(fill / particles);
     frame_ns.push_back((update + fill) / particles);
   }
+  simulation.warn_of_refusals();
   if (frame_ns.empty())
     throw BadInput("no particle is alive after the warm-up; try another --time");
   return {{"live", live},

@@ -6,6 +6,7 @@
 #include "tools/commands/budget.hpp"
 #include "tools/commands/command.hpp"
 #include "tools/common/files.hpp"
+#include "vm/src/program/bytecode.hpp"
 
 namespace mote::tools {
 namespace {
@@ -24,8 +25,23 @@ std::string worst_case(const Bound& particles, const Bound& memory) {
   return fmt::format("{} live particles, {} bytes", *particles.value, *memory.value);
 }
 
-void print_cost(const std::filesystem::path& file, const EffectCost& cost) {
-  fmt::print("{}: effect {}\n", file.string(), cost.name);
+// The names by which it and a game speak to each other.
+void print_names(std::span<const std::byte> bytecode) {
+  const vm::Program program = required(vm::load_program(bytecode));
+  std::vector<std::string_view> receivers;
+  for (const vm::Emitter& emitter : program.emitters) {
+    if (emitter.receives) receivers.push_back(emitter.name);
+  }
+  const auto print = [](std::string_view label, std::span<const std::string_view> names) {
+    if (!names.empty()) fmt::print("  {:<14}{}\n", label, fmt::join(names, " "));
+  };
+  print("triggers", program.triggers);
+  print("events", program.events);
+  print("shapes", program.shapes);
+  print("receivers", receivers);
+}
+
+void print_cost(const EffectCost& cost) {
   for (const EmitterCost& emitter : cost.emitters) {
     std::vector<std::string> streams;
     for (const auto& [name, ops] : emitter.streams)
@@ -71,7 +87,9 @@ void add_check(CLI::App& app) {
         return;
       }
       const EffectCost cost = options->budget.cost_of(bytes);
-      print_cost(file, cost);
+      fmt::print("{}: effect {}\n", file.string(), cost.name);
+      print_names(bytes);
+      print_cost(cost);
       if (options->budget.places() == 0) print_cost_in_rooms(bytes);
       options->budget.enforce(file, cost);
     });

@@ -23,5 +23,7 @@ void add_import(CLI::App& app);
 // Options that several commands take.
 void add_compile_options(CLI::App& command, CompileOptions& options);
 void add_simulation_options(CLI::App& command, SimulationOptions& options);
+void add_air_options(CLI::App& command, std::string& fog, float& exposure,
+                     const std::string& group);
 
 }  // namespace mote::tools

@@ -3,6 +3,39 @@
 #include "tools/commands/command.hpp"
 
 namespace mote::tools {
+namespace {
+
+void add_game_options(CLI::App& command, GameOptions& options) {
+  const std::string group = "In place of a game (those with a NAME or a time may be repeated)";
+  const auto add = [&](const char* name, auto& value, const char* form, const char* help) {
+    return command.add_option(name, value, help)
+        ->type_name(form)
+        ->allow_extra_args(false)
+        ->group(group);
+  };
+  add("--trigger", options.triggers, "NAME@SECONDS[@x,y,z]",
+      "Fires a Trigger, or stop, at that time and place");
+  add("--restart", options.restarts, "SECONDS", "Starts the births again, and leaves the living");
+  add("--fade-out", options.fades, "LENGTH@SECONDS", "From that time it fades away, and then ends");
+  add("--attach", options.attachments, "NAME=EXPRESSION",
+      "Places an AttachPoint, by an expression of time");
+  add("--emit", options.emits, "EMITTER@SECONDS[;FIELD=VALUE...]",
+      "Gives birth where there is a Receive. The fields are count, and as expressions of id, "
+      "position, velocity and any Attribute");
+  add("--shape", options.shapes, "NAME=FILE", "Gives a Shape the triangles of an OBJ or glTF file");
+  add("--wind", options.wind, "x,y,z", "The world's wind, in m/s");
+  add("--force", options.forces, "FIELD=VALUE;...",
+      "A force volume: radius or size, and any of position, falloff, push, outward, swirl, wind, "
+      "start and duration");
+  add("--tint", options.tint, "COLOUR", "Multiplies all that it draws");
+  add("--quality-tier", options.quality, "N", "The world's quality")
+      ->check(CLI::Range(0U, kBestQuality))
+      ->capture_default_str();
+  command.add_flag("--flat", options.flat, "Keeps the particles at Z = 0, as in a 2D game")
+      ->group(group);
+}
+
+}  // namespace
 
 void add_compile_options(CLI::App& command, CompileOptions& options) {
   command
@@ -44,6 +77,19 @@ void add_simulation_options(CLI::App& command, SimulationOptions& options) {
       .add_option("--isa", options.isa, fmt::format("The instruction set: {}or the best", names))
       ->type_name("NAME");
   add_compile_options(command, options.compile);
+  add_game_options(command, options.game);
+}
+
+void add_air_options(CLI::App& command, std::string& fog, float& exposure,
+                     const std::string& group) {
+  command
+      .add_option("--fog", fog,
+                  "One of end, density and squared, and any of start, color, height and falloff")
+      ->type_name("FIELD=VALUE;...")
+      ->group(group);
+  command.add_option("--exposure", exposure, "Multiplies the light")
+      ->capture_default_str()
+      ->group(group);
 }
 
 }  // namespace mote::tools

@@ -52,10 +52,7 @@ void add_look_options(CLI::App& command, PictureOptions& options) {
   CLI::Option* hdr =
       command.add_flag("--hdr", options.hdr, "Blends in linear light, with tone mapping and bloom")
           ->group(group);
-  command.add_option("--exposure", options.exposure, "Multiplies the light")
-      ->needs(hdr)
-      ->capture_default_str()
-      ->group(group);
+  add_air_options(command, options.fog, options.exposure, group);
   command.add_option("--bloom", options.bloom, "The share of the light above 1 that glows")
       ->needs(hdr)
       ->capture_default_str()

@@ -15,6 +15,7 @@ void add_view(CLI::App& app) {
   command.get_option("--time")->description("The moment to start at, in seconds");
   command.add_flag("--paused", options->paused, "Starts paused");
   command.add_flag("--hdr", options->hdr, "Starts with tone mapping and bloom");
+  add_air_options(command, options->fog, options->exposure, "Options");
   command.add_option("--size", options->size, "Of the window")
       ->type_name("WxH")
       ->capture_default_str();

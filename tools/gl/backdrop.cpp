@@ -40,6 +40,11 @@ uniform vec4 lights[32];  // for each, its position and radius, then its colour
 uniform int surface;  // 0 for a triangle, 1 for the ground, 2 for a triangle's shadow on it
 uniform vec4 ground;  // its centre and radius
 uniform int linear_target;
+uniform int fog_kind;  // a FogKind
+uniform vec3 fog_color;
+uniform vec4 fog;  // its start, end, density and falloff
+uniform vec3 exposure;
+uniform vec3 from_fog;  // the eye's place, from the fog's height
 in vec3 place;
 in vec3 own;
 out vec4 result;
@@ -58,6 +63,21 @@ float check() {
   return side.x * side.y * (1.0 - smoothstep(0.1, 0.6, max(blur.x, blur.y)));
 }
 
+// The share that shows through.
+float through_fog() {
+  float far = max(length(place) - fog.x, 0.0);
+  if (fog_kind == 1) return max(1.0 - far / (fog.y - fog.x), 0.0);
+  float depth = fog.z * far;
+  if (fog_kind == 3) depth *= depth;
+  if (fog_kind == 4) {
+    float rise = fog.w * place.y * far / length(place);
+    float last = fog.w * (from_fog.y + place.y);
+    float mean = abs(rise) < 1e-3 ? 1.0 : (1.0 - exp(-abs(rise))) / abs(rise);
+    depth *= exp(min(-min(last, last - rise), 60.0)) * mean;
+  }
+  return fog_kind == 0 ? 1.0 : exp(-depth);
+}
+
 void main() {
   vec3 normal = normalize(cross(dFdx(place), dFdy(place)));
   vec3 light = ambient * (0.8 + 0.2 * normal.y) + sun * (sunlight() * max(dot(normal, to_sun), 0.0));
@@ -67,11 +87,11 @@ void main() {
     float facing = dot(normal, to_light) / max(length(to_light), 1e-6);
     light += lights[2 * i + 1].rgb * (falloff * falloff * max(facing, 0.0));
   }
-  result = vec4(color * light, 1.0);
+  float gamma = linear_target != 0 ? 2.2 : 1.0;
+  if (surface != 0) light *= 1.0 + 0.025 * gamma * check();
+  result = vec4(exposure * mix(fog_color, color * light, through_fog()), 1.0);
   if (surface == 0) return;
   if (surface == 2 && own.y < ground.y) discard;
-  float gamma = linear_target != 0 ? 2.2 : 1.0;
-  result.rgb *= 1.0 + 0.025 * gamma * check();
   float reach = distance(place.xz + eye.xz, ground.xz) / ground.w;
   result.a = pow(1.0 - smoothstep(0.1, 1.0, reach), gamma);
 }
@@ -135,6 +155,13 @@ void Backdrop::set_light(const Camera& camera, const BackdropView& view) const {
   program_.set("lights", lights);
 }
 
+void Backdrop::set_fog(const Camera& camera, const Fog& fog) const {
+  program_.set("fog_kind", static_cast<int>(fog.kind));
+  program_.set("fog_color", fog.color);
+  program_.set("fog", glm::vec4(fog.start, fog.end, fog.density, fog.falloff));
+  program_.set("from_fog", glm::vec3(camera.position - glm::dvec3(0, fog.height, 0)));
+}
+
 void Backdrop::draw(const Camera& camera, const BackdropView& view) const {
   const gl::HostState host(gl_);
   gl::set_neutral_state(gl_);
@@ -149,7 +176,9 @@ void Backdrop::draw(const Camera& camera, const BackdropView& view) const {
   program_.set("eye", glm::vec3(camera.position));
   program_.set("color", in_target_terms(view.target, view.color));
   program_.set("linear_target", view.target != TargetKind::Plain ? 1 : 0);
+  program_.set("exposure", glm::vec3(view.exposure));
   set_light(camera, view);
+  set_fog(camera, view.fog);
   if (view.ground) draw_ground(camera, *view.ground, view.lighting);
 
   gl_.Enable(GL_DEPTH_TEST);

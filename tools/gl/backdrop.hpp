@@ -28,6 +28,13 @@ struct BackdropView {
   std::optional<Ground> ground;
   glm::vec3 color{0.5F};  // of the ground, in sRGB
   glm::vec3 triangle_color{0.5F};
+  Fog fog;  // in the target's terms; its `max_opacity` and `by_depth` are not used
+  float exposure = 1;
+
+  // For the particles that stand before it.
+  [[nodiscard]] GlView particle_view() const {
+    return {.target = target, .lighting = lighting, .fog = fog, .exposure = exposure};
+  }
 };
 
 class Backdrop {
@@ -46,6 +53,7 @@ class Backdrop {
   enum class Surface : std::uint8_t { Triangles, Ground, Shadows };  // as in the shader
 
   void set_light(const Camera& camera, const BackdropView& view) const;
+  void set_fog(const Camera& camera, const Fog& fog) const;
   void draw_ground(const Camera& camera, const Ground& ground, const Lighting& lighting) const;
   // `to_place` takes its corners to positions from the camera.
   void draw_surface(Surface surface, const glm::dmat4& to_place) const;

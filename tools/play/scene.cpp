@@ -10,7 +10,7 @@
 
 namespace mote::tools {
 
-std::vector<glm::vec3> read_scene(const std::filesystem::path& path) {
+std::vector<glm::vec3> read_scene(const std::filesystem::path& path, std::string_view option) {
   constexpr std::size_t kMostTriangles = 1 << 21;
   protect_input(path);
   std::vector<glm::vec3> corners;
@@ -25,7 +25,7 @@ std::vector<glm::vec3> read_scene(const std::filesystem::path& path) {
       for (const compiler::FacetCorner& corner : triangle) corners.push_back(corner.position);
     }
   } catch (const compiler::SourceError& fault) {
-    throw BadInput(fmt::format("--scene: {}", fault.what()));
+    throw BadInput(fmt::format("{}: {}", option, fault.what()));
   }
   return corners;
 }

@@ -1,4 +1,4 @@
-// The geometry that --scene names.
+// The geometry that --scene and --shape name.
 #pragma once
 
 #include <filesystem>
@@ -10,7 +10,8 @@
 namespace mote::tools {
 
 // Three corners for each triangle of an OBJ or glTF file. Throws BadInput.
-std::vector<glm::vec3> read_scene(const std::filesystem::path& path);
+std::vector<glm::vec3> read_scene(const std::filesystem::path& path,
+                                  std::string_view option = "--scene");
 
 // For CollideWorld to hit. Throws BadInput.
 void add_scene(World& world, std::span<const glm::vec3> corners);

@@ -41,7 +41,8 @@ WorldSettings world_settings(const SimulationOptions& options, const ThreadPool&
           // Each update is one step, however slow the frame rate.
           .longest_step = 3600,
           .longest_update = 3600,
-          .catch_up_budget = kNoLimit};
+          .catch_up_budget = kNoLimit,
+          .flat = options.game.flat};
 }
 
 Simulation::Simulation(const SimulationOptions& options, std::size_t instances,
@@ -49,13 +50,16 @@ Simulation::Simulation(const SimulationOptions& options, std::size_t instances,
     : options_(options),
       velocity_(parse_vec3("--velocity", options.velocity)),
       pool_(options.threads),
-      world_(world_settings(options, pool_)) {
+      world_(world_settings(options, pool_)),
+      director_(options.game, parse_whole("--seed", options.seed)) {
   if (!world_.status()) {
     throw BadInput(fmt::format("{}; try less than --memory {}", world_.status().error().message,
                                options.memory));
   }
   compilation_ = compiled ? std::move(*compiled) : read_compilation(options.file, options.compile);
   effect_ = required(world_.load(compilation_.bytecode));
+  director_.rehearse(compilation_.bytecode);
+  director_.set_up(world_);
   if (!options.scene.empty()) add_scene(world_, read_scene(options.scene));
   while (instances_.size() < instances) {
     if (!instances_.emplace_back(world_.play(effect_))) {
@@ -67,24 +71,28 @@ Simulation::Simulation(const SimulationOptions& options, std::size_t instances,
     const auto [name, value] = parse_assignment(text, params_of(world_, effect_));
     for (const InstanceId instance : instances_) require(world_.set(instance, name, value));
   }
+  director_.begin(world_, instances_);
 }
 
-void Simulation::move_instances() {
-  ++steps_;
-  if (velocity_ == glm::dvec3(0)) return;
-  // One that has ended refuses, which is as it should be.
-  for (const InstanceId instance : instances_) {
-    world_.move(instance, velocity_ * (static_cast<double>(steps_) / options_.fps));
-  }
+double Simulation::step() {
+  const double start = static_cast<double>(steps_++) / options_.fps;
+  const double dt = 1 / options_.fps;
+  return director_.advance(world_, instances_, start, dt, [&](double time) {
+    if (velocity_ == glm::dvec3(0)) return;
+    // A sum of times would round another way.
+    if (time == start + dt) time = static_cast<double>(steps_) / options_.fps;
+    // One that has ended refuses, which is as it should be.
+    for (const InstanceId instance : instances_) world_.move(instance, velocity_ * time);
+  });
 }
-
-void Simulation::update() { require(world_.update(1 / options_.fps)); }
 
 void Simulation::run() {
-  for (auto steps = std::llround(options_.time * options_.fps); steps > 0; --steps) {
-    move_instances();
-    update();
-  }
+  for (auto steps = std::llround(options_.time * options_.fps); steps > 0; --steps) step();
+}
+
+void Simulation::warn_of_refusals() const {
+  for (const auto& [flag, cause] : director_.refusals())
+    fmt::print(stderr, "{}: warning: {}: {}\n", options_.file, flag, cause);
 }
 
 }  // namespace mote::tools

@@ -9,6 +9,7 @@
 #include "mote/thread_pool.hpp"
 #include "mote/world.hpp"
 #include "tools/common/listing.hpp"
+#include "tools/play/director.hpp"
 
 namespace mote::tools {
 
@@ -25,6 +26,7 @@ struct SimulationOptions {
   std::string isa = "best";
   std::uint32_t threads = 1;
   CompileOptions compile;
+  GameOptions game;
 };
 
 // Throws BadUsage.
@@ -39,11 +41,12 @@ class Simulation {
 
   // Takes round(time × fps) steps.
   void run();
-  // Moves the instances for the next step. Apart from `update`, so that a benchmark times that
-  // alone.
-  void move_instances();
-  void update();
+  // Takes one, in parts if a cue falls inside it. Returns the seconds that the updates took to run.
+  double step();
+  // Prints a warning for each call of the options that the world has refused.
+  void warn_of_refusals() const;
 
+  Director& director() { return director_; }
   World& world() { return world_; }
   [[nodiscard]] const Compilation& compilation() const { return compilation_; }
   [[nodiscard]] std::vector<EmitterInfo> emitters() const { return emitters_of(world_, effect_); }
@@ -56,6 +59,7 @@ class Simulation {
   glm::dvec3 velocity_;
   ThreadPool pool_;
   World world_;
+  Director director_;
   Compilation compilation_;
   EffectId effect_;
   std::vector<InstanceId> instances_;

@@ -29,7 +29,10 @@ OffscreenRenderer::OffscreenRenderer(PhotoSettings settings)
   backdrop_view_ = {.target = target,
                     .lighting = preview_lighting(target, settings_.ambient, settings_.sun),
                     .color = settings_.ground_color,
-                    .triangle_color = settings_.scene_color};
+                    .triangle_color = settings_.scene_color,
+                    .fog = settings_.fog,
+                    .exposure = settings_.exposure};
+  backdrop_view_.fog.color = in_target_terms(target, settings_.fog.color);
   if (settings_.ground || !settings_.scene.empty()) {
     backdrop_.emplace(Canvas::get_proc_address, settings_.scene);
     opaque_.emplace(gl_, settings_.size, GL_RGBA8, DepthBuffer::With);
@@ -41,7 +44,7 @@ OffscreenRenderer::OffscreenRenderer(PhotoSettings settings)
 }
 
 void OffscreenRenderer::draw(const glm::vec3& background) {
-  GlView view = {.target = backdrop_view_.target, .lighting = backdrop_view_.lighting};
+  GlView view = backdrop_view_.particle_view();
   scene_.bind();
   gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, scene_.framebuffer());
   Canvas::clear({in_target_terms(view.target, background), 1});
@@ -97,7 +100,7 @@ Image OffscreenRenderer::shoot(World& world, const Framing& framing) {
                              *settings_.ground};
   if (!settings_.background) return shoot_transparent();
 
-  draw(*settings_.background);
+  draw(*settings_.background * settings_.exposure);
   develop();
   Image image = canvas_.read();
   for (std::size_t alpha = 3; alpha < image.pixels.size(); alpha += 4) image.pixels[alpha] = 255;

@@ -17,6 +17,8 @@ struct PhotoSettings {
   glm::ivec2 size{0};
   std::optional<glm::vec3> background;  // with none, the picture is transparent
   std::optional<ToneSettings> hdr;
+  float exposure = 1;  // without `hdr`, which has its own
+  Fog fog;
   glm::vec3 ambient{0};
   glm::vec3 sun{0};
   std::optional<double> ground;  // its y

@@ -8,6 +8,7 @@
 #include "tools/common/failure.hpp"
 #include "tools/common/files.hpp"
 #include "tools/common/values.hpp"
+#include "tools/gl/preview_fog.hpp"
 #include "tools/pictures/animation.hpp"
 #include "tools/pictures/montage.hpp"
 #include "tools/play/scene.hpp"
@@ -44,12 +45,16 @@ PhotoSettings parse_photo_settings(const PictureOptions& options, const Format& 
     throw BadUsage(
         "a GIF cannot be partly transparent; make a .webp, or give a --background colour");
   }
-  if (!(options.exposure > 0 && options.exposure <= 1000))
-    throw BadUsage("--exposure must be above 0, and at most 1000");
+  check_exposure(options.exposure);
+  settings.fog = parse_fog(options.fog, settings.background.value_or(Fog().color));
   if (!(options.bloom >= 0 && options.bloom <= 10)) throw BadUsage("--bloom must be from 0 to 10");
   if (!std::isfinite(options.ground_level))
     throw BadUsage("--ground-level must be a finite number");
-  if (options.hdr) settings.hdr = {options.exposure, options.bloom};
+  if (options.hdr) {
+    settings.hdr = {options.exposure, options.bloom};
+  } else {
+    settings.exposure = options.exposure;
+  }
   if (options.show_scene) settings.scene = read_scene(options.simulation.scene);
   return settings;
 }
@@ -83,12 +88,12 @@ class Take {
   template <class AfterEach>
   void run_to(std::uint64_t step, AfterEach after_each) {
     while (steps_ < step) {
-      simulation_->move_instances();
-      simulation_->update();
+      simulation_->step();
       after_each(++steps_);
     }
   }
 
+  Simulation& simulation() { return *simulation_; }
   World& world() { return simulation_->world(); }
   [[nodiscard]] TextureFiles textures() const { return simulation_->textures(); }
 
@@ -99,7 +104,7 @@ class Take {
   std::uint64_t steps_ = 0;
 };
 
-// When the effect finishes, or if it goes on, a few seconds after the start.
+// When the effect finishes, or if it goes on, a few seconds after the start and the last cue.
 double natural_end(Take& take, const PictureOptions& options, Progress& progress) {
   constexpr double kLongestWait = 10;
   constexpr double kEndlessLength = 3;
@@ -107,13 +112,16 @@ double natural_end(Take& take, const PictureOptions& options, Progress& progress
   const double fps = options.simulation.fps;
   if (!(start >= 0 && start * fps <= 1e9))
     throw BadUsage("--start must be 0 or more, and at most 1,000,000,000 updates");
-  const auto last = static_cast<std::uint64_t>(std::ceil(kLongestWait * fps));
+  const double last_cue = take.simulation().director().last_cue();
+  if (last_cue * fps > 1e9)
+    throw BadUsage("the last cue is over 1,000,000,000 updates away; give a --time");
+  const auto last = static_cast<std::uint64_t>(std::ceil((last_cue + kLongestWait) * fps));
   for (std::uint64_t step = 1; step <= last; ++step) {
     take.run_to(step,
                 [&](std::uint64_t done) { progress.report("finding the end, step", done, last); });
     if (take.world().stats().instances == 0) return static_cast<double>(step) / fps;
   }
-  return start + kEndlessLength;
+  return std::max(start, last_cue) + kEndlessLength;
 }
 
 void load_textures(const TextureFiles& files, OffscreenRenderer& offscreen) {
@@ -202,6 +210,7 @@ void render_picture(const PictureOptions& options) {
     framing.add(take.world());
   }
   progress.wipe();
+  take.simulation().warn_of_refusals();
   warn_of_losses(take.world(), options.simulation);
   if (framing.empty()) {
     fmt::print(stderr, "{}: warning: there is nothing to draw {} --time {:g}\n",

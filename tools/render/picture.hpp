@@ -30,6 +30,7 @@ struct PictureOptions {
   std::string background;
   bool hdr = false;
   float exposure = 1;
+  std::string fog;
   float bloom = 0.5F;
   bool ground = false;
   double ground_level = 0;

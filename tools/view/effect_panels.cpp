@@ -1,4 +1,4 @@
-// The sections for Params, emitters and cost.
+// The sections for Params, emitters, what a game would do, and cost.
 #include <fmt/format.h>
 #include <imgui.h>
 #include <cmath>
@@ -79,11 +79,29 @@ void readout(const char* label, const std::string& value) {
   text(value);
 }
 
-void alarm(std::uint64_t count, const std::string& what) {
-  if (count == 0) return;
+void alarm(const std::string& words) {
   ImGui::PushStyleColor(ImGuiCol_Text, ImVec4(1, 0.7F, 0.2F, 1));
-  ImGui::TextWrapped("%s", fmt::format("{} {}", count, what).c_str());
+  ImGui::TextWrapped("%s", words.c_str());
   ImGui::PopStyleColor();
+}
+
+void alarm(std::uint64_t count, const std::string& what) {
+  if (count != 0) alarm(fmt::format("{} {}", count, what));
+}
+
+void show_triggers(Player& player) {
+  const std::span<const std::string_view> own =
+      player.world().effect_info(player.effect())->triggers;
+  std::vector<std::string> names(own.begin(), own.end());
+  if (names.empty()) names.emplace_back("stop");
+  for (const std::string& name : names) {
+    push_id(name);
+    if (ImGui::SmallButton("fire")) player.fire(name);
+    ImGui::SameLine();
+    text(name);
+    ImGui::PopID();
+  }
+  if (player.has_fired() && ImGui::SmallButton("forget the firings")) player.forget_firings();
 }
 
 }  // namespace
@@ -132,6 +150,27 @@ void show_emitters(Player& player) {
   }
   ImGui::EndTable();
   if (changed) player.set_mixer(std::move(mixer));
+}
+
+void show_game(const Desk& desk, Player& player) {
+  World& world = player.world();
+  show_triggers(player);
+  glm::vec3 wind = world.wind();
+  auto quality = static_cast<int>(world.quality());
+  ImGui::PushItemWidth(ImGui::GetFontSize() * 14);
+  bool changed =
+      ImGui::SliderFloat3("Wind", &wind.x, -10, 10, "%.3g", ImGuiSliderFlags_NoRoundToFormat);
+  changed |=
+      ImGui::SliderInt("Quality", &quality, 0, kBestQuality, "%d", ImGuiSliderFlags_AlwaysClamp);
+  ImGui::PopItemWidth();
+  if (changed) {
+    world.set_wind(wind);
+    world.set_quality(static_cast<std::uint32_t>(quality));
+    if (desk.paused) player.seek(player.time());
+  }
+  for (const auto& [time, event] : player.events())
+    text(fmt::format("{:6.2f} s  {} {:.4g}", time, event.name, event.value));
+  for (const std::string& complaint : player.complaints()) alarm(complaint);
 }
 
 void show_cost(const Desk& desk, Player& player) {

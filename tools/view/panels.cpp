@@ -69,11 +69,9 @@ void show_view(Desk& desk, Player& player) {
       ImGui::InputScalar("Seed", ImGuiDataType_U64, &seed, &kOne))
     player.set_seed(seed);
   ImGui::Checkbox("HDR (H)", &display.hdr);
-  if (display.hdr) {
-    ImGui::SliderFloat("Exposure", &display.tone.exposure, 0.1F, 10, "%.2f",
-                       ImGuiSliderFlags_Logarithmic);
-    ImGui::SliderFloat("Bloom", &display.tone.bloom, 0, 2, "%.2f");
-  }
+  ImGui::SliderFloat("Exposure", &display.tone.exposure, 0.1F, 10, "%.2f",
+                     ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
+  if (display.hdr) ImGui::SliderFloat("Bloom", &display.tone.bloom, 0, 2, "%.2f");
   ImGui::PopItemWidth();
   if (bool swings = player.swing() != 0; ImGui::Checkbox("Swing (S)", &swings))
     toggle_swing(desk, player);
@@ -91,6 +89,7 @@ void show_side(Desk& desk, Player& player) {
   if (section("Emitters")) show_emitters(player);
   if (section("Cost")) show_cost(desk, player);
   if (section("View")) show_view(desk, player);
+  if (section("Game")) show_game(desk, player);
 }
 
 void show_timeline(Desk& desk, Player& player) {

@@ -36,6 +36,7 @@ Viewport show_panels(Desk& desk, Player& player);
 // The sections of the side panel that are about the effect itself.
 void show_params(const Desk& desk, Player& player);
 void show_emitters(Player& player);
+void show_game(const Desk& desk, Player& player);
 void show_cost(const Desk& desk, Player& player);
 
 }  // namespace mote::tools

@@ -1,5 +1,7 @@
 #include "tools/view/player.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -9,20 +11,35 @@
 
 namespace mote::tools {
 
-Player::Player(const WorldSettings& settings) : world_(settings), seed_(settings.seed) {
+Player::Player(const WorldSettings& settings, Director director)
+    : world_(settings), director_(std::move(director)), seed_(settings.seed) {
   require(world_.status());
+  director_.set_up(world_);
+  director_.listener = [this](const TimedEvent& event) {
+    constexpr std::size_t kKept = 6;
+    events_.push_back(event);
+    if (events_.size() > kKept) events_.pop_front();
+  };
 }
 
 Status Player::load(std::span<const std::byte> bytecode) {
   if (loaded()) {
     if (const Status reloaded = world_.reload(effect_, bytecode); !reloaded) return reloaded;
+    try {
+      misfit_.clear();
+      director_.rehearse(bytecode);
+    } catch (const std::runtime_error& fault) {
+      misfit_ = fault.what();  // the next save may mend it
+    }
   } else {
     const Result<EffectId> effect = world_.load(bytecode);
     if (!effect) return effect.error();
+    director_.rehearse(bytecode);
     effect_ = *effect;
   }
-  // A reload replays the instance at rest, which would leave out the trails of a swing.
-  if (swing_ != 0 || !world_.alive(instance_)) seek(time_);
+  // A reload replays the instance at rest, which would leave out the trails of a swing, and it
+  // knows nothing of the Director's calls.
+  if (swing_ != 0 || !director_.is_idle() || !world_.alive(instance_)) seek(time_);
   end_.reset();
   set_mixer(mixer_);
   return {};
@@ -38,9 +55,9 @@ Transform Player::place_at(double time) const {
 }
 
 void Player::step(double dt) {
+  director_.advance(world_, {&instance_, 1}, time_, dt,
+                    [&](double time) { world_.move(instance_, place_at(time).position); });
   time_ += dt;
-  world_.move(instance_, place_at(time_).position);
-  world_.update(dt);
 }
 
 void Player::advance(double dt) {
@@ -58,9 +75,12 @@ void Player::seek(double seconds) {
   seconds = std::clamp(seconds, 0.0, kLongest);
   constexpr double kLongestTrail = 8;  // seconds
   time_ = swing_ == 0 ? seconds : std::floor(std::max(seconds - kLongestTrail, 0.0));
+  if (director_.idle_until() < time_) time_ = std::floor(director_.idle_until() / kStep) * kStep;
+  events_.clear();
   world_.kill(instance_);
   instance_ = world_.play(effect_, {.position = place_at(time_).position, .seed = seed_});
   for (const auto& [name, value] : values_) world_.set(instance_, name, value);
+  director_.begin(world_, {&instance_, 1});
   world_.seek(instance_, *world_.time(instance_) + time_);  // after any prewarm
   while (seconds - time_ > 1e-9) step(std::min(kStep, seconds - time_));
 }
@@ -90,6 +110,27 @@ glm::vec4 Player::value_of(const ParamInfo& param) const {
   glm::vec4 value = param.value;
   if (is_set(param)) std::ranges::copy(values_.find(param.name)->second, &value.x);
   return glm::clamp(value, param.min, param.max);
+}
+
+void Player::fire(const std::string& trigger) {
+  director_.add({.time = time_, .call = Cue::Trigger{trigger}});
+  has_fired_ = true;
+  end_.reset();
+}
+
+void Player::forget_firings() {
+  director_.remove_added();
+  has_fired_ = false;
+  end_.reset();
+  seek(time_);
+}
+
+std::vector<std::string> Player::complaints() const {
+  if (!misfit_.empty()) return {misfit_};
+  std::vector<std::string> lines;
+  for (const auto& [flag, cause] : director_.refusals())
+    lines.push_back(fmt::format("{}: {}", flag, cause));
+  return lines;
 }
 
 void Player::set_mixer(Mixer mixer) {

@@ -1,12 +1,14 @@
 // The effect that the viewer shows: its clock, its Params and its place. It knows nothing of GL.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "mote/world.hpp"
+#include "tools/play/director.hpp"
 
 namespace mote::tools {
 
@@ -16,10 +18,12 @@ class Player {
   static constexpr double kLongest = 60;  // seconds, after which an endless effect starts again
 
   // Throws BadInput.
-  explicit Player(const WorldSettings& settings);
+  explicit Player(const WorldSettings& settings, Director director = Director());
+  Player(const Player&) = delete;
+  Player& operator=(const Player&) = delete;
 
   // The first starts at time 0, and later ones take its place at the same moment. On failure the
-  // last good one plays on.
+  // last good one plays on. If the first does not suit the Director, it throws as that does.
   Status load(std::span<const std::byte> bytecode);
   [[nodiscard]] bool loaded() const { return static_cast<bool>(effect_); }
 
@@ -35,6 +39,15 @@ class Player {
   void reset_param(const std::string& name);
   [[nodiscard]] bool is_set(const ParamInfo& param) const;
   [[nodiscard]] glm::vec4 value_of(const ParamInfo& param) const;
+
+  // Fires a Trigger now, and at this moment of each later round.
+  void fire(const std::string& trigger);
+  [[nodiscard]] bool has_fired() const { return has_fired_; }
+  void forget_firings();
+  // The last few that it has played through since a seek, oldest first.
+  [[nodiscard]] const std::deque<TimedEvent>& events() const { return events_; }
+  // Of the Director's calls, those that do not suit the effect or were refused in this round.
+  [[nodiscard]] std::vector<std::string> complaints() const;
 
   // While any emitter is solo, only those are drawn.
   struct Mixer {
@@ -65,6 +78,10 @@ class Player {
   void step(double dt);
 
   World world_;
+  Director director_;
+  std::string misfit_;  // why the Director does not suit the effect as it was last saved
+  bool has_fired_ = false;
+  std::deque<TimedEvent> events_;
   EffectId effect_;
   InstanceId instance_;
   ColliderId ground_;

@@ -7,6 +7,7 @@
 #include "tools/common/files.hpp"
 #include "tools/common/listing.hpp"
 #include "tools/common/values.hpp"
+#include "tools/gl/preview_fog.hpp"
 #include "tools/play/framing.hpp"
 #include "tools/play/scene.hpp"
 #include "tools/view/file_watch.hpp"
@@ -24,9 +25,11 @@ struct Setup {
       : size(parse_pair("--size", options.size, kLargestSide)),
         background(options.background.empty() ? DisplaySettings().background
                                               : parse_color("--background", options.background)),
+        fog(parse_fog(options.fog, background)),
         eye(parse_point("--eye", options.eye)),
         look(parse_point("--look", options.look)) {
     const SimulationOptions& simulation = options.simulation;
+    check_exposure(options.exposure);
     if (eye && eye == look) throw BadUsage("--eye and --look must differ");
     if (!(simulation.time >= 0 && simulation.time <= Player::kLongest))
       throw BadUsage("--time must be from 0 to 60");
@@ -38,6 +41,7 @@ struct Setup {
 
   glm::ivec2 size;
   glm::vec3 background;
+  Fog fog;
   std::optional<glm::dvec3> eye;
   std::optional<glm::dvec3> look;
   std::vector<glm::vec3> scene;
@@ -61,10 +65,14 @@ class Viewer {
         file_(options.simulation.file),
         setup_(options),
         pool_(options.simulation.threads),
-        player_(world_settings(options.simulation, pool_)),
+        player_(world_settings(options.simulation, pool_),
+                Director(options.simulation.game, parse_whole("--seed", options.simulation.seed))),
         window_(file_.filename().string() + " - Mote", setup_.size),
         renderer_(setup_.scene),
-        desk_{.display = {.background = setup_.background, .hdr = options.hdr},
+        desk_{.display = {.background = setup_.background,
+                          .hdr = options.hdr,
+                          .tone = {.exposure = options.exposure},
+                          .fog = setup_.fog},
               .paused = options.paused} {
     if (!setup_.scene.empty()) add_scene(player_.world(), setup_.scene);
     player_.set_ground(true);

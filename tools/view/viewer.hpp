@@ -14,6 +14,8 @@ struct ViewerOptions {
   std::string background;
   std::string eye;
   std::string look;
+  std::string fog;
+  float exposure = 1;
   bool paused = false;
   bool hdr = false;
 };

@@ -57,7 +57,8 @@ void WindowRenderer::draw_picture(const Orbit& orbit, const Viewport& viewport,
   const glm::ivec2 size = glm::max(viewport.size / settings.coarseness, 1);
   fit_targets(size, settings.hdr);
   scene_->bind();
-  const glm::vec4 background(in_target_terms(backdrop.target, settings.background), 1);
+  const glm::vec4 background(
+      in_target_terms(backdrop.target, settings.background) * backdrop.exposure, 1);
   const float farthest = 1;
   gl_.ClearBufferfv(GL_COLOR, 0, &background.r);
   gl_.ClearBufferfv(GL_DEPTH, 0, &farthest);
@@ -72,9 +73,9 @@ void WindowRenderer::draw_picture(const Orbit& orbit, const Viewport& viewport,
   opaque_->bind();
   blit(size, {.size = size}, GL_DEPTH_BUFFER_BIT);
   scene_->bind();
-  renderer_.submit({.target = backdrop.target,
-                    .lighting = backdrop.lighting,
-                    .depth_texture = opaque_->depth()});
+  GlView view = backdrop.particle_view();
+  view.depth_texture = opaque_->depth();
+  renderer_.submit(view);
 
   bind_window(viewport);
   if (settings.hdr) {
@@ -117,7 +118,10 @@ DisplayReport WindowRenderer::draw(Player& player, const Orbit& orbit, const Vie
       settings.hdr && !settings.overdraw ? TargetKind::Hdr : TargetKind::Plain;
   BackdropView backdrop = {.target = target,
                            .lighting = preview_lighting(target),
-                           .color = glm::mix(settings.background, glm::vec3(0.5F), 0.4F)};
+                           .color = glm::mix(settings.background, glm::vec3(0.5F), 0.4F),
+                           .fog = settings.fog,
+                           .exposure = settings.hdr ? 1 : settings.tone.exposure};
+  backdrop.fog.color = in_target_terms(target, settings.fog.color);
   if (settings.ground == GroundKind::Solid)
     backdrop.ground = {orbit.target, static_cast<float>(3 * orbit.distance)};
 

@@ -22,7 +22,8 @@ struct DisplaySettings {
   glm::vec3 background{0.09F, 0.1F, 0.12F};  // sRGB
   GroundKind ground = GroundKind::Grid;
   bool hdr = false;
-  ToneSettings tone;
+  ToneSettings tone;  // its exposure holds without `hdr` too
+  Fog fog;            // its colour is sRGB
   bool bounds = false;
   bool overdraw = false;
   int coarseness = 1;  // window pixels to a drawn one, each way
