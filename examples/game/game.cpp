@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
+#include <tuple>
 
 namespace game {
 namespace {
@@ -28,8 +29,10 @@ std::optional<glm::vec3> push_out(glm::vec3& center, float radius, const std::ve
 
 }  // namespace
 
-Game::Game(const std::filesystem::path& effects_folder)
-    : world_({.memory_limit = 8 << 20}), effects_(world_, effects_folder) {
+Game::Game(const std::filesystem::path& effects_folder, const std::filesystem::path& own_folder)
+    : world_({.memory_limit = 8 << 20}),
+      effects_(world_, effects_folder),
+      own_effects_(world_, own_folder) {
   if (const mote::Status status = set_rooms(world_); !status)
     throw std::runtime_error(status.error().message);
   for (const Box& wall : walls_) add_collider(wall);
@@ -48,7 +51,12 @@ Game::Game(const std::filesystem::path& effects_folder)
   world_.play(effects_.get("portal"),
               {.position = {-12, 0, 0},
                .rotation = glm::angleAxis(glm::radians(90.0F), glm::vec3(0, 1, 0))});
-  world_.play(effects_.get("chimney_smoke"), {.position = {13, 2.2, -4}});
+  chimney_ = world_.play(effects_.get("chimney_smoke"), {.position = {13, 2.2, -4}});
+  world_.play(own_effects_.get("firework"), {.position = {22, 0, 2}, .radius = 25});
+  burning_ =
+      world_.play(own_effects_.get("burning"), {.position = runner_.place().position, .radius = 3});
+  shelter_ = *world_.add_force({.radius = 1});
+  blow(world_, shelter_, 0);
   for (const char* name : {"grenade", "lightning", "sparks"}) effects_.get(name);
 }
 
@@ -95,6 +103,7 @@ std::vector<Box> Game::boxes(bool with_body) const {
       box_around(hand(1) - glm::vec3(0, 0.26F, 0), {0.035F, 0.5F, 0.035F}, {0.12F, 0.06F, 0.03F}));
   for (const Grenade& grenade : grenades_)
     all.push_back(box_around(grenade.position, glm::vec3(2 * kGrenadeRadius), glm::vec3(0.03F)));
+  for (const Box& limb : runner_.limbs()) all.push_back(limb);
   if (with_body) {
     all.push_back(
         box_around({eye_.x, 0.72F, eye_.z}, {0.45F, 1.44F, 0.45F}, {0.08F, 0.12F, 0.35F}));
@@ -144,10 +153,26 @@ void Game::move_grenades(float dt) {
     grenade.fuse -= dt;
     if (grenade.fuse > 0) continue;
     world_.stop(grenade.sparks);
-    world_.play(effects_.get("grenade"), {.position = grenade.position, .report_hits = true});
-    destroy_crates(grenade.position, kBlastRadius);
+    explode(grenade.position);
   }
   std::erase_if(grenades_, [](const Grenade& grenade) { return grenade.fuse <= 0; });
+}
+
+void Game::explode(const glm::vec3& place) {
+  world_.play(effects_.get("grenade"), {.position = place, .report_hits = true});
+  // It pushes whatever has a ForceWorld, of any effect, and then removes itself.
+  std::ignore =
+      world_.add_force({.transform = {place}, .radius = 9, .outward = 45, .duration = 0.12F});
+  destroy_crates(place, kBlastRadius);
+}
+
+// The vertices are in the runner's own axes, so the fire's instance goes where the runner does.
+void Game::move_runner(float dt) {
+  runner_.run(dt);
+  const auto [position, rotation] = runner_.place();
+  world_.move(burning_, position, rotation);
+  const std::vector<glm::vec3> vertices = runner_.vertices();
+  world_.set_shape(burning_, "body", {.vertices = vertices, .indices = runner_.indices()});
 }
 
 void Game::cast_lightning() {
@@ -172,6 +197,10 @@ void Game::destroy_crates(const glm::vec3& center, float radius) {
 
 void Game::update(float dt, const Controls& controls) {
   effects_.reload_changed();
+  own_effects_.reload_changed();
+  seconds_ += dt;
+  blow(world_, shelter_, seconds_);
+  move_runner(dt);
   walk(dt, controls);
   move_doors(dt);
   if (controls.throws) {
@@ -188,6 +217,7 @@ void Game::update(float dt, const Controls& controls) {
   world_.set_views(std::array{mote::View{camera(1), rooms}});
   world_.update(dt);
   bounces_ += world_.hits().size();
+  captions_.listen(dt, world_.events(), camera(1));
 }
 
 }  // namespace game

@@ -4,8 +4,10 @@
 #include <mote/world.hpp>
 #include <vector>
 
+#include "captions.hpp"
 #include "effects.hpp"
 #include "level.hpp"
+#include "runner.hpp"
 
 namespace game {
 
@@ -19,7 +21,8 @@ struct Controls {
 
 class Game {
  public:
-  explicit Game(const std::filesystem::path& effects_folder);
+  // The gallery, and the effects that only this game has.
+  Game(const std::filesystem::path& effects_folder, const std::filesystem::path& own_folder);
 
   void update(float dt, const Controls& controls);
 
@@ -32,6 +35,8 @@ class Game {
   mote::World& world() { return world_; }
   [[nodiscard]] glm::vec3 eye() const { return eye_; }
   [[nodiscard]] std::size_t crates_left() const { return crates_.size(); }
+  [[nodiscard]] const Captions& captions() const { return captions_; }
+  [[nodiscard]] mote::InstanceId chimney() const { return chimney_; }
   // Of debris; a game would play a sound for each.
   [[nodiscard]] std::size_t bounces() const { return bounces_; }
 
@@ -59,11 +64,14 @@ class Game {
   void walk(float dt, const Controls& controls);
   void move_doors(float dt);
   void move_grenades(float dt);
+  void move_runner(float dt);
+  void explode(const glm::vec3& place);
   void cast_lightning();
   void destroy_crates(const glm::vec3& center, float radius);
 
   mote::World world_;
   Effects effects_;
+  Effects own_effects_;
   std::vector<Box> walls_ = make_walls();
   std::vector<Solid> crates_;
   std::array<Door, kDoorXs.size()> doors_;
@@ -72,6 +80,12 @@ class Game {
   glm::vec2 facing_{0};  // radians: rightward from -Z, and upward
   mote::InstanceId torch_;
   mote::InstanceId lightning_;
+  mote::InstanceId chimney_;
+  Runner runner_;
+  mote::InstanceId burning_;
+  mote::ForceId shelter_;
+  Captions captions_;
+  float seconds_ = 0;
   std::size_t bounces_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "level.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace game {
 namespace {
@@ -71,6 +72,13 @@ mote::Status set_rooms(mote::World& world) {
   const std::array east = doorway(kDoorXs[1]);
   return world.set_rooms(rooms,
                          std::array<mote::Portal, 2>{{{Shrine, Hall, west}, {Hall, Yard, east}}});
+}
+
+void blow(mote::World& world, mote::ForceId shelter, float seconds) {
+  const glm::vec3 wind = glm::vec3(0.5F, 0, 0.15F) * (1 + 0.6F * std::sin(0.7F * seconds));
+  world.set_wind(wind);
+  world.set_force(shelter,
+                  {.transform = {{-4, 2, 0}}, .size = {18, 6, 8}, .falloff = 0, .wind = -wind});
 }
 
 std::optional<float> ray_hit(const glm::vec3& from, const glm::vec3& direction, const Box& box) {

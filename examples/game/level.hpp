@@ -12,7 +12,8 @@ namespace game {
 struct Box {
   glm::vec3 low;
   glm::vec3 high;
-  glm::vec3 color;  // linear
+  glm::vec3 color;    // linear
+  glm::mat4 pose{1};  // turns and moves it, for drawing alone
 
   [[nodiscard]] glm::vec3 center() const { return (low + high) / 2.0F; }
   [[nodiscard]] glm::vec3 nearest_to(const glm::vec3& point) const {
@@ -37,6 +38,10 @@ Box make_door(std::size_t door, float openness);
 RoomName room_at(const glm::vec3& point);
 // Tells the world of the rooms and the doorways.
 mote::Status set_rooms(mote::World& world);
+
+// Sets the wind as it is at this time. `shelter` is a force volume, which it makes still the air
+// indoors.
+void blow(mote::World& world, mote::ForceId shelter, float seconds);
 
 // The distance at which a ray enters the box, if it does.
 std::optional<float> ray_hit(const glm::vec3& from, const glm::vec3& direction, const Box& box);

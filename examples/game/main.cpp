@@ -92,7 +92,7 @@ void run(bool scripted, const char* effects_folder) {
   glfwMakeContextCurrent(window);
   glfwSwapInterval(1);
 
-  game::Game game(effects_folder);
+  game::Game game(effects_folder, OWN_EFFECTS_FOLDER);
   game::Painter painter(glfwGetProcAddress);
   scripted ? game::play_script(std::cin, std::cout, game, painter, framebuffer_size(window))
            : play(window, game, painter);

@@ -13,6 +13,7 @@ namespace game {
 namespace {
 
 const glm::vec3 kSun = {1.7F, 1.5F, 1.2F};
+const glm::vec3 kSky = {0.18F, 0.27F, 0.48F};
 
 GLuint make_program(const char* vertex_shader, const char* fragment_shader) {
   const GLuint program = glCreateProgram();
@@ -44,6 +45,14 @@ void bind_texture(GLuint unit, GLuint texture) {
   glBindTexture(GL_TEXTURE_2D, texture);
 }
 
+// Bright mist in the yard, and a dim haze indoors.
+mote::Fog fog_around(const glm::vec3& eye) {
+  const float outdoors = glm::smoothstep(kDoorXs[1] - 2, kDoorXs[1] + 1, eye.x);
+  return {.kind = mote::FogKind::Squared,
+          .color = glm::mix(glm::vec3(0.02F, 0.02F, 0.03F), kSky, outdoors),
+          .density = 0.045F};
+}
+
 // What the mirror shows is what this camera sees at the same pixels.
 mote::Camera reflected(mote::Camera camera) {
   camera.position.z = 2 * kMirror.high.z - camera.position.z;
@@ -65,7 +74,7 @@ Painter::Painter(mote::GlFunction (*get_proc_address)(const char*))
   glBindVertexArray(vertex_array);
   glDepthFunc(GL_LESS);
   glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-  glClearColor(0.16F, 0.3F, 0.6F, 1);
+  glClearColor(kSky.r, kSky.g, kSky.b, 1);
 }
 
 void Painter::resize(glm::ivec2 size) {
@@ -84,7 +93,20 @@ void Painter::draw_box(const Box& box, Surface surface) const {
   glUniform3fv(uniform("low"), 1, &box.low.x);
   glUniform3fv(uniform("high"), 1, &box.high.x);
   glUniform3fv(uniform("color"), 1, &box.color.x);
+  glUniformMatrix4fv(uniform("pose"), 1, GL_FALSE, glm::value_ptr(box.pose));
   glDrawArrays(GL_TRIANGLES, 0, 36);
+}
+
+void Painter::set_captions(const Captions& captions) const {
+  constexpr std::size_t kColumns = 16;  // as in the shader
+  constexpr std::size_t kRows = 4;
+  std::array<GLint, kColumns * kRows> glyphs{};
+  const std::vector<std::string> lines = captions.lines();
+  for (std::size_t row = 0; row < std::min(lines.size(), kRows); ++row) {
+    const std::string line = lines[lines.size() - 1 - row].substr(0, kColumns);
+    std::ranges::transform(line, &glyphs[kColumns * row], glyph_of);
+  }
+  glUniform1iv(glGetUniformLocation(screen_program_, "glyphs"), glyphs.size(), glyphs.data());
 }
 
 void Painter::set_scene_uniforms(const mote::Camera& camera) const {
@@ -95,6 +117,8 @@ void Painter::set_scene_uniforms(const mote::Camera& camera) const {
   glUniform3fv(uniform("eye"), 1, glm::value_ptr(glm::vec3(camera.position)));
   glUniform3fv(uniform("sun"), 1, &kSun.x);
   glUniform3fv(uniform("to_sun"), 1, glm::value_ptr(-kSunDirection));
+  glUniform3fv(uniform("fog_color"), 1, &fog_.color.x);
+  glUniform1f(uniform("fog_density"), fog_.density);
 
   glUniform1i(uniform("reflection"), 1);
   bind_texture(0, smoke_shadow_.texture);
@@ -141,7 +165,8 @@ void Painter::draw_view(Game& game, const mote::Camera& camera, const Target& ta
                    .sun_color = outdoors ? kSun : glm::vec3(0),
                    .sun_direction = kSunDirection,
                    .shadows = true},
-      .depth_texture = opaque_.depth};
+      .depth_texture = opaque_.depth,
+      .fog = fog_};
 
   // One frame, in two parts: what is beyond the glass, and then what is before it.
   const float glass_depth =
@@ -160,6 +185,7 @@ void Painter::draw_view(Game& game, const mote::Camera& camera, const Target& ta
 void Painter::draw(Game& game, glm::ivec2 size) {
   if (size != size_) resize(size);
   const mote::Camera camera = game.camera(static_cast<float>(size.x) / static_cast<float>(size.y));
+  fog_ = fog_around(game.eye());
   const std::array<mote::RoomId, 1> yard = {Yard};
   smoke_shadow_ = *particles_.draw_shadows(
       game.world(), mote::Camera::looking_along(kSunDirection, {13, 2, 0}, 12), {.rooms = yard});
@@ -174,6 +200,7 @@ void Painter::draw(Game& game, glm::ivec2 size) {
   glDisable(GL_DEPTH_TEST);
   glDisable(GL_CLIP_DISTANCE0);
   glUseProgram(screen_program_);
+  set_captions(game.captions());
   bind_texture(0, scene_.color);
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }

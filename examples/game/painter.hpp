@@ -29,6 +29,7 @@ class Painter {
   void resize(glm::ivec2 size);
   void draw_view(Game& game, const mote::Camera& camera, const Target& target);
   void set_scene_uniforms(const mote::Camera& camera) const;
+  void set_captions(const Captions& captions) const;
   void draw_box(const Box& box, Surface surface) const;
   [[nodiscard]] GLint uniform(const char* name) const {
     return glGetUniformLocation(box_program_, name);
@@ -37,6 +38,7 @@ class Painter {
   mote::GlRenderer particles_;
   mote::Frame frame_;
   mote::ShadowMap smoke_shadow_;
+  mote::Fog fog_;
   GLuint box_program_;
   GLuint screen_program_;
   glm::ivec2 size_{0};

@@ -1,5 +1,6 @@
 #include "script.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <fstream>
 #include <iostream>
@@ -21,6 +22,16 @@ void save_screen(const std::string& path, glm::ivec2 size) {
     file << row;
   }
   if (!file.flush()) throw std::runtime_error("cannot write " + path);
+}
+
+// Of its fastest puff of smoke.
+float chimney_speed(Game& game) {
+  float fastest = 0;
+  game.world().for_each_particle(game.chimney(), [&](mote::InstanceId, std::uint32_t,
+                                                     const mote::Particle& puff) {
+    fastest = std::max(fastest, std::hypot(puff.velocity[0], puff.velocity[1], puff.velocity[2]));
+  });
+  return fastest;
 }
 
 }  // namespace
@@ -52,7 +63,9 @@ void play_script(std::istream& in, std::ostream& out, Game& game, Painter& paint
     const mote::WorldStats stats = game.world().stats();
     out << "room=" << room_at(game.eye()) << " crates=" << game.crates_left()
         << " bounces=" << game.bounces() << " particles=" << stats.particles.live
-        << " asleep=" << stats.asleep << " gl_error=" << glGetError() << std::endl;
+        << " asleep=" << stats.asleep << " heard=" << game.captions().heard()
+        << " smoke_speed=" << std::lround(100 * chimney_speed(game)) << " gl_error=" << glGetError()
+        << std::endl;
   }
 }
 

@@ -9,6 +9,7 @@ uniform mat4 to_clip;
 uniform vec3 eye;
 uniform vec3 low;
 uniform vec3 high;
+uniform mat4 pose;
 uniform vec4 clip_plane;
 out vec3 place;
 flat out vec3 normal;
@@ -21,7 +22,8 @@ void main() {
   unit[(face / 2 + 2) % 3] = float(corner / 2);
   normal = vec3(0.0);
   normal[face / 2] = float(face % 2) * 2.0 - 1.0;
-  vec3 point = mix(low, high, unit);
+  normal = mat3(pose) * normal;
+  vec3 point = (pose * vec4(mix(low, high, unit), 1.0)).xyz;
   place = point - eye;
   gl_ClipDistance[0] = dot(clip_plane, vec4(point, 1.0));
   gl_Position = to_clip * vec4(place, 1.0);
@@ -40,6 +42,8 @@ uniform vec4 lights[16];  // the effects': for each, its position and radius, th
 uniform sampler2D smoke_shadow;
 uniform mat4 to_smoke_shadow;
 uniform sampler2D reflection;
+uniform vec3 fog_color;
+uniform float fog_density;
 in vec3 place;
 flat in vec3 normal;
 out vec4 result;
@@ -57,6 +61,12 @@ float through_smoke() {
   vec3 at = (to_smoke_shadow * vec4(place, 1.0)).xyz;
   if (at.xy != clamp(at.xy, 0.0, 1.0)) return 1.0;
   return mix(1.0, texture(smoke_shadow, at.xy).a, clamp(4.0 * at.z, 0.0, 1.0));
+}
+
+// The same sum as mote::FogKind::Squared, so that particles and walls fade alike.
+vec3 in_fog(vec3 light) {
+  float depth = fog_density * length(place);
+  return mix(fog_color, light, exp(-depth * depth));
 }
 
 void main() {
@@ -77,7 +87,7 @@ void main() {
     float falloff = max(1.0 - dot(to_light, to_light), 0.0);
     light += lights[2 * i + 1].rgb * (falloff * falloff * max(dot(normal, normalize(to_light)), 0.0));
   }
-  result = vec4(color * masonry(point) * light, 1.0);
+  result = vec4(in_fog(color * masonry(point) * light), 1.0);
 }
 )";
 
@@ -86,13 +96,26 @@ inline constexpr const char* kScreenVertexShader = R"(#version 330 core
 void main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0.0, 1.0); }
 )";
 
-// Tone mapping, and a dot to aim with.
+// Tone mapping, captions, and a dot to aim with.
 inline constexpr const char* kScreenFragmentShader = R"(#version 330 core
 uniform sampler2D scene;
+uniform int glyphs[64];  // four lines of 16, from the bottom up, as glyph_of gives them
 out vec4 result;
+
+// White letters, each on a dark patch.
+vec3 with_captions(vec3 picture) {
+  ivec2 at = ivec2(gl_FragCoord.xy) / (1 + textureSize(scene, 0).y / 180) - 4;
+  ivec2 cell = at / ivec2(5, 7), within = at % ivec2(5, 7) - 1;
+  if (min(at.x, at.y) < 0 || cell.x >= 16 || cell.y >= 4) return picture;
+  int glyph = glyphs[16 * cell.y + cell.x];
+  if (glyph == 0) return picture;
+  bool inside = within == clamp(within, ivec2(0), ivec2(2, 4));
+  return inside && (glyph >> (3 * within.y + 2 - within.x) & 1) != 0 ? vec3(1.0) : 0.25 * picture;
+}
+
 void main() {
   vec3 light = texelFetch(scene, ivec2(gl_FragCoord.xy), 0).rgb;
-  result = vec4(pow(1.0 - exp(-1.3 * light), vec3(1.0 / 2.2)), 1.0);
+  result = vec4(with_captions(pow(1.0 - exp(-1.3 * light), vec3(1.0 / 2.2))), 1.0);
   if (distance(gl_FragCoord.xy, vec2(textureSize(scene, 0)) / 2.0) < 1.6) result = vec4(1.0);
 }
 )";

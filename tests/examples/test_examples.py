@@ -6,6 +6,7 @@ import os
 import pathlib
 import re
 import shutil
+import struct
 import subprocess
 import sys
 import tempfile
@@ -22,8 +23,16 @@ def numbers_in(line):
 
 class Picture:
     def __init__(self, path):
-        _, size, _, self.bytes = path.read_bytes().split(b"\n", 3)
-        self.width, self.height = map(int, size.split())
+        file = path.read_bytes()
+        if path.suffix == ".bmp":  # of 24 bits, with rows that need no padding
+            start, _, self.width, self.height = struct.unpack_from("<4i", file, 10)
+            stride = 3 * self.width
+            rows = [file[at:at + stride] for at in range(start, len(file), stride)]
+            self.bytes = bytearray(b"".join(reversed(rows)))
+            self.bytes[0::3], self.bytes[2::3] = self.bytes[2::3], self.bytes[0::3]
+        else:
+            _, size, _, self.bytes = file.split(b"\n", 3)
+            self.width, self.height = map(int, size.split())
 
     def pixels(self, left=0, top=0, right=None, bottom=None):
         for y in range(top, bottom or self.height):
@@ -51,6 +60,25 @@ class Bullet(unittest.TestCase):
         self.assertAlmostEqual(settled["aloft"], 42, delta=18)
         self.assertGreater(settled["ball_hits"], 1000 * 1.13 / 24 - 20)
         self.assertLess(kicked["aloft"], settled["aloft"] / 3)
+
+
+class Sdl2(unittest.TestCase):
+    def test_coins_add_to_the_score_and_sprites_lie_between_layers(self):
+        def is_near(*color):
+            return lambda *pixel: all(abs(a - b) <= 2 for a, b in zip(pixel, color))
+
+        played = subprocess.run([PROGRAMS / "mote_sdl2", OUTPUT / "sdl2.bmp"], capture_output=True, text=True, check=True)
+        # Twice 12 coins of 10, of which the second dozen are still in the air in the picture.
+        self.assertEqual(list(map(numbers_in, played.stdout.splitlines())), [{"score": 120, "gl_error": 0}, {"score": 240}])
+        self.assertNotIn("mote", played.stderr)
+        picture = Picture(OUTPUT / "sdl2.bmp")
+        self.assertGreater(picture.count(is_fire, 160, 200, 240, 288), 300)  # flames go up the screen
+        logs = 168, 296, 232, 312  # which cover the flames, and not the embers
+        self.assertGreater(picture.count(is_near(102, 51, 20), *logs), 0.9 * 64 * 16)
+        self.assertLess(picture.count(is_near(102, 51, 20), *logs), 64 * 16)
+        # A coin is 0.22 m, or 14 pixels, across. In 0.52 s it rises from 0.35 to 2.3 m above y = 280.
+        coins = picture.count(is_near(255, 208, 32), 270, 115, 600, 275)
+        self.assertTrue(0.5 < coins / (12 * 3.14 * 7**2) <= 1, coins)
 
 
 class SoftwareRenderer(unittest.TestCase):
@@ -162,7 +190,7 @@ class Game(unittest.TestCase):
 
     def test_a_tour(self):
         self.start()
-        self.assertEqual(self.do("wait 1")["asleep"], 1)  # the portal; the chimney reaches as far as its door
+        self.assertEqual(self.do("wait 1")["asleep"], 2)  # the portal and the runner; the chimney reaches as far as its door
         hall = self.shot("mirror")
         self.assertGreater(hall.count(is_fire, 440, 130, 580, 310), 500)  # the torch
         self.assertGreater(hall.count(is_fire, 330, 165, 355, 200), 10)  # and its image
