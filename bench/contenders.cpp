@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <glm/gtc/random.hpp>
 #include <numbers>
 #include <numeric>
 #include <vector>
@@ -127,6 +128,49 @@ class Player : public Contender {
   Played fountain_{"fountain.xml", 0};
 };
 
+class GivenImpacts : public Played {
+ public:
+  explicit GivenImpacts(std::size_t count)
+      : Played("impacts.xml", 3.0 * static_cast<double>(count)), births_(count) {
+    for (Birth& birth : births_)
+      birth = {glm::ballRand(1.0), glm::linearRand(glm::vec3(-2, 6, -2), glm::vec3(2, 10, 2))};
+  }
+
+  void update() override {
+    require(world.emit(instance_, "given", births_));
+    Played::update();
+  }
+
+ private:
+  InstanceId instance_ = world.play(effect);
+  std::vector<Birth> births_;
+};
+
+// A sheet of 50 x 50 squares.
+class GivenSheet : public Contender {
+ public:
+  GivenSheet() {
+    constexpr std::uint32_t kRow = 51;
+    for (std::uint32_t at = 0; at < kRow * kRow; ++at) {
+      vertices_.emplace_back(at % kRow, at / kRow, glm::linearRand(0.0F, 1.0F));
+      if (at % kRow != 0 && at >= kRow)
+        indices_.insert(indices_.end(), {at, at - 1, at - kRow, at - kRow, at - 1, at - kRow - 1});
+    }
+  }
+
+  void update() override {
+    require(played_.world.set_shape(instance_, "body", {vertices_, indices_}));
+  }
+  void fill() override { played_.update(); }
+  [[nodiscard]] std::size_t live() const override { return indices_.size() / 3; }
+
+ private:
+  Played played_{"burning.xml", 0};
+  InstanceId instance_ = played_.world.play(played_.effect);
+  std::vector<glm::vec3> vertices_;
+  std::vector<std::uint32_t> indices_;
+};
+
 class ObstacleCourse : public Played {
  public:
   ObstacleCourse(Obstacles kind, int count, float bounce) : Played("hail.xml", 1e5) {
@@ -230,6 +274,12 @@ Made make_rooms(int seen) {
   require(played->world.set_views(std::array{View{Camera::look_at({0, 0, 9}, {}, {}), ids}}));
   return played;
 }
+
+Made make_given_impacts(std::size_t each_frame) {
+  return std::make_unique<GivenImpacts>(each_frame);
+}
+
+Made make_given_sheet() { return std::make_unique<GivenSheet>(); }
 
 Made make_saver() { return std::make_unique<Saver>(); }
 

@@ -33,6 +33,10 @@ enum class Obstacles : std::uint8_t { FarBoxes, FarMovingBoxes, FarMeshes, NearB
 Made make_obstacles(Obstacles kind, int count, float bounce);
 // Fifty rooms in a row, each with a fountain of 2,000 particles.
 Made make_rooms(int seen);
+// Its update gives the births, and then steps.
+Made make_given_impacts(std::size_t each_frame);
+// Its update hands over 5,000 triangles, which it counts as live, and its fill steps.
+Made make_given_sheet();
 // Its update saves a fountain of 100,000, and its fill copies as many bytes as the particles have.
 Made make_saver();
 // Its update plays and kills as many instances as it counts as live.

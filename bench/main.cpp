@@ -110,6 +110,9 @@ std::vector<Entry> make_entries() {
   add("colliders/far_movers", obstacles(Obstacles::FarMovingBoxes, 64, 0), "colliders/resting", 4);
   add("rooms/50", [] { return make_rooms(50); });
   add("rooms/2", [] { return make_rooms(2); });
+  add("births/10k", [] { return make_fountains("impacts.xml", 60 * 10'000, 1, {}); });
+  add("emit/10k", [] { return make_given_impacts(10'000); });
+  add("shape/5k", make_given_sheet);
   add("save/100k", make_saver);
   add("play", make_player);
   return entries;

@@ -38,6 +38,10 @@ double memory(const Entry& entry) {
 // Position, velocity, age and life.
 double own_bytes(const Entry& /*fountain*/) { return 8 * sizeof(float); }
 
+double whole_update(const Entry& entry) {
+  return over_frames(entry, [](double ns, double, double) { return ns; });
+}
+double tenth_ms(const Entry& /*entry*/) { return 1e5; }
 double whole_frame(const Entry& entry) {
   return over_frames(entry, [](double a, double b, double) { return a + b; });
 }
@@ -80,6 +84,8 @@ constexpr auto kRatios = std::to_array<Ratio>({
   {"  as meshes", update, "colliders/far_meshes", update, "colliders/none", 1.2},
   {"At rest: 64 far boxes move / none", update, "colliders/far_movers", update, "colliders/resting", 2},
   {"2 rooms seen / 50", whole_frame, "rooms/2", whole_frame, "rooms/50", 0.1},
+  {"Births by emit / by Spawn, update", whole_update, "emit/10k", whole_update, "births/10k", 2},
+  {"set_shape of 5,000 triangles / 0.1 ms", whole_update, "shape/5k", tenth_ms, "shape/5k", 1},
   {"Saving / memcpy", update, "save/100k", fill, "save/100k", 3},
 });
 // clang-format on

@@ -2,12 +2,13 @@
      crown of droplets, on the ground or on the game's roofs. -->
 <Effect name="rain" prewarm="1.5">
   <Param name="intensity" value="1" min="0" max="3"/>
-  <Param name="wind" value="1.5 0 0" min="-8" max="8"/>
+  <Param name="wind" value="1.5 0 0" min="-8" max="8"/>  <!-- on top of the world's -->
+  <Let name="air" value="wind + worldWind"/>
 
   <Emitter name="drops">
     <Spawn rate="2200 * intensity * (1 + 0.3 * noise(time))"/>
-    <InitRect center="vec3(0, 6, 0) - 0.6 * wind" size="9 9"/>
-    <InitVelocity velocity="wind - vec3(0, rand(9, 12), 0)"/>
+    <InitRect center="vec3(0, 6, 0) - 0.6 * air" size="9 9"/>
+    <InitVelocity velocity="air - vec3(0, rand(9, 12), 0)"/>
     <InitSize size="0.014 .. 0.026"/>
     <InitColor color="#b8cce858 .. #e0ecffb8"/>
     <AlphaAge alpha="0: 0; 0.15: 1"/>
@@ -40,7 +41,7 @@
   </Emitter>
 
   <Emitter name="mist">
-    <InitVelocity velocity="0.3 * wind + vec3(0, 0.2, 0)"/>
+    <InitVelocity velocity="0.3 * air + vec3(0, 0.2, 0)"/>
     <InitSize size="1.5 .. 2.5"/>
     <ColorAge color="0: #b0c0d800; 0.4: #b0c0d807; 1: #b0c0d800"/>
     <KillAge age="2"/>

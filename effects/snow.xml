@@ -1,8 +1,8 @@
 <!-- Snow about the player; keep the instance at their feet. Flakes flutter down, lie a while where
      they land, and melt. Veils of powder blow along the ground. -->
 <Effect name="snow" prewarm="8">
-  <Param name="wind" value="0.6 0 0" min="-8" max="8"/>
-  <Let name="gust" value="wind * (1 + noise(0.4 * time))"/>
+  <Param name="wind" value="0.6 0 0" min="-8" max="8"/>  <!-- on top of the world's -->
+  <Let name="gust" value="(wind + worldWind) * (1 + noise(0.4 * time))"/>
 
   <Emitter name="flakes">
     <Spawn rate="650"/>
@@ -13,6 +13,7 @@
     <InitRotation rotation="0 .. 360" spin="0 +- 120"/>
     <Drag amount="3" wind="gust - vec3(0, 0.8 + 6 * size, 0)"/>
     <Turbulence magnitude="1.1" frequency="0.5"/>
+    <ForceWorld/>
     <ForceField force="1.5 * vec3(sin(4 * age + id), 0, cos(3 * age + id))"/>
     <CollidePlane radius="size / 2" bounce="0" friction="9"/>
     <CollideWorld radius="size / 2" bounce="0" friction="9"/>

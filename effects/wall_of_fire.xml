@@ -52,7 +52,7 @@
 
   <Emitter name="smoke">
     <InitSphere center="0 1.2 0" radius="0.3"/>
-    <Drag amount="3" wind="0 1.3 0"/>
+    <Drag amount="3" wind="wind + vec3(0, 1.3, 0)"/>
     <Use template="smoke" width="1.8" tint="#70686070"/>
   </Emitter>
 </Effect>

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "tests/support/diagnosed.hpp"
+#include "tests/support/emitter_with.hpp"
 
 namespace mote::test::game_ops_tests {
 namespace {
@@ -13,7 +14,7 @@ TEST(GameOps, EachMistakeIsReportedAtItsPlace) {
       {emitter("<Burst count='1' on='§boom'/>"), "declare it"},
       {emitter("<Burst count='1' on='hit' cycles='§forever'/>", declared),
        "a constant from 0 to 1000"},
-      {emitter("<Burst count='1' on='hit' time='§1 .. 2'/>", declared), "must be constant"},
+      {emitter("<Burst count='1' on='hit' time='1 §.. 2'/>", declared), "must be constant"},
       {emitter("<InitSize size='since(§boom)'/>"), "no Trigger named 'boom'"},
       {emitter("<InitSize size='§since(1)'/>"), "the name of a Trigger"},
       {emitter("<InitSize size='§hit'/>", declared), "since(hit)"},
@@ -26,13 +27,23 @@ TEST(GameOps, EachMistakeIsReportedAtItsPlace) {
       {emitter("<Event name='a' on='§collide'/>"), "no collision op"},
       {emitter("<Receive/><§Receive/>"), "at most one"},
       {emitter("<Receive/><InitSize size='parent.§size'/>"), "has no parent"},
-      {emitter("", "", "minQuality='§4'"), "from 0 to 3"},
-      {emitter("", "", "capacity='§quality'"), "must be constant"},
+      {emitter_with("minQuality='§4'", ""), "from 0 to 3"},
+      {emitter_with("capacity='§quality'", ""), "must be constant"},
       {emitter("<ForceField force='§flow'/>", "<Field name='flow' file='f.fga'/>"),
        "flow(position)"},
       {emitter("<ForceField force='flow(position)'/>", "<Field name='flow' file='§none.fga'/>"),
        "cannot read"},
   });
+}
+
+TEST(GameOps, AKillThatWouldNotWaitForItsTriggerIsWarnedOf) {
+  for (const char* test : {"§since(stop) > 0.3", "age > 9 or 0.3 <= §since(stop)"})
+    expect_one({emitter(std::string("<KillIf test='") + test + "'/>"), "since(stop, 0)"},
+               Severity::Warning);
+  for (const char* test :
+       {"since(stop, 0) > 0.3", "since(stop) < 0.3", "since(stop) > 1 and age > 2"})
+    EXPECT_TRUE(compile(emitter(std::string("<KillIf test='") + test + "'/>"), "test.xml")
+                    .diagnostics.empty());
 }
 
 TEST(GameOps, NamesThatAFileDeclaresStillHideTheNewOnes) {
@@ -53,7 +64,7 @@ TEST(GameOps, ATemplateCanPassATriggerOn) {
 
 TEST(GameOps, WhatTheGameGivesHasABoundOnlyUnderACapacity) {
   const auto bound = [](const std::string& ops, const std::string& settings = "") {
-    return effect_cost(bytecode(emitter(ops, "<Trigger name='hit'/>", settings)))->particles;
+    return effect_cost(bytecode(emitter_with(settings, ops, "<Trigger name='hit'/>")))->particles;
   };
   EXPECT_NE(bound("<Receive/>").unbounded_because.find("the game"), std::string::npos);
   EXPECT_NE(bound("<Burst count='5' on='hit'/>").unbounded_because.find("trigger"),

@@ -12,6 +12,8 @@ namespace {
 
 // Seconds. Vertices that come later than this after the last are jumped to.
 constexpr double kLongestTravel = 0.25;
+// How many of its own lengths a travel is followed back.
+constexpr double kLongestReach = 2;
 
 // One of a shape's lists.
 template <class Item>
@@ -167,9 +169,10 @@ class GivenSurface {
     // It keeps its velocity for as long again, since a game may animate at half its frame rate.
     if (const double early = head_.arrival - time; head_.travel > 0 && early >= -head_.travel) {
       const glm::mat3 way = triangle - corners_of(earlier_);
-      if (early <= head_.travel * 1.001)
-        found.velocity = way * weights / static_cast<float>(head_.travel);
-      triangle -= way * static_cast<float>(std::clamp(early / head_.travel, 0.0, 1.0));
+      // A fixed tick leaves some time from before the earlier vertices to the next step.
+      const bool moves = early <= kLongestReach * head_.travel;
+      if (moves) found.velocity = way * weights / static_cast<float>(head_.travel);
+      triangle -= way * static_cast<float>(moves ? std::max(early / head_.travel, 0.0) : 1.0);
     }
     found.position = triangle * weights;
     if (velocities_.size() != 0) found.velocity = corners_of(velocities_) * weights;
@@ -270,7 +273,8 @@ void send_shapes(const vm::Pools& pools, const Instance& instance, double arriva
     if (parcel.kind != ParcelKind::Shape) return;
     ShapeHead& head = parcel.items<ShapeHead>()[0];
     if (std::exchange(head.fresh, 0) == 0) return;
-    const double earlier = std::min(std::exchange(head.arrival, arrival), instance.now);
+    const double last = std::exchange(head.arrival, arrival);
+    const double earlier = last < arrival ? last : instance.now;
     const bool jumps = arrival == instance.now || instance.now - earlier > kLongestTravel;
     head.travel = jumps ? 0 : arrival - earlier;
   });

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "mote/thread_pool.hpp"
+#include "tests/support/emitter_with.hpp"
 #include "tests/support/playback.hpp"
 #include "tests/support/scenery.hpp"
 
@@ -17,7 +18,7 @@ TEST(Wind, BlowsOneWayWhateverTheInstancesTurnScaleMirrorAndSpace) {
                                      {"<Drag amount='2' wind='wind'/>", 1 - std::exp(-1.0)},
                                      {"<ForceField force='worldWind'/>", 0.5},
                                      {"<Set name='velocity' value='wind'/>", 1.0}}) {
-      Playback playback(emitter(std::string("<Burst count='1'/>") + ops, "", space), settings,
+      Playback playback(emitter_with(space, std::string("<Burst count='1'/>") + ops), settings,
                         {.rotation = tilt_to({1, 2, 3}), .scale = 3, .mirrored = true});
       ASSERT_TRUE(playback.world.set_wind(wind));
       EXPECT_WITHIN(velocity(playback.wait(0.5).only()), wind * share, 0.01) << ops << space;
@@ -41,7 +42,7 @@ TEST(Wind, ARateReadsItAtTheInstanceAndAParamOfThatNameHidesIt) {
 // Of a particle that starts there, over a short time.
 glm::dvec3 acceleration(const ForceVolume& volume, const glm::dvec3& at, const Axes& axes = {},
                         const char* space = "") {
-  Playback playback(emitter("<Burst count='1'/><ForceWorld amount='2'/>", "", space),
+  Playback playback(emitter_with(space, "<Burst count='1'/><ForceWorld amount='2'/>"),
                     {.axes = axes}, {.position = at, .rotation = tilt_to({3, 1, 2}), .scale = 4});
   EXPECT_TRUE(playback.world.add_force(volume));
   return velocity(playback.wait(0.001, 1000).only()) / 0.002;
@@ -94,7 +95,8 @@ TEST(Forces, APrewarmFeelsThoseThatLastAndNoBlast) {
   Playback playback(emitter("<Burst count='1'/><ForceWorld/><KillAge age='9'/>"), {},
                     {.prewarm = 1});
   ASSERT_TRUE(playback.world.add_force({.radius = 50, .falloff = 0, .push = {1, 0, 0}}));
-  ASSERT_TRUE(playback.world.add_force({.radius = 50, .falloff = 0, .push = {0, 1, 0}, .duration = 0.1F}));
+  ASSERT_TRUE(
+      playback.world.add_force({.radius = 50, .falloff = 0, .push = {0, 1, 0}, .duration = 0.1F}));
   EXPECT_WITHIN(velocity(playback.wait(0.5).only()), glm::dvec3(1.5, 0.1, 0), 1e-4);
 }
 

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "mote/thread_pool.hpp"
+#include "tests/support/emitter_with.hpp"
 #include "tests/support/events.hpp"
 #include "tests/support/playback.hpp"
 #include "tests/support/scenery.hpp"
@@ -76,9 +77,9 @@ TEST(Events, AreInTheGamesAxesAndUnitsFromALocalEmitterThatMoves) {
   WorldSettings settings;
   settings.axes = {UpAxis::Z, Handedness::Right, 100};
   Playback playback(
-      emitter("<Burst count='1'/><InitVelocity velocity='1 1 0'/><KillAge age='0.5'/><Event "
-              "name='end' on='death'/>",
-              "", "space='local'"),
+      emitter_with("space='local'",
+                   "<Burst count='1'/><InitVelocity velocity='1 1 0'/><KillAge age='0.5'/>"
+                   "<Event name='end' on='death'/>"),
       settings,
       {.rotation = glm::angleAxis(glm::half_pi<float>(), glm::vec3(0, 0, 1)), .scale = 2});
   playback.instance_velocity = {300, 0, 0};
@@ -167,7 +168,8 @@ TEST(Events, AreToldOutOfSightAndInAHiddenRoom) {
   set_corridor(hidden.world, 4);
   see_rooms(hidden.world, {0});
   for (Playback* each : {&behind, &hidden})
-    EXPECT_NEAR(static_cast<double>(std::ranges::count(listen(each->world, 1), "in", &Event::name)), 300, 1);
+    EXPECT_NEAR(static_cast<double>(std::ranges::count(listen(each->world, 1), "in", &Event::name)),
+                300, 1);
 }
 
 TEST(Events, BeyondAStatedLimitTheyAreCounted) {

@@ -2,6 +2,7 @@
 // lower its quality and flatten it.
 #include <gtest/gtest.h>
 
+#include "tests/support/emitter_with.hpp"
 #include "tests/support/playback.hpp"
 #include "tests/support/scenery.hpp"
 
@@ -108,8 +109,8 @@ TEST(Flat, ParticlesKeepTheirInstancesPlaneAndLookAsTheyDoFromTheFront) {
     for (const char* space : {"space='world'", "space='local'"}) {
       const PlayOptions options = {
           .position = {1, 2, 3}, .rotation = tilt_to({1, 2, 3}), .mirrored = true};
-      Playback solid(emitter(ops, "", space), {.axes = axes}, options);
-      Playback flat(emitter(ops, "", space), {.axes = axes, .flat = true}, options);
+      Playback solid(emitter_with(space, ops), {.axes = axes}, options);
+      Playback flat(emitter_with(space, ops), {.axes = axes, .flat = true}, options);
       const std::vector<Particle> seen = solid.wait(0.5).particles();
       const std::vector<Particle> flattened = flat.wait(0.5).particles();
       ASSERT_EQ(flattened.size(), 50U);

@@ -1,6 +1,7 @@
 // Triggers, `since`, and stopping and starting again.
 #include <gtest/gtest.h>
 
+#include "tests/support/emitter_with.hpp"
 #include "tests/support/playback.hpp"
 #include "tests/support/scenery.hpp"
 
@@ -19,9 +20,10 @@ std::vector<float> ages(Playback& playback) {
 TEST(Triggers, EachFiringGivesItsBurstAtItsOwnPlace) {
   for (const char* space : {"space='world'", "space='local'"}) {
     Playback playback(
-        emitter(
+        emitter_with(
+            space,
             "<Burst on='hit' count='2'/><Init name='position' value='0 1 0'/><KillAge age='9'/>",
-            kHit, space),
+            kHit),
         kWholeSteps, {.position = {5, 0, 0}, .rotation = tilt_to({1, 0, 0}), .scale = 2});
     playback.wait(1);
     EXPECT_EQ(playback.counts().born, 0U);
@@ -81,7 +83,7 @@ TEST(Triggers, ARateAndAForceThatGoBySinceAreTheSameAtAnyFrameRate) {
 
 const std::string kBeam =
     "<Effect><Emitter name='beam'><Burst count='1'/>"
-    "<KillIf test='since(stop) >= 0.49'/></Emitter>"
+    "<KillIf test='since(stop, 0) >= 0.49'/></Emitter>"
     "<Emitter name='pop'><Burst on='stop' count='3' time='0.6'/><KillAge "
     "age='0.1'/></Emitter></Effect>";
 

@@ -11,6 +11,7 @@
 #include "compiler/src/lower/streams/events.hpp"
 #include "compiler/src/lower/streams/motion.hpp"
 #include "compiler/src/lower/streams/swept_test.hpp"
+#include "compiler/src/lower/values/given.hpp"
 
 namespace mote::compiler {
 namespace {
@@ -203,6 +204,7 @@ class UpdateLowering {
         given = faint_operands();
       } else if (node->is(Op::KillIf)) {
         given["test"] = {swept_test(environment_, *node, start_).holds};
+        warn_of_early_kill(emitter_.effect, *node);
       }
       apply_op(environment_, *node, fields, given);
     }

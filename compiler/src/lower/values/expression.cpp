@@ -281,10 +281,16 @@ class ExpressionLowering {
   }
 
   Typed call_since(const Expr& call) {
-    if (call.operands.size() != 1 || call.operands[0].kind != Kind::Name)
-      throw SourceError(call.location, "since takes the name of a Trigger, as in since(stop)");
+    if (call.operands.empty() || call.operands.size() > 2 || call.operands[0].kind != Kind::Name)
+      throw SourceError(call.location,
+                        "since takes the name of a Trigger, and may take its value "
+                        "before the first firing, as in since(stop, 0)");
     const Expr name = passed_on(call.operands[0]).first;
-    return {{environment_.since(find_trigger(effect_, name.name, name.location), call.location)}};
+    const Value since =
+        environment_.since(find_trigger(effect_, name.name, name.location), call.location);
+    if (call.operands.size() == 1) return {{since}};
+    const Value unfired = convert(lower(call.operands[1]), {1}, call.operands[1].location).parts[0];
+    return {{builder_(Op::Select, builder_(Op::Less, since, constant(kInfinity)), since, unfired)}};
   }
 
   Typed call_field(const Declared& field, const Expr& call) {

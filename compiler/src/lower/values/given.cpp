@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "compiler/src/input/names.hpp"
+#include "compiler/src/syntax/parser.hpp"
 #include "vm/src/program/firing.hpp"
 #include "vm/src/program/given.hpp"
 
@@ -44,7 +45,36 @@ void list_names(std::vector<std::string>& names, const std::vector<Node>& nodes,
   }
 }
 
+// The call in `since(NAME) > x`, if that is enough to make the test true.
+const Expr* deciding_since(const Expr& test) {
+  if (test.kind != Expr::Kind::Binary) return nullptr;
+  if (test.name == "||") {
+    const Expr* const first = deciding_since(test.operands[0]);
+    return first != nullptr ? first : deciding_since(test.operands[1]);
+  }
+  if (!test.name.starts_with('>') && !test.name.starts_with('<')) return nullptr;
+  const Expr& greater = test.operands[test.name.starts_with('>') ? 0 : 1];
+  const bool is_since = greater.kind == Expr::Kind::Call && same_name(greater.name, "since") &&
+                        greater.operands.size() == 1 &&
+                        greater.operands[0].kind == Expr::Kind::Name;
+  return is_since ? &greater : nullptr;
+}
+
 }  // namespace
+
+void warn_of_early_kill(Lowering& effect, const Node& kill) {
+  if (effect.module.triggers.empty()) return;
+  effect.diagnostics.attempt(kill.context("test"), [&] {
+    const Expr test = parse_value(kill.text("test"));
+    if (const Expr* const call = deciding_since(test)) {
+      effect.diagnostics.warning(
+          call->location,
+          fmt::format("since({0}) is infinite before the first firing, so this kills each particle "
+                      "as it is born; write since({0}, 0)",
+                      call->operands[0].name));
+    }
+  });
+}
 
 void list_signals(Lowering& effect) {
   if (!effect.document.triggers.empty()) effect.module.triggers.emplace_back(vm::kStopTrigger);

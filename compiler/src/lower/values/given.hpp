@@ -11,6 +11,9 @@ void list_signals(Lowering& effect);
 // Its place in Module::triggers. Throws SourceError.
 std::size_t find_trigger(Lowering& effect, std::string_view name, Location location);
 
+// For a KillIf whose test is true until a trigger fires, though it reads as the opposite.
+void warn_of_early_kill(Lowering& effect, const Node& kill);
+
 // These throw LimitError.
 Value lower_quality(Lowering& effect, Location location);
 // At `before` seconds before the end of the step. `age` is that of a particle, if there is one.
