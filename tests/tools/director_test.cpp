@@ -226,6 +226,23 @@ TEST(DirectedPlayer, SeekingReloadingAndStartingAgainGiveWhatPlayingGave) {
   }
 }
 
+TEST(DirectedPlayer, AShapeIsThereInThePrewarmAndInASeek) {
+  const TempFolder folder;
+  const std::string roof =
+      folder.write("roof.obj", "v 0 5 0\nv 0 5 1\nv 1 5 0\nf 1 2 3\n").string();
+  tools::Player player({}, tools::Director({.shapes = {"body=" + roof}}));
+  ASSERT_TRUE(
+      player.load(bytecode(emitter("<Burst count='1' cycles='forever' interval='0.3'/>"
+                                   "<InitMesh shape='body'/><KillAge age='9'/>",
+                                   "<Shape name='body'/>", "prewarm='1'"))));
+  for (int step = 0; step < 60; ++step) player.advance(tools::Player::kStep);
+  const std::vector<glm::dvec3> played = places(player);
+  ASSERT_EQ(played.size(), 7);
+  EXPECT_NEAR(played[0].y, 5, 1e-5);
+  player.seek(1);
+  EXPECT_EQ(places(player), played);
+}
+
 TEST(DirectedPlayer, ASaveThatLosesANamePlaysOnAndSaysSo) {
   tools::Player player({}, tools::Director({.triggers = {"hit@0.1"}}));
   ASSERT_TRUE(player.load(bytecode(kDirected)));
