@@ -19,11 +19,21 @@ cwebp -quiet -q 88 "$work/viewer.ppm" -o viewer.webp
 wait 1
 shot $work/1.ppm
 turn 90 0
-walk 2.6
-turn 22 -5
-throw
-wait 1.7
+walk 2.4
+turn 0 14
+wait 0.4
 shot $work/2.ppm
+turn 0 -14
+walk 1.3
+turn -50 -8
+wait 0.1
+shot $work/3.ppm
+turn 20 -25
+throw
+turn 0 35
+wait 1.2
+shot $work/4.ppm
 END
-pamcat -leftright "$work"/[12].ppm >"$work/game.ppm"
-cwebp -quiet -q 85 "$work/game.ppm" -o game.webp
+pamcat -leftright "$work"/[12].ppm >"$work/top.ppm"
+pamcat -leftright "$work"/[34].ppm | pamcat -topbottom "$work/top.ppm" - >"$work/game.ppm"
+cwebp -quiet -q 65 -resize 960 0 "$work/game.ppm" -o game.webp

@@ -21,7 +21,7 @@ std::array<Box, kLimbs> pose_limbs(float seconds) {
   };
   const glm::vec3 leg = {0.16F, 0.88F, 0.16F};
   const glm::vec3 arm = {0.11F, 0.62F, 0.11F};
-  return {limb({0, 1.76F, -0.12F}, glm::vec3(0.24F), 0),
+  return {limb({0, 1.72F, -0.12F}, glm::vec3(0.24F), 0),
           limb({0, 1.48F, -0.09F}, {0.42F, 0.62F, 0.22F}, -0.15F),
           limb({-0.11F, 0.88F, 0}, leg, swing),
           limb({0.11F, 0.88F, 0}, leg, -swing),

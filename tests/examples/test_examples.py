@@ -218,6 +218,21 @@ class Game(unittest.TestCase):
         self.assertGreater(self.shot("lightning").count(lambda *rgb: min(rgb) > 240, 170, 170, 310, 280), 100)
         self.assertEqual(self.finish(), "")
 
+    def test_captions_a_blast_and_the_runner(self):
+        self.start()
+        # By 4.8 s two rockets have burst. The first was launched from further off than that carries.
+        calm = self.do("turn 90 0", "walk 2.4", "turn -28 8", "throw", "wait 1.4")
+        self.assertEqual(calm["heard"], 3)
+        # LAUNCH and BANG have 56 and 39 dots, and each arrow 5. A dot is 3 pixels square.
+        letters = self.shot("captions").count(lambda *rgb: min(rgb) == 255, 0, 300, 200, 360)
+        self.assertEqual(letters, 9 * (56 + 39 + 2 * 5))
+        self.assertGreater(self.do("wait 0.25")["smoke_speed"], calm["smoke_speed"] + 100)  # in cm/s
+
+        self.do("wait 4", "turn 28 -8", "walk 1.3", "turn -50 -8", "wait 0.5")
+        # Flames stand above its head, where there is otherwise blue sky.
+        self.assertGreater(self.shot("runner").count(lambda r, g, b: r > b + 20, 360, 60, 440, 120), 100)
+        self.assertEqual(self.finish(), "")
+
     def test_saving_an_include_changes_the_torch(self):
         def save(text):
             before = library.stat().st_mtime_ns
