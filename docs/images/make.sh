@@ -96,11 +96,16 @@ examples recipes.md 6 7
 "$mote" render "$work/example.xml" -o recipe_lightning.webp --hdr --time 1 --frame-rate 20 --size 320x160 \
   --supersample 2 "${night[@]}" --ground-level -1 --eye 2.7,1.5,7.5 --look 2.7,0.7,0 --fov 28
 
-"$mote" render textures.xml --time 0.1 --size 1275x75 --background '#181c24' --supersample 2 \
-  --eye 8,0,100 --look 8,0,0 --fov 0.573 -o textures.png
-"$mote" render pixels.xml --time 0.6 --size 990x345 --background '#181c24' --supersample 2 \
-  --eye 0,0,24 --look 0,0,0 --fov 10 -o pixels.png
-"$mote" render kinds.xml --time 3 --size 1320x400 --background '#181c24' \
-  --eye 0,6,30 --look 0,2.4,0 --fov 12.4 -o kinds.png
-"$mote" render strips.xml --time 1 --size 1320x300 --background '#181c24' \
-  --eye 0,0,30 --look 0,0,0 --fov 6.8 -o strips.png
+# still NAME OPTIONS...: NAME.xml, as NAME.webp.
+still() {
+  "$mote" render "$1.xml" -o "$work/still.png" "${@:2}"
+  cwebp -quiet -q 92 -sharp_yuv "$work/still.png" -o "$1.webp"
+}
+still textures --time 0.1 --size 1275x75 --background '#181c24' --supersample 2 \
+  --eye 8,0,100 --look 8,0,0 --fov 0.573
+still pixels --time 0.6 --size 990x345 --background '#181c24' --supersample 2 \
+  --eye 0,0,24 --look 0,0,0 --fov 10
+still kinds --time 3 --size 1320x400 --background '#181c24' \
+  --eye 0,6,30 --look 0,2.4,0 --fov 12.4
+still strips --time 1 --size 1320x300 --background '#181c24' \
+  --eye 0,0,30 --look 0,0,0 --fov 6.8

@@ -1,5 +1,7 @@
 #include "tests/compatibility/version_2_scene.hpp"
 
+#include "tests/compatibility/version_1_scene.hpp"
+
 namespace mote::test {
 
 void play_version_2_huddle(World& world) {
@@ -14,6 +16,31 @@ void play_version_2_huddle(World& world) {
     world.move(played[7], {7, step / 16.0, 0});
     world.update(1.0 / 64);
   }
+}
+
+World version_2_signals_world() {
+  World world({.memory_limit = 256 << 10, .log = kNoLog});
+  static_cast<void>(world.load(version_1_file("../version_2/signals.mote")));
+  return world;
+}
+
+void play_version_2_signals(World& world) {
+  const InstanceId played = world.play({0, 1}, {.tint = {1, 0.5F, 0.25F, 1}, .layers = 6});
+  world.set_wind({1, 0, 0});
+  world.set_quality(2);
+  static_cast<void>(world.add_force({.radius = 3, .outward = 2, .swirl = 1, .duration = 0.75F}));
+  std::array<glm::vec3, 3> corners = {{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}};
+  const std::array<Birth, 2> births = {{{{0, 1, 0}, {1, 0, 0}}, {{0, 0, 1}, {0, -3, 0}}}};
+  for (int step = 0; step < 12; ++step) {
+    world.update(1.0 / 64);
+    corners[2].z += 0.125F;
+    world.set_shape(played, "body",
+                    {.vertices = corners, .normals = corners, .velocities = corners});
+    if (step % 4 == 3)
+      world.emit(played, "given", births, std::array{BirthValues{"heat", {&corners[2].z, 1}}});
+    if (step == 5) world.trigger(played, "hit", glm::dvec3(0, 2, 0));
+  }
+  world.fade_out(played, 4);
 }
 
 }  // namespace mote::test

@@ -1,11 +1,16 @@
-// The world that the version 2 snapshot `huddle` was taken of: the smallest that shares pages.
+// The worlds that version 2 snapshots were taken of.
 #pragma once
 
 #include "mote/world.hpp"
 
 namespace mote::test {
 
-// Makes the calls that led up to the snapshot, in a `version_1_world(Scene::Plain)`.
+// The smallest that shares pages. This makes the calls that led up to it, in a
+// `version_1_world(Scene::Plain)`.
 void play_version_2_huddle(World& world);
+
+// One with every kind of parcel: as it is loaded, and the calls that were then made.
+World version_2_signals_world();
+void play_version_2_signals(World& world);
 
 }  // namespace mote::test

@@ -41,6 +41,14 @@ TEST(Version2, ASmallCrowdRestoresAndRunsOnAsTheWorldThatWroteItDoes) {
   expect_pins(original, kPins);
 }
 
+TEST(Version2, WhatAGameHasGivenRestoresAndRunsOnAsTheWorldThatWroteItDoes) {
+  constexpr Pins kPins = {0x9c2593986e173b20, 0x17d1c652e2bd0804};
+  expect_to_open(version_2_signals_world(), "signals.snapshot", kPins);
+  World original = version_2_signals_world();
+  play_version_2_signals(original);
+  expect_pins(original, kPins);
+}
+
 TEST(Version2, ACrowdWithRoomsAndSleepersOpensWhole) {
   World world = version_1_crowd_world(CrowdScene::Sleepers);
   const std::string file = version_1_file("../version_2/sleepers.snapshot");

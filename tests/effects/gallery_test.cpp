@@ -30,7 +30,7 @@ std::map<std::string, Pin> pins() {
 
 std::string hash_of(const std::string& name, double seconds, bool optimize, Isa isa) {
   Playback playback(project_effect("effects/" + name + ".xml", {.optimize = optimize}),
-                    {.catch_up_budget = kNoLimit, .isa = isa});
+                    {.isa = isa, .catch_up_budget = kNoLimit});
   EXPECT_GT(playback.run(seconds).world.stats().particles.live, 0U) << name << " pins nothing";
   return fmt::format("{:016x}", playback.world.state_hash());
 }

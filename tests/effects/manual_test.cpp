@@ -60,6 +60,7 @@ TEST(Docs, EveryXmlExampleCompilesWithoutAWarning) {
   const TempFolder folder;  // with the files that the examples name
   fs::copy(project_path("effects"), folder.path, fs::copy_options::recursive);
   folder.write("flipbook.png", "");
+  folder.write("flow.fga", "1,1,1, 0,0,0, 1,1,1, 0,1,0,");
   int examples = 0;
   for (const fs::path& page : pages()) {
     for (const std::string& example : xml_examples(page)) {

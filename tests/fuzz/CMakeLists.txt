@@ -1,5 +1,6 @@
 # With MOTE_FUZZ these are libFuzzer programs. Without, they are only compiled, so that they stay sound.
-add_library(mote_fuzz_support STATIC exercise.cpp ../compatibility/version_1_scene.cpp)
+add_library(mote_fuzz_support STATIC exercise.cpp ../compatibility/version_1_scene.cpp
+  ../compatibility/version_2_scene.cpp)
 target_link_libraries(mote_fuzz_support PUBLIC mote::runtime mote::compiler)
 target_compile_definitions(mote_fuzz_support PUBLIC MOTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 mote_configure(mote_fuzz_support)

@@ -55,6 +55,17 @@ void add_scenery(World& world, bool has_rooms) {
                   std::array<Portal, 1>{{{0, 1, door}}});
 }
 
+void give_what_it_takes(World& world, EffectId effect, InstanceId instance) {
+  world.set_wind({1, 0, 0});
+  static_cast<void>(world.add_force({.radius = 2, .outward = 3, .wind = {0, 1, 0}}));
+  const EffectInfo info = *world.effect_info(effect);
+  for (const std::string_view name : info.triggers) world.trigger(instance, name, glm::dvec3(1));
+  for (const std::string_view name : info.shapes)
+    world.set_shape(instance, name, {std::array<glm::vec3, 3>{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}}});
+  for (std::uint32_t emitter = 0; emitter < info.emitters; ++emitter)
+    world.emit(instance, world.emitter_info(effect, emitter)->name, std::array<Birth, 2>());
+}
+
 }  // namespace
 
 void require(bool holds, const char* promise) {
@@ -98,6 +109,7 @@ bool exercise_effect(std::span<const std::byte> bytecode) {
   world.play(*effect, {.scale = 2, .prewarm = 0, .priority = 1});
   world.update(0.08);
   world.move(moving, {1, 0, 0}, {1, 0, 1, 0});
+  give_what_it_takes(world, *effect, moving);
   exercise_world(world);
   world.unload(*effect);
   require(world.stats().memory_used == 0, "every block goes back to its pool");

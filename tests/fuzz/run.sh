@@ -19,8 +19,8 @@ fuzz() {
   case $name in
     compiler)
       program=compiler longest=4096
-      cp --parents effects/*.xml docs/images/*.xml bench/workloads/*.xml "$frozen"/*.xml "$work/corpus"
-      words_in vm/src/program/op_rows.hpp vm/src/program/look_attributes.hpp compiler/src/{syntax,lower} >>"$work/words"
+      cp --parents effects/*.xml docs/images/*.xml bench/workloads/*.xml tests/compatibility/*/*.xml "$work/corpus"
+      words_in vm/src/program/*_rows.hpp vm/src/program/look_attributes.hpp compiler/src/{syntax,lower} >>"$work/words"
       ;;
     bytecode | report)
       program=$name longest=16384
@@ -28,7 +28,7 @@ fuzz() {
       ;;
     snapshot)
       program=snapshot longest=16384
-      cp "$frozen"/{plain,rooms}.snapshot tests/compatibility/version_2/huddle.snapshot "$work/corpus"
+      cp "$frozen"/{plain,rooms}.snapshot tests/compatibility/version_2/{huddle,signals}.snapshot "$work/corpus"
       ;;
     gltf)
       program=gltf

@@ -26,7 +26,7 @@ struct Pin {
 
 // Empty if all is well. Half way, the world goes through a snapshot.
 std::string fault_in(const Pin& pin, const std::vector<char>& file, mote::Isa isa) {
-  mote::World world({.catch_up_budget = mote::kNoLimit, .isa = isa});
+  mote::World world({.isa = isa, .catch_up_budget = mote::kNoLimit});
   const mote::Result<mote::EffectId> effect = world.load(std::as_bytes(std::span(file)));
   if (!effect) return effect.error().message;
   world.play(*effect);

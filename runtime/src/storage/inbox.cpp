@@ -30,6 +30,16 @@ Parcel* add_room(Parcels& parcels, std::uint8_t emitter, const vm::Emitter& code
   return parcel;
 }
 
+template <class Vector>
+void spread(std::span<const Birth> births, std::array<float*, 3> rows, Vector vector_of) {
+  for (std::size_t at = 0; at < births.size(); ++at) {
+    const glm::vec3 vector = vector_of(births[at]) + 0.0F;
+    rows[0][at] = vector.x;
+    rows[1][at] = vector.y;
+    rows[2][at] = vector.z;
+  }
+}
+
 // Adds as many as fit, from `first` on, and returns how many.
 std::size_t store_births(BirthsHead& head, const vm::Emitter& code, bool z_up,
                          const GivenBirths& given, std::size_t first,
@@ -39,26 +49,32 @@ std::size_t store_births(BirthsHead& head, const vm::Emitter& code, bool z_up,
   const vm::Rows rows = head.rows().from(head.count);
   head.count += static_cast<std::uint16_t>(births.size());
   const vm::Space space = {head.anchor, head.scale, z_up};
-  const glm::dvec3 anchor = coordinates.game_point(head.anchor);
   const vm::Inlet* const position = code.inlet(vm::kPositionInlet);
   const vm::Inlet* const velocity = code.inlet(vm::kVelocityInlet);
   // Each of the game's axes lies along one of those that they are stored in.
+  glm::dvec3 factor;
+  std::array<std::uint32_t, 3> to;
   for (glm::length_t axis = 0; axis < 3; ++axis) {
     glm::dvec3 unit(0);
     unit[axis] = 1;
     const glm::dvec3 own = space.stored_direction(coordinates.own_direction(unit));
-    const glm::length_t to = own.x != 0 ? 0 : 1 + static_cast<int>(own.y == 0);
-    const double factor = own[to] / (coordinates.units * head.scale);
-    if (position != nullptr) {
-      std::ranges::transform(births, rows.row(position->first + to), [&](const Birth& birth) {
-        return static_cast<float>((birth.position[axis] - anchor[axis]) * factor) + 0.0F;
-      });
-    }
-    if (velocity != nullptr) {
-      std::ranges::transform(births, rows.row(velocity->first + to), [&](const Birth& birth) {
-        return birth.velocity[axis] * static_cast<float>(factor) + 0.0F;
-      });
-    }
+    const glm::length_t along = own.x != 0 ? 0 : 1 + static_cast<int>(own.y == 0);
+    factor[axis] = own[along] / (coordinates.units * head.scale);
+    to[static_cast<std::size_t>(axis)] = static_cast<std::uint32_t>(along);
+  }
+  const auto rows_of = [&](const vm::Inlet& inlet) {
+    return std::array{rows.row(inlet.first + to[0]), rows.row(inlet.first + to[1]),
+                      rows.row(inlet.first + to[2])};
+  };
+  if (position != nullptr) {
+    spread(births, rows_of(*position),
+           [factor, anchor = coordinates.game_point(head.anchor)](const Birth& birth) {
+             return glm::vec3((birth.position - anchor) * factor);
+           });
+  }
+  if (velocity != nullptr) {
+    spread(births, rows_of(*velocity),
+           [factor = glm::vec3(factor)](const Birth& birth) { return birth.velocity * factor; });
   }
   for (const std::string_view flag : {vm::kAnchoredInlet, vm::kReceivedInlet}) {
     if (const vm::Inlet* const inlet = code.inlet(flag))
@@ -80,10 +96,17 @@ std::size_t store_births(BirthsHead& head, const vm::Emitter& code, bool z_up,
 }  // namespace
 
 Status check_births(const vm::Emitter& code, const GivenBirths& given) {
+  // Sums of squares are quick to take, and if those are sound, so is each birth.
+  glm::dvec3 places(0);
+  glm::vec3 velocities(0);
+  for (const Birth& birth : given.births) {
+    places += birth.position * birth.position;
+    velocities += birth.velocity * birth.velocity;
+  }
   const auto is_sound = [](const Birth& birth) {
     return is_usable(birth.position) && is_usable(birth.velocity);
   };
-  if (!std::ranges::all_of(given.births, is_sound))
+  if (!is_sound({places, velocities}) && !std::ranges::all_of(given.births, is_sound))
     return invalid("a birth's position or velocity is not finite");
   for (const BirthValues& values : given.values) {
     const std::size_t width = code.inlet(values.attribute)->width;

@@ -27,7 +27,8 @@ const std::vector<std::vector<std::byte>>& versions() {
         bytecode(emitter(
             R"(<Burst count="30"/><InitVelocity speed="2"/><CollideWorld/><KillIf test="position.y > 1"/>)"))};
     for (const char* name :
-         {"tests/compatibility/version_1/sampler", "effects/lightning", "effects/grenade"})
+         {"tests/compatibility/version_1/sampler", "tests/compatibility/version_2/signals",
+          "effects/lightning", "effects/grenade"})
       files.push_back(project_effect(std::string(name) + ".xml"));
     return files;
   }();
@@ -44,7 +45,8 @@ class Soak {
     static constexpr auto kCalls = std::to_array<std::pair<int, Call>>({{2, &Soak::change_effects},
                                                                         {12, &Soak::play},
                                                                         {6, &Soak::end},
-                                                                        {48, &Soak::steer},
+                                                                        {46, &Soak::steer},
+                                                                        {2, &Soak::change_air},
                                                                         {14, &Soak::update},
                                                                         {6, &Soak::change_scenery},
                                                                         {3, &Soak::roll_back},
@@ -79,13 +81,14 @@ class Soak {
  private:
   struct Playing {
     InstanceId id;
-    EffectId effect;
+    EffectId effect;  // null once a resume has chosen it
   };
   // What a snapshot takes back.
   struct Model {
     std::vector<Playing> instances;
     std::vector<InstanceId> ended;
     std::vector<ColliderId> colliders;
+    std::vector<ForceId> forces;
   };
 
   std::size_t below(std::size_t count) { return random_() % count; }
@@ -117,13 +120,14 @@ class Soak {
             .birth_log_bytes = any_of<std::size_t>({256, 4 << 10, 64 << 10}),
             .isa = any_of(available_isas()),
             .allocator = ledger_.allocator(),
-            .axes = {one_in(2) ? UpAxis::Y : UpAxis::Z},
+            .axes = {any_of<UpAxis>({UpAxis::Y, UpAxis::Z, UpAxis::NegativeY})},
             .jobs = one_in(4) ? pool_.jobs() : JobSystem(),
             .tick = one_in(3) ? 0.03 : 0,
             .max_particles = one_in(2) ? 300 : kNoLimit,
             .sleep = {one_in(2)},
             .max_colliders = 4,
-            .max_events = any_of<std::uint32_t>({1, 64})};
+            .max_events = any_of<std::uint32_t>({1, 64}),
+            .flat = one_in(6)};
   }
 
   template <class Test>
@@ -158,7 +162,9 @@ class Soak {
       ASSERT_TRUE(world_.unload(effect));
       ASSERT_FALSE(world_.play(effect));
       std::erase(effects_, effect);
-      forget_instances([&](const Playing& each) { return each.effect == effect; });
+      forget_instances([&](const Playing& each) {
+        return each.effect ? each.effect == effect : !world_.alive(each.id);
+      });
     }
   }
 
@@ -191,7 +197,25 @@ class Soak {
     if (kills) forget_instances([id = id](const Playing& each) { return each.id == id; });
   }
 
+  Status give(InstanceId id) {
+    std::vector<glm::vec3> corners(3 * below(3));
+    std::vector<Birth> births(one_in(10) ? 700 : below(4));
+    switch (below(12) / 2) {
+      case 0: return world_.trigger(id, "hit", one_in(2) ? std::optional(point()) : std::nullopt);
+      case 1:
+        if (!births.empty()) births.back() = {point(), point()};
+        return world_.emit(id, "given", births);
+      case 2:
+        for (glm::vec3& corner : corners) corner = point();
+        return world_.set_shape(id, "body", {.vertices = corners, .points = one_in(8)});
+      case 3: return world_.set_tint(id, {real(2), real(2), real(2), real(1)});
+      case 4: return one_in(4) ? world_.fade_out(id, number(1)) : world_.start(id);
+      default: return world_.set_layers(id, static_cast<std::uint32_t>(below(4)));
+    }
+  }
+
   Status steer(InstanceId id) {
+    if (one_in(3)) return give(id);
     switch (below(40) / 4) {
       case 0: return world_.set(id, any_of<std::string>({"gain", "aim", "target", ""}), real(2));
       case 1: return world_.set_point(id, one_in(2) ? "aim" : "target", point());
@@ -257,10 +281,43 @@ class Soak {
     }
   }
 
+  ForceVolume force_volume() {
+    return {.transform = transform(),
+            .radius = real(4),
+            .falloff = real(1),
+            .push = point(),
+            .outward = real(9),
+            .wind = point(),
+            .duration = one_in(2) ? real(1) : kEndless};
+  }
+
+  void change_air() {
+    switch (below(5)) {
+      case 0: world_.set_wind(point()); return;
+      case 1: world_.set_quality(static_cast<std::uint32_t>(below(5))); return;
+      case 2: world_.remove(any_of(model_.forces)); return;
+      case 3: world_.set_force(any_of(model_.forces), force_volume()); return;
+      default: model_.forces.push_back(*world_.add_force(force_volume()));
+    }
+  }
+
+  // Whatever has changed since the save.
+  void resume() {
+    const Result<ResumeReport> report = world_.resume(saved_game_);
+    ASSERT_TRUE(report || ledger_.grants_left == 0) << report.error().message;
+    if (!report) return;
+    model_ = saved_model_;
+    forget_instances([&](const Playing& each) { return !world_.alive(each.id); });
+    ASSERT_EQ(model_.instances.size() + report->instances_lost, saved_model_.instances.size());
+    for (Playing& each : model_.instances) each.effect = {};
+  }
+
   void roll_back() {
+    if (!saved_game_.empty() && one_in(8)) return resume();
     if (snapshot_.empty() || one_in(2)) {
       snapshot_.resize(world_.snapshot_bytes());
       ASSERT_TRUE(world_.save(snapshot_));
+      saved_game_ = snapshot_;
       saved_model_ = model_;
       saved_hash_ = world_.state_hash();
       return;
@@ -308,7 +365,8 @@ class Soak {
                 .sort_bytes = 8 << 10}};
   std::vector<EffectId> effects_;
   Model model_;
-  std::vector<std::byte> snapshot_;  // empty once the world could no longer restore it
+  std::vector<std::byte> snapshot_;    // empty once the world could no longer restore it
+  std::vector<std::byte> saved_game_;  // the same, and kept
   Model saved_model_;
   std::uint64_t saved_hash_ = 0;
   bool all_finite_ = true;
