@@ -30,6 +30,19 @@ add_library(mote_importers STATIC
   designer/reader.cpp
   designer/settings.cpp
   designer/xml_document.cpp
+  effekseer/appearance/appearance.cpp
+  effekseer/file/containers.cpp
+  effekseer/file/field.cpp
+  effekseer/file/item.cpp
+  effekseer/file/migrations.cpp
+  effekseer/nodes/effect.cpp
+  effekseer/reader.cpp
+  effekseer/values/easing.cpp
+  effekseer/values/equation.cpp
+  effekseer/values/expr.cpp
+  effekseer/values/fcurve.cpp
+  effekseer/values/quantities.cpp
+  effekseer/values/scope.cpp
   ogre/affectors.cpp
   ogre/appearance.cpp
   ogre/births.cpp
@@ -54,7 +67,7 @@ add_library(mote_importers STATIC
   torque/script.cpp)
 mote_configure(mote_importers)
 mote_build_quickly(mote_importers)
-mote_build_in_batches(mote_importers 0)  # all in one
+mote_build_by_folder(mote_importers 2)
 target_link_libraries(mote_importers PUBLIC mote::compiler mote_images glm::glm
   PRIVATE fmt::fmt pugixml::pugixml Stb::Stb "${MOTE_PLIST_LIBRARY}")
 target_include_directories(mote_importers SYSTEM PRIVATE "${MOTE_PLIST_INCLUDE_DIR}")

@@ -19,7 +19,8 @@ LAYERS = {
     "render_gl/src": "shaders gl draw",
     "capi/src": ".",
     "images": ".",
-    "importers": "common designer ogre torque",
+    "importers": "common designer ogre torque effekseer/file effekseer/values effekseer/appearance "
+                 "effekseer/nodes effekseer",
     "tools": "common play pictures gl render view commands",
 }
 TOOLING = "compiler/src/tooling.hpp"  # it includes nothing private, so every layer may have it

@@ -86,7 +86,8 @@ class XmlWriter {
   // A long curve breaks between its keys.
   void write_attribute(const Attribute& attribute, std::size_t indent) {
     const std::string whole = attribute.name + "=\"" + escaped(attribute) + '"';
-    const bool is_curve = attribute.name == "color" || attribute.name == "size";
+    const bool is_curve =
+        attribute.name == "color" || attribute.name == "size" || attribute.name == "keys";
     std::string_view rest = whole;
     for (std::size_t end = 0; is_curve && (end = rest.find("; ")) != std::string_view::npos;) {
       flow(rest.substr(0, end + 1), indent);

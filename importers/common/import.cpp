@@ -14,7 +14,7 @@
 namespace mote::importer {
 namespace {
 
-enum class Format : std::uint8_t { Unknown, Blank, Torque, Ogre, Designer };
+enum class Format : std::uint8_t { Unknown, Blank, Torque, Ogre, Designer, Effekseer };
 
 // The next word outside comments and strings, or the next mark. Empty at the end.
 std::string_view take_word(std::string_view& text) {
@@ -51,9 +51,11 @@ Format script_format(std::string_view text) {
 
 Format format_of(const Input& input, std::string_view text) {
   if (designer::is_binary_plist(input.bytes)) return Format::Designer;
+  if (effekseer::is_packed(input.bytes)) return Format::Effekseer;
   if (!trim(text).starts_with('<')) return script_format(text);
   const std::string lower = lower_case(text);
   const auto has = [&](std::string_view part) { return lower.find(part) != std::string::npos; };
+  if (has("<effekseerproject")) return Format::Effekseer;
   return has("<particleemitterconfig") || has("<plist") || has("<dict") ? Format::Designer
                                                                         : Format::Unknown;
 }
@@ -75,12 +77,13 @@ void import_all(Session& session, std::span<const Input> inputs) {
       case Format::Torque: torque_scripts.push_back(&file); break;
       case Format::Ogre: ogre_scripts.push_back(&file); break;
       case Format::Designer: designer::import_file(session, file, input); break;
+      case Format::Effekseer: effekseer::import_file(session, file, input); break;
       case Format::Blank: break;
       case Format::Unknown:
         if (input.may_be_anything) break;
         session.fail(input.path,
-                     "this is not a Torque script, an OGRE script, or a Particle Designer .pex or "
-                     ".plist");
+                     "this is not a Torque script, an OGRE script, a Particle Designer .pex or "
+                     ".plist, or an Effekseer .efkproj or .efkefc");
     }
   }
   torque::import_scripts(session, torque_scripts);
@@ -104,8 +107,8 @@ std::vector<std::filesystem::path> rehearse(std::span<const Input> inputs, const
 }  // namespace
 
 bool has_effect_extension(const std::filesystem::path& path) {
-  constexpr std::array<std::string_view, 5> kExtensions = {".cs", ".tscript", ".particle", ".pex",
-                                                           ".plist"};
+  constexpr std::array<std::string_view, 7> kExtensions = {
+      ".cs", ".tscript", ".particle", ".pex", ".plist", ".efkproj", ".efkefc"};
   return std::ranges::count(kExtensions, lower_case(to_utf8(path.extension()))) != 0;
 }
 

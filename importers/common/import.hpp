@@ -1,4 +1,4 @@
-// Turns Torque, OGRE and Particle Designer effects into Mote XML.
+// Turns Torque, OGRE, Particle Designer and Effekseer effects into Mote XML.
 //
 // Each format's reader, in its own folder, builds a Draft of each effect. The Session writes a
 // draft as XML, has it checked, and hands it over with its textures.

@@ -17,6 +17,13 @@ inline constexpr int kMaxFrameImages = 50;                 // of an animation, a
 inline constexpr std::size_t kMaxFilesSearched = 200'000;  // in one project
 inline constexpr std::size_t kMaxNotes = 100;              // for one effect
 
+// Of an Effekseer project, where a node lies two levels below its parent.
+inline constexpr std::size_t kMaxProjectFields = 500'000;
+inline constexpr std::size_t kMaxProjectBytes = std::size_t{16} << 20;  // unpacked
+inline constexpr std::size_t kMaxProjectDepth = 128;
+inline constexpr std::size_t kMaxEquationBytes = 4096;  // also of each value that it works out
+inline constexpr int kMaxCurveSamples = 2048;           // of a channel; a longer one's are sparser
+
 // Of all the images that are decoded or packed for one file's effects.
 inline constexpr std::size_t kMaxPixelsForFile = std::size_t{8} * kMaxImageSide * kMaxImageSide;
 

@@ -19,3 +19,10 @@ inline bool is_binary_plist(std::string_view bytes) { return bytes.starts_with("
 // `input` is the file before it was decoded, which a binary property list needs.
 void import_file(Session& session, const SourceFile& file, const Input& input);
 }  // namespace mote::importer::designer
+
+namespace mote::importer::effekseer {
+inline bool is_packed(std::string_view bytes) { return bytes.starts_with("EFKE"); }
+
+// `input` is the file before it was decoded, which an .efkefc needs.
+void import_file(Session& session, const SourceFile& file, const Input& input);
+}  // namespace mote::importer::effekseer

@@ -115,7 +115,8 @@ void run(const ImportFlags& options) {
 void add_import(CLI::App& app) {
   auto options = std::make_shared<ImportFlags>();
   CLI::App& command = *app.add_subcommand(
-      "import", "Turns Torque, OGRE and Particle Designer effects into XML, one file for each.");
+      "import",
+      "Turns Torque, OGRE, Particle Designer and Effekseer effects into XML, one file for each.");
   command.add_option("FILE", options->files, "Scripts, .pex or .plist files, or folders of them")
       ->required();
   command

@@ -1,0 +1,12 @@
+// Dynamic equations: small scripts that change a value by what the game gives.
+#pragma once
+
+#include "importers/effekseer/values/scope.hpp"
+
+namespace mote::importer::effekseer {
+
+// `reference` holds the equation's number. With none, or one that cannot be read, the result is
+// `value`. The inputs that it reads are declared as Params.
+Expr apply_equation(Scope& scope, Item reference, const Expr& value);
+
+}  // namespace mote::importer::effekseer
