@@ -184,6 +184,12 @@ Intervals output_ranges(const Module& module, const Instruction& instruction,
   const auto culprit =
       std::ranges::find_if(inputs, [](const Interval& each) { return !each.culprit.empty(); });
   if (instruction.op == Op::Since) return {{0, kInfinity, "'since'"}};
+  if (instruction.op == Op::Ordinal) return {{0, unknown, "'sibling'"}};
+  // The age of the next cycle never falls, which keeps the first one's known.
+  if (instruction.op == Op::TimedEmit) {
+    const Interval& due = inputs[instruction.input_index("due")];
+    return {{due.low, kInfinity, due.culprit}, {-1, 1}, {0, 0x1p24F}, {0, 0x1p24F}};
+  }
   for (Interval& output : outputs) {
     output.culprit = culprit != inputs.end() ? culprit->culprit : own;
     if (output.finite()) output.culprit.clear();

@@ -137,6 +137,9 @@ class StepChooser {
       case Op::Emit:
         if (emit_moment(op) != vm::EmitOn::Alive) return kInfinity;
         return std::min(kGentleStep, for_change(changes_.of(op, "rate")));
+      case Op::TimedEmit:
+        return std::min(kGentleStep,
+                        for_change(either(changes_.of(op, "count"), changes_.of(op, "interval"))));
       // Its points lie on the straight line between the ends of a step.
       case Op::BentTrailPoint:
       case Op::TrailPoint: return std::max(op.input("interval")[0].number(), 2 * kUsualStep);
@@ -149,7 +152,7 @@ class StepChooser {
   const EmitterIr& emitter_;
   const Code& code_;
   Changes changes_;
-  bool emits_ = has(Op::Emit) || has(Op::Event);
+  bool emits_ = has(Op::Emit) || has(Op::TimedEmit) || has(Op::Event);
   std::set<Value> placed_ = find_placed();
 };
 

@@ -60,13 +60,30 @@ std::string blame(std::string_view what, const Interval& range) {
                      explained ? "" : ", which has no limit");
 }
 
+// Those of a timed Emit.
+struct Cycles {
+  double most = 1;
+  double start = 0;  // the earliest, as an age
+  double gap = 0;    // the least seconds between two
+  double last = 0;   // the latest age of any
+
+  // In so many seconds of a parent's life. Those due before its birth come at once.
+  [[nodiscard]] double within(double seconds) const {
+    // The slack that lets a cycle come at the very end of a step or a life.
+    const double slack = std::min((seconds + std::max(start, 0.0)) * 1e-4, 1e-3);
+    const double span = seconds + slack - std::min(start, 0.0);
+    return gap > 0 ? std::min(most, std::floor(span / gap) + 1) : most;
+  }
+};
+
 // An Emit, with all that its flows depend on. A cycle of emitters visits it many times.
 struct Link {
   std::size_t child = 0;
   Stream stream = Stream::Update;
   vm::EmitOn on = vm::EmitOn::Death;
   float max_depth = 0;
-  double most = 0;         // children for each event, or for each second
+  double most = 0;  // children for each event or cycle, or for each second
+  std::optional<Cycles> cycles;
   bool hits_once = false;  // the parent dies at any hit
   std::string culprit;     // if the parent's births are bounded, or `is_culprit`
   bool is_culprit = false;
@@ -264,12 +281,25 @@ class Census {
         });
   }
 
+  [[nodiscard]] Cycles cycles_of(std::size_t parent, const Instruction& emit) const {
+    const auto range = [&](std::string_view name) {
+      return ranges_.of_any(parent, Stream::Update, emit.input(name));
+    };
+    Cycles cycles = {.most = std::floor(std::max(range("cycles").high, 0.0F)),
+                     .start = range("due").low,
+                     .gap = std::max(range("interval").low, 0.0F),
+                     .last = std::max(range("due").high, 0.0F)};
+    if (range("cycles").low > vm::kMaxCyclesAtOnce)
+      cycles.gap = std::max<double>(cycles.gap, vm::kMinEmitInterval);
+    return cycles;
+  }
+
   [[nodiscard]] std::vector<Link> links(std::size_t parent) const {
     const std::string& name = module_.emitters[parent].name;
     const bool hits_once = dies_at_any_hit(parent);
     std::vector<Link> found;
     for_each_emit(module_.emitters[parent], [&](Stream stream, const Instruction& emit) {
-      const Interval amount = ranges_.of(parent, stream, emit_amount(emit));
+      const Interval amount = ranges_.of_any(parent, stream, emit_amount(emit));
       Link link = {.child = emit_target(emit),
                    .stream = stream,
                    .on = emit_moment(emit),
@@ -281,6 +311,13 @@ class Census {
       link.culprit = fmt::format("in its parent '{}', {}", name, lives_[parent].culprit);
       if (std::isinf(link.most))
         link.culprit = blame(fmt::format("the Emit in '{}'", name), amount);
+      if (emit.op == Op::TimedEmit) link.cycles = cycles_of(parent, emit);
+      if (link.cycles && std::isinf(link.cycles->within(1)) && !link.is_culprit) {
+        link.is_culprit = true;
+        link.culprit =
+            blame(fmt::format("the Emit in '{}'", name),
+                  ranges_.of(parent, stream, emit, link.cycles->gap > 0 ? "due" : "cycles"));
+      }
       if (hits_often) link.culprit = fmt::format("its parent '{}' may collide in every step", name);
       found.push_back(std::move(link));
     });
@@ -303,9 +340,24 @@ class Census {
     if (on == vm::EmitOn::Death) return delayed(std::ceil(most), life.longest - life.shortest);
     if (on == vm::EmitOn::Collide)
       return delayed(link.hits_once ? std::ceil(most) : times(most, kUnbounded), life.longest);
-    const Flow by_life = delayed(std::floor(times(most, life.longest)), life.longest);
     const double parents =
         std::min(from.total, from.at_once + times(from.per_second, life.longest));
+    if (const std::optional<Cycles>& cycles = link.cycles) {
+      const double count = std::ceil(most);
+      const double busy = std::min(life.longest, cycles->last) - std::max(cycles->start, 0.0);
+      const Flow by_life = delayed(
+          times(count, cycles->within(std::max(life.longest - std::max(cycles->start, 0.0), 0.0))),
+          std::max(busy, 0.0));
+      if (cycles->gap == 0) return by_life;
+      // Each parent may have a cycle at the start of a stretch of time, and each new one has too.
+      const double first = times(count, cycles->within(0) + (cycles->start < 0 ? 1 : 0));
+      const Flow by_gap = {
+          times(first, parents),
+          times(count / cycles->gap * 1.01, parents) + times(first, from.per_second), by_life.total,
+          1, culprit};
+      return tighter(by_life, by_gap, lives_[link.child]);
+    }
+    const Flow by_life = delayed(std::floor(times(most, life.longest)), life.longest);
     // A float integral gathers rounding too.
     const Flow by_rate = {parents, times(most * 1.01, parents) + from.per_second, by_life.total, 1,
                           culprit};

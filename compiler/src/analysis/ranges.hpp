@@ -15,6 +15,14 @@ class Ranges {
 
   [[nodiscard]] Interval of(std::size_t emitter, Stream stream, Value value) const;
 
+  // Of any of them. There must be at least one.
+  [[nodiscard]] Interval of_any(std::size_t emitter, Stream stream,
+                                std::span<const Value> values) const {
+    Interval range = of(emitter, stream, values[0]);
+    for (const Value value : values.subspan(1)) range = hull(range, of(emitter, stream, value));
+    return range;
+  }
+
   // Of one component of an instruction's attribute or field.
   [[nodiscard]] Interval of(std::size_t emitter, Stream stream, const Instruction& instruction,
                             std::string_view input, std::size_t component = 0) const {

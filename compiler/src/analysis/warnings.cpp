@@ -72,7 +72,8 @@ class TrapFinder {
     if (has_births_[emitter] || module_.emitters[emitter].capacity == 0) return;
     has_births_[emitter] = true;
     for_each_emit(module_.emitters[emitter], [&](Stream stream, const Instruction& emit) {
-      if (ranges_.of(emitter, stream, emit_amount(emit)).high > 0) mark_births(emit_target(emit));
+      if (ranges_.of_any(emitter, stream, emit_amount(emit)).high > 0)
+        mark_births(emit_target(emit));
     });
   }
 

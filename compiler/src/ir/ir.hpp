@@ -218,7 +218,7 @@ template <class Visit>
 void for_each_emit(const EmitterIr& emitter, Visit visit) {
   for (const Stream stream : {Stream::Init, Stream::Update}) {
     for (const Instruction& instruction : emitter[stream].instructions) {
-      if (instruction.op == Op::Emit) visit(stream, instruction);
+      if (vm::is_emit(instruction.op)) visit(stream, instruction);
     }
   }
 }
@@ -227,12 +227,15 @@ void for_each_emit(const EmitterIr& emitter, Visit visit) {
 inline std::uint32_t emit_target(const Instruction& emit) { return emit.input("emitter")[0].index; }
 
 inline vm::EmitOn emit_moment(const Instruction& emit) {
+  if (emit.op == Op::TimedEmit) return vm::EmitOn::Alive;
   return static_cast<vm::EmitOn>(emit.input("on")[0].index);
 }
 
-// The children of each event, or of each second that the parent is alive.
-inline Value emit_amount(const Instruction& emit) {
-  return emit.input(emit_moment(emit) == vm::EmitOn::Alive ? "rate" : "count")[0];
+// The children of each event, or of each second that the parent is alive; or the two ends of those
+// of each cycle.
+inline std::span<const Value> emit_amount(const Instruction& emit) {
+  const bool is_steady = emit.op == Op::Emit && emit_moment(emit) == vm::EmitOn::Alive;
+  return emit.input(is_steady ? "rate" : "count");
 }
 
 }  // namespace mote::compiler

@@ -51,7 +51,7 @@ class SubstepValues {
       if (!found_.contains(input)) found_[input] = at_substep(input);
       input = found_[input];
     }
-    if (instruction.op == Op::Emit || instruction.op == Op::Event ||
+    if (vm::is_emit(instruction.op) || instruction.op == Op::Event ||
         instruction.op == Op::Collide) {
       Value& remaining = inputs[instruction.input_index("remaining")];
       remaining = remaining == dt_ ? remaining_ : emit(Op::Add, {remaining, after_});

@@ -104,6 +104,10 @@ class AgeSplitter {
         give("ageBefore", age_);
         give("age", aged_);
         break;
+      case Op::TimedEmit:
+        give("ageBefore", age_);
+        give("epoch", emit(Op::Mul, {counted_, length_}));
+        break;
       case Op::Emit:
         if (emit_moment(instruction) == vm::EmitOn::Alive &&
             instruction.input("emittedBefore")[0].is_temp()) {

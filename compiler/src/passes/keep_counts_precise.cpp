@@ -44,7 +44,7 @@ std::vector<Lows> inherit_counts(Module& module, const std::vector<Lows>& stored
     for (std::size_t parent = 0; parent < module.emitters.size(); ++parent) {
       for (Code& code : module.emitters[parent].streams) {
         for (Instruction& each : code.instructions) {
-          if (each.op == Op::Emit) visit(parent, each);
+          if (vm::is_emit(each.op)) visit(parent, each);
         }
       }
     }

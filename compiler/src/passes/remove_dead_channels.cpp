@@ -18,7 +18,7 @@ Code trimmed(Code code, const Needs& needs, std::size_t emitter) {
     return store.slot.bank == Bank::Channel && !needs[emitter].contains(store.slot);
   });
   for (Instruction& instruction : code.instructions) {
-    if (instruction.op != Op::Emit) continue;
+    if (!vm::is_emit(instruction.op)) continue;
     const std::size_t first = instruction.input_index("inherited");
     Values inputs(instruction.inputs.begin(),
                   instruction.inputs.begin() + static_cast<std::ptrdiff_t>(first));
@@ -70,9 +70,10 @@ class NeedFinder {
           .push_back({emitter, stream, store.value});
     }
     for (const Instruction& op : code.instructions) {
-      if (!op.has_effect() || !op.outputs().empty()) continue;
-      const std::size_t own = op.op == Op::Emit ? op.input_index("inherited") : op.inputs.size();
-      const std::size_t child = op.op == Op::Emit ? emit_target(op) : 0;
+      const bool emits = vm::is_emit(op.op);
+      if (!emits && (!op.has_effect() || !op.outputs().empty())) continue;
+      const std::size_t own = emits ? op.input_index("inherited") : op.inputs.size();
+      const std::size_t child = emits ? emit_target(op) : 0;
       for (std::size_t i = 0; i < op.inputs.size(); ++i) {
         (i < own ? pending_ : sources_[{child, inherited_value((i - own) / 2)}])
             .push_back({emitter, stream, op.inputs[i]});
@@ -89,7 +90,7 @@ class NeedFinder {
     const Code& code = module_.emitters[use.emitter][use.stream];
     std::vector<bool>& visited = visited_[use.emitter][static_cast<std::size_t>(use.stream)];
     const std::size_t index = code.producer(use.value);
-    if (visited[index]) return;
+    if (visited[index] || vm::is_emit(code.instructions[index].op)) return;
     visited[index] = true;
     for (const Value input : code.instructions[index].inputs)
       pending_.push_back({use.emitter, use.stream, input});

@@ -53,6 +53,10 @@ inline constexpr float kMaxPrewarm = 600;
 inline constexpr float kShortestSubstep = 1.0F / 960;
 inline constexpr float kMinBurstInterval = 0.001F;  // other than 0, which fires cycles together
 
+// An Emit with more cycles than this leaves at least so many seconds between them.
+inline constexpr std::uint32_t kMaxCyclesAtOnce = 10000;
+inline constexpr float kMinEmitInterval = 0.0001F;
+
 // `noise` repeats after this many cells, so that a time of any size can be brought into range.
 inline constexpr std::uint32_t kNoisePeriod = 4096;
 

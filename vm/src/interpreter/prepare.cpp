@@ -157,10 +157,11 @@ void prepare_emitter(Program& program, Emitter& emitter, bool interpolates) {
       if (instruction.op == Op::Burst || instruction.op == Op::TriggeredBurst ||
           instruction.op == Op::Receive)
         emitter.flashes = may_flash(emitter);
-      if (instruction.op != Op::Emit) continue;
+      if (!is_emit(instruction.op)) continue;
       Emitter& child = program.emitters[input_named(instruction, "emitter").index];
       child.child = true;
-      if (static_cast<EmitOn>(input_named(instruction, "on").index) != EmitOn::Alive)
+      if (instruction.op == Op::TimedEmit ||
+          static_cast<EmitOn>(input_named(instruction, "on").index) != EmitOn::Alive)
         child.flashes = may_flash(child);
     }
   }

@@ -237,8 +237,11 @@ inline constexpr std::array<OpInfo, kOpCount> kTable = {{
   {Op::Emit, "Emit", Stage::Emit, "Gives birth in another emitter, where and when it happens.",
    {keyword("on", kRequired, "birth|alive|death|collide", "`death` is of any kind but turning non-finite, which leaves no place to start from"),
     {"emitter", T::Emitter, kRequired, "", "The children's emitter", Vary::Constant},
-    {"count", T::Float, "1", "", "For all but `alive`. A fraction rounds at random"},
-    {"rate", T::Float, kUnset, "1/s", "For `alive`"},
+    {"count", T::Float, "1", "", "Children each time. A fraction rounds at random"},
+    {"rate", T::Float, kUnset, "1/s", "For `alive`: a steady stream, in place of `count`"},
+    compile_time({"start", T::Float, "0", "s", "For `alive`: the parent's age at the first cycle"}),
+    compile_time({"interval", T::Float, "1", "s", "For `alive`: from each cycle to the next"}),
+    compile_time({"cycles", T::Float, "1", "", "For `alive`: a number, or `forever`"}),
     compile_time({"inherit", T::Float, "0", "", "Share of the parent's velocity"}),
     {"maxDepth", T::Float, kUnset, "",
      "No child is born with a greater `depth`. A cycle of emitters needs one", Vary::Constant}},
@@ -325,6 +328,14 @@ inline constexpr std::array<OpInfo, kOpCount> kTable = {{
    {{"point", T::Vec3}}, {}, {F::Result4}, Suits::All, SideEffect::Draws},
   kDecal, kRing, kBentTrailPoint,
   kEvent, kReceive, kTriggeredBurst, kSince, kShapePoint, kWind, kForceWorld, kField,
+  {Op::TimedEmit, "TimedEmit", Stage::Inserted,
+   "An Emit in cycles, each of which draws its count and interval between two ends. The next is at the age due + dueLow, "
+   "and the age is epoch + ageBefore. It gives its last four attributes anew.",
+   {{.name = "emitter", .type = T::Emitter}, {"count", T::Vec2}, {"interval", T::Vec2}, {"cycles"},
+    {.name = "maxDepth", .vary = Vary::Constant}, {"epoch"}, {"due"}, {"dueLow"}, {"fired"}, {"made"}},
+   {F::Depth, F::Key, F::Salt, F::Remaining, F::Dt, F::AgeBefore}, {F::Result4},
+   Suits::All, SideEffect::Emits, "inherited"},
+  arithmetic(Op::Ordinal, "Ordinal", "The whole number that has the low 31 bits of a", {kA}),
 }};
 // clang-format on
 

@@ -34,7 +34,8 @@ bool allowed_in(const OpInfo& info, Stream stream) {
     case SideEffect::Collides:
     case SideEffect::Measures:
     case SideEffect::Kills: return stream == Stream::Update;
-    case SideEffect::Emits: return stream == Stream::Init || stream == Stream::Update;
+    case SideEffect::Emits:
+      return stream == Stream::Update || (stream == Stream::Init && info.op != Op::TimedEmit);
     case SideEffect::Draws: return stream == Stream::Draw;
     case SideEffect::Senses:
       return info.op == Op::ShapePoint ? stream == Stream::Init : stream != Stream::Setup;

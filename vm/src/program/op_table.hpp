@@ -279,6 +279,8 @@ constexpr std::uint32_t output_count(const OpInfo& info) {
   return count;
 }
 
+constexpr bool is_emit(Op op) { return op == Op::Emit || op == Op::TimedEmit; }
+
 // Where the attribute or field of this name starts among the operands. The op must have it.
 std::uint32_t input_offset(const OpInfo& info, std::string_view name);
 bool allowed_in(const OpInfo& info, Stream stream);

@@ -26,9 +26,10 @@ enum class Op : std::uint8_t {
   Turn, TurnBack, ToWorld, ToInstance,
   Turbulence, Remainder, Epochs, ToCamera, Decal, Ring, BentTrailPoint,
   Event, Receive, TriggeredBurst, Since, ShapePoint, Wind, ForceWorld, Field,
+  TimedEmit, Ordinal,
 };
 // clang-format on
 
-inline constexpr std::size_t kOpCount = static_cast<std::size_t>(Op::Field) + 1;
+inline constexpr std::size_t kOpCount = static_cast<std::size_t>(Op::Ordinal) + 1;
 
 }  // namespace mote::vm

@@ -66,7 +66,7 @@ void survey_emitter(const Program& program, Emitter& emitter) {
   emitter.trail = find_trail(program, emitter);
   emitter.receives = has(Stream::Tick, Op::Receive);
   emitter.tells = has(Stream::Init, Op::Event) || has(Stream::Update, Op::Event);
-  emitter.emits = has(Stream::Update, Op::Emit);
+  emitter.emits = has(Stream::Update, Op::Emit) || has(Stream::Update, Op::TimedEmit);
   emitter.collides = std::ranges::any_of(
       emitter.stream(Stream::Update),
       [](const Instruction& each) { return op_info(each.op).effect == SideEffect::Collides; });

@@ -136,14 +136,18 @@ class StreamVerifier {
     return nullptr;
   }
 
-  // Only the update stream knows of deaths and hits. Each inherited float is given twice: at the
-  // start of the step and at its end.
+  // Each inherited float is given twice: at the start of the step and at its end.
+  [[nodiscard]] Fault check_bequest(Operand child, std::size_t repeated) const {
+    const std::size_t inherited = program_.emitters[child.index].inherited;
+    return repeated == 2 * inherited ? nullptr : "an Emit does not give what its children inherit";
+  }
+
+  // Only the update stream knows of deaths and hits.
   [[nodiscard]] Fault check_emit(const Instruction& emit, std::size_t repeated) const {
     const auto on = static_cast<EmitOn>(emit.operands[0].index);
     if ((on == EmitOn::Birth) != (stream_ == Stream::Init))
       return "an Emit is in a stream where its event does not happen";
-    const std::size_t inherited = program_.emitters[emit.operands[1].index].inherited;
-    return repeated == 2 * inherited ? nullptr : "an Emit does not give what its children inherit";
+    return check_bequest(emit.operands[1], repeated);
   }
 
   [[nodiscard]] Fault check_drawn_mesh(const Instruction& mesh) const {
@@ -217,6 +221,7 @@ class StreamVerifier {
       return "an instruction has too many operands";
     switch (instruction.op) {
       case Op::Emit: return check_emit(instruction, repeated);
+      case Op::TimedEmit: return check_bequest(instruction.operands[0], repeated);
       case Op::Event: return check_event(instruction);
       case Op::TriggeredBurst: return check_topic(instruction, program_.triggers);
       case Op::ShapePoint: return check_topic(instruction, program_.shapes);

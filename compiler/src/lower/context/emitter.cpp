@@ -11,6 +11,13 @@ EmitterLowering::EmitterLowering(Lowering& lowering, std::size_t index)
       init(lowering.module, ir[Stream::Init]),
       has_life(source.has(Op::KillAge)) {}
 
+Value EmitterLowering::sibling(const Builder& reader) {
+  if (sibling_channel && &reader != &init) return *sibling_channel;
+  const Value number = init(Op::Ordinal, input_value(vm::Input::Ordinal));
+  if (&reader == &init) return number;
+  return *(sibling_channel = ir.add_channel("sibling", number));
+}
+
 bool EmitterLowering::shows_moments() const {
   return std::ranges::any_of(children,
                              [](const Emission& each) { return each.on != vm::EmitOn::Birth; }) ||

@@ -41,6 +41,9 @@ struct EmitterLowering {
   // Adds channels for `value`, which Init stores in them. Returns them.
   Values add_channels(const std::string& name, const Values& value);
 
+  // A particle's number among those of its Spawn or Burst, or of one Emit of its parent.
+  Value sibling(const Builder& reader);
+
   // Whether a child or the game can tell just when a particle hits something or dies.
   [[nodiscard]] bool shows_moments() const;
 
@@ -62,6 +65,7 @@ struct EmitterLowering {
   std::vector<Emission> parents;
   std::vector<Emission> children;
   std::vector<Inheritance> inherited;
+  std::optional<Value> sibling_channel;
 };
 
 // All of an effect's emitters, in written order.

@@ -97,6 +97,7 @@ Typed ParticleEnvironment::builtin(std::string_view name, Location location) {
   if (name == "t")
     return {builder.emit(Op::LifeFraction,
                          join({read(ParticleField::Age), read(ParticleField::Life)}))};
+  if (name == "sibling") return {{emitter.sibling(builder)}};
   if (name == "viewdistance") return {{step_value(vm::StepValue::ViewDistance)}};
   if (name == "quality") return {{lower_quality(effect, location)}};
   if (name == "wind" || name == "worldwind") {

@@ -63,7 +63,8 @@ Typed BirthEnvironment::parent(const std::string& name, Location location) {
       })) {
     return {builder.each(Op::Sub, {inherit(emitter, lower, {3}, location).parts, position()})};
   }
-  if (const std::optional<ParticleField> field = builtin_field(lower); field || lower == "t") {
+  if (const std::optional<ParticleField> field = builtin_field(lower);
+      field || lower == "t" || lower == "sibling") {
     return inherit(emitter, lower, {field ? state.fields.at(*field).size() : 1}, location);
   }
   const std::vector<std::string> own = family_[emitter.parents[0].parent].source.attribute_names();

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "compiler/src/lower/context/particle.hpp"
+#include "compiler/src/lower/streams/timed_emit.hpp"
 #include "vm/src/program/given.hpp"
 
 namespace mote::compiler {
@@ -40,42 +41,52 @@ class EmitLowering {
 
   void lower(const EmitterLowering& child, std::size_t child_index) {
     check_attributes();
+    if (alive_ && !node_.has("rate"))
+      return lower_timed_emit(parent_, node_, step_, child_index, bequest(child));
     Given given = {{"emitter", {immediate(child_index)}},
                    {"remaining", {step_.remaining}},
                    {"dt", {step_.dt}},
                    {"rate", {constant(0)}},
                    {"emittedBefore", {constant(0)}},
-                   {"emitted", {constant(0)}},
-                   {"inherited", {}}};
+                   {"emitted", {constant(0)}}};
     if (!node_.has("maxDepth")) given["depth"] = {constant(0)};
     if (step_.happened)
       given["count"] = {builder_(Op::Select, *step_.happened,
                                  attribute_operands(at_end_, node_, "count")[0], constant(0))};
-    if (alive_ && node_.has("rate")) integrate_rate(given);
-    for (const Inheritance& wanted : child.inherited) {
-      Ends ends = {filled(wanted.inputs.parts.size(), 0)};
-      parent_.effect.diagnostics.attempt("", [&] { ends = handed_over(wanted); });
-      for (std::size_t i = 0; i < ends.first.size(); ++i) {
-        given["inherited"].insert(given["inherited"].end(), {ends.first[i], ends.last[i]});
-      }
-    }
+    if (alive_) integrate_rate(given);
+    given["inherited"] = bequest(child);
     Fields fields = step_.end.fields;
     apply_op(at_end_, node_, fields, given);
   }
 
  private:
   void check_attributes() {
-    Diagnostics& diagnostics = parent_.effect.diagnostics;
-    if (alive_ && node_.has("count")) {
-      diagnostics.error(node_.text("count").location,
-                        "Emit count: on=\"alive\" takes a rate instead");
-    } else if (alive_ && !node_.has("rate")) {
-      diagnostics.error(node_.misspelt.value_or(node_.location),
-                        "Emit rate: on=\"alive\" needs one");
-    } else if (!alive_ && node_.has("rate")) {
-      diagnostics.error(node_.text("rate").location,
-                        "Emit rate: this is only for on=\"alive\"; give a count");
+    const auto refuse = [&](std::string_view name, std::string_view why) {
+      if (!node_.has(name)) return;
+      parent_.effect.diagnostics.error(node_.text(name).location,
+                                       fmt::format("{}: {}", node_.context(name), why));
+    };
+    if (!alive_) refuse("rate", "this is only for on=\"alive\"; give a count");
+    for (const std::string_view name : {"count", "start", "interval", "cycles"}) {
+      if (alive_ && node_.has("rate")) refuse(name, "give this or a rate, and not both");
+      if (!alive_ && name != "count") refuse(name, "this is only for on=\"alive\"");
     }
+    if (!alive_ || node_.has("rate") || node_.has("start") || node_.has("cycles")) return;
+    parent_.effect.diagnostics.error(
+        node_.misspelt.value_or(node_.location),
+        "Emit: on=\"alive\" needs a rate, or else a start or cycles for its count");
+  }
+
+  // Each float that the child inherits, at the two ends of the step.
+  Values bequest(const EmitterLowering& child) {
+    Values pairs;
+    for (const Inheritance& wanted : child.inherited) {
+      Ends ends = {filled(wanted.inputs.parts.size(), 0)};
+      parent_.effect.diagnostics.attempt("", [&] { ends = handed_over(wanted); });
+      for (std::size_t i = 0; i < ends.first.size(); ++i)
+        pairs.insert(pairs.end(), {ends.first[i], ends.last[i]});
+    }
+    return pairs;
   }
 
   [[nodiscard]] bool is_fixed_for_life(Value value) const {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compiler/src/input/names.hpp"
+
 namespace mote::compiler {
 namespace {
 
@@ -18,6 +20,18 @@ Value delayed(const Clock& clock, Builder& builder, Value time) {
 bool has_pause(const SpawnTimes& times) { return times.pause != constant(kInfinity); }
 
 }  // namespace
+
+bool says_forever(std::string_view word, const Scope& scope) {
+  if (word.ends_with(';')) word = trim(word.substr(0, word.size() - 1));
+  const Declared* argument = scope.find_local(word);
+  if (argument == nullptr)
+    return same_name(word, "forever") && !scope.outermost().names.contains(word);
+  // A default is read in the template's own scope, where it could name itself.
+  const std::string_view value = trim(argument->value.value);
+  const bool is_default = argument->scope->find_local(word) == argument;
+  const Scope& outer = is_default ? *argument->scope->parent : *argument->scope;
+  return argument->kind == Declared::Kind::Argument && says_forever(value, outer);
+}
 
 std::optional<std::vector<SpawnTimes>> schedule(const Clock& clock, Builder& builder,
                                                 const SpawnTimes& own) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "compiler/src/lower/values/clock.hpp"
+#include "compiler/src/syntax/scope.hpp"
 
 namespace mote::compiler {
 
@@ -15,6 +16,9 @@ struct SpawnTimes {
 struct BurstTimes {
   Value time, cycles, interval;
 };
+
+// Of the text of `cycles`: directly, or through a template's arguments.
+bool says_forever(std::string_view word, const Scope& scope);
 
 // Under a clock that loops, each stretch or burst of a round is an op that repeats with it. That
 // gives nothing unless the times are constant, and need no more ops than an emitter may have.

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "compiler/src/input/names.hpp"
 #include "compiler/src/lower/context/emitter.hpp"
 #include "compiler/src/lower/context/instance.hpp"
 #include "compiler/src/lower/streams/schedule.hpp"
@@ -95,19 +94,6 @@ void lower_spawn(EmitterLowering& emitter, Environment& each_round, const Node& 
     Fields fields = {{ParticleField::Counter, {births, cycles}}};
     apply_op(each_round, node, fields, given);
   }
-}
-
-// Directly, or through a template's arguments.
-bool says_forever(std::string_view word, const Scope& scope) {
-  if (word.ends_with(';')) word = trim(word.substr(0, word.size() - 1));
-  const Declared* argument = scope.find_local(word);
-  if (argument == nullptr)
-    return same_name(word, "forever") && !scope.outermost().names.contains(word);
-  // A default is read in the template's own scope, where it could name itself.
-  const std::string_view value = trim(argument->value.value);
-  const bool is_default = argument->scope->find_local(word) == argument;
-  const Scope& outer = is_default ? *argument->scope->parent : *argument->scope;
-  return argument->kind == Declared::Kind::Argument && says_forever(value, outer);
 }
 
 // `key` has a lane for each of the coming cycles that `counter` counts.

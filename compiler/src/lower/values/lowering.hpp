@@ -121,7 +121,7 @@ struct ConstantWork {
 
 inline constexpr auto kBuiltins = std::to_array<std::string_view>(
     {"position", "velocity", "size", "color", "rotation", "spin", "age", "life", "t", "id", "depth",
-     "variant", "time", "dt", "viewdistance", "quality", "wind", "worldwind"});
+     "variant", "sibling", "time", "dt", "viewdistance", "quality", "wind", "worldwind"});
 inline constexpr auto kPixelNames = std::to_array<std::string_view>(
     {"particleColor", "texel", "vertexColor", "uv", "along", "facing", "surfacePosition",
      "surfaceNormal", "eyeDistance", "sceneGap", "screenUv", "tileFade"});

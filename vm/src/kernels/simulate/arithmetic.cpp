@@ -36,6 +36,9 @@ HWY_INLINE Float choose(Float test, Float yes, Float no) { return select(test ==
 HWY_INLINE Float hash(Float key, Float number) {
   return from_bits(derive_key(to_bits(key), to_bits(number)));
 }
+HWY_INLINE Float ordinal(Float bits) {
+  return hn::ConvertTo(kFloats, hn::BitCast(kInts, hn::Abs(bits)));
+}
 HWY_INLINE Float random(Float low, Float high, const Dice& dice) {
   return mix(low, high, dice.roll(0));
 }
@@ -88,6 +91,7 @@ void add_kernels(KernelTable& table) {
   lift<Op::Equal, equal>(table);
   lift<Op::Select, choose>(table);
   lift<Op::Hash, hash>(table);
+  lift<Op::Ordinal, ordinal>(table);
   lift<Op::Random, random>(table);
   lift<Op::Rotation, rotation>(table);
   lift<Op::ToWorld, to_world>(table);
