@@ -64,7 +64,8 @@ add_library(mote_importers STATIC
   torque/lexer.cpp
   torque/particle.cpp
   torque/reader.cpp
-  torque/script.cpp)
+  torque/script.cpp
+  torque/version.cpp)
 mote_configure(mote_importers)
 mote_build_quickly(mote_importers)
 mote_build_by_folder(mote_importers 2)

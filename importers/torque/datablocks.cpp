@@ -58,6 +58,7 @@ Datablocks::Datablocks() {
 
 const Datablock& Datablocks::add(Datablock block) {
   const SourceFile* file = block.location.file;
+  signs_[file] += VersionSigns(block);
   const Entry& entry = entries_.emplace_back(
       Entry{std::move(block), file != nullptr ? absolute_path(file->path) : ""});
   std::vector<const Entry*>& namesakes = by_name_[{entry.block.of, lower_case(entry.block.name)}];

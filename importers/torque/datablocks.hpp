@@ -4,7 +4,7 @@
 #include <deque>
 #include <map>
 
-#include "importers/torque/script.hpp"
+#include "importers/torque/version.hpp"
 
 namespace mote::importer::torque {
 
@@ -24,6 +24,11 @@ class Datablocks {
   // The block and its parents, the most remote first. Throws SourceError.
   [[nodiscard]] std::vector<const Datablock*> lineage(const Datablock& block) const;
 
+  // Of all the datablocks in the file that holds this one.
+  [[nodiscard]] const VersionSigns& signs_around(const Datablock& block) const {
+    return signs_.at(block.location.file);
+  }
+
  private:
   struct Entry {
     Datablock block;
@@ -32,6 +37,7 @@ class Datablocks {
 
   std::deque<Entry> entries_;
   std::map<std::pair<BlockClass, std::string>, std::vector<const Entry*>> by_name_;
+  std::map<const SourceFile*, VersionSigns> signs_;
 };
 
 }  // namespace mote::importer::torque

@@ -51,12 +51,24 @@ BlendPair read_blend(Fields& fields, bool inverse_alpha) {
   return blend;
 }
 
-Element quad_op(Fields& fields) {
+// Each segment has the whole image, with its right edge at the newer particle. So u is the count of
+// periods to a particle's birth, less a whole number that keeps it small.
+Element ribbon_op(Fields& fields, const Texture& texture) {
+  Element ribbon = {"Ribbon"};
+  if (texture.is_builtin()) return ribbon;
+  const std::string rate = value_text(1000 / period_ms(fields));
+  ribbon.set(
+      {{"repeat", "0"}, {"scroll", fmt::format("fract({0} * time) - {0} * age - 0.5", rate)}});
+  ribbon.comment = "The image runs once from each particle to the next.";
+  return ribbon;
+}
+
+Element shape_op(Fields& fields, const Texture& texture) {
   const glm::dvec3 normal = fields.vector("alignDirection", {0, 1, 0, 0});
   const bool aligned = fields.flag("alignParticles");
   const bool along_heading = lies_along_heading(fields);
-  if (fields.flag("orientParticles"))
-    return {"Sprite", {{"up", along_heading ? "heading" : "velocity"}}};
+  if (is_ribbon(fields)) return ribbon_op(fields, texture);
+  if (is_oriented(fields)) return {"Sprite", {{"up", along_heading ? "heading" : "velocity"}}};
   if (!aligned) return {"Billboard"};
   fields.note("alignParticles",
               "the direction turns with the instance; Torque's is fixed in the world");
@@ -106,8 +118,19 @@ Texture choose_texture(Fields& fields, Textures& textures, std::span<const Parti
   return textures.take(draft, chosen.path, chosen.location);
 }
 
+void fade_ribbon_ends(Fields& fields, Element& emitter) {
+  const std::string fade =
+      fmt::format("saturate(min(age, life - age) / {})", value_text(period_ms(fields) / 1000));
+  emitter.add("AlphaAge", {{"alpha", fade}}).comment = "Each end of the ribbon fades out.";
+}
+
+bool is_ribbon(Fields& fields) { return fields.flag("ribbonParticles"); }
+
+bool is_oriented(Fields& fields) { return fields.flag("orientParticles") && !is_ribbon(fields); }
+
 bool lies_along_heading(Fields& fields) {
-  return !fields.flag("orientOnVelocity", true) && fields.flag("orientParticles");
+  const bool oriented = is_oriented(fields);
+  return !fields.flag("orientOnVelocity", true) && oriented;
 }
 
 Element drawing_op(Fields& fields, double scale, const ParticleKind& first,
@@ -116,17 +139,20 @@ Element drawing_op(Fields& fields, double scale, const ParticleKind& first,
   const bool reversed = fields.flag("reverseOrder");
   const DrawOrder by_depth = reversed ? DrawOrder::NearestFirst : DrawOrder::FarthestFirst;
   const DrawOrder by_age = reversed ? DrawOrder::OldestFirst : DrawOrder::NewestFirst;
+  const bool ribbon = is_ribbon(fields);
+  const DrawOrder order = sorted ? by_depth : by_age;
   const Look look = {.texture = texture,
                      .blend = read_blend(fields, first.inverse_alpha),
                      .blend_location = fields.place_of("blendStyle"),
-                     .order = sorted ? by_depth : by_age,
-                     .order_is_stated = sorted || reversed};
+                     .order = ribbon ? DrawOrder::FarthestFirst : order,
+                     .order_is_stated = (sorted || reversed) && !ribbon};
   const double lit = fields.number("ambientFactor", 0, {0, 1});
   if (lit != 0) fields.note("ambientFactor", "a lit particle takes the sun and point lights too");
-  const double softness = fields.number("softnessDistance", 1, {.least = 0}) * scale;
+  const double softness =
+      fields.number("softnessDistance", first.before_torque3d ? 0 : 1, {.least = 0}) * scale;
   note_what_the_game_decides(fields);
 
-  Element op = quad_op(fields);
+  Element op = shape_op(fields, texture);
   op.set(look_attributes(fields.draft, look));
   op.set({{"lit", unless("0", value_text(lit))}, {"softness", unless("0", value_text(softness))}});
   return op;

@@ -27,8 +27,10 @@ void add_heading(Fields& fields, Range theta, Element& emitter) {
 
 }  // namespace
 
+double period_ms(Fields& fields) { return fields.whole_number("ejectionPeriodMS", 100, {1, 2047}); }
+
 void add_births(Fields& fields, Element& emitter) {
-  const double period = fields.whole_number("ejectionPeriodMS", 100, {1, 2047});
+  const double period = period_ms(fields);
   const double jitter = fields.whole_number("periodVarianceMS", 0, {0, period - 1});
   const double lifetime = fields.whole_number("lifetimeMS", 0, {.least = 0});
   const double variance = fields.whole_number("lifetimeVarianceMS", 0, {0, lifetime});

@@ -51,6 +51,7 @@ Fields::Fields(Session& session, Draft& effect, const Datablocks& datablocks,
   session.spend(block.location, kWorkOfDatablock);
   for (const Datablock* each : datablocks.lineage(block)) {
     session.spend(block.location, kWorkOfDatablock + each->assignments.size() * sizeof(Assignment));
+    signs += VersionSigns(*each);
     for (const Assignment& assignment : each->assignments)
       entries_[{lower_case(assignment.field), assignment.index}] = {&assignment, order++};
   }

@@ -48,6 +48,7 @@ class Fields {
   void note_unread();
 
   Draft& draft;
+  VersionSigns signs;  // of the block and its parents
 
  private:
   using Key = std::pair<std::string, int>;

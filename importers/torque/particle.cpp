@@ -15,31 +15,22 @@ namespace {
 constexpr int kKeys = 8;
 constexpr double kGravity = 9.81;
 
-// A mod's own folder, or one of those in which games on the older engines keep their stock images.
-bool is_older_engines_path(std::string_view path) {
-  constexpr std::array<std::string_view, 4> kRoots = {"~/", "add-ons/", "base/data/", "special/"};
-  const std::string lower = lower_case(path);
-  return std::ranges::any_of(kRoots,
-                             [&](std::string_view root) { return lower.starts_with(root); });
-}
-
 // Torque3D up to 3.10 starts with four keys at thirds. The versions before and after start with
 // two.
-bool starts_with_thirds(Fields& fields) {
+bool starts_with_thirds(Fields& fields, const ParticleUse& use) {
   const std::filesystem::path& file = fields.draft.location.file->path;
   bool other = same_name(to_utf8(file.extension()), ".tscript");
-  for (const Slot slot : {Slot("textureAsset"), Slot("sizeBias"), Slot("spinBias"),
-                          Slot("times", 4), Slot("animTexName", 1)}) {
+  for (const Slot slot :
+       {Slot("textureAsset"), Slot("sizeBias"), Slot("spinBias"), Slot("times", 4)}) {
     other |= fields.find(slot) != nullptr;
   }
-  const Assignment* texture = fields.find("textureName");
-  return !other && (texture == nullptr || !is_older_engines_path(texture->value.text));
+  return !other && !use.before_torque3d && !use.in_ribbon;
 }
 
 // Those that show: none after the first to reach 1.
-std::vector<double> read_key_times(Fields& fields) {
+std::vector<double> read_key_times(Fields& fields, const ParticleUse& use) {
   const std::vector<double> defaults =
-      starts_with_thirds(fields) ? std::vector{0.0, 0.33, 0.66, 1.0} : std::vector{0.0, 1.0};
+      starts_with_thirds(fields, use) ? std::vector{0.0, 0.33, 0.66, 1.0} : std::vector{0.0, 1.0};
   std::vector<double> times = {0};
   if (fields.number({"times", 0}, 0) != 0)
     fields.note({"times", 0}, "Torque makes the first time 0");
@@ -52,9 +43,9 @@ std::vector<double> read_key_times(Fields& fields) {
   return times;
 }
 
-void add_keys(Fields& fields, double scale, Element& ops) {
-  const std::vector<double> times = read_key_times(fields);
-  const double bias = fields.number("sizeBias", 1) * scale;
+void add_keys(Fields& fields, const ParticleUse& use, Element& ops) {
+  const std::vector<double> times = read_key_times(fields, use);
+  const double bias = fields.number("sizeBias", 1) * use.scale;
   std::vector<Key> sizes;
   std::vector<ColorKey> colors;
   for (int key = 0; key < kKeys; ++key) {
@@ -79,17 +70,24 @@ void add_keys(Fields& fields, double scale, Element& ops) {
   ops.add_color(color, color.find(':') != std::string::npos);
 }
 
-void add_spin(Fields& fields, bool spins, Element& ops) {
-  constexpr Limits kSpin = {-1000, 1000};
-  const Range random = {fields.number("spinRandomMin", 0, kSpin),
-                        fields.number("spinRandomMax", 0, kSpin)};
+// Torque3D multiplies the random part by `spinSpeed`, and the engines before it add the two.
+Range read_spin(Fields& fields, bool adds) {
+  const Limits limits = adds ? Limits{-10000, 10000} : Limits{-1000, 1000};
+  const Range random = {fields.number("spinRandomMin", 0, limits),
+                        fields.number("spinRandomMax", 0, limits)};
+  const double speed = fields.number("spinSpeed", adds ? 0 : 1, limits);
+  if (adds) return {speed + random.least(), speed + random.most()};
   if (random.low > random.high) {
     throw SourceError(fields.place_of("spinRandomMin"),
                       "spinRandomMin is above spinRandomMax, which Torque rejects");
   }
-  const Range spin = random * (fields.number("spinSpeed", 1, kSpin) * fields.number("spinBias", 1));
+  return random * speed;
+}
+
+void add_spin(Fields& fields, const ParticleUse& use, Element& ops) {
+  const Range spin = read_spin(fields, use.before_torque3d) * fields.number("spinBias", 1);
   const bool either_way = fields.flag("randomizeSpinDir") && spin.mean() != 0;
-  if (!spins || spin.is_zero()) return;
+  if (!use.spins || spin.is_zero()) return;
   ops.add("InitRotation",
           {{"spin", either_way ? term_text(spin) + " * sign(rand(-1, 1))" : value_text(spin)}});
 }
@@ -195,11 +193,12 @@ TextureName read_texture_name(Fields& fields, std::initializer_list<Slot> names)
   return {path, named->location};
 }
 
-ParticleKind read_particle(Fields& fields, double scale, bool spins) {
+ParticleKind read_particle(Fields& fields, const ParticleUse& use) {
   ParticleKind kind;
-  add_spin(fields, spins, kind.ops);
-  add_keys(fields, scale, kind.ops);
-  add_forces(fields, scale, kind);
+  kind.before_torque3d = use.before_torque3d;
+  add_spin(fields, use, kind.ops);
+  add_keys(fields, use, kind.ops);
+  add_forces(fields, use.scale, kind);
   const double life = fields.whole_number("lifetimeMS", 1000, {.least = 1});
   const double variance = fields.whole_number("lifetimeVarianceMS", 0, {0, life - 1});
   kind.ops.add("KillAge", {{"age", spread_text(Range::around(life, variance) * 0.001)}});

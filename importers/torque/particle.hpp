@@ -25,11 +25,19 @@ struct ParticleKind {
   bool animated = false;     // by tiles
   bool inverse_alpha = false;
   bool follows_emitter = false;
+  bool before_torque3d = false;
 };
 
-// `spins` is false for particles that lie along a direction. Throws SourceError if the engine would
-// reject the block.
-ParticleKind read_particle(Fields& fields, double scale, bool spins);
+// What a particle takes from the emitter that lists it.
+struct ParticleUse {
+  double scale = 1;
+  bool spins = true;  // and else it lies along a direction
+  bool in_ribbon = false;
+  bool before_torque3d = false;
+};
+
+// Throws SourceError if the engine would reject the block.
+ParticleKind read_particle(Fields& fields, const ParticleUse& use);
 
 // Of a particle or an emitter; `names` are the field's.
 TextureName read_texture_name(Fields& fields, std::initializer_list<Slot> names);

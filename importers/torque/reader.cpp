@@ -51,6 +51,7 @@ class EffectBuilder {
       emitter_.add("Attribute", {{"name", "launch"}, {"value", "velocity"}});
     emitter_.append(shared);
     add_fading();
+    if (is_ribbon(fields_)) fade_ribbon_ends(fields_, emitter_);
     emitter_.children.push_back(std::move(drawing));
     draft_.effect.children.push_back(std::move(emitter_));
     fields_.note_unread();
@@ -67,10 +68,12 @@ class EffectBuilder {
   }
 
   // The engine skips a particle that it does not have, and rejects an emitter with none left.
+  // A ribbon has only the first.
   void read_kinds() {
     const std::string list = fields_.text("particles");
     std::vector<std::pair<std::string_view, Note>> faults;
     for (const std::string_view name : words_of(list)) {
+      if (!kinds_.empty() && is_ribbon(fields_)) break;
       try {
         add_kind(name);
       } catch (const SourceError& fault) {
@@ -99,7 +102,13 @@ class EffectBuilder {
           fmt::format("no ParticleData named {} is in the files given", in_quotes(name)));
     }
     Fields fields(session_, draft_, datablocks_, *block);
-    kinds_.push_back(read_particle(fields, scale_, !fields_.flag("orientParticles")));
+    VersionSigns signs = fields.signs;
+    signs += fields_.signs;
+    kinds_.push_back(read_particle(
+        fields, {.scale = scale_,
+                 .spins = !is_ribbon(fields_) && !is_oriented(fields_),
+                 .in_ribbon = is_ribbon(fields_),
+                 .before_torque3d = is_before_torque3d(signs, datablocks_.signs_around(*block))}));
     kinds_.back().name = block->name;
   }
 
@@ -111,7 +120,7 @@ class EffectBuilder {
       kind.region.push_back({"fps", value_text(kind.images.empty() ? 0 : kind.fps)});
     }
     kind.region = region_attributes(draft_, texture, kind.region_location, kind.region);
-    if (!kind.animated || !fields_.flag("orientParticles")) return;
+    if (!kind.animated || !is_oriented(fields_)) return;
     const Element turn = {
         "InitRotation", {{"rotation", "90"}}, {}, "A tile leads with its right edge."};
     kind.ops.children.insert(kind.ops.children.begin(), turn);

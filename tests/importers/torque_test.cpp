@@ -200,6 +200,62 @@ TEST(Torque, AnOlderEnginesTexturePathMeansTwoKeys) {
   }
 }
 
+constexpr const char* kOldTexture = R"(textureName = "~/data/puff";)";
+
+TEST(Torque, TheOlderEnginesAddTheRandomSpinToTheSpeed) {
+  const auto old = [](const std::string& fields) { return Torque("", kOldTexture + fields).xml(); };
+  const std::string random = "spinRandomMin = -60; spinRandomMax = 60;";
+  EXPECT_CONTAINS(old("spinSpeed = 40;" + random), R"(spin="-20 .. 100")");
+  EXPECT_CONTAINS(old("spinSpeed = 0;" + random), R"(spin="-60 .. 60")");
+  EXPECT_CONTAINS(old("spinSpeed = 40;"), R"(spin="40")");
+  EXPECT_LACKS(old(""), "spin");
+}
+
+TEST(Torque, OnlyTorque3DHasSoftParticles) {
+  const auto is_soft = [](const std::string& texture, const std::string& emitter = "",
+                          const std::string& more = "") {
+    return Torque(emitter, texture, more).xml().find("softness=\"1\"") != std::string::npos;
+  };
+  EXPECT_FALSE(is_soft(kOldTexture));
+  EXPECT_FALSE(is_soft(R"(textureName = "starter.fps/data/puff";)"));
+  EXPECT_FALSE(is_soft(R"(animTexName[1] = "art/solid";)"));
+  EXPECT_TRUE(is_soft("spinSpeed = 40;"));  // its texture is under art/
+  EXPECT_TRUE(is_soft(kOldTexture, "highResOnly = true;"));
+}
+
+TEST(Torque, AnEffectThatShowsNoVersionTakesThatOfItsFile) {
+  const auto is_soft = [](const std::string& fields, const std::string& neighbour) {
+    Importing importing;
+    importing.give("fx.cs",
+                   fmt::format("datablock ParticleData(P) {{ textureName = \"./puff\"; {} }};"
+                               "datablock ParticleData(Other) {{ {} }};"
+                               "datablock ParticleEmitterData(E) {{ particles = P; }};",
+                               fields, neighbour));
+    return importing.run().xml().find("softness=\"1\"") != std::string::npos;
+  };
+  EXPECT_TRUE(is_soft("spinSpeed = 1;", ""));
+  EXPECT_FALSE(is_soft("", kOldTexture));
+  EXPECT_FALSE(is_soft("spinSpeed = 40;", ""));
+  EXPECT_TRUE(is_soft("spinSpeed = 40;", R"(textureName = "art/puff";)"));
+}
+
+TEST(Torque, ARibbonJoinsParticlesOfTheFirstKindAndFadesAtItsEnds) {
+  const Torque ribbon(
+      "ribbonParticles = true; orientParticles = true; sortParticles = true; particles = \"P Q\";"
+      "ejectionPeriodMS = 125; blendStyle = NORMAL;",
+      "spinRandomMin = 10; spinRandomMax = 20;",
+      "datablock ParticleData(Q : P) { sizes[0] = 5; };");
+  EXPECT_LACKS(ribbon.log, "has no field");
+  EXPECT_CONTAINS(ribbon.xml(), R"(<Ribbon repeat="0" scroll="fract(8 * time) - 8 * age - 0.5")");
+  for (const char* part : {"Variant", "spin", "order"}) EXPECT_LACKS(ribbon.xml(), part);
+  const std::vector<Particle> joints = ribbon.particles(1.3);
+  ASSERT_EQ(joints.size(), 8);  // of ages 0.925 down to 0.05
+  for (std::size_t i = 1; i < 7; ++i) EXPECT_EQ(joints[i].color[3], 1);
+  EXPECT_NEAR(joints[0].color[3], 0.075 / 0.125, 1e-4);
+  EXPECT_NEAR(joints[7].color[3], 0.05 / 0.125, 1e-4);
+  EXPECT_EQ(Torque("ribbonParticles = false;").xml(), Torque("").xml());
+}
+
 TEST(Torque, LabelsNeedNoWarning) {
   EXPECT_EQ(Torque(R"(uiName = "Puff"; originalName = "E";)").log, "");
 }
