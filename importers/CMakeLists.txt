@@ -1,4 +1,5 @@
 # The importers. Only the `mote` program links them, so their libraries never reach a game.
+find_package(nlohmann_json CONFIG REQUIRED)
 find_package(pugixml CONFIG REQUIRED)
 find_package(Stb QUIET)
 find_package(TIFF 4.5 QUIET)
@@ -25,6 +26,7 @@ add_library(mote_importers STATIC
   designer/appearance.cpp
   designer/billboard.cpp
   designer/binary_plist.cpp
+  designer/creator_assets.cpp
   designer/embedded.cpp
   designer/motion.cpp
   designer/reader.cpp
@@ -70,7 +72,7 @@ mote_configure(mote_importers)
 mote_build_quickly(mote_importers)
 mote_build_by_folder(mote_importers 2)
 target_link_libraries(mote_importers PUBLIC mote::compiler mote_images glm::glm
-  PRIVATE fmt::fmt pugixml::pugixml Stb::Stb "${MOTE_PLIST_LIBRARY}")
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml Stb::Stb "${MOTE_PLIST_LIBRARY}")
 target_include_directories(mote_importers SYSTEM PRIVATE "${MOTE_PLIST_INCLUDE_DIR}")
 target_compile_definitions(mote_importers PUBLIC MOTE_WITH_TIFF=$<BOOL:${TIFF_FOUND}>)
 if(TIFF_FOUND)

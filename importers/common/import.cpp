@@ -10,6 +10,7 @@
 #include "compiler/src/input/utf8_path.hpp"
 #include "importers/common/limits.hpp"
 #include "importers/common/readers.hpp"
+#include "importers/designer/creator_assets.hpp"
 
 namespace mote::importer {
 namespace {
@@ -61,6 +62,7 @@ Format format_of(const Input& input, std::string_view text) {
 }
 
 void import_all(Session& session, std::span<const Input> inputs) {
+  designer::CreatorAssets creator_assets(session.finder);
   std::vector<const SourceFile*> torque_scripts;
   std::vector<const SourceFile*> ogre_scripts;
   for (const Input& input : inputs) {
@@ -76,8 +78,8 @@ void import_all(Session& session, std::span<const Input> inputs) {
     switch (format_of(input, file.text)) {
       case Format::Torque: torque_scripts.push_back(&file); break;
       case Format::Ogre: ogre_scripts.push_back(&file); break;
-      case Format::Designer: designer::import_file(session, file, input); break;
       case Format::Effekseer: effekseer::import_file(session, file, input); break;
+      case Format::Designer: designer::import_file(session, creator_assets, file, input); break;
       case Format::Blank: break;
       case Format::Unknown:
         if (input.may_be_anything) break;

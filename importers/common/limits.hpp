@@ -24,6 +24,9 @@ inline constexpr std::size_t kMaxProjectDepth = 128;
 inline constexpr std::size_t kMaxEquationBytes = 4096;  // also of each value that it works out
 inline constexpr int kMaxCurveSamples = 2048;           // of a channel; a longer one's are sparser
 
+// Of the .meta files that are read in search of a Cocos Creator project's uuids.
+inline constexpr std::size_t kMaxMetaBytesInProject = std::size_t{64} << 20;
+
 // Of all the images that are decoded or packed for one file's effects.
 inline constexpr std::size_t kMaxPixelsForFile = std::size_t{8} * kMaxImageSide * kMaxImageSide;
 

@@ -14,10 +14,13 @@ void import_scripts(Session& session, std::span<const SourceFile* const> files);
 }
 
 namespace mote::importer::designer {
+class CreatorAssets;
+
 inline bool is_binary_plist(std::string_view bytes) { return bytes.starts_with("bplist0"); }
 
 // `input` is the file before it was decoded, which a binary property list needs.
-void import_file(Session& session, const SourceFile& file, const Input& input);
+void import_file(Session& session, CreatorAssets& assets, const SourceFile& file,
+                 const Input& input);
 }  // namespace mote::importer::designer
 
 namespace mote::importer::effekseer {

@@ -125,7 +125,11 @@ Texture Textures::keep(std::string_view stem, Picture picture, TexelAlpha alpha)
   const std::string name =
       folder_.name_texture(fmt::format("{}{}", stem, multiplies ? "_premultiplied" : ""),
                            portable_extension(bytes), bytes);
-  return {name, static_cast<double>(image.width) / image.height, opaque};
+  return {name,
+          static_cast<double>(image.width) / image.height,
+          opaque,
+          {},
+          {image.width, image.height}};
 }
 
 Image Textures::load(const Draft& draft, const Path& path) { return read(draft, path).image; }

@@ -1,6 +1,7 @@
 // Finds an effect's texture and gives it a name in the output, or picks a built-in one instead.
 #pragma once
 
+#include <glm/vec2.hpp>
 #include <map>
 #include <optional>
 #include <string>
@@ -17,7 +18,8 @@ struct Texture {
   std::string name = "builtin:soft";  // or a file beside the effect
   double aspect = 1;                  // width / height
   bool opaque = false;
-  Attributes sheet;  // `tiles` and `frames`, if several images were packed into it
+  Attributes sheet;    // `tiles` and `frames`, if several images were packed into it
+  glm::ivec2 size{0};  // in pixels; 0 for a built-in one
 
   [[nodiscard]] bool is_builtin() const { return name.starts_with("builtin:"); }
 };

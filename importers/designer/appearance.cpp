@@ -22,17 +22,17 @@ std::pair<std::string, bool> over_life(const Drawn& start, const Drawn& finish) 
   return {fmt::format("0: {}; 1: {}", start.text, finish.text), true};
 }
 
-Drawn read_size(Settings& settings, const std::string& name, Screen screen) {
-  const double least = settings.is_cocos ? 0 : 0.1 * screen.scale;
-  const Range size = settings.varied(name) * screen.scale;
+Drawn read_size(Settings& settings, const std::string& name, double width) {
+  const double least = settings.is_cocos ? 0 : 0.1 * width;
+  const Range size = settings.varied(name) * width;
   if (size.most() <= least) return {value_text(least)};
   if (size.least() >= least) return {spread_text(size), size.fixed()};
   return {fmt::format("max({}, {})", term_text(size), value_text(least)), false};
 }
 
-void add_size(Settings& settings, Screen screen, Element& emitter) {
-  const Drawn start = read_size(settings, "startParticleSize", screen);
-  const Drawn finish = read_size(settings, "finishParticleSize", screen);
+void add_size(Settings& settings, double width, Element& emitter) {
+  const Drawn start = read_size(settings, "startParticleSize", width);
+  const Drawn finish = read_size(settings, "finishParticleSize", width);
   if (settings.is_cocos && settings.number("finishParticleSize") == -1)
     return emitter.add_size(start.text, false);
   const auto [size, changes] = over_life(start, finish);
@@ -102,9 +102,9 @@ void add_rotation(Settings& settings, Element& emitter) {
 
 }  // namespace
 
-void add_appearance(Settings& settings, Screen screen, Element& emitter) {
+void add_appearance(Settings& settings, double width, Element& emitter) {
   add_rotation(settings, emitter);
-  add_size(settings, screen, emitter);
+  add_size(settings, width, emitter);
   add_color(settings, emitter);
 }
 

@@ -10,6 +10,22 @@
 namespace mote::importer::designer {
 namespace {
 
+// Only Cocos2d-x reads it.
+bool is_flipped(Settings& settings) {
+  const char* const name = "yCoordFlipped";
+  const double flip = settings.find(name) != nullptr ? settings.number(name) : 1;
+  if (flip == 1) return false;
+  if (settings.engine != Engine::Cocos2dx) {
+    settings.note(name, fmt::format("{} ignores it; --flip-y turns the effect over",
+                                    settings.is_cocos ? "Cocos Creator" : "Starling"));
+    return false;
+  }
+  settings.note(name, flip == -1 ? "the motion is reversed, as in Cocos2d-x; for an engine that "
+                                   "ignores this field, remove it"
+                                 : "it is neither 1 nor -1, so it is ignored");
+  return flip == -1;
+}
+
 void add_birthplace(Settings& settings, Screen screen, Element& emitter) {
   const glm::dvec3 half(std::abs(settings.number("sourcePositionVariancex")),
                         std::abs(settings.number("sourcePositionVariancey")), 0);
@@ -81,10 +97,14 @@ bool is_radial(Settings& settings) {
 }
 
 void add_motion(Settings& settings, Screen screen, Element& emitter) {
+  // A flip mirrors an orbit. In gravity mode it moves a particle against its velocity, in x too.
+  const double sign = is_flipped(settings) ? -1 : 1;
   if (is_radial(settings)) {
+    screen.up *= sign;
     add_orbit(settings, screen, emitter);
   } else {
     add_birthplace(settings, screen, emitter);
+    screen.scale *= sign;
     add_velocity(settings, screen, emitter);
     add_accelerations(settings, screen, emitter);
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "importers/common/session.hpp"
+#include "importers/designer/creator_assets.hpp"
 #include "importers/designer/settings.hpp"
 
 namespace mote::importer::designer {
@@ -17,9 +18,14 @@ bool is_radial(Settings& settings);
 // Gravity mode declares the direction of launch, in degrees, as `angle`.
 void add_motion(Settings& settings, Screen screen, Element& emitter);
 
-// Size, colour and rotation.
-void add_appearance(Settings& settings, Screen screen, Element& emitter);
+// Size, colour and rotation. `width` is in metres for each unit of the file's size.
+void add_appearance(Settings& settings, double width, Element& emitter);
 
-void add_billboard(Settings& settings, Session& session, Element& emitter);
+struct Quad {
+  Element op;
+  double width = 1;  // for each unit of the file's size
+};
+
+Quad read_quad(Settings& settings, Session& session, CreatorAssets& assets);
 
 }  // namespace mote::importer::designer

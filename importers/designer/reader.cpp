@@ -1,4 +1,5 @@
-// Makes an effect of a .pex file, as Starling plays it, or of a .plist, as Cocos does.
+// Makes an effect of a .pex file, as Starling plays it, or of a .plist, as Cocos2d-x or Cocos
+// Creator does.
 
 #include <fmt/format.h>
 
@@ -14,11 +15,14 @@ namespace {
 
 constexpr double kMetersInPixel = 0.01;
 constexpr double kStarlingMostParticles = 16383;
+constexpr double kCountForGameToSet = 100;
 
+// 0 where the game sets it.
 double read_capacity(Settings& settings) {
   const double written = std::trunc(settings.number("maxParticles"));
-  if (written < 1)
-    throw SourceError(settings.place_of("maxParticles"), "maxParticles must be at least 1");
+  if (written < 0 || !leading_number(settings.text("maxParticles")))
+    throw SourceError(settings.place_of("maxParticles"),
+                      "maxParticles must be a number, from 0 up");
   const double most = settings.is_cocos ? kMostParticles : kStarlingMostParticles;
   if (written > most)
     settings.note("maxParticles", fmt::format("its engine holds it to {:.0f}", most));
@@ -34,10 +38,43 @@ std::optional<double> read_duration(Settings& settings) {
   return settings.is_cocos ? std::max(duration, kFrameSeconds) : duration;
 }
 
-void add_births(Settings& settings, double capacity, Element& emitter) {
+// For a `maxParticles` of 0, which a game replaces before it plays the effect. The rate, if it
+// follows from that; the emitter then needs no capacity.
+std::optional<std::string> rate_from_game(Settings& settings) {
   const double life = settings.number("particleLifespan");
   const double stated = settings.number("emissionRate");
+  const auto note = [&](std::string_view outcome) {
+    settings.note("maxParticles", fmt::format("0 leaves it to the game, so {}", outcome));
+  };
+  if (stated > 0) {
+    note("emissionRate alone decides the count");
+    return value_text(stated);
+  }
+  if (life < kFrameSeconds) {
+    note(fmt::format("{} is used", kCountForGameToSet));
+    return std::nullopt;
+  }
+  note(fmt::format("it is a Param, which starts at {}", kCountForGameToSet));
+  settings.draft.effect
+      .add("Param",
+           {{"name", "maxParticles"}, {"value", value_text(kCountForGameToSet)}, {"min", "0"}})
+      .comment = "How many live at once, which the game sets.";
+  return "maxParticles / " + value_text(life);
+}
+
+void add_births(Settings& settings, Element& emitter) {
   const std::optional<double> duration = read_duration(settings);
+  const auto spawn = [&](const std::string& rate) {
+    emitter.add("Spawn", {{"rate", rate}, {"duration", duration ? value_text(*duration) : ""}});
+  };
+  double capacity = read_capacity(settings);
+  if (capacity == 0) {
+    if (const std::optional<std::string> rate = rate_from_game(settings)) return spawn(*rate);
+    capacity = kCountForGameToSet;
+  }
+  emitter.set({{"capacity", fmt::format("{:.0f}", capacity)}});
+  const double life = settings.number("particleLifespan");
+  const double stated = settings.number("emissionRate");
   double rate = std::max(capacity - 1, 1.0) / std::max(life, 0.01);
   if (stated > 0) {
     rate = stated;
@@ -49,8 +86,7 @@ void add_births(Settings& settings, double capacity, Element& emitter) {
     if (duration == kFrameSeconds) return;
     rate = capacity / kFrameSeconds;
   }
-  emitter.add("Spawn",
-              {{"rate", value_text(rate)}, {"duration", duration ? value_text(*duration) : ""}});
+  spawn(value_text(rate));
 }
 
 void note_editor_fields(Settings& settings) {
@@ -62,10 +98,6 @@ void note_editor_fields(Settings& settings) {
                                     "pixels, is left out; the effect is about its instance",
                                     value_text(x), value_text(y)));
   }
-  if (settings.find("yCoordFlipped") != nullptr) {
-    settings.note("yCoordFlipped",
-                  "engines differ on this, and it is ignored; --flip-y turns the effect over");
-  }
   if (settings.number("positionType") != 0)
     settings.note("positionType",
                   "particles stay behind; space=\"local\" makes them follow the instance");
@@ -73,20 +105,21 @@ void note_editor_fields(Settings& settings) {
   for (const char* name : {"configName", "blendAdditive", "absolutePosition"}) settings.find(name);
 }
 
-void build_effect(Session& session, Draft& draft, const Document& document) {
+void build_effect(Session& session, CreatorAssets& assets, Draft& draft, const Document& document) {
   Settings settings(draft, document);
   const Screen screen = {session.options.scale.value_or(kMetersInPixel),
                          settings.is_cocos != session.options.flip_y ? 1.0 : -1.0};
-  const double capacity = read_capacity(settings);
-  Element& emitter = draft.effect.add("Emitter", {{"capacity", fmt::format("{:.0f}", capacity)},
-                                                  {"space", is_radial(settings) ? "local" : ""}});
+  Element emitter = {"Emitter"};
   emitter.comment =
       fmt::format("It lies in the XY plane, and a pixel is {} m.", value_text(screen.scale));
-  add_births(settings, capacity, emitter);
+  add_births(settings, emitter);
+  emitter.set({{"space", is_radial(settings) ? "local" : ""}});
   add_motion(settings, screen, emitter);
-  add_appearance(settings, screen, emitter);
+  Quad quad = read_quad(settings, session, assets);
+  add_appearance(settings, screen.scale * quad.width, emitter);
   emitter.add("KillAge", {{"age", spread_text(settings.varied("particleLifespan"))}});
-  add_billboard(settings, session, emitter);
+  emitter.children.push_back(std::move(quad.op));
+  draft.effect.children.push_back(std::move(emitter));
   note_editor_fields(settings);
   settings.note_unread();
 }
@@ -99,7 +132,8 @@ bool describes_particles(const Document& document) {
 
 }  // namespace
 
-void import_file(Session& session, const SourceFile& file, const Input& input) {
+void import_file(Session& session, CreatorAssets& assets, const SourceFile& file,
+                 const Input& input) {
   const bool is_binary = is_binary_plist(input.bytes);
   const Location start = {is_binary ? &session.keep({input.path, "(binary property list)"})
                                     : &file};
@@ -111,7 +145,7 @@ void import_file(Session& session, const SourceFile& file, const Input& input) {
   }
   if (describes_particles(document)) {
     session.add_effect(to_utf8(input.path.stem()), start, "Particle Designer",
-                       [&](Draft& draft) { build_effect(session, draft, document); });
+                       [&](Draft& draft) { build_effect(session, assets, draft, document); });
   } else if (!input.may_be_anything) {
     session.fail(input.path, "this property list is no particle effect: it has no maxParticles");
   }

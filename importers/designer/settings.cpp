@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/src/input/utf8_path.hpp"
 #include "compiler/src/tooling.hpp"
 #include "importers/common/limits.hpp"
+#include "importers/designer/creator_assets.hpp"
 
 namespace mote::importer::designer {
 
@@ -18,6 +20,21 @@ Settings::Settings(Draft& effect, const Document& document)
       draft.note_repeat(setting.location, setting.name);
     kept = &setting;
   }
+  if (is_cocos) engine = shows_creator() ? Engine::Creator : Engine::Cocos2dx;
+}
+
+// By a uuid, by a blend factor in its own numbering, or by the .meta that it gives every file.
+bool Settings::shows_creator() {
+  const std::filesystem::path& effect = draft.location.file->path;
+  const std::filesystem::path image = path_from_utf8(text("textureFileName")).filename();
+  bool shown = CreatorAssets::includes(effect) ||
+               (!image.empty() && CreatorAssets::includes(effect.parent_path() / image));
+  for (const char* name : {"spriteFrameUuid", "textureUuid"}) shown |= find(name) != nullptr;
+  for (const char* name : {"blendFuncSource", "blendFuncDestination"}) {
+    const double factor = number_or_zero(text(name));
+    shown |= factor > 1 && factor < kCreatorFactors.size();
+  }
+  return shown;
 }
 
 const Setting* Settings::find(const std::string& name) {

@@ -28,6 +28,9 @@ Document read_xml_document(const SourceFile& file);
 // Every setting is given `location`, since such a file has no lines.
 Document read_binary_plist(std::string_view bytes, Location location);
 
+// A file is imported as the engine that it was made for plays it.
+enum class Engine : std::uint8_t { Starling, Cocos2dx, Creator };
+
 // Names match in any letter case, as writers disagree on it. A missing number is 0.
 class Settings {
  public:
@@ -45,9 +48,12 @@ class Settings {
   void note_unread();
 
   Draft& draft;
-  const bool is_cocos;  // and else Starling's
+  const bool is_cocos;  // of either kind
+  Engine engine = Engine::Starling;
 
  private:
+  bool shows_creator();
+
   std::map<std::string, const Setting*> by_name_;
   std::set<std::string> asked_;
 };

@@ -5,35 +5,19 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
-#include <map>
 
 #include "importers/common/image.hpp"
 #include "importers/common/limits.hpp"
-#include "tests/importers/importing.hpp"
+#include "tests/importers/designer_files.hpp"
 #include "tests/support/statistics.hpp"
 
 namespace mote::test::designer_tests {
 namespace {
 
-using Fields = std::map<std::string, std::string>;
-
-Fields with_defaults(Fields fields) {
-  fields.insert({{"maxParticles", "101"},
-                 {"particleLifespan", "2"},
-                 {"duration", "-1"},
-                 {"startParticleSize", "10"},
-                 {"blendFuncSource", "770"},
-                 {"blendFuncDestination", "1"}});
-  return fields;
-}
-
 struct Plist : Importing {
   explicit Plist(const Fields& fields) {
-    std::string text = "<?xml version=\"1.0\"?>\n<!DOCTYPE plist>\n<plist version=\"1.0\"><dict>\n";
-    for (const auto& [key, value] : with_defaults(fields))
-      text += fmt::format("<key>{}</key><real>{}</real>\n", key, value);
     put("dot.png", clear_png());
-    give("fx.plist", text + "</dict></plist> stray <text").run();
+    give("fx.plist", plist_text(fields)).run();
   }
 };
 
@@ -46,22 +30,6 @@ struct Pex : Importing {
     give("fx.pex", text + "</particleEmitterConfig>").run();
   }
 };
-
-// In zlib's wrapper, and with no padding.
-std::string embedded(const std::string& bytes) {
-  const std::string zipped = deflated(bytes);
-  const std::size_t size = zipped.size();
-  std::vector<std::uint8_t> packed(zipped.begin(), zipped.end());
-  packed.push_back(0);
-  std::string text;
-  for (std::size_t bit = 0; bit < 8 * size; bit += 6) {
-    const int pair = packed[bit / 8] << 8 | packed[bit / 8 + 1];
-    text +=
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"[pair >> (10 - bit % 8) &
-                                                                           63];
-  }
-  return text;
-}
 
 double live(const Importing& effect, double seconds) {
   return static_cast<double>(Playback(effect.compiled()).run(seconds).counts().live);
@@ -150,7 +118,7 @@ TEST(Designer, SizeAndColourRunFromStartToFinish) {
 TEST(Designer, Blends) {
   const Fields premultiplied = {{"blendFuncSource", "1"}, {"blendFuncDestination", "771"}};
   EXPECT_CONTAINS(Pex(premultiplied).xml(),
-                  R"(blend="premultiplied" order="oldestFirst" aspect="2")");
+                  R"(<Billboard texture="wide.png" order="oldestFirst" aspect="2"/>)");
   EXPECT_LACKS(Plist(premultiplied).xml(), "lend=");
   EXPECT_CONTAINS(
       Pex(Fields{{"blendFuncSource", "SOURCE_ALPHA"}, {"blendFuncDestination", "772"}}).xml(),
@@ -161,15 +129,85 @@ TEST(Designer, Blends) {
             (std::vector<std::uint8_t>{100, 50, 25, 128}));
 }
 
+// The engines multiply the texel by its alpha as they load it, and the factor does so again.
+TEST(Designer, ASourceFactorOfSrcAlphaMultipliesByTheTexelsAlphaTwice) {
+  for (const char* destination : {"1", "771"}) {
+    Fields fields = {{"blendFuncDestination", destination}};
+    const Pex pex(fields);
+    EXPECT_CONTAINS(pex.xml(), "wide_premultiplied.png");
+    EXPECT_LACKS(pex.xml(), "srcBlend");
+    fields["textureImageData"] = embedded(clear_png());
+    EXPECT_EQ(importer::decode_image(Plist(fields).output("fx_premultiplied.png")).pixels,
+              (std::vector<std::uint8_t>{100, 50, 25, 128}));
+  }
+}
+
+TEST(Designer, YCoordFlippedMovesParticlesAgainstTheirVelocityInCocos2dxAlone) {
+  Fields fields = {{"speed", "100"},
+                   {"angle", "30"},
+                   {"gravityy", "-50"},
+                   {"radialAcceleration", "-40"},
+                   {"tangentialAcceleration", "60"},
+                   {"yCoordFlipped", "-1"}};
+  const Particle p = Plist(fields).particles(1.5).at(0);
+  glm::dvec3 at(0);
+  glm::dvec3 speed(std::sqrt(3) / 2, 0.5, 0);
+  for (int step = 0; step < 10000; ++step) {
+    at -= speed * (p.age / 10000.0);
+    const glm::dvec3 out = glm::normalize(at);
+    speed += (-0.4 * out + glm::dvec3(-0.6 * out.y, 0.6 * out.x - 0.5, 0)) * (p.age / 10000.0);
+  }
+  EXPECT_WITHIN(position(p), at, 0.005);
+
+  const auto goes_right = [](const Importing& effect) {
+    return effect.particles(0.1).at(0).position[0] > 0;
+  };
+  EXPECT_TRUE(goes_right(Pex(fields)));
+  Fields creator = fields;
+  creator["spriteFrameUuid"] = "";
+  EXPECT_TRUE(goes_right(Plist(creator)));
+  fields["yCoordFlipped"] = "1";
+  EXPECT_TRUE(goes_right(Plist(fields)));
+  EXPECT_LACKS(Plist(fields).log, "yCoordFlipped");
+}
+
+TEST(Designer, YCoordFlippedMirrorsAnOrbit) {
+  const Plist flipped({{"emitterType", "1"},
+                       {"maxRadius", "300"},
+                       {"minRadius", "300"},
+                       {"angle", "10"},
+                       {"rotatePerSecond", "90"},
+                       {"yCoordFlipped", "-1"}});
+  for (const Particle& p : flipped.particles(2)) {
+    const double angle = glm::radians(10.0 + 90 * p.age);
+    EXPECT_WITHIN(position(p), 3.0 * glm::dvec3(-std::cos(angle), std::sin(angle), 0), 1e-4);
+  }
+}
+
+TEST(Designer, ACountOfZeroIsForTheGameToSet) {
+  const Plist stated(Fields{{"maxParticles", "0"}, {"emissionRate", "500"}});
+  EXPECT_CONTAINS(stated.log, "warning: maxParticles: 0 leaves it to the game");
+  EXPECT_EQ(live(stated, 1), 500);
+  const Plist open(Fields{{"maxParticles", "0"}});
+  EXPECT_EQ(live(open, 1), 50);
+  Playback playback(open.compiled());
+  ASSERT_TRUE(playback.world.set(playback.instance, "maxParticles", 600.0F));
+  EXPECT_EQ(playback.run(1).counts().live, 300);
+  EXPECT_CONTAINS(Plist(Fields{{"maxParticles", "0"}, {"particleLifespan", "0"}}).xml(),
+                  "<Burst count=\"100\"/>");
+}
+
 TEST(Designer, AnEmbeddedTextureIsExtractedUnlessTheFileIsBeside) {
   const std::string data = embedded(opaque_png());
   EXPECT_EQ(Plist(Fields{{"textureFileName", "../../star.tiff"}, {"textureImageData", data}})
                 .output("star.png"),
             opaque_png());
   EXPECT_EQ(Plist(Fields{{"textureImageData", data}}).output("fx.png"), opaque_png());
-  EXPECT_EQ(
-      Plist(Fields{{"textureFileName", "dot.png"}, {"textureImageData", data}}).output("dot.png"),
-      clear_png());
+  EXPECT_EQ(importer::decode_image(
+                Plist(Fields{{"textureFileName", "dot.png"}, {"textureImageData", data}})
+                    .output("dot_premultiplied.png"))
+                .pixels[3],
+            128);
   EXPECT_CONTAINS(Plist(Fields{{"textureImageData", data.substr(0, 30)}}).log,
                   "the embedded texture is damaged");
   EXPECT_CONTAINS(
@@ -194,8 +232,8 @@ TEST(Designer, FieldsMatchInAnyCaseAndOthersAreReported) {
   const Pex forked(Fields{{"FinishParticleSizeVariance", "5"}, {"fadeInTime", "1"}}, kWhite);
   EXPECT_EQ(forked.summary.warnings, 1);
   EXPECT_CONTAINS(forked.log, "fx.pex:5:2: warning: 'fadeInTime' is no field of the format");
-  EXPECT_CONTAINS(Plist(Fields{{"maxParticles", "0"}}).log,
-                  "error: cannot import 'fx': maxParticles must be at least 1");
+  EXPECT_CONTAINS(Plist(Fields{{"maxParticles", "-1"}}).log,
+                  "error: cannot import 'fx': maxParticles must be a number, from 0 up");
   EXPECT_CONTAINS(Pex({}, "<speed value=1/>").log, "error: malformed XML");
 }
 
