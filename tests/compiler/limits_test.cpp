@@ -310,7 +310,7 @@ TEST_F(CompilerLimits, AChainOfAllTheEmittersReachesItsEnd) {
 TEST_F(CompilerLimits, OfAnEmitter) {
   expect_op_limit(128, "at most 128 Attributes", "<Attribute name='a{0}'/>");
   expect_op_limit(256, "at most 256 Spawn and Burst ops", "<Spawn/>");
-  expect_limit(256, "a pause counts as one more", [](std::size_t n) {
+  expect_limit(256, "a pause or an `on` counts as one more", [](std::size_t n) {
     return emitter(repeated("<Spawn duration='1' pause='1'/>", n / 2) +
                    repeated("<Spawn/>", n % 2));
   });

@@ -23,7 +23,7 @@ const std::vector<std::vector<std::string>> kPrograms = {
    "sinh(y)", "cosh(y)", "tanh(y)", "asinh(x)", "acosh(x)", "atanh(y / 5)"},
   {"length(v)", "distance(v, w)", "dot(v, w)", "cross(v, w).y", "normalize(vec2(x, y)).x", "reflect(v, w).z",
    "refract(normalize(v), vec3(0, 1, 0), 1.1).x", "vec2(x, y).y", "vec3(x).z", "faceforward(v, w, v.zxy).x", "vec4(v, x).w",
-   "noise(x)", "noise(vec2(x, y) * 0.7)", "noise(v * 100.3)", "rand(x, x)", "randStep(x, x)",
+   "noise(x)", "noise(vec2(x, y) * 0.7)", "noise(v * 100.3)", "rand(x, x)", "randStep(x, x)", "since(stop, 2) * x",
    "line(y)", "steps(y)", "bend(y)", "colors(y / 4).g", "colors(y / 4).a", "moving(y)"}};
 // clang-format on
 

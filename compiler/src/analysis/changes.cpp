@@ -222,6 +222,8 @@ Change Changes::of_output(const Instruction& instruction, std::size_t output) co
       return result;
     }
     case Op::Wind: return {};  // it is the same over most of the world
+    case Op::ParentValue:
+    case Op::Pace: return {.varies = true, .rough = true};  // what they keep does not build up
     case Op::ToWorld:
     case Op::ToInstance: return in(output);
     case Op::Turn:

@@ -53,7 +53,8 @@ class StepChooser {
  private:
   [[nodiscard]] float for_store(const Store& store) const {
     const Change change = changes_.of(store.value);
-    if (change.remembers && emitter_.channels[store.slot.index].starts_with("velocity."))
+    const std::string& name = emitter_.channels[store.slot.index];
+    if (change.remembers && (name.starts_with("velocity.") || name.starts_with("own.velocity.")))
       return std::min(kUsualStep, 0.35F / change.by_position);
     return change.remembers ? kUsualStep : kInfinity;
   }

@@ -89,6 +89,19 @@ struct Link {
   bool is_culprit = false;
 };
 
+// The emitter whose particles take those of this update stream with them when they die.
+std::optional<std::size_t> fatal_parent(const Code& update) {
+  const auto search = std::ranges::find(update.instructions, Op::FindParent, &Instruction::op);
+  if (search == update.instructions.end()) return std::nullopt;
+  const Values is_gone = {search->outputs()[0], constant(0)};
+  const bool dies = std::ranges::any_of(update.instructions, [&](const Instruction& op) {
+    if (op.op != Op::KillIf || !op.inputs[0].is_temp()) return false;
+    const Instruction& test = update.instructions[update.producer(op.inputs[0])];
+    return test.op == Op::Equal && test.inputs == is_gone;
+  });
+  return dies ? std::optional<std::size_t>(search->input("emitter")[0].index) : std::nullopt;
+}
+
 class Census {
  public:
   explicit Census(const Module& module) : module_(module), ranges_(module, kInfinity) {
@@ -191,6 +204,12 @@ class Census {
       } else if (op.info().stage == vm::Stage::Kill || op.op == Op::Collide) {
         dies_early = true;
       }
+    }
+    if (const std::optional<std::size_t> parent =
+            fatal_parent(module_.emitters[emitter][Stream::Update])) {
+      const Lifespan parents = lifespan(*parent);
+      if (parents.longest <= life.longest)
+        life = {0, parents.longest, "in its parent, " + parents.culprit};
     }
     if (dies_early) life.shortest = 0;
     return life;

@@ -120,6 +120,13 @@ void Ranges::run(std::size_t emitter, Stream stream) {
   std::vector<Interval> inputs;
   for (const Instruction& instruction : code.instructions) {
     if (vm::output_count(instruction.info()) == 0) continue;
+    if (instruction.op == Op::ParentValue) {
+      const Value channel = in_bank(Bank::Channel, instruction.input("channel")[0].index);
+      temps[instruction.first_temp] =
+          hull(of(emitter, stream, instruction.input("last")[0]),
+               of(instruction.input("emitter")[0].index, stream, channel));
+      continue;
+    }
     inputs.clear();
     for (const Value input : instruction.inputs) inputs.push_back(of(emitter, stream, input));
     std::ranges::move(output_ranges(module_, instruction, inputs, unknown_),

@@ -40,12 +40,13 @@ void specialize(Module& module) {
         if (std::isfinite(reach)) instruction.inputs[0] = constant(reach * 1.0001F);
       }
       if (instruction.op != Op::KillNonFinite) continue;
-      constexpr int kMotionValues = 6;  // position and velocity are always checked
+      constexpr std::ptrdiff_t kMotionValues = 6;  // position and velocity are always checked
       const auto finite = [&](Value value) {
         return sane_ranges.of(emitter, Stream::Update, value).finite();
       };
       Values& values = instruction.inputs;
-      values.erase(std::remove_if(values.begin() + kMotionValues, values.end(), finite),
+      values.erase(std::remove_if(values.begin() + std::min(kMotionValues, std::ssize(values)),
+                                  values.end(), finite),
                    values.end());
     }
   }

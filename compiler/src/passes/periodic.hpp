@@ -24,6 +24,7 @@ void for_each_periodic_input(const Instruction& instruction, Visit visit) {
     case Op::Mod: return visit(0, instruction.inputs[1]);
     case Op::Noise: return all(vm::kNoisePeriod);
     case Op::Rotation: return all(360);
+    case Op::Axes: return named("angle", 360);
     case Op::InitRotation: return named("rotation", 360);
     case Op::Turbulence: return named("phase", 1);
     // Strands need only differ from those that are alive with them.

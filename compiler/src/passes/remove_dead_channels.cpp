@@ -12,6 +12,13 @@ using Needs = std::vector<std::set<Value>>;
 
 bool is_carried(Value value) { return value.bank == Bank::Channel || is_inherited(value); }
 
+// The channel of another emitter that the instruction reads, if it reads one.
+std::optional<std::pair<std::size_t, Value>> parent_channel(const Instruction& instruction) {
+  if (instruction.op != Op::FindParent && instruction.op != Op::ParentValue) return std::nullopt;
+  return std::pair(instruction.input("emitter")[0].index,
+                   in_bank(Bank::Channel, instruction.input("channel")[0].index));
+}
+
 // `code` without the stores and inherited values that are not needed, or what only they used.
 Code trimmed(Code code, const Needs& needs, std::size_t emitter) {
   std::erase_if(code.stores, [&](const Store& store) {
@@ -30,6 +37,14 @@ Code trimmed(Code code, const Needs& needs, std::size_t emitter) {
     instruction.inputs = std::move(inputs);
   }
   remove_dead_ops(code);
+  for (Instruction& instruction : code.instructions) {
+    const auto read = parent_channel(instruction);
+    if (!read) continue;
+    // Channels come first among the needs.
+    const std::set<Value>& kept = needs[read->first];
+    instruction.inputs[instruction.input_index("channel")] =
+        immediate(std::distance(kept.begin(), kept.find(read->second)));
+  }
   return code;
 }
 
@@ -92,6 +107,8 @@ class NeedFinder {
     const std::size_t index = code.producer(use.value);
     if (visited[index] || vm::is_emit(code.instructions[index].op)) return;
     visited[index] = true;
+    if (const auto read = parent_channel(code.instructions[index]))
+      pending_.push_back({read->first, Stream::Update, read->second});
     for (const Value input : code.instructions[index].inputs)
       pending_.push_back({use.emitter, use.stream, input});
   }

@@ -111,6 +111,7 @@ std::string compiler::op_reference() {
                                                          {Stage::Collide, "Collisions"},
                                                          {Stage::Wrap, "Weather"},
                                                          {Stage::Factor, "Factors"},
+                                                         {Stage::Axes, "Turning and scaling"},
                                                          {Stage::Kill, "Deaths"},
                                                          {Stage::Emit, "Children"},
                                                          {Stage::Event, "Events"},

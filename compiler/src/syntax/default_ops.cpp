@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "compiler/src/input/names.hpp"
+
 namespace mote::compiler {
 namespace {
 
@@ -21,6 +23,9 @@ void add_default(EmitterSource& emitter, Op op, std::optional<std::size_t> varia
 
 void add_default_life(EmitterSource& emitter) {
   const bool assigns_life = emitter.assigns(Op::Init, "life") || emitter.assigns(Op::Set, "life");
+  const std::string with_parent = emitter.node.word("killWithParent");
+  const bool has_end = !same_name(with_parent, "false") && with_parent != "0";
+  if (has_end && !assigns_life) return;
   if (!emitter.has(Stage::Kill) || (assigns_life && !emitter.has(Op::KillAge)))
     add_default(emitter, Op::KillAge);
   for (std::size_t variant = 0; variant < emitter.variants.size(); ++variant) {

@@ -7,6 +7,7 @@
 #include "runtime/src/state/afterimages.hpp"
 #include "runtime/src/state/reports.hpp"
 #include "runtime/src/state/step_scratch.hpp"
+#include "runtime/src/storage/cohorts.hpp"
 #include "runtime/src/storage/shapes.hpp"
 
 namespace mote {
@@ -24,8 +25,8 @@ struct WorldState {
         scratch(memory, storage.instances.capacity()) {
     const glm::dvec3 depth = glm::abs(scenery.coordinates.own_direction({0, 0, 1}));
     for (Worker& worker : workers.all())
-      worker.interpreter.set_outside({&scenery.winds.air(), find_on_shape, &storage.pools,
-                                      settings.flat ? depth : glm::dvec3(0)});
+      worker.interpreter.set_outside({&scenery.winds.air(), find_on_shape, find_parents,
+                                      &storage.pools, settings.flat ? depth : glm::dvec3(0)});
   }
 
   // False if the allocator refused any part.

@@ -14,6 +14,9 @@ namespace {
 constexpr std::uint64_t kPieceSize = 8192;
 constexpr std::uint64_t kLargestWhole = 2 * kPieceSize;
 
+// Followers read their parents as the step leaves them, so each generation takes a later turn.
+std::uint32_t turn_of(const vm::Emitter& code) { return code.follows ? code.level : 0; }
+
 class Updater {
  public:
   Updater(const Step& step, JobMerger& merger)
@@ -23,9 +26,15 @@ class Updater {
         jobs_(step.world.scratch.jobs->pages),
         merger_(merger) {}
 
-  void add_shared_pages() {
+  // Returns the last turn that any effect has.
+  std::uint32_t add_shared_pages(std::uint32_t turn) {
+    std::uint32_t last = 0;
     storage_.effects.for_each([&](Effect& effect) {
+      if (effect.playing == 0 || turn > effect.program.last_follower) return;
+      last = std::max(last, effect.program.last_follower);
       for (std::size_t index = 0; index < effect.plans.size(); ++index) {
+        if (effect.program.last_follower != 0 && turn_of(effect.program.emitters[index]) != turn)
+          continue;
         effect.plans[index].crowd.for_each_page(storage_.pools, [&](SharedPage& page, vm::Block) {
           if (!std::exchange(page.due, false)) return;
           new (&jobs_[count_++]) PagesJob{&effect, static_cast<std::uint16_t>(index), &page};
@@ -33,7 +42,26 @@ class Updater {
         });
       }
     });
+    return last;
   }
+
+  // Takes a list of emitters, and puts those whose turn is yet to come in `later`.
+  void add_listed(vm::Block first, std::uint32_t turn) {
+    while (first != vm::Block::None) {
+      EmitterState& emitter = storage_.emitter(first);
+      const vm::Block block =
+          std::exchange(first, std::exchange(emitter.next_left, vm::Block::None));
+      const vm::Program& program = storage_.effect_of(storage_.instance_of(emitter)).program;
+      if (program.last_follower == 0 || turn_of(program.emitters[emitter.index]) == turn) {
+        add_cohorts(emitter);
+      } else {
+        (later == vm::Block::None ? later : storage_.emitter(last_later_).next_left) = block;
+        last_later_ = block;
+      }
+    }
+  }
+
+  vm::Block later = vm::Block::None;
 
   void add_cohorts(EmitterState& emitter) {
     const Instance& instance = storage_.instance_of(emitter);
@@ -244,6 +272,7 @@ class Updater {
   JobMerger& merger_;
   bool ranks_all_ = step_.order_shows();
   std::size_t count_ = 0;
+  vm::Block last_later_ = vm::Block::None;
 };
 
 }  // namespace
@@ -251,15 +280,14 @@ class Updater {
 void update_pages(const Step& step, std::span<const SourcesJob> sources, JobMerger& merger) {
   WorldState& world = step.world;
   Updater updater(step, merger);
-  if (step.replayed == nullptr) updater.add_shared_pages();
-  for (const SourcesJob& job : sources) {
-    for (vm::Block block = job.first_left; block != vm::Block::None;) {
-      EmitterState& emitter = world.storage.emitter(block);
-      block = std::exchange(emitter.next_left, vm::Block::None);
-      updater.add_cohorts(emitter);
-    }
-  }
+  const std::uint32_t last_turn = step.replayed == nullptr ? updater.add_shared_pages(0) : 0;
+  for (const SourcesJob& job : sources) updater.add_listed(job.first_left, 0);
   updater.finish();
+  for (std::uint32_t turn = 1; turn <= last_turn || updater.later != vm::Block::None; ++turn) {
+    if (turn <= last_turn) updater.add_shared_pages(turn);
+    updater.add_listed(std::exchange(updater.later, vm::Block::None), turn);
+    updater.finish();
+  }
   if (step.replayed != nullptr) return;
   world.storage.effects.for_each([&](Effect& effect) {
     for (EmitterPlan& plan : effect.plans) plan.crowd.shrink(world.storage.pools);

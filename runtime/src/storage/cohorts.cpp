@@ -16,10 +16,13 @@ std::uint64_t live_particles(const Storage& storage, Instance& instance) {
 
 Cohort* cohort_for(Storage& storage, EmitterState& emitter, Place place) {
   const Instance& instance = storage.instance_of(emitter);
+  // Parents are searched in order of birth, so they stay in one cohort as the instance changes
+  // rooms.
+  const bool linked = storage.effect_of(instance).program.emitters[emitter.index].linked;
   Cohort* unused = nullptr;
   Cohort* last = nullptr;
   for (Cohort* cohort = &emitter.cohort; cohort != nullptr; cohort = storage.next(*cohort)) {
-    if (cohort->place == place && cohort->time == instance.stepped_to) return cohort;
+    if ((linked || cohort->place == place) && cohort->time == instance.stepped_to) return cohort;
     if (unused == nullptr && !cohort->has_memory()) unused = cohort;
     last = cohort;
   }
@@ -28,12 +31,22 @@ Cohort* cohort_for(Storage& storage, EmitterState& emitter, Place place) {
     if (last->next == vm::Block::None) return nullptr;
     unused = new (storage.next(*last)) Cohort;
   }
-  *unused = {
-      .place = place,
-      .time = instance.stepped_to,
-      .next = unused->next,
-      .awake = instance.in_sight && storage.scenery.rooms.sees(storage.scenery.views.seen, place)};
+  *unused = {.place = place,
+             .time = instance.stepped_to,
+             .next = unused->next,
+             .awake = linked || (instance.in_sight &&
+                                 storage.scenery.rooms.sees(storage.scenery.views.seen, place))};
   return unused;
+}
+
+vm::ParentPages find_parents(const void* pools, const vm::Member& member, std::size_t emitter) {
+  const auto& memory = *static_cast<const vm::Pools*>(pools);
+  const Cohort* cohort =
+      memory.get<Cohort>(memory.get<Instance>(member.instance)->emitters()[emitter]);
+  while (cohort->pages.live == 0 && cohort->next != vm::Block::None)
+    cohort = memory.get<Cohort>(cohort->next);
+  return {&memory, cohort->pages.first,
+          cohort->shares() ? shared_rows(memory, *cohort) : vm::Rows(), cohort->pages.live};
 }
 
 bool share_page(Storage& storage, EmitterState& emitter, Cohort& cohort, std::uint64_t more) {

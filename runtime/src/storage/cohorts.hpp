@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/src/storage/storage.hpp"
+#include "vm/src/interpreter/parents.hpp"
 
 namespace mote {
 
@@ -55,6 +56,9 @@ inline bool is_spent(const Storage& storage, Instance& instance) {
 // The one for particles that are in `place` at the end of the instance's step. Null if it would
 // need memory that the pools do not have.
 Cohort* cohort_for(Storage& storage, EmitterState& emitter, Place place);
+
+// As vm::Outside has it.
+vm::ParentPages find_parents(const void* pools, const vm::Member& member, std::size_t emitter);
 
 // Gives the cohort room in a shared page for `more` particles, under 2^32. False if it would not
 // belong there, or there is no memory.

@@ -59,6 +59,7 @@ void move_points(const vm::Pools& pools, Cohort& cohort, const vm::Emitter& code
       }
     };
     move(0);
+    if (code.known.anchored != vm::KnownChannels::kNone) move(code.known.anchored);
     if (code.saved_channels != 0) move(code.channels.size());
     for (std::size_t point = 0; point < code.known.trail_points; ++point)
       move(code.known.first_trail + 3 * point);

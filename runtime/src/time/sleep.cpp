@@ -69,6 +69,19 @@ bool drifts_into_sight(const WorldState& world, Instance& instance, RoomId room)
   return false;
 }
 
+// Particles that follow others keep their time, so such an instance is all awake if any of it is.
+bool wakes_as_one(WorldState& world, Instance& instance, RoomId room) {
+  const vm::Program& program = world.storage.effect_of(instance).program;
+  if (program.last_follower == 0) return false;
+  bool seen = world.scenery.views.seen.has(room);
+  world.storage.for_each_cohort(instance, [&](const EmitterState& emitter, const Cohort& cohort) {
+    seen = seen ||
+           (cohort.pages.live != 0 && is_seen(world.scenery.rooms, world.scenery.views.seen,
+                                              instance, program.emitters[emitter.index], cohort));
+  });
+  return program.receives || (instance.in_sight && seen);
+}
+
 struct Lag {
   double earliest_awake;  // the time of the part that is furthest behind
   double earliest_asleep;
@@ -82,8 +95,9 @@ Lag set_flags(WorldState& world, Instance& instance) {
       instance.asleep && instance.moving
           ? world.scenery.rooms.find(instance.room, pose.at.position, pose.destination.position)
           : instance.room;
-  const bool drifts =
-      program.tells || (instance.in_sight && drifts_into_sight(world, instance, room));
+  const bool drifts = program.tells ||
+                      (instance.in_sight && drifts_into_sight(world, instance, room)) ||
+                      wakes_as_one(world, instance, room);
   instance.source_awake =
       drifts || program.receives || (instance.in_sight && world.scenery.views.seen.has(room));
   bool any_awake = false;

@@ -42,6 +42,10 @@ inline constexpr std::uint32_t kMaxTriggeredCycles = 1000;
 inline constexpr std::uint32_t kMaxQuality = 3;
 inline constexpr std::uint32_t kMaxFieldCells = 1U << 21;
 
+// A particle that others follow has a link: this, plus its id modulo this. The low bits of that
+// float are then a whole number that rises with each birth.
+inline constexpr std::uint32_t kLinkPeriod = 1U << 23;
+
 // A stream runs for up to this many instances at once, if each has no more than this many floats of
 // params, uniforms and step values.
 inline constexpr std::uint32_t kMaxMembers = 120;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <utility>
+#include "vm/src/interpreter/parents.hpp"
 
 #include "vm/src/collision/surfaces.hpp"
 
@@ -72,6 +73,9 @@ bool Interpreter::fit(const Program& program) {
     if (emitter.collides && machine_.contact.surfaces == nullptr)
       machine_.contact.surfaces = surface_storage_.make<Surfaces>(1).data();
     if (emitter.collides && machine_.contact.surfaces == nullptr) return false;
+    if (emitter.follows && machine_.parents == nullptr)
+      machine_.parents = surface_storage_.make<FoundParents>(1).data();
+    if (emitter.follows && machine_.parents == nullptr) return false;
   }
   if (floats == scratch_rows_.size() && flags == scratch_flags_.size()) return true;
   Region larger(allocator_);

@@ -152,7 +152,7 @@ class Interpreter {
   std::array<std::uint8_t, kMaxMemberFloats> member_flags_{};
   std::uint8_t shared_flag_ = 0;
   std::uint8_t varying_flag_ = 1;
-  Region surface_storage_;
+  Region surface_storage_;  // and that of the parents
   Region joint_storage_;
   Rows joints_;  // for a StripWriter, once a program has strips
   std::uint32_t joint_rows_ = 0;

@@ -17,6 +17,8 @@ KernelTable make_kernel_table(Isa isa) {
   add_emit_kernel(table);
   add_game_kernels(table);
   add_air_kernels(isa, table);
+  add_axes_kernels(isa, table);
+  add_parent_kernels(isa, table);
   add_remainder_kernel(table);
   add_observe_kernel(table);
   add_to_camera_kernel(table);

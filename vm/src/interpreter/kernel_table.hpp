@@ -96,6 +96,8 @@ void add_noise_kernels(Isa isa, KernelTable& table);
 void add_shape_kernels(Isa isa, KernelTable& table);
 void add_collision_kernels(Isa isa, KernelTable& table);
 void add_placement_kernels(Isa isa, KernelTable& table);
+void add_axes_kernels(Isa isa, KernelTable& table);
+void add_parent_kernels(Isa isa, KernelTable& table);
 void add_air_kernels(Isa isa, KernelTable& table);
 void add_digest_kernel(Isa isa, KernelTable& table);
 void add_member_kernels(Isa isa, KernelTable& table);

@@ -38,6 +38,7 @@ struct Lanes {
 class PageWalk;
 struct Machine;
 struct CollisionScene;
+struct FoundParents;
 struct Space;
 struct Surfaces;
 
@@ -120,6 +121,7 @@ struct Machine {
   DeadLanes dead;
   RunningBounds bounds;
   ContactState contact;
+  FoundParents* parents = nullptr;  // once an emitter follows
   DrawState drawing;
   Lookahead ahead;
 

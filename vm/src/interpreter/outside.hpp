@@ -11,6 +11,7 @@ namespace mote::vm {
 
 struct Lanes;
 struct Member;
+struct ParentPages;
 
 // As a ForceVolume.
 struct AirVolume {
@@ -48,6 +49,9 @@ struct Outside {
   const Air* air = nullptr;
   // Fills the member's lanes of the rows. It is called from any thread.
   void (*find_on_shape)(const void* user, const Member& member, const ShapeQuery& query) = nullptr;
+  // Those of another emitter of the member's instance; likewise.
+  ParentPages (*find_parents)(const void* user, const Member& member,
+                              std::size_t emitter) = nullptr;
   const void* user = nullptr;
   // In a flat world: the direction in which particles keep their instance's place. Otherwise 0.
   glm::vec3 flat_axis{0};

@@ -2,6 +2,7 @@
 // through `op_table`, which is quicker to compile.
 #pragma once
 
+#include "vm/src/program/axes_rows.hpp"
 #include "vm/src/program/body_rows.hpp"
 #include "vm/src/program/game_rows.hpp"
 #include "vm/src/program/strip_rows.hpp"
@@ -336,6 +337,7 @@ inline constexpr std::array<OpInfo, kOpCount> kTable = {{
    {F::Depth, F::Key, F::Salt, F::Remaining, F::Dt, F::AgeBefore}, {F::Result4},
    Suits::All, SideEffect::Emits, "inherited"},
   arithmetic(Op::Ordinal, "Ordinal", "The whole number that has the low 31 bits of a", {kA}),
+  kAxes, kHeading, kTransform, kPace, kFindParent, kParentValue,
 }};
 // clang-format on
 

@@ -38,6 +38,7 @@ bool allowed_in(const OpInfo& info, Stream stream) {
       return stream == Stream::Update || (stream == Stream::Init && info.op != Op::TimedEmit);
     case SideEffect::Draws: return stream == Stream::Draw;
     case SideEffect::Senses:
+      if (info.op == Op::FindParent || info.op == Op::ParentValue) return stream == Stream::Update;
       return info.op == Op::ShapePoint ? stream == Stream::Init : stream != Stream::Setup;
   }
   return false;

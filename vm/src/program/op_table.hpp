@@ -37,6 +37,7 @@ enum class Stage : std::uint8_t {
   Collide,
   Wrap,
   Factor,  // wherever size or colour is read
+  Axes,
   Kill,
   Emit,
   Event,

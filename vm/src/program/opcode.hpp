@@ -27,9 +27,10 @@ enum class Op : std::uint8_t {
   Turbulence, Remainder, Epochs, ToCamera, Decal, Ring, BentTrailPoint,
   Event, Receive, TriggeredBurst, Since, ShapePoint, Wind, ForceWorld, Field,
   TimedEmit, Ordinal,
+  Axes, Heading, Transform, Pace, FindParent, ParentValue,
 };
 // clang-format on
 
-inline constexpr std::size_t kOpCount = static_cast<std::size_t>(Op::Ordinal) + 1;
+inline constexpr std::size_t kOpCount = static_cast<std::size_t>(Op::ParentValue) + 1;
 
 }  // namespace mote::vm

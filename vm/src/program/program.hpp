@@ -134,6 +134,8 @@ struct AttachPoint {
   std::array<float, 3> position{};  // from the instance, Y up, until the game places it
 };
 
+inline constexpr std::string_view kAnchoredChannels = "anchored.point";
+
 // The channels that the runtime must know, which it finds by their names.
 struct KnownChannels {
   static constexpr std::uint8_t kNone = 0xFF;
@@ -144,6 +146,7 @@ struct KnownChannels {
   std::array<std::uint8_t, 3> velocity = {kNone, kNone, kNone};
   std::uint8_t first_trail = 0;  // further points, each of three channels
   std::uint8_t trail_points = 0;
+  std::uint8_t anchored = kNone;  // the first of one more point, from which the position is found
 };
 
 // Inherited floats that a trigger or the game may give. After an Attribute's comes one more, which
@@ -200,7 +203,9 @@ struct Emitter {
   std::array<ChannelRun, 3> drawn_channels;  // they hold all that drawing reads
   bool emits = false;                        // from its update stream
   bool collides = false;
-  bool whole = false;  // it is local, a ribbon or a beam, so its particles stay together
+  bool follows = false;  // it reads its parents, so it is updated after them
+  bool linked = false;   // it follows or is followed
+  bool whole = false;    // it is local, linked, a ribbon or a beam, so its particles stay together
   KnownChannels known;
   TrailFacts trail;
 
@@ -290,7 +295,8 @@ struct Program {
   // Worked out by `survey`.
   bool receives = false;
   bool tells = false;
-  double longest_firing = 0;  // seconds from a firing to the last cycle of its Bursts
+  std::uint32_t last_follower = 0;  // the highest level of an emitter that follows, or 0
+  double longest_firing = 0;        // seconds from a firing to the last cycle of its Bursts
   // Worked out by `prepare`: whether anything reads these step values.
   bool reads_step_key = false;
   bool reads_round_key = false;

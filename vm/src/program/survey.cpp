@@ -44,6 +44,10 @@ KnownChannels find_known_channels(std::span<const std::string_view> names) {
   for (std::size_t z = known.first_trail + 2U; z < names.size() && names[z].starts_with("trail.");
        z += 3)
     ++known.trail_points;
+  for (std::size_t x = 0; x + 2 < names.size() && known.anchored == KnownChannels::kNone; ++x) {
+    if (names[x].starts_with(kAnchoredChannels) && names[x + 2].starts_with(kAnchoredChannels))
+      known.anchored = static_cast<std::uint8_t>(x);
+  }
   return known;
 }
 
@@ -70,14 +74,25 @@ void survey_emitter(const Program& program, Emitter& emitter) {
   emitter.collides = std::ranges::any_of(
       emitter.stream(Stream::Update),
       [](const Instruction& each) { return op_info(each.op).effect == SideEffect::Collides; });
-  emitter.whole = emitter.local || has(Stream::Draw, Op::Ribbon) || has(Stream::Draw, Op::Beam) ||
-                  !emitter.known.position;
+  emitter.whole = emitter.local || emitter.linked || has(Stream::Draw, Op::Ribbon) ||
+                  has(Stream::Draw, Op::Beam) || !emitter.known.position;
   for (const std::span<Instruction> stream : emitter.streams) mark_fusions(stream);
+}
+
+void find_links(Program& program) {
+  for (Emitter& emitter : program.emitters) {
+    const std::span<const Instruction> update = emitter.stream(Stream::Update);
+    const auto search = std::ranges::find(update, Op::FindParent, &Instruction::op);
+    if (search == update.end()) continue;
+    emitter.follows = emitter.linked = program.emitters[search->operands[0].index].linked = true;
+    program.last_follower = std::max(program.last_follower, emitter.level);
+  }
 }
 
 }  // namespace
 
 void survey(Program& program) {
+  find_links(program);
   for (Emitter& emitter : program.emitters) {
     survey_emitter(program, emitter);
     program.receives = program.receives || emitter.receives;

@@ -32,6 +32,8 @@ class StreamVerifier {
   Fault run() {
     for (const Instruction& instruction : emitter_.stream(stream_)) {
       if (const Fault fault = check(instruction)) return fault;
+      if (instruction.op == Op::FindParent)
+        followed_ = &program_.emitters[instruction.operands[0].index];
       if (const Fault fault = tally(op_info(instruction.op))) return fault;
     }
     if (stream_ == Stream::Init && channel_written_.count() != emitter_.channels.size()) {
@@ -186,6 +188,19 @@ class StreamVerifier {
     return floats == static_cast<double>(grid.size() - kFieldHeaderFloats) ? nullptr : kMisfit;
   }
 
+  // Parents are updated first, by their level, and a stream looks for them once.
+  [[nodiscard]] Fault check_parent(const Instruction& instruction) const {
+    const Emitter& parent = program_.emitters[instruction.operands[0].index];
+    if (parent.level >= emitter_.level)
+      return "an emitter follows one that does not come before it";
+    if (instruction.operands[1].index >= parent.channels.size())
+      return "an instruction reads a channel that the parent does not have";
+    if (instruction.op == Op::FindParent)
+      return followed_ == nullptr ? nullptr : "an emitter has more than one FindParent";
+    return followed_ == &parent ? nullptr
+                                : "a ParentValue has no FindParent of its emitter before it";
+  }
+
   static Fault check_points(std::size_t operands, std::size_t least) {
     return operands % 3 == 0 && operands / 3 >= least ? nullptr : "an instruction lacks its points";
   }
@@ -227,6 +242,8 @@ class StreamVerifier {
       case Op::ShapePoint: return check_topic(instruction, program_.shapes);
       case Op::Field: return check_field(instruction);
       case Op::Mesh: return check_drawn_mesh(instruction);
+      case Op::FindParent:
+      case Op::ParentValue: return check_parent(instruction);
       case Op::Bounds: return check_points(repeated, 1);
       case Op::Ribbon: return check_ribbon(instruction);
       case Op::Trail: return check_trail(instruction, repeated);
@@ -278,6 +295,7 @@ class StreamVerifier {
   std::bitset<kMaxChannels> channel_written_;
   std::bitset<kMaxRegisters> register_written_;
   std::bitset<kMaxRegisters> register_varies_;
+  const Emitter* followed_ = nullptr;
   std::size_t observers_ = 0;
   std::size_t collides_ = 0;
   std::size_t surfaces_ = 0;

@@ -4,6 +4,12 @@
 
 namespace mote::compiler {
 
+const Values& ParticleState::own(ParticleField field) const {
+  if (!placed) return fields.at(field);
+  return value_of(attributes.at(field == ParticleField::Position ? kOwnPosition : kOwnVelocity))
+      .parts;
+}
+
 EmitterLowering::EmitterLowering(Lowering& lowering, std::size_t index)
     : effect(lowering),
       source(lowering.document.emitters[index]),
@@ -16,6 +22,11 @@ Value EmitterLowering::sibling(const Builder& reader) {
   const Value number = init(Op::Ordinal, input_value(vm::Input::Ordinal));
   if (&reader == &init) return number;
   return *(sibling_channel = ir.add_channel("sibling", number));
+}
+
+bool EmitterLowering::is_carried() const {
+  return following || std::ranges::any_of(source.ops(Op::Axes),
+                                          [](const Node* each) { return each->has("offset"); });
 }
 
 bool EmitterLowering::shows_moments() const {

@@ -6,10 +6,18 @@
 #include <string>
 #include <vector>
 
+#include "compiler/src/lower/context/placement.hpp"
 #include "compiler/src/lower/values/clock.hpp"
 #include "compiler/src/lower/values/operands.hpp"
 
 namespace mote::compiler {
+
+// A particle with a parent's frame, or with an Axes offset, is "carried": it has a position and a
+// velocity of its own, which ops act on, besides those that it ends up with. These Attributes,
+// which no file can name, hold its own and its latest offset.
+inline constexpr const char* kOwnPosition = "own.position";
+inline constexpr const char* kOwnVelocity = "own.velocity";
+inline constexpr const char* kOwnOffset = "own.offset";
 
 // A particle's attributes at one point in a stream.
 struct ParticleState {
@@ -17,6 +25,31 @@ struct ParticleState {
   std::map<std::string, Outcome> attributes;  // the emitter's own
   std::optional<Value> before_end;  // seconds from that point to the end of the step, if any
   std::optional<Value> time;        // the instance's, where it is known directly
+  std::optional<ParentFrame> frame;
+  bool placed = false;  // it is carried, and its fields are those that it ends up with
+
+  // The position or velocity that ops act on.
+  [[nodiscard]] const Values& own(ParticleField field) const;
+  // As the draw stream will see it.
+  [[nodiscard]] ParticleState shown() const { return {fields, attributes, {}, {}, frame, placed}; }
+};
+
+enum class Taken : std::uint8_t { Never, AtBirth, Always };
+
+// What an emitter with `space="parent"` takes from its parent.
+struct Following {
+  std::size_t parent = 0;
+  Taken position = Taken::Never;
+  Taken rotation = Taken::Never;
+  Taken scale = Taken::Never;
+  Taken color = Taken::Never;
+  bool dies_with_parent = false;
+
+  // Whether it looks for its parent in each step.
+  [[nodiscard]] bool links() const {
+    return dies_with_parent || position == Taken::Always || rotation == Taken::Always ||
+           scale == Taken::Always || color == Taken::Always;
+  }
 };
 
 // One Emit op, as an edge between two emitters.
@@ -46,6 +79,9 @@ struct EmitterLowering {
 
   // Whether a child or the game can tell just when a particle hits something or dies.
   [[nodiscard]] bool shows_moments() const;
+  // Whether its drawing ops lie in other axes than the instance's.
+  [[nodiscard]] bool has_axes() const { return following || source.has(Op::Axes); }
+  [[nodiscard]] bool is_carried() const;
 
   Lowering& effect;
   const EmitterSource& source;
@@ -66,6 +102,16 @@ struct EmitterLowering {
   std::vector<Emission> children;
   std::vector<Inheritance> inherited;
   std::optional<Value> sibling_channel;
+
+  std::optional<Following> following;
+  std::map<Value, Value> followed;  // a channel of its frame, and the parent's that it follows
+  Value link;                       // the channel by which it finds its parent
+  bool is_still = false;            // it is carried, and never has a velocity of its own
+
+  bool has_followers = false;
+  // The frame that they take, as constants and channels, and the Attribute that names each channel.
+  ParentFrame shared;
+  std::map<Value, std::string> shared_names;
 };
 
 // All of an effect's emitters, in written order.

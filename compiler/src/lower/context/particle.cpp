@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compiler/src/input/names.hpp"
+#include "compiler/src/lower/context/particle_axes.hpp"
 #include "compiler/src/lower/values/given.hpp"
 
 namespace mote::compiler {
@@ -57,11 +58,21 @@ Value ParticleEnvironment::instance_time() {
   return builder(Op::Select, wraps, wrapped, builder(Op::Max, earlier, constant(0)));
 }
 
-Values ParticleEnvironment::place(Values point) { return placement().stored_point(point); }
+Values ParticleEnvironment::place(Values point) {
+  return state.frame && state.placed ? own_placement().placed(point)
+                                     : placement().stored_point(point);
+}
+
+Values ParticleEnvironment::placed_position() {
+  Values position = placement().placed(stored_position());
+  const auto offset = state.attributes.find(kOwnOffset);
+  if (state.placed || offset == state.attributes.end()) return position;
+  return sum(builder, position, value_of(offset->second).parts);
+}
 
 Values ParticleEnvironment::attach_point(std::size_t index, Location /*location*/) {
-  const Values own = placement().attach_point(index);
-  return in_world_axes ? placement().turned(own) : own;
+  const Values own = own_placement().attach_point(index);
+  return in_world_axes ? own_placement().turned(own) : own;
 }
 
 std::optional<Value> ParticleEnvironment::acts_on(const Node& node) {
@@ -73,9 +84,10 @@ std::optional<Value> ParticleEnvironment::acts_on(const Node& node) {
 Values ParticleEnvironment::read(ParticleField field) {
   if (field == ParticleField::Velocity) has_read_velocity = true;
   if (field == ParticleField::Position || field == ParticleField::Velocity) {
-    const Values& stored = state.fields.at(field);
-    const Values vector = field == ParticleField::Position ? placement().offset(stored) : stored;
-    return in_world_axes ? placement().world_vector(vector) : placement().own_vector(vector);
+    const Placement axes = own_placement();
+    const Values vector =
+        field == ParticleField::Position ? axes.offset(state.own(field)) : state.own(field);
+    return in_world_axes ? axes.world_vector(vector) : axes.own_vector(vector);
   }
   const bool has_factors = field == ParticleField::Size || field == ParticleField::Color;
   return has_factors && !in_factor_ && assigning_ != field ? with_factors().at(field)
@@ -100,9 +112,23 @@ Typed ParticleEnvironment::builtin(std::string_view name, Location location) {
   if (name == "sibling") return {{emitter.sibling(builder)}};
   if (name == "viewdistance") return {{step_value(vm::StepValue::ViewDistance)}};
   if (name == "quality") return {{lower_quality(effect, location)}};
+  const Placement instance = placement().instance();
   if (name == "wind" || name == "worldwind") {
-    const Values wind = placement().wind_at(placement().world_point(stored_position()));
-    return {in_world_axes ? wind : placement().turned_back(wind)};
+    const Values wind = instance.wind_at(instance.world_point(placed_position()));
+    return {in_world_axes ? wind : own_placement().turned_back(wind)};
+  }
+  if (name == "effectposition") {
+    const std::optional<Values> sensed = std::exchange(senses_at, std::nullopt);
+    const Values offset = instance.offset(placed_position());
+    senses_at = sensed;
+    return {in_world_axes ? instance.world_vector(offset) : instance.own_vector(offset)};
+  }
+  if (name.starts_with("axis")) {
+    if (finding_axes)
+      throw SourceError(location, "the particle's axes cannot be read while they are being set");
+    const Values axis = through(builder, particle_axes(*this),
+                                Axes().axis(static_cast<std::size_t>(name.back() - 'x')));
+    return {in_world_axes ? instance.turned(axis) : axis};
   }
   return {{name == "time" ? time() : dt}};
 }
@@ -143,6 +169,7 @@ Fields ParticleEnvironment::with_factors() {
   for (const Node* node : emitter.source.in_stage(vm::Stage::Factor)) {
     ParticleEnvironment environment(emitter, builder, state);
     environment.in_factor_ = true;
+    environment.finding_axes = finding_axes;
     if (node->has("timeMultiplier")) {
       environment.age_input_ = builder(Op::Mul, state.fields.at(ParticleField::Age)[0],
                                        attribute_operands(environment, *node, "timeMultiplier")[0]);
@@ -150,6 +177,9 @@ Fields ParticleEnvironment::with_factors() {
     apply_op(environment, *node, state.fields);
   }
   builder.location = location;
+  if (state.frame && state.frame->color != filled(4, 1))
+    state.fields[ParticleField::Color] =
+        product(builder, state.fields[ParticleField::Color], state.frame->color);
   return std::exchange(state.fields, std::move(stored));
 }
 

@@ -30,8 +30,13 @@ class ParticleEnvironment : public Environment {
   // The instance's and the emitter's, at the moment of `state`.
   Value instance_time();
   Value time() { return emitter.clock.own_time(builder, instance_time()); }
+  // For the fields of `state`, and for the position and velocity that a file reads.
   [[nodiscard]] Placement placement() const {
-    return {effect, builder, emitter.ir.local, state.before_end};
+    return state.placed ? own_placement().instance() : own_placement();
+  }
+  [[nodiscard]] Placement own_placement() const {
+    return {effect, builder, emitter.ir.local, state.before_end,
+            state.frame ? &*state.frame : nullptr};
   }
 
   // The fields with every SizeAge, ColorAge and AlphaAge applied.
@@ -45,6 +50,7 @@ class ParticleEnvironment : public Environment {
   Value dt = step_value(vm::StepValue::Dt);
   bool in_world_axes = false;  // how it reads position and velocity, as a force must
   bool has_read_velocity = false;
+  bool finding_axes = false;  // so they cannot be read
   // As positions are stored: where it senses the air, if that is not at the position of `state`.
   std::optional<Values> senses_at;
 
@@ -58,6 +64,8 @@ class ParticleEnvironment : public Environment {
 
  private:
   void assign_or_throw(const Node& node);
+  // Where it ends up, as the position channels have it.
+  Values placed_position();
 
   std::optional<ParticleField> assigning_;  // a Set reads its own target without the factors
   bool in_factor_ = false;

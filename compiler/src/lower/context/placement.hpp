@@ -1,30 +1,50 @@
 // Where the instance is at one moment of a step, and how its axes lie. A file is written in the
 // instance's axes. A world emitter stores its particles in the world's, and a local one in the
-// instance's. All vectors here have the file's up axis.
+// instance's. With a parent's frame, that stands in for the instance of a local emitter. All
+// vectors here have the file's up axis.
 #pragma once
 
-#include "compiler/src/lower/values/lowering.hpp"
+#include "compiler/src/lower/context/axes.hpp"
 
 namespace mote::compiler {
+
+// What a particle with `space="parent"` has of its parent.
+struct ParentFrame {
+  Values origin = filled(3, 0);  // as positions are stored
+  Axes axes;                     // in the instance's
+  bool in_world = false;  // or else in the world's, so that they do not turn with the instance
+  Values color = filled(4, 1);
+};
 
 class Placement {
  public:
   // `before_end` is seconds from that moment to the end of the step, if any.
-  Placement(const Lowering& effect, Builder& builder, bool local, std::optional<Value> before_end)
-      : effect_(effect), builder_(builder), local_(local), before_end_(before_end) {}
+  Placement(const Lowering& effect, Builder& builder, bool local, std::optional<Value> before_end,
+            const ParentFrame* frame = nullptr)
+      : effect_(effect),
+        builder_(builder),
+        local_(local || frame != nullptr),
+        stores_local_(local),
+        before_end_(before_end),
+        frame_(frame) {}
+
+  [[nodiscard]] bool is_local() const { return local_; }
+  // Without the parent's frame.
+  [[nodiscard]] Placement instance() const {
+    return {effect_, builder_, stores_local_, before_end_};
+  }
+  // The parent's, in the instance's.
+  [[nodiscard]] Axes parent_axes() const;
+  // A point of the parent, as the emitter's position channels have it.
+  [[nodiscard]] Values placed(const Values& point) const;
 
   // From the anchor.
   [[nodiscard]] Values origin() const { return moving(vm::StepValue::OriginX, 0); }
-  [[nodiscard]] Values attach_point(std::size_t index) const {
-    return moving({}, vm::kStepValues + vm::kAttachValues * index);
-  }
+  [[nodiscard]] Values attach_point(std::size_t index) const;
 
   // From the instance's axes to the world's, and back.
-  [[nodiscard]] Values turned(const Values& vector) const { return turn(Op::Turn, vector); }
-  [[nodiscard]] Values turned_back(const Values& vector) const {
-    return turn(Op::TurnBack, vector);
-  }
-
+  [[nodiscard]] Values turned(const Values& vector) const;
+  [[nodiscard]] Values turned_back(const Values& vector) const;
   [[nodiscard]] Values stored_vector(const Values& own) const { return local_ ? own : turned(own); }
   [[nodiscard]] Values own_vector(const Values& stored) const {
     return local_ ? stored : turned_back(stored);
@@ -52,7 +72,9 @@ class Placement {
   const Lowering& effect_;
   Builder& builder_;
   bool local_;
+  bool stores_local_;
   std::optional<Value> before_end_;
+  const ParentFrame* frame_;
 };
 
 }  // namespace mote::compiler

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "compiler/src/lower/context/particle_axes.hpp"
 #include "compiler/src/lower/draw/geometry.hpp"
 #include "compiler/src/lower/draw/look.hpp"
+#include "compiler/src/lower/draw/posed.hpp"
 #include "compiler/src/lower/draw/strips.hpp"
 
 namespace mote::compiler {
@@ -24,6 +26,7 @@ void check_drawing_ops(const EmitterLowering& emitter) {
 Given drawing_operands(ParticleEnvironment& environment, const Node& node, const Fields& fields) {
   Given given = is_strip(node) ? strip_operands(environment, node, fields)
                                : geometry_operands(environment, node, fields);
+  pose(environment, node, fields, given);
   given.merge(paint_operands(environment, node));
   if (is_strip(node)) given.merge(strip_fields(environment, node));
   if (const std::string_view last = node.op->repeated; last != "values")
@@ -42,6 +45,14 @@ void lower_light(ParticleEnvironment& environment, const Node& node, Fields& fie
   apply_op(environment, node, fields, given);
 }
 
+// A carried particle shows its own velocity, as a local one does, so that it need store no other.
+Given observed_motion(ParticleEnvironment& environment) {
+  if (!environment.state.placed) return {};
+  const Values velocity =
+      environment.own_placement().world_vector(environment.state.own(ParticleField::Velocity));
+  return {{"velocity", environment.effect.to_world_axes(environment.builder, velocity)}};
+}
+
 }  // namespace
 
 void lower_draw(EmitterLowering& emitter) {
@@ -51,8 +62,12 @@ void lower_draw(EmitterLowering& emitter) {
   Builder builder(effect.module, emitter.ir[Stream::Draw]);
   builder.location = emitter.ir.location;
   ParticleEnvironment environment(emitter, builder, emitter.stored);
+  Given observed = observed_motion(environment);
   Fields fields = drawn_fields(environment);
-  apply_op(builder, Op::Observe, fields);
+  if (emitter.has_axes())
+    observed["size"] = product(builder, fields.at(ParticleField::Size),
+                               {builder(Op::Abs, particle_axes(environment).scale[0])});
+  apply_op(builder, Op::Observe, fields, observed);
 
   const bool hidden = constant_attribute(effect, emitter.source.node, "visible") == 0.0F;
   for (const Node* node : emitter.source.in_stage(vm::Stage::Draw)) {

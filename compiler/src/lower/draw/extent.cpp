@@ -1,6 +1,7 @@
 #include "compiler/src/lower/draw/extent.hpp"
 
 #include "compiler/src/lower/draw/geometry.hpp"
+#include "compiler/src/lower/draw/posed.hpp"
 #include "compiler/src/lower/draw/strips.hpp"
 #include "compiler/src/lower/draw/trail_points.hpp"
 #include "compiler/src/lower/draw/vertex_limit.hpp"
@@ -9,8 +10,7 @@ namespace mote::compiler {
 
 void lower_extent(EmitterLowering& emitter, Builder& builder, const ParticleState& start,
                   const ParticleState& end) {
-  // As the draw stream will see it.
-  ParticleState shown = {end.fields, end.attributes};
+  ParticleState shown = end.shown();
   ParticleEnvironment environment(emitter, builder, shown);
   const Fields fields = drawn_fields(environment);
   Values points = emitter.source.has(Op::Beam) ? Values() : end.fields.at(ParticleField::Position);
@@ -27,7 +27,9 @@ void lower_extent(EmitterLowering& emitter, Builder& builder, const ParticleStat
     const Value own = is_strip(*node) ? strip_reach(environment, *node, operands, fields, points)
                                       : geometry_reach(builder, *node, operands, fields);
     // In this order, one op's NaN does not hide another's reach.
-    reach = builder(Op::Max, with_vertex_limits(environment, *node, own), reach);
+    reach = builder(Op::Max,
+                    with_vertex_limits(environment, *node, posed_reach(environment, *node, own)),
+                    reach);
   }
   builder.location = emitter.ir.location;
   builder.emit(Op::Bounds, join({{reach}, points}));

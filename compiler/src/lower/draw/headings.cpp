@@ -5,9 +5,6 @@
 namespace mote::compiler {
 namespace {
 
-// A vector whose components' sizes sum to no more than this has vanished.
-constexpr float kLeastHeading = 1e-6F;
-
 // At rest such a streak is a round spot, which looks the same whichever way it points.
 bool rests_as_a_spot(const EmitterSource& source, const Node& streak) {
   const auto crops = [](const Node& node) { return node.has("uv") || node.has("tiles"); };
@@ -15,9 +12,10 @@ bool rests_as_a_spot(const EmitterSource& source, const Node& streak) {
          streak.steps.empty() && !crops(streak) && std::ranges::none_of(source.variants, crops);
 }
 
-std::vector<std::string_view> heading_names(const EmitterSource& source, const Node& node) {
-  if (node.is(Op::Streak) && !node.has("direction") && !rests_as_a_spot(source, node))
+std::vector<std::string_view> heading_names(const EmitterLowering& emitter, const Node& node) {
+  if (node.is(Op::Streak) && !node.has("direction") && !rests_as_a_spot(emitter.source, node))
     return {"direction"};
+  if (emitter.has_axes()) return {};  // they are kept in those
   std::vector<std::string_view> names;
   for (const std::string_view name : {"direction", "normal", "up", "axis"}) {
     if (node.has(name)) names.push_back(name);
@@ -45,10 +43,7 @@ Heading present_heading(ParticleEnvironment& environment, const Node& node, std:
 }
 
 Values heading_or(Builder& builder, const Heading& heading, const Values& last) {
-  const Values sizes = builder.each(Op::Abs, {heading.tested});
-  const Value sum = builder(Op::Add, builder(Op::Add, sizes[0], sizes[1]), sizes[2]);
-  return builder.each(Op::Select,
-                      {{builder(Op::Less, constant(kLeastHeading), sum)}, heading.stored, last});
+  return unless_vanished(builder, heading.tested, heading.stored, last);
 }
 
 // The values of `end` that may differ from one step to the next.
@@ -72,13 +67,13 @@ Values changing_values(const EmitterLowering& emitter, const ParticleState& end)
 }  // namespace
 
 void keep_headings(EmitterLowering& emitter, Builder& builder, const ParticleState& end) {
-  ParticleState shown = {end.fields, end.attributes};
+  ParticleState shown = end.shown();
   ParticleEnvironment updated(emitter, builder, shown);
   ParticleEnvironment born(emitter, emitter.init, emitter.born);
   const Values changing = changing_values(emitter, end);
   std::map<Values, Values> channels_of;  // so that ops which follow one vector share them
   for (const Node* node : emitter.source.in_stage(vm::Stage::Draw)) {
-    for (const std::string_view name : heading_names(emitter.source, *node)) {
+    for (const std::string_view name : heading_names(emitter, *node)) {
       const std::size_t first = builder.code().instructions.size();
       const Heading heading = present_heading(updated, *node, name);
       std::set<Value> varying = builder.code().dependents(first, changing);

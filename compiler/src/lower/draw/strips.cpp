@@ -50,10 +50,6 @@ void check_path(Lowering& effect, const Node& node) {
     refuse_both(effect, node, name, "from", "a sheet lies between from and to");
 }
 
-bool is_sheet(const Node& node) {
-  return node.is(Op::Ribbon) && node.has("from") && node.has("to");
-}
-
 // Of the Attribute that holds one, which no file can write.
 std::string edge_name(const EmitterSource& source, const Node& sheet, std::string_view end) {
   const std::vector<const Node*> ribbons = source.ops(Op::Ribbon);
@@ -104,7 +100,13 @@ Values strip_attribute(ParticleEnvironment& environment, const Node& node,
   if (attribute.fallback == vm::kUnset && !node.has(name))
     return implied_strip_operands(environment, node, attribute, fields);
   if (attribute.type == vm::Type::Point && node.is(Op::Ribbon)) {
-    if (!is_sheet(node)) return filled(3, 0);
+    Values point = filled(3, 0);
+    if (!is_sheet(node)) return point;
+    if (environment.emitter.has_axes()) {  // it is a point of those, which `pose` sees to
+      environment.effect.diagnostics.attempt(
+          node.context(name), [&] { point = read_attribute(environment, node, name, {3}).parts; });
+      return point;
+    }
     const Outcome& edge =
         environment.state.attributes.at(edge_name(environment.emitter.source, node, name));
     return drawn_vectors(environment, value_of(edge).parts);
@@ -202,6 +204,10 @@ Value beam_reach(Builder& builder, const Given& operands, Value edge) {
 
 }  // namespace
 
+bool is_sheet(const Node& node) {
+  return node.is(Op::Ribbon) && node.has("from") && node.has("to");
+}
+
 bool is_strip(const Node& drawer) {
   return drawer.op != nullptr && vm::draws_strips(drawer.op->op);
 }
@@ -230,7 +236,7 @@ void check_strips(const EmitterLowering& emitter) {
 void keep_sheet_edges(ParticleEnvironment& newborn, const Values& position) {
   const EmitterSource& source = newborn.emitter.source;
   for (const Node* ribbon : source.ops(Op::Ribbon)) {
-    if (!is_sheet(*ribbon)) continue;
+    if (!is_sheet(*ribbon) || newborn.emitter.has_axes()) continue;
     for (const std::string_view end : {"from", "to"}) {
       const Values point = attribute_operands(newborn, *ribbon, end);
       newborn.state.attributes.emplace(edge_name(source, *ribbon, end),

@@ -7,6 +7,7 @@
 namespace mote::compiler {
 
 bool is_strip(const Node& drawer);
+bool is_sheet(const Node& node);
 
 // Reports what does not suit the emitter's strips.
 void check_strips(const EmitterLowering& emitter);

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "compiler/src/input/names.hpp"
+#include "compiler/src/lower/effect/followers.hpp"
 
 namespace mote::compiler {
 namespace {
@@ -90,7 +91,6 @@ void link_family(Family& family) {
         const auto guess = node->has("rate") ? vm::EmitOn::Alive : vm::EmitOn::Death;
         const Emission emission = {node, parent, find_child(family, *node),
                                    on ? static_cast<vm::EmitOn>(*on) : guess};
-        check_link(family, emission);
         family[parent].children.push_back(emission);
         family[emission.child].parents.push_back(emission);
       });
@@ -108,6 +108,10 @@ void link_family(Family& family) {
       std::uint32_t& level = family[emission.child].ir.level;
       level = std::max(level, family[*at].ir.level + 1);
     }
+  }
+  link_followers(family);
+  for (const EmitterLowering& parent : family) {
+    for (const Emission& emission : parent.children) check_link(family, emission);
   }
 }
 

@@ -51,9 +51,12 @@ Typed BirthEnvironment::parent(const std::string& name, Location location) {
   }
   const std::string lower = lower_case(name);
   const auto position = [&] {
-    return placement().own_vector(
+    return placement().instance().own_vector(
         builder.each(Op::Sub, {birthplace_.position, birthplace_.origin}));
   };
+  if (lower == "velocity" && state.frame)
+    return {
+        placement().turned_back(placement().instance().world_vector(birthplace_.parent_velocity))};
   if (lower == "velocity") return {placement().own_vector(birthplace_.parent_velocity)};
   if (lower == "position") return {position()};
   if (lower == "hitnormal") return inherit_hit_normal(location);
@@ -76,6 +79,7 @@ Typed BirthEnvironment::parent(const std::string& name, Location location) {
 }
 
 Values BirthEnvironment::stored_position() {
+  if (state.frame) return state.fields.at(ParticleField::Position);
   return builder.each(Op::Add, {placement().stored_vector(state.fields.at(ParticleField::Position)),
                                 birthplace_.position});
 }

@@ -5,6 +5,7 @@
 #include "compiler/src/lower/context/instance.hpp"
 #include "compiler/src/lower/draw/strips.hpp"
 #include "compiler/src/lower/streams/birth.hpp"
+#include "compiler/src/lower/streams/follow.hpp"
 #include "compiler/src/lower/streams/given_shape.hpp"
 
 namespace mote::compiler {
@@ -30,7 +31,7 @@ void lower_velocity(BirthEnvironment& environment, const Node& node) {
   }
   Given given;
   // Local particles have the instance's motion already.
-  const bool inherits = node.has("inherit") && !environment.emitter.ir.local;
+  const bool inherits = node.has("inherit") && !environment.placement().is_local();
   given["carried"] = inherits
                          ? environment.placement().turned_back(step_vector(
                                environment.effect, environment.builder, vm::StepValue::VelocityX))
@@ -136,6 +137,7 @@ void lower_init(EmitterLowering& emitter, const Family& family) {
       {ParticleField::Birthplace, birthplace.position},
       {ParticleField::Strand, {emitter.ir.local ? constant(0) : step_value(vm::StepValue::Strand)}},
       {ParticleField::Rest, {constant(0)}}};
+  take_frame(emitter, family, birthplace);
   BirthEnvironment environment(emitter, family, birthplace);
   fields[ParticleField::Variant] = {pick_variant(environment)};
   lower_items(environment);
@@ -155,9 +157,13 @@ void lower_init(EmitterLowering& emitter, const Family& family) {
   }
   if (inherit != constant(0)) {
     fields[ParticleField::Velocity] = builder.each(
-        Op::MulAdd, {birthplace.parent_velocity, {inherit}, fields[ParticleField::Velocity]});
+        Op::MulAdd, {emitter.following ? environment.parent("velocity", emitter.ir.location).parts
+                                       : birthplace.parent_velocity,
+                     {inherit},
+                     fields[ParticleField::Velocity]});
   }
-  apply_op(builder, Op::FinalizeInit, fields);
+  if (!emitter.following) apply_op(builder, Op::FinalizeInit, fields);
+  place_newborn(emitter, birthplace);
 
   for (const ParticleField field : kStoredFields) {
     emitter.stored.fields[field] =
@@ -168,6 +174,7 @@ void lower_init(EmitterLowering& emitter, const Family& family) {
     if (auto* value = std::get_if<Typed>(&outcome))
       value->parts = emitter.add_channels(name, value->parts);
   }
+  store_frames(emitter, family);
 }
 
 }  // namespace mote::compiler

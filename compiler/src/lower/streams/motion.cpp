@@ -13,8 +13,9 @@ Given force_operands(ParticleEnvironment& halfway, const Node& node) {
   const bool shared = constant_attribute(effect, node, "shared") == 1.0F;
   const Value speed = attribute_operands(halfway, node, "speed")[0];
   return {{"phase", {builder(Op::Mul, speed, halfway.time())}},
-          {"drift", halfway.emitter.ir.local ? filled(3, 0)
-                                             : step_vector(effect, builder, vm::StepValue::DriftX)},
+          {"drift", halfway.placement().is_local()
+                        ? filled(3, 0)
+                        : step_vector(effect, builder, vm::StepValue::DriftX)},
           {"instanceKey", {shared ? constant(0) : input_value(vm::Input::InstanceKey)}}};
 }
 
@@ -22,7 +23,7 @@ Given force_operands(ParticleEnvironment& halfway, const Node& node) {
 void add_world_force(ParticleEnvironment& halfway, const Node& node) {
   Builder& builder = halfway.builder;
   const Placement placement = halfway.placement();
-  const bool local = halfway.emitter.ir.local;
+  const bool local = placement.is_local();
   Values& sum = halfway.state.fields.at(ParticleField::Force);
   Fields fields = {{ParticleField::Position, placement.world_point(*halfway.senses_at)},
                    {ParticleField::Force, local ? filled(3, 0) : sum}};
@@ -40,7 +41,7 @@ Summed sum_forces(EmitterLowering& emitter, Builder& builder, ParticleState stat
   ParticleEnvironment halfway(emitter, builder, state);
   halfway.dt = dt;
   // Where it starts, which costs nothing to find. Most steps have no volume near.
-  halfway.senses_at = emitter.stored.fields.at(ParticleField::Position);
+  halfway.senses_at = emitter.stored.own(ParticleField::Position);
   Fields& sums = state.fields;
   sums.insert({{ParticleField::Force, filled(3, 0)}, {ParticleField::Drag, {constant(0)}}});
   for (const Node* node : emitter.source.in_stage(vm::Stage::Force)) {

@@ -9,6 +9,7 @@
 #include "compiler/src/lower/streams/collide.hpp"
 #include "compiler/src/lower/streams/emit.hpp"
 #include "compiler/src/lower/streams/events.hpp"
+#include "compiler/src/lower/streams/follow.hpp"
 #include "compiler/src/lower/streams/motion.hpp"
 #include "compiler/src/lower/streams/swept_test.hpp"
 #include "compiler/src/lower/values/given.hpp"
@@ -29,12 +30,20 @@ class UpdateLowering {
   void lower(const Family& family) {
     builder_.location = emitter_.ir.location;
     surfaces_ = lower_surfaces(emitter_, builder_);
+    unplace(start_);
+    unplace(end_);
     find_middle();
+    const Value link = follow_parent(environment_, family);
+    middle_.frame = end_.frame;
     move();
     assign();
     collide();
     wrap();
     kill();
+    if (emitter_.following && emitter_.following->dies_with_parent)
+      builder_.emit(Op::KillIf, {builder_(Op::Equal, link, constant(0))});
+    place_and_share(environment_);
+    if (end_.placed) straighten_step();
     lower_extent(emitter_, builder_, start_, end_);
     keep_headings(emitter_, builder_, end_);
     store();
@@ -92,7 +101,11 @@ class UpdateLowering {
                    {ParticleField::Drag, {forces.drag}},
                    {ParticleField::StartPosition, fields[ParticleField::Position]}});
     builder_.location = emitter_.ir.location;
+    // So that one which only a Set moves need not store its own position.
+    if (emitter_.is_still)
+      fields[ParticleField::Position] = emitter_.stored.fields.at(ParticleField::Position);
     apply_op(builder_, Op::Integrate, fields);
+    if (emitter_.is_still) fields[ParticleField::Position] = start_.fields[ParticleField::Position];
     if (!source_.has(vm::Stage::Force) && !source_.has(vm::Stage::Collide))
       fields[ParticleField::Velocity] = start_.fields[ParticleField::Velocity];
     if (stops_at_death_) fields[ParticleField::Age] = {final_age_};
@@ -136,6 +149,16 @@ class UpdateLowering {
       }
       apply_op(environment_, *node, end_.fields);
     }
+  }
+
+  // Trails, children and events see a carried particle go straight to where it has ended up.
+  void straighten_step() {
+    start_.placed = true;
+    start_.fields[ParticleField::Position] = emitter_.stored.fields.at(ParticleField::Position);
+    start_.fields[ParticleField::Velocity] = end_.fields.at(ParticleField::Velocity);
+    integrated_ = end_.fields;
+    integrated_[ParticleField::Force] = filled(3, 0);
+    integrated_[ParticleField::Drag] = filled(1, 0);
   }
 
   // For a hit, and for the death that one causes, the step ends at the hit.
@@ -212,7 +235,8 @@ class UpdateLowering {
 
   void store(const Values& channels, const Values& values) {
     for (std::size_t i = 0; i < channels.size(); ++i) {
-      if (values[i] != channels[i]) builder_.code().stores.push_back({channels[i], values[i]});
+      if (values[i] != channels[i] && builder_.code().stored_in(channels[i]) == nullptr)
+        builder_.code().stores.push_back({channels[i], values[i]});
     }
   }
 

@@ -119,9 +119,12 @@ struct ConstantWork {
   Environment environment;
 };
 
+// clang-format off
 inline constexpr auto kBuiltins = std::to_array<std::string_view>(
     {"position", "velocity", "size", "color", "rotation", "spin", "age", "life", "t", "id", "depth",
-     "variant", "sibling", "time", "dt", "viewdistance", "quality", "wind", "worldwind"});
+     "variant", "sibling", "time", "dt", "viewdistance", "quality", "wind", "worldwind",
+     "effectposition", "axisx", "axisy", "axisz"});
+// clang-format on
 inline constexpr auto kPixelNames = std::to_array<std::string_view>(
     {"particleColor", "texel", "vertexColor", "uv", "along", "facing", "surfacePosition",
      "surfaceNormal", "eyeDistance", "sceneGap", "screenUv", "tileFade"});
