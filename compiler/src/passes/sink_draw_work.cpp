@@ -37,7 +37,9 @@ void sink_draw_work(EmitterIr& emitter) {
   std::map<Value, Value> sunk;
   for (const Store& store : update.stores) {
     const std::optional<Value> value = from_update(store.value);
-    if (value && !read_by_update.contains(store.slot)) sunk[store.slot] = *value;
+    // The runtime reads the position too, to draw between steps and to move the anchor.
+    const bool is_position = emitter.channels[store.slot.index].starts_with("position.");
+    if (value && !read_by_update.contains(store.slot) && !is_position) sunk[store.slot] = *value;
   }
   replace_channels(emitter[Stream::Draw], std::move(preamble), sunk);
 }

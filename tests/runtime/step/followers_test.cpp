@@ -93,7 +93,7 @@ TEST(Followers, AParentsRotationTurnsThemAsItDoesItsDrawingOp) {
   EXPECT_WITHIN(after("<Sprite/>", "up='z'"), at(turn(-90, kX) * turn(90, kZ), {1, 2, 0}), 1e-4);
 }
 
-const std::string kGenerations = R"(<Effect>
+const std::string kGenerations = R"xml(<Effect>
   <Emitter name="a" space="local"><Burst count="1"/><InitVelocity velocity="1 0 0"/><KillAge age="2"/>
     <Axes scale="1 2 3" rotation="age * vec3(10, 20, 30)" order="zxy"/><Emit on="birth" emitter="b"/></Emitter>
   <Emitter name="b" space="parent" killWithParent="true"><InitVelocity velocity="0 1 0"/>
@@ -102,7 +102,7 @@ const std::string kGenerations = R"(<Effect>
   <Emitter name="c" space="parent" killWithParent="true"><InitVelocity velocity="0 0 1"/><InitSize size="2"/>
     <Emit on="birth" emitter="d"/></Emitter>
   <Emitter name="d" space="parent" killWithParent="true"><Init name="position" value="1 1 1"/></Emitter>
-</Effect>)";
+</Effect>)xml";
 
 TEST(Followers, GenerationsComposeUnderATurnedAndScaledInstanceAndDieTogether) {
   const glm::dmat4 instance = shift({5, 6, 7}) * turn(40, kY) * grow(glm::dvec3(2));
@@ -133,13 +133,12 @@ TEST(Followers, AnOrphanKeepsTheLastAxesThatItSaw) {
 }
 
 TEST(Followers, WhatIsTakenAtBirthStaysBehindAsTheInstanceMovesAndTurns) {
-  Playback playback(R"(<Effect>
-    <Emitter name="a" space="local"><Burst count="1"/><KillAge age="9"/><Axes rotation="vec3(0, 0, 600 * age)" /
-                    > <Emit on = "alive" rate = "6.5" emitter = "b" /></ Emitter>
-                    <Emitter name = "b" space = "parent" atBirth = "position rotation scale">
-                    <InitVelocity velocity = "1 0 0" /><KillAge age = "9" /></ Emitter>
-                    </ Effect>) ");
-      playback.wait(0.2);
+  Playback playback(R"xml(<Effect>
+    <Emitter name="a" space="local"><Burst count="1"/><KillAge age="9"/><Axes rotation="vec3(0, 0, 600 * age)"/>
+      <Emit on="alive" rate="6.5" emitter="b"/></Emitter>
+    <Emitter name="b" space="parent" atBirth="position rotation scale"><InitVelocity velocity="1 0 0"/><KillAge age="9"/></Emitter>
+  </Effect>)xml");
+playback.wait(0.2);
   ASSERT_TRUE(
       playback.world.move(playback.instance, {9, 9, 9}, glm::angleAxis(1.0F, glm::vec3(kX))));
   EXPECT_WITHIN(position(playback.wait(0.8).particles(1).at(0)),
@@ -158,12 +157,12 @@ TEST(Followers, TakeTheirParentsColourWhenTheyListIt) {
 }
 
 TEST(Followers, TheirEventsAndFreeChildrenAreWhereTheyAreWithTheirWholeVelocity) {
-  Playback playback(R"(<Effect>
+  Playback playback(R"xml(<Effect>
     <Emitter name="a"><Burst count="1"/><InitVelocity velocity="3 0 0"/><KillAge age="9"/><Emit on="birth" emitter="b"/></Emitter>
     <Emitter name="b" space="parent"><InitVelocity velocity="0 1 0"/><KillAge age="0.95"/>
       <Event name="gone" on="death"/><Emit on="alive" rate="3" emitter="c" inherit="1"/></Emitter>
     <Emitter name="c"><KillAge age="9"/></Emitter>
-  </Effect>)");
+  </Effect>)xml");
   const std::vector<Heard> heard = listen(playback.world, 1, 10);
   ASSERT_EQ(heard.size(), 1U);
   EXPECT_WITHIN(heard[0].position, glm::dvec3(3, 1, 0) * 0.95, 1e-4);
@@ -174,7 +173,7 @@ TEST(Followers, TheirEventsAndFreeChildrenAreWhereTheyAreWithTheirWholeVelocity)
 }
 
 // Each child works out for itself where its parent must be, and shows its error as its size.
-const std::string kSwarm = R"(<Effect><Param name="rate" value="40" min="0" max="300000"/>
+const std::string kSwarm = R"xml(<Effect><Param name="rate" value="40" min="0" max="300000"/>
   <Emitter name="a"><Spawn rate="rate"/><InitVelocity velocity="-5 .. 5"/><KillAge age="0.05 .. 0.6"/>
     <Attribute name="often" value="2 .. 12"/><Emit on="alive" rate="often" emitter="b"/></Emitter>
   <Emitter name="b" space="parent" killWithParent="true">
@@ -182,7 +181,7 @@ const std::string kSwarm = R"(<Effect><Param name="rate" value="40" min="0" max=
     <Attribute name="left" value="parent.life - parent.age"/>
     <Set name="size" value="distance(effectPosition, start + speed * age)"/>
     <Set name="color" value="vec4(left - age, 1, 1, 1)"/></Emitter>
-</Effect>)";
+</Effect>)xml";
 
 std::uint64_t swarm_hash(WorldSettings settings, int instances, float rate) {
   World world(settings);
@@ -212,22 +211,20 @@ TEST(Followers, EachFindsItsOwnParentInSharedPagesAndAmongManyOnAnyMachine) {
 }
 
 TEST(Followers, FindTheirParentsAmongMorePagesThanAreListed) {
-  Playback playback(R"(<Effect>
-    <Emitter name="a"><Burst count="200000"/><InitVelocity velocity="vec3(id / 1000, 0, 0)" /
-                    > <KillAge age = "id % 3 == 0 ? 0.01 : 9" />
-                    <Emit on = "birth" emitter = "b" count = "id % 100 == 1 ? 1 : 0" /></ Emitter>
-                    <Emitter name = "b" space = "parent" killWithParent = "true">
-                    <InitSize size = "parent.id / 1000" /></ Emitter></ Effect>) ");
-      const std::vector<Particle>
-          children = playback.run(1, 2).particles(1);
+  Playback playback(R"xml(<Effect>
+    <Emitter name="a"><Burst count="200000"/><InitVelocity velocity="vec3(id / 1000, 0, 0)"/><KillAge age="id % 3 == 0 ? 0.01 : 9"/>
+      <Emit on="birth" emitter="b" count="id % 100 == 1 ? 1 : 0"/></Emitter>
+    <Emitter name="b" space="parent" killWithParent="true"><InitSize size="parent.id / 1000"/></Emitter>
+  </Effect>)xml");
+  const std::vector<Particle> children = playback.run(1, 2).particles(1);
   EXPECT_EQ(children.size(), 1334U);  // of 2,000, those whose parent's id is no multiple of 3
   for (const Particle& each : children) ASSERT_NEAR(each.position[0], each.size, 1e-3);
 }
 
 TEST(Followers, KeepTheirParentsThroughSnapshotsSleepAndRooms) {
-  const std::string xml = R"(<Effect>
+  const std::string xml = R"xml(<Effect>
     <Emitter name="a"><Spawn rate="5"/><InitVelocity velocity="6 0 0"/><KillAge age="2.1"/><Emit on="birth" emitter="b"/></Emitter>
-    <Emitter name="b" space="parent" killWithParent="true"><Init name="position" value="0 1 0"/></Emitter></Effect>)";
+    <Emitter name="b" space="parent" killWithParent="true"><Init name="position" value="0 1 0"/></Emitter></Effect>)xml";
   Playback playback(xml, kWholeSteps, {.position = {1, 1, 0}});
   playback.instance_position = {1, 1, 0};
   playback.instance_velocity = {3, 0, 0};
@@ -253,13 +250,13 @@ TEST(Followers, WhatDoesNotSuitThemIsRefusedWithItsCause) {
   expect_errors({
       {child("follow='§place'"), "'place' is not position, rotation, scale, color or none"},
       {child("follow='§scale' atBirth='scale'"), "'scale' is in atBirth too"},
-      {child("", "§<Spawn/>"), "would have no parent to follow"},
-      {child("", "§<CollidePlane/>"),
+      {child("", "<§Spawn/>"), "would have no parent to follow"},
+      {child("", "<§CollidePlane/>"),
        "CollidePlane does not suit an emitter with space=\"parent\""},
       {child("", "<Axes scale='§axisX'/>"), "axes cannot be read while they are being set"},
       {"<Effect><Emitter space='§parent'/></Effect>", "has no parent to follow"},
       {"<Effect><Emitter follow='§scale'/></Effect>", "only for space=\"parent\""},
-      {"<Effect><Emitter name='a'><Emit on='birth' emitter='c'/></Emitter><Emitter name='b'>§<Emit "
+      {"<Effect><Emitter name='a'><Emit on='birth' emitter='c'/></Emitter><Emitter name='b'><§Emit "
        "on='birth' emitter='c'/></Emitter>"
        "<Emitter name='c' space='parent'/></Effect>",
        "'c' follows 'a', so no other emitter"},

@@ -118,7 +118,7 @@ Typed ParticleEnvironment::builtin(std::string_view name, Location location) {
     return {in_world_axes ? wind : own_placement().turned_back(wind)};
   }
   if (name == "effectposition") {
-    const std::optional<Values> sensed = std::exchange(senses_at, std::nullopt);
+    const Values sensed = std::exchange(senses_at, {});
     const Values offset = instance.offset(placed_position());
     senses_at = sensed;
     return {in_world_axes ? instance.world_vector(offset) : instance.own_vector(offset)};

@@ -52,11 +52,11 @@ class ParticleEnvironment : public Environment {
   bool has_read_velocity = false;
   bool finding_axes = false;  // so they cannot be read
   // As positions are stored: where it senses the air, if that is not at the position of `state`.
-  std::optional<Values> senses_at;
+  Values senses_at;
 
  protected:
   virtual Values stored_position() {
-    return senses_at.value_or(state.fields.at(ParticleField::Position));
+    return senses_at.empty() ? state.fields.at(ParticleField::Position) : senses_at;
   }
   // A field as a file sees it, and back.
   virtual Values read(ParticleField field);

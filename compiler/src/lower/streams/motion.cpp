@@ -25,7 +25,7 @@ void add_world_force(ParticleEnvironment& halfway, const Node& node) {
   const Placement placement = halfway.placement();
   const bool local = placement.is_local();
   Values& sum = halfway.state.fields.at(ParticleField::Force);
-  Fields fields = {{ParticleField::Position, placement.world_point(*halfway.senses_at)},
+  Fields fields = {{ParticleField::Position, placement.world_point(halfway.senses_at)},
                    {ParticleField::Force, local ? filled(3, 0) : sum}};
   apply_op(halfway, node, fields);
   const Values& result = fields.at(ParticleField::Force);
