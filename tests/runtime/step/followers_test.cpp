@@ -138,7 +138,7 @@ TEST(Followers, WhatIsTakenAtBirthStaysBehindAsTheInstanceMovesAndTurns) {
       <Emit on="alive" rate="6.5" emitter="b"/></Emitter>
     <Emitter name="b" space="parent" atBirth="position rotation scale"><InitVelocity velocity="1 0 0"/><KillAge age="9"/></Emitter>
   </Effect>)xml");
-playback.wait(0.2);
+  playback.wait(0.2);
   ASSERT_TRUE(
       playback.world.move(playback.instance, {9, 9, 9}, glm::angleAxis(1.0F, glm::vec3(kX))));
   EXPECT_WITHIN(position(playback.wait(0.8).particles(1).at(0)),
