@@ -22,7 +22,7 @@ static_assert(sizeof(mote_billboard_record) == sizeof(BillboardRecord) &&
               sizeof(mote_decal_record) == sizeof(DecalRecord) &&
               offsetof(mote_paint, tile) == offsetof(Paint, tile));
 static_assert(MOTE_PIXEL_OUTPUT == static_cast<int>(PixelOp::Output) &&
-              MOTE_IN_SCREEN_V == static_cast<int>(PixelInput::ScreenV) &&
+              MOTE_IN_FRONT_FACE == static_cast<int>(PixelInput::FrontFace) &&
               MOTE_OUT_OFFSET_Z == static_cast<int>(PixelOutput::OffsetZ) &&
               sizeof(mote_pixel_instruction) == sizeof(PixelInstruction) &&
               sizeof(mote_pixel_texture) == sizeof(PixelTexture));
@@ -148,7 +148,10 @@ mote_code mote_frame_get_block(const mote_frame* frame, uint32_t index, mote_blo
                       .program_textures = own.program_textures,
                       .values = own.values,
                       .record_stride = static_cast<std::uint32_t>(own.record_stride()),
-                      .vertex_stride = static_cast<std::uint32_t>(own.vertex_stride())};
+                      .vertex_stride = static_cast<std::uint32_t>(own.vertex_stride()),
+                      .subtracts = truth(own.blend.subtracts),
+                      .ignores_depth = truth(!own.blend.tests_depth),
+                      .writes_depth = truth(own.blend.writes_depth)};
   copy_to(given.blend_constant, own.blend.constant);
   copy_to(given.textures, own.textures);
   return write(given, block);

@@ -196,6 +196,9 @@ class Encoder {
     out.integer(1, static_cast<std::size_t>(settings.filter));
     out.integer(2, static_cast<std::uint16_t>(settings.layer));
     out.flag(settings.measures_along);
+    out.flag(settings.function.subtracts);
+    out.flag(settings.function.tests_depth);
+    out.flag(settings.function.writes_depth);
     out.integer(1, program.values);
     out.integer(2, program.constants.size());
     for (const float number : program.constants) out.real(number);

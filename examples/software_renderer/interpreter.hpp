@@ -11,7 +11,7 @@
 
 struct Interpreter {
   const mote::PixelProgram& program;
-  std::array<float, static_cast<std::size_t>(mote::PixelInput::ScreenV) + 1> inputs{};
+  std::array<float, static_cast<std::size_t>(mote::PixelInput::FrontFace) + 1> inputs{};
   std::array<float, mote::kMaxPixelValues> values{};
   std::function<glm::vec4(const mote::PixelInstruction& read, glm::vec2 at)> read_image;
   std::array<std::optional<float>, static_cast<std::size_t>(mote::PixelOutput::OffsetZ) + 1>

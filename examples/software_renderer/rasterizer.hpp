@@ -23,7 +23,8 @@ struct Rasterizer {
                     .color = mixed(&Corner::color),
                     .normal = mixed(&Corner::normal),
                     .vertex_color = mixed(&Corner::vertex_color),
-                    .weight = mixed(&Corner::weight)};
+                    .weight = mixed(&Corner::weight),
+                    .is_front = corners[0].is_front};
     for (std::size_t i = 0; i < point.values.size(); ++i)
       point.values[i] = mixed([&](const Corner& each) { return each.values[i]; });
     return point;
@@ -47,6 +48,7 @@ struct Rasterizer {
                                       corners[2].position - corners[0].position);
     const glm::vec3 seen_side = glm::dot(flat, corners[0].position) < 0 ? flat : -flat;
     for (Corner& each : corners) each.normal *= glm::sign(glm::dot(each.normal, seen_side));
+    corners[0].is_front = side != Side::Back;
 
     const auto pixel = [&](int i) {
       return glm::ivec2(
@@ -69,10 +71,14 @@ struct Rasterizer {
 
   void paint(glm::ivec2 pixel, float depth, const Corner& point, const Shaders& shaders) {
     const int index = pixel.y * kSide + pixel.x;
-    if (depth > depths[index]) return;
+    const mote::BlendFunction& blend = shaders.block.blend;
+    if (blend.tests_depth && depth > depths[index]) return;
     const std::optional<glm::vec3> color = shaders.shade(point, pixel, pixels[index], scene);
     if (!color) return;
-    pixels[index] = glm::fmin(*color, 1.0F);
-    if (shaders.block.pass == mote::Pass::Opaque) depths[index] = depth;
+    // Only an additive fragment is ever taken away.
+    const glm::vec3 result = blend.subtracts ? 2.0F * pixels[index] - *color : *color;
+    const bool hides = blend.writes_depth && result != pixels[index];
+    pixels[index] = glm::fmax(glm::fmin(result, 1.0F), 0.0F);
+    if (shaders.block.pass == mote::Pass::Opaque || hides) depths[index] = depth;
   }
 };

@@ -19,6 +19,7 @@ struct Corner {
   glm::vec4 vertex_color{1};
   glm::vec2 stretch{1};
   float weight = 1;
+  bool is_front = true;
   std::array<float, mote::kMaxPixelValues> values{};
 };
 
@@ -98,7 +99,7 @@ struct Shaders {
     machine.set(In::NormalX, normal);
     machine.set(In::Facing, glm::vec3(std::abs(glm::dot(normal, to_eye)),
                                       glm::length(point.position) / frame.units_per_meter(), 1e6F));
-    machine.set(In::ScreenU, screen_uv);
+    machine.set(In::ScreenU, glm::vec3(screen_uv, point.is_front ? 1 : 0));
     machine.run(machine.program.*stream);
     return machine;
   }

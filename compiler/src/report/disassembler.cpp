@@ -117,6 +117,9 @@ class Disassembler {
             ? fmt::format("{},{}", factor(look.function.source), factor(look.function.destination))
             : std::string(kBlends[static_cast<std::size_t>(blend)]),
         kOrders[static_cast<std::size_t>(look.order)], look.casts_shadow ? " shadow" : "");
+    if (look.function.subtracts) out_ += " negative";
+    if (!look.function.tests_depth) out_ += " depthTest=false";
+    if (look.function.writes_depth) out_ += " depthWrite";
     if (look.layer != 0) out_ += fmt::format(" layer={}", look.layer);
     if (look.wrap)
       out_ += fmt::format(" wrap={}",

@@ -40,12 +40,11 @@ bool has_no_effect(const BlendFunction& blend, Shade fragment) {
 
 BlendTraits traits_of(const BlendFunction& blend) {
   using F = BlendFactor;
-  if (blend == BlendFunction()) return {Fading::ByBoth, 0, 0, Fogging::MixesByAlpha};
+  if (blend.source == F::One && blend.destination == F::OneMinusSrcAlpha)
+    return {Fading::ByBoth, 0, 0, Fogging::MixesByAlpha};
   const bool covers = (blend.source == F::SrcAlpha && blend.destination == F::OneMinusSrcAlpha) ||
                       (blend.source == F::OneMinusSrcAlpha && blend.destination == F::SrcAlpha);
-  Fogging fogging = covers ? Fogging::Mixes : Fogging::FadesOut;
-  if (blend.source == F::One && blend.destination == F::OneMinusSrcAlpha)
-    fogging = Fogging::MixesByAlpha;
+  const Fogging fogging = covers ? Fogging::Mixes : Fogging::FadesOut;
   for (const float alpha : {0.0F, 1.0F}) {
     if (has_no_effect(blend, {0, alpha}) && has_no_effect(blend, {0.375F, alpha}) &&
         has_no_effect(blend, {1, alpha}))

@@ -14,7 +14,7 @@ namespace mote::gl {
 // clang-format off
 enum class BlockProgram::Uniform : std::uint8_t {
   Axes, Projection, Unprojection, ToShadowMap, Depths, LinearTarget, HasDepth, FromZero, ShadowMode,
-  Sky, LightCount, Lights, BlockMaterial, Slots, FadesColor, Viewport, MeshModes, Peeling,
+  Sky, LightCount, Lights, BlockMaterial, Slots, FadesColor, WritesDepth, Viewport, MeshModes, Peeling,
   Custom, Exposure, Fog, CascadeCount, ToCascades, Cascades, WorldAxes,
 };
 // clang-format on
@@ -24,7 +24,7 @@ namespace {
 // clang-format off
 constexpr std::array kUniformNames = {
   "axes", "projection", "unprojection", "to_shadow_map", "depths", "linear_target", "has_depth", "from_zero", "shadow_mode",
-  "sky", "light_count", "lights", "block_material", "slots", "fades_color", "viewport", "mesh_modes", "peeling",
+  "sky", "light_count", "lights", "block_material", "slots", "fades_color", "writes_depth", "viewport", "mesh_modes", "peeling",
   "custom", "exposure", "fog", "cascade_count", "to_cascades", "cascades", "world_axes",
 };
 // clang-format on
@@ -244,6 +244,7 @@ void BlockProgram::set_blend(const BlockCall& call) const {
   const glm::vec4 custom(traits.neutral_color, traits.neutral_alpha,
                          static_cast<int>(traits.fading), static_cast<int>(traits.fogging));
   gl_.Uniform1i(at(Uniform::FadesColor), blend.source != BlendFactor::SrcAlpha ? 1 : 0);
+  gl_.Uniform1i(at(Uniform::WritesDepth), blend.writes_depth ? 1 : 0);
   gl_.Uniform4fv(at(Uniform::Custom), 1, glm::value_ptr(custom));
   gl_.Uniform1f(at(Uniform::Exposure), gives_light(call.block) ? call.view.look.exposure : 1);
 }

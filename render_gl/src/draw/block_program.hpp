@@ -55,7 +55,7 @@ class BlockProgram {
   const Api& gl_;
   GLuint program_;
   GLuint vertex_array_ = 0;
-  std::array<GLint, 25> locations_{};
+  std::array<GLint, 26> locations_{};
   std::uint32_t values_;
   LookParts look_;
   GLuint divisor_ = 0;  // instances for each record

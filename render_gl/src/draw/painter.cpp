@@ -53,7 +53,13 @@ void Painter::set_surface(const HeaderBlock& block) const {
   set_blend_factors(gl_, {source, destination, keeps_alpha ? GL_ZERO : source,
                           keeps_alpha ? GL_ONE : destination});
   gl_.BlendColor(blend.constant[0], blend.constant[1], blend.constant[2], blend.constant[3]);
-  gl_.DepthMask(block.pass == Pass::Opaque && block.kind != RecordKind::Decal ? GL_TRUE : GL_FALSE);
+  set_blend_equation(gl_, blend.subtracts ? GL_FUNC_REVERSE_SUBTRACT : GL_FUNC_ADD);
+}
+
+void Painter::set_depth(const HeaderBlock& block, const ViewUniforms& uniforms) const {
+  const bool is_solid = block.pass == Pass::Opaque && block.kind != RecordKind::Decal;
+  (uniforms.tests_depth && block.blend.tests_depth ? gl_.Enable : gl_.Disable)(GL_DEPTH_TEST);
+  gl_.DepthMask(is_solid || block.blend.writes_depth ? GL_TRUE : GL_FALSE);
 }
 
 bool Painter::copy_scene(const ViewUniforms& uniforms) {
@@ -81,8 +87,6 @@ bool Painter::find_nearest(BlockProgram& program, BlockCall call, const ViewUnif
   call.peeling = Peeling::Finding;
   gl_.Enable(GL_DEPTH_TEST);
   draw(program, call);
-  if (!uniforms.tests_depth) gl_.Disable(GL_DEPTH_TEST);
-  gl_.DepthMask(GL_FALSE);
   bind(kNearestUnit, nearest_.texture());
   return true;
 }
@@ -123,7 +127,9 @@ Status Painter::paint(const Frame& frame, const ViewUniforms& uniforms,
     }
     if (for_view) set_surface(block);
     BlockCall call = {block, uniforms, sources.buffers, textures_.found()};
-    if (for_view && uniforms.peels(block) && find_nearest(*program, call, uniforms)) {
+    const bool peels = for_view && uniforms.peels(block) && find_nearest(*program, call, uniforms);
+    if (for_view) set_depth(block, uniforms);
+    if (peels) {
       call.peeling = Peeling::Behind;
       draw(*program, call);
       call.peeling = Peeling::Nearest;

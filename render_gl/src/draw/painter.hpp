@@ -33,6 +33,7 @@ class Painter {
  private:
   void bind(GLuint unit, GLuint texture) const;
   void set_surface(const HeaderBlock& block) const;
+  void set_depth(const HeaderBlock& block, const ViewUniforms& uniforms) const;
   bool copy_scene(const ViewUniforms& uniforms);
   bool find_nearest(BlockProgram& program, BlockCall call, const ViewUniforms& uniforms);
   void draw(BlockProgram& program, const BlockCall& call);

@@ -55,6 +55,10 @@ void set_color_mask(const Api& gl, GLuint buffer, const std::array<GLboolean, 4>
 
 }  // namespace
 
+void set_blend_equation(const Api& gl, GLenum for_color) {
+  set_blending(gl, true, for_color, GL_FUNC_ADD);
+}
+
 void set_blend_factors(const Api& gl, const BlendFactors& factors) {
   if (gl.BlendFuncSeparatei != nullptr) {
     gl.BlendFuncSeparatei(0, factors[0], factors[1], factors[2], factors[3]);

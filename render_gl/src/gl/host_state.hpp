@@ -21,6 +21,7 @@ static_assert(kSunUnit < kFirstGameTextureUnit);
 // Those of the first draw buffer: source and destination, for colour and then for alpha.
 using BlendFactors = std::array<GLenum, 4>;
 void set_blend_factors(const Api& gl, const BlendFactors& factors);
+void set_blend_equation(const Api& gl, GLenum for_color);  // alpha is added
 
 // The scissor and stencil tests.
 enum class Masking : std::uint8_t { Off, AsItIs };

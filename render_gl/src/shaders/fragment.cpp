@@ -4,6 +4,7 @@ namespace mote::gl {
 
 const char* const kFragmentShader = R"(
 uniform int fades_color;  // a custom blend that ignores the fragment's alpha
+uniform int writes_depth;  // though it is blended
 // Of a custom blend: the colour and the alpha that have no effect, then its Fading and its Fogging.
 uniform vec4 custom;
 uniform int from_zero;    // clip depth is, and else from -1
@@ -219,6 +220,7 @@ void main() {
   inputs[18] = has_depth != 0 ? min(gap_at(gl_FragCoord.xy) * depths.z, 1e6) : 1e6;
   inputs[19] = 0.5 + 0.5 * view.x;
   inputs[20] = 0.5 + 0.5 * view.y;
+  inputs[21] = KIND != MESH || is_front ? 1.0 : 0.0;
   run_program();
   Texel cover = Texel(to_target(own_texel.color), own_texel.alpha, own_texel.weight);
 #else
@@ -264,6 +266,7 @@ void main() {
     left_out = left_out || shown.alpha < 0.5;
     shown.alpha = 1.0;
   }
+  left_out = left_out || (writes_depth != 0 && shown.alpha * amount <= 0.0);
 #if KIND == MESH
   left_out = left_out || (peeling.x == 1 && shown.alpha < 0.004);
 #endif

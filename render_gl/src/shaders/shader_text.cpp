@@ -65,7 +65,7 @@ std::string value_inputs(std::uint32_t values) {
 }  // namespace
 
 std::string shader_text(const ShaderKind& kind, ShaderStage stage) {
-  static_assert(static_cast<int>(PixelInput::ScreenV) == 20, "the shaders number the inputs");
+  static_assert(static_cast<int>(PixelInput::FrontFace) == 21, "the shaders number the inputs");
   const bool in_vertex = stage == ShaderStage::Vertex;
   const PixelProgram& program = kind.program;
   const std::span<const PixelInstruction> stream = in_vertex ? program.vertex : program.pixel;
@@ -80,7 +80,7 @@ std::string shader_text(const ShaderKind& kind, ShaderStage stage) {
   text += define("KIND", kind.records) + define("IN_VERTEX", in_vertex) +
           define("VALUES", program.values) + define("HAS_PROGRAM", !program.empty()) +
           define("HAS_PIXELS", !program.pixel.empty()) +
-          define("PIXEL_INPUTS", static_cast<int>(PixelInput::ScreenV) + 1) +
+          define("PIXEL_INPUTS", static_cast<int>(PixelInput::FrontFace) + 1) +
           define("PIXEL_OUTPUTS", static_cast<int>(PixelOutput::OffsetZ) + 1) +
           output_definitions(stream) + setting_definitions() + image_definitions(kind.images) +
           kCommonShader + kTexturesShader;

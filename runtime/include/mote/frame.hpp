@@ -84,7 +84,8 @@ class FrameHost {
 inline constexpr std::size_t kMaxBlockTextures = 8;
 inline constexpr std::uint16_t kNoProgram = 0xFFFF;
 
-// How a block meets what has been drawn before it. The depth test is on in all three.
+// How a block meets what has been drawn before it. Its BlendFunction may turn the depth test off,
+// or depth writes on.
 enum class Pass : std::uint8_t {
   Blended,     // depth writes are off
   Opaque,      // they are on

@@ -55,11 +55,14 @@ enum class BlendFactor : std::uint8_t {
 };
 // clang-format on
 
-// result = fragment × source + target × destination
+// How a fragment meets the target: result = fragment × source + target × destination.
 struct BlendFunction {
   BlendFactor source = BlendFactor::One;
   BlendFactor destination = BlendFactor::OneMinusSrcAlpha;
   std::array<float, 4> constant{};
+  bool subtracts = false;     // the fragment's colour is taken away instead
+  bool tests_depth = true;    // if not, it writes none either
+  bool writes_depth = false;  // where its alpha is above 0, though it is blended
   friend bool operator==(const BlendFunction&, const BlendFunction&) = default;
 };
 

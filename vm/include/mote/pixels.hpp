@@ -31,7 +31,7 @@ enum class PixelOp : std::uint8_t {
   Output,  // a, which is also the PixelOutput `part`
 };
 
-// Vectors and lengths are as in the records. A vertex stream has all but the last three.
+// Vectors and lengths are as in the records. A vertex stream has all but the last four.
 enum class PixelInput : std::uint8_t {
   Red, Green, Blue, Alpha,                          // of the Paint
   VertexRed, VertexGreen, VertexBlue, VertexAlpha,  // of a mesh that has colours, and else 1
@@ -42,6 +42,7 @@ enum class PixelInput : std::uint8_t {
   EyeDistance,                // metres, as is the next
   SceneGap,                   // in depth, on to the opaque scene; 1,000,000 if that is unknown
   ScreenU, ScreenV,           // from 0 0 at the view's top left to 1 1
+  FrontFace,                  // 0 on the back of a mesh's triangle, and else 1
 };
 
 // What a stream leaves out is as it would be with no program. A group comes whole or not at all.

@@ -79,12 +79,17 @@ Strands::Strand* Strands::find_or_add(std::uint64_t key) {
 // Every pass sums the same steps in the same order, so a strand's newest is at exactly its length.
 // Leaves the metres from its oldest in `along`.
 void Strands::walk(Strand& strand, std::uint32_t first, std::uint32_t end) {
-  const bool starts = std::exchange(strand.taken, strand.taken + end - first) == 0;
+  const std::uint32_t before = std::exchange(strand.taken, strand.taken + end - first);
   if (!lanes.measured) return;
+  if (lanes.counted) {
+    for (std::uint32_t lane = first; lane < end; ++lane)
+      lanes.along[lane] = strand.covered = static_cast<float>(before + lane - first);
+    return;
+  }
   const auto point = [&](std::uint32_t lane) {
     return glm::vec3(lanes.point[0][lane], lanes.point[1][lane], lanes.point[2][lane]);
   };
-  float covered = starts ? 0 : strand.covered + glm::distance(strand.last, point(first));
+  float covered = before == 0 ? 0 : strand.covered + glm::distance(strand.last, point(first));
   lanes.along[first] = covered;
   for (std::uint32_t lane = first + 1; lane < end; ++lane)
     lanes.along[lane] = covered += lanes.step[lane];

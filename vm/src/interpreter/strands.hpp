@@ -23,6 +23,7 @@ struct StrandLanes {
   // Those that agree in the bits of these two are one strand.
   Row<float> strand, teleports;
   bool measured;  // or else the next two are unset, and every length is 0
+  bool counted;   // they are unset too, and every step is 1
   std::array<Row<float>, 3> point;
   Row<float> step;  // metres from the point of the lane before
 

@@ -215,6 +215,9 @@ class Decoder {
     look.filter = static_cast<Filter>(integer(1));
     look.layer = static_cast<std::int16_t>(integer(2));
     look.measures_along = flag();
+    look.function.subtracts = flag();
+    look.function.tests_depth = flag();
+    look.function.writes_depth = flag();
     PixelProgram& program = look.program;
     program = {.values = integer(1), .textures = textures, .constants = reals(integer(2))};
     for (std::span<const PixelInstruction>* stream : {&program.vertex, &program.pixel}) {

@@ -30,6 +30,9 @@ struct Drawing {
 // `op` is a verified instruction of Stage::Draw.
 Drawing describe_drawing(const Program& program, const Instruction& op);
 
+// A Mesh's `faceCamera` is this where it turns about its `direction` alone.
+inline constexpr float kMeshSwivels = 2;
+
 constexpr bool draws_strips(Op op) {
   return op == Op::Ribbon || op == Op::Trail || op == Op::Beam || op == Op::Ring;
 }

@@ -60,6 +60,7 @@ struct Look : LookSettings {
 // multiply, or the depth test decides.
 constexpr bool commutes(Blend blend, const BlendFunction& function) {
   using F = BlendFactor;
+  if (blend == Blend::Opaque ? !function.tests_depth : function.writes_depth) return false;
   if (blend != Blend::Custom)
     return blend != Blend::Alpha && blend != Blend::Premultiplied && blend != Blend::Distort;
   const auto reads_target = [](F factor) {

@@ -49,7 +49,7 @@ inline constexpr auto kBlendAttributes = std::to_array<Attribute>({
   look_attribute("texture", Type::Text, "builtin:soft", "",
     "An image's path, or a [built-in one](drawing.md#textures). A Mesh's default is `builtin:square`"),
   look_attribute("blend", Type::Keyword, "alpha", "", "How it combines with what is behind it",
-    Vary::Constant, "alpha=normal|additive|premultiplied|subtractive|multiply|opaque|distort"),
+    Vary::Constant, "alpha=normal|additive|premultiplied|subtractive|multiply|opaque|distort|negative"),
   look_attribute("srcBlend", Type::Keyword, kUnset, "", "Instead of `blend`: OpenGL's source factor",
     Vary::Constant, kBlendFactors),
   look_attribute("dstBlend", Type::Keyword, kUnset, "",
@@ -65,6 +65,9 @@ inline constexpr auto kBlendAttributes = std::to_array<Attribute>({
   look_attribute("filter", Type::Keyword, "linear", "", "`nearest` gives sharp texels", Vary::Constant, kFilters),
   look_attribute("layer", Type::Float, "0", "",
     "A whole number from −1000 to 1000. Lower layers draw first, whatever their depth"),
+  look_attribute("depthTest", Type::Bool, "true", "", "If not, nothing hides it"),
+  look_attribute("depthWrite", Type::Bool, "false", "",
+    "Though it is blended, it hides what is drawn behind it later, wherever it is not clear"),
 });
 // clang-format on
 

@@ -84,7 +84,7 @@ class PixelVerifier {
       case PixelOp::Constant: return a < program_.constants.size();
       case PixelOp::Value: return a < program_.values;
       case PixelOp::Input:
-        return PixelInput{part} <= (in_vertex ? PixelInput::EyeDistance : PixelInput::ScreenV);
+        return PixelInput{part} <= (in_vertex ? PixelInput::EyeDistance : PixelInput::FrontFace);
       case PixelOp::Curve: return c != 0 && b + kCurvePieceFloats * c <= program_.constants.size();
       case PixelOp::Sample: return part < 4 && c < program_.textures.size();
       case PixelOp::Texel: return part < 4 && c <= 2;

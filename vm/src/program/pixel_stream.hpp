@@ -16,7 +16,7 @@ inline constexpr auto kPixelInputNames = std::to_array<std::string_view>({
     "color.r", "color.g", "color.b", "color.a",
     "vertexColor.r", "vertexColor.g", "vertexColor.b", "vertexColor.a", "uv.x", "uv.y",
     "position.x", "position.y", "position.z", "normal.x", "normal.y", "normal.z",
-    "facing", "eyeDistance", "sceneGap", "screenUv.x", "screenUv.y"});
+    "facing", "eyeDistance", "sceneGap", "screenUv.x", "screenUv.y", "frontFace"});
 inline constexpr auto kPixelOutputNames = std::to_array<std::string_view>({
     "uv.x", "uv.y", "color.r", "color.g", "color.b", "alpha", "cover",
     "normal.x", "normal.y", "normal.z",

@@ -39,4 +39,7 @@ constexpr Attribute added_in(std::uint32_t version, Attribute attribute) {
 // operands are the values of its pixel program.
 #define MOTE_PAINT F::Look, F::Variant, F::Tile, F::Lit, F::Color
 
+inline constexpr Attribute kRoll = compile_time(
+    {"roll", T::Float, "0", "°", "Added to the particle's `rotation`"}, Vary::Particle);
+
 }  // namespace mote::vm::rows

@@ -29,7 +29,9 @@ inline constexpr OpInfo kRibbon =
     kStripNormal,
     added_in(2, {"from", T::Point, kUnset, "m", "With `to`, instead of `width`: one edge of a sheet, as of each particle's birth"}),
     added_in(2, {"to", T::Point, kUnset, "m", "The other edge, which has the image's top"}),
-    kSmooth, kRepeatEvery},
+    kSmooth, kRepeatEvery,
+    added_in(2, {"taper", T::Vec2, "0", "", "The shares of the width that are lost from the middle to the head, and to the tail"}),
+    added_in(2, {"byJoint", T::Bool, "false", "", "Each segment counts as a metre long, for the image, `taper` and `along`", Vary::Constant})},
    {MOTE_PAINT, F::Position, F::Along, F::Teleports, F::Form}, {}, Suits::Moving, SideEffect::Draws, "values"};
 
 inline constexpr OpInfo kTrail =
@@ -65,7 +67,9 @@ inline constexpr OpInfo kRing =
     {"faceCamera", T::Bool, "false", "", "Instead of `normal` and `up`: it is turned as a Billboard is", Vary::Constant},
     {"innerColor", T::Color, "1 1 1 1", "", "A factor on the colour at the inner circle"},
     {"outerColor", T::Color, "1 1 1 1", "", "And at the outer one"},
-    kRepeat, kScroll},
+    kRepeat, kScroll,
+    compile_time({"radius", T::Float, kUnset, "m", "Of the outer circle; by default half the size"}, Vary::Particle),
+    kRoll},
    {MOTE_PAINT, F::Position, F::Size, F::Rotation}, {}, Suits::Moving, SideEffect::Draws, "values"};
 
 inline constexpr OpInfo kBeam =

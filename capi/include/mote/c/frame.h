@@ -150,6 +150,9 @@ typedef struct mote_block {
   uint32_t values;            // floats that follow each record, or each vertex of a strip
   uint32_t record_stride;     // bytes, as is the next
   uint32_t vertex_stride;     // of a strip
+  uint32_t subtracts;         // the fragment's colour is taken away, not added
+  uint32_t ignores_depth;     // it is neither tested nor written
+  uint32_t writes_depth;      // where alpha is above 0, whatever the pass
 } mote_block;
 
 // What a fragment outputs, given the particle's colour c and a texel t, both with straight alpha.

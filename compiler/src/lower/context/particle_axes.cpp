@@ -81,7 +81,7 @@ Values lasting(ParticleEnvironment& environment, ParticleField field, bool chang
 // How its `rotation` turns its followers: as it does its first drawing op.
 Axes drawn_turn(ParticleEnvironment& environment) {
   const Node& node = *environment.emitter.source.in_stage(vm::Stage::Draw)[0];
-  if (node.is(Op::Mesh)) return mesh_turn(environment, node);
+  if (node.is(Op::Mesh)) return mesh_turn(environment, node, particle_rotation(environment));
   const Lowering& effect = environment.effect;
   const bool lies_in_a_plane = (node.is(Op::Sprite) || node.is(Op::Ring) || node.is(Op::Decal)) &&
                                !node.has("faceCamera") && (node.has("normal") || !node.has("up"));
@@ -123,13 +123,13 @@ Values particle_offset(ParticleEnvironment& environment) {
   return offset;
 }
 
-Axes mesh_turn(ParticleEnvironment& environment, const Node& mesh) {
+Axes mesh_turn(ParticleEnvironment& environment, const Node& mesh, Value degrees) {
   const Lowering& effect = environment.effect;
   Builder& builder = environment.builder;
   const Axes oriented = {
       product(builder, attribute_operands(environment, mesh, "orientation"), {constant(1)})};
   const Values axis = kept_direction(environment, mesh, "axis", effect.up());
-  Axes axes = compose(builder, turn_about(builder, axis, particle_rotation(environment)), oriented);
+  Axes axes = compose(builder, turn_about(builder, axis, degrees), oriented);
   if (!mesh.has("direction")) return axes;
   const Values direction = kept_direction(environment, mesh, "direction", {});
   const Values up = kept_direction(environment, mesh, "up", effect.up());

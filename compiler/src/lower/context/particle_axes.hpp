@@ -12,7 +12,7 @@ Value particle_stretch(ParticleEnvironment& environment);
 // The sum of its Axes offsets, in the world's axes.
 Values particle_offset(ParticleEnvironment& environment);
 // How a Mesh is turned within the particle's axes.
-Axes mesh_turn(ParticleEnvironment& environment, const Node& mesh);
+Axes mesh_turn(ParticleEnvironment& environment, const Node& mesh, Value degrees);
 // What its followers take, but for the origin.
 ParentFrame frame_for_followers(ParticleEnvironment& environment);
 

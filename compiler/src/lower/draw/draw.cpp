@@ -71,8 +71,9 @@ void lower_draw(EmitterLowering& emitter) {
 
   const bool hidden = constant_attribute(effect, emitter.source.node, "visible") == 0.0F;
   for (const Node* node : emitter.source.in_stage(vm::Stage::Draw)) {
-    const Given given = drawing_operands(environment, *node, fields);
-    if (!hidden) apply_op(environment, *node, fields, given);
+    Fields own = fields_of_drawer(environment, *node, fields);
+    const Given given = drawing_operands(environment, *node, own);
+    if (!hidden) apply_op(environment, *node, own, given);
   }
   for (const Node* node : emitter.source.ops(Op::Light)) lower_light(environment, *node, fields);
 }

@@ -12,10 +12,11 @@ void lower_extent(EmitterLowering& emitter, Builder& builder, const ParticleStat
                   const ParticleState& end) {
   ParticleState shown = end.shown();
   ParticleEnvironment environment(emitter, builder, shown);
-  const Fields fields = drawn_fields(environment);
+  const Fields common = drawn_fields(environment);
   Values points = emitter.source.has(Op::Beam) ? Values() : end.fields.at(ParticleField::Position);
   Value reach = constant(0);
   for (const Node* node : emitter.source.in_stage(vm::Stage::Draw)) {
+    const Fields fields = fields_of_drawer(environment, *node, common);
     const Given operands = is_strip(*node) ? strip_operands(environment, *node, fields)
                                            : geometry_operands(environment, *node, fields);
     if (node->is(Op::Beam))

@@ -3,6 +3,7 @@
 #include "compiler/src/ir/pools.hpp"
 #include "compiler/src/lower/draw/drawn_mesh.hpp"
 #include "compiler/src/lower/draw/headings.hpp"
+#include "vm/src/program/drawing.hpp"
 
 namespace mote::compiler {
 namespace {
@@ -38,6 +39,8 @@ Values operands_of(ParticleEnvironment& environment, const Node& node,
   if (attribute.fallback == vm::kUnset && !node.has(attribute.name))
     return implied_operands(environment, node, attribute.name, fields);
   Values written = attribute_operands(environment, node, attribute.name);
+  if (attribute.name == "faceCamera" && node.has("direction"))
+    return {environment.builder(Op::Mul, written[0], constant(vm::kMeshSwivels))};
   if (attribute.type != vm::Type::Euler &&
       (attribute.type != vm::Type::Vec3 || attribute.name == "scale"))
     return written;
@@ -105,6 +108,22 @@ Fields drawn_fields(ParticleEnvironment& environment) {
   Fields fields = environment.with_factors();
   for (const ParticleField field : {ParticleField::Position, ParticleField::Velocity}) {
     fields[field] = drawn_vectors(environment, fields[field]);
+  }
+  return fields;
+}
+
+Fields fields_of_drawer(ParticleEnvironment& environment, const Node& node, Fields fields) {
+  Builder& builder = environment.builder;
+  const auto written = [&](std::string_view name) {
+    return attribute_operands(environment, node, name)[0];
+  };
+  if ((node.is(Op::Billboard) || node.is(Op::Sprite)) && node.has("width"))
+    fields[ParticleField::Size] = {written("width")};
+  if (node.has("radius"))
+    fields[ParticleField::Size] = {builder(Op::Mul, written("radius"), constant(2))};
+  if (node.has("roll")) {
+    Value& rotation = fields.at(ParticleField::Rotation)[0];
+    rotation = builder(Op::Add, rotation, written("roll"));
   }
   return fields;
 }

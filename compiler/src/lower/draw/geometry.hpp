@@ -17,6 +17,8 @@ Values drawn_vectors(ParticleEnvironment& environment, const Values& stored);
 
 // The particle with its factors applied, in the world's axes.
 Fields drawn_fields(ParticleEnvironment& environment);
+// The same for one drawing op, which may have a size and a roll of its own.
+Fields fields_of_drawer(ParticleEnvironment& environment, const Node& node, Fields fields);
 
 // The operands of all the op's own attributes, in the world's axes.
 Given geometry_operands(ParticleEnvironment& environment, const Node& node, const Fields& fields);

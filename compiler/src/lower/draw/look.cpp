@@ -18,8 +18,10 @@ using Factor = BlendFactor;
 Blend read_preset(Lowering& effect, const Node& node, BlendFunction& function) {
   constexpr std::array kPresets = {Blend::Alpha,       Blend::Additive, Blend::Premultiplied,
                                    Blend::Subtractive, Blend::Multiply, Blend::Opaque,
-                                   Blend::Distort};
-  const Blend blend = kPresets[keyword_attribute(effect, node, "blend")];
+                                   Blend::Distort,     Blend::Additive};
+  const std::uint32_t keyword = keyword_attribute(effect, node, "blend");
+  const Blend blend = kPresets[keyword];
+  function.subtracts = keyword + 1 == kPresets.size();
   if (blend == Blend::Opaque) function = {Factor::One, Factor::Zero};
   if (blend == Blend::Subtractive) function = {Factor::Zero, Factor::OneMinusSrcColor};
   if (blend == Blend::Multiply) function = {Factor::DstColor, Factor::Zero};
@@ -43,6 +45,24 @@ Blend read_blend(Lowering& effect, const Node& node, BlendFunction& function) {
   function = {source, destination};
   std::ranges::copy(constant_floats(effect, node, "blendColor"), function.constant.begin());
   return Blend::Custom;
+}
+
+void read_depth(Lowering& effect, const Node& node, Blend blend, BlendFunction& function) {
+  const bool tests = constant_attribute(effect, node, "depthTest") != 0.0F;
+  const bool writes = constant_attribute(effect, node, "depthWrite") == 1.0F;
+  const auto fail = [&](std::string_view name, std::string_view cause) {
+    effect.diagnostics.error(node.text(name).location,
+                             fmt::format("{}: {}", node.context(name), cause));
+  };
+  if (node.is(Op::Decal) && (writes || !tests)) {
+    fail(writes ? "depthWrite" : "depthTest", "a Decal lies on the scene, and has its depth");
+  } else if (!tests && (writes || blend == Blend::Opaque)) {
+    fail("depthTest", "what writes depth must test it too");
+  } else if (blend == Blend::Opaque && !writes && node.has("depthWrite")) {
+    fail("depthWrite", "what is opaque always writes depth");
+  }
+  function.tests_depth = tests;
+  function.writes_depth = writes && blend != Blend::Opaque;
 }
 
 vm::Order read_order(Lowering& effect, const Node& node, bool order_shows) {
@@ -172,6 +192,7 @@ Given paint_operands(ParticleEnvironment& environment, const Node& drawer) {
                          : image_name(effect, drawer, "texture");
   });
   const Blend blend = read_blend(effect, drawer, look.settings.function);
+  read_depth(effect, drawer, blend, look.settings.function);
   look.settings.order = read_order(effect, drawer, !vm::commutes(blend, look.settings.function));
   look.settings.casts_shadow = constant_attribute(effect, drawer, "shadow") == 1.0F;
   look.settings.two_sided =

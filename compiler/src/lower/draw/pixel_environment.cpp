@@ -62,10 +62,12 @@ Typed PixelEnvironment::pixel_name(std::string_view name, Location location) {
     throw SourceError(
         location, fmt::format("'along' is measured on a strip, and a {} is not one", drawer_.name));
   }
-  if (name == "sceneGap" || name == "screenUv") {
+  if (name == "sceneGap" || name == "screenUv" || name == "frontFace") {
     if (stage == vm::PixelStage::Vertex)
       throw SourceError(location,
                         fmt::format("'{}' is known to a Pixel, but not to a Vertex", name));
+    if (name == "frontFace")
+      return drawer_.is(Op::Mesh) ? input(PixelInput::FrontFace) : Typed{{constant(1)}};
     return name == "sceneGap" ? input(PixelInput::SceneGap) : input(PixelInput::ScreenU, 2);
   }
   const Surface& frame = surface();
@@ -73,7 +75,10 @@ Typed PixelEnvironment::pixel_name(std::string_view name, Location location) {
   Typed own;
   for (const Values& axis : frame.axes) {
     const Value part =
-        lower_dot(builder, input(is_normal ? PixelInput::NormalX : PixelInput::X, 3).parts, axis);
+        name == "eyePosition"
+            ? constant(0)
+            : lower_dot(builder, input(is_normal ? PixelInput::NormalX : PixelInput::X, 3).parts,
+                        axis);
     own.parts.push_back(is_normal ? builder(Op::Mul, part, frame.size)
                                   : builder(Op::Sub, part, lower_dot(builder, frame.origin, axis)));
   }

@@ -44,6 +44,12 @@ class Poser {
     return length_of(axes_.scale[effect_.module.z_up && axis != 0 ? 3 - axis : axis]);
   }
 
+  Value own_rotation() {
+    const Value degrees = particle_rotation(environment_);
+    if (!node_.has("roll")) return degrees;
+    return builder_(Op::Add, degrees, attribute_operands(environment_, node_, "roll")[0]);
+  }
+
   void scale(std::string_view name, Value factor) {
     const auto found = operands_.find(name);
     if (found != operands_.end()) found->second = product(builder_, found->second, {factor});
@@ -63,12 +69,13 @@ class Poser {
   }
 
   void pose_mesh() {
-    const Axes axes = compose(builder_, axes_, mesh_turn(environment_, node_));
+    const Axes axes = compose(builder_, axes_, mesh_turn(environment_, node_, own_rotation()));
     operands_["orientation"] = drawn(axes.turn);
     operands_["scale"] = product(builder_, operands_["scale"], axes.scale);
     operands_["axis"] = operands_["direction"] = Axes().axis(1);
     operands_["up"] = filled(3, 0);
-    operands_["rotation"] = filled(1, 0);
+    // The kernel turns one that faces the camera, once it has taken the lengths of its axes.
+    if (operands_.at("faceCamera") != filled(1, 1)) operands_["rotation"] = filled(1, 0);
   }
 
   void pose_strip() {
@@ -108,9 +115,7 @@ class Poser {
   void pose_plane() {
     Axes own = plane();
     if (axes_.stretched) {
-      const Value rotation =
-          node_.has("rotation") ? operands_["rotation"][0] : particle_rotation(environment_);
-      own = compose(builder_, own, turn_about(builder_, Axes().axis(2), rotation));
+      own = compose(builder_, own, turn_about(builder_, Axes().axis(2), own_rotation()));
       operands_["rotation"] = filled(1, 0);
     }
     const Axes axes = compose(builder_, axes_, own);

@@ -46,7 +46,7 @@ void check_path(Lowering& effect, const Node& node) {
         node.text(given).location,
         fmt::format("{}: a sheet needs both from and to", node.context(given)));
   }
-  for (const std::string_view name : {"width", "normal"})
+  for (const std::string_view name : {"width", "normal", "taper"})
     refuse_both(effect, node, name, "from", "a sheet lies between from and to");
 }
 
@@ -185,9 +185,10 @@ Value edge_reach(ParticleEnvironment& environment, const Node& node, const Given
       node.is(Op::Trail) && trail_cap(environment.effect, node) == vm::kImageCap;
   const Value half_width = builder(Op::Mul, builder(Op::Abs, operands.at("width")[0]),
                                    constant(has_corner ? std::numbers::sqrt2_v<float> / 2 : 0.5F));
-  if (node.is(Op::Ribbon)) return half_width;
-  const Value at_end = builder(Op::Abs, builder(Op::Sub, constant(1), operands.at("taper")[0]));
-  return builder(Op::Mul, half_width, builder(Op::Max, at_end, constant(1)));
+  Value widest = constant(1);
+  for (const Value lost : operands.at("taper"))
+    widest = builder(Op::Max, builder(Op::Abs, builder(Op::Sub, constant(1), lost)), widest);
+  return builder(Op::Mul, half_width, widest);
 }
 
 Value beam_reach(Builder& builder, const Given& operands, Value edge) {

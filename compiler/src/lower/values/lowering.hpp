@@ -127,7 +127,8 @@ inline constexpr auto kBuiltins = std::to_array<std::string_view>(
 // clang-format on
 inline constexpr auto kPixelNames = std::to_array<std::string_view>(
     {"particleColor", "texel", "vertexColor", "uv", "along", "facing", "surfacePosition",
-     "surfaceNormal", "eyeDistance", "sceneGap", "screenUv", "tileFade"});
+     "surfaceNormal", "eyeDistance", "eyePosition", "sceneGap", "screenUv", "tileFade",
+     "frontFace"});
 // Each takes a place in a tile.
 inline constexpr auto kPixelFunctions =
     std::to_array<std::string_view>({"texel", "thisTexel", "nextTexel", "inTile", "inNextTile"});

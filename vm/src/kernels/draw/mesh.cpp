@@ -4,6 +4,7 @@
 #include "vm/src/kernels/draw/paint.hpp"
 #include "vm/src/kernels/draw/record_values.hpp"
 #include "vm/src/kernels/simd/checked.hpp"
+#include "vm/src/program/drawing.hpp"
 
 namespace mote::vm {
 namespace {
@@ -32,6 +33,21 @@ glm::mat3 heading(const glm::vec3& direction, const glm::vec3& up) {
   return {glm::cross(direction, top), direction, top};
 }
 
+// Turns axes to the camera, and keeps their lengths.
+glm::mat3 facing_camera(const glm::mat3& axes, bool swivels, const View& view, float degrees) {
+  glm::mat3 turned(view.right, view.up, -view.forward);
+  if (swivels) {
+    const glm::vec3 up = unit_or(axes[1], kUp);
+    const glm::vec3 right = unit_or(glm::cross(view.forward, up), view.right);
+    const float hand = glm::determinant(turned) < 0 ? -1 : 1;
+    turned = {right * hand, up, glm::cross(right, up)};
+  } else {
+    turned *= glm::mat3_cast(glm::angleAxis(glm::radians(degrees), glm::vec3(0, 0, 1)));
+  }
+  for (glm::length_t column = 0; column < 3; ++column) turned[column] *= glm::length(axes[column]);
+  return turned;
+}
+
 void mesh(Machine& machine, const Instruction& instruction) {
   OperandCursor cursor(machine, instruction);
   cursor.immediate();  // the frame gets the vertices once, not for each page
@@ -40,6 +56,7 @@ void mesh(Machine& machine, const Instruction& instruction) {
   const VectorLanes<3> axes = cursor.vector();
   const VectorLanes<3> directions = cursor.vector();
   const VectorLanes<3> ups = cursor.vector();
+  const float facing = cursor.real()[0];
   const PaintReader paints(machine, cursor);
   const VectorLanes<3> positions = cursor.vector();
   const Lanes sizes = cursor.real();
@@ -65,10 +82,13 @@ void mesh(Machine& machine, const Instruction& instruction) {
         scales[lane] * (std::max(sizes[lane], 0.0F) * drawn_scale(machine, lane));
     const glm::vec3 position = drawn_position(machine, lane, positions[lane]);
     MeshRecord record = {floats(position), {}, paints[lane]};
-    for (glm::length_t column = 0; column < 3; ++column) {
-      std::ranges::copy(floats(turn * orientations[column][lane] * scale[column]),
-                        &record.axes[3 * static_cast<std::size_t>(column)]);
-    }
+    glm::mat3 placed;
+    for (glm::length_t column = 0; column < 3; ++column)
+      placed[column] = turn * orientations[column][lane] * scale[column];
+    if (facing != 0)
+      placed = facing_camera(placed, facing == kMeshSwivels, target.view, rotations[lane]);
+    for (glm::length_t column = 0; column < 3; ++column)
+      std::ranges::copy(floats(placed[column]), &record.axes[3 * static_cast<std::size_t>(column)]);
     records = values.write<MeshRecord>(records, &record, lane);
     if (target.keys != nullptr) target.keys->write(glm::dot(position, target.view.forward));
   }
@@ -79,8 +99,8 @@ void mesh(Machine& machine, const Instruction& instruction) {
 void add_mesh_kernel(KernelTable& table) {
   enter<Op::Mesh>(
       table, mesh,
-      "mesh scale:3 orientation:9 axis:3 direction:3 up:3 look variant tile:3 lit color:4 "
-      "position:3 size rotation colored values");
+      "mesh scale:3 orientation:9 axis:3 direction:3 up:3 faceCamera look variant tile:3 lit "
+      "color:4 position:3 size rotation colored values");
 }
 
 }  // namespace mote::vm

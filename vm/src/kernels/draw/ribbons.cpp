@@ -15,9 +15,10 @@ namespace {
 struct RibbonAt {
   static constexpr std::size_t kRepeat = 1, kStrand = StripStyle::kOperands, kNormal = kStrand + 1,
                                kFrom = kNormal + 3, kTo = kFrom + 3, kSmooth = kTo + 3,
-                               kEvery = kSmooth + 1, kPaint = kEvery + 1,
-                               kPosition = kPaint + kPaintOperands, kAlong = kPosition + 3,
-                               kTeleports = kAlong + 1, kForm = kTeleports + 1;
+                               kEvery = kSmooth + 1, kTaper = kEvery + 1, kByJoint = kTaper + 2,
+                               kPaint = kByJoint + 1, kPosition = kPaint + kPaintOperands,
+                               kAlong = kPosition + 3, kTeleports = kAlong + 1,
+                               kForm = kTeleports + 1;
 };
 
 class Ribbons {
@@ -28,6 +29,8 @@ class Ribbons {
         froms_(machine, instruction.operands + RibbonAt::kFrom),
         tos_(machine, instruction.operands + RibbonAt::kTo),
         everies_(machine, instruction.operands + RibbonAt::kEvery),
+        head_tapers_(machine, instruction.operands + RibbonAt::kTaper),
+        tail_tapers_(machine, instruction.operands + RibbonAt::kTaper + 1),
         paints_(machine, instruction.operands + RibbonAt::kPaint),
         positions_(machine, instruction.operands + RibbonAt::kPosition),
         placer_(machine),
@@ -77,9 +80,11 @@ class Ribbons {
     const auto is_zero = [&](std::size_t operand) {
       return operands_[operand].bank == Bank::Constant && machine_.read(operands_[operand])[0] == 0;
     };
-    lanes_.measured =
-        values_.measures() || !is_zero(RibbonAt::kRepeat) || !is_zero(RibbonAt::kEvery);
-    if (lanes_.measured) measure_steps();
+    lanes_.measured = values_.measures() || !is_zero(RibbonAt::kRepeat) ||
+                      !is_zero(RibbonAt::kEvery) || !is_zero(RibbonAt::kTaper) ||
+                      !is_zero(RibbonAt::kTaper + 1);
+    lanes_.counted = machine_.read(operands_[RibbonAt::kByJoint])[0] != 0;
+    if (lanes_.measured && !lanes_.counted) measure_steps();
   }
 
   HWY_INLINE void measure_steps() {
@@ -154,8 +159,12 @@ class Ribbons {
     const Float scale = placer_.scale(lane);
     const Float along = hn::LoadU(kFloats, &lanes_.along[lane]);
     const Float share = share_of(along, hn::LoadU(kFloats, &lanes_.length[lane]));
+    const Float from_middle = share + share - one();
+    const Float kept =
+        one() - from_middle * select(from_middle < zero(), zero() - head_tapers_.at(lane),
+                                     tail_tapers_.at(lane));
     return {placer_.place(lane, middle(lane)),
-            half_width(style_.widths.at(lane), scale),
+            half_width(style_.widths.at(lane) * kept, scale),
             texture_u(style_.repeats.at(lane), style_.scrolls.at(lane), share, everies_.at(lane),
                       along),
             one(),
@@ -188,7 +197,7 @@ class Ribbons {
 
   StripStyle style_;
   Reader<Float3> normals_, froms_, tos_;  // the last two are from the particle
-  Reader<Float> everies_;
+  Reader<Float> everies_, head_tapers_, tail_tapers_;
   PaintWordReader paints_;
   Reader<Float3> positions_;
   Placer placer_;
@@ -210,7 +219,8 @@ void ribbon(Machine& machine, const Instruction& instruction) {
 void add_kernels(KernelTable& table) {
   enter<Op::Ribbon>(
       table, ribbon,
-      "width repeat scroll strand normal:3 from:3 to:3 smooth repeatEvery look variant "
+      "width repeat scroll strand normal:3 from:3 to:3 smooth repeatEvery taper:2 byJoint "
+      "look variant "
       "tile:3 lit color:4 position:3 along teleports form values");
 }
 
