@@ -135,6 +135,11 @@ TEST_F(PreviewLook, TheGroundTakesLightsAndShadows) {
   const double sunny = kCheck * 0.7 / std::sqrt(0.55 * 0.55 + 0.7 * 0.7 + 0.45 * 0.45);
   EXPECT_TRUE(shows(shaded.at(7, 7), grey(sunny)));
   EXPECT_TRUE(shows(shaded.at(12, 12), grey(sunny / 2)));
+
+  const Image slanted =
+      render(emitter(once + "<InitSize size='1e-4'/>"),
+             kFromAbove + "--ambient 0 --sun 1 --ground-color 1 --sun-from 4,3,0");
+  EXPECT_TRUE(shows(slanted.at(12, 12), grey(kCheck * 0.6)));
 }
 
 TEST_F(PreviewLook, TheSceneIsDrawnWhenAskedAndSoftensParticles) {

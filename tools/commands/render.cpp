@@ -71,7 +71,11 @@ void add_look_options(CLI::App& command, PictureOptions& options) {
   add_color("--ground-color", options.ground_color, "Of --ground");
   add_color("--scene-color", options.scene_color, "Of --show-scene");
   add_color("--ambient", options.ambient, "The light from all round");
-  add_color("--sun", options.sun, "The light from the upper left");
+  add_color("--sun", options.sun, "The sun's light");
+  command
+      .add_option("--sun-from", options.sun_from, "The way to the sun; by default the upper left")
+      ->type_name("x,y,z")
+      ->group(group);
   command.add_option("--supersample", options.supersample, "Averages NxN samples for each pixel")
       ->check(CLI::Range(1, 8))
       ->capture_default_str()

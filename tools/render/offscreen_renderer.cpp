@@ -32,6 +32,8 @@ OffscreenRenderer::OffscreenRenderer(PhotoSettings settings)
                     .triangle_color = settings_.scene_color,
                     .fog = settings_.fog,
                     .exposure = settings_.exposure};
+  if (settings_.sun_from)
+    backdrop_view_.lighting.sun_direction = -glm::normalize(*settings_.sun_from);
   backdrop_view_.fog.color = in_target_terms(target, settings_.fog.color);
   if (settings_.ground || !settings_.scene.empty()) {
     backdrop_.emplace(Canvas::get_proc_address, settings_.scene);

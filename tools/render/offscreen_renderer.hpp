@@ -21,7 +21,8 @@ struct PhotoSettings {
   Fog fog;
   glm::vec3 ambient{0};
   glm::vec3 sun{0};
-  std::optional<double> ground;  // its y
+  std::optional<glm::dvec3> sun_from;  // of any length but 0
+  std::optional<double> ground;        // its y
   glm::vec3 ground_color{0};
   glm::vec3 scene_color{0};
   std::vector<glm::vec3> scene;  // three corners for each triangle to draw

@@ -30,10 +30,13 @@ Viewpoint parse_viewpoint(const PictureOptions& options, glm::vec2 size) {
 }
 
 PhotoSettings parse_photo_settings(const PictureOptions& options, const Format& format) {
+  const std::optional<glm::dvec3> sun_from = parse_point("--sun-from", options.sun_from);
+  if (sun_from && !(glm::length(*sun_from) > 0)) throw BadUsage("--sun-from must not be 0,0,0");
   PhotoSettings settings = {
       .size = format.size * options.supersample,
       .ambient = parse_color("--ambient", options.ambient),
       .sun = parse_color("--sun", options.sun),
+      .sun_from = sun_from,
       .ground = options.ground ? std::optional(options.ground_level) : std::nullopt,
       .ground_color = parse_color("--ground-color", options.ground_color),
       .scene_color = parse_color("--scene-color", options.scene_color)};

@@ -39,6 +39,7 @@ struct PictureOptions {
   std::string scene_color = "0.5";
   std::string ambient = "0.45";
   std::string sun = "0.7";
+  std::string sun_from;
   int supersample = 1;
 
   ProgressMode progress = ProgressMode::Auto;
