@@ -33,6 +33,20 @@ add_library(mote_importers STATIC
   designer/settings.cpp
   designer/xml_document.cpp
   effekseer/appearance/appearance.cpp
+  effekseer/appearance/assets.cpp
+  effekseer/appearance/bodies.cpp
+  effekseer/appearance/chains.cpp
+  effekseer/appearance/gradient.cpp
+  effekseer/appearance/graph.cpp
+  effekseer/appearance/graph_nodes.cpp
+  effekseer/appearance/graph_writer.cpp
+  effekseer/appearance/material.cpp
+  effekseer/appearance/model.cpp
+  effekseer/appearance/old_looks.cpp
+  effekseer/appearance/procedural.cpp
+  effekseer/appearance/regions.cpp
+  effekseer/appearance/shading.cpp
+  effekseer/appearance/surface.cpp
   effekseer/file/containers.cpp
   effekseer/file/field.cpp
   effekseer/file/item.cpp

@@ -71,10 +71,14 @@ void paste(const Image& frame, glm::ivec2 tile_size, glm::ivec2 tile, Image& she
 
 }  // namespace
 
+std::optional<FileFinder::Found> Textures::find_from(const Path& file, std::string_view written) {
+  return finder_.find(written, file, kImageExtensions);
+}
+
 std::optional<std::filesystem::path> Textures::find(Draft& draft, std::string_view written,
                                                     Location where) {
   const SourceFile& from = *(where.file != nullptr ? where : draft.location).file;
-  const std::optional<FileFinder::Found> found = finder_.find(written, from.path, kImageExtensions);
+  const std::optional<FileFinder::Found> found = find_from(from.path, written);
   if (!found) return std::nullopt;
   if (found->elsewhere) {
     const auto shown = found->path.lexically_relative(absolute_path(from.path).parent_path());

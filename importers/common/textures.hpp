@@ -34,6 +34,10 @@ class Textures {
   // The image that `written` names from the file of `where`. Notes one that is not where it says.
   std::optional<std::filesystem::path> find(Draft& draft, std::string_view written, Location where);
 
+  // The same from another file, with no note.
+  std::optional<FileFinder::Found> find_from(const std::filesystem::path& file,
+                                             std::string_view written);
+
   // Both add the image to the draft, and throw ImageError.
   Texture copy(Draft& draft, const std::filesystem::path& path, TexelAlpha alpha = {});
   Texture add(Draft& draft, std::string_view stem, std::string bytes, TexelAlpha alpha = {});

@@ -7,7 +7,7 @@ set -euo pipefail
 
 seconds=$1
 names=("${@:2}")
-((${#names[@]})) || names=(compiler bytecode snapshot torque ogre designer gltf report)
+((${#names[@]})) || names=(compiler bytecode snapshot torque ogre designer efkmodel efkmat gltf report)
 
 # The string literals of some sources, as a dictionary.
 words_in() { grep -rhoE '"[A-Za-z_<:.#][A-Za-z0-9_:.<>/ ]{1,28}"' "$@" | sort -u; }
@@ -29,6 +29,13 @@ fuzz() {
     snapshot)
       program=snapshot longest=16384
       cp "$frozen"/{plain,rooms}.snapshot tests/compatibility/version_2/{huddle,signals}.snapshot "$work/corpus"
+      ;;
+    efkmodel | efkmat)
+      program=$name longest=8192
+      cp tests/fuzz/seeds/"$name".* "$work/corpus"
+      words_in importers/effekseer/appearance/graph* >>"$work/words"
+      [[ -z ${MOTE_CORPUS:-} ]] ||
+        find "$MOTE_CORPUS" -name "*.$name" -exec cp --backup=numbered --no-preserve=mode {} "$work/corpus" \;
       ;;
     gltf)
       program=gltf

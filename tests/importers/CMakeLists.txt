@@ -8,6 +8,8 @@ target_compile_definitions(mote_import_support PUBLIC
 find_package(ZLIB REQUIRED)
 target_link_libraries(mote_import_support PRIVATE ZLIB::ZLIB)
 add_dependencies(mote_import_tests mote)
+target_sources(mote_import_tests PRIVATE effekseer_assets_test.cpp)
+target_link_libraries(mote_import_tests PRIVATE nlohmann_json::nlohmann_json)
 set(programs mote_import_tests)
 
 # The comparison with the real engine is optional.

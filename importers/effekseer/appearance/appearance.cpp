@@ -1,15 +1,223 @@
 #include "importers/effekseer/appearance/appearance.hpp"
 
-namespace mote::importer::effekseer {
+#include <fmt/format.h>
 
-void migrate_appearance(Field& node, const Vintage& /*vintage*/) {
-  node.move("DrawingValues/Stripe", "DrawingValues/Ribbon");
+#include <algorithm>
+
+#include "compiler/src/input/utf8_path.hpp"
+#include "importers/effekseer/appearance/shading.hpp"
+#include "importers/effekseer/values/quantities.hpp"
+#include "vm/src/base/limits.hpp"
+
+namespace mote::importer::effekseer {
+namespace {
+
+enum class Blending : std::uint8_t { Opaque, Alpha, Add, Subtract, Multiply };
+
+Blending blending_of(Item node) {
+  return static_cast<Blending>(node["RendererCommonValues/AlphaBlend"].choice({1, 0, 2, 3, 4}));
+}
+
+Shading shading_of(Item node) {
+  return static_cast<Shading>(node["RendererCommonValues/Material"].choice({0, 6, 7, 128}));
+}
+
+bool writes_depth(Item node) { return node["RendererCommonValues/ZWrite"].flag(); }
+
+// Such nodes give the same picture in any order among themselves.
+bool only_adds(Item node) {
+  return blending_of(node) == Blending::Add && !writes_depth(node) &&
+         shading_of(node) != Shading::Distorting;
+}
+
+Expr fading(Scope& scope, Item common) {
+  const auto seconds = [](Item fade) { return fade["Frame"].number(1) * kFrameSeconds; };
+  Expr share = 1;
+  const Item in = common["FadeIn"];
+  if (common["FadeInType"].choice({0, 1}) == 1 && seconds(in) > 0)
+    share = ease(scope, in, min(scope.age / seconds(in), 1));
+  const Item out = common["FadeOut"];
+  const int kind = common["FadeOutType"].choice({0, 1, 2});
+  if (kind == 0 || seconds(out) <= 0) return share;
+  const Expr start = kind == 1 ? scope.lifespan - seconds(out) : scope.lifespan;
+  return share * (1 - ease(scope, out, clamp((scope.age - start) / seconds(out), 0, 1)));
+}
+
+void add_color(Scope& scope, const Expr& color, const Expr& fade) {
+  if (!color.is(1))
+    scope.emitter.add(color.is_literal() ? "InitColor" : "ColorAge", {{"color", color.text()}});
+  if (!fade.is(1)) scope.emitter.add("AlphaAge", {{"alpha", fade.text()}});
+}
+
+void shape_surface(Surface& surface) {
+  switch (surface.node["DrawingValues/Type"].choice({2, 0, 3, 4, 5, 6})) {
+    case 2: return shape_sprite(surface);
+    case 3: return shape_ribbon(surface);
+    case 4: return shape_ring(surface);
+    case 5: return shape_model(surface);
+    case 6: return shape_track(surface);
+    default: return;
+  }
+}
+
+void add_depth_steps(Surface& surface) {
+  const Item depth = surface.node["DepthValues"];
+  const double unit = surface.assets.unit();
+  if (!depth["DepthClipping/Infinite"].flag(true)) {
+    const Expr is_near =
+        Expr::test(pixel_name("eyeDistance", 1), "<", depth["DepthClipping"].number(1024) * unit);
+    surface.set_alpha(Expr::choose(is_near, pixel_name("color.a", 1), 0));
+  }
+  if (depth["SuppressionOfScalingByDepth"].number(1) < 1)
+    depth["SuppressionOfScalingByDepth"].note("it shrinks with distance as everything else does");
+  const double offset = depth["DepthOffset"].number();
+  if (offset == 0) return;
+  const Expr distance =
+      depth["IsDepthOffsetChangedDependingOnParticleScale"].flag()
+          ? offset / 3 * pixel_name("(length(axisX) + length(axisY) + length(axisZ))", 1)
+          : offset * unit;
+  // Along each vertex's own line of sight, it stays the same size on the screen.
+  const bool keeps_size = depth["IsScaleChangedDependingOnDepthOffset"].flag();
+  const Expr from = pixel_name(keeps_size ? "surfacePosition" : "effectPosition", 3);
+  surface.op.add("Vertex",
+                 {{"offset", (distance * normalize(pixel_name("eyePosition", 3) - from)).text()},
+                  {"limit", abs(distance).text()}});
+}
+
+// An 8-bit target holds a colour to white before its opacity is applied.
+void hold_brightness(Surface& surface) {
+  surface.scope.declare({"Param",
+                         {{"name", "brightest"}, {"value", "1"}},
+                         {},
+                         "The most that a pixel gives before it is blended. Raise it for HDR."});
+  surface.set_color(
+      min(pixel_name("color.rgb", 3), Expr::named("brightest", 1, Varies::PerInstance)));
+}
+
+void set_order(Surface& surface) {
+  const int sorting = surface.node["DepthValues/ZSort"].choice({0, 1, 2});
+  const Item shapes = surface.node["DrawingValues"];
+  const Item stated = shapes[surface.op.name == "Ring" ? "Ring" : "Sprite"]["RenderingOrder"];
+  const bool may_reverse = !surface.is_strip() && shapes["Type"].integer(2) != 5;
+  const bool newest_first = may_reverse && stated.choice({0, 1}) == 1;
+  surface.op.set({{"order", sorting != 0   ? "depth"
+                            : newest_first ? "newestFirst"
+                                           : "oldestFirst"},
+                  {"reverse", sorting == 2 ? "true" : ""}});
+}
+
+// With no `blending`, it distorts. Only a node's main op writes depth.
+void set_blend(Surface& surface, std::optional<Blending> blending, bool is_main) {
+  const Item common = surface.common();
+  const bool tests = common["ZTest"].flag(true);
+  const bool writes = is_main && writes_depth(surface.node);
+  if (writes && !tests) common["ZWrite"].note("it does not test depth, so it writes none either");
+  const bool is_solid = blending == Blending::Opaque && writes && tests;
+  if (surface.may_glare && blending && blending != Blending::Opaque) hold_brightness(surface);
+  // These two show all of any pixel that is not clear.
+  if (blending == Blending::Opaque) surface.set_alpha(pixel_name("sign(color.a)", 1));
+  if (blending == Blending::Multiply) {
+    surface.set_color(pixel_name("color.a > 0 ? color.rgb : vec3(1)", 3));
+    surface.op.set({{"srcBlend", "DST_COLOR"}, {"dstBlend", "ZERO"}});
+  }
+  const char* const name = !blending                        ? "distort"
+                           : is_solid                       ? "opaque"
+                           : blending == Blending::Add      ? "additive"
+                           : blending == Blending::Subtract ? "negative"
+                                                            : "";
+  surface.op.set({{"blend", name},
+                  {"depthTest", tests ? "" : "false"},
+                  {"depthWrite", writes && tests && !is_solid ? "true" : ""}});
+  const bool covers = !blending || blending == Blending::Alpha || blending == Blending::Opaque;
+  if (!is_solid && (covers || writes)) set_order(surface);
+}
+
+void write_ops(Surface& surface, const Element& last_step, int layer) {
+  add_depth_steps(surface);
+  if (!last_step.name.empty()) surface.op.children.push_back(last_step);
+  surface.op.set({{"layer", unless("0", std::to_string(layer))}});
+  for (const Attributes& own : surface.copies) {
+    Element& op = surface.scope.emitter.add(surface.op.name, own);
+    op.set(surface.op.attributes);
+    op.append(surface.op.children);
+  }
+}
+
+void draw_material(const Surface& shape, const NamedGraph& material, const MaterialPass& pass,
+                   int layer) {
+  using Role = MaterialPass::Role;
+  Surface surface = shape;
+  const Element use = use_material(surface, material, pass);
+  surface.op.children.push_back(use);
+  surface.op.set({{"lit", pass.role == Role::Lit ? "true" : ""}});
+  surface.may_glare = true;
+  if (pass.role == Role::Refraction) {
+    set_blend(surface, {}, false);
+  } else if (pass.role == Role::Glow) {
+    const Blending main = blending_of(surface.node);
+    if (main == Blending::Opaque) surface.set_alpha(pixel_name("sign(color.a)", 1));
+    set_blend(surface, main == Blending::Subtract ? main : Blending::Add, false);
+    // It lies on the lit surface, so it keeps its place after that.
+    if (!writes_depth(surface.node)) set_order(surface);
+  } else {
+    set_blend(surface, blending_of(surface.node), true);
+  }
+  write_ops(surface, {}, layer);
+}
+
+}  // namespace
+
+// Effekseer draws each node whole, so each gets a layer, unless its order cannot show.
+Appearances::Appearances(Session& session, Draft& draft, Item project, std::span<const Item> drawn)
+    : assets(session, draft, project) {
+  std::vector<Item> in_order(drawn.begin(), drawn.end());
+  std::ranges::stable_sort(
+      in_order, {}, [](const Item& node) { return node["DepthValues/DrawingPriority"].integer(); });
+  int layer = 0;
+  for (std::size_t i = 0; i < in_order.size(); ++i) {
+    if (i > 0 && !(only_adds(in_order[i - 1]) && only_adds(in_order[i]))) ++layer;
+    layers_[in_order[i].location().offset] = std::min<int>(layer, vm::kMaxLayer);
+  }
+}
+
+const std::vector<MaterialPass>& Appearances::passes_of(const NamedGraph& material) {
+  const auto [known, is_new] = passes_.try_emplace(&material);
+  if (!is_new) return known->second;
+  std::string name;
+  for (const char c : to_utf8(material.path.stem()).substr(0, 40)) {
+    if (is_letter(c) || (!name.empty() && (is_digit(c) || c == '_'))) name += c;
+  }
+  if (name.empty() || name.ends_with("_glow") || name.ends_with("_refraction") ||
+      !template_names_.insert(name).second)
+    name = fmt::format("{}_{}", name.empty() ? "material" : name, passes_.size());
+  template_names_.insert(name);
+  return known->second = write_material(material.graph, name, assets.unit());
 }
 
 void Appearances::add(Scope& scope, Item node, const Pose& pose) {
+  Surface surface = {scope, assets, node, pose};
+  const Shading shading = shading_of(node);
+  const NamedGraph* const material = pose.is_drawn && shading == Shading::FromFile
+                                         ? assets.material(surface.common()["MaterialFile/Path"])
+                                         : nullptr;
+  surface.most_copies =
+      vm::kMaxDrawingOps / (material != nullptr ? passes_of(*material).size() : 1);
+  shape_surface(surface);
+  if (node["DrawingValues/Type"].integer(2) != 0)
+    add_color(scope, surface.color, fading(scope, surface.common()));
   if (!pose.is_drawn) return;
-  node.note("it is drawn as a plain billboard");
-  scope.emitter.add("Billboard");
+  if (surface.op.name.empty()) return scope.emitter.set({{"visible", "false"}});
+
+  const int layer = layers_[node.location().offset];
+  if (material != nullptr) {
+    for (const MaterialPass& pass : passes_of(*material))
+      draw_material(surface, *material, pass, layer);
+    return;
+  }
+  const Element last_step = shade_surface(surface, shading);
+  set_blend(surface,
+            shading != Shading::Distorting ? std::optional(blending_of(node)) : std::nullopt, true);
+  write_ops(surface, last_step, layer);
 }
 
 }  // namespace mote::importer::effekseer

@@ -1,7 +1,7 @@
 // How a node looks: its colour, textures, material and drawing ops.
 #pragma once
 
-#include "importers/common/session.hpp"
+#include "importers/effekseer/appearance/material.hpp"
 #include "importers/effekseer/file/migrations.hpp"
 #include "importers/effekseer/values/scope.hpp"
 
@@ -21,13 +21,21 @@ void migrate_appearance(Field& node, const Vintage& vintage);
 class Appearances {
  public:
   // `drawn` has every node that will be drawn, depth-first in the file's order.
-  Appearances(Session& /*session*/, Draft& /*draft*/, Item /*project*/,
-              std::span<const Item> /*drawn*/) {}
+  Appearances(Session& session, Draft& draft, Item project, std::span<const Item> drawn);
 
   // Adds to `scope.emitter`. The ops draw the node as it is at a scale of 1, in Effekseer's units,
   // in the particle's own axes. For a billboard that points along its motion, their Y does so.
   // `size` is 1, but that it may hold the scale of a sprite that faces the camera.
   void add(Scope& scope, Item node, const Pose& pose);
+
+  Assets assets;
+
+ private:
+  const std::vector<MaterialPass>& passes_of(const NamedGraph& material);
+
+  std::map<std::uint32_t, int> layers_;  // by the place of the node in its file
+  std::map<const NamedGraph*, std::vector<MaterialPass>> passes_;
+  std::set<std::string> template_names_;
 };
 
 }  // namespace mote::importer::effekseer

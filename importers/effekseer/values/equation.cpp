@@ -101,7 +101,8 @@ class EquationReader {
     if (const auto number = leading_number(name); number && number->whole) return number->value;
     if (accept("(")) return read_call(name, depth + 1);
     if (const auto known = variables_.find(name); known != variables_.end()) return known->second;
-    if (name.size() == 4 && name >= "@In0" && name <= "@In3") return input(name[3] - '0');
+    if (name.size() == 4 && name >= "@In0" && name <= "@In3")
+      return dynamic_input(scope_, name[3] - '0');
     throw BadEquation(name.empty() ? "it ends too soon" : in_quotes(name) + " is not known");
   }
 
@@ -121,21 +122,21 @@ class EquationReader {
     throw BadEquation(fmt::format("{} is no function of {} arguments", in_quotes(name), count));
   }
 
-  Expr input(int number) {
-    const std::vector<Item> inputs = scope_.project["Dynamic/Inputs"].children();
-    const auto index = static_cast<std::size_t>(number);
-    const std::string name = fmt::format("input{}", number);
-    const double value = index < inputs.size() ? inputs[index]["Input"].number() : 0;
-    scope_.declare({"Param", {{"name", name}, {"value", value_text(value)}}});
-    return Expr::named(name, 1, Varies::PerInstance);
-  }
-
   Scope& scope_;
   std::string_view rest_;
   std::map<std::string, Expr> variables_;
 };
 
 }  // namespace
+
+Expr dynamic_input(Scope& scope, int number) {
+  const std::vector<Item> inputs = scope.project["Dynamic/Inputs"].children();
+  const auto index = static_cast<std::size_t>(number);
+  const std::string name = fmt::format("input{}", number);
+  const double value = index < inputs.size() ? inputs[index]["Input"].number() : 0;
+  scope.declare({"Param", {{"name", name}, {"value", value_text(value)}}});
+  return Expr::named(name, 1, Varies::PerInstance);
+}
 
 Expr apply_equation(Scope& scope, Item reference, const Expr& value) {
   const int number = reference.integer(-1);
