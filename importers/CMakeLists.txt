@@ -51,7 +51,19 @@ add_library(mote_importers STATIC
   effekseer/file/field.cpp
   effekseer/file/item.cpp
   effekseer/file/migrations.cpp
+  effekseer/file/nurbs.cpp
+  effekseer/nodes/birthplace.cpp
+  effekseer/nodes/births.cpp
+  effekseer/nodes/drift.cpp
   effekseer/nodes/effect.cpp
+  effekseer/nodes/forces.cpp
+  effekseer/nodes/gpu_particles.cpp
+  effekseer/nodes/grids.cpp
+  effekseer/nodes/motion.cpp
+  effekseer/nodes/node.cpp
+  effekseer/nodes/orientation.cpp
+  effekseer/nodes/removal.cpp
+  effekseer/nodes/signals.cpp
   effekseer/reader.cpp
   effekseer/values/easing.cpp
   effekseer/values/equation.cpp

@@ -21,6 +21,9 @@ inline constexpr std::size_t kMaxNotes = 100;              // for one effect
 inline constexpr std::size_t kMaxProjectFields = 500'000;
 inline constexpr std::size_t kMaxProjectBytes = std::size_t{16} << 20;  // unpacked
 inline constexpr std::size_t kMaxProjectDepth = 128;
+inline constexpr std::size_t kMaxNodes = 1024;
+inline constexpr int kMaxNurbsPoints = 4096;  // and knots
+inline constexpr int kMaxNurbsDegree = 16;
 inline constexpr std::size_t kMaxEquationBytes = 4096;  // also of each value that it works out
 inline constexpr int kMaxCurveSamples = 2048;           // of a channel; a longer one's are sparser
 

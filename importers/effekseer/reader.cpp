@@ -17,7 +17,7 @@ void import_file(Session& session, const SourceFile& file, const Input& input) {
   }
   migrate(project, migrate_appearance);
   session.add_effect(to_utf8(input.path.stem()), project.location, "Effekseer",
-                     [&](Draft& draft) { add_emitters(session, draft, Item(project, draft)); });
+                     [&](Draft& draft) { add_emitters(session, draft, project); });
 }
 
 }  // namespace mote::importer::effekseer

@@ -1,11 +1,29 @@
 // Fuzzes the importers. The seeds and the dictionary decide which, as the content does.
+#include <zlib.h>
+
 #include "importers/common/import.hpp"
 #include "tests/fuzz/exercise.hpp"
+
+namespace {
+
+// No changed byte of an .efkefc gets past its checksum, so a chunk may be given as it unpacks.
+std::string as_file(const std::string& bytes) {
+  if (!bytes.starts_with("EDIT")) return bytes;
+  uLongf size = compressBound(bytes.size());
+  std::string packed(size, '\0');
+  compress2(reinterpret_cast<Bytef*>(packed.data()), &size,
+            reinterpret_cast<const Bytef*>(bytes.data()) + 4, bytes.size() - 4, Z_NO_COMPRESSION);
+  std::string file("EFKE\0\0\0\0EDIT", 12);
+  for (int shift = 0; shift < 32; shift += 8) file += static_cast<char>(size >> shift);
+  return file + packed.substr(0, size);
+}
+
+}  // namespace
 
 int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using mote::test::require;
   const std::filesystem::path seeds = MOTE_SOURCE_DIR "/tests/fuzz/seeds";
-  const mote::importer::Input input = {seeds / "fuzzed", {data, data + size}};
+  const mote::importer::Input input = {seeds / "fuzzed", as_file({data, data + size})};
   const std::filesystem::path folder = seeds / "never made";
   // Compiling takes far longer than importing, and has its own fuzzer. The content picks the few
   // inputs that get it, so that a finding can be replayed.

@@ -7,7 +7,7 @@ set -euo pipefail
 
 seconds=$1
 names=("${@:2}")
-((${#names[@]})) || names=(compiler bytecode snapshot torque ogre designer efkmodel efkmat gltf report)
+((${#names[@]})) || names=(compiler bytecode snapshot torque ogre designer effekseer efkmodel efkmat gltf report)
 
 # The string literals of some sources, as a dictionary.
 words_in() { grep -rhoE '"[A-Za-z_<:.#][A-Za-z0-9_:.<>/ ]{1,28}"' "$@" | sort -u; }
@@ -42,10 +42,11 @@ fuzz() {
       cp tests/fuzz/seeds/mesh.gl* "$work/corpus"
       words_in compiler/src/input/gltf* >>"$work/words"
       ;;
-    torque | ogre | designer)
+    torque | ogre | designer | effekseer)
       cp tests/fuzz/seeds/"$name".* "$work/corpus"
       words_in "importers/$name" >>"$work/words"
-      local -A endings=([torque]='cs\|tscript' [ogre]=particle [designer]='pex\|plist')
+      local -A endings=([torque]='cs\|tscript' [ogre]=particle [designer]='pex\|plist' [effekseer]='efkproj\|efkefc')
+      [[ $name != effekseer ]] || longest=16384
       [[ -z ${MOTE_CORPUS:-} ]] ||
         find "$MOTE_CORPUS" -regex ".*\.\(${endings[$name]}\)" -exec cp --backup=numbered --no-preserve=mode {} "$work/corpus" \;
       ;;

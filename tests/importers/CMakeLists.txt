@@ -1,7 +1,10 @@
-add_library(mote_import_support STATIC ../support/main.cpp ../support/playback.cpp importing.cpp)
+add_library(mote_import_support STATIC ../support/main.cpp ../support/playback.cpp importing.cpp
+  effekseer/project.cpp)
 add_executable(mote_import_tests
-  command_test.cpp corpus_test.cpp designer_test.cpp files_test.cpp hostile_test.cpp images_test.cpp
-  designer_creator_test.cpp ogre_script_test.cpp ogre_test.cpp torque_script_test.cpp torque_test.cpp)
+  command_test.cpp corpus_test.cpp designer_test.cpp
+  effekseer/births_test.cpp effekseer/file_test.cpp effekseer/motion_test.cpp
+  files_test.cpp hostile_test.cpp images_test.cpp
+  designer_creator_test.cpp ogre_script_test.cpp ogre_test.cpp reference_test.cpp torque_script_test.cpp torque_test.cpp)
 target_link_libraries(mote_import_support PUBLIC mote_importers mote_tools GTest::gtest)
 target_compile_definitions(mote_import_support PUBLIC
   MOTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" MOTE_PROGRAM="$<TARGET_FILE:mote>")

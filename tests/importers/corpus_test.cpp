@@ -35,7 +35,7 @@ TEST_F(Corpus, EveryEffectImportsCompilesAndRuns) {
     ASSERT_TRUE(compilation.ok()) << path;
     for (const Diagnostic& each : compilation.diagnostics) ADD_FAILURE() << format_diagnostic(each);
     Playback playback(compilation.bytecode);
-    playback.run(10);
+    playback.wait(10);
     for (std::uint32_t i = 0; i < playback.world.effect_info(playback.effect)->emitters; ++i) {
       const ParticleCounts counts = playback.counts(i);
       EXPECT_GT(counts.born, 0) << path;

@@ -95,6 +95,11 @@ const NamedGraph* Assets::material(Item path) {
                    });
 }
 
+const Polyline* Assets::curve(Item path) {
+  return from_file(curves_, path, "curve", ".efkcurve",
+                   [](const auto& /*file*/, std::string_view bytes) { return read_nurbs(bytes); });
+}
+
 Texture Assets::texture(Item path) {
   if (path.text().empty()) return solid_white();
   Texture found = session_.textures.take(draft_, path.text(), path.location());

@@ -7,6 +7,7 @@
 #include "importers/effekseer/appearance/graph.hpp"
 #include "importers/effekseer/appearance/model.hpp"
 #include "importers/effekseer/file/item.hpp"
+#include "importers/effekseer/file/nurbs.hpp"
 
 namespace mote::importer::effekseer {
 
@@ -33,6 +34,7 @@ class Assets {
                          std::span<const Model::Triangle> triangles);
 
   const NamedGraph* material(Item path);
+  const Polyline* curve(Item path);
 
   // With no path, it is solid white, as in Effekseer.
   Texture texture(Item path);
@@ -54,6 +56,7 @@ class Assets {
   std::map<std::filesystem::path, NamedModel> models_;
   std::map<int, NamedModel> generated_;
   std::map<std::filesystem::path, NamedGraph> materials_;
+  std::map<std::filesystem::path, Polyline> curves_;
 };
 
 }  // namespace mote::importer::effekseer

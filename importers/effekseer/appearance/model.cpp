@@ -28,7 +28,8 @@ bool is_finite_vector(const Vector& vector) {
 
 Model::Vertex read_vertex(ByteReader& reader, int version) {
   Model::Vertex vertex = {reader.read<glm::vec3>(), reader.read<glm::vec3>()};
-  reader.take(2 * sizeof(glm::vec3));  // binormal and tangent
+  vertex.binormal = reader.read<glm::vec3>();
+  reader.take(sizeof(glm::vec3));  // the tangent
   vertex.uv = reader.read<glm::vec2>();
   if (version >= 6) reader.take(sizeof(glm::vec2));
   if (version >= 1) vertex.color = glm::vec4(reader.read<glm::u8vec4>()) / 255.0F;
@@ -36,6 +37,7 @@ Model::Vertex read_vertex(ByteReader& reader, int version) {
     throw DamagedFile("has a vertex that is not finite");
   // Converters leave these where a triangle has no area.
   if (!is_finite_vector(vertex.normal)) vertex.normal = glm::vec3(0);
+  if (!is_finite_vector(vertex.binormal)) vertex.binormal = glm::vec3(0);
   return vertex;
 }
 
@@ -86,7 +88,7 @@ std::string obj_text(const Model& model, std::span<const Model::Triangle> triang
     for (const std::uint32_t index : triangle) {
       if (numbers[index] == 0) {
         numbers[index] = ++written;
-        const auto& [at, normal, uv, color] = model.vertices[index];
+        const auto& [at, normal, uv, color, binormal] = model.vertices[index];
         fmt::format_to(out, "v {} {} {}", at.x, at.y, at.z);
         if (has_colors)
           fmt::format_to(out, " {:.4g} {:.4g} {:.4g} {:.4g}", color.r, color.g, color.b, color.a);

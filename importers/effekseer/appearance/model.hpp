@@ -20,8 +20,9 @@ struct Model {
   struct Vertex {
     glm::vec3 position{0};
     glm::vec3 normal{0};
-    glm::vec2 uv{0};     // from the image's top left
-    glm::vec4 color{1};  // from 0 to 1
+    glm::vec2 uv{0};        // from the image's top left
+    glm::vec4 color{1};     // from 0 to 1
+    glm::vec3 binormal{0};  // 0 if it has none
   };
   using Triangle = std::array<std::uint32_t, 3>;  // anticlockwise from outside
 

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "importers/common/session.hpp"
-#include "importers/effekseer/file/item.hpp"
+#include "importers/effekseer/file/field.hpp"
 
 namespace mote::importer::effekseer {
 
-void add_emitters(Session& session, Draft& draft, Item project);
+// `project` has been migrated.
+void add_emitters(Session& session, Draft& draft, Field& project);
 
 }  // namespace mote::importer::effekseer

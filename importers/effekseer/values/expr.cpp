@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/glm.hpp>
-#include <numbers>
 
 #include "importers/common/text.hpp"
 
@@ -259,8 +258,25 @@ Expr cos(const Expr& x) {
 }
 
 Expr radians(const Expr& degrees) {
-  return by_component("radians", {degrees},
-                      [](double a, double) { return a * std::numbers::pi / 180; });
+  return by_component("radians", {degrees}, [](double a, double) { return glm::radians(a); });
+}
+
+Expr degrees(const Expr& angle) {
+  return by_component("degrees", {angle}, [](double a, double) { return glm::degrees(a); });
+}
+
+Expr atan(const Expr& y, const Expr& x) {
+  return by_component("atan", {y, x}, [](double a, double b) { return std::atan2(a, b); });
+}
+
+Expr dot(const Expr& a, const Expr& b) {
+  if (!a.is_constant() && !b.is_constant()) return Expr::call("dot", {a, b}, 1);
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+Expr cross(const Expr& a, const Expr& b) {
+  if (!a.is_constant() || !b.is_constant()) return Expr::call("cross", {a, b});
+  return glm::cross(glm::dvec3(a.low()), glm::dvec3(b.low()));
 }
 
 Expr length(const Expr& vector) {

@@ -39,6 +39,8 @@ class Expr {
   [[nodiscard]] int width() const { return width_; }
   [[nodiscard]] Varies varies() const;
   [[nodiscard]] bool is_name() const;
+  // Whether its components can be taken apart without repeating any of it.
+  [[nodiscard]] bool has_parts() const { return is_literal() || !parts_.empty(); }
   // A constant, or a uniform draw between two. Only these have `low` and `high`.
   [[nodiscard]] bool is_literal() const { return text_.empty(); }
   [[nodiscard]] bool is_constant() const { return is_literal() && low_ == high_; }
@@ -91,6 +93,11 @@ Expr floor(const Expr& x);
 Expr sin(const Expr& x);
 Expr cos(const Expr& x);
 Expr radians(const Expr& degrees);
+Expr degrees(const Expr& angle);
+Expr atan(const Expr& y, const Expr& x);
+// These two may read a component several times.
+Expr dot(const Expr& a, const Expr& b);
+Expr cross(const Expr& a, const Expr& b);
 Expr length(const Expr& vector);
 Expr normalize(const Expr& vector);
 

@@ -44,7 +44,7 @@ Expr fixed_value(Scope& scope, Item item, const Expr& fallback) {
   return apply_equation(scope, item["DynamicEquation"], value);
 }
 
-Expr random_value(Scope& scope, Item item, const Expr& fallback) {
+Expr drawn_value(Scope& scope, Item item, const Expr& fallback) {
   const auto end = [&](double Range::*which, std::string_view equation) {
     const Expr value = each_component(item, fallback, "XYZW", [&](Item part, double otherwise) {
       return Expr(part.range(otherwise).*which);
@@ -62,6 +62,11 @@ Expr random_value(Scope& scope, Item item, const Expr& fallback) {
     }
   }
   return Expr::vector(parts);
+}
+
+Expr random_value(Scope& scope, Item item, const Expr& fallback) {
+  const Expr value = drawn_value(scope, item, fallback);
+  return value.is_literal() ? value : scope.store("dynamic", value);
 }
 
 Expr pva_value(Scope& scope, Item item, std::string_view start, const Expr& fallback) {

@@ -9,7 +9,10 @@ namespace mote::importer::effekseer {
 // itself, and a vector from its X, Y, Z and W. `name` is for any declaration that is needed.
 
 Expr fixed_value(Scope& scope, Item item, const Expr& fallback);
+// The first keeps what an equation gave at the particle's birth, and the second goes on following
+// it.
 Expr random_value(Scope& scope, Item item, const Expr& fallback);
+Expr drawn_value(Scope& scope, Item item, const Expr& fallback);
 
 // `start` names the child that holds the first value, beside `Velocity` and `Acceleration`.
 Expr pva_value(Scope& scope, Item item, std::string_view start, const Expr& fallback);

@@ -69,7 +69,7 @@ Element Scope::finish() const {
   Element whole = emitter;
   // A declaration reads only those before it.
   for (auto each = declarations_.rbegin(); each != declarations_.rend(); ++each) {
-    if (each->name != "Attribute" && !read.contains(each->attributes[0].value)) continue;
+    if (!read.contains(each->attributes[0].value)) continue;
     collect_words(*each, read);
     whole.children.insert(whole.children.begin(), *each);
   }

@@ -31,7 +31,7 @@ class Scope {
   // Adds a `Param` or the like to the effect, once.
   void declare(const Element& declaration);
 
-  // The emitter with its declarations first, less the `Let`s and `Curve`s that nothing reads.
+  // The emitter with its declarations first, less those that nothing reads.
   [[nodiscard]] Element finish() const;
 
   Draft& draft;

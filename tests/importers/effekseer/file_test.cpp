@@ -1,0 +1,114 @@
+// Effekseer's two containers, its older versions, and files that are damaged or too large.
+
+#include <fmt/format.h>
+
+#include "tests/importers/effekseer/project.hpp"
+#include "tests/support/text.hpp"
+
+namespace mote::test::effekseer_file_tests {
+namespace {
+
+const ProjectField kSample = efk_project(
+    {efk_node("Name=火花 LocationValues/Type=1 LocationValues/PVA/Velocity=0,0.25..0.5,0",
+              {efk_node("Name=trail CommonValues/MaxGeneration/Value=5")})});
+
+std::string log_for(const std::string& bytes) { return Importing().give("fx", bytes).run().log; }
+std::string xml_for(const std::string& bytes) { return Importing().give("fx", bytes).run().xml(); }
+
+TEST(EffekseerFiles, BothContainersAndEveryWayOfSavingGiveOneEffect) {
+  const std::string text = efkproj(kSample);
+  const std::string clean = xml_for(text);
+  EXPECT_CONTAINS(clean, "<InitVelocity velocity=\"0 15 0 .. 0 30 0\"/>");
+  for (const std::string& saved :
+       {efkefc(edit_chunk(kSample)), "\xEF\xBB\xBF" + text, replaced(text, "\n", "\r\n"),
+        replaced(text, "0.25", "0,25"), replaced(text, "0.25", " 2.5E-01\n")})
+    EXPECT_EQ(xml_for(saved), clean);
+}
+
+TEST(EffekseerFiles, AWarningNamesItsNodeInEitherContainer) {
+  const ProjectField project =
+      efk_project({efk_node("Name=a"), efk_node("Name=b CommonValues/Life=long")});
+  const std::string warning = "warning: node 'b': Life: 'long' is not a usable number";
+  EXPECT_CONTAINS(log_for(efkproj(project)), "fx:5:16: " + warning);
+  EXPECT_CONTAINS(log_for(efkefc(edit_chunk(project))), "fx:3:1: " + warning);
+}
+
+TEST(EffekseerFiles, NamesStayTextAndAreToldApart) {
+  const std::string xml = ImportedProject({efk_node("Name=火花"), efk_node("Name=火花"),
+                                           efk_node("Name=Node"), efk_node("Name=$a~\"/><b&")})
+                              .xml();
+  for (const char* name : {"火花", "火花_2", "sprite", "a_b"})
+    EXPECT_CONTAINS(xml, fmt::format("<Emitter name=\"{}\"", name));
+}
+
+TEST(EffekseerFiles, OlderVersionsMeanWhatTheyDid) {
+  const auto same = [](const std::string& version, const std::string& old, const std::string& now) {
+    EXPECT_EQ(ImportedProject({efk_node(old)}, "ToolVersion=" + version).xml(),
+              ImportedProject({efk_node(now)}).xml())
+        << old;
+  };
+  same("0.7CTP1", "CommonValues/MaxGeneration=3 CommonValues/GenerationTime=2",
+       "CommonValues/MaxGeneration/Value=3 CommonValues/Generation/GenerationTime=2..2");
+  same("1.7.3.0", "CommonValues/RemoveWhenLifeIsExtinct=False",
+       "CommonValues/Removal/WhenLifeIsExtinct=False");
+  same("1.53c", "LocationAbsValues/Type=1 LocationAbsValues/Gravity/Gravity=0,-1,0",
+       "LocationAbsValues/LocalForceField1/Type=8 "
+       "LocationAbsValues/LocalForceField1/Gravity/Gravity=0,-1,0");
+  // From 1.6 on that field is only a leftover.
+  same("1.6β3", "LocationAbsValues/Type=1 LocationAbsValues/Gravity/Gravity=0,-1,0", "");
+  const std::string keys = " ScalingValues/SingleFCurve/Keys/";
+  const std::string curve = "ScalingValues/Type=6" + keys + "S/Key0/Value=1" + keys +
+                            "S/Key1/Frame=20" + keys + "S/Key0/RightX=10";
+  same("1.50β6", curve, curve + keys + "Timeline=0" + keys + "S/Sampling=5");
+}
+
+TEST(EffekseerFiles, DamageIsRefusedWithItsCause) {
+  const std::string chunk = edit_chunk(kSample);
+  const std::string whole = efkefc(chunk);
+  for (std::size_t length = 4; length < whole.size(); length += 7)
+    EXPECT_CONTAINS(log_for(whole.substr(0, length)), "error: the project in this file");
+  for (std::size_t length = 0; length < chunk.size(); length += 23)
+    EXPECT_CONTAINS(log_for(efkefc(chunk.substr(0, length))), "is cut short");
+  EXPECT_CONTAINS(log_for(replaced(whole, "EDIT", "BIN_")), "only what was exported for a game");
+  EXPECT_CONTAINS(log_for(efkefc(std::string("\0\0\0\0\1\0\7\0", 8))), "text that its tables lack");
+  EXPECT_CONTAINS(log_for("<EffekseerProject><Root>"), "malformed XML");
+  EXPECT_CONTAINS(log_for("<EffekseerProject/>"), "it has no Root");
+  EXPECT_CONTAINS(ImportedProject({efk_node("IsRendered=False")}).log,
+                  "no node that draws or sounds");
+}
+
+TEST(EffekseerFiles, EachLimitIsStated) {
+  const auto holding = [](const std::string& fields) {
+    return log_for("<EffekseerProject><Root/>" + fields + "</EffekseerProject>");
+  };
+  EXPECT_LACKS(holding(repeated("<a>", 128) + repeated("</a>", 128)), "deep");
+  EXPECT_CONTAINS(holding(repeated("<a>", 129) + repeated("</a>", 129)), "may lie 128 deep");
+  EXPECT_CONTAINS(holding(repeated("<a/>", 499'999)), "may hold 500000 fields");
+  EXPECT_CONTAINS(log_for(efkefc(std::string((16 << 20) + 1, '\0'))),
+                  "unpacks to more than 16 MiB");
+  const ProjectField long_text = {"a", std::string(60'000, 'x')};
+  EXPECT_CONTAINS(
+      log_for(efkefc(edit_chunk({"EffekseerProject", "", {}, std::vector(300, long_text)}))),
+      "16 MiB of text");
+  EXPECT_CONTAINS(ImportedProject(std::vector(1025, efk_node("IsRendered=False"))).log,
+                  "may hold 1024 nodes");
+}
+
+TEST(EffekseerFiles, AnEquationThatCannotBeReadLeavesItsValue) {
+  for (const auto& [code, cause] : std::initializer_list<std::pair<std::string, const char*>>{
+           {"@O.x=@Nope", "'@Nope' is not known"},
+           {"@O.x=(1", "')' is missing"},
+           {"@O.x=tan(1)", "is no function"},
+           {"@O.x=" + repeated("-", 70) + "1", "over 64 deep"},
+           {repeated("a=1~", 1100), "over 4096 bytes"}}) {
+    const ImportedProject imported(
+        {efk_node(
+            "LocationValues/Fixed/Location=1,2,3 LocationValues/Fixed/Location/DynamicEquation=0")},
+        "Dynamic/Equations/DynamicEquation/Code=" + code);
+    EXPECT_CONTAINS(imported.log, cause);
+    EXPECT_WITHIN(imported.place_at(1), glm::dvec3(1, 2, 3), 1e-6);
+  }
+}
+
+}  // namespace
+}  // namespace mote::test::effekseer_file_tests
