@@ -29,7 +29,7 @@ class BirthWriter {
       : giver_(giver), node_(node), series_(node.series), gate_(detail_gate()) {}
 
   void write() {
-    const Trigger opening = series_.each ? series_.each : series_.start;
+    const Trigger opening = series_.opening();
     if (series_.stop.kind == Trigger::Kind::Game)
       add_gate(Expr::test(since_trigger(scope_, series_.stop, -1), "<", 0));
     if (series_.stop.kind == Trigger::Kind::ParentCollided)
@@ -108,7 +108,7 @@ class BirthWriter {
     const double interval = series_.interval.mean();
     double count = series_.count;
     Expr start = from_zero(series_.offset);
-    if (const double early = backlog(); early > 1) {
+    if (const double early = backlog(); series_.offset.mean() < 0) {
       write_cycles(early, 0);
       count -= early;
       start = series_.offset.mean() + early * interval;
@@ -154,11 +154,8 @@ class BirthWriter {
                        : is_burst() ? series_.count
                                     : std::max(backlog(), 1.0);
     if (node_.is_top && is_death) return write_cycles(count, 0, 1, 1, "stop");
-    if (!is_death && (node_.is_top || !giver_.own.collides)) {
-      place.note("its parent has no collision op to start it, so it is never born");
-    } else if (!series_.each && !is_burst()) {
+    if (!series_.each && !is_burst())
       place.note("only the births that are due at once come when its parent ends or collides");
-    }
     write_emit(is_death ? "death" : "collide", count);
   }
 

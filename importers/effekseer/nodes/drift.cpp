@@ -10,7 +10,6 @@ Item collisions_of(const Node& node) { return node.item["CollisionsValues"]; }
 bool hits_ground(const Node& node) {
   return collisions_of(node)["IsGroundCollisionEnabled"].flag();
 }
-bool hits_scene(const Node& node) { return collisions_of(node)["IsSceneCollisionEnabled"].flag(); }
 
 struct Ground {
   explicit Ground(Job& job)
@@ -55,6 +54,7 @@ void add_bounces(Job& job, const Expr& shift, const Expr& drift, const Expr& pla
 
 }  // namespace
 
+bool hits_scene(const Node& node) { return collisions_of(node)["IsSceneCollisionEnabled"].flag(); }
 bool collides(const Node& node) { return hits_ground(node) || hits_scene(node); }
 
 void add_collision_ops(Job& job) {

@@ -30,9 +30,16 @@ Lineage taken_by(const Node& node, const Lineage& parent) {
           .is_scaled = parent.is_scaled && is_from_parent(node.scale)};
 }
 
+bool can_be_born(const Node& node, const Lineage& parent) {
+  return node.series.opening().kind != Trigger::Kind::ParentCollided || parent.collides;
+}
+
 Space space_of(const Node& node, const Lineage& taken) {
-  if (node.is_top)
-    return node.position == Bind::AtBirth && !node.steers ? Space::World : Space::Local;
+  if (node.is_top) {
+    // The instance would carry a local particle through the game's walls.
+    const bool stays_behind = node.position == Bind::AtBirth || hits_scene(node);
+    return stays_behind && !node.steers ? Space::World : Space::Local;
+  }
   const bool needs_turn = node.gives(&Node::rotation) || node.showing == Showing::Axes ||
                           node.showing == Showing::CameraWithRoll;
   const bool needs_frame = node.position != Bind::AtBirth || node.steers || node.dies_with_parent ||
@@ -103,13 +110,17 @@ class EffectWriter {
         grids_(session) {}
 
   void write() {
-    if (nodes_.empty())
-      throw SourceError(project_.location(), "it has no node that draws or sounds");
     for (const Node& node : nodes_) write_family(node, {});
+    if (std::ranges::count(draft_.effect.children, "Emitter", &Element::name) == 0)
+      throw SourceError(project_.location(), "it has no node that draws or sounds");
+    drop_unread_params(draft_.effect);
   }
 
  private:
   void write_family(const Node& node, const Lineage& parent) {
+    if (!can_be_born(node, parent))
+      return node.item.note(
+          "it starts when its parent collides, which has no collision op, so it is left out");
     const Lineage own = node.needs_emitter() ? write_emitter(node, parent) : Lineage();
     for (const Node& child : node.children) write_family(child, own);
   }
@@ -141,7 +152,7 @@ class EffectWriter {
     };
     if (std::ranges::any_of(node.children, takes_turn)) hand_on_turn(job);
     for (const Node& child : node.children) {
-      if (!child.is_top) add_births(job, child);
+      if (!child.is_top && can_be_born(child, job.own)) add_births(job, child);
     }
     if (node.has_sound) add_sound(job);
     hide_by_distance(job);
@@ -163,6 +174,9 @@ class EffectWriter {
     const Item binding = node.item["CommonValues/LocationEffectType"];
     if (node.position == Bind::None)
       binding.note("it is placed from the instance, and not from the world's origin");
+    if (job.space == Space::World && node.position != Bind::AtBirth)
+      binding.note(
+          "it collides with the game's scene, and so stays behind when the instance moves");
     if (node.steers && !node.is_top && (parent.is_turned || parent.is_scaled))
       binding.note("it steers towards its parent, and so takes neither its rotation nor its scale");
     scope.birth_time = scope.parent_age = Expr::named("time", 1, Varies::PerInstance);

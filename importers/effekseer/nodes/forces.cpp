@@ -62,7 +62,7 @@ class FieldWriter {
         // Its place is measured along its own axes.
         center_(turn_ * field["Position"].vector()),
         place_(live_vector(is_in_world(kind_) ? "effectPosition" : "position")),
-        offset_(scope_.share("fromField", place_ / unit_ - center_)),
+        offset_(scope_.share("fromField", sensed_place() / unit_ - center_)),
         strength_(falloff()) {}
 
   void write() {
@@ -80,6 +80,12 @@ class FieldWriter {
   }
 
  private:
+  // Drag is measured where the next move would end, and slows the last one.
+  [[nodiscard]] Expr sensed_place() const {
+    return kind_ == FieldKind::Drag ? place_ + 1.5 * kFrameSeconds * live_vector("velocity")
+                                    : place_;
+  }
+
   [[nodiscard]] Expr falloff() const {
     const FalloffShape shape = falloff_of(field_);
     if (shape == FalloffShape::None) return 1;
@@ -175,11 +181,10 @@ class FieldWriter {
     forces_.ops.push_back({"ForceField", {{"force", force.text()}, {"local", "true"}}});
   }
 
-  // A share of the velocity goes in each frame.
+  // This share of the velocity goes in each frame, after a whole frame's move. As a rate, it stops
+  // a particle at the same distance.
   void add_drag(double share) {
-    constexpr double kNearlyAll = 0.999;
-    const double rate = -kFramesPerSecond * std::log(1 - std::min(share, kNearlyAll));
-    forces_.drag = forces_.drag + (strength_.is(1) ? rate : share * kFramesPerSecond) * strength_;
+    forces_.drag = forces_.drag + share * kFramesPerSecond * strength_;
   }
 
   void add_gravity(const glm::dvec3& per_frame) {

@@ -100,6 +100,7 @@ Forces read_forces(Job& job);
 bool has_frameless_forces(const Node& node);
 
 // drift.cpp: what happens in the world's axes. `add_drift` gives the velocity that it adds.
+bool hits_scene(const Node& node);
 bool collides(const Node& node);
 void add_collision_ops(Job& job);
 Expr add_drift(Job& job, const Forces& forces, bool bounces);

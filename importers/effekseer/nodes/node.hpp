@@ -30,6 +30,7 @@ struct Series {
 
   // Whether the numbers above are all there is to it.
   [[nodiscard]] bool is_plain() const { return !start && !stop && !each && !has_equation; }
+  [[nodiscard]] Trigger opening() const { return each ? each : start; }
   // The latest frame in which a birth can be due.
   [[nodiscard]] double last_frame() const;
 };

@@ -32,6 +32,10 @@ class EquationReader {
       if (accept(";")) continue;
       const std::string name(take());
       expect("=");
+      if (name == "@O") {
+        read_whole_output();
+        continue;
+      }
       const Expr value = read_sum(0);
       variables_[name] = name.starts_with('@') && value.term().size() < kMaxTextBytes
                              ? value
@@ -44,6 +48,14 @@ class EquationReader {
   }
 
  private:
+  void read_whole_output() {
+    const bool copies = accept("@P");
+    const Expr value = copies ? 0 : scope_.share("term", read_sum(0));
+    for (const char part : {'x', 'y', 'z', 'w'})
+      variables_[fmt::format("@O.{}", part)] =
+          copies ? variables_[fmt::format("@P.{}", part)] : value;
+  }
+
   std::string_view peek() {
     rest_ = after_spaces_and_comments(rest_);
     const auto is_word = [](char c) { return is_letter(c) || is_digit(c) || c == '@' || c == '.'; };

@@ -9,7 +9,7 @@ namespace {
 
 void collect_words(const Element& element, std::set<std::string>& words) {
   for (const Attribute& attribute : element.attributes) {
-    if (attribute.name == "name") continue;
+    if (attribute.name == "name" && element.name != "Set") continue;
     std::string word;
     for (const char c : attribute.value + ' ') {
       if (is_letter(c) || is_digit(c) || c == '_') {
@@ -74,6 +74,14 @@ Element Scope::finish() const {
     whole.children.insert(whole.children.begin(), *each);
   }
   return whole;
+}
+
+void drop_unread_params(Element& effect) {
+  std::set<std::string> read;
+  collect_words(effect, read);
+  std::erase_if(effect.children, [&](const Element& each) {
+    return each.name == "Param" && !read.contains(each.attributes[0].value);
+  });
 }
 
 }  // namespace mote::importer::effekseer

@@ -53,4 +53,7 @@ class Scope {
   std::map<std::string, Expr> shared_;  // by their text
 };
 
+// An equation declares its inputs, even if what it gives is then left out.
+void drop_unread_params(Element& effect);
+
 }  // namespace mote::importer::effekseer

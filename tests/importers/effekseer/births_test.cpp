@@ -38,6 +38,7 @@ TEST(EffekseerBirths, ASeriesKeepsItsFramesAtTheTopAndUnderAParent) {
            {series("3", "2", "1", "2"), {0, 1, 1, 2, 1, 2, 1, 1, 0}},
            {series("endless", "1", "0", "2"), {1, 2, 3, 3, 3, 3}},
            {series("6", "1", "-2"), {3, 4, 5, 6, 6}},
+           {series("2", "5", "-2"), {1, 1, 1, 2, 2}},
            {series("50", "1E-05", "-1", "1"), {50, 50, 0}},
            {series("50", "1E-05", "2.5"), {0, 0, 0, 50, 50}}}) {
     const auto frames = static_cast<int>(expected.size());
