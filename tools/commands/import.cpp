@@ -105,8 +105,8 @@ void run(const ImportFlags& options) {
   if (failed != 0) throw BadInput("");
   if (summary.imported.empty()) {
     throw BadInput(
-        "there is no effect in these files: no ParticleEmitterData, particle_system, .pex or "
-        ".plist");
+        "there is no effect in these files: no ParticleEmitterData, particle_system, .pex, "
+        ".plist, .efkproj or .efkefc");
   }
 }
 

@@ -121,7 +121,7 @@ class FieldWriter {
     return scope_.share("falloff", Expr::choose(*reaches, 1 / divisor, 0));
   }
 
-  // Both in units a frame.
+  // Both in metres a second.
   [[nodiscard]] Expr turbulence() const {
     const Item settings = field_["Turbulence"];
     if (power_ == 0) return glm::dvec3(0);
@@ -132,7 +132,7 @@ class FieldWriter {
     };
     const Expr at =
         turned(glm::transpose(turn_), offset_) / std::max(settings["FieldScale"].number(4), 1e-6);
-    return power_ / 10 * turned(turn_, Expr::call(grid, {at}, 3));
+    return power_ / 10 * kFramesPerSecond * unit_ * turned(turn_, Expr::call(grid, {at}, 3));
   }
 
   // A step along the tangent would widen the orbit, so it takes the chord.
@@ -142,16 +142,15 @@ class FieldWriter {
     const Expr rate = scope_.share(
         "orbit", std::abs(power_) / 12 / (has_one_speed ? max(length(tangent), 1e-6) : 1));
     const Expr bend = scope_.share("bend", min(rate * (kFramesPerSecond / 2) * step_length(), 1));
-    return (power_ < 0 ? -rate : rate) *
+    return (power_ < 0 ? -rate : rate) * (kFramesPerSecond * unit_) *
            (Expr::call("sqrt", {1 - bend * bend}) * tangent + bend * cross(turn_[1], tangent));
   }
 
   // The field's own share of the velocity goes to `target`, at once unless it has a falloff.
   void add_flow(const Expr& target) {
     if (target.is(0)) return;
-    Expr flow = kFramesPerSecond * unit_ * target;
-    if (!strength_.is(1)) flow = follow("flow", [&](const Expr&) { return flow; });
-    forces_.flow = forces_.flow + flow;
+    const auto goal = [&](const Expr& /*share*/) { return target; };
+    forces_.flow = forces_.flow + (strength_.is(1) ? target : follow("flow", goal));
   }
 
   template <class Target>

@@ -95,8 +95,8 @@ class MotionWriter {
       write_start(turned(course_.start));
     } else if (!has_velocity && flow.is(0) && !needs_pace && job_.space != Space::World) {
       const Expr place = offset_ + turned(course_.start);
-      const Expr path = job_.node.is_parent() ? scope_.share("path", place) : place;
-      if (job_.node.is_parent()) write_init(path);
+      const Expr path = is_seen_at_birth() ? scope_.share("path", place) : place;
+      if (is_seen_at_birth()) write_init(path);
       job_.set(position_, path);
     } else {
       // The path gives a move in each step, to which other things add theirs.
@@ -114,10 +114,21 @@ class MotionWriter {
     if (!move.is(0)) job_.set(position_, position_ + move);
     for (const auto& [name, value] : sets) job_.set(name, value);
     if (falls_by_op && collides(job_.node)) add_collision_ops(job_);
-    return own_velocity + pace + flow + add_drift(job_, forces_, !falls_by_op);
+    const Expr drift = add_drift(job_, forces_, !falls_by_op);
+    if (!drift.is(0) && points_along_motion(job_.node) && job_.space == Space::Parent &&
+        job_.parent.is_turned)
+      job_.node.item.note("it points as if gravity turned with its parent");
+    return own_velocity + pace + flow + drift;
   }
 
  private:
+  // Whether anything reads its place before its first step has set that.
+  [[nodiscard]] bool is_seen_at_birth() const {
+    const Node& node = job_.node;
+    return node.is_parent() || node.has_sound || collides(node) ||
+           node.item["KillRulesValues/Type"].integer() != 0;
+  }
+
   Expr through(const Turn& turn, const Expr& vector) {
     return turn(vector.has_parts() ? vector : scope_.share("unturned", vector));
   }

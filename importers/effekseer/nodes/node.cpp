@@ -155,6 +155,9 @@ class NodeReader {
     if (node.name.empty() || node.name == "Node")
       node.name = lower_case(kind_of(node.is_drawn ? type : 0));
     if (node.is_drawn) node.showing = showing_of(item["DrawingValues"], type);
+    // Its parent's rotation would cost it nine floats, and change nothing.
+    if (node.showing <= Showing::Camera && !node.gives(&Node::rotation) && stays_at_origin(node))
+      node.rotation = Bind::None;
     if (node.dies_at.kind == Trigger::Kind::ParentRemoved) node.dies_with_parent = true;
     if (const Item flag = removal["WhenAllChildrenAreRemoved"]; flag.flag())
       wait_for_children(node, flag);
@@ -185,18 +188,23 @@ class NodeReader {
     return type == 1 && pva_value(scratch_, values["PVA"], name, fallback).is(rest);
   }
 
-  bool stands_still(const Node& node) {
+  static bool is_off(const Item& group) { return group["Type"].integer() == 0; }
+
+  bool stays_at_origin(const Node& node) {
     const Item item = node.item;
     const Item shape = item["GenerationLocationValues"];
-    const auto is_off = [](const Item& field) { return field["Type"].integer() == 0; };
-    return node.series.is_plain() && node.series.count == 1 && node.series.offset.fixed() &&
-           node.position >= Bind::Always && !node.steers && !node.dies_at &&
-           item["CommonValues/LodParameter/MatchingLODs"].integer(15) == 15 && is_off(shape) &&
-           is_off(item["KillRulesValues"]) &&
+    return !node.steers && !item["Gpu"].exists() && is_off(shape) &&
            std::ranges::all_of(item["LocationAbsValues"].children(), is_off) &&
            random_value(scratch_, shape["Point/Location"], glm::dvec3(0)).is(0) &&
-           holds_at(item["LocationValues"], "Location", 0) &&
-           holds_at(item["RotationValues"], "Rotation", 0) &&
+           holds_at(item["LocationValues"], "Location", 0);
+  }
+
+  bool stands_still(const Node& node) {
+    const Item item = node.item;
+    return node.series.is_plain() && node.series.count == 1 && node.series.offset.fixed() &&
+           node.position >= Bind::Always && !node.dies_at && stays_at_origin(node) &&
+           item["CommonValues/LodParameter/MatchingLODs"].integer(15) == 15 &&
+           is_off(item["KillRulesValues"]) && holds_at(item["RotationValues"], "Rotation", 0) &&
            holds_at(item["ScalingValues"], "Scale", 1);
   }
 

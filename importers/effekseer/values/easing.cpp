@@ -46,12 +46,14 @@ Expr ease_in(Scope& scope, EaseFamily family, const Expr& x) {
 }
 
 Expr ease_of_type(Scope& scope, Item item, int type, const Expr& input) {
-  if (type == 1) return input;
+  const bool is_level = item["StartSpeed"].number() == 0 && item["EndSpeed"].number() == 0;
+  if (type == 1 || (type == 0 && is_level)) return input;
   const Expr x = scope.share("share", input);
   if (type == 0) return ease_by_speeds(item, x);
   const auto family = static_cast<EaseFamily>(type / 10);
   const auto way = static_cast<EaseWay>(type % 10);
   if (way == EaseWay::In) return ease_in(scope, family, x);
+  if (way == EaseWay::Out && family == EaseFamily::Bounce) return bounce_out(scope, x);
   if (way == EaseWay::Out) return 1 - ease_in(scope, family, 1 - x);
   const Expr half = scope.share("half", 0.5 * ease_in(scope, family, 2 * min(x, 1 - x)));
   return Expr::choose(Expr::test(x, "<", 0.5), half, 1 - half);

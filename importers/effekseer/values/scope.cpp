@@ -68,10 +68,11 @@ Element Scope::finish() const {
   collect_words(emitter, read);
   Element whole = emitter;
   // A declaration reads only those before it.
-  for (auto each = declarations_.rbegin(); each != declarations_.rend(); ++each) {
-    if (!read.contains(each->attributes[0].value)) continue;
-    collect_words(*each, read);
-    whole.children.insert(whole.children.begin(), *each);
+  for (std::size_t left = declarations_.size(); left > 0; --left) {
+    const Element& each = declarations_[left - 1];
+    if (!read.contains(each.attributes[0].value)) continue;
+    collect_words(each, read);
+    whole.children.insert(whole.children.begin(), each);
   }
   return whole;
 }

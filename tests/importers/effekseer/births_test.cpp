@@ -108,6 +108,13 @@ TEST(EffekseerRemoval, KillRulesAreInTheEffectsAxes) {
   }
 }
 
+TEST(EffekseerRemoval, APathStartsOutsideAKillRuleAtTheOrigin) {
+  const ImportedProject imported({efk_node(
+      "LocationValues/Type=2 LocationValues/Easing/Start=2,0,0 LocationValues/Easing/End=3,0,0 "
+      "KillRulesValues/Type=3 KillRulesValues/SphereIsKillInside=True")});
+  EXPECT_EQ(Playback(imported.compiled()).wait(0.5).counts().live, 1);
+}
+
 TEST(EffekseerTriggers, StartStopAndRemove) {
   const auto game = [](Playback& playback, int frame) {
     if (frame == 3 || frame == 8)
