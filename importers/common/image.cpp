@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "images/inflater.hpp"
 #include "images/orientation.hpp"
 #include "importers/common/limits.hpp"
 
@@ -38,6 +39,17 @@ Image decode_image(std::string_view bytes) {
   Image image(size->width, size->height);
   image.pixels = images::decode_pixels(bytes, *size);
   return image;
+}
+
+std::string inflated(std::string_view packed, std::size_t most_bytes) {
+  images::Inflater inflater(packed, images::Inflater::Wrapper::GzipOrZlib);
+  std::string bytes;
+  while (!inflater.done()) {
+    bytes += inflater.next();
+    if (bytes.size() > most_bytes)
+      throw ImageError(fmt::format("unpacks to more than {} MiB", most_bytes >> 20));
+  }
+  return bytes;
 }
 
 std::string encode_png(const Image& image) {

@@ -31,6 +31,9 @@ std::string_view portable_extension(std::string_view bytes);
 Image decode_image(std::string_view bytes);
 Image decode_tiff(std::string_view bytes);
 
+// Unpacks what zlib or gzip has wrapped. Throws ImageError, also past `most_bytes`.
+std::string inflated(std::string_view packed, std::size_t most_bytes);
+
 std::string encode_png(const Image& image);
 
 }  // namespace mote::importer

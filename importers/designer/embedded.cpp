@@ -1,10 +1,7 @@
 #include "importers/designer/embedded.hpp"
 
-#include <fmt/format.h>
-
 #include <optional>
 
-#include "images/inflater.hpp"
 #include "importers/common/image.hpp"
 #include "importers/common/limits.hpp"
 #include "importers/common/text.hpp"
@@ -32,23 +29,12 @@ std::optional<std::string> from_base64(std::string_view text) {
   return bytes;
 }
 
-std::string inflated(std::string_view packed) {
-  images::Inflater inflater(packed, images::Inflater::Wrapper::GzipOrZlib);
-  std::string bytes;
-  while (!inflater.done()) {
-    bytes += inflater.next();
-    if (bytes.size() > kMaxImageBytes)
-      throw ImageError(fmt::format("unpacks to more than {} MiB", kMaxImageBytes >> 20));
-  }
-  return bytes;
-}
-
 }  // namespace
 
 std::string unpack_texture(std::string_view data) {
   const std::string bytes = from_base64(data).value_or(std::string(data));
   const bool is_packed = bytes.starts_with("\x1F\x8B") || bytes.starts_with('\x78');
-  return is_packed ? inflated(bytes) : bytes;
+  return is_packed ? inflated(bytes, kMaxImageBytes) : bytes;
 }
 
 }  // namespace mote::importer::designer

@@ -6,7 +6,6 @@
 #include <map>
 #include <pugixml.hpp>
 
-#include "images/inflater.hpp"
 #include "importers/common/limits.hpp"
 #include "importers/effekseer/file/byte_reader.hpp"
 
@@ -49,17 +48,6 @@ Field field_of(pugi::xml_node element, const SourceFile& file, TreeAllowance& al
       field.children.push_back(field_of(child, file, allowance, depth + 1));
   }
   return field;
-}
-
-std::string unpacked(std::string_view packed) {
-  images::Inflater inflater(packed, images::Inflater::Wrapper::GzipOrZlib);
-  std::string bytes;
-  while (!inflater.done()) {
-    bytes += inflater.next();
-    if (bytes.size() > kMaxProjectBytes)
-      throw DamagedFile(fmt::format("unpacks to more than {} MiB", kMaxProjectBytes >> 20));
-  }
-  return bytes;
 }
 
 // Reads the unpacked EDIT chunk: two tables of text, and the elements that refer to them.
@@ -152,7 +140,7 @@ Field read_packed_project(Session& session, const Input& input) {
     file.take(8);  // the mark and the version
     const std::optional<std::string_view> chunk = file.find_chunk("EDIT");
     if (!chunk) throw DamagedFile("is missing: the file holds only what was exported for a game");
-    top = PackedTreeReader(unpacked(*chunk), start).read_list(0);
+    top = PackedTreeReader(inflated(*chunk, kMaxProjectBytes), start).read_list(0);
     if (top.empty()) throw DamagedFile("is empty");
   } catch (const DamagedFile& fault) {
     throw SourceError(start, fmt::format("the project in this file {}", fault.what()));
