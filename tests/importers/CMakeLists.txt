@@ -13,6 +13,11 @@ target_link_libraries(mote_import_support PRIVATE ZLIB::ZLIB)
 add_dependencies(mote_import_tests mote)
 target_sources(mote_import_tests PRIVATE effekseer_assets_test.cpp)
 target_link_libraries(mote_import_tests PRIVATE nlohmann_json::nlohmann_json)
+if(MOTE_CAN_RENDER)
+  target_sources(mote_import_tests PRIVATE ../support/drawn.cpp ../support/studio.cpp
+    effekseer_looks_test.cpp effekseer_materials_test.cpp effekseer_sheet_test.cpp)
+  target_compile_definitions(mote_import_tests PRIVATE GL_GLEXT_PROTOTYPES)
+endif()
 set(programs mote_import_tests)
 
 # The comparison with the real engine is optional.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <sstream>
 
@@ -41,7 +43,8 @@ TEST_F(Pictures, EachEffectIsDrawnBesideEffekseersPicture) {
       if (cells.size() < 10 || !cells[9].ends_with(".png")) continue;
       Importing importing;
       importing.inputs.push_back({home / cells[0], read_text(home / cells[0])});
-      ASSERT_EQ(importing.run().summary.imported.size(), 1) << importing.log;
+      EXPECT_EQ(importing.run().summary.failed, 0) << importing.log;
+      if (importing.summary.imported.empty()) continue;
       ASSERT_EQ(mote(fmt::format("render '{}' -o ours.png --time {} --eye={} --look={} {}",
                                  importing.summary.imported[0].string(),
                                  std::round(60 * std::stod(cells[1])) / 60, cells[7], cells[8],

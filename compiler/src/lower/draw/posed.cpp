@@ -69,13 +69,15 @@ class Poser {
   }
 
   void pose_mesh() {
-    const Axes axes = compose(builder_, axes_, mesh_turn(environment_, node_, own_rotation()));
+    // The kernel turns one that faces the camera, once it has taken the lengths of its axes.
+    const bool turns_later = operands_.at("faceCamera") == filled(1, 1);
+    const Value degrees = turns_later ? constant(0) : own_rotation();
+    const Axes axes = compose(builder_, axes_, mesh_turn(environment_, node_, degrees));
     operands_["orientation"] = drawn(axes.turn);
     operands_["scale"] = product(builder_, operands_["scale"], axes.scale);
     operands_["axis"] = operands_["direction"] = Axes().axis(1);
     operands_["up"] = filled(3, 0);
-    // The kernel turns one that faces the camera, once it has taken the lengths of its axes.
-    if (operands_.at("faceCamera") != filled(1, 1)) operands_["rotation"] = filled(1, 0);
+    if (!turns_later) operands_["rotation"] = filled(1, 0);
   }
 
   void pose_strip() {
