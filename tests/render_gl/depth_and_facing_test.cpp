@@ -88,6 +88,19 @@ TEST_P(DepthAndFacingTest, APixelKnowsWhichSideOfAMeshItIsOn) {
   }
 }
 
+// Its line points at the camera, and its axis leans at 45° to its path.
+TEST_P(DepthAndFacingTest, ASheetTurnsAboutItsAxisToFaceTheCamera) {
+  for (const char* axes : {"", "<Axes rotation='0 0 45'/>"}) {
+    const char* const origin = *axes != 0 ? "vec3(0)" : "position";
+    draw(burst(2, fmt::format("<Init name='position.x' value='20 * id - 10'/><InitSize size='1'/>{}"
+                              "<Ribbon from='{} + vec3(0, 0, 14.142)' to='{}' axis='{}' "
+                              "texture='builtin:square'/>",
+                              axes, origin, origin, *axes != 0 ? "0 1 0" : "-1 1 0")));
+    EXPECT_NEAR(covered(), 20 * 10, 10) << axes;
+    expect_pixel(-15, -8, {1, 1, 1});
+  }
+}
+
 // Its joints are at x = -24, -16 and 24, and the last is its head.
 TEST_P(DepthAndFacingTest, ARibbonTapersAndShowsItsImageByLengthOrByJoint) {
   const auto draw_ribbon = [&](const char* by_joint) {

@@ -129,7 +129,7 @@ class TrapFinder {
     }
     const bool has_width = vm::draws_strips(op.op) && op.op != Op::Ring;
     const bool is_sheet =
-        op.op == Op::Ribbon && op.input("form")[0].index == static_cast<int>(vm::RibbonForm::Sheet);
+        op.op == Op::Ribbon && op.input("form")[0].index >= static_cast<int>(vm::RibbonForm::Sheet);
     if (!is_sheet && none(has_width ? "width" : "size", 0) &&
         (op.op != Op::Ring || none("innerRadius", 0)))
       return "its size is never above 0";

@@ -96,14 +96,9 @@ void shape_ribbon(Surface& surface) {
   const bool has_edges = ribbon["Position"].choice({0, 1}) == 1;
   const double left = has_edges ? ribbon["Position_Fixed_L"].number(-0.5) : -0.5;
   const double right = has_edges ? ribbon["Position_Fixed_R"].number(0.5) : 0.5;
-  if (ribbon["ViewpointDependent"].flag()) {
-    surface.op.set({{"width", value_text(std::abs(right - left))}});
-    if (left != -right)
-      ribbon["Position"].note("a ribbon that faces the camera is centred on its particles");
-  } else {
-    surface.op.set({{"from", value_text(glm::dvec3(right, 0, 0))},
-                    {"to", value_text(glm::dvec3(left, 0, 0))}});
-  }
+  surface.op.set({{"from", value_text(glm::dvec3(right, 0, 0))},
+                  {"to", value_text(glm::dvec3(left, 0, 0))},
+                  {"axis", ribbon["ViewpointDependent"].flag() ? "0 1 0" : ""}});
   start_chain(surface, ribbon);
   if (ribbon["Color"].choice({0, 1}) == 1) {
     surface.tint = mix(Expr(fixed_color(ribbon["Color_Fixed_L"])),

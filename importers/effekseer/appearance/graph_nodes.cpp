@@ -101,6 +101,7 @@ Expr GraphWriter::masked(const Node& node, const Expr& value) {
     all_there = all_there && is_there;
   }
   if (parts.empty()) return whole[0];
+  if (all_there && std::ssize(parts) == whole.width()) return whole;
   if (!all_there) return Expr::vector(parts);
   return Expr::named(whole.text() + '.' + letters, static_cast<int>(parts.size()), whole.varies());
 }

@@ -79,7 +79,7 @@ void migrate(Field& project, const std::function<void(Field&, const Vintage&)>& 
   const double format = std::clamp(number_or_zero(text_at(project, "Version")), 0.0, 1000.0);
   const Vintage vintage = {Version::parse(text_at(project, "ToolVersion")),
                            static_cast<int>(format)};
-  if (vintage.tool < Version{150}) migrate_curves(project);
+  if (vintage.tool < Version{150, Version::Stage::Beta}) migrate_curves(project);
   migrate_children(project.make("Root"), vintage, migrate_more);
 }
 

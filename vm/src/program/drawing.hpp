@@ -49,6 +49,7 @@ enum class RibbonForm : std::uint8_t {
   Runs,     // version 1's: it breaks wherever the strand changes, and `along` places the image
   Strands,  // each strand is one strip, along whose length the image runs
   Sheet,    // the same, between two points that are measured from each particle
+  Swivel,   // a sheet whose points turn about its `normal` operand to face the camera
 };
 
 // The joints ahead of a trail's head: one, for the left half of its image, or those of a half disc.

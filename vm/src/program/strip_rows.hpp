@@ -31,7 +31,8 @@ inline constexpr OpInfo kRibbon =
     added_in(2, {"to", T::Point, kUnset, "m", "The other edge, which has the image's top"}),
     kSmooth, kRepeatEvery,
     added_in(2, {"taper", T::Vec2, "0", "", "The shares of the width that are lost from the middle to the head, and to the tail"}),
-    added_in(2, {"byJoint", T::Bool, "false", "", "Each segment counts as a metre long, for the image, `taper` and `along`", Vary::Constant})},
+    added_in(2, {"byJoint", T::Bool, "false", "", "Each segment counts as a metre long, for the image, `taper` and `along`", Vary::Constant}),
+    compile_time({"axis", T::Vec3, kUnset, "", "A sheet's line turns about this, through the particle, to face the camera"})},
    {MOTE_PAINT, F::Position, F::Along, F::Teleports, F::Form}, {}, Suits::Moving, SideEffect::Draws, "values"};
 
 inline constexpr OpInfo kTrail =

@@ -218,8 +218,8 @@ class StreamVerifier {
 
   static Fault check_ribbon(const Instruction& ribbon) {
     const std::size_t form = ribbon.operands[input_offset(op_info(Op::Ribbon), "form")].index;
-    return form <= static_cast<std::size_t>(RibbonForm::Sheet) ? nullptr
-                                                               : "a Ribbon's form is unknown";
+    return form <= static_cast<std::size_t>(RibbonForm::Swivel) ? nullptr
+                                                                : "a Ribbon's form is unknown";
   }
 
   // What the op table cannot say. The inputs are good, and `repeated` of them follow the fixed

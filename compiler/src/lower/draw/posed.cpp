@@ -84,6 +84,8 @@ class Poser {
     scale("width", upright_scale(0));
     turn("normal");
     if (!is_sheet(node_)) return;
+    turn("axis");
+    if (auto axis = operands_.extract("axis")) operands_["normal"] = std::move(axis.mapped());
     for (const std::string_view edge : {"from", "to"})
       operands_[edge] = drawn(through(builder_, axes_, operands_[edge]));
   }

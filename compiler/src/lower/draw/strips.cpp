@@ -46,6 +46,10 @@ void check_path(Lowering& effect, const Node& node) {
         node.text(given).location,
         fmt::format("{}: a sheet needs both from and to", node.context(given)));
   }
+  if (node.has("axis") && !node.has("from")) {
+    effect.diagnostics.error(node.text("axis").location,
+                             "Ribbon axis: a sheet turns about it, so give from and to as well");
+  }
   for (const std::string_view name : {"width", "normal", "taper"})
     refuse_both(effect, node, name, "from", "a sheet lies between from and to");
 }
@@ -252,6 +256,8 @@ Given strip_operands(ParticleEnvironment& environment, const Node& node, const F
     if (attribute.use == vm::Use::Operand)
       operands[attribute.name] = strip_attribute(environment, node, attribute, fields);
   }
+  if (node.has("axis"))
+    operands["normal"] = strip_attribute(environment, node, node.attribute("axis"), fields);
   return operands;
 }
 
@@ -260,7 +266,9 @@ Given strip_fields(ParticleEnvironment& environment, const Node& node) {
   if (node.is(Op::Ring)) return {};
   if (node.is(Op::Trail)) return trail_fields(environment, node);
   if (node.is(Op::Beam)) return {{"salt", {emitter.effect.salt(emitter.source.name + "/path")}}};
-  const vm::RibbonForm form = is_sheet(node) ? vm::RibbonForm::Sheet : vm::RibbonForm::Strands;
+  const vm::RibbonForm form = !is_sheet(node)    ? vm::RibbonForm::Strands
+                              : node.has("axis") ? vm::RibbonForm::Swivel
+                                                 : vm::RibbonForm::Sheet;
   return {{"along", {constant(0)}},
           {"teleports", environment.state.fields.at(ParticleField::Strand)},
           {"form", {immediate(static_cast<std::size_t>(form))}}};

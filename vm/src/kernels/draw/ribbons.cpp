@@ -44,9 +44,8 @@ class Ribbons {
         lanes_(strands_.lanes),
         form_(static_cast<RibbonForm>(operands_[RibbonAt::kForm].index)) {
     strips_.pieces = smooth_pieces(machine.read(operands_[RibbonAt::kSmooth])[0]);
-    strips_.lie = form_ == RibbonForm::Sheet
-                      ? StripLie::Sheet
-                      : lie_by_normal(machine, operands_ + RibbonAt::kNormal);
+    strips_.lie =
+        is_sheet() ? StripLie::Sheet : lie_by_normal(machine, operands_ + RibbonAt::kNormal);
   }
 
   void draw() {
@@ -63,11 +62,34 @@ class Ribbons {
   }
 
  private:
+  [[nodiscard]] bool is_sheet() const { return form_ >= RibbonForm::Sheet; }
+
+  // A sheet's, from its particle.
+  struct Edges {
+    Float3 from, to;
+  };
+  [[nodiscard]] HWY_INLINE Edges edges(std::size_t lane) const {
+    const Float3 from = froms_.at(lane);
+    const Float3 to = tos_.at(lane);
+    if (form_ != RibbonForm::Swivel) return {from, to};
+    const Float3 line = unit_or(from - to, zero3());
+    const Float3 left = unit_or(cross(normals_.at(lane), splat3(target_.view.forward)), line);
+    return {left * dot(from, line), left * dot(to, line)};
+  }
+
   // As stored. A sheet's is half way between its edges.
   [[nodiscard]] HWY_INLINE Float3 middle(std::size_t lane) const {
     const Float3 position = positions_.at(lane);
-    return form_ == RibbonForm::Sheet ? position + (froms_.at(lane) + tos_.at(lane)) * splat(0.5F)
-                                      : position;
+    if (!is_sheet()) return position;
+    const Edges own = edges(lane);
+    return position + (own.from + own.to) * splat(0.5F);
+  }
+
+  // See StripLie.
+  [[nodiscard]] HWY_INLINE Float3 guide(std::size_t lane, Float scale) const {
+    if (!is_sheet()) return normals_.at(lane);
+    const Edges own = edges(lane);
+    return (own.to - own.from) * (scale * splat(0.5F));
   }
 
   HWY_INLINE void read_lanes() {
@@ -170,8 +192,7 @@ class Ribbons {
             one(),
             paints_.at(lane),
             hn::LoadU(kFloats, &lanes_.starts[lane]),
-            form_ == RibbonForm::Sheet ? (tos_.at(lane) - froms_.at(lane)) * (scale * splat(0.5F))
-                                       : normals_.at(lane),
+            guide(lane, scale),
             one(),
             zero()};
   }
