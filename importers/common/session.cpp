@@ -93,6 +93,13 @@ void Session::finish(Draft& draft, std::string_view name, std::string_view origi
   summary_.imported.push_back(path);
 }
 
+std::vector<Diagnostic> Session::try_out(const Element& effect, Location location) {
+  constexpr std::size_t kWorkOfTriedByte = kWorkOfXmlByte / 10;  // it names no file to read
+  const std::string xml = xml_text(effect, {});
+  spend(location, xml.size() * kWorkOfTriedByte);
+  return host_.check(xml, folder.path_of("trial.xml"));
+}
+
 void Session::report(Severity severity, Location location, const std::string& message) {
   // Quoting a file that is all one line, again and again, would take quadratic time.
   constexpr std::size_t kMostQuotedBytes = 4 * kMaxInputBytes;

@@ -31,6 +31,9 @@ class Session {
   // Counts work against the file whose effect is being built. Throws SourceError past its limit.
   void spend(Location location, std::size_t work);
 
+  // What the compiler says of a part of an effect, which is not written. It counts as work.
+  std::vector<Diagnostic> try_out(const Element& effect, Location location);
+
   [[nodiscard]] const Summary& summary() const { return summary_; }
 
   const Options& options;

@@ -2,7 +2,7 @@ add_library(mote_import_support STATIC ../support/main.cpp ../support/playback.c
   effekseer/project.cpp)
 add_executable(mote_import_tests
   command_test.cpp corpus_test.cpp designer_test.cpp
-  effekseer/births_test.cpp effekseer/file_test.cpp effekseer/motion_test.cpp
+  effekseer/assets_test.cpp effekseer/births_test.cpp effekseer/file_test.cpp effekseer/motion_test.cpp
   files_test.cpp hostile_test.cpp images_test.cpp
   designer_creator_test.cpp ogre_script_test.cpp ogre_test.cpp reference_test.cpp torque_script_test.cpp torque_test.cpp)
 target_link_libraries(mote_import_support PUBLIC mote_importers mote_tools GTest::gtest)
@@ -11,11 +11,10 @@ target_compile_definitions(mote_import_support PUBLIC
 find_package(ZLIB REQUIRED)
 target_link_libraries(mote_import_support PRIVATE ZLIB::ZLIB)
 add_dependencies(mote_import_tests mote)
-target_sources(mote_import_tests PRIVATE effekseer_assets_test.cpp)
 target_link_libraries(mote_import_tests PRIVATE nlohmann_json::nlohmann_json)
 if(MOTE_CAN_RENDER)
   target_sources(mote_import_tests PRIVATE ../support/drawn.cpp ../support/studio.cpp
-    effekseer_looks_test.cpp effekseer_materials_test.cpp effekseer_sheet_test.cpp)
+    effekseer/looks_test.cpp effekseer/materials_test.cpp effekseer/sheet_test.cpp)
   target_compile_definitions(mote_import_tests PRIVATE GL_GLEXT_PROTOTYPES)
 endif()
 set(programs mote_import_tests)

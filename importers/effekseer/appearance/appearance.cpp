@@ -165,11 +165,30 @@ void draw_material(const Surface& shape, const NamedGraph& material, const Mater
   write_ops(surface, {}, layer);
 }
 
+// What the drawing ops need of their emitter, so that it compiles with no parent and no mesh.
+Element on_its_own(const Element& emitter, std::string_view drawing_op) {
+  Element alone = {"Emitter", {{"space", "local"}}};
+  for (Element op : emitter.children) {
+    if (op.name != drawing_op && op.name != "Let" && op.name != "Curve" && op.name != "Attribute" &&
+        op.name != "KillAge")
+      continue;
+    for (Attribute& attribute : op.attributes) {
+      if (attribute.name == "mesh") attribute.value = "builtin:plane";
+      const bool is_inherited = attribute.value.find("parent.") != std::string::npos ||
+                                attribute.value.find("sibling") != std::string::npos;
+      if (op.name == "Attribute" && attribute.name == "value" && is_inherited)
+        attribute.value = "0 .. 1";
+    }
+    alone.children.push_back(std::move(op));
+  }
+  return alone;
+}
+
 }  // namespace
 
 // Effekseer draws each node whole, so each gets a layer, unless its order cannot show.
 Appearances::Appearances(Session& session, Draft& draft, Item project, std::span<const Item> drawn)
-    : assets(session, draft, project) {
+    : assets(session, draft, project), session_(session) {
   std::vector<Item> in_order(drawn.begin(), drawn.end());
   std::ranges::stable_sort(
       in_order, {}, [](const Item& node) { return node["DepthValues/DrawingPriority"].integer(); });
@@ -208,16 +227,53 @@ void Appearances::add(Scope& scope, Item node, const Pose& pose) {
   if (!pose.is_drawn) return;
   if (surface.op.name.empty()) return scope.emitter.set({{"visible", "false"}});
 
-  const int layer = layers_[node.location().offset];
+  const std::size_t first_op = scope.emitter.children.size();
+  draw(surface, material);
+  hide_if_too_large(scope, node, first_op);
+}
+
+void Appearances::draw(Surface& surface, const NamedGraph* material) {
+  const Shading shading = shading_of(surface.node);
+  const int layer = layers_[surface.node.location().offset];
   if (material != nullptr) {
     for (const MaterialPass& pass : passes_of(*material))
       draw_material(surface, *material, pass, layer);
     return;
   }
   const Element last_step = shade_surface(surface, shading);
-  set_blend(surface,
-            shading != Shading::Distorting ? std::optional(blending_of(node)) : std::nullopt, true);
+  set_blend(
+      surface,
+      shading != Shading::Distorting ? std::optional(blending_of(surface.node)) : std::nullopt,
+      true);
   write_ops(surface, last_step, layer);
+}
+
+// Effekseer's shaders have no limits, and one node that passes Mote's should not fail the effect.
+void Appearances::hide_if_too_large(Scope& scope, Item node, std::size_t first_op) {
+  std::vector<Element>& ops = scope.emitter.children;
+  const auto is_rich = [](const Element& step) {
+    return step.name == "Use" || step.name == "Texture";
+  };
+  if (std::ranges::none_of(ops.back().children, is_rich)) return;
+  Element trial = {"Effect"};
+  for (const Element& each : scope.draft.effect.children) {
+    const auto uses = [&](const Element& op) {
+      return std::ranges::any_of(op.children, [&](const Element& step) {
+        return step.name == "Use" && step.attributes[0].value == each.attributes[0].value;
+      });
+    };
+    if (each.name == "Param" || (each.name == "Template" && std::ranges::any_of(ops, uses)))
+      trial.children.push_back(each);
+  }
+  trial.children.push_back(on_its_own(scope.finish(), ops[first_op].name));
+  constexpr std::string_view kCause = "pixel program needs more than";
+  for (const Diagnostic& each : session_.try_out(trial, node.location())) {
+    const std::size_t at = each.message.find(kCause);
+    if (at == std::string::npos) continue;
+    node["RendererCommonValues"].note("it is not drawn: its " + each.message.substr(at));
+    ops.resize(first_op);
+    return scope.emitter.set({{"visible", "false"}});
+  }
 }
 
 }  // namespace mote::importer::effekseer

@@ -32,7 +32,10 @@ class Appearances {
 
  private:
   const std::vector<MaterialPass>& passes_of(const NamedGraph& material);
+  void draw(Surface& surface, const NamedGraph* material);
+  void hide_if_too_large(Scope& scope, Item node, std::size_t first_op);
 
+  Session& session_;
   std::map<std::uint32_t, int> layers_;  // by the place of the node in its file
   std::map<const NamedGraph*, std::vector<MaterialPass>> passes_;
   std::set<std::string> template_names_;

@@ -269,9 +269,12 @@ GraphWriter::Result GraphWriter::surroundings(const Node& node) {
     return clamp(of_pixel("sceneGap", 1) / max(distance, 1e-4), 0, 1);
   }
   if (type == "Fresnel") {
-    const Expr eye = way_to_eye();
-    const Expr edge = abs(1 - max(dot_of(eye, pixel_normal()), 0));
-    const Expr rim = pow(edge, input_as(1, node, "Exponent", 5, 0));
+    // `facing` takes none of the floats that the instance's axes would.
+    const bool is_smooth = !in_vertex_ && !graph_.nodes[graph_.output].inputs.contains("Normal");
+    const Expr eye = is_smooth ? 0 : way_to_eye();
+    const Expr edge = 1 - (is_smooth ? of_pixel("facing", 1) * of_pixel("frontFace", 1)
+                                     : max(dot_of(eye, pixel_normal()), 0));
+    const Expr rim = pow(abs(edge), input_as(1, node, "Exponent", 5, 0));
     return mix(rim, 1, input_as(1, node, "BaseReflectFraction", 0.04, 1));
   }
   return {};

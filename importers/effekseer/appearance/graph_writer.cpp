@@ -12,6 +12,7 @@ namespace {
 // All that a template reads from the language, and so may not hide.
 constexpr std::string_view kTemplateWords =
     "template and or not true false pi uv time age t color particlecolor vertexcolor frontface "
+    "facing "
     "surfaceposition surfacenormal eyeposition scenegap vec2 vec3 vec4 abs atan ceil clamp cos "
     "cross dot floor fract length max min mix mod noise normalize pow saturate sign sin "
     "smoothstep sqrt step imageuv plainuv tint customdata1 customdata2 objectscale reach";

@@ -59,7 +59,8 @@ TEST(EffekseerFiles, OlderVersionsMeanWhatTheyDid) {
   const std::string keys = " ScalingValues/SingleFCurve/Keys/";
   const std::string curve = "ScalingValues/Type=6" + keys + "S/Key0/Value=1" + keys +
                             "S/Key1/Frame=20" + keys + "S/Key0/RightX=10";
-  same("1.50β6", curve, curve + keys + "Timeline=0" + keys + "S/Sampling=5");
+  same("1.43", curve, curve + keys + "Timeline=0" + keys + "S/Sampling=5");
+  same("1.50β6", curve, curve);
 }
 
 TEST(EffekseerFiles, DamageIsRefusedWithItsCause) {

@@ -1,6 +1,6 @@
 // The pictures that Effekseer's shapes and built-in materials give.
 
-#include "tests/importers/effekseer_studio.hpp"
+#include "tests/importers/effekseer/studio.hpp"
 
 namespace mote::test::effekseer_assets {
 namespace {
@@ -12,6 +12,7 @@ const Rgb kRed(1, 0, 0);
 const Rgb kGreen(0, 1, 0);
 const Rgb kBlue(0, 0, 1);
 const Rgb kWhite(1);
+const std::string kOldest = "ToolVersion=0.50 Version=1";
 const std::string kStripes = "ColorTexture=rgbw.png Filter=0 ";
 
 std::string advanced(const std::string& fields) {
@@ -108,8 +109,8 @@ TEST_P(EffekseerLooks, ARingRunsAnticlockwiseThroughThreeColours) {
   expect_pixel(-13, 12, kRed * alpha(12.5, 12.5));
   expect_pixel(18, -19, kBlue * alpha(18.5, 18.5));
   // Before 1.50, this was how it opened.
-  show_project(
-      project_of({kScale32 + group("DrawingValues", ring + "Ring/ViewingAngle_Fixed=90")}, ""));
+  show_project(project_of({kScale32 + group("DrawingValues", ring + "Ring/ViewingAngle_Fixed=90")},
+                          kOldest));
   expect_pixel(23, 0, Rgb((std::hypot(23.5, 0.5) - 16) / 8));
   expect_pixel(0, 23, Rgb(0));
   expect_pixel(-24, 0, Rgb(0));
@@ -163,7 +164,7 @@ TEST_P(EffekseerLooks, AModelShowsItsSidesColoursAndFrames) {
   view.lighting = {
       .ambient = glm::vec3(0.2F), .sun_color = glm::vec3(0.5F), .sun_direction = {0, 0, -1}};
   show_project(
-      project_of({kScale32 + group("DrawingValues", model + "Model/Color_Fixed/B=0")}, ""));
+      project_of({kScale32 + group("DrawingValues", model + "Model/Color_Fixed/B=0")}, kOldest));
   expect_pixel(0, 0, {0.7, 0.14, 0});
 }
 
@@ -214,7 +215,7 @@ TEST_P(EffekseerLooks, DistortionShowsWhatIsDrawnBesideIt) {
   show_project(project_of({kScale32 + group("LocationValues", "Fixed/Location/X=36"),
                            kScale32 + group("RendererCommonValues",
                                             "Distortion=True ColorTexture=right.png " + strength)},
-                          "<Version>3</Version>"));
+                          "ToolVersion=1.30 Version=3"));
   expect_pixel(-10, 0, kWhite);
   expect_pixel(-14, 0, kBackground);
 }

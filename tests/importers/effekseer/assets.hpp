@@ -3,13 +3,13 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cstdint>
 #include <glm/glm.hpp>
 #include <nlohmann/json.hpp>
-#include <sstream>
 #include <string>
 #include <vector>
+
+#include "tests/importers/effekseer/project.hpp"
 
 namespace mote::test::effekseer_assets {
 
@@ -104,41 +104,20 @@ class GraphFile {
   Json json = {{"Nodes", Json::array()}, {"Links", Json::array()}};
 };
 
-// From "A/B=1 A/C=2", with `~` for a space. Fields that follow each other share their parents.
-inline std::string fields_xml(const std::string& fields) {
-  std::string xml;
-  std::vector<std::string> open;
-  const auto close_to = [&](std::size_t depth) {
-    for (; open.size() > depth; open.pop_back()) xml += "</" + open.back() + ">";
-  };
-  std::istringstream words(fields);
-  for (std::string word; words >> word;) {
-    std::istringstream path(word.substr(0, word.find('=')));
-    std::size_t depth = 0;
-    for (std::string name; std::getline(path, name, '/'); ++depth) {
-      if (depth < open.size() && open[depth] == name) continue;
-      close_to(depth);
-      xml += "<" + open.emplace_back(name) + ">";
-    }
-    std::string text = word.substr(word.find('=') + 1);
-    std::ranges::replace(text, '~', ' ');
-    xml += text;
-    close_to(depth - 1);
-  }
-  close_to(0);
-  return xml;
+// Puts `name` before each of the settings, which are as `efk_node` takes them.
+inline std::string group(const char* name, const std::string& settings) {
+  std::string all;
+  for (const std::string_view word : importer::words_of(settings))
+    all += fmt::format("{}/{} ", name, word);
+  return all;
 }
 
-inline std::string group(const char* name, const std::string& fields) {
-  return fmt::format("<{0}>{1}</{0}>", name, fields_xml(fields));
-}
-
-inline std::string project_of(
-    const std::vector<std::string>& nodes,
-    const std::string& more = "<ToolVersion>1.70</ToolVersion><Version>3</Version>") {
-  std::string xml = "<EffekseerProject><Root><Children>";
-  for (const std::string& node : nodes) xml += "<Node>" + node + "</Node>\n";
-  return xml + "</Children></Root>" + more + "</EffekseerProject>";
+inline std::string project_of(const std::vector<std::string>& nodes,
+                              const std::string& settings = "ToolVersion=1.70 Version=3") {
+  std::vector<ProjectField> fields;
+  fields.reserve(nodes.size());
+  for (const std::string& node : nodes) fields.push_back(efk_node(node));
+  return efkproj(efk_project(fields, settings));
 }
 
 }  // namespace mote::test::effekseer_assets

@@ -1,13 +1,12 @@
 // Effekseer's models, procedural meshes and material files, as they are read.
 
-#include "tests/importers/effekseer_assets.hpp"
+#include "tests/importers/effekseer/assets.hpp"
 
 #include <numbers>
 
 #include "importers/effekseer/appearance/graph.hpp"
 #include "importers/effekseer/appearance/procedural.hpp"
 #include "importers/effekseer/file/byte_reader.hpp"
-#include "importers/effekseer/file/containers.hpp"
 #include "tests/importers/importing.hpp"
 
 namespace mote::test::effekseer_assets {
@@ -94,6 +93,21 @@ TEST(EffekseerMaterial, ANodeThatIsReadTwiceIsWrittenOnce) {
   EXPECT_LT(importing.xml().size(), 8000);
 }
 
+TEST(EffekseerMaterial, ANodeThatAPixelProgramCannotHoldIsHiddenAndTheRestImport) {
+  GraphFile graph;
+  const GraphFile::Pin image = graph.add("TextureObject");
+  GraphFile::Pin last = graph.add("TextureCoordinate");
+  for (int i = 0; i < 17; ++i)
+    last = graph.add("SampleTexture", {{"Texture", image}, {"UV", last}});
+  Importing importing;
+  importing.put("m.efkmat", graph.finish({{"Emissive", last}}));
+  const std::string node = group("RendererCommonValues", "Material=128 MaterialFile/Path=m.efkmat");
+  importing.give("a.efkproj", project_of({node, "Name=plain"})).run();
+  EXPECT_CONTAINS(importing.log, "it is not drawn: its pixel program needs more than 16 reads");
+  EXPECT_CONTAINS(importing.xml(), "visible=\"false\"");
+  EXPECT_EQ(importing.particles(0.1, 1).size(), 1);
+}
+
 TEST(EffekseerMaterial, WhatCannotBeReadIsLeftOutWithAWarningAtItsNode) {
   Importing importing;
   importing.put("m.efkmat", "EFKM").put("rock.efkmodel", raw(5));
@@ -104,17 +118,15 @@ TEST(EffekseerMaterial, WhatCannotBeReadIsLeftOutWithAWarningAtItsNode) {
                         group("DrawingValues", "Type=5 Model/ModelReference=1 Model/Reference=3")}))
       .run();
   EXPECT_EQ(importing.summary.failed, 0);
-  EXPECT_CONTAINS(importing.log, "material 'm.efkmat' is cut short, so it is left out");
-  EXPECT_CONTAINS(importing.log, "a.efkproj:2:");
+  EXPECT_CONTAINS(importing.log,
+                  "node 'Node': material 'm.efkmat' is cut short, so it is left out");
   EXPECT_CONTAINS(importing.log, "model 'rock.efkmodel' is cut short");
   EXPECT_CONTAINS(importing.log, "procedural model 3 is not in the project");
 }
 
 efk::Model generated(const std::string& fields) {
-  const importer::SourceFile file =
-      importer::decode_source("a", group("EffekseerProject", fields + " Root="));
-  const efk::Field recipe = efk::read_xml_project(file);
-  importer::Draft draft = {recipe.location};
+  const efk::Field recipe = efk_node(fields);
+  importer::Draft draft;
   return efk::generate_model({recipe, draft});
 }
 

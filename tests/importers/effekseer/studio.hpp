@@ -1,7 +1,7 @@
 // Imports an Effekseer project and draws it, at a pixel for each of its units.
 #pragma once
 
-#include "tests/importers/effekseer_assets.hpp"
+#include "tests/importers/effekseer/assets.hpp"
 #include "tests/importers/importing.hpp"
 #include "tests/support/studio.hpp"
 #include "tools/pictures/packing.hpp"

@@ -1,9 +1,9 @@
 // The pixels that Effekseer's material graphs give.
 
-#include <functional>
+#include <glm/ext/matrix_clip_space.hpp>
 #include <numbers>
 
-#include "tests/importers/effekseer_studio.hpp"
+#include "tests/importers/effekseer/studio.hpp"
 
 namespace mote::test::effekseer_assets {
 namespace {
@@ -106,6 +106,7 @@ TEST_P(EffekseerMaterials, CoordinatesAndSurroundings) {
                             {"Value2", graph.parameter({17})}}),
        part(graph.add("VertexNormalWS"), 2), graph.add("DepthFade", {}, {GraphFile::numbers({1})})},
       {0.5, 1, 1});
+  camera.projection = glm::frustum(-0.8F, 0.8F, -0.8F, 0.8F, 1.0F, 100.0F);  // the same at z = 0
   const glm::dvec3 to_eye = glm::normalize(camera.position - glm::dvec3(8.5, 8.5, 0));
   show_graph({{"Emissive",
                graph.add("Fresnel", {}, {GraphFile::numbers({0.5}), GraphFile::numbers({0.2})})}});
