@@ -19,7 +19,8 @@ fuzz() {
   case $name in
     compiler)
       program=compiler longest=4096
-      cp --parents effects/*.xml docs/images/*.xml bench/workloads/*.xml tests/compatibility/*/*.xml "$work/corpus"
+      cp --parents effects/*.xml docs/images/*.xml bench/workloads/*.xml tests/compatibility/*/*.xml \
+        tests/fuzz/seeds/*.xml "$work/corpus"
       words_in vm/src/program/*_rows.hpp vm/src/program/look_attributes.hpp compiler/src/{syntax,lower} >>"$work/words"
       ;;
     bytecode | report)

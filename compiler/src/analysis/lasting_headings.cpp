@@ -41,7 +41,7 @@ class RestFinder {
   [[nodiscard]] bool leaves_moving(const Instruction& op) const {
     if (op.op == Op::LimitSpeed) return range(op.input("speed")[0]).low > 0;
     if (op.op != Op::Collide) return false;
-    const std::span<const Value> materials = op.input("materials");
+    const std::span<const Value> materials = collide_materials(op);
     for (std::size_t kill = 3; kill < materials.size(); kill += 4) {
       if (!(range(materials[kill]).low > 0)) return false;
     }

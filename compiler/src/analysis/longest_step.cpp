@@ -87,7 +87,7 @@ class StepChooser {
 
   // Each of its bounces may have children, and only a step's first does.
   [[nodiscard]] bool emits_at_bounces(const Instruction& collide) const {
-    const std::span<const Value> materials = collide.input("materials");
+    const std::span<const Value> materials = collide_materials(collide);
     bool bounces = false;
     for (std::size_t kill = 3; kill < materials.size(); kill += 4)
       bounces = bounces || typical_.of(index_, Stream::Update, materials[kill]).low <= 0;

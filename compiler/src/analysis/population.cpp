@@ -6,8 +6,10 @@
 #include <fmt/format.h>
 
 #include <limits>
+#include <utility>
 
 #include "compiler/src/analysis/ranges.hpp"
+#include "compiler/src/syntax/document.hpp"
 #include "vm/src/program/firing.hpp"
 #include "vm/src/program/footprint.hpp"
 
@@ -36,6 +38,8 @@ struct Flow {
   }
 };
 using Flows = std::vector<Flow>;
+// Of the particles that have equally many ancestors, by their emitter and their `depth`.
+using Generation = std::map<std::pair<std::size_t, std::uint32_t>, Flows>;
 
 double births_within(const Flows& flows, double seconds) {
   double births = 0;
@@ -115,20 +119,20 @@ class Census {
     const std::size_t count = module_.emitters.size();
     std::vector<Population> result(count);
     std::vector<double> generations(count);
-    std::vector<Flows> flows(count);  // of the particles whose `depth` is the current one
-    for (std::size_t emitter = 0; emitter < count; ++emitter) flows[emitter] = own_flows(emitter);
-    const auto any_left = [&] { return !std::ranges::all_of(flows, &Flows::empty); };
-    for (std::uint32_t depth = 0; any_left(); ++depth) {
-      std::vector<Flows> next(count);
-      for (std::size_t emitter = 0; emitter < count; ++emitter) {
-        if (flows[emitter].empty()) continue;
-        if (depth > kMostGenerations) {
-          flows[emitter] = {
-              {kUnbounded, 0, kUnbounded, 1, "its Emits form a cycle with no maxDepth"}};
+    Generation flows;
+    for (std::size_t emitter = 0; emitter < count; ++emitter)
+      flows[{emitter, 0}] = own_flows(emitter);
+    for (std::uint32_t generation = 0; !flows.empty(); ++generation) {
+      Generation next;
+      for (auto& [which, own] : flows) {
+        const auto [emitter, depth] = which;
+        if (own.empty()) continue;
+        if (generation > kMostGenerations) {
+          own = {{kUnbounded, 0, kUnbounded, 1, "its Emits form a cycle with no maxDepth"}};
         } else {
-          add_children(emitter, depth, flows[emitter], next);
+          add_children(emitter, depth, own, next);
         }
-        count_in(result[emitter], emitter, flows[emitter]);
+        count_in(result[emitter], emitter, own);
         ++generations[emitter];
       }
       flows = std::move(next);
@@ -143,9 +147,22 @@ class Census {
     return result;
   }
 
-  // For each emitter, from a birth in it to the death of that particle's last descendant. It is
-  // worked out for particles of each `depth`, from the deepest up.
+  // For each emitter, from a birth in it to the death of that particle's last descendant. Each
+  // round settles one more level of fired effects.
   [[nodiscard]] std::vector<double> lingers() const {
+    std::vector<double> shallowest(lives_.size(), kUnbounded);
+    for (std::size_t emitter = 0; emitter <= lives_.size(); ++emitter) {
+      if (emitter != lives_.size() && !is_firings(emitter)) continue;
+      if (std::exchange(shallowest, lingers_given(shallowest)) == shallowest) break;
+    }
+    return shallowest;
+  }
+
+  [[nodiscard]] double longest_life(std::size_t emitter) const { return lives_[emitter].longest; }
+
+ private:
+  // It is worked out for particles of each `depth`, from the deepest up. `shallowest` is for 0.
+  [[nodiscard]] std::vector<double> lingers_given(const std::vector<double>& shallowest) const {
     std::vector<double> deeper(lives_.size(), kUnbounded);
     auto generations = static_cast<std::uint32_t>(lives_.size());
     for (const std::vector<Link>& links : links_) {
@@ -160,7 +177,8 @@ class Census {
         for (const Link& link : links_[emitter]) {
           if (!(static_cast<float>(depth) < link.max_depth)) continue;
           own[emitter] =
-              std::max(own[emitter], deeper[link.child] + (link.stream == Stream::Init ? 0 : life));
+              std::max(own[emitter], (is_firings(emitter) ? shallowest : deeper)[link.child] +
+                                         (link.stream == Stream::Init ? 0 : life));
         }
       }
       deeper = std::move(own);
@@ -168,9 +186,11 @@ class Census {
     return deeper;
   }
 
-  [[nodiscard]] double longest_life(std::size_t emitter) const { return lives_[emitter].longest; }
+  // Its particles are the firings of an effect, in which `depth` starts again.
+  [[nodiscard]] bool is_firings(std::size_t emitter) const {
+    return module_.emitters[emitter].name.ends_with(kFiringsSuffix);
+  }
 
- private:
   [[nodiscard]] double capacity(std::size_t emitter) const {
     const std::uint32_t limit = module_.emitters[emitter].capacity;
     return limit == vm::kNoCapacity ? kUnbounded : limit;
@@ -212,6 +232,7 @@ class Census {
         life = {0, parents.longest, "in its parent, " + parents.culprit};
     }
     if (dies_early) life.shortest = 0;
+    if (is_firings(emitter) && dies_early) life.culprit = "the effect that it fires has no end";
     return life;
   }
 
@@ -291,8 +312,7 @@ class Census {
     return std::ranges::all_of(
         module_.emitters[emitter][Stream::Update].instructions, [&](const Instruction& op) {
           const std::span<const Value> materials =
-              op.op == Op::Collide ? op.input("materials") : std::span<const Value>();
-          // Each surface has a radius, a bounce, a friction and a kill.
+              op.op == Op::Collide ? collide_materials(op) : std::span<const Value>();
           for (std::size_t kill = 3; kill < materials.size(); kill += 4) {
             if (ranges_.of(emitter, Stream::Update, materials[kill]).low <= 0) return false;
           }
@@ -384,10 +404,11 @@ class Census {
   }
 
   void add_children(std::size_t parent, std::uint32_t depth, const Flows& flows,
-                    std::vector<Flows>& next) const {
+                    Generation& next) const {
     for (const Link& link : links_[parent]) {
       if (!(static_cast<float>(depth) < link.max_depth)) continue;
-      for (const Flow& flow : flows) add(next[link.child], child_flow(parent, link, flow));
+      Flows& children = next[{link.child, is_firings(parent) ? 0 : depth + 1}];
+      for (const Flow& flow : flows) add(children, child_flow(parent, link, flow));
     }
   }
 

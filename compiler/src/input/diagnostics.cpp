@@ -21,6 +21,19 @@ std::string abridged(std::string message) {
   return message.substr(0, first) + "…" + message.substr(last);
 }
 
+// From the innermost Play out.
+std::string chain_of_plays(const SourceFile& file) {
+  std::string chain;
+  for (Location at = file.played_at; at.file != nullptr; at = at.file->played_at)
+    chain += fmt::format("{} {}:{}", chain.empty() ? " (played from" : ", from",
+                         at.file->path.string(), at.line());
+  return chain.empty() ? chain : chain + ')';
+}
+
+std::filesystem::path path_of(Location location) {
+  return location.file != nullptr ? location.file->path : std::filesystem::path();
+}
+
 }  // namespace
 
 void Allowance::spend(std::size_t amount, Location location) {
@@ -34,6 +47,13 @@ Allowance text_allowance() {
   return {kMaxExpandedBytes,
           "the effect expands to more than {mib} MiB of values, counting each use of a template, "
           "Let or curve"};
+}
+
+const SourceFile& Diagnostics::add_file(std::filesystem::path path, std::string_view bytes,
+                                        Location played_at) {
+  SourceFile& file = files_.emplace_back(std::move(path), bytes);
+  file.played_at = played_at;
+  return file;
 }
 
 const std::filesystem::path& Diagnostics::depend_on(const Text& written) {
@@ -51,18 +71,21 @@ void Diagnostics::add(Severity severity, Location location, std::string message)
 }
 
 void Diagnostics::error(Location location, std::string message) {
-  const bool is_new = error_places_.emplace(location.file, location.offset, location.length).second;
+  const bool is_new =
+      error_places_.emplace(path_of(location), location.offset, location.length).second;
   if (error_places_.size() > kMaxDiagnostics || ++errors_ > kMaxErrorsWithRepeats)
     throw LimitError(location, "there are too many errors to go on; fix these first");
   if (is_new) add(Severity::Error, location, std::move(message));
 }
 
 void Diagnostics::warning(Location location, std::string message) {
-  if (entries_.size() < kMaxDiagnostics) add(Severity::Warning, location, std::move(message));
+  if (entries_.size() < kMaxDiagnostics &&
+      warnings_.emplace(path_of(location), location.offset, message).second)
+    add(Severity::Warning, location, std::move(message));
 }
 
 void Diagnostics::stop(const LimitError& fault) {
-  error_places_.emplace(fault.location.file, fault.location.offset, fault.location.length);
+  error_places_.emplace(path_of(fault.location), fault.location.offset, fault.location.length);
   add(Severity::Error, fault.location, fault.what());
 }
 
@@ -70,7 +93,8 @@ std::vector<Diagnostic> Diagnostics::in_source_order() const {
   std::vector<Diagnostic> all;
   for (const Entry& entry : entries_) {
     const Location location = {&files_[entry.file_number], entry.offset, entry.length};
-    all.push_back(located(entry.severity, location, entry.message));
+    all.push_back(located(entry.severity, location,
+                          entry.message + abridged(chain_of_plays(*location.file))));
   }
   return all;
 }

@@ -49,9 +49,8 @@ Allowance text_allowance();
 class Diagnostics {
  public:
   // Keeps a file for as long as locations may refer to it.
-  const SourceFile& add_file(std::filesystem::path path, std::string_view bytes) {
-    return files_.emplace_back(std::move(path), bytes);
-  }
+  const SourceFile& add_file(std::filesystem::path path, std::string_view bytes,
+                             Location played_at = {});
 
   // Notes that the result depends on the file that `written` names, and returns its path. Throws
   // SourceError or LimitError.
@@ -60,7 +59,8 @@ class Diagnostics {
     return dependencies_;
   }
 
-  // A template or a Let is compiled once for each use, so a place reports only its first fault.
+  // A template, a Let or a nested file is compiled once for each use, so a place reports only its
+  // first fault.
   // Throws LimitError when there have been too many.
   void error(Location location, std::string message);
   void warning(Location location, std::string message);
@@ -97,7 +97,8 @@ class Diagnostics {
   std::deque<SourceFile> files_;
   std::set<std::filesystem::path> dependencies_;
   std::set<Entry> entries_;
-  std::set<std::tuple<const SourceFile*, std::uint32_t, std::uint32_t>> error_places_;
+  std::set<std::tuple<std::filesystem::path, std::uint32_t, std::uint32_t>> error_places_;
+  std::set<std::tuple<std::filesystem::path, std::uint32_t, std::string>> warnings_;
   std::size_t errors_ = 0;  // with those that were repeats
 };
 

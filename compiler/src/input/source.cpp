@@ -31,6 +31,11 @@ std::uint32_t SourceFile::characters_before(std::size_t offset) const {
          static_cast<std::uint32_t>(rest.size() - std::ranges::count_if(rest, is_utf8_tail));
 }
 
+std::uint32_t Location::line() const {
+  return static_cast<std::uint32_t>(std::ranges::upper_bound(file->line_starts, offset) -
+                                    file->line_starts.begin());
+}
+
 Location Text::at(std::size_t begin, std::size_t end) const {
   const auto in_file = [&](std::size_t byte) {
     if (!offsets.empty()) return offsets[byte];

@@ -13,6 +13,17 @@
 
 namespace mote::compiler {
 
+class SourceFile;
+
+struct Location {
+  const SourceFile* file = nullptr;
+  std::uint32_t offset = 0;  // bytes
+  std::uint32_t length = 0;
+
+  // From 1. It must have a file.
+  [[nodiscard]] std::uint32_t line() const;
+};
+
 class SourceFile {
  public:
   // `bytes` may be in any encoding that `decode_text` reads.
@@ -24,22 +35,12 @@ class SourceFile {
   std::filesystem::path path;
   std::string text;
   std::vector<std::uint32_t> line_starts;
+  // A nested file is read again for each Play or Emit of it. This has no file if it is not nested.
+  Location played_at;
 
  private:
   static constexpr std::size_t kStride = 256;  // bytes
   std::vector<std::uint32_t> characters_at_strides_;
-};
-
-struct Location {
-  const SourceFile* file = nullptr;
-  std::uint32_t offset = 0;  // bytes
-  std::uint32_t length = 0;
-
-  // From 1. It must have a file.
-  [[nodiscard]] std::uint32_t line() const {
-    return static_cast<std::uint32_t>(std::ranges::upper_bound(file->line_starts, offset) -
-                                      file->line_starts.begin());
-  }
 };
 
 // An attribute's value with its entities decoded.

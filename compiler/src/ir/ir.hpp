@@ -223,6 +223,12 @@ void for_each_emit(const EmitterIr& emitter, Visit visit) {
   }
 }
 
+// Each surface of a Collide has a radius, a bounce, a friction and a kill.
+inline std::span<const Value> collide_materials(const Instruction& collide) {
+  const std::span<const Value> all = collide.input("materials");
+  return all.first(all.size() - (all.size() % 4 != 0 ? vm::kSurfacePlaceFloats : 0));
+}
+
 // The index of the emitter that an Emit gives birth in.
 inline std::uint32_t emit_target(const Instruction& emit) { return emit.input("emitter")[0].index; }
 

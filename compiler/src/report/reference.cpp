@@ -93,13 +93,17 @@ std::string compiler::op_reference() {
       help += fmt::format(" It holds {}`{}`.", declaration.holds_ops ? "ops, " : "",
                           fmt::join(compiler::split(declaration.children, '|'), "`, `"));
     }
-    if (!declaration.shared.empty()) {
+    std::vector<vm::Attribute> attributes(declaration.attributes.begin(),
+                                          declaration.attributes.end());
+    if (declaration.name == "Play") {
+      attributes.insert(attributes.end(), declaration.shared.begin(), declaration.shared.end());
+    } else if (!declaration.shared.empty()) {
       help += fmt::format(
           " It also takes [the drawing attributes](#every-drawing-op) from `{}` to `{}`, which "
           "replace those of the emitter's first drawing op.",
           declaration.shared.front().name, declaration.shared.back().name);
     }
-    text += entry(declaration.name, help, declaration.attributes);
+    text += entry(declaration.name, help, attributes);
   }
   constexpr auto kSections =
       std::to_array<std::pair<Stage, std::string_view>>({{Stage::Births, "Births"},

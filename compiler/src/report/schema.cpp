@@ -85,9 +85,10 @@ std::string schema() {
   for (const vm::OpInfo& op : vm::op_table()) {
     if (!compiler::is_element(op)) continue;
     const pugi::xml_node type = add_element(root, op.name, op.help);
-    if (op.stage == vm::Stage::Draw) add_children(type, {.children = compiler::kDrawingChildren});
+    if (const std::string_view children = compiler::children_of(op); !children.empty())
+      add_children(type, {.children = children});
     add_attributes(type, op.attributes);
-    add_attributes(type, shared_attributes(op));
+    add_attributes(type, compiler::further_attributes(op));
   }
   std::ostringstream text;
   xsd.save(text, "  ");

@@ -25,7 +25,24 @@ constexpr vm::Attribute kName = fixed("name", T::Text, kRequired, "", "Letters, 
 constexpr vm::Attribute kType = fixed("type", T::Keyword, kUnset, "", "By default that of `value`",
                                       "float|vec2|vec3|vec4|color|bool");
 constexpr std::string_view kTopLevel =
-    "Include|Param|AttachPoint|Trigger|Shape|Field|Let|Curve|Texture|Template|Emitter";
+    "Include|Param|AttachPoint|Trigger|Shape|Field|Let|Curve|Texture|Template|Emitter|Play";
+
+constexpr vm::Attribute placing(std::string_view name, T type, std::string_view fallback,
+                                std::string_view unit, std::string_view help) {
+  return {name, type, fallback, unit, help, vm::Vary::Instance, vm::Use::CompileTime};
+}
+
+// clang-format off
+constexpr auto kNestAttributes = std::to_array<vm::Attribute>({
+  fixed("name", T::Text, kUnset, "", "Lets the game reach what the file declares, as `name.param`"),
+  placing("position", T::Vec3, "0", "m", "Where the file's origin is"),
+  placing("rotation", T::Vec3, "0", "°", "About X, then Y, then Z"),
+  placing("direction", T::Vec3, kUnset, "", "Where its up axis is then turned to, the shortest way"),
+  placing("scale", T::Float, "1", "", "From 0.0001 to 10,000"),
+  fixed("delay", T::Float, "0", "s", "Before it starts"),
+  placing("tint", T::Color, "1 1 1 1", "", "Multiplies all that it draws, and its lights"),
+});
+// clang-format on
 
 // clang-format off
 constexpr auto kTable = std::to_array<DeclarationInfo>({
@@ -41,6 +58,8 @@ constexpr auto kTable = std::to_array<DeclarationInfo>({
    kTopLevel},
   {"Include", "Adds another file's declarations and emitters, which keep its timing. A file is added only once.",
    {fixed("file", T::Text, kRequired, "", "Relative to this file")}},
+  {"Play", "Plays another effect file as a [part of this one](nesting.md).",
+   {fixed("effect", T::Text, kRequired, "", "Relative to this file")}, kNestChildren, false, false, kNestAttributes},
   {"Param", "A constant that the game can set for each instance.",
    {kName, fixed("value", T::Float, kRequired, "", "The default, of any type"), kType,
     fixed("min", T::Float, kUnset, "", "What the game sets is held at or above this"),
@@ -62,8 +81,8 @@ constexpr auto kTable = std::to_array<DeclarationInfo>({
           "`smooth` is level at both ends and never overshoots a key", "linear|step=stepped|smooth")}},
   {"Template", "Ops and declarations that emitters share through `Use`.",
    {kName}, "Arg|Attribute|Let|Curve|Texture|Use|Variant|Pixel|Vertex", true},
-  {"Arg", "An argument of a template. A value reads it by name, and a text attribute as `$name`.",
-   {kName, {"value", T::Text, kUnset, "", "The default; without one, each `Use` must give it"}}},
+  {"Arg", "An argument of a template. A value reads it by name, and a text attribute as `$name`. In a `Play` or an `Emit`, it sets a Param of that effect.",
+   {kName, {"value", T::Text, kUnset, "", "In a template, the default; without one, each `Use` must give it"}}},
   {"Use", "Stands for a template's contents. Its other attributes are the arguments.",
    {fixed("template", T::Text, kRequired, "", "The template's name")}, "", false, true},
   {"Emitter", "A set of particles, and the ops that run on them.",
@@ -117,6 +136,15 @@ const vm::OpInfo* find_op_element(std::string_view name) {
     if (is_element(op) && same_name(op.name, name)) return &op;
   }
   return nullptr;
+}
+
+std::span<const vm::Attribute> further_attributes(const vm::OpInfo& op) {
+  return op.op == vm::Op::Emit ? kNestAttributes : shared_attributes(op);
+}
+
+std::string_view children_of(const vm::OpInfo& op) {
+  if (op.op == vm::Op::Emit) return kNestChildren;
+  return op.stage == vm::Stage::Draw ? kDrawingChildren : "";
 }
 
 std::vector<std::string_view> child_names(const DeclarationInfo& parent) {

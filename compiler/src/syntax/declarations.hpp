@@ -29,6 +29,14 @@ const vm::OpInfo* find_op_element(std::string_view name);
 // What every drawing op may hold.
 inline constexpr std::string_view kDrawingChildren = "Pixel|Vertex|Texture|Let|Curve|Use";
 
+// What a Play and an Emit may.
+inline constexpr std::string_view kNestChildren = "Arg";
+
+// Those that an op has besides its own row's: a drawing op's look, or a Play's for an Emit.
+std::span<const vm::Attribute> further_attributes(const vm::OpInfo& op);
+// As DeclarationInfo::children.
+std::string_view children_of(const vm::OpInfo& op);
+
 // Whether a file can write the op.
 constexpr bool is_element(const vm::OpInfo& op) { return op.stage < vm::Stage::Inserted; }
 

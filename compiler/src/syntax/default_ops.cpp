@@ -41,7 +41,7 @@ void add_default_ops(Document& document) {
   std::set<std::string> children;
   for (const EmitterSource& emitter : document.emitters) {
     for (const Node* node : emitter.ops(Op::Emit)) {
-      if (node->has("emitter")) children.insert(node->word("emitter"));
+      if (node->has("emitter")) children.insert(document.child_name(*node));
     }
   }
   for (EmitterSource& emitter : document.emitters) {

@@ -38,6 +38,8 @@ class EmitterSource {
   Node node;
   std::string name;
   std::vector<Node> variants;
+  // If no file declares it: each of its particles is one firing of the nest at this place.
+  std::optional<std::size_t> fires;
 
  private:
   template <class Key>

@@ -21,6 +21,8 @@ SourceError already_declared(const Node& node) {
   return {node.text("name").location, fmt::format("'{}' is already declared", node.word("name"))};
 }
 
+}  // namespace
+
 std::string declared_name(const Node& node) {
   std::string name = node.word("name");
   if (name.size() > kMaxNameBytes) throw bad_name_length(node.text("name").location);
@@ -32,6 +34,8 @@ std::string declared_name(const Node& node) {
   }
   return name;
 }
+
+namespace {
 
 void check_attribute(const EmitterSource& emitter, const Node& node) {
   const std::string name = declared_name(node);
@@ -48,7 +52,7 @@ void check_variant_item(const Node& node) {
                     "an emitter's variants share this op, so it belongs outside them");
 }
 
-DeclarationInfo as_holder(const Node& drawer) { return {drawer.name, "", {}, kDrawingChildren}; }
+DeclarationInfo as_holder(const Node& op) { return {op.name, "", {}, children_of(*op.op)}; }
 
 Declared& add_name(const Node& node, Scope& scope, const std::string& prefix) {
   const std::string name = declared_name(node);
@@ -62,7 +66,7 @@ Declared& add_name(const Node& node, Scope& scope, const std::string& prefix) {
 
 std::optional<Node> Expander::take(const XmlElement& element, const DeclarationInfo& parent,
                                    const Scope& scope) {
-  elements_.spend(1, element.location);
+  expansion_.elements.spend(1, element.location);
   std::optional<Node> node = check_element(element, parent, scope, diagnostics_);
   if (!node) return node;
   std::size_t written = 0;
@@ -70,25 +74,30 @@ std::optional<Node> Expander::take(const XmlElement& element, const DeclarationI
     written += each.name.size() + each.text.value.size();
   std::size_t with_arguments = 0;
   for (const auto& [name, text] : node->written) with_arguments += text.value.size();
-  text_.spend(std::max(written, with_arguments), element.location);
-  if (node->is(vm::Op::Emit)) emits_.spend(1, element.location);
+  expansion_.text.spend(std::max(written, with_arguments), element.location);
+  if (node->is(vm::Op::Emit)) expansion_.emits.spend(1, element.location);
   return node;
 }
 
 void Expander::add(const Node& node, const XmlElement& element) {
-  if (node.name == "Emitter") {
-    emitter_count_.spend(1, node.location);
+  if (node.name == "Emitter" || node.name == "Play") {
+    if (node.name == "Emitter") expansion_.emitters.spend(1, node.location);
     emitters_.emplace_back(node, &element);
   } else if (node.name != "Template") {
-    declare(node, effect_scope(), "");
+    declare(node, effect_scope(), path());
   } else if (!templates_.emplace(declared_name(node), &element).second) {
     throw SourceError(node.text("name").location, "there is already a Template of this name");
   }
 }
 
 void Expander::expand_emitters() {
-  for (const auto& each : emitters_)
-    diagnostics_.attempt("Emitter", [&] { add_emitter(each.first, *each.second); });
+  for (const auto& each : emitters_) {
+    diagnostics_.attempt(std::string(each.first.name), [&] {
+      if (each.first.name == "Emitter") return add_emitter(each.first, *each.second);
+      read_nest_(describe_nest(each.first, *each.second));
+    });
+    for (Nest& nest : std::exchange(fired_, {})) add_firings(each.first, std::move(nest));
+  }
   check_unused_templates();
 }
 
@@ -121,7 +130,8 @@ void Expander::check_unused(const XmlElement& holder, const DeclarationInfo& kin
       if (!node) continue;
       check_syntax(*node);
       if (node->name == "Variant") check_unused(element, *find_declaration(node->name), scope);
-      if (node->in_stage(vm::Stage::Draw)) check_unused(element, as_holder(*node), scope);
+      if (node->op != nullptr && !children_of(*node->op).empty())
+        check_unused(element, as_holder(*node), scope);
       if (node->name != "Arg") continue;
       diagnostics_.attempt("Arg",
                            [&] { add_name(*node, scope, "").kind = Declared::Kind::Argument; });
@@ -176,26 +186,32 @@ void Expander::declare(const Node& node, Scope& scope, const std::string& prefix
 }
 
 std::string Expander::unused_name() const {
-  std::string name = fmt::format("emitter{}", document_.emitters.size() + 1);
+  std::string name = fmt::format("emitter{}", expanded_ + 1);
   const auto has_it = [&](const auto& each) {
-    return each.first.has("name") && each.first.word("name") == name;
+    return each.first.name == "Emitter" && each.first.has("name") &&
+           each.first.word("name") == name;
   };
   while (std::ranges::any_of(emitters_, has_it)) name += '_';
   return name;
 }
 
 void Expander::add_emitter(const Node& node, const XmlElement& element) {
-  EmitterSource emitter = {node, node.has("name") ? node.word("name") : unused_name()};
+  const std::string own_name = node.has("name") ? node.word("name") : unused_name();
+  EmitterSource emitter = {node, path() + own_name};
   const Location name_location = node.has("name") ? node.text("name").location : node.location;
-  if (emitter.name.empty() || emitter.name.size() > kMaxNameBytes)
-    throw bad_name_length(name_location);
+  if (own_name.empty() || emitter.name.size() > kMaxNameBytes) throw bad_name_length(name_location);
+  ++expanded_;
+  emitter.node.identity = emitter.name;
+  Scope& scope = document_.scopes.emplace_back(Scope{&effect_scope()});
+  add_contents(emitter, element, *find_declaration("Emitter"), scope, emitter.name);
+  add_named(std::move(emitter), name_location);
+}
+
+void Expander::add_named(EmitterSource emitter, Location name_location) {
   if (std::ranges::count(document_.emitters, emitter.name, &EmitterSource::name) != 0) {
     diagnostics_.error(name_location,
                        fmt::format("there is already an Emitter named '{}'", emitter.name));
   }
-  emitter.node.identity = emitter.name;
-  Scope& scope = document_.scopes.emplace_back(Scope{&effect_scope()});
-  add_contents(emitter, element, *find_declaration("Emitter"), scope, emitter.name);
   document_.emitters.push_back(std::move(emitter));
 }
 
@@ -252,6 +268,7 @@ void Expander::add_item(EmitterSource& emitter, Node node, const XmlElement& ele
   if (node.name == "Attribute") check_attribute(emitter, node);
   node.variant = variant_;
   check_variant_item(node);
+  if (node.is(vm::Op::Emit)) add_emit(node, element);
   if (node.in_stage(vm::Stage::Draw) && !element.children.empty()) {
     Scope& scope = document_.scopes.emplace_back(Scope{node.scope});
     node.scope = &scope;
@@ -263,12 +280,12 @@ void Expander::add_item(EmitterSource& emitter, Node node, const XmlElement& ele
 }
 
 const std::map<std::string, const XmlElement*>& Expander::builtin_templates() {
-  if (builtin_library_) return builtin_templates_;
-  builtin_library_ =
+  if (expansion_.builtin_library) return expansion_.builtin_templates;
+  expansion_.builtin_library =
       read_xml(diagnostics_.add_file("builtin:templates", kBuiltinTemplates), diagnostics_);
-  for (const XmlElement& each : builtin_library_.value().children)
-    builtin_templates_.emplace(each.attributes.at(0).text.value, &each);
-  return builtin_templates_;
+  for (const XmlElement& each : expansion_.builtin_library.value().children)
+    expansion_.builtin_templates.emplace(each.attributes.at(0).text.value, &each);
+  return expansion_.builtin_templates;
 }
 
 void Expander::expand(EmitterSource& emitter, const Node& use, const XmlElement& element) {
@@ -277,12 +294,12 @@ void Expander::expand(EmitterSource& emitter, const Node& use, const XmlElement&
   if (is_builtin && !builtin_templates().contains(name)) {
     std::vector<std::string_view> names;
     add_candidates(names, templates_);
-    add_candidates(names, builtin_templates_);
+    add_candidates(names, expansion_.builtin_templates);
     throw SourceError(
         use.text("template").location,
         fmt::format("there is no Template named '{}'{}", name, did_you_mean(name, names)));
   }
-  const XmlElement& found = *(is_builtin ? builtin_templates_ : templates_).at(name);
+  const XmlElement& found = *(is_builtin ? expansion_.builtin_templates : templates_).at(name);
   if (std::ranges::count(expanding_, name) != 0)
     throw SourceError(use.location, fmt::format("'{}' uses itself", name));
   if (expanding_.size() == kMaxTemplateDepth)

@@ -2,6 +2,7 @@
 // variants into each emitter's list of ops.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -15,11 +16,34 @@
 
 namespace mote::compiler {
 
-// Every function may throw LimitError.
+// The `name` of an element, if it is fit to be one. Throws SourceError.
+std::string declared_name(const Node& node);
+
+// For the whole effect, with all that is nested in it.
+struct Expansion {
+  Allowance elements = {kMaxElements, "the effect expands to more than {} elements"};
+  Allowance text = text_allowance();
+  Allowance emitters = {vm::kMaxEmitters, "an effect has at most {} emitters"};
+  Allowance emits = {kMaxEmits, "an effect has at most {} Emit ops"};
+  std::optional<XmlElement> builtin_library;  // read when a name is first sought there
+  std::map<std::string, const XmlElement*> builtin_templates;
+};
+
+// For one nest. Every function may throw LimitError.
 class Expander {
  public:
-  Expander(Document& document, Diagnostics& diagnostics)
-      : document_(document), diagnostics_(diagnostics) {}
+  // Reads the file of a further nest into the document, and returns the nest's place there. Throws
+  // SourceError.
+  using NestReader = std::function<std::size_t(Nest)>;
+
+  // `scope` is the nest's outermost.
+  Expander(Document& document, Diagnostics& diagnostics, Expansion& expansion, Scope& scope,
+           NestReader read_nest)
+      : document_(document),
+        diagnostics_(diagnostics),
+        expansion_(expansion),
+        scope_(scope),
+        read_nest_(std::move(read_nest)) {}
 
   // As `check_element`. Every element comes through here, once for each time that it is used.
   std::optional<Node> take(const XmlElement& element, const DeclarationInfo& parent,
@@ -34,7 +58,8 @@ class Expander {
   void check_library();
 
  private:
-  Scope& effect_scope() { return document_.scopes.front(); }
+  Scope& effect_scope() { return scope_; }
+  [[nodiscard]] const std::string& path() const { return document_.nests[scope_.nest].path; }
 
   void check_unused_templates();
   void check_unused(const XmlElement& holder, const DeclarationInfo& kind, const Scope& outer);
@@ -48,6 +73,10 @@ class Expander {
   void add_contents(EmitterSource& emitter, const XmlElement& holder, const DeclarationInfo& kind,
                     Scope& scope, const std::string& prefix);
   void add_item(EmitterSource& emitter, Node node, const XmlElement& element);
+  void add_named(EmitterSource emitter, Location name_location);
+  void add_emit(Node& emit, const XmlElement& element);
+  void add_firings(const Node& emitter, Nest nest);
+  Nest describe_nest(const Node& use, const XmlElement& element);
   const std::map<std::string, const XmlElement*>& builtin_templates();
   void expand(EmitterSource& emitter, const Node& use, const XmlElement& element);
   void bind_arguments(const XmlElement& templ, const Node& use, const XmlElement& use_element,
@@ -55,19 +84,19 @@ class Expander {
 
   Document& document_;
   Diagnostics& diagnostics_;
-  std::vector<std::pair<Node, const XmlElement*>> emitters_;
+  Expansion& expansion_;
+  Scope& scope_;
+  NestReader read_nest_;
+  std::vector<std::pair<Node, const XmlElement*>> emitters_;  // and Plays
+  std::size_t expanded_ = 0;                                  // of the emitters alone
+  std::map<std::string, int> nest_names_;                     // with the uses of each
+  std::vector<Nest> fired_;                                   // by the emitter that is being read
   std::map<std::string, const XmlElement*> templates_;
   std::set<std::string> used_templates_;
   std::vector<std::string> expanding_;
-  std::optional<XmlElement> builtin_library_;  // read when a name is first sought there
-  std::map<std::string, const XmlElement*> builtin_templates_;
   std::optional<std::size_t> variant_;  // these three are being read
   Node* drawer_ = nullptr;
   std::optional<Location> builtin_use_;
-  Allowance elements_ = {kMaxElements, "the effect expands to more than {} elements"};
-  Allowance text_ = text_allowance();
-  Allowance emitter_count_ = {vm::kMaxEmitters, "an effect has at most {} emitters"};
-  Allowance emits_ = {kMaxEmits, "an effect has at most {} Emit ops"};
 };
 
 }  // namespace mote::compiler

@@ -141,8 +141,7 @@ std::optional<Node> check_element(const XmlElement& element, const DeclarationIn
   for (const XmlAttribute& attribute : element.attributes) {
     add_attribute(node, attribute, op == nullptr && declaration->takes_arguments, diagnostics);
   }
-  const bool holds_elements =
-      op != nullptr ? op->stage == vm::Stage::Draw : !declaration->children.empty();
+  const bool holds_elements = !(op != nullptr ? children_of(*op) : declaration->children).empty();
   if (!element.children.empty() && !holds_elements) {
     diagnostics.error(element.children.front().location,
                       fmt::format("{} holds no elements; end it with '/>'", node.name));
@@ -155,7 +154,7 @@ Node empty_node(std::string_view name, Location location, const Scope& scope) {
   const vm::OpInfo* op = find_op_element(name);
   return {.name = op != nullptr ? op->name : declaration->name,
           .attributes = op != nullptr ? &op->attributes : &declaration->attributes,
-          .shared = op != nullptr ? shared_attributes(*op) : declaration->shared,
+          .shared = op != nullptr ? further_attributes(*op) : declaration->shared,
           .op = op,
           .location = location,
           .scope = &scope};

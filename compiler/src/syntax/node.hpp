@@ -30,6 +30,8 @@ struct Node {
 
   [[nodiscard]] bool is(vm::Op which) const { return op != nullptr && op->op == which; }
   [[nodiscard]] bool in_stage(vm::Stage stage) const { return op != nullptr && op->stage == stage; }
+  // Its place in Document::nests.
+  [[nodiscard]] std::size_t nest() const { return scope->outermost().nest; }
   [[nodiscard]] bool has(std::string_view attribute) const { return written.contains(attribute); }
   [[nodiscard]] const vm::Attribute& attribute(std::string_view attribute_name) const;
 

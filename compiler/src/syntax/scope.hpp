@@ -34,17 +34,18 @@ struct Declared {
   std::size_t index = 0;  // in the Document's list of its kind
 };
 
-// The effect's scope has no parent. An emitter's, and that of each use of a template, has it.
-// A Variant's, and a drawing op's, has the one that it stands in.
+// The effect's scope has no parent, nor has that of a nested file. An emitter's, and that of each
+// use of a template, has it. A Variant's, and a drawing op's, has the one that it stands in.
 struct Scope {
   const Scope* parent = nullptr;
   std::map<std::string, Declared, std::less<>> names;
-  bool sealed = false;  // it is a built-in template's, which sees none of the effect's names
+  bool sealed = false;   // it is a built-in template's, which sees none of the effect's names
+  std::size_t nest = 0;  // if it has no parent: its place in Document::nests
 
   // The innermost of this name, short of the effect's scope, that is not `hidden`; or null.
   [[nodiscard]] const Declared* find_local(std::string_view name,
                                            const Declared* hidden = nullptr) const;
-  // The effect's.
+  // The effect's, or the nested file's.
   [[nodiscard]] const Scope& outermost() const {
     return parent != nullptr ? parent->outermost() : *this;
   }

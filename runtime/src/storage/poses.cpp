@@ -52,12 +52,17 @@ void flip(const Storage& storage, Instance& instance) {
 void move_points(const vm::Pools& pools, Cohort& cohort, const vm::Emitter& code, float stretch,
                  const glm::vec3& shift) {
   for_each_page(pools, cohort, [&](vm::Rows rows, std::uint32_t count) {
-    const auto move = [&](std::size_t x) {
-      for (glm::length_t axis = 0; axis < 3; ++axis) {
-        for (float& coordinate : std::span(rows.row(x + axis), count))
-          coordinate = coordinate * stretch + shift[axis];
-      }
+    const auto move_along = [&](glm::length_t axis, std::size_t channel) {
+      for (float& coordinate : std::span(rows.row(channel), count))
+        coordinate = coordinate * stretch + shift[axis];
     };
+    const auto move = [&](std::size_t x) {
+      for (glm::length_t axis = 0; axis < 3; ++axis) move_along(axis, x + axis);
+    };
+    for (glm::length_t axis = 0; axis < 3; ++axis) {
+      const std::uint8_t channel = code.known.firing_origin[axis];
+      if (channel != vm::KnownChannels::kNone) move_along(axis, channel);
+    }
     move(0);
     if (code.known.anchored != vm::KnownChannels::kNone) move(code.known.anchored);
     if (code.saved_channels != 0) move(code.channels.size());

@@ -30,7 +30,10 @@ inline constexpr std::uint32_t kMaxRingSegments = 256;
 inline constexpr std::uint32_t kMaxBeamSegments = 256;
 inline constexpr std::uint32_t kMaxBeamSheets = 8;
 inline constexpr std::uint32_t kMaxBeamForks = 16;
-inline constexpr std::uint32_t kMaxSurfaces = 16;     // collision ops in an emitter
+inline constexpr std::uint32_t kMaxSurfaces = 16;  // collision ops in an emitter
+// A Collide's materials may be followed by a place for each particle, from which the collision ops'
+// surfaces are given: an origin, three unit axes and a scale.
+inline constexpr std::uint32_t kSurfacePlaceFloats = 13;
 inline constexpr std::uint32_t kMaxAttachPoints = 8;  // per effect
 inline constexpr std::uint32_t kMaxDepth = 64;        // Emit's maxDepth
 

@@ -199,7 +199,8 @@ inline constexpr std::array<OpInfo, kOpCount> kTable = {{
   {Op::CollideWorld, "CollideWorld", Stage::Collide, "Collides with the game's geometry.",
    {MOTE_MATERIAL}, {}, {}, Suits::Moving, SideEffect::Collides},
   {Op::Collide, "Collide", Stage::Inserted,
-   "Sweeps the step against the surfaces of the collision ops before it, each with four `materials`.", {},
+   "Sweeps the step against the surfaces of the collision ops before it, each with four `materials`. "
+   "Thirteen more may follow: the origin, axes and scale from which each particle sees all but the game's.", {},
    {F::Noted, F::Stamp, F::Remaining, F::Dt, F::StartPosition, F::StartVelocity, F::Position,
     F::Velocity, F::Rest},
    {F::Position, F::Velocity, F::Rest, F::Hit}, Suits::All, SideEffect::Collides, "materials"},
@@ -235,9 +236,10 @@ inline constexpr std::array<OpInfo, kOpCount> kTable = {{
    "Kills and counts a particle whose operands are not all finite.",
    {}, {}, {}, Suits::All, SideEffect::Kills, "values"},
 
-  {Op::Emit, "Emit", Stage::Emit, "Gives birth in another emitter, where and when it happens.",
+  {Op::Emit, "Emit", Stage::Emit, "Gives birth in another emitter, where and when it happens. With `effect`, it takes the attributes and `Arg`s of a `Play` too.",
    {keyword("on", kRequired, "birth|alive|death|collide", "`death` is of any kind but turning non-finite, which leaves no place to start from"),
-    {"emitter", T::Emitter, kRequired, "", "The children's emitter", Vary::Constant},
+    {"emitter", T::Emitter, kUnset, "", "The children's emitter", Vary::Constant},
+    compile_time({"effect", T::Text, kUnset, "", "In place of `emitter`: an effect file, which starts afresh for each child"}, Vary::Constant),
     {"count", T::Float, "1", "", "Children each time. A fraction rounds at random"},
     {"rate", T::Float, kUnset, "1/s", "For `alive`: a steady stream, in place of `count`"},
     compile_time({"start", T::Float, "0", "s", "For `alive`: the parent's age at the first cycle"}),

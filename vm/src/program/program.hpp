@@ -135,6 +135,8 @@ struct AttachPoint {
 };
 
 inline constexpr std::string_view kAnchoredChannels = "anchored.point";
+// Where the firing is that a particle belongs to. It may store only some of the three axes.
+inline constexpr std::string_view kFiringOrigin = "firing.origin";
 
 // The channels that the runtime must know, which it finds by their names.
 struct KnownChannels {
@@ -147,6 +149,7 @@ struct KnownChannels {
   std::uint8_t first_trail = 0;  // further points, each of three channels
   std::uint8_t trail_points = 0;
   std::uint8_t anchored = kNone;  // the first of one more point, from which the position is found
+  std::array<std::uint8_t, 3> firing_origin = {kNone, kNone, kNone};
 };
 
 // Inherited floats that a trigger or the game may give. After an Attribute's comes one more, which

@@ -40,7 +40,9 @@ KnownChannels find_known_channels(std::span<const std::string_view> names) {
       .age = index("age"),
       .rotation = index("rotation"),
       .velocity = {index("velocity.x"), index("velocity.y"), index("velocity.z")},
-      .first_trail = index("trail.0.x")};
+      .first_trail = index("trail.0.x"),
+      .firing_origin = {index("firing.origin.x"), index("firing.origin.y"),
+                        index("firing.origin.z")}};
   for (std::size_t z = known.first_trail + 2U; z < names.size() && names[z].starts_with("trail.");
        z += 3)
     ++known.trail_points;

@@ -248,8 +248,9 @@ class StreamVerifier {
       case Op::Ribbon: return check_ribbon(instruction);
       case Op::Trail: return check_trail(instruction, repeated);
       case Op::Collide:
-        return repeated == 4 * surfaces_ ? nullptr
-                                         : "a Collide does not give a material for each surface";
+        return repeated == 4 * surfaces_ || repeated == 4 * surfaces_ + kSurfacePlaceFloats
+                   ? nullptr
+                   : "a Collide does not give a material for each surface";
       default: return nullptr;
     }
   }

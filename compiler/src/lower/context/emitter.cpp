@@ -15,7 +15,8 @@ EmitterLowering::EmitterLowering(Lowering& lowering, std::size_t index)
       source(lowering.document.emitters[index]),
       ir(lowering.module.emitters[index]),
       init(lowering.module, ir[Stream::Init]),
-      has_life(source.has(Op::KillAge)) {}
+      has_life(source.has(Op::KillAge)),
+      nest(source.node.nest()) {}
 
 Value EmitterLowering::sibling(const Builder& reader) {
   if (sibling_channel && &reader != &init) return *sibling_channel;

@@ -44,6 +44,8 @@ struct Following {
   Taken scale = Taken::Never;
   Taken color = Taken::Never;
   bool dies_with_parent = false;
+  bool from_origin =
+      false;  // in a firing: it takes that one's position at birth, and not its parent's
 
   // Whether it looks for its parent in each step.
   [[nodiscard]] bool links() const {
@@ -52,7 +54,8 @@ struct Following {
   }
 };
 
-// One Emit op, as an edge between two emitters.
+// One Emit op, as an edge between two emitters. An emitter of firings has one for each Spawn and
+// Burst of its file, but is not among the parents of that file's emitters.
 struct Emission {
   const Node* node;
   std::size_t parent;
@@ -82,6 +85,8 @@ struct EmitterLowering {
   // Whether its drawing ops lie in other axes than the instance's.
   [[nodiscard]] bool has_axes() const { return following || source.has(Op::Axes); }
   [[nodiscard]] bool is_carried() const;
+  // The nest that an Emit fires it with, or 0.
+  [[nodiscard]] std::size_t firing() const { return effect.document.nests[nest].firing; }
 
   Lowering& effect;
   const EmitterSource& source;
@@ -91,10 +96,14 @@ struct EmitterLowering {
   bool takes_places =
       false;  // the game can say where its births are; known once it has its tick stream
   Clock clock;
-  ParticleState born;    // at the end of the init stream
-  ParticleState stored;  // the channels
-  Values trail;          // the channels of a Trail's points
-  Values bounces;        // and of the seconds since each that is a corner
+  // Its place in Document::nests. An emitter of firings moves into theirs once it has worked it
+  // out.
+  std::size_t nest;
+  Values fixed_point = filled(3, 0);  // the AttachPoint that it follows, if the game cannot move it
+  ParticleState born;                 // at the end of the init stream
+  ParticleState stored;               // the channels
+  Values trail;                       // the channels of a Trail's points
+  Values bounces;                     // and of the seconds since each that is a corner
   // The channels that keep the last value of a drawing op's direction, by the attribute's name.
   std::map<std::pair<const Node*, std::string_view>, Values> headings;
   std::vector<std::pair<const Node*, vm::EventOn>> events;  // once its update stream is begun

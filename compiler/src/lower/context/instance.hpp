@@ -3,8 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "compiler/src/lower/context/emitter.hpp"
-#include "compiler/src/lower/context/placement.hpp"
+#include "compiler/src/lower/context/nest.hpp"
 #include "compiler/src/lower/values/given.hpp"
 
 namespace mote::compiler {
@@ -13,14 +12,16 @@ class InstanceEnvironment : public Environment {
  public:
   InstanceEnvironment(EmitterLowering& emitter, Builder& code, Value time, Value key)
       : Environment(emitter.effect, code),
-        placement(emitter.effect, code, emitter.ir.local, std::nullopt),
+        placement(emitter.effect, code, emitter.ir.local, std::nullopt,
+                  emitter_place(emitter, code, nullptr)),
+        nest_(emitter.effect, code, emitter.nest, nullptr),
         source_(emitter.source),
         instance_time_(time),
         time_(emitter.clock.own_time(code, time)),
         key_(key) {}
 
   Typed builtin(std::string_view name, Location location) override {
-    if (name == "time") return {{time_}};
+    if (name == "time") return {{curve_input(location)}};
     if (name == "viewdistance") return {{step_value(vm::StepValue::ViewDistance)}};
     if (name == "quality") return {{lower_quality(effect, location)}};
     if (name == "wind" || name == "worldwind")
@@ -41,7 +42,9 @@ class InstanceEnvironment : public Environment {
     return lower_since(effect, builder, trigger, before, std::nullopt);
   }
 
-  Value curve_input(Location /*location*/) override { return time_; }
+  Value curve_input(Location location) override {
+    return placement.nest().in_world ? nest_.base_time(location) : time_;
+  }
 
   Value random_key(Redraw redraw, Location /*location*/) override {
     return redraw == Redraw::EachStep ? step_value(vm::StepValue::StepKey) : key_;
@@ -50,6 +53,10 @@ class InstanceEnvironment : public Environment {
   Values attach_point(std::size_t index, Location /*location*/) override {
     return placement.attach_point(index);
   }
+  Typed argument(std::size_t param, Location location) override {
+    return nest_.argument(param, location);
+  }
+  Value stored_metre() override { return placement.nest().scale; }
   Values place(Values point) override { return placement.stored_point(point); }
 
   const Placement placement;  // at the end of the step
@@ -62,6 +69,7 @@ class InstanceEnvironment : public Environment {
                                   name));
   }
 
+  NestEnvironment nest_;
   const EmitterSource& source_;
   Value instance_time_;  // the end of the tick, the middle of each of its cells, or a temp
   Value time_;

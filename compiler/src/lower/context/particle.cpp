@@ -58,6 +58,35 @@ Value ParticleEnvironment::instance_time() {
   return builder(Op::Select, wraps, wrapped, builder(Op::Max, earlier, constant(0)));
 }
 
+Value ParticleEnvironment::time() {
+  return emitter.clock.own_time(
+      builder, emitter.firing() != 0 ? nest().base_time(emitter.ir.location) : instance_time());
+}
+
+Value ParticleEnvironment::shown() {
+  if (emitter.clock.shown_from == 0) return constant(1);
+  return builder(Op::LessEqual, constant(emitter.clock.shown_from), instance_time());
+}
+
+Values ParticleEnvironment::tint() {
+  Values tint = nest().tint();
+  tint[3] = product(builder, {tint[3]}, {shown()})[0];
+  return tint;
+}
+
+Typed ParticleEnvironment::argument(std::size_t param, Location location) {
+  return nest().argument(param, location);
+}
+
+Value ParticleEnvironment::stored_metre() {
+  return state.frame ? constant(1) : nest().nest_place().scale;
+}
+
+Value ParticleEnvironment::drawn_metre() {
+  const Value scale = nest().nest_place().scale;
+  return product(builder, {scale}, {shown()})[0];
+}
+
 Values ParticleEnvironment::place(Values point) {
   return state.frame && state.placed ? own_placement().placed(point)
                                      : placement().stored_point(point);
@@ -235,7 +264,9 @@ void ParticleEnvironment::assign_or_throw(const Node& node) {
   Values& stored = state.fields.at(*assigning_);
   Values converted = to_field(*assigning_, whole->parts);
   for (std::size_t i = 0; i < stored.size() && assigning_ == ParticleField::Position; ++i) {
-    if (std::ranges::count(components, i) != 0 || converted[i] == stored[i]) continue;
+    if (std::ranges::count(components, i) != 0 || converted[i] == stored[i] ||
+        placement().nest().is_turned())
+      continue;
     // Unless the instance is turned, it keeps its bits, which a trip to that frame and back would
     // not.
     const Value upright = builder(Op::Equal, step_value(vm::StepValue::TurnW), constant(1));

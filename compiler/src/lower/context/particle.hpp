@@ -4,8 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "compiler/src/lower/context/emitter.hpp"
-#include "compiler/src/lower/context/placement.hpp"
+#include "compiler/src/lower/context/nest.hpp"
 
 namespace mote::compiler {
 
@@ -22,6 +21,9 @@ class ParticleEnvironment : public Environment {
   Value curve_input(Location location) override;
   Value random_key(Redraw redraw, Location location) override;
   Value since(std::size_t trigger, Location location) override;
+  Typed argument(std::size_t param, Location location) override;
+  Value stored_metre() override;
+  Value drawn_metre() override;
   Values place(Values point) override;
   Values attach_point(std::size_t index, Location location) override;
   std::optional<Value> acts_on(const Node& node) override;
@@ -29,13 +31,21 @@ class ParticleEnvironment : public Environment {
 
   // The instance's and the emitter's, at the moment of `state`.
   Value instance_time();
-  Value time() { return emitter.clock.own_time(builder, instance_time()); }
+  Value time();
+  // 0 while it is being prewarmed for a delayed Play, and else 1.
+  Value shown();
+  // What its nest multiplies its drawing by.
+  Values tint();
   // For the fields of `state`, and for the position and velocity that a file reads.
   [[nodiscard]] Placement placement() const {
     return state.placed ? own_placement().instance() : own_placement();
   }
   [[nodiscard]] Placement own_placement() const {
-    return {effect, builder, emitter.ir.local, state.before_end,
+    return {effect,
+            builder,
+            emitter.ir.local,
+            state.before_end,
+            emitter_place(emitter, builder, &state),
             state.frame ? &*state.frame : nullptr};
   }
 
@@ -63,6 +73,7 @@ class ParticleEnvironment : public Environment {
   virtual Values to_field(ParticleField field, Values written);
 
  private:
+  NestEnvironment nest() { return {effect, builder, emitter.nest, &state}; }
   void assign_or_throw(const Node& node);
   // Where it ends up, as the position channels have it.
   Values placed_position();

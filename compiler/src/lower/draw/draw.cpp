@@ -5,6 +5,7 @@
 #include "compiler/src/lower/context/particle_axes.hpp"
 #include "compiler/src/lower/draw/geometry.hpp"
 #include "compiler/src/lower/draw/look.hpp"
+#include "compiler/src/lower/draw/pixels.hpp"
 #include "compiler/src/lower/draw/posed.hpp"
 #include "compiler/src/lower/draw/strips.hpp"
 
@@ -23,11 +24,19 @@ void check_drawing_ops(const EmitterLowering& emitter) {
   }
 }
 
+Values tinted(ParticleEnvironment& environment, const Values& color) {
+  const Values tint = environment.tint();
+  return tint == filled(4, 1) ? color : product(environment.builder, color, tint);
+}
+
 Given drawing_operands(ParticleEnvironment& environment, const Node& node, const Fields& fields) {
   Given given = is_strip(node) ? strip_operands(environment, node, fields)
                                : geometry_operands(environment, node, fields);
   pose(environment, node, fields, given);
   given.merge(paint_operands(environment, node));
+  const LookIr& look = environment.effect.module.looks[given.at("look")[0].index];
+  if (!tints_by_pixel(environment, node, look.materials[0].blend))
+    given["color"] = tinted(environment, fields.at(ParticleField::Color));
   if (is_strip(node)) given.merge(strip_fields(environment, node));
   if (const std::string_view last = node.op->repeated; last != "values")
     given[last] = join({given[last], given.at("values")});
@@ -35,8 +44,9 @@ Given drawing_operands(ParticleEnvironment& environment, const Node& node, const
 }
 
 void lower_light(ParticleEnvironment& environment, const Node& node, Fields& fields) {
-  Given given;
-  if (!node.has("color")) given["color"] = fields.at(ParticleField::Color);
+  Given given = {{"color", tinted(environment, node.has("color")
+                                                   ? attribute_operands(environment, node, "color")
+                                                   : fields.at(ParticleField::Color))}};
   if (const Node* beam = environment.emitter.source.first(Op::Beam)) {
     const Given ends = strip_operands(environment, *beam, fields);
     given["position"] =
@@ -49,7 +59,7 @@ void lower_light(ParticleEnvironment& environment, const Node& node, Fields& fie
 Given observed_motion(ParticleEnvironment& environment) {
   if (!environment.state.placed) return {};
   const Values velocity =
-      environment.own_placement().world_vector(environment.state.own(ParticleField::Velocity));
+      environment.own_placement().outward(environment.state.own(ParticleField::Velocity));
   return {{"velocity", environment.effect.to_world_axes(environment.builder, velocity)}};
 }
 

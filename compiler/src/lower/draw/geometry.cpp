@@ -13,9 +13,11 @@ Values implied_operands(ParticleEnvironment& environment, const Node& node, std:
                         const Fields& fields) {
   if (node.is(Op::Streak)) return fields.at(ParticleField::Velocity);
   if (name == "normal" && node.is(Op::Sprite) && node.has("up")) return filled(3, kInfinity);
-  if (name == "up" && node.is(Op::Mesh))
-    return node.has("direction") ? drawn_vectors(environment, environment.effect.up())
-                                 : filled(3, 0);
+  if (name == "up" && node.is(Op::Mesh)) {
+    if (!node.has("direction")) return filled(3, 0);
+    return (environment.emitter.ir.local ? drawn_directions : drawn_vectors)(
+        environment, environment.effect.up());
+  }
   // A mesh has been turned with the instance by then.
   if (name == "direction" || (name == "axis" && node.has("direction")))
     return {constant(0), constant(1), constant(0)};
@@ -40,7 +42,7 @@ Values operands_of(ParticleEnvironment& environment, const Node& node,
     return implied_operands(environment, node, attribute.name, fields);
   Values written = attribute_operands(environment, node, attribute.name);
   if (attribute.name == "faceCamera" && node.has("direction"))
-    return {environment.builder(Op::Mul, written[0], constant(vm::kMeshSwivels))};
+    return {constant(written[0].number() * vm::kMeshSwivels)};
   if (attribute.type != vm::Type::Euler &&
       (attribute.type != vm::Type::Vec3 || attribute.name == "scale"))
     return written;
@@ -99,9 +101,11 @@ Value bounded_length(Builder& builder, const Values& vector) {
 }
 
 Values drawn_vectors(ParticleEnvironment& environment, const Values& stored) {
-  return environment.emitter.ir.local
-             ? drawn_directions(environment, stored)
-             : environment.effect.to_world_axes(environment.builder, stored);
+  const Placement placement = environment.placement().instance();
+  Values outward;
+  for (auto x = stored.begin(); x != stored.end(); x += 3)
+    outward = join({outward, placement.outward({x, x + 3})});
+  return environment.effect.to_world_axes(environment.builder, outward);
 }
 
 Fields drawn_fields(ParticleEnvironment& environment) {
@@ -109,6 +113,9 @@ Fields drawn_fields(ParticleEnvironment& environment) {
   for (const ParticleField field : {ParticleField::Position, ParticleField::Velocity}) {
     fields[field] = drawn_vectors(environment, fields[field]);
   }
+  if (const Value metre = environment.drawn_metre(); metre != constant(1))
+    fields[ParticleField::Size] =
+        environment.builder.each(Op::Mul, {fields[ParticleField::Size], {metre}});
   return fields;
 }
 

@@ -20,7 +20,8 @@ void PixelEnvironment::start(const Values& at) {
 
 const PixelEnvironment::Surface& PixelEnvironment::surface() {
   if (surface_) return *surface_;
-  const Values placed = builder.emit(Op::ToCamera, drawn_vectors(*this, place(filled(3, 0))));
+  Values placed = builder.emit(Op::ToCamera, drawn_vectors(*this, place(filled(3, 0))));
+  placed[3] = placement().nest().scaled(builder, {placed[3]})[0];
   Surface found = {.origin = {placed.begin(), placed.begin() + 3},
                    .size = builder(Op::Abs, placed[3])};
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -58,7 +59,8 @@ Typed PixelEnvironment::pixel_name(std::string_view name, Location location) {
   if (name == "facing") return input(PixelInput::Facing);
   if (name == "eyeDistance") return input(PixelInput::EyeDistance);
   if (name == "along") {
-    if (is_strip(drawer_)) return {{splitter_.along()}};
+    if (counts_joints(effect, drawer_)) return {{splitter_.along()}};
+    if (is_strip(drawer_)) return {placement().nest().unscaled(builder, {splitter_.along()})};
     throw SourceError(
         location, fmt::format("'along' is measured on a strip, and a {} is not one", drawer_.name));
   }

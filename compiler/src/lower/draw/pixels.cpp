@@ -21,6 +21,11 @@ constexpr auto kPlainOutputs =
                                 {"lightNegative", PixelOutput::LightLeft, 3},
                                 {"distort", PixelOutput::DistortX, 2}});
 
+// It takes colour and opacity apart, so a particle's alpha does not fade it.
+bool has_cover(Blend blend) {
+  return blend == Blend::Premultiplied || blend == Blend::Subtractive || blend == Blend::Multiply;
+}
+
 class PixelLowering {
  public:
   PixelLowering(ParticleEnvironment& particle, const Node& drawer, const Values& tile, LookIr& look)
@@ -35,15 +40,17 @@ class PixelLowering {
     const std::vector<PixelResult> offsets = lower_vertices();
     environment_.stage = vm::PixelStage::Pixel;
     find_uvs();
-    lower_colors();
-    // A blend that takes colour and opacity apart must know what the program does to the texel.
     const Blend blend = look_.materials[0].blend;
-    if (results_.contains(PixelOutput::Alpha) &&
-        (blend == Blend::Premultiplied || blend == Blend::Subtractive ||
-         blend == Blend::Multiply)) {
+    const Values tint =
+        tints_by_pixel(environment_, drawer_, blend) ? environment_.tint() : filled(4, 1);
+    lower_colors();
+    apply_tint(tint);
+    // Such a blend must know what the program does to the texel.
+    if (results_.contains(PixelOutput::Alpha) && has_cover(blend)) {
       const std::map<PixelOutput, PixelResult> shown = results_;
       environment_.particle_color[3] = constant(1);
       lower_colors();
+      apply_tint(tint);
       PixelResult cover = std::exchange(results_, shown).at(PixelOutput::Alpha);
       cover.first = PixelOutput::Cover;
       results_.emplace(cover.first, cover);
@@ -133,6 +140,15 @@ class PixelLowering {
     }
   }
 
+  void apply_tint(const Values& tint) {
+    const Values& color = environment_.color;
+    if (std::ranges::count(std::span(tint).first(3), constant(1)) != 3)
+      give(PixelOutput::Red, product(builder_, {color.begin(), color.begin() + 3}, tint),
+           drawer_.location);
+    if (tint[3] != constant(1))
+      give(PixelOutput::Alpha, product(builder_, {color[3]}, {tint[3]}), drawer_.location);
+  }
+
   // All its attributes read `color` as it was before it.
   void lower_pixel(const Node& step) {
     if (step.written.empty() && !step.misspelt)
@@ -202,9 +218,16 @@ class PixelLowering {
 
 }  // namespace
 
+bool tints_by_pixel(ParticleEnvironment& particle, const Node& drawer, Blend blend) {
+  return std::ranges::count(drawer.steps, "Pixel", &Node::name) != 0 ||
+         (has_cover(blend) && particle.tint()[3] != constant(1));
+}
+
 Values lower_pixels(ParticleEnvironment& particle, const Node& drawer, const Values& tile,
                     LookIr& look) {
-  if (drawer.steps.empty() && look.materials[0].blend != Blend::Distort) return {};
+  const Blend blend = look.materials[0].blend;
+  if (drawer.steps.empty() && blend != Blend::Distort && !tints_by_pixel(particle, drawer, blend))
+    return {};
   return PixelLowering(particle, drawer, tile, look).run();
 }
 

@@ -10,4 +10,7 @@ namespace mote::compiler {
 Values lower_pixels(ParticleEnvironment& particle, const Node& drawer, const Values& tile,
                     LookIr& look);
 
+// Whether a nest's tint is applied by the op's pixel program, and not to the particle's colour.
+bool tints_by_pixel(ParticleEnvironment& particle, const Node& drawer, Blend blend);
+
 }  // namespace mote::compiler

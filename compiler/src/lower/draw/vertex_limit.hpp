@@ -9,8 +9,9 @@ inline Value with_vertex_limits(ParticleEnvironment& environment, const Node& dr
   Builder& builder = environment.builder;
   for (const Node& step : drawer.steps) {
     if (step.name != "Vertex") continue;
-    reach = builder(Op::Add, reach,
-                    builder(Op::Abs, attribute_operands(environment, step, "limit")[0]));
+    const Values limit = environment.placement().nest().scaled(
+        builder, attribute_operands(environment, step, "limit"));
+    reach = builder(Op::Add, reach, builder(Op::Abs, limit[0]));
   }
   return reach;
 }

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
 #include "compiler/src/input/names.hpp"
+#include "compiler/src/lower/context/nest.hpp"
 #include "compiler/src/lower/effect/hierarchy.hpp"
+#include "compiler/src/lower/effect/params.hpp"
 #include "compiler/src/lower/effect/settings.hpp"
 #include "compiler/src/lower/values/expression.hpp"
 #include "compiler/src/lower/values/given.hpp"
@@ -14,95 +14,71 @@
 namespace mote::compiler {
 namespace {
 
-std::array<float, 4> known_numbers(const Builder& builder, const Typed& value, Location location) {
-  std::array<float, 4> numbers{};
-  for (std::size_t i = 0; i < value.parts.size(); ++i) {
-    numbers[i] = builder.known(value.parts[i]).value_or(kInfinity);
-    if (!std::isfinite(numbers[i])) throw SourceError(location, "the value is not finite");
-  }
-  return numbers;
-}
-
-Typed lower_param(Lowering& effect, const Node& node) {
+// Where a point of a nest is among the instance's, if the game can reach it and that is constant.
+std::optional<std::array<float, 3>> open_point(Lowering& effect, std::size_t nest,
+                                               const Values& point) {
+  const Nest& source = effect.document.nests[nest];
+  if (!source.named || source.firing != 0) return std::nullopt;
   ConstantWork work(effect);
-  const Text text = node.text("value");
-  Typed value = lower_value(work.environment, text, *node.scope, "", 1);
-  if (node.has("type"))
-    value = convert(value, ValueType::of_keyword(node.keyword("type")), text.location);
-  if (value.color) refuse_byte_color(value);
-
-  const std::vector<ParamIr>& earlier = effect.module.params;
-  vm::Param layout = {
-      .first = earlier.empty() ? 0 : earlier.back().layout.first + earlier.back().layout.width,
-      .width = static_cast<std::uint32_t>(value.parts.size()),
-      .boolean = value.boolean,
-      .value = known_numbers(work.builder, value, text.location)};
-  if (layout.first + layout.width > vm::kMaxParamFloats) {
-    throw LimitError(node.location,
-                     fmt::format("an effect's Params hold at most {} floats", vm::kMaxParamFloats));
+  const NestPlace place = NestEnvironment(effect, work.builder, nest, nullptr).nest_place();
+  const Values outer = effect.to_world_axes(work.builder, place.outer_point(work.builder, point));
+  std::array<float, 3> numbers{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const std::optional<float> number = work.builder.known(outer[axis]);
+    if (!number) return std::nullopt;
+    numbers.at(axis) = *number;
   }
-  layout.min.fill(value.boolean ? 0 : -kInfinity);
-  layout.max.fill(value.boolean ? 1 : kInfinity);
-  for (const auto& [name, limit] : {std::pair{"min", &layout.min}, std::pair{"max", &layout.max}}) {
-    if (!node.has(name)) continue;
-    *limit = known_numbers(work.builder, read_attribute(work.environment, node, name, value.type()),
-                           node.text(name).location);
-  }
-  for (std::uint32_t i = 0; i < layout.width; ++i) {
-    if (layout.value[i] < layout.min[i] || layout.value[i] > layout.max[i]) {
-      throw SourceError(text.location, fmt::format("{} is outside its min and max, {} to {}",
-                                                   layout.value[i], layout.min[i], layout.max[i]));
-    }
-    value.parts[i] = in_bank(Bank::Param, layout.first, i);
-  }
-  effect.module.params.push_back({node.word("name"), layout});
-  return value;
-}
-
-void lower_params(Lowering& effect) {
-  for (const Node& node : effect.document.params) {
-    try {
-      effect.params.emplace_back(lower_param(effect, node));
-    } catch (const SourceError& fault) {
-      effect.diagnostics.error(fault.location,
-                               fmt::format("Param {}: {}", node.word("name"), fault.what()));
-      effect.params.emplace_back(fault);
-    }
-  }
+  return place.is_constant() ? std::optional(numbers) : std::nullopt;
 }
 
 void lower_attach_points(Lowering& effect) {
+  std::vector<AttachPointIr>& open = effect.module.attach_points;
   for (const Node& node : effect.document.attach_points) {
-    if (effect.module.attach_points.size() == vm::kMaxAttachPoints) {
+    AttachEntry& entry = effect.attach_points.emplace_back();
+    for (const float number : constant_floats(effect, node, "position"))
+      entry.position.push_back(constant(number));
+    const auto at = open_point(effect, node.nest(), entry.position);
+    if (!at) continue;
+    if (open.size() == vm::kMaxAttachPoints) {
       throw SourceError(node.location, fmt::format("an effect has at most {} attach points",
                                                    vm::kMaxAttachPoints));
     }
-    const std::vector<float> at = constant_floats(effect, node, "position");
-    effect.module.attach_points.push_back(
-        {node.word("name"),
-         effect.module.z_up ? std::array{at[0], at[2], -at[1]} : std::array{at[0], at[1], at[2]}});
+    entry.slot = open.size();
+    open.push_back({effect.document.game_name(node), *at});
   }
 }
 
-std::uint32_t followed_pose(const Module& module, const Node& emitter) {
+const AttachEntry& followed_point(const Lowering& effect, const Node& emitter) {
   const std::string name = emitter.word("attach");
   std::vector<std::string_view> names;
-  for (const AttachPointIr& point : module.attach_points) {
-    names.push_back(point.name);
-    if (point.name == name) return static_cast<std::uint32_t>(names.size());
+  for (const auto& [each, declared] : emitter.scope->outermost().names) {
+    if (declared.kind != Declared::Kind::AttachPoint) continue;
+    if (each == name) return effect.attach_points[declared.index];
+    names.push_back(each);
   }
   throw SourceError(
       emitter.text("attach").location,
       fmt::format("there is no AttachPoint named '{}'{}", name, did_you_mean(name, names)));
 }
 
+void attach(EmitterLowering& emitter) {
+  if (!emitter.source.node.has("attach")) return;
+  emitter.effect.diagnostics.attempt("Emitter attach", [&] {
+    const AttachEntry& point = followed_point(emitter.effect, emitter.source.node);
+    if (point.slot) {
+      emitter.ir.pose = static_cast<std::uint32_t>(*point.slot + 1);
+    } else {
+      emitter.fixed_point = point.position;
+    }
+  });
+}
+
 EmitterIr emitter_settings(Lowering& effect, const EmitterSource& source) {
+  // A firing stays where it is, so nothing in it has an instance to follow.
+  const bool is_fired = effect.document.nests[source.node.nest()].firing != 0;
   EmitterIr ir = {.name = source.name,
                   .location = source.node.location,
-                  .local = keyword_attribute(effect, source.node, "space") == 1};
-  if (source.node.has("attach"))
-    effect.diagnostics.attempt("Emitter attach",
-                               [&] { ir.pose = followed_pose(effect.module, source.node); });
+                  .local = keyword_attribute(effect, source.node, "space") == 1 && !is_fired};
   if (source.node.has("capacity")) {
     check_whole_number(effect, source.node, "capacity", static_cast<std::uint32_t>(kMaxCapacity),
                        0);
@@ -115,6 +91,17 @@ EmitterIr emitter_settings(Lowering& effect, const EmitterSource& source) {
   return ir;
 }
 
+// So that a Play's faulty Arg is reported as such, and even if its file never reads that Param.
+void check_arguments(Lowering& effect) {
+  ConstantWork work(effect);
+  for (const auto& [index, param] : effect.bound_params) {
+    if (effect.document.nests[param.nest].firing != 0) continue;
+    effect.diagnostics.attempt("Arg value", [&, index = index, nest = param.nest] {
+      NestEnvironment(effect, work.builder, nest, nullptr).argument(index, {});
+    });
+  }
+}
+
 void lower_emitters(Lowering& effect, const std::vector<Clock>& clocks) {
   for (const EmitterSource& source : effect.document.emitters) {
     effect.module.emitters.push_back(emitter_settings(effect, source));
@@ -124,10 +111,13 @@ void lower_emitters(Lowering& effect, const std::vector<Clock>& clocks) {
   for (std::size_t i = 0; i < effect.document.emitters.size(); ++i) {
     parents_first.push_back(&family.emplace_back(effect, i));
     family.back().clock = clocks[i];
+    attach(family.back());
   }
   link_family(family);
-  std::ranges::stable_sort(parents_first, {},
-                           [](const EmitterLowering* each) { return each->ir.level; });
+  check_arguments(effect);
+  std::ranges::stable_sort(parents_first, {}, [](const EmitterLowering* each) {
+    return std::pair(each->firing(), each->ir.level);
+  });
   for (EmitterLowering* emitter : parents_first) {
     lower_tick(*emitter);
     lower_init(*emitter, family);
@@ -155,6 +145,7 @@ std::vector<float> constant_value(std::string_view text) {
 Module lower_effect(const Document& document, Diagnostics& diagnostics) {
   Lowering effect = {document, diagnostics};
   effect.module.location = document.effect.location;
+  effect.nests.resize(document.nests.size());
   diagnostics.attempt("", [&] {
     lower_params(effect);
     const std::vector<Clock> clocks = lower_settings(effect);

@@ -48,6 +48,10 @@ Following read_following(const EmitterLowering& emitter) {
   for (Taken* part : {&following.position, &following.rotation, &following.scale}) {
     if (*part == Taken::Never && !node.has("follow")) *part = Taken::Always;
   }
+  if (following.position == Taken::Never && emitter.firing() != 0) {
+    following.position = Taken::AtBirth;
+    following.from_origin = true;
+  }
   return following;
 }
 
@@ -111,6 +115,7 @@ void link_follower(Family& family, EmitterLowering& emitter) {
   parent.has_followers = true;
   emitter.following = following;
   emitter.ir.pose = parent.ir.pose;
+  emitter.fixed_point = parent.fixed_point;
   emitter.ir.local =
       following.position == Taken::Always ? parent.ir.local : following.position == Taken::Never;
 }

@@ -10,13 +10,40 @@ namespace mote::compiler {
 namespace {
 
 std::size_t find_child(const Family& family, const Node& node) {
-  const std::string name = node.word("emitter");
+  const Document& document = family[0].effect.document;
+  const std::string name = document.child_name(node);
   std::vector<std::string_view> names;
-  for (const EmitterLowering& emitter : family) names.push_back(emitter.source.name);
-  const auto found = std::ranges::find(names, name);
-  if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
-  throw SourceError(node.text("emitter").location, fmt::format("there is no Emitter named '{}'{}",
-                                                               name, did_you_mean(name, names)));
+  for (std::size_t index = 0; index < family.size(); ++index) {
+    const EmitterLowering& emitter = family[index];
+    // An emitter of firings is for its own Emit alone.
+    if (emitter.nest != node.nest() || emitter.source.fires.has_value() != node.has("effect"))
+      continue;
+    if (emitter.source.name == name) return index;
+    names.push_back(
+        std::string_view(emitter.source.name).substr(document.nests[emitter.nest].path.size()));
+  }
+  const std::string own = node.word("emitter");
+  throw SourceError(node.text("emitter").location,
+                    fmt::format("there is no Emitter named '{}'{}", own, did_you_mean(own, names)));
+}
+
+// Gives each Spawn and Burst of a fired file to the emitter of its firings.
+void link_firings(Family& family) {
+  for (std::size_t child = 0; child < family.size(); ++child) {
+    const EmitterLowering& emitter = family[child];
+    if (emitter.firing() == 0) continue;
+    const std::size_t firings = emitter.effect.document.nests[emitter.firing()].carrier;
+    for (const Node* node : emitter.source.in_stage(vm::Stage::Births)) {
+      if (!node->is(Op::Receive) && !node->has("on")) {
+        family[firings].children.push_back({node, firings, child, vm::EmitOn::Alive});
+        continue;
+      }
+      emitter.effect.diagnostics.error(
+          node->location, fmt::format("{} waits for the game, which cannot tell one firing of an "
+                                      "effect from another; use that effect with a Play",
+                                      node->name));
+    }
+  }
 }
 
 void check_link(const Family& family, const Emission& emission) {
@@ -27,7 +54,8 @@ void check_link(const Family& family, const Emission& emission) {
         emission.node->text("on").location,
         "Emit on: the emitter has no collision op, such as CollidePlane or CollideWorld");
   }
-  if (parent.ir.local && parent.ir.pose != child.pose) {
+  if (parent.ir.local &&
+      (parent.ir.pose != child.pose || parent.fixed_point != family[emission.child].fixed_point)) {
     parent.effect.diagnostics.error(
         emission.node->text("emitter").location,
         fmt::format("Emit emitter: '{}' is local, so '{}' needs the same attach as it has",
@@ -96,6 +124,7 @@ void link_family(Family& family) {
       });
     }
   }
+  link_firings(family);
   Walk{family, [](const Emission& each) { return !each.node->has("maxDepth"); },
        [&](const Emission& each, const auto& path) { report_cycle(family, each, path); }}
       .from_all();

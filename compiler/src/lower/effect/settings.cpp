@@ -15,6 +15,9 @@ struct Timing {
   Timing* includer = nullptr;
   std::vector<Timing*> included;  // those that play
   bool has_emitters = false;
+  float delay = 0;  // of its Play
+  // The part whose Emit fires it, or one around it. The outermost that is fired has no includer.
+  const Timing* fired_by = nullptr;
 
   bool plays_once = false;       // it or an includer says so
   bool starts_together = false;  // it or an includer loops, or states the prewarm of all
@@ -40,16 +43,19 @@ void read_stated(Lowering& effect, Timing& timing) {
   timing.duration =
       limited(effect, node, "duration", says_loop ? vm::kMinLoopDuration : 1e-6F, kInfinity);
   timing.prewarm = limited(effect, node, "prewarm", 0, vm::kMaxPrewarm);
+  if (outer.fired_by != nullptr) timing.fired_by = outer.fired_by;
+  if (timing.fired_by != nullptr) timing.prewarm = 0;
 }
 
 // What a part does not state follows from those that it includes.
 void fill_in_unstated(Lowering& effect, Timing& timing) {
   const Node& node = *timing.node;
   for (const Timing* inner : timing.included) {
-    if (!node.has("prewarm")) timing.prewarm = std::max(timing.prewarm, inner->prewarm);
+    if (!node.has("prewarm"))
+      timing.prewarm = std::max(timing.prewarm, inner->prewarm - inner->delay);
   }
   const auto loops_with_the_first = [&](const Timing* inner) {
-    return inner->loop && inner->duration == timing.included[0]->duration;
+    return inner->loop && inner->delay == 0 && inner->duration == timing.included[0]->duration;
   };
   if (node.has("duration")) {
     timing.duration += timing.delay_for(0);
@@ -59,7 +65,8 @@ void fill_in_unstated(Lowering& effect, Timing& timing) {
     timing.duration = 0;
     for (const Timing* inner : timing.included) {
       const float length = inner->loop && !in_step ? kInfinity : inner->duration;
-      timing.duration = std::max(timing.duration, timing.delay_for(inner->prewarm) + length);
+      timing.duration =
+          std::max(timing.duration, timing.delay_for(inner->prewarm) + inner->delay + length);
     }
   }
   if (timing.loop && !(timing.duration >= vm::kMinLoopDuration && timing.duration < kInfinity)) {
@@ -73,7 +80,9 @@ void fill_in_unstated(Lowering& effect, Timing& timing) {
 // Leaves out whatever the instance's own clock sees to.
 void set_clock(Lowering& effect, Timing& timing) {
   Clock& clock = timing.clock = timing.includer->clock;
+  clock.delay += timing.delay;
   if (clock.loops()) {
+    clock.round_end -= timing.delay;
     if (timing.loop && timing.duration < clock.round_end) {
       effect.diagnostics.error(
           timing.node->text("duration").location,
@@ -85,13 +94,32 @@ void set_clock(Lowering& effect, Timing& timing) {
     return;
   }
   clock.delay += timing.includer->delay_for(timing.prewarm);
+  if (timing.delay > 0 && timing.prewarm > 0 && !timing.includer->starts_together)
+    clock.shown_from = std::max(clock.shown_from, clock.delay + timing.prewarm);
   const float end = clock.delay + timing.duration;
-  if (end >= std::min(clock.end, effect.module.duration)) return;
+  if (end >= std::min(clock.end, timing.fired_by != nullptr ? kInfinity : effect.module.duration))
+    return;
   if (timing.loop) {
     clock.period = clock.round_end = timing.duration;
   } else {
     clock.end = end;
   }
+}
+
+void set_fired_clock(Timing& timing) {
+  timing.clock.shown_from = timing.fired_by->clock.shown_from;
+  if (timing.loop) {
+    timing.clock.period = timing.clock.round_end = timing.duration;
+  } else {
+    timing.clock.end = timing.duration;
+  }
+}
+
+// The Play or Emit of a nest's first part, or null.
+const Node* use_of(const Document& document, const Part& part) {
+  if (part.nest == document.parts[part.includer].nest) return nullptr;
+  const std::optional<Node>& use = document.nests[part.nest].use;
+  return use ? &*use : nullptr;
 }
 
 // One that only includes another is that one, unless it has a name.
@@ -127,7 +155,14 @@ std::vector<Clock> lower_settings(Lowering& effect) {
   for (const EmitterSource& emitter : document.emitters) timing_of(emitter).has_emitters = true;
   for (std::size_t part = 0; part < timings.size(); ++part) {
     timings[part].node = &document.parts[part].effect;
-    if (part != 0) timings[part].includer = &timings[document.parts[part].includer];
+    Timing& outer = timings[document.parts[part].includer];
+    const Node* use = use_of(document, document.parts[part]);
+    if (use != nullptr && use->is(Op::Emit)) {
+      timings[part].fired_by = &outer;
+    } else if (part != 0) {
+      timings[part].includer = &outer;
+      if (use != nullptr) timings[part].delay = limited(effect, *use, "delay", 0, kInfinity);
+    }
     read_stated(effect, timings[part]);
   }
   for (std::size_t part = timings.size(); part-- != 0;) {
@@ -143,14 +178,22 @@ std::vector<Clock> lower_settings(Lowering& effect) {
   module.prewarm = timings[0].prewarm;
   module.z_up = keyword_attribute(effect, document.effect, "up") == 1;
 
-  for (Timing& timing : timings) {
+  const auto own_clock = [](const Timing& timing) {
+    Clock clock = timing.clock;
+    clock.delay += timing.delay_for(0);
+    return clock;
+  };
+  for (std::size_t part = 0; part < timings.size(); ++part) {
+    Timing& timing = timings[part];
     if (timing.includer != nullptr && timing.plays()) set_clock(effect, timing);
+    if (timing.includer == nullptr && timing.fired_by != nullptr) set_fired_clock(timing);
+    if (part == 0 || use_of(document, document.parts[part]) != nullptr)
+      effect.nests[document.parts[part].nest].clock = own_clock(timing);
   }
   std::vector<Clock> clocks;
-  for (const EmitterSource& emitter : document.emitters) {
-    const Timing& timing = timing_of(emitter);
-    clocks.emplace_back(timing.clock).delay += timing.delay_for(0);
-  }
+  clocks.reserve(document.emitters.size());
+  for (const EmitterSource& emitter : document.emitters)
+    clocks.push_back(own_clock(timing_of(emitter)));
   return clocks;
 }
 

@@ -1,4 +1,4 @@
-// The attributes of an Effect, and of the Effects that it includes.
+// The attributes of an Effect, and of the Effects that it includes, plays and fires.
 #pragma once
 
 #include <vector>
@@ -11,8 +11,8 @@ namespace mote::compiler {
 // A constant attribute that must lie within limits. A fault is reported, and gives `least`.
 float limited(Lowering& effect, const Node& node, std::string_view name, float least, float most);
 
-// Sets the module's name, up axis and timing, and returns each emitter's clock. Faults are
-// reported.
+// Sets the module's name, up axis and timing, and each nest's clock. Returns each emitter's. Faults
+// are reported.
 std::vector<Clock> lower_settings(Lowering& effect);
 
 }  // namespace mote::compiler

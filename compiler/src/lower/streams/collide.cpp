@@ -28,7 +28,8 @@ Values surface_operands(InstanceEnvironment& environment, const Node& node,
   if (attribute.type != vm::Type::Euler) return written;
   Values axes;
   for (auto column = written.begin(); column != written.end(); column += 3)
-    axes = join({axes, placement.stored_vector({column, column + 3})});
+    axes = join({axes, placement.nest().unscaled(environment.builder,
+                                                 placement.stored_vector({column, column + 3}))});
   return axes;
 }
 
@@ -55,9 +56,9 @@ Values lower_surfaces(EmitterLowering& emitter, Builder& builder) {
         inputs = join({inputs, surface_operands(environment, *node, attribute)});
     }
     if (!node->is(Op::CollideWorld)) {
-      inputs = join({inputs, emitter.ir.local
-                                 ? filled(3, 0)
-                                 : step_vector(emitter.effect, builder, vm::StepValue::TravelX)});
+      inputs =
+          join({inputs, emitter.ir.local ? filled(3, 0)
+                                         : environment.placement.pace(vm::StepValue::TravelX)});
     }
     all = join({all, inputs});
     builder.location = node->location;
@@ -83,6 +84,12 @@ Hit lower_collide(ParticleEnvironment& environment, const Fields& start, const V
   Value stamp = constant(0);
   for (const Value part : join({surfaces, causes, materials})) {
     if (!builder.known(part)) stamp = builder(Op::Hash, stamp, part);
+  }
+  // The surfaces of a fired file are given from the firing's place.
+  if (emitter.firing() != 0 && !surfaces.empty()) {
+    const NestPlace place =
+        NestEnvironment(emitter.effect, builder, emitter.firing(), &environment.state).nest_place();
+    materials = join({materials, place.offset, place.turn.turn, {place.scale}});
   }
   const bool noted = emitter.source.has(Op::Trail) || emitter.shows_moments();
   Fields& fields = environment.state.fields;

@@ -89,33 +89,13 @@ class EmitLowering {
     return pairs;
   }
 
-  [[nodiscard]] bool is_fixed_for_life(Value value) const {
-    const Code& update = builder_.code();
-    std::set<Value> seen;
-    for (Values pending = {value}; !pending.empty();) {
-      const Value next = pending.back();
-      pending.pop_back();
-      if (next.is_constant() || next.bank == Bank::Immediate || !seen.insert(next).second) continue;
-      if (!next.is_temp()) {
-        if (next.bank != Bank::Channel ||
-            std::ranges::count(update.stores, next, &Store::slot) != 0)
-          return false;
-        continue;
-      }
-      const Instruction& instruction = update.instructions[update.producer(next)];
-      if (instruction.has_effect()) return false;
-      pending.insert(pending.end(), instruction.inputs.begin(), instruction.inputs.end());
-    }
-    return true;
-  }
-
   // A fixed rate needs no channel, and its integral gathers no rounding error of its own.
   void integrate_rate(Given& given) {
     ParticleEnvironment in_middle(parent_, builder_, step_.middle);
     const Value rate =
         builder_(Op::Max, attribute_operands(in_middle, node_, "rate")[0], constant(0));
     given["rate"] = {rate};
-    if (is_fixed_for_life(rate)) {
+    if (is_fixed_for_life(builder_.code(), rate)) {
       given["emittedBefore"] = {
           builder_(Op::Mul, step_.start.fields.at(ParticleField::Age)[0], rate)};
       given["emitted"] = {builder_(Op::Mul, step_.end.fields.at(ParticleField::Age)[0], rate)};
@@ -133,13 +113,26 @@ class EmitLowering {
     if (name == "@depth")
       return {{builder_(Op::Add, step_.end.fields.at(ParticleField::Depth)[0], constant(1))}};
     if (name == "@anchored") return {{constant(parent_.ir.local ? 0 : 1)}};
-    if (name == "@normal") return {at_end_.placement().own_vector(step_.hit_normal)};
+    if (name == "@normal") {
+      const Placement placement = at_end_.placement();
+      return {placement.nest().scaled(builder_, placement.own_vector(step_.hit_normal))};
+    }
+    if (name == kFiringTime) {
+      const auto time_at = [&](ParticleState& state) {
+        return Values{NestEnvironment(parent_.effect, builder_, parent_.nest, &state)
+                          .base_time(wanted.location)};
+      };
+      return {time_at(alive_ ? step_.start : step_.end), time_at(step_.end)};
+    }
     if (name == vm::kReceivedInlet || name[0] == kGivenAttribute)
       return {filled(wanted.inputs.parts.size(), 0)};
     if (name[0] != '@') return attribute(wanted);
 
     const Fields& from = alive_ ? step_.start.fields : step_.end.fields;
-    if (name == "@position") return {from.at(ParticleField::Position)};
+    if (name == "@position") {
+      const Values& stored = from.at(ParticleField::Position);
+      return {parent_.ir.local ? at_end_.placement().instance().offset(stored) : stored};
+    }
     if (name == "@velocity") return {from.at(ParticleField::Velocity)};
     const Values zeros = filled(wanted.inputs.parts.size(), 0);
     if (!alive_) return {zeros};
@@ -188,6 +181,24 @@ bool any_parent(const EmitterLowering& child, Test test) {
 
 }  // namespace
 
+bool is_fixed_for_life(const Code& update, Value value) {
+  std::set<Value> seen;
+  for (Values pending = {value}; !pending.empty();) {
+    const Value next = pending.back();
+    pending.pop_back();
+    if (next.is_constant() || next.bank == Bank::Immediate || !seen.insert(next).second) continue;
+    if (!next.is_temp()) {
+      if (next.bank != Bank::Channel || std::ranges::count(update.stores, next, &Store::slot) != 0)
+        return false;
+      continue;
+    }
+    const Instruction& instruction = update.instructions[update.producer(next)];
+    if (instruction.has_effect()) return false;
+    pending.insert(pending.end(), instruction.inputs.begin(), instruction.inputs.end());
+  }
+  return true;
+}
+
 Typed inherit(EmitterLowering& child, const std::string& name, ValueType shape, Location location) {
   const auto found = std::ranges::find(child.inherited, name, &Inheritance::name);
   if (found != child.inherited.end()) return found->inputs;
@@ -214,9 +225,10 @@ Typed receive_attribute(EmitterLowering& emitter, const std::string& name, Typed
 Birthplace lower_birthplace(EmitterLowering& emitter) {
   Builder& builder = emitter.init;
   const Lowering& effect = emitter.effect;
-  const Placement placement(effect, builder, emitter.ir.local, input_value(vm::Input::Dt));
+  const Placement placement(effect, builder, emitter.ir.local, input_value(vm::Input::Dt),
+                            emitter_place(emitter, builder, &emitter.born));
   const Values instance = placement.origin();
-  const Values origin = emitter.ir.local ? filled(3, 0) : instance;
+  const Values origin = emitter.ir.local ? placement.nest().offset : instance;
   if (emitter.parents.empty() && !emitter.takes_places)
     return {origin, origin, filled(3, 0), constant(0), constant(0)};
 
@@ -253,7 +265,7 @@ Birthplace lower_birthplace(EmitterLowering& emitter) {
   }
   // A local parent's position, and the zeros of a birth with no parent, are relative to the
   // instance.
-  const bool mixed = emitter.ir.counters != 0 || emitter.takes_places ||
+  const bool mixed = emitter.source.has(vm::Stage::Births) || emitter.takes_places ||
                      any_parent(emitter, [&](const Emission& each) {
                        return effect.module.emitters[each.parent].local != emitter.ir.local;
                      });
@@ -261,7 +273,7 @@ Birthplace lower_birthplace(EmitterLowering& emitter) {
     const Value anchored = take("@anchored", 1)[0];
     const Values travel = builder.each(
         Op::Mul,
-        {step_vector(effect, builder, vm::StepValue::TravelX),
+        {placement.pace(vm::StepValue::TravelX),
          {builder(Op::Min, emitter.takes_places ? builder(Op::Max, depth, received) : depth,
                   constant(1))}});
     for (const auto& [field, carried] : {std::pair(ParticleField::Position, instance),
@@ -270,14 +282,16 @@ Birthplace lower_birthplace(EmitterLowering& emitter) {
       vector = emitter.ir.local
                    ? builder.each(Op::Select,
                                   {{anchored},
-                                   placement.turned_back(builder.each(Op::Sub, {vector, carried})),
+                                   placement.unposed(builder.each(Op::Sub, {vector, carried})),
                                    vector})
                    : builder.each(Op::Select,
                                   {{anchored},
                                    vector,
-                                   builder.each(Op::Add, {placement.turned(vector), carried})});
+                                   builder.each(Op::Add, {placement.posed(vector), carried})});
     }
   }
+  if (emitter.ir.local && origin != filled(3, 0))
+    path[ParticleField::Position] = builder.each(Op::Add, {path[ParticleField::Position], origin});
   const bool inherits =
       any_parent(emitter, [](const Emission& each) { return each.node->has("inherit"); });
   return {path[ParticleField::Position],

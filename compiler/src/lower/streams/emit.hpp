@@ -20,6 +20,9 @@ struct Birthplace {
 };
 Birthplace lower_birthplace(EmitterLowering& emitter);
 
+// Whether nothing that a value of the update stream is worked out from can change.
+bool is_fixed_for_life(const Code& update, Value value);
+
 // The child's reading of one of its parent's attributes.
 Typed inherit(EmitterLowering& child, const std::string& name, ValueType shape, Location location);
 

@@ -23,7 +23,7 @@ Value event_topic(Lowering& effect, const Node& event) {
           fmt::format("a name is up to {} letters, digits and '_', and starts with no digit",
                       kMaxNameBytes));
     }
-    topic = intern(effect.module.events, name);
+    topic = intern(effect.module.events, effect.document.game_name(event));
     if (topic == vm::kMaxEventNames)
       throw LimitError(location,
                        fmt::format("an effect's Events have at most {} names", vm::kMaxEventNames));
@@ -115,22 +115,22 @@ void lower_event(EmitterLowering& emitter, const Node& event, vm::EventOn on,
   } else if (event.has("test")) {
     happened = builder(Op::Min, happened, attribute_operands(environment, event, "test")[0]);
   }
+  happened = product(builder, {happened}, {environment.shown()})[0];
   const Placement placement = environment.placement();
-  Values velocity = placement.world_vector(state.fields.at(ParticleField::Velocity));
+  Values velocity = placement.outward(state.fields.at(ParticleField::Velocity));
   if (emitter.ir.local)
-    velocity = builder.each(
-        Op::Add, {velocity, step_vector(emitter.effect, builder, vm::StepValue::TravelX)});
+    velocity = builder.each(Op::Add, {velocity, placement.pace(vm::StepValue::TravelX)});
   Fields fields = state.fields;
-  apply_op(environment, event, fields,
-           {{"on", {immediate(on)}},
-            {"topic", {event_topic(emitter.effect, event)}},
-            {"happened", where_it_acts(environment, event, {happened}, {constant(0)})},
-            {"remaining", {step.remaining}},
-            {"dt", {dt}},
-            {"position", placement.world_point(state.fields.at(ParticleField::Position))},
-            {"velocity", velocity},
-            {"normal",
-             placement.world_vector(on == vm::EventOn::Test ? filled(3, 0) : step.hit_normal)}});
+  apply_op(
+      environment, event, fields,
+      {{"on", {immediate(on)}},
+       {"topic", {event_topic(emitter.effect, event)}},
+       {"happened", where_it_acts(environment, event, {happened}, {constant(0)})},
+       {"remaining", {step.remaining}},
+       {"dt", {dt}},
+       {"position", placement.world_point(state.fields.at(ParticleField::Position))},
+       {"velocity", velocity},
+       {"normal", placement.outward(on == vm::EventOn::Test ? filled(3, 0) : step.hit_normal)}});
 }
 
 }  // namespace mote::compiler

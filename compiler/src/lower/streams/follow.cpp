@@ -38,7 +38,8 @@ bool is_known(const Builder& builder, const Values& values) {
 // The unit vectors were mixed between two moments, which has shortened them.
 void freeze_turn(EmitterLowering& emitter, ParentFrame& frame) {
   Builder& builder = emitter.init;
-  const Placement placement(emitter.effect, builder, false, input_value(vm::Input::Dt));
+  const Placement placement(emitter.effect, builder, false, input_value(vm::Input::Dt),
+                            emitter_place(emitter, builder, &emitter.born));
   for (std::size_t index = 0; index < 3; ++index) {
     const Values axis = frame.axes.axis(index);
     const Values unit =
@@ -129,7 +130,8 @@ void take_frame(EmitterLowering& emitter, const Family& family, const Birthplace
   const EmitterLowering& parent = family[following.parent];
   ParentFrame shared = parent.shared;
   ParentFrame frame;
-  if (following.position != Taken::Never) frame.origin = birthplace.position;
+  const bool from_origin = following.position == Taken::Never || following.from_origin;
+  frame.origin = from_origin ? birthplace.origin : birthplace.position;
   for (const FramePart& part : kFrameParts) {
     if (following.*part.taken == Taken::Never) continue;
     for (Value& value : part.of(frame) = part.of(shared)) {

@@ -1,24 +1,17 @@
 #include "compiler/src/lower/streams/given_shape.hpp"
 
-#include <fmt/format.h>
-
-#include "compiler/src/input/names.hpp"
+#include "compiler/src/ir/pools.hpp"
+#include "compiler/src/lower/values/given.hpp"
 #include "compiler/src/lower/values/mesh.hpp"
 
 namespace mote::compiler {
 namespace {
 
-std::size_t find_shape(const Module& module, const Node& node) {
+const Node& find_shape(const Lowering& effect, const Node& node) {
+  const Location location = node.text("shape").location;
   if (node.has("mesh"))
-    throw SourceError(node.text("shape").location,
-                      "give this or `mesh`; a mesh to stand in belongs to the Shape");
-  const std::string name = node.word("shape");
-  if (const auto found = std::ranges::find(module.shapes, name); found != module.shapes.end())
-    return static_cast<std::size_t>(found - module.shapes.begin());
-  const std::string hint = did_you_mean(name, {module.shapes.begin(), module.shapes.end()});
-  throw SourceError(node.text("shape").location,
-                    fmt::format("there is no Shape named '{}'{}", name,
-                                hint.empty() ? "; declare it beside the Params" : hint));
+    throw SourceError(location, "give this or `mesh`; a mesh to stand in belongs to the Shape");
+  return find_signal(effect, *node.scope, Declared::Kind::Shape, node.word("shape"), location);
 }
 
 Values transformed(Builder& builder, const Values& columns, const Values& vector) {
@@ -36,10 +29,11 @@ Values transformed(Builder& builder, const Values& columns, const Values& vector
 void lower_given_shape(BirthEnvironment& environment, const Node& node) {
   Lowering& effect = environment.effect;
   Builder& builder = environment.builder;
-  std::size_t shape = 0;
+  const Node* declared = nullptr;
   if (!effect.diagnostics.attempt(node.context("shape"),
-                                  [&] { shape = find_shape(effect.module, node); }))
+                                  [&] { declared = &find_shape(effect, node); }))
     return;
+  const std::size_t shape = intern(effect.module.shapes, effect.document.game_name(*declared));
   Fields& fields = environment.state.fields;
   const Values center = attribute_operands(environment, node, "center");
   const Values scale = attribute_operands(environment, node, "scale");
@@ -59,10 +53,10 @@ void lower_given_shape(BirthEnvironment& environment, const Node& node) {
       builder.each(Op::MulAdd, {turned(0), scale, builder.each(Op::Add, {before, center})});
   Values direction = turned(3);
 
-  if (const Node& declared = effect.document.shapes[shape]; declared.has("mesh")) {
-    effect.diagnostics.attempt(declared.context("mesh"), [&] {
+  if (declared->has("mesh")) {
+    effect.diagnostics.attempt(declared->context("mesh"), [&] {
       const Values stand_in = builder.emit(
-          Op::InitMesh, join({{immediate(add_birth_mesh(effect, declared.text("mesh")))},
+          Op::InitMesh, join({{immediate(add_birth_mesh(effect, declared->text("mesh")))},
                               center,
                               scale,
                               rotation,

@@ -5,6 +5,7 @@
 #include "compiler/src/lower/context/instance.hpp"
 #include "compiler/src/lower/draw/strips.hpp"
 #include "compiler/src/lower/streams/birth.hpp"
+#include "compiler/src/lower/streams/firing.hpp"
 #include "compiler/src/lower/streams/follow.hpp"
 #include "compiler/src/lower/streams/given_shape.hpp"
 
@@ -32,10 +33,11 @@ void lower_velocity(BirthEnvironment& environment, const Node& node) {
   Given given;
   // Local particles have the instance's motion already.
   const bool inherits = node.has("inherit") && !environment.placement().is_local();
-  given["carried"] = inherits
-                         ? environment.placement().turned_back(step_vector(
-                               environment.effect, environment.builder, vm::StepValue::VelocityX))
-                         : filled(3, 0);
+  given["carried"] = filled(3, 0);
+  if (inherits) {
+    const Placement placement = environment.placement();
+    given["carried"] = placement.own_vector(placement.pace(vm::StepValue::VelocityX));
+  }
   if (node.has("inherit") && environment.surface_velocity != filled(3, 0))
     given["carried"] =
         environment.builder.each(Op::Add, {given["carried"], environment.surface_velocity});
@@ -116,6 +118,7 @@ void lower_items(BirthEnvironment& environment) {
 void lower_init(EmitterLowering& emitter, const Family& family) {
   Builder& builder = emitter.init;
   builder.location = emitter.ir.location;
+  take_firing(emitter);
   const Birthplace birthplace = lower_birthplace(emitter);
   const Value key =
       builder(Op::Hash, input_value(vm::Input::Source), input_value(vm::Input::Ordinal));
@@ -137,6 +140,7 @@ void lower_init(EmitterLowering& emitter, const Family& family) {
       {ParticleField::Birthplace, birthplace.position},
       {ParticleField::Strand, {emitter.ir.local ? constant(0) : step_value(vm::StepValue::Strand)}},
       {ParticleField::Rest, {constant(0)}}};
+  number_within_firing(emitter);
   take_frame(emitter, family, birthplace);
   BirthEnvironment environment(emitter, family, birthplace);
   fields[ParticleField::Variant] = {pick_variant(environment)};
@@ -164,6 +168,7 @@ void lower_init(EmitterLowering& emitter, const Family& family) {
   }
   if (!emitter.following) apply_op(builder, Op::FinalizeInit, fields);
   place_newborn(emitter, birthplace);
+  if (emitter.source.fires) begin_firing(emitter, family, birthplace);
 
   for (const ParticleField field : kStoredFields) {
     emitter.stored.fields[field] =

@@ -12,11 +12,12 @@ Given force_operands(ParticleEnvironment& halfway, const Node& node) {
   check_whole_number(effect, node, "octaves", 4);
   const bool shared = constant_attribute(effect, node, "shared") == 1.0F;
   const Value speed = attribute_operands(halfway, node, "speed")[0];
+  const Value field = halfway.emitter.firing() != 0
+                          ? value_of(halfway.state.attributes.at(kFiringKey)).parts[0]
+                          : input_value(vm::Input::InstanceKey);
   return {{"phase", {builder(Op::Mul, speed, halfway.time())}},
-          {"drift", halfway.placement().is_local()
-                        ? filled(3, 0)
-                        : step_vector(effect, builder, vm::StepValue::DriftX)},
-          {"instanceKey", {shared ? constant(0) : input_value(vm::Input::InstanceKey)}}};
+          {"drift", halfway.placement().drift()},
+          {"instanceKey", {shared ? constant(0) : field}}};
 }
 
 // The volumes are in the world, whatever the particles are stored in.
@@ -29,7 +30,7 @@ void add_world_force(ParticleEnvironment& halfway, const Node& node) {
                    {ParticleField::Force, local ? filled(3, 0) : sum}};
   apply_op(halfway, node, fields);
   const Values& result = fields.at(ParticleField::Force);
-  sum = local ? builder.each(Op::Add, {sum, placement.turned_back(result)}) : result;
+  sum = local ? builder.each(Op::Add, {sum, placement.inward(result)}) : result;
 }
 
 struct Summed {

@@ -33,6 +33,12 @@ bool says_forever(std::string_view word, const Scope& scope) {
   return argument->kind == Declared::Kind::Argument && says_forever(value, outer);
 }
 
+Value cycles_operand(Environment& environment, const Node& node) {
+  return says_forever(node.word("cycles"), *node.scope)
+             ? constant(kInfinity)
+             : attribute_operands(environment, node, "cycles")[0];
+}
+
 std::optional<std::vector<SpawnTimes>> schedule(const Clock& clock, Builder& builder,
                                                 const SpawnTimes& own) {
   if (!clock.loops()) {

@@ -4,8 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "compiler/src/lower/values/clock.hpp"
-#include "compiler/src/syntax/scope.hpp"
+#include "compiler/src/lower/values/operands.hpp"
 
 namespace mote::compiler {
 
@@ -19,6 +18,9 @@ struct BurstTimes {
 
 // Of the text of `cycles`: directly, or through a template's arguments.
 bool says_forever(std::string_view word, const Scope& scope);
+
+// Infinite if it does. A fault is reported.
+Value cycles_operand(Environment& environment, const Node& node);
 
 // Under a clock that loops, each stretch or burst of a round is an op that repeats with it. That
 // gives nothing unless the times are constant, and need no more ops than an emitter may have.

@@ -59,8 +59,11 @@ void lower_spawn(EmitterLowering& emitter, Environment& each_round, const Node& 
   Given given = {{"rate", attribute_operands(each_cell, node, "rate")}};
   const auto per = static_cast<vm::SpawnPer>(keyword_attribute(emitter.effect, node, "per"));
   if (per == vm::SpawnPer::ScreenArea && !node.has("radius")) {
-    given["radius"] = {shape_radius(emitter, each_round)};
+    given["radius"] =
+        each_cell.placement.nest().scaled(builder, {shape_radius(emitter, each_round)});
   }
+  if (per == vm::SpawnPer::Meter)
+    given["rate"] = each_cell.placement.nest().unscaled(builder, given["rate"]);
   if (per != vm::SpawnPer::ScreenArea && node.has("radius")) {
     emitter.effect.diagnostics.error(node.text("radius").location,
                                      "Spawn radius: this is only for per=\"screenArea\"");
@@ -129,7 +132,7 @@ void lower_triggered_burst(EmitterLowering& emitter, Builder& builder, const Nod
   Lowering& effect = emitter.effect;
   std::size_t trigger = vm::Firing::kStop;
   effect.diagnostics.attempt(node.context("on"), [&] {
-    trigger = find_trigger(effect, node.word("on"), node.text("on").location);
+    trigger = find_trigger(effect, *node.scope, node.word("on"), node.text("on").location);
   });
   if (trigger != vm::Firing::kStop) emitter.takes_places = true;
   const Value births = new_counter(emitter, node);
@@ -165,10 +168,9 @@ void lower_burst(EmitterLowering& emitter, Environment& each_round, const Node& 
   InstanceEnvironment for_interval(emitter, builder, step_value(vm::StepValue::Time), key);
   BurstTimes own = {.time = attribute_operands(each_round, node, "time")[0],
                     .interval = attribute_operands(for_interval, node, "interval")[0]};
-  const bool forever = says_forever(node.word("cycles"), *node.scope);
-  own.cycles = forever ? constant(kInfinity) : attribute_operands(each_round, node, "cycles")[0];
+  own.cycles = cycles_operand(each_round, node);
   const float interval = builder.known(own.interval).value_or(1);
-  if (interval < vm::kMinBurstInterval && (forever || interval != 0)) {
+  if (interval < vm::kMinBurstInterval && (own.cycles == constant(kInfinity) || interval != 0)) {
     emitter.effect.diagnostics.error(
         node.text("interval").location,
         fmt::format("Burst interval: the least is {} s; for a steady stream use Spawn",
@@ -189,10 +191,18 @@ void lower_burst(EmitterLowering& emitter, Environment& each_round, const Node& 
 }  // namespace
 
 void lower_tick(EmitterLowering& emitter) {
+  if (emitter.firing() != 0) return;  // its births are those of each firing's timeline
   Builder builder(emitter.effect.module, emitter.ir[Stream::Tick]);
   // A schedule that was drawn afresh each step would never hold still.
   InstanceEnvironment each_round(emitter, builder, step_value(vm::StepValue::Time),
                                  step_value(vm::StepValue::RoundKey));
+  if (emitter.ir.local && !each_round.placement.nest().is_constant()) {
+    emitter.effect.diagnostics.error(
+        emitter.ir.location,
+        fmt::format("Emitter '{}' is local, so the Plays that lead to it need a constant position, "
+                    "rotation and scale",
+                    emitter.ir.name));
+  }
   for (const Node* node : emitter.source.in_stage(vm::Stage::Births)) {
     if (node->is(Op::Receive) || node->has("on")) {
       (node->is(Op::Receive) ? lower_receive : lower_triggered_burst)(emitter, builder, *node);

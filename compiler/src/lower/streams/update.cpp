@@ -12,6 +12,7 @@
 #include "compiler/src/lower/streams/follow.hpp"
 #include "compiler/src/lower/streams/motion.hpp"
 #include "compiler/src/lower/streams/swept_test.hpp"
+#include "compiler/src/lower/streams/timeline.hpp"
 #include "compiler/src/lower/values/given.hpp"
 
 namespace mote::compiler {
@@ -47,6 +48,9 @@ class UpdateLowering {
     lower_extent(emitter_, builder_, start_, end_);
     keep_headings(emitter_, builder_, end_);
     store();
+    if (source_.fires)
+      return with_step(false,
+                       [&](const ParentStep& step) { lower_timeline(emitter_, family, step); });
     for (const Emission& emission : emitter_.children) {
       if (emission.on == vm::EmitOn::Birth) continue;
       with_step(emission.on == vm::EmitOn::Collide,
@@ -146,6 +150,11 @@ class UpdateLowering {
       if (source_.has(Op::Trail) || source_.has(Op::Ribbon)) {
         emitter_.effect.diagnostics.error(
             node->location, "Wrap would stretch a Trail or Ribbon across its box; use a Streak");
+      }
+      if (emitter_.ir.local && environment_.placement().nest().is_turned()) {
+        emitter_.effect.diagnostics.error(
+            node->location,
+            "Wrap: a local emitter's box cannot be turned by a Play; turn the instance");
       }
       apply_op(environment_, *node, end_.fields);
     }

@@ -32,6 +32,8 @@ class Builder {
   [[nodiscard]] Code& code() const { return code_; }
 
   Location location;  // given to the instructions that follow
+  // The place of a nested file is the same throughout a stream, so it is worked out once.
+  std::map<std::pair<std::size_t, bool>, Values> nest_places;
 
  private:
   Module& module_;

@@ -1,5 +1,6 @@
-// The time that an emitter keeps. An instance has one clock, and an included Effect may start later
-// than that, end sooner, or loop by itself.
+// The time that an emitter keeps. An instance has one clock, and an included or played Effect may
+// start later than that, end sooner, or loop by itself. In a fired one, the firing stands for the
+// instance.
 #pragma once
 
 #include "compiler/src/lower/values/builder.hpp"
@@ -12,6 +13,7 @@ struct Clock {
   float end = kInfinity;        // the instance's time at which births end
   float period = kInfinity;     // of a loop of its own
   float round_end = kInfinity;  // its own time at which births end, in each round of that
+  float shown_from = 0;  // the instance's time until which it is prewarmed for a delayed Play
 
   [[nodiscard]] bool loops() const { return period != kInfinity; }
 

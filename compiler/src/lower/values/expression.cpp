@@ -116,7 +116,7 @@ class ExpressionLowering {
   [[nodiscard]] const Declared* find_declared(const std::string& name) const {
     if (const Declared* local = find_local(name)) return local;
     if (frames_.back().scope->sealed) return nullptr;
-    const Scope& scope = effect_.document.scopes.front();
+    const Scope& scope = frames_.back().scope->outermost();
     const auto found = scope.names.find(name);
     const bool visible = found != scope.names.end() && &found->second != frames_.back().declared;
     return visible ? &found->second : nullptr;
@@ -167,10 +167,12 @@ class ExpressionLowering {
 
   Typed read(const Declared& declared, const Expr& expr, std::size_t wanted) {
     if (declared.kind == Declared::Kind::Param) {
-      if (effect_.params.size() < effect_.document.params.size()) {
+      if (effect_.declares_param) {
         throw SourceError(expr.location, "this must be constant, so it cannot read a Param");
       }
       effect_.used_params.insert(declared.index);
+      if (effect_.bound_params.contains(declared.index))
+        return environment_.argument(declared.index, expr.location);
       return value_of(effect_.params[declared.index]);
     }
     if (declared.kind == Declared::Kind::AttachPoint)
@@ -286,8 +288,8 @@ class ExpressionLowering {
                         "since takes the name of a Trigger, and may take its value "
                         "before the first firing, as in since(stop, 0)");
     const Expr name = passed_on(call.operands[0]).first;
-    const Value since =
-        environment_.since(find_trigger(effect_, name.name, name.location), call.location);
+    const Value since = environment_.since(
+        find_trigger(effect_, *frames_.back().scope, name.name, name.location), call.location);
     if (call.operands.size() == 1) return {{since}};
     const Value unfired = convert(lower(call.operands[1]), {1}, call.operands[1].location).parts[0];
     return {{builder_(Op::Select, builder_(Op::Less, since, constant(kInfinity)), since, unfired)}};

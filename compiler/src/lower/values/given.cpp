@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "compiler/src/input/names.hpp"
+#include "compiler/src/ir/pools.hpp"
 #include "compiler/src/syntax/parser.hpp"
 #include "vm/src/program/firing.hpp"
 #include "vm/src/program/given.hpp"
@@ -36,12 +37,13 @@ Value seconds_since(Lowering& effect, Builder& builder, const std::string& param
                  in_bank(Bank::Param, first), in_bank(Bank::Param, first, 1), before);
 }
 
-void list_names(std::vector<std::string>& names, const std::vector<Node>& nodes, std::size_t most) {
+// Nested files that have no names share those that they declare alike.
+void list_names(const Document& document, std::vector<std::string>& names,
+                const std::vector<Node>& nodes, std::size_t most) {
   for (const Node& node : nodes) {
-    if (names.size() == most)
+    if (intern(names, document.game_name(node)) == most)
       throw SourceError(node.location,
                         fmt::format("an effect has at most {} {}s", most, node.name));
-    names.push_back(node.word("name"));
   }
 }
 
@@ -78,21 +80,36 @@ void warn_of_early_kill(Lowering& effect, const Node& kill) {
 
 void list_signals(Lowering& effect) {
   if (!effect.document.triggers.empty()) effect.module.triggers.emplace_back(vm::kStopTrigger);
-  list_names(effect.module.triggers, effect.document.triggers, vm::kMaxTriggers);
-  list_names(effect.module.shapes, effect.document.shapes, vm::kMaxShapes);
+  list_names(effect.document, effect.module.triggers, effect.document.triggers, vm::kMaxTriggers);
+  list_names(effect.document, effect.module.shapes, effect.document.shapes, vm::kMaxShapes);
 }
 
-std::size_t find_trigger(Lowering& effect, std::string_view name, Location location) {
+const Node& find_signal(const Lowering& effect, const Scope& scope, Declared::Kind kind,
+                        std::string_view name, Location location) {
+  const bool is_trigger = kind == Declared::Kind::Trigger;
+  std::vector<std::string_view> names;
+  if (is_trigger) names.push_back(vm::kStopTrigger);
+  for (const auto& [each, declared] : scope.outermost().names) {
+    if (declared.kind != kind) continue;
+    if (each == name)
+      return (is_trigger ? effect.document.triggers : effect.document.shapes)[declared.index];
+    names.push_back(each);
+  }
+  const std::string hint = did_you_mean(name, names);
+  throw SourceError(
+      location, fmt::format("there is no {} named '{}'{}", is_trigger ? "Trigger" : "Shape", name,
+                            hint.empty() ? "; declare it beside the Params" : hint));
+}
+
+std::size_t find_trigger(Lowering& effect, const Scope& scope, std::string_view name,
+                         Location location) {
   std::vector<std::string>& triggers = effect.module.triggers;
   if (same_name(name, vm::kStopTrigger)) {
     if (triggers.empty()) triggers.emplace_back(vm::kStopTrigger);
     return vm::Firing::kStop;
   }
-  if (const auto found = std::ranges::find(triggers, name); found != triggers.end())
-    return static_cast<std::size_t>(found - triggers.begin());
-  const std::string hint = did_you_mean(name, {triggers.begin(), triggers.end()});
-  throw SourceError(location, fmt::format("there is no Trigger named '{}'{}", name,
-                                          hint.empty() ? "; declare it beside the Params" : hint));
+  const Node& trigger = find_signal(effect, scope, Declared::Kind::Trigger, name, location);
+  return intern(triggers, effect.document.game_name(trigger));
 }
 
 Value lower_quality(Lowering& effect, Location location) {

@@ -46,6 +46,10 @@ Values Environment::attach_point(std::size_t /*index*/, Location location) {
   throw SourceError(location, "this must be constant, so it cannot read an AttachPoint");
 }
 
+Typed Environment::argument(std::size_t /*param*/, Location location) {
+  throw SourceError(location, "this must be constant, so it cannot read a Param whose Arg varies");
+}
+
 Value Environment::since(std::size_t /*trigger*/, Location location) {
   return Environment::builtin("since", location).parts[0];
 }

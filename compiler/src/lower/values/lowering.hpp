@@ -9,7 +9,7 @@
 #include <variant>
 
 #include "compiler/src/input/limits.hpp"
-#include "compiler/src/lower/values/builder.hpp"
+#include "compiler/src/lower/values/clock.hpp"
 #include "compiler/src/lower/values/typed.hpp"
 #include "compiler/src/syntax/document.hpp"
 
@@ -34,12 +34,37 @@ struct FieldEntry {
   glm::vec3 high{0};
 };
 
+// A nested file's Param whose Arg is not constant.
+struct BoundParam {
+  const Node* argument;
+  std::size_t nest;
+  ValueType type;
+  vm::Param limits;
+  std::optional<Location> like_bytes;  // as in Typed, of its default
+};
+
+struct NestLowering {
+  Clock clock;
+  // If it is fired, by name: what all its firings have alike, and what each particle must carry.
+  std::map<std::string, Typed, std::less<>> fixed;
+  std::map<std::string, ValueType> carried;
+};
+
+struct AttachEntry {
+  std::optional<std::size_t> slot;  // in Module::attach_points, if the game can move it
+  Values position;                  // or else in its own file's axes
+};
+
 struct Lowering {
   const Document& document;
   Diagnostics& diagnostics;
   Module module;
   std::vector<Outcome> params;  // for each of the document's that has been lowered
   std::set<std::size_t> used_params;
+  std::map<std::size_t, BoundParam> bound_params;  // whose outcomes only stand in
+  bool declares_param = false;                     // so none can be read
+  std::vector<NestLowering> nests;                 // these two are as the document's
+  std::vector<AttachEntry> attach_points;
   std::map<std::string, std::uint16_t> salts;
   std::set<std::uint16_t> taken_salts;
   // So that a mesh is read once for each op that uses it.
@@ -92,6 +117,11 @@ class Environment {
   virtual Value since(std::size_t trigger, Location location);
   // Where the attach point of this index is, as a point of the instance.
   virtual Values attach_point(std::size_t index, Location location);
+  // The value of the Param at this place in Lowering::bound_params.
+  virtual Typed argument(std::size_t param, Location location);
+  // A metre of a nested file, in those of the instance: as positions are stored, or as it is drawn.
+  virtual Value stored_metre() { return constant(1); }
+  virtual Value drawn_metre() { return constant(1); }
   // A point relative to the instance, as positions are stored.
   virtual Values place(Values point) { return point; }
   // These take a name of kPixelNames, one of kPixelFunctions, and a Texture element.

@@ -21,6 +21,26 @@ std::optional<float> idle_value(const Node& node, std::string_view attribute) {
   return node.is(Op::KillIf) || counts || shines ? std::optional(0.0F) : std::nullopt;
 }
 
+// A nested file may be scaled. Its shapes, sizes and vectors are converted where they are used, and
+// its other lengths here.
+Values in_instance_metres(Environment& environment, const Node& node,
+                          const vm::Attribute& attribute, Values parts) {
+  const bool is_length = attribute.unit == "m" || attribute.unit.starts_with("m/");
+  if (node.op == nullptr || (!is_length && attribute.unit != "1/m") ||
+      (attribute.type != Type::Float && attribute.name != "size"))
+    return parts;
+  if (attribute.name == "repeatEvery" && counts_joints(environment.effect, node)) return parts;
+  using vm::Stage;
+  Value metre = constant(1);
+  if (node.in_stage(Stage::Draw) || node.in_stage(Stage::Light)) metre = environment.drawn_metre();
+  for (const Stage stage :
+       {Stage::Births, Stage::Force, Stage::Limit, Stage::Collide, Stage::Wrap, Stage::Kill}) {
+    if (node.in_stage(stage)) metre = environment.stored_metre();
+  }
+  if (metre == constant(1)) return parts;
+  return environment.builder.each(is_length ? Op::Mul : Op::Div, {parts, {metre}});
+}
+
 Values numeric_operands(Environment& environment, const Node& node,
                         const vm::Attribute& attribute) {
   Builder& builder = environment.builder;
@@ -36,7 +56,8 @@ Values numeric_operands(Environment& environment, const Node& node,
     part = constant(*number);
   }
   if (attribute.type == Type::Point) return environment.place(parts);
-  if (attribute.type != Type::Euler) return parts;
+  if (attribute.type != Type::Euler)
+    return in_instance_metres(environment, node, attribute, std::move(parts));
   Values matrix = builder.emit(Op::Rotation, parts);
   if (environment.effect.module.z_up && !node.is(Op::Mesh) && !node.is(Op::InitMesh)) {
     // Kernels make Y-up shapes. Their Y becomes the file's Z, and their Z the file's −Y.
@@ -139,6 +160,10 @@ void check_whole_number(Lowering& effect, const Node& node, std::string_view nam
   effect.diagnostics.error(
       node.text(name).location,
       fmt::format("{}: give a whole number from {} to {}", node.context(name), least, most));
+}
+
+bool counts_joints(Lowering& effect, const Node& node) {
+  return node.has("byJoint") && constant_attribute(effect, node, "byJoint") == 1.0F;
 }
 
 std::uint32_t keyword_attribute(Lowering& effect, const Node& node, std::string_view name) {

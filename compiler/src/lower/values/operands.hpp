@@ -28,6 +28,9 @@ std::optional<float> constant_attribute(Lowering& effect, const Node& node, std:
 void check_whole_number(Lowering& effect, const Node& node, std::string_view name,
                         std::uint32_t most, std::uint32_t least = 1);
 
+// Whether it is a Ribbon that measures its length in segments, which no scale changes.
+bool counts_joints(Lowering& effect, const Node& node);
+
 // A keyword's index. A fault is reported, and gives 0.
 std::uint32_t keyword_attribute(Lowering& effect, const Node& node, std::string_view name);
 

@@ -159,7 +159,9 @@ class Watcher {
       const Lanes radii = machine.read(operands.materials[4 * index]);
       const Solid& solid = surface.solid;
       if (surface.is_scene) {
-        all_near_ = !scene.empty();
+        all_near_ = all_near_ || !scene.empty();
+      } else if (operands.place != nullptr) {
+        all_near_ = true;
       } else if (solid.plane && !radii.varies) {
         planes_[plane_count_++] = {solid.axes[1],
                                    glm::dot(solid.center, solid.axes[1]) + radii[0] + kNear};

@@ -30,9 +30,12 @@ struct CollideOperands {
         materials(rest + 1),
         outputs(instruction.outputs()),
         hit(outputs + 7),
-        surfaces(machine.contact.surfaces->listed.data(),
-                 HWY_MIN(machine.contact.surface_count,
-                         static_cast<std::size_t>(outputs - materials) / 4)) {}
+        place((outputs - materials) % 4 != 0 ? outputs - kSurfacePlaceFloats : nullptr),
+        surfaces(
+            machine.contact.surfaces->listed.data(),
+            HWY_MIN(
+                machine.contact.surface_count,
+                static_cast<std::size_t>((place != nullptr ? place : outputs) - materials) / 4)) {}
 
   static constexpr std::size_t kHitOutputs = 11;
 
@@ -41,6 +44,7 @@ struct CollideOperands {
   const Operand* materials;  // radius, bounce, friction and kill for each surface
   const Operand* outputs;    // position, velocity and rest
   const Operand* hit;        // time, whether it killed, point, normal and velocity
+  const Operand* place;      // or null; see kSurfacePlaceFloats
   std::span<const Surface> surfaces;
 };
 
@@ -187,9 +191,36 @@ class Resolver {
     }
   }
 
+  // Each particle has the solid at a place of its own, where it holds still.
+  void sweep_placed(const Solid& solid, std::size_t surface) {
+    for (Group& group : groups_) {
+      if (hn::AllFalse(kFloats, group.open)) continue;
+      const auto vector = [&](std::size_t x) HWY_ATTR {
+        const Operand* first = operands_.place + x;
+        return Float3{gather(first, group.lanes), gather(first + 1, group.lanes),
+                      gather(first + 2, group.lanes)};
+      };
+      const Matrix axes = {vector(3), vector(6), vector(9)};
+      const Float scale = gather(operands_.place + 12, group.lanes);
+      const Float shrink = share_of(one(), scale);
+      const auto own = [&](const Float3& stored) HWY_ATTR {
+        return Float3{dot(stored, axes.x), dot(stored, axes.y), dot(stored, axes.z)} * shrink;
+      };
+      const Path& path = group.path;
+      const Float radii = radius(group, surface);
+      const Probes probes = {own(path.from - vector(0)) - splat3(solid.center),
+                             own(path.to - path.from), radii * shrink, group.skin * shrink};
+      const Touches touch = sweep_solid(solid, probes, hn::And(group.open, radii >= zero()));
+      keep_first(group, surface, {touch.fraction, touch.depth * scale, axes * touch.normal},
+                 zero3(), from_bits(splat_bits(solid.tag)));
+    }
+  }
+
   void sweep(std::size_t surface) {
-    if (!operands_.surfaces[surface].is_scene)
-      return sweep(operands_.surfaces[surface].solid, surface, groups_);
+    if (const Surface& listed = operands_.surfaces[surface]; !listed.is_scene) {
+      return operands_.place != nullptr ? sweep_placed(listed.solid, surface)
+                                        : sweep(listed.solid, surface, groups_);
+    }
     const CollisionScene& scene = *around_.scene;
     const Box reach = reach_of_open(surface);
     if (scene.empty() || !reach.touches(reach)) return;

@@ -1,0 +1,138 @@
+#include "compiler/src/lower/effect/params.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "compiler/src/input/names.hpp"
+#include "compiler/src/lower/context/nest.hpp"
+#include "compiler/src/lower/values/expression.hpp"
+
+namespace mote::compiler {
+namespace {
+
+// Its type, default and limits.
+BoundParam read_param(Lowering& effect, const Node& node) {
+  ConstantWork work(effect);
+  const Text text = node.text("value");
+  Typed value = lower_value(work.environment, text, *node.scope, "", 1);
+  if (node.has("type"))
+    value = convert(value, ValueType::of_keyword(node.keyword("type")), text.location);
+  if (value.color) refuse_byte_color(value);
+
+  vm::Param layout = {.width = static_cast<std::uint32_t>(value.parts.size()),
+                      .boolean = value.boolean,
+                      .value = known_numbers(work.builder, value, text.location)};
+  layout.min.fill(value.boolean ? 0 : -kInfinity);
+  layout.max.fill(value.boolean ? 1 : kInfinity);
+  for (const auto& [name, limit] : {std::pair{"min", &layout.min}, std::pair{"max", &layout.max}}) {
+    if (!node.has(name)) continue;
+    *limit = known_numbers(work.builder, read_attribute(work.environment, node, name, value.type()),
+                           node.text(name).location);
+  }
+  for (std::uint32_t i = 0; i < layout.width; ++i) {
+    if (layout.value[i] < layout.min[i] || layout.value[i] > layout.max[i]) {
+      throw SourceError(text.location, fmt::format("{} is outside its min and max, {} to {}",
+                                                   layout.value[i], layout.min[i], layout.max[i]));
+    }
+  }
+  return {nullptr, node.nest(), value.type(), layout, value.like_bytes};
+}
+
+Values open_to_game(Lowering& effect, const Node& node, vm::Param layout) {
+  const std::vector<ParamIr>& earlier = effect.module.params;
+  layout.first = earlier.empty() ? 0 : earlier.back().layout.first + earlier.back().layout.width;
+  if (layout.first + layout.width > vm::kMaxParamFloats) {
+    throw LimitError(node.location,
+                     fmt::format("an effect's Params hold at most {} floats", vm::kMaxParamFloats));
+  }
+  effect.module.params.push_back({effect.document.game_name(node), layout});
+  Values parts;
+  for (std::uint32_t i = 0; i < layout.width; ++i)
+    parts.push_back(in_bank(Bank::Param, layout.first, i));
+  return parts;
+}
+
+std::optional<Values> constant_argument(Lowering& effect, const BoundParam& param) {
+  ConstantWork work(effect);
+  Values parts;
+  try {
+    parts = read_argument(work.environment, param).parts;
+  } catch (const SourceError&) {
+    return std::nullopt;  // any real fault is reported where it is worked out
+  }
+  for (Value& part : parts) {
+    const std::optional<float> number = work.builder.known(part);
+    if (!number) return std::nullopt;
+    part = constant(*number);
+  }
+  return parts;
+}
+
+Typed lower_param(Lowering& effect, const Node& node) {
+  effect.declares_param = true;
+  BoundParam param = read_param(effect, node);
+  effect.declares_param = false;
+  Typed value = {{}, param.type.boolean, param.type.color, param.like_bytes};
+  for (std::uint32_t i = 0; i < param.limits.width; ++i)
+    value.parts.push_back(constant(param.limits.value[i]));
+
+  const Nest& nest = effect.document.nests[param.nest];
+  const auto argument = std::ranges::find(nest.arguments, node.word("name"),
+                                          [](const Node& each) { return each.word("name"); });
+  if (argument == nest.arguments.end()) {
+    if (nest.named) value.parts = open_to_game(effect, node, param.limits);
+    return value;
+  }
+  param.argument = &*argument;
+  value.like_bytes.reset();
+  if (std::optional<Values> parts = constant_argument(effect, param)) {
+    value.parts = std::move(*parts);
+  } else {
+    effect.bound_params.emplace(effect.params.size(), param);
+  }
+  return value;
+}
+
+void check_argument_names(Lowering& effect, std::size_t nest) {
+  std::vector<std::string> own;
+  for (const Node& param : effect.document.params) {
+    if (param.nest() == nest) own.push_back(param.word("name"));
+  }
+  for (const Node& argument : effect.document.nests[nest].arguments) {
+    const std::string name = argument.word("name");
+    if (std::ranges::count(own, name) != 0) continue;
+    effect.diagnostics.error(argument.text("name").location,
+                             fmt::format("Arg: that effect has no Param '{}'{}", name,
+                                         did_you_mean(name, {own.begin(), own.end()})));
+  }
+}
+
+}  // namespace
+
+std::array<float, 4> known_numbers(const Builder& builder, const Typed& value, Location location) {
+  std::array<float, 4> numbers{};
+  for (std::size_t i = 0; i < value.parts.size(); ++i) {
+    numbers[i] = builder.known(value.parts[i]).value_or(kInfinity);
+    if (!std::isfinite(numbers[i])) throw SourceError(location, "the value is not finite");
+  }
+  return numbers;
+}
+
+void lower_params(Lowering& effect) {
+  for (const Node& node : effect.document.params) {
+    try {
+      effect.params.emplace_back(lower_param(effect, node));
+    } catch (const SourceError& fault) {
+      effect.diagnostics.error(fault.location,
+                               fmt::format("Param {}: {}", node.word("name"), fault.what()));
+      effect.params.emplace_back(fault);
+    }
+  }
+  effect.declares_param = false;
+  for (std::size_t nest = 0; nest < effect.document.nests.size(); ++nest) {
+    if (!effect.document.nests[nest].arguments.empty()) check_argument_names(effect, nest);
+  }
+}
+
+}  // namespace mote::compiler
