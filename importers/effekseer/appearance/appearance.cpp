@@ -251,10 +251,7 @@ void Appearances::draw(Surface& surface, const NamedGraph* material) {
 // Effekseer's shaders have no limits, and one node that passes Mote's should not fail the effect.
 void Appearances::hide_if_too_large(Scope& scope, Item node, std::size_t first_op) {
   std::vector<Element>& ops = scope.emitter.children;
-  const auto is_rich = [](const Element& step) {
-    return step.name == "Use" || step.name == "Texture";
-  };
-  if (std::ranges::none_of(ops.back().children, is_rich)) return;
+  if (ops.back().children.empty()) return;
   Element trial = {"Effect"};
   for (const Element& each : scope.draft.effect.children) {
     const auto uses = [&](const Element& op) {

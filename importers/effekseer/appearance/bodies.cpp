@@ -184,7 +184,10 @@ void shape_ring(Surface& surface) {
   const Expr outer = ring_circle(scope, ring, "Outer", 2);
   const Expr inner = ring_circle(scope, ring, "Inner", 1);
   const Facing facing = read_facing(ring["Billboard"], true);
-  surface.op = {"Ring"};
+  for (const Expr& radius : {outer[0], inner[0]}) {
+    if (radius.is_constant() && radius.low().x < 0) ring.note("a radius below 0 is drawn as 0");
+  }
+  surface.op.name = "Ring";
   surface.op.set({{"radius", outer[0].text()},
                   {"innerRadius", inner[0].text()},
                   {"height", unless("0", inner[1].text())},

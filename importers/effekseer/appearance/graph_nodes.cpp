@@ -213,7 +213,7 @@ GraphWriter::Result GraphWriter::coordinates(const Node& node) {
     };
     return 7.0 / 16 + octave(1) + octave(2) + octave(4);
   }
-  std::string& cells = images_[nullptr];
+  std::string& cells = textures_[nullptr];
   if (cells.empty()) {
     cells = unique("cells");
     declarations.push_back({"Texture", {{"name", cells}, {"file", "builtin:cells"}}});

@@ -76,7 +76,9 @@ Expr GraphWriter::surface(std::string_view name, int width, std::string_view fal
 
 std::string GraphWriter::argument(GraphArgument::Kind kind, const Node& node, std::string_view wish,
                                   const std::string& fallback, int width) {
-  const auto known = std::ranges::find(arguments, &node, &GraphArgument::node);
+  const auto known = std::ranges::find_if(arguments, [&](const GraphArgument& each) {
+    return each.node == &node && each.kind == kind;
+  });
   if (known != arguments.end()) return known->name;
   arguments.push_back({kind, unique(wish), &node, width});
   args.push_back({"Arg"});
@@ -163,7 +165,7 @@ GraphWriter::Result GraphWriter::parameter(const Node& node) {
 Expr GraphWriter::sample_texture(const Node& node) {
   const Node& source = source_of(node, "Texture");
   const Expr at = node.inputs.contains("UV") ? input_as(2, node, "UV") : uv();
-  std::string& texture = images_[&source];
+  std::string& texture = textures_[&source];
   if (texture.empty()) {
     const bool is_parameter = source.type == "TextureObjectParameter";
     const std::string file = argument(GraphArgument::Kind::Texture, source,
@@ -181,7 +183,7 @@ Expr GraphWriter::sample_texture(const Node& node) {
 Expr GraphWriter::sample_gradient(const Node& node) {
   const Node& source = source_of(node, "Gradient");
   const Expr at = input_as(1, node, "Alpha");
-  std::string& curve = images_[&source];
+  std::string& curve = curves_[&source];
   if (curve.empty() && source.type == "GradientParameter") {
     curve = argument(GraphArgument::Kind::Gradient, source, source.property(0).text,
                      source.property(2).gradient.text());

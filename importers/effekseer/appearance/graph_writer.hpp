@@ -91,11 +91,12 @@ class GraphWriter {
   const Graph& graph_;
   double unit_;
   bool in_vertex_ = false;
-  bool in_normal_ = false;                     // the Normal output is being worked out
-  std::set<std::string> names_;                // in lower case
-  std::map<std::size_t, Expr> values_;         // by node
-  std::map<std::string, Expr> lets_;           // by their text
-  std::map<const Node*, std::string> images_;  // the Texture or Curve that each has become
+  bool in_normal_ = false;                       // the Normal output is being worked out
+  std::set<std::string> names_;                  // in lower case
+  std::map<std::size_t, Expr> values_;           // by node
+  std::map<std::string, Expr> lets_;             // by their text
+  std::map<const Node*, std::string> textures_;  // the names that nodes have been given
+  std::map<const Node*, std::string> curves_;
 };
 
 }  // namespace mote::importer::effekseer

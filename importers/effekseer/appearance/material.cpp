@@ -50,6 +50,8 @@ std::vector<Element> steps_of(GraphWriter& writer, const Graph::Node& output, Ro
   if (role == Role::Refraction && linked("Opacity")) alpha = Expr::call("sign", {alpha});
   if (linked("OpacityMask"))
     alpha = Expr::choose(Expr::test(writer.input_as(1, output, "OpacityMask"), ">", 0), alpha, 0);
+  // A bare 255 would be taken for white.
+  if (!color.is(1)) color = color.widened(3);
   op.add("Pixel", {{"color", color.term()}, {"alpha", alpha.text()}});
   if (role == Role::Lit) {
     const Expr bump = writer.input_as(3, output, "Normal", glm::dvec3(0.5, 0.5, 1));
