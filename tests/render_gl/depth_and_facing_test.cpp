@@ -110,10 +110,10 @@ TEST_P(DepthAndFacingTest, ARibbonTapersAndShowsItsImageByLengthOrByJoint) {
                               by_joint)));
   };
   draw_ribbon("true");
-  EXPECT_NEAR(covered(), 8 * (12 + 24) / 2 + 40 * 24 / 2, 8);
+  EXPECT_NEAR(covered(), 8 * (12 + 24) / 2.0 + 40 * 24 / 2.0, 8);
   EXPECT_NEAR(at(-16, 0).r, 0.5, 0.02);
   draw_ribbon("false");
-  EXPECT_NEAR(covered(), 8 * (12 + 16) / 2 + 40 * 16 / 2, 8);
+  EXPECT_NEAR(covered(), 8 * (12 + 16) / 2.0 + 40 * 16 / 2.0, 8);
   EXPECT_NEAR(at(-16, 0).r, 40.0 / 48, 0.02);
 }
 

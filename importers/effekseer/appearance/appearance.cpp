@@ -168,6 +168,8 @@ void draw_material(const Surface& shape, const NamedGraph& material, const Mater
 // What the drawing ops need of their emitter, so that it compiles with no parent and no mesh.
 Element on_its_own(const Element& emitter, std::string_view drawing_op) {
   Element alone = {"Emitter", {{"space", "local"}}};
+  // So that what reads the particle's place or axes is no constant.
+  alone.add("Axes", {{"scale", "1 + age"}, {"offset", "vec3(age, 2 * age, 3 * age)"}});
   for (Element op : emitter.children) {
     if (op.name != drawing_op && op.name != "Let" && op.name != "Curve" && op.name != "Attribute" &&
         op.name != "KillAge")

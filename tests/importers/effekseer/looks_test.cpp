@@ -140,7 +140,7 @@ TEST_P(EffekseerLooks, StripsRunFromTheOldestJointToTheNewest) {
                                  "Type=6 Track/TrackSizeFor_Fixed=0 "
                                  "Track/ColorLeftMiddle_Fixed/G=0 Track/ColorLeft_Fixed/G=0")}),
       2);
-  EXPECT_NEAR(covered(), 16 * 8 + 16 * 24 / 2, 8);
+  EXPECT_NEAR(covered(), 16 * 8 + 8 * 24, 8);
   expect_pixel(4, 2, {1, 3.5 / 8, 1});
   expect_pixel(-5, 2, kWhite);
 }
