@@ -57,10 +57,10 @@ class Fused : public Contender {
 // A workload in a world of its own.
 class Played : public Contender {
  public:
-  Played(const std::string& workload, double most_particles, const Setup& setup = {})
+  Played(const std::filesystem::path& workload, double most_particles, const Setup& setup = {})
       : pool_(setup.threads),
         world({.memory_limit = 1 << 30, .isa = setup.isa, .jobs = pool_.jobs(), .log = kNoLog}),
-        effect(required(world.load(tools::read_effect(MOTE_WORKLOADS "/" + workload, {})))),
+        effect(required(world.load(tools::read_effect(MOTE_WORKLOADS / workload, {})))),
         vertices_(static_cast<std::size_t>(most_particles) * sizeof(BillboardRecord)),
         records_(vertices_.records()) {}
 
@@ -92,6 +92,32 @@ class Played : public Contender {
   const BillboardRecord* records_;
   Frame frame_{{.sort_bytes = 64 << 20}};
   Camera camera_ = Camera::look_at({6, 0, 14}, {0, 1, 0}, {});  // level with the fused loop's
+};
+
+class Staggered : public Played {
+ public:
+  Staggered(const std::filesystem::path& file, int instances) : Played(absolute(file), 0) {
+    constexpr int kLongestRound = 240;  // frames
+    const InstanceId first = world.play(effect, {.loop = false});
+    int round = 0;
+    for (; round < kLongestRound && world.alive(first); ++round) update();
+    world.kill(first);
+    for (int frame = 1, played = 0; frame <= round; ++frame) {
+      for (; played < instances * frame / round; ++played) world.play(effect, {.loop = true});
+      update();
+    }
+  }
+
+  void fill() override {}
+  [[nodiscard]] std::span<const BillboardRecord> records() const override { return {}; }
+  [[nodiscard]] std::size_t live() const override {
+    std::size_t drawn = 0;
+    for (std::uint32_t index = 0; index < world.effect_info(effect)->emitters; ++index) {
+      const EmitterInfo emitter = required(world.emitter_info(effect, index));
+      drawn += emitter.texture.empty() ? 0 : emitter.counts.live;
+    }
+    return drawn;
+  }
 };
 
 class Saver : public Contender {
@@ -215,6 +241,10 @@ Made make_fountains(const std::string& workload, float rate, int instances, cons
   for (int i = 0; i < instances; ++i)
     played->play_fountain(rate, {}, static_cast<float>(i) / static_cast<float>(instances) / rate);
   return played;
+}
+
+Made make_staggered(const std::filesystem::path& file, int instances) {
+  return std::make_unique<Staggered>(file, instances);
 }
 
 Made make_fireworks(const Setup& setup) {

@@ -1,6 +1,7 @@
 // Mote's own contenders, and the fused loop. Each may throw std::runtime_error.
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <string>
 
@@ -24,6 +25,9 @@ Made make_fused(Isa isa, float rate);
 Made make_fountains(const std::string& workload, float rate, int instances, const Setup& setup);
 // `file` is a `.scene` in workloads/, all of whose numbers are multiplied by `times`.
 Made make_scene(const std::string& file, int times, const Setup& setup);
+// Instances of any effect file that loop out of step. It only updates, and counts the particles of
+// emitters that draw.
+Made make_staggered(const std::filesystem::path& file, int instances);
 Made make_fireworks(const Setup& setup);
 // On hills of 10,000 triangles. With no bounce it comes to rest.
 Made make_hail(float bounce);

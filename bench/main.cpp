@@ -1,5 +1,6 @@
 // Runs the contenders side by side, in short runs that take turns in random order, and prints their
-// medians and ratios. It takes Google Benchmark's flags, such as --benchmark_filter=100k.
+// medians and ratios. It takes Google Benchmark's flags, such as --benchmark_filter=100k. Given
+// effect files, it sets 100 instances of each beside the fused loop instead.
 #include <benchmark/benchmark.h>
 #include <chrono>
 #include <cstdio>
@@ -81,6 +82,12 @@ std::vector<Entry> make_entries() {
   add("sorted/100k", fountain("fountain_sorted.xml", kRateFor100k), "fountain/100k");
   add("ground/100k", fountain("fountain_ground.xml", kRateFor100k), "fountain/100k");
   add("crowd/100k", fountain("fountain.xml", 33.3F, 2000), "fountain/100k");
+  add("orbs/free", fountain("orbs_free.xml", kRateFor100k));
+  add("orbs/position", fountain("orbs_position.xml", kRateFor100k));
+  add("orbs/all", fountain("orbs_all.xml", kRateFor100k));
+  add("orbs/crowd/free", fountain("orbs_free.xml", 33.3F, 2000));
+  add("orbs/crowd/position", fountain("orbs_position.xml", 33.3F, 2000));
+  add("orbs/crowd/all", fountain("orbs_all.xml", 33.3F, 2000));
 #ifdef MOTE_OGRE_PLUGIN
   add(
       "ogre/100k", [=] { return make_ogre(kRateFor100k); }, "fountain/100k", 4);
@@ -118,14 +125,24 @@ std::vector<Entry> make_entries() {
   return entries;
 }
 
+std::vector<Entry> entries_of(std::span<char* const> files) {
+  std::vector<Entry> entries;
+  entries.push_back({"fused/100k", [] { return make_fused(best_isa(), kRateFor100k); }});
+  for (const std::filesystem::path file : files)
+    entries.push_back({kFileEntry + file.stem().string(), [=] { return make_staggered(file, 100); }});
+  return entries;
+}
+
 int run(std::vector<char*> arguments) {
   std::string take_turns = "--benchmark_enable_random_interleaving=true";
   arguments.insert(arguments.begin() + 1, take_turns.data());
   int count = static_cast<int>(arguments.size());
   benchmark::Initialize(&count, arguments.data());
-  if (benchmark::ReportUnrecognizedArguments(count, arguments.data())) return 2;
+  const std::span<char* const> files(arguments.data() + 1, count - 1);
+  const auto is_flag = [](const char* argument) { return *argument == '-'; };
+  if (std::ranges::any_of(files, is_flag) && benchmark::ReportUnrecognizedArguments(count, arguments.data())) return 2;
 
-  std::vector<Entry> entries = make_entries();
+  std::vector<Entry> entries = files.empty() ? make_entries() : entries_of(files);
   for (Entry& entry : entries) {
     benchmark::RegisterBenchmark(entry.name.c_str(),
                                  [&entry](benchmark::State& state) { time_frames(state, entry); })

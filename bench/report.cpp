@@ -86,6 +86,10 @@ constexpr auto kRatios = std::to_array<Ratio>({
   {"2 rooms seen / 50", whole_frame, "rooms/2", whole_frame, "rooms/50", 0.1},
   {"Births by emit / by Spawn, update", whole_update, "emit/10k", whole_update, "births/10k", 2},
   {"set_shape of 5,000 triangles / 0.1 ms", whole_update, "shape/5k", tenth_ms, "shape/5k", 1},
+  {"Following a position / free", frame, "orbs/position", frame, "orbs/free", 2},
+  {"  with a turn and a scale", frame, "orbs/all", frame, "orbs/free", 2},
+  {"The same in a crowd", frame, "orbs/crowd/position", frame, "orbs/crowd/free", 2},
+  {"  with a turn and a scale", frame, "orbs/crowd/all", frame, "orbs/crowd/free", 2},
   {"Saving / memcpy", update, "save/100k", fill, "save/100k", 3},
 });
 // clang-format on
@@ -129,7 +133,12 @@ bool print_report(const std::vector<Entry>& entries) {
                static_cast<double>(entry.contender->memory_bytes()) / 1e6);
   }
   fmt::print("\n{:<40}{:>8}  target\n", "Ratio", "");
-  for (const Ratio& ratio : kRatios) {
+  std::vector<Ratio> ratios(kRatios.begin(), kRatios.end());
+  for (const Entry& entry : entries) {
+    if (entry.name.starts_with(kFileEntry))
+      ratios.push_back({entry.name.c_str(), update, entry.name.c_str(), frame, "fused/100k", 15});
+  }
+  for (const Ratio& ratio : ratios) {
     const Entry* first = find(ratio.first);
     const Entry* second = find(ratio.second);
     if (first == nullptr || second == nullptr) continue;

@@ -9,6 +9,9 @@
 
 namespace mote::bench {
 
+// How the name of an entry starts that plays a file from the command line.
+inline constexpr const char* kFileEntry = "file/";
+
 struct Entry {
   std::string name;
   std::function<Made()> make;
