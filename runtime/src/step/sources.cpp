@@ -211,6 +211,8 @@ class Troop {
         first.bounds = {};
       } else {
         const std::uint32_t most = effect_->plans[emitter.index].crowd.most_lanes();
+        // Its parents have yet to log theirs. With no room for them, it would move in every step.
+        if (effect_->program.emitters[emitter.index].trickles) births += 1 + first.pages.live / 16;
         emitter.moves = true;
         emitter.dt = static_cast<float>(*dt);
         emitter.coming = static_cast<std::uint8_t>(

@@ -13,22 +13,22 @@ struct ParentPages {
   std::uint32_t count = 0;
 };
 
-// A vector's worth of parents that lie side by side, and the lanes whose parents are among them.
-struct ParentWindow {
-  const float* first;    // in their first row
-  std::uint16_t stride;  // floats from one row to the next
-  std::uint16_t vector;  // the first lane of the vector that has those lanes
-  std::uint16_t lanes;   // a bit for each
-};
-
-// What FindParent leaves for ParentValue. Each lane is in one window at most, and so a channel is
-// fetched by a load and a shuffle for each window, with no gather.
+// What FindParent leaves for ParentValue. A window is a vector's worth of parents that lie side by
+// side, and serves the lanes of one vector whose parents are among them. So a channel is fetched by
+// a load and a shuffle for each window, with no gather.
 struct FoundParents {
-  static constexpr std::size_t kLanes = kMaxPageLanes + 3 * std::size_t{kRowAlign};
+  struct Window {
+    const float* first;    // in their first row
+    std::uint32_t stride;  // floats from one row to the next
+    std::uint32_t vector;  // its first lane
+  };
+  // Each serves a lane at least.
+  static constexpr std::size_t kMost = kMaxPageLanes + 3 * std::size_t{kRowAlign};
 
-  alignas(
-      kCacheLine) std::array<std::int32_t, kLanes> places;  // of each lane's parent in its window
-  std::array<ParentWindow, kLanes> windows;                 // in order of `vector`
+  // A vector for each window: where in it each lane's parent is, or −1.
+  alignas(kCacheLine) std::array<std::int32_t, kMost * kRowAlign> places;
+  alignas(kCacheLine) std::array<float, kMost> row;  // scratch
+  std::array<Window, kMost> windows;
   std::size_t count = 0;
 };
 

@@ -23,8 +23,8 @@ inline constexpr OpInfo kHeading = {Op::Heading, "Heading", Stage::Arithmetic,
   {{"direction", T::Vec3}, {"up", T::Vec3}}, {}, {F::Result9}};
 
 inline constexpr OpInfo kTransform = {Op::Transform, "Transform", Stage::Arithmetic,
-  "The sum of the columns, each times its component of the vector",
-  {{"columns", T::Euler}, {"vector", T::Vec3}}, {}, {F::Result3}};
+  "The sum of the columns, each times its components of the scale and the vector",
+  {{"columns", T::Euler}, {"scale", T::Vec3}, {"vector", T::Vec3}}, {}, {F::Result3}};
 
 inline constexpr OpInfo kPace = {Op::Pace, "Pace", Stage::Arithmetic,
   "(position − start) / dt, or `velocity` if dt is under half a millisecond",

@@ -163,11 +163,26 @@ bool draws_aged_billboards(std::span<const Instruction> rest) {
   return std::ranges::none_of(drawn_position, in_register);
 }
 
+// How many instructions from the first on are a ParentValue that no other of them reads or writes
+// over.
+std::size_t parent_values(std::span<const Instruction> run) {
+  std::size_t length = 0;
+  for (; length < std::min(run.size(), kMostParentValues) && run[length].op == Op::ParentValue; ++length) {
+    const Operands last_and_share = inputs_from(run[length], "last");
+    const auto clashes = [&](const Instruction& earlier) {
+      return has(last_and_share, *earlier.outputs()) || *earlier.outputs() == *run[length].outputs();
+    };
+    if (last_and_share[1] != inputs_from(run[0], "share")[0] || std::ranges::any_of(run.first(length), clashes)) break;
+  }
+  return length;
+}
+
 }  // namespace
 
 void mark_fusions(std::span<Instruction> stream) {
   // A compiled stream has one Integrate. In any other, the rest is searched only for the first.
   bool integrated = false;
+  bool after_parent_value = false;
   for (; stream.size() >= 3; stream = stream.subspan(1)) {
     const auto mark = [&](Fusion run, std::size_t length) {
       stream[0].starts = run;
@@ -183,6 +198,8 @@ void mark_fusions(std::span<Instruction> stream) {
       const bool measures = stream.size() > length && bounds_result(stream[0], stream[length]);
       mark(Fusion::IntegrateAndKill, length + (measures ? 1 : 0));
     }
+    if (const std::size_t length = after_parent_value ? 0 : parent_values(stream); length != 0) mark(Fusion::ParentValues, length);
+    after_parent_value = stream[0].op == Op::ParentValue;
     if (scales_by_life(stream[0], stream[1], stream[2])) mark(Fusion::ScaleByLife, 3);
     if (draws_aged_billboards(stream)) mark(Fusion::AgedBillboards, stream.size());
   }

@@ -86,8 +86,10 @@ enum class Fusion : std::uint8_t {
   IntegrateCollideAndKill,  // the same, with a Collide after Integrate
   ScaleByLife,              // LifeFraction, a Curve of it, SizeAge by that
   AgedBillboards,  // a whole draw stream: size and colour by curves of LifeFraction, then Billboard
+  ParentValues,    // up to kMostParentValues of ParentValue, with one share
 };
-inline constexpr std::size_t kFusions = 5;
+inline constexpr std::size_t kFusions = 6;
+inline constexpr std::size_t kMostParentValues = 32;
 
 // The draw stream is run for one purpose at a time: a bit for each of its drawing ops and lights,
 // in order, and one for Observe. Any bit serves for the other streams.
@@ -215,6 +217,7 @@ struct Emitter {
   // Worked out by `prepare`.
   std::uint32_t key = 0;  // from its name, so that adding an emitter reshuffles no other
   bool child = false;     // an Emit gives birth in it
+  bool trickles = false;  // and does so while the parent lives
   bool flashes = false;   // it draws, and has births that come all at once
   bool reads_instance_key = false;
   bool reads_id_low = false;

@@ -92,25 +92,29 @@ Values unless_vanished(Builder& builder, const Values& tested, const Values& vec
   return builder.each(Op::Select, {{builder(Op::Less, constant(kLeast), all)}, vector, last});
 }
 
-Values turned_by(Builder& builder, const Axes& axes, const Values& vector) {
-  constexpr int kMostSeparateProducts = 4;  // more take longer than one Transform
-  const auto is_plain = [&](Value value) {
-    return is_zero(builder, value) || builder.known(value) == 1.0F;
-  };
+Values through(Builder& builder, const Axes& axes, const Values& vector) {
+  constexpr int kMostSeparateProducts = 3;  // more take longer than one Transform
+  const auto is_plain = [&](Value value) { return is_zero(builder, value) || builder.known(value) == 1.0F; };
   int products = 0;
   for (std::size_t entry = 0; entry < 9; ++entry)
     products += is_plain(axes.turn[entry]) || is_plain(vector[entry / 3]) ? 0 : 1;
-  if (products > kMostSeparateProducts)
-    return settled(builder, builder.emit(Op::Transform, join({axes.turn, vector})));
+  if (products > kMostSeparateProducts) {
+    Values result = settled(builder, builder.emit(Op::Transform, join({axes.turn, axes.scale, vector})));
+    // So that a component which is plainly 0 is known to be.
+    for (std::size_t row = 0; row < 3; ++row) {
+      const auto adds = [&](std::size_t index) { return !is_zero(builder, axes.turn[3 * index + row]) && !is_zero(builder, vector[index]); };
+      if (!adds(0) && !adds(1) && !adds(2)) result[row] = constant(0);
+    }
+    return result;
+  }
+  const Values scaled = product(builder, vector, axes.scale);
   Values result = filled(3, 0);
   for (std::size_t index = 0; index < 3; ++index)
-    result = sum(builder, result, product(builder, axes.axis(index), {vector[index]}));
+    result = sum(builder, result, product(builder, axes.axis(index), {scaled[index]}));
   return result;
 }
 
-Values through(Builder& builder, const Axes& axes, const Values& vector) {
-  return turned_by(builder, axes, product(builder, vector, axes.scale));
-}
+Values turned_by(Builder& builder, const Axes& axes, const Values& vector) { return through(builder, {axes.turn}, vector); }
 
 Values back_through(Builder& builder, const Axes& axes, const Values& vector) {
   // Each of these is at right angles to the other two axes.

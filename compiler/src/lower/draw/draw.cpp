@@ -63,6 +63,11 @@ Given observed_motion(ParticleEnvironment& environment) {
   return {{"velocity", environment.effect.to_world_axes(environment.builder, velocity)}};
 }
 
+Value particle_width(ParticleEnvironment& environment) {
+  const Axes axes = particle_axes(environment);
+  return axes.stretched ? environment.builder(Op::Abs, axes.scale[0]) : axes.scale[0];
+}
+
 }  // namespace
 
 void lower_draw(EmitterLowering& emitter) {
@@ -76,7 +81,7 @@ void lower_draw(EmitterLowering& emitter) {
   Fields fields = drawn_fields(environment);
   if (emitter.has_axes())
     observed["size"] = product(builder, fields.at(ParticleField::Size),
-                               {builder(Op::Abs, particle_axes(environment).scale[0])});
+                               {particle_width(environment)});
   apply_op(builder, Op::Observe, fields, observed);
 
   const bool hidden = constant_attribute(effect, emitter.source.node, "visible") == 0.0F;

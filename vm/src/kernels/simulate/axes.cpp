@@ -38,8 +38,8 @@ HWY_INLINE Matrix heading(const Float3& direction, const Float3& up) {
   return {cross(unit, top), unit, top};
 }
 
-HWY_INLINE Float3 transform(const Matrix& columns, const Float3& vector) {
-  return columns * vector;
+HWY_INLINE Float3 transform(const Matrix& columns, const Float3& scale, const Float3& vector) {
+  return columns * Float3{vector.x * scale.x, vector.y * scale.y, vector.z * scale.z};
 }
 
 // In a shorter time the rounding of the two positions would show.

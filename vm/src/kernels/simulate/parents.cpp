@@ -16,153 +16,162 @@ HWY_INLINE Int splat_int(std::size_t value) {
   return hn::Set(kInts, static_cast<std::int32_t>(value));
 }
 
-HWY_INLINE Mask mask_of(std::uint16_t bits) {
-  const std::array<std::uint8_t, 8> bytes = {static_cast<std::uint8_t>(bits),
-                                             static_cast<std::uint8_t>(bits >> 8)};
-  return hn::LoadMaskBits(kFloats, bytes.data());
-}
+HWY_INLINE Int lanes_at(Int table, Int places) { return hn::TableLookupLanes(table, hn::IndicesFromVec(kInts, places)); }
 
-HWY_INLINE Int lanes_at(Int table, Int places) {
-  return hn::TableLookupLanes(table, hn::IndicesFromVec(kInts, places));
-}
+HWY_INLINE std::uint32_t bits_of(IntMask mask) { return mask_bits(hn::RebindMask(kFloats, mask)); }
 
 // Finds the parents of one member's lanes.
 class ParentSearch {
  public:
   HWY_INLINE ParentSearch(FoundParents& found, const ParentPages& parents, std::size_t channel)
-      : found_(found),
-        index_(parents, channel),
-        channel_(channel),
-        is_small_(parents.count <= kLanes && parents.first == Block::None) {}
+      : found_(found), index_(parents, channel), channel_(channel) {}
 
-  HWY_INLINE void run(const Member& member, const Reader<Float>& links) {
+  HWY_INLINE void run(const Member& member, const float* links) {
     const std::size_t end = member.first + member.count;
     const Int past_newest = splat_int(index_.newest_key() + 1);
-    open(0);
+    ParentIndex::Stretch window;
     for (std::size_t lane = member.first / kLanes * kLanes; lane < end; lane += kLanes) {
-      const Int keys = keys_of(links.at(lane));
-      const Int own = hn::Iota(kInts, static_cast<std::int32_t>(lane));
-      IntMask pending =
-          hn::And(hn::AndNot(own < splat_int(member.first), own < splat_int(end)),
-                  hn::And(hn::RebindMask(kInts, links.at(lane) > zero()), keys < past_newest));
-      while (!hn::AllFalse(kInts, pending)) {
-        if (!is_small_ && hn::AllFalse(kInts, hn::And(pending, covers(keys))))
-          open(hn::GetLane(hn::MinOfLanes(kInts, hn::IfThenElse(pending, keys, past_newest))));
-        match(lane, keys, pending);
-        if (is_small_) break;
-        pending = hn::AndNot(covers(keys), pending);
+      const Float own_links = hn::LoadU(kFloats, links + lane);
+      const Int keys = keys_of(own_links);
+      IntMask pending = hn::And(hn::RebindMask(kInts, own_links > zero()), keys < past_newest);
+      if (lane < member.first || lane + kLanes > end) {
+        const Int lanes = hn::Iota(kInts, static_cast<std::int32_t>(lane));
+        pending = hn::And(pending, hn::AndNot(lanes < splat_int(member.first), lanes < splat_int(end)));
+      }
+      for (std::uint32_t bits = bits_of(pending); bits != 0; bits = bits_of(pending)) {
+        const std::uint32_t key = index_.key_of(links[lane + hwy::Num0BitsBelowLS1Bit_Nonzero32(bits)]);
+        if (!window.spans(key)) window = index_.window(key, kLanes);
+        const IntMask spanned = hn::AndNot(keys < splat_int(window.first_key), keys < splat_int(window.last_key + 1));
+        match(window, lane, keys, hn::And(pending, spanned), own_links);
+        pending = hn::AndNot(hn::Or(spanned, keys == splat_int(key)), pending);
       }
     }
   }
 
  private:
   [[nodiscard]] HWY_INLINE Int keys_of(Float links) const {
-    return hn::BitCast(
-        kInts, (to_bits(links) - splat_bits(index_.oldest())) & splat_bits(kLinkPeriod - 1));
+    return hn::BitCast(kInts, (to_bits(links) - splat_bits(index_.oldest())) & splat_bits(kLinkPeriod - 1));
   }
 
-  // Whether the window has the parents with these keys, unless they have died.
-  [[nodiscard]] HWY_INLINE IntMask covers(Int keys) const {
-    return hn::AndNot(keys < splat_int(least_), keys < splat_int(most_ + 1));
-  }
-
-  HWY_INLINE void open(std::uint32_t key) {
-    window_ = index_.window(key, kLanes);
-    least_ = std::min(key, index_.key_at(window_, 0));
-    most_ = std::max(key, index_.key_at(window_, window_.count - 1));
-  }
-
-  // A binary search of the window, for all lanes at once.
-  HWY_INLINE void match(std::size_t lane, Int keys, IntMask pending) {
-    const Int table = hn::IfThenElse(hn::FirstN(kInts, window_.count),
-                                     keys_of(hn::LoadU(kFloats, window_.rows.row(channel_))),
-                                     splat_int(kLinkPeriod));
-    Int places = hn::Zero(kInts);
-    for (std::size_t step = std::bit_ceil(window_.count) / 2; step != 0; step /= 2) {
-      const Int further = places + splat_int(step);
-      places = hn::IfThenElse(keys < lanes_at(table, further), places, further);
-    }
-    const IntMask hit = hn::And(pending, lanes_at(table, places) == keys);
-    const auto lanes = static_cast<std::uint16_t>(mask_bits(hn::RebindMask(kFloats, hit)));
-    if (lanes == 0) return;
-    places += splat_int(add_window(lane, lanes));
-    std::int32_t* const kept = &found_.places[lane];
-    hn::Store(hn::IfThenElse(hit, places, hn::Load(kInts, kept)), kInts, kept);
-  }
-
-  // Neighbours in a shared page join the window before. Returns where its own parents start.
-  HWY_INLINE std::size_t add_window(std::size_t vector, std::uint16_t lanes) {
-    if (found_.count != 0) {
-      ParentWindow& last = found_.windows[found_.count - 1];
-      const std::size_t ahead = (reinterpret_cast<std::uintptr_t>(window_.rows.first) -
-                                 reinterpret_cast<std::uintptr_t>(last.first)) /
-                                sizeof(float);
-      if (last.vector == vector && last.stride == window_.rows.stride &&
-          ahead <= kLanes - window_.count) {
-        last.lanes |= lanes;
-        return ahead;
+  // Where parents have died, it takes a binary search, for all lanes at once.
+  HWY_INLINE void match(const ParentIndex::Stretch& window, std::size_t lane, Int keys, IntMask hit, Float links) {
+    Int places = keys - splat_int(window.first_key);
+    if (window.has_gaps()) {
+      const Int table = hn::IfThenElse(hn::FirstN(kInts, window.count), keys_of(hn::LoadU(kFloats, window.rows.row(channel_))), splat_int(kLinkPeriod));
+      places = hn::Zero(kInts);
+      for (std::size_t step = kLanes / 2; step != 0; step /= 2) {
+        const Int further = places + splat_int(step);
+        places = hn::IfThenElse(keys < lanes_at(table, further), places, further);
       }
+      hit = hn::And(hit, lanes_at(table, places) == keys);
     }
-    found_.windows[found_.count++] = {window_.rows.first,
-                                      static_cast<std::uint16_t>(window_.rows.stride),
-                                      static_cast<std::uint16_t>(vector), lanes};
-    return 0;
+    if (hn::AllFalse(kInts, hit)) return;
+    float* const kept = &found_.row[lane];
+    hn::Store(select(hn::RebindMask(kFloats, hit), links, hn::Load(kFloats, kept)), kFloats, kept);
+    if (!join_last(window, lane, hit, places)) {
+      hn::Store(hn::IfThenElse(hit, places, hn::Set(kInts, -1)), kInts, &found_.places[kLanes * found_.count]);
+      found_.windows[found_.count++] = {window.rows.first, window.rows.stride, static_cast<std::uint32_t>(lane)};
+    }
+    is_first_ = false;
+  }
+
+  // A member's parents are often beside those of the member before, in a page that they share.
+  HWY_INLINE bool join_last(const ParentIndex::Stretch& window, std::size_t lane, IntMask hit, Int places) {
+    if (!is_first_ || found_.count == 0) return false;
+    const FoundParents::Window& last = found_.windows[found_.count - 1];
+    const std::size_t ahead = (reinterpret_cast<std::uintptr_t>(window.rows.first) - reinterpret_cast<std::uintptr_t>(last.first)) / sizeof(float);
+    if (last.vector != lane || last.stride != window.rows.stride || ahead > kLanes - window.count) return false;
+    std::int32_t* const kept = &found_.places[kLanes * (found_.count - 1)];
+    hn::Store(hn::IfThenElse(hit, places + splat_int(ahead), hn::Load(kInts, kept)), kInts, kept);
+    return true;
   }
 
   FoundParents& found_;
   ParentIndex index_;
   std::size_t channel_;
-  bool is_small_;  // one window has them all
-  ParentIndex::Stretch window_;
-  std::uint32_t least_ = 0;  // of the keys that it settles
-  std::uint32_t most_ = 0;
+  bool is_first_ = true;
 };
 
+// Gives each lane the operand's value in `row`, unless that is where it has it.
+HWY_INLINE void copy_row(const Reader<Float>& from, const float* address, std::size_t count, float* row) {
+  if (address == row && from.varies()) return;
+  for (std::size_t lane = 0; lane < count; lane += kLanes) hn::Store(from.at(lane), kFloats, row + lane);
+}
+
 void find_parent(Machine& machine, const Instruction& instruction) {
-  const Reader<Float> links(machine, instruction.operands + 2);
   const Outside& outside = machine.binding.outside;
+  const Reader<Float> given(machine, instruction.operands + 2);
+  float* const links = machine.write_row(*instruction.outputs());
+  copy_row(given, machine.address(instruction.operands[2]), machine.count, links);
   FoundParents& found = *machine.parents;
   found.count = 0;
+  std::fill_n(found.row.begin(), pad_row(machine.count), 0.0F);
   for (const Member& member : machine.binding.members) {
-    const ParentPages parents =
-        outside.find_parents(outside.user, member, instruction.operands[0].index);
-    if (parents.count != 0)
-      ParentSearch(found, parents, instruction.operands[1].index).run(member, links);
+    const ParentPages parents = outside.find_parents(outside.user, member, instruction.operands[0].index);
+    if (parents.count != 0) ParentSearch(found, parents, instruction.operands[1].index).run(member, links);
   }
-  float* const kept = machine.write_row(*instruction.outputs());
-  const ParentWindow* window = found.windows.data();
-  const ParentWindow* const end = window + found.count;
-  for (std::size_t lane = 0; lane < machine.count; lane += kLanes) {
-    std::uint16_t lanes = 0;
-    for (; window != end && window->vector == lane; ++window) lanes |= window->lanes;
-    hn::Store(hn::IfThenElseZero(mask_of(lanes), links.at(lane)), kFloats, kept + lane);
+  std::copy_n(found.row.begin(), pad_row(machine.count), links);
+}
+
+// A channel of the parents, and the row that takes it.
+struct Fetch {
+  std::size_t channel;
+  float* row;
+};
+
+// Lanes that have no parent keep what they have.
+HWY_INLINE void fetch(const FoundParents& found, std::span<const Fetch> fetches) {
+  for (std::size_t index = 0, count = found.count; index < count; ++index) {
+    const FoundParents::Window window = found.windows[index];
+    const Int places = hn::Load(kInts, &found.places[kLanes * index]);
+    const Mask idle = hn::RebindMask(kFloats, places < hn::Zero(kInts));
+    const auto order = hn::IndicesFromVec(kFloats, places & splat_int(kLanes - 1));
+    for (const Fetch each : fetches) {
+      const Float parents = hn::TableLookupLanes(hn::LoadU(kFloats, window.first + each.channel * window.stride), order);
+      hn::Store(select(idle, hn::Load(kFloats, each.row + window.vector), parents), kFloats, each.row + window.vector);
+    }
   }
+}
+
+HWY_INLINE bool goes_all_the_way(const Machine& machine, const Instruction& instruction) {
+  const Lanes shares = machine.read(instruction.operands[4]);
+  if (!shares.varies) return shares[0] >= 1;
+  Mask is_short = hn::FirstN(kFloats, 0);
+  for (std::size_t lane = 0; lane < machine.count; lane += kLanes)
+    is_short = hn::Or(is_short, hn::And(hn::FirstN(kFloats, machine.count - lane), hn::LoadU(kFloats, shares.data + lane) < one()));
+  return hn::AllFalse(kFloats, is_short);
 }
 
 void parent_value(Machine& machine, const Instruction& instruction) {
-  const std::size_t channel = instruction.operands[1].index;
   const Reader<Float> lasts(machine, instruction.operands + 3);
   const Reader<Float> shares(machine, instruction.operands + 4);
-  const bool all_the_way = !shares.varies() && hn::GetLane(shares.at(0)) >= 1;
-  const FoundParents& found = *machine.parents;
+  FoundParents& found = *machine.parents;
+  const Fetch own = {instruction.operands[1].index, found.row.data()};
+  copy_row(lasts, nullptr, machine.count, own.row);
+  fetch(found, {&own, 1});
   float* const row = machine.write_row(*instruction.outputs());
-  const ParentWindow* window = found.windows.data();
-  const ParentWindow* const end = window + found.count;
-  for (std::size_t lane = 0, count = machine.count; lane < count; lane += kLanes) {
-    const auto places = hn::IndicesFromVec(kFloats, hn::Load(kInts, &found.places[lane]));
-    const Float last = lasts.at(lane);
-    Float value = last;
-    for (; window != end && window->vector == lane; ++window) {
-      const Float parents = hn::LoadU(kFloats, window->first + channel * window->stride);
-      value = select(mask_of(window->lanes), hn::TableLookupLanes(parents, places), value);
-    }
-    if (!all_the_way)
-      value = select(shares.at(lane) < one(), mix(last, value, shares.at(lane)), value);
-    hn::Store(value, kFloats, row + lane);
+  for (std::size_t lane = 0; lane < machine.count; lane += kLanes) {
+    const Float value = hn::Load(kFloats, own.row + lane);
+    const Float share = shares.at(lane);
+    hn::Store(select(share < one(), mix(lasts.at(lane), value, share), value), kFloats, row + lane);
   }
 }
 
+std::size_t parent_values(Machine& machine, const Instruction* first) {
+  if (!goes_all_the_way(machine, *first)) return 0;
+  std::array<Fetch, kMostParentValues> fetches;
+  for (std::size_t index = 0; index < first->fused; ++index) {
+    const Instruction& each = first[index];
+    const Reader<Float> lasts(machine, each.operands + 3);
+    fetches[index] = {each.operands[1].index, machine.write_row(*each.outputs())};
+    copy_row(lasts, machine.address(each.operands[3]), machine.count, fetches[index].row);
+  }
+  fetch(*machine.parents, {fetches.data(), first->fused});
+  return first->fused;
+}
+
 void add_kernels(KernelTable& table) {
+  table[Fusion::ParentValues] = parent_values;
   enter<Op::FindParent>(table, find_parent, "emitter channel link -> result");
   enter<Op::ParentValue>(table, parent_value, "emitter channel link last share -> result");
 }
