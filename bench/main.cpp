@@ -129,7 +129,8 @@ std::vector<Entry> entries_of(std::span<char* const> files) {
   std::vector<Entry> entries;
   entries.push_back({"fused/100k", [] { return make_fused(best_isa(), kRateFor100k); }});
   for (const std::filesystem::path file : files)
-    entries.push_back({kFileEntry + file.stem().string(), [=] { return make_staggered(file, 100); }});
+    entries.push_back(
+        {kFileEntry + file.stem().string(), [=] { return make_staggered(file, 100); }});
   return entries;
 }
 
@@ -140,7 +141,9 @@ int run(std::vector<char*> arguments) {
   benchmark::Initialize(&count, arguments.data());
   const std::span<char* const> files(arguments.data() + 1, count - 1);
   const auto is_flag = [](const char* argument) { return *argument == '-'; };
-  if (std::ranges::any_of(files, is_flag) && benchmark::ReportUnrecognizedArguments(count, arguments.data())) return 2;
+  if (std::ranges::any_of(files, is_flag) &&
+      benchmark::ReportUnrecognizedArguments(count, arguments.data()))
+    return 2;
 
   std::vector<Entry> entries = files.empty() ? make_entries() : entries_of(files);
   for (Entry& entry : entries) {

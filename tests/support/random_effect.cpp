@@ -15,7 +15,8 @@ namespace {
 // no further expression in it, so that generation ends.
 //   N number, V vector, B test, C colour: per particle    R rate, L life: with bounds
 //   S births, I at birth, U each step, K kill, H from a parent, E an Emit's event
-//   X collisions, D drawing, T trail, P paint, A variants
+//   X collisions, D drawing, T trail, P paint, A variants    F how it follows its parent, Z its
+//   axes
 // clang-format off
 const std::map<char, std::vector<std::string>> kRules = {
   {'N', {"0.5", "-2", "1", "0", "gain", "age", "t", "life", "time", "dt", "size", "heat", "id", "depth", "rotation",
@@ -69,6 +70,10 @@ const std::map<char, std::vector<std::string>> kRules = {
          "<Trail width='$N' taper='$N' duration='0.2' segments='3' $P/>"}},
   {'P', {"", "blend='additive'", "order='newestFirst' lit='$N'", "tiles='4 2' crossFade='true'",
          "tiles='3 3' frames='0-2 11 8-5' fps='$N' randomStart='true'", "tiles='2 1' frameTime='0.1 0.2'"}},
+  {'F', {"", "killWithParent='true'", "follow='position color'", "follow='rotation scale'", "atBirth='rotation'",
+         "atBirth='position rotation scale color'"}},
+  {'Z', {"", "", "", "<Axes rotation='$V' order='zxy'/>", "<Axes scale='$V' axis='$V' angle='$N'/>",
+         "<Axes direction='$V' scale='$N'/><Axes rotation='vec3(0, 0, $N)'/>"}},
   {'A', {"", "", "<Variant weight='$L'>$I$U</Variant><Variant uv='0 0 0.5 1' lit='true'>$U$K</Variant>"}},
 };
 // clang-format on
@@ -97,8 +102,11 @@ std::string several(std::string_view pattern, std::size_t most) {
   return text;
 }
 
-std::string random_emitter(std::size_t index, std::size_t count) {
-  const char* space = below(4) == 0 ? " space='local'" : "";
+std::string random_emitter(std::size_t index, const std::vector<bool>& followers) {
+  const std::size_t count = followers.size();
+  const bool follows = followers[index];
+  std::string space = below(4) == 0 ? " space='local'" : "";
+  if (follows) space = expand(" space='parent' $F");
   const char* capacity = below(5) == 0 ? " capacity='70'" : "";
   std::string text = fmt::format("<Emitter name='e{}'{}{}>\n", index, space, capacity);
   text += expand(
@@ -106,16 +114,19 @@ std::string random_emitter(std::size_t index, std::size_t count) {
       "type='vec3'/>\n");
   if (index == 0) text += expand("$S");
   if (index != 0) text += expand("$H");
-  text += several("$S", index == 0 || below(3) == 0 ? 1 : 0);
+  text += several("$S", index == 0 || (!follows && below(3) == 0) ? 1 : 0);
   text += several("$I", 4);
   text += several("$U", 5);
-  text += expand("$A$X$K<KillAge age='$L'/>$T\n");
-  if (*space == 0 && below(4) == 0) text += expand("<CollideWorld radius='size / 2' bounce='$N'/>");
+  text += expand(follows ? "<Axes offset='$V'/>" : "$X");
+  text += expand("$A$Z$K<KillAge age='$L'/>$T\n");
+  if (space.empty() && below(4) == 0)
+    text += expand("<CollideWorld radius='size / 2' bounce='$N'/>");
   text += several("$D", 2);
   if (index + 1 < count) text += expand(fmt::format("<Emit $E emitter='e{}'/>\n", index + 1));
   if (below(5) == 0) {
     const std::size_t target = below(count);
-    text += expand(fmt::format("<Emit $E emitter='e{}' maxDepth='2'/>\n", target));
+    text += expand(
+        fmt::format("<Emit $E emitter='e{}' maxDepth='2'/>\n", followers[target] ? 0 : target));
   }
   return text + "</Emitter>\n";
 }
@@ -135,7 +146,9 @@ std::string random_effect() {
       "interpolation='smooth'/>\n"
       "<Curve name='stairs' keys='-1: 3; 0: gain; 1: -1' interpolation='step'/>\n";
   const std::size_t count = 1 + below(3);
-  for (std::size_t index = 0; index < count; ++index) text += random_emitter(index, count);
+  std::vector<bool> followers(count);
+  for (std::size_t index = 1; index < count; ++index) followers[index] = below(3) == 0;
+  for (std::size_t index = 0; index < count; ++index) text += random_emitter(index, followers);
   if (below(5) == 0) {
     text += expand(
         "<Emitter name='bolts'>$S<KillAge age='$L'/><Beam from='-1 .. 1' to='aim' width='gain' "

@@ -212,7 +212,7 @@ TEST(Verifier, WhateverItAcceptsRunsWithItsCountsInOrder) {
   Frame frame;
   int accepted = 0;
   for (const char* name : {"effects/fireworks.xml", "effects/wall_of_fire.xml", "effects/flame.xml",
-                           "docs/images/kinds.xml"}) {
+                           "docs/images/kinds.xml", "tests/fuzz/seeds/followers.xml"}) {
     const Bytes original = project_effect(name);
     for (int trial = 0; trial < 700; ++trial) {
       Bytes bytes = original;

@@ -160,7 +160,8 @@ void prepare_emitter(Program& program, Emitter& emitter, bool interpolates) {
       if (!is_emit(instruction.op)) continue;
       Emitter& child = program.emitters[input_named(instruction, "emitter").index];
       child.child = true;
-      if (instruction.op == Op::TimedEmit || static_cast<EmitOn>(input_named(instruction, "on").index) == EmitOn::Alive)
+      if (instruction.op == Op::TimedEmit ||
+          static_cast<EmitOn>(input_named(instruction, "on").index) == EmitOn::Alive)
         child.trickles = true;
       if (instruction.op == Op::TimedEmit ||
           static_cast<EmitOn>(input_named(instruction, "on").index) != EmitOn::Alive)

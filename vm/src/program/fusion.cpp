@@ -167,12 +167,16 @@ bool draws_aged_billboards(std::span<const Instruction> rest) {
 // over.
 std::size_t parent_values(std::span<const Instruction> run) {
   std::size_t length = 0;
-  for (; length < std::min(run.size(), kMostParentValues) && run[length].op == Op::ParentValue; ++length) {
+  for (; length < std::min(run.size(), kMostParentValues) && run[length].op == Op::ParentValue;
+       ++length) {
     const Operands last_and_share = inputs_from(run[length], "last");
     const auto clashes = [&](const Instruction& earlier) {
-      return has(last_and_share, *earlier.outputs()) || *earlier.outputs() == *run[length].outputs();
+      return has(last_and_share, *earlier.outputs()) ||
+             *earlier.outputs() == *run[length].outputs();
     };
-    if (last_and_share[1] != inputs_from(run[0], "share")[0] || std::ranges::any_of(run.first(length), clashes)) break;
+    if (last_and_share[1] != inputs_from(run[0], "share")[0] ||
+        std::ranges::any_of(run.first(length), clashes))
+      break;
   }
   return length;
 }
@@ -198,7 +202,8 @@ void mark_fusions(std::span<Instruction> stream) {
       const bool measures = stream.size() > length && bounds_result(stream[0], stream[length]);
       mark(Fusion::IntegrateAndKill, length + (measures ? 1 : 0));
     }
-    if (const std::size_t length = after_parent_value ? 0 : parent_values(stream); length != 0) mark(Fusion::ParentValues, length);
+    if (const std::size_t length = after_parent_value ? 0 : parent_values(stream); length != 0)
+      mark(Fusion::ParentValues, length);
     after_parent_value = stream[0].op == Op::ParentValue;
     if (scales_by_life(stream[0], stream[1], stream[2])) mark(Fusion::ScaleByLife, 3);
     if (draws_aged_billboards(stream)) mark(Fusion::AgedBillboards, stream.size());

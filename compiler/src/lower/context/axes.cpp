@@ -94,15 +94,20 @@ Values unless_vanished(Builder& builder, const Values& tested, const Values& vec
 
 Values through(Builder& builder, const Axes& axes, const Values& vector) {
   constexpr int kMostSeparateProducts = 3;  // more take longer than one Transform
-  const auto is_plain = [&](Value value) { return is_zero(builder, value) || builder.known(value) == 1.0F; };
+  const auto is_plain = [&](Value value) {
+    return is_zero(builder, value) || builder.known(value) == 1.0F;
+  };
   int products = 0;
   for (std::size_t entry = 0; entry < 9; ++entry)
     products += is_plain(axes.turn[entry]) || is_plain(vector[entry / 3]) ? 0 : 1;
   if (products > kMostSeparateProducts) {
-    Values result = settled(builder, builder.emit(Op::Transform, join({axes.turn, axes.scale, vector})));
+    Values result =
+        settled(builder, builder.emit(Op::Transform, join({axes.turn, axes.scale, vector})));
     // So that a component which is plainly 0 is known to be.
     for (std::size_t row = 0; row < 3; ++row) {
-      const auto adds = [&](std::size_t index) { return !is_zero(builder, axes.turn[3 * index + row]) && !is_zero(builder, vector[index]); };
+      const auto adds = [&](std::size_t index) {
+        return !is_zero(builder, axes.turn[3 * index + row]) && !is_zero(builder, vector[index]);
+      };
       if (!adds(0) && !adds(1) && !adds(2)) result[row] = constant(0);
     }
     return result;
@@ -114,7 +119,9 @@ Values through(Builder& builder, const Axes& axes, const Values& vector) {
   return result;
 }
 
-Values turned_by(Builder& builder, const Axes& axes, const Values& vector) { return through(builder, {axes.turn}, vector); }
+Values turned_by(Builder& builder, const Axes& axes, const Values& vector) {
+  return through(builder, {axes.turn}, vector);
+}
 
 Values back_through(Builder& builder, const Axes& axes, const Values& vector) {
   // Each of these is at right angles to the other two axes.

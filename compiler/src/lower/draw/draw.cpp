@@ -58,6 +58,7 @@ void lower_light(ParticleEnvironment& environment, const Node& node, Fields& fie
 // A carried particle shows its own velocity, as a local one does, so that it need store no other.
 Given observed_motion(ParticleEnvironment& environment) {
   if (!environment.state.placed) return {};
+  if (environment.emitter.is_still) return {{"velocity", filled(3, 0)}};
   const Values velocity =
       environment.own_placement().outward(environment.state.own(ParticleField::Velocity));
   return {{"velocity", environment.effect.to_world_axes(environment.builder, velocity)}};
@@ -80,8 +81,8 @@ void lower_draw(EmitterLowering& emitter) {
   Given observed = observed_motion(environment);
   Fields fields = drawn_fields(environment);
   if (emitter.has_axes())
-    observed["size"] = product(builder, fields.at(ParticleField::Size),
-                               {particle_width(environment)});
+    observed["size"] =
+        product(builder, fields.at(ParticleField::Size), {particle_width(environment)});
   apply_op(builder, Op::Observe, fields, observed);
 
   const bool hidden = constant_attribute(effect, emitter.source.node, "visible") == 0.0F;

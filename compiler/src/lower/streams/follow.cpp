@@ -174,16 +174,10 @@ void place_newborn(EmitterLowering& emitter, const Birthplace& birthplace) {
 void store_frames(EmitterLowering& emitter, const Family& family) {
   if (emitter.following)
     store_own_frame(emitter, *emitter.following, family[emitter.following->parent]);
-  if (emitter.is_carried()) {
-    const Values& first = emitter.born.own(ParticleField::Position);
-    if (!emitter.following && !emitter.ir.local) {
-      emitter.stored.attributes[kOwnPosition] =
-          Typed{emitter.add_channels(std::string(vm::kAnchoredChannels), first)};
-    } else if (emitter.is_still && !emitter.source.assigns(Op::Set, "position") &&
-               is_known(emitter.init, first)) {
-      emitter.stored.attributes[kOwnPosition] = Typed{product(emitter.init, first, {constant(1)})};
-    }
-  }
+  const Values& first = emitter.born.own(ParticleField::Position);
+  if (emitter.is_still && !emitter.source.assigns(Op::Set, "position") &&
+      is_known(emitter.init, first))
+    emitter.stored.attributes[kOwnPosition] = Typed{product(emitter.init, first, {constant(1)})};
   if (emitter.has_followers) store_shared_frame(emitter, family);
 }
 

@@ -113,6 +113,27 @@ void lower_items(BirthEnvironment& environment) {
   environment.settle_life();
 }
 
+void add_stored_channels(EmitterLowering& emitter) {
+  const auto store_attribute = [&](const std::string& name, const std::string& channels) {
+    const auto [stored, is_new] =
+        emitter.stored.attributes.emplace(name, emitter.born.attributes.at(name));
+    auto* const value = std::get_if<Typed>(&stored->second);
+    if (is_new && value != nullptr) value->parts = emitter.add_channels(channels, value->parts);
+  };
+  for (const ParticleField field : kStoredFields) {
+    // One kernel moves and ages a particle whose position, velocity and age are side by side.
+    if (field == ParticleField::Age && emitter.born.placed) {
+      const bool anchored = !emitter.following && !emitter.ir.local;
+      store_attribute(kOwnPosition, anchored ? std::string(vm::kAnchoredChannels) : kOwnPosition);
+      store_attribute(kOwnVelocity, kOwnVelocity);
+    }
+    emitter.stored.fields[field] =
+        emitter.add_channels(std::string(vm::field_info(field).name), emitter.born.fields[field]);
+  }
+  for (const auto& attribute : emitter.born.attributes)
+    store_attribute(attribute.first, attribute.first);
+}
+
 }  // namespace
 
 void lower_init(EmitterLowering& emitter, const Family& family) {
@@ -170,15 +191,7 @@ void lower_init(EmitterLowering& emitter, const Family& family) {
   place_newborn(emitter, birthplace);
   if (emitter.source.fires) begin_firing(emitter, family, birthplace);
 
-  for (const ParticleField field : kStoredFields) {
-    emitter.stored.fields[field] =
-        emitter.add_channels(std::string(vm::field_info(field).name), fields[field]);
-  }
-  emitter.stored.attributes = emitter.born.attributes;
-  for (auto& [name, outcome] : emitter.stored.attributes) {
-    if (auto* value = std::get_if<Typed>(&outcome))
-      value->parts = emitter.add_channels(name, value->parts);
-  }
+  add_stored_channels(emitter);
   store_frames(emitter, family);
 }
 

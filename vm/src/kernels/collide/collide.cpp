@@ -278,7 +278,9 @@ void collide(Machine& machine, const Instruction& instruction) {
 }
 
 std::size_t integrate_collide_and_kill(Machine& machine, const Instruction* first) {
-  if (!moves_in_place(*first) || step_varies(machine, *first, IntegrateAt::kForce)) return 0;
+  if (!moves_in_place(*first) || first->operands[IntegrateAt::kPosition].index != 0 ||
+      step_varies(machine, *first, IntegrateAt::kForce))
+    return 0;
   const CollideOperands operands(machine, first[1]);
   const Waker waker(machine, operands);
   Watcher watcher(machine, operands, waker);

@@ -59,10 +59,11 @@ HWY_INLINE Motion advanced(const Motion& now, const Float3& force, const Weights
           now.age + dt};
 }
 
-// Whether position, velocity and age are the first seven channels, as the compiler lays them out.
+// Whether position, velocity and age are seven channels in a row, as the compiler lays them out.
 HWY_INLINE bool moves_in_place(const Instruction& integrate) {
-  for (std::uint16_t i = 0; i < kFloatsIn<Motion>; ++i) {
-    if (integrate.operands[IntegrateAt::kPosition + i] != Operand{Bank::Channel, i}) return false;
+  const Operand* const motion = integrate.operands + IntegrateAt::kPosition;
+  for (std::size_t i = 0; i < kFloatsIn<Motion>; ++i) {
+    if (motion[i].bank != Bank::Channel || motion[i].index != motion[0].index + i) return false;
   }
   return true;
 }
@@ -83,7 +84,7 @@ HWY_INLINE void advance_and_kill(Machine& machine, const Instruction& integrate,
                                  std::span<const Instruction> rest, Watcher& watcher) {
   const Operand* operands = integrate.operands;
   const Reader<Float> lives(machine, rest[1].operands);
-  const Rows rows = machine.channels();
+  const Rows rows = {machine.address(operands[IntegrateAt::kPosition]), machine.channels().stride};
   const std::size_t count = machine.count;
   const Reader<Float3> forces(machine, operands + IntegrateAt::kForce);
   const Float seconds = splat(machine.read(operands[IntegrateAt::kDt])[0]);

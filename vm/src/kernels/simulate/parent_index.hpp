@@ -21,21 +21,27 @@ class ParentIndex {
     std::uint32_t first_key = 1;
     std::uint32_t last_key = 0;
 
-    [[nodiscard]] bool spans(std::uint32_t key) const { return first_key <= key && key <= last_key; }
+    [[nodiscard]] bool spans(std::uint32_t key) const {
+      return first_key <= key && key <= last_key;
+    }
     [[nodiscard]] bool has_gaps() const { return last_key - first_key != count - 1; }
   };
 
   // There must be some parents. `channel` holds their links.
-  ParentIndex(const ParentPages& parents, std::size_t channel) : pools_(*parents.pools), channel_(channel) {
+  ParentIndex(const ParentPages& parents, std::size_t channel)
+      : pools_(*parents.pools), channel_(channel) {
     const Page* const first = occupied(parents.first);
     oldest_ = link_at(first != nullptr ? page_rows(pools_, *first) : parents.shared, 0);
-    page_ = last_ = first != nullptr ? list_pages(*first) : stretch_of(parents.shared, parents.count);
+    page_ = last_ =
+        first != nullptr ? list_pages(*first) : stretch_of(parents.shared, parents.count);
   }
 
   // The bits of its link.
   [[nodiscard]] std::uint32_t oldest() const { return oldest_; }
   [[nodiscard]] std::uint32_t newest_key() const { return last_.last_key; }
-  [[nodiscard]] std::uint32_t key_of(float link) const { return (std::bit_cast<std::uint32_t>(link) - oldest_) % kLinkPeriod; }
+  [[nodiscard]] std::uint32_t key_of(float link) const {
+    return (std::bit_cast<std::uint32_t>(link) - oldest_) % kLinkPeriod;
+  }
 
   // Up to `width` parents, with the first whose key is not below `key` among them. As many floats
   // of each of their rows can be read.
@@ -45,7 +51,9 @@ class ParentIndex {
     // It is no further on than if none had died, and no further back than if all those came first.
     const std::uint32_t ahead = key - std::min(key, page_.first_key);
     std::uint32_t first = std::min(ahead, page_.count - width);
-    if (!page_.has_gaps()) return {page_.rows.from(first), width, page_.first_key + first, page_.first_key + first + width - 1};
+    if (!page_.has_gaps())
+      return {page_.rows.from(first), width, page_.first_key + first,
+              page_.first_key + first + width - 1};
     const std::uint32_t dead = page_.last_key - page_.first_key - (page_.count - 1);
     std::uint32_t left = std::min(first, dead - std::min(dead, ahead - first));
     for (first -= left; left != 0; left /= 2) {
@@ -56,10 +64,18 @@ class ParentIndex {
   }
 
  private:
-  [[nodiscard]] std::uint32_t link_at(Rows rows, std::size_t lane) const { return std::bit_cast<std::uint32_t>(rows.row(channel_)[lane]); }
-  [[nodiscard]] std::uint32_t key_at(Rows rows, std::size_t lane) const { return key_of(rows.row(channel_)[lane]); }
-  [[nodiscard]] Stretch stretch_of(Rows rows, std::uint32_t count) const { return {rows, count, key_at(rows, 0), key_at(rows, count - 1)}; }
-  [[nodiscard]] Stretch stretch_of(const Page& page) const { return stretch_of(page_rows(pools_, page), page.count); }
+  [[nodiscard]] std::uint32_t link_at(Rows rows, std::size_t lane) const {
+    return std::bit_cast<std::uint32_t>(rows.row(channel_)[lane]);
+  }
+  [[nodiscard]] std::uint32_t key_at(Rows rows, std::size_t lane) const {
+    return key_of(rows.row(channel_)[lane]);
+  }
+  [[nodiscard]] Stretch stretch_of(Rows rows, std::uint32_t count) const {
+    return {rows, count, key_at(rows, 0), key_at(rows, count - 1)};
+  }
+  [[nodiscard]] Stretch stretch_of(const Page& page) const {
+    return stretch_of(page_rows(pools_, page), page.count);
+  }
 
   // The first from this one on that has particles.
   [[nodiscard]] const Page* occupied(Block block) const {
@@ -78,7 +94,8 @@ class ParentIndex {
       last = page;
       if (passed++ % spacing != 0) continue;
       if (listed_ == pages_.size()) {
-        for (listed_ = 0; listed_ < pages_.size() / 2; ++listed_) pages_[listed_] = pages_[2 * listed_];
+        for (listed_ = 0; listed_ < pages_.size() / 2; ++listed_)
+          pages_[listed_] = pages_[2 * listed_];
         spacing *= 2;
       }
       pages_[listed_++] = page;
@@ -100,7 +117,7 @@ class ParentIndex {
   const Pools& pools_;
   std::size_t channel_;
   Stretch last_;
-  Stretch page_;  // that was searched last
+  Stretch page_;                        // that was searched last
   std::array<const Page*, 256> pages_;  // all of them, or evenly spaced ones
   std::size_t listed_ = 0;
   std::uint32_t oldest_ = 0;

@@ -16,7 +16,9 @@ HWY_INLINE Int splat_int(std::size_t value) {
   return hn::Set(kInts, static_cast<std::int32_t>(value));
 }
 
-HWY_INLINE Int lanes_at(Int table, Int places) { return hn::TableLookupLanes(table, hn::IndicesFromVec(kInts, places)); }
+HWY_INLINE Int lanes_at(Int table, Int places) {
+  return hn::TableLookupLanes(table, hn::IndicesFromVec(kInts, places));
+}
 
 HWY_INLINE std::uint32_t bits_of(IntMask mask) { return mask_bits(hn::RebindMask(kFloats, mask)); }
 
@@ -36,12 +38,15 @@ class ParentSearch {
       IntMask pending = hn::And(hn::RebindMask(kInts, own_links > zero()), keys < past_newest);
       if (lane < member.first || lane + kLanes > end) {
         const Int lanes = hn::Iota(kInts, static_cast<std::int32_t>(lane));
-        pending = hn::And(pending, hn::AndNot(lanes < splat_int(member.first), lanes < splat_int(end)));
+        pending =
+            hn::And(pending, hn::AndNot(lanes < splat_int(member.first), lanes < splat_int(end)));
       }
       for (std::uint32_t bits = bits_of(pending); bits != 0; bits = bits_of(pending)) {
-        const std::uint32_t key = index_.key_of(links[lane + hwy::Num0BitsBelowLS1Bit_Nonzero32(bits)]);
+        const std::uint32_t key =
+            index_.key_of(links[lane + hwy::Num0BitsBelowLS1Bit_Nonzero32(bits)]);
         if (!window.spans(key)) window = index_.window(key, kLanes);
-        const IntMask spanned = hn::AndNot(keys < splat_int(window.first_key), keys < splat_int(window.last_key + 1));
+        const IntMask spanned =
+            hn::AndNot(keys < splat_int(window.first_key), keys < splat_int(window.last_key + 1));
         match(window, lane, keys, hn::And(pending, spanned), own_links);
         pending = hn::AndNot(hn::Or(spanned, keys == splat_int(key)), pending);
       }
@@ -50,14 +55,18 @@ class ParentSearch {
 
  private:
   [[nodiscard]] HWY_INLINE Int keys_of(Float links) const {
-    return hn::BitCast(kInts, (to_bits(links) - splat_bits(index_.oldest())) & splat_bits(kLinkPeriod - 1));
+    return hn::BitCast(
+        kInts, (to_bits(links) - splat_bits(index_.oldest())) & splat_bits(kLinkPeriod - 1));
   }
 
   // Where parents have died, it takes a binary search, for all lanes at once.
-  HWY_INLINE void match(const ParentIndex::Stretch& window, std::size_t lane, Int keys, IntMask hit, Float links) {
+  HWY_INLINE void match(const ParentIndex::Stretch& window, std::size_t lane, Int keys, IntMask hit,
+                        Float links) {
     Int places = keys - splat_int(window.first_key);
     if (window.has_gaps()) {
-      const Int table = hn::IfThenElse(hn::FirstN(kInts, window.count), keys_of(hn::LoadU(kFloats, window.rows.row(channel_))), splat_int(kLinkPeriod));
+      const Int table = hn::IfThenElse(hn::FirstN(kInts, window.count),
+                                       keys_of(hn::LoadU(kFloats, window.rows.row(channel_))),
+                                       splat_int(kLinkPeriod));
       places = hn::Zero(kInts);
       for (std::size_t step = kLanes / 2; step != 0; step /= 2) {
         const Int further = places + splat_int(step);
@@ -69,18 +78,24 @@ class ParentSearch {
     float* const kept = &found_.row[lane];
     hn::Store(select(hn::RebindMask(kFloats, hit), links, hn::Load(kFloats, kept)), kFloats, kept);
     if (!join_last(window, lane, hit, places)) {
-      hn::Store(hn::IfThenElse(hit, places, hn::Set(kInts, -1)), kInts, &found_.places[kLanes * found_.count]);
-      found_.windows[found_.count++] = {window.rows.first, window.rows.stride, static_cast<std::uint32_t>(lane)};
+      hn::Store(hn::IfThenElse(hit, places, hn::Set(kInts, -1)), kInts,
+                &found_.places[kLanes * found_.count]);
+      found_.windows[found_.count++] = {window.rows.first, window.rows.stride,
+                                        static_cast<std::uint32_t>(lane)};
     }
     is_first_ = false;
   }
 
   // A member's parents are often beside those of the member before, in a page that they share.
-  HWY_INLINE bool join_last(const ParentIndex::Stretch& window, std::size_t lane, IntMask hit, Int places) {
+  HWY_INLINE bool join_last(const ParentIndex::Stretch& window, std::size_t lane, IntMask hit,
+                            Int places) {
     if (!is_first_ || found_.count == 0) return false;
     const FoundParents::Window& last = found_.windows[found_.count - 1];
-    const std::size_t ahead = (reinterpret_cast<std::uintptr_t>(window.rows.first) - reinterpret_cast<std::uintptr_t>(last.first)) / sizeof(float);
-    if (last.vector != lane || last.stride != window.rows.stride || ahead > kLanes - window.count) return false;
+    const std::size_t ahead = (reinterpret_cast<std::uintptr_t>(window.rows.first) -
+                               reinterpret_cast<std::uintptr_t>(last.first)) /
+                              sizeof(float);
+    if (last.vector != lane || last.stride != window.rows.stride || ahead > kLanes - window.count)
+      return false;
     std::int32_t* const kept = &found_.places[kLanes * (found_.count - 1)];
     hn::Store(hn::IfThenElse(hit, places + splat_int(ahead), hn::Load(kInts, kept)), kInts, kept);
     return true;
@@ -93,9 +108,11 @@ class ParentSearch {
 };
 
 // Gives each lane the operand's value in `row`, unless that is where it has it.
-HWY_INLINE void copy_row(const Reader<Float>& from, const float* address, std::size_t count, float* row) {
+HWY_INLINE void copy_row(const Reader<Float>& from, const float* address, std::size_t count,
+                         float* row) {
   if (address == row && from.varies()) return;
-  for (std::size_t lane = 0; lane < count; lane += kLanes) hn::Store(from.at(lane), kFloats, row + lane);
+  for (std::size_t lane = 0; lane < count; lane += kLanes)
+    hn::Store(from.at(lane), kFloats, row + lane);
 }
 
 void find_parent(Machine& machine, const Instruction& instruction) {
@@ -107,8 +124,10 @@ void find_parent(Machine& machine, const Instruction& instruction) {
   found.count = 0;
   std::fill_n(found.row.begin(), pad_row(machine.count), 0.0F);
   for (const Member& member : machine.binding.members) {
-    const ParentPages parents = outside.find_parents(outside.user, member, instruction.operands[0].index);
-    if (parents.count != 0) ParentSearch(found, parents, instruction.operands[1].index).run(member, links);
+    const ParentPages parents =
+        outside.find_parents(outside.user, member, instruction.operands[0].index);
+    if (parents.count != 0)
+      ParentSearch(found, parents, instruction.operands[1].index).run(member, links);
   }
   std::copy_n(found.row.begin(), pad_row(machine.count), links);
 }
@@ -120,15 +139,22 @@ struct Fetch {
 };
 
 // Lanes that have no parent keep what they have.
-HWY_INLINE void fetch(const FoundParents& found, std::span<const Fetch> fetches) {
+HWY_INLINE void fetch(Machine& machine, std::span<const Fetch> fetches) {
+  const FoundParents& found = *machine.parents;
+  const std::size_t bytes_a_lane = sizeof(float) * fetches.size();
+  const std::uintptr_t ahead = machine.ahead.take(machine.count * bytes_a_lane);
   for (std::size_t index = 0, count = found.count; index < count; ++index) {
     const FoundParents::Window window = found.windows[index];
     const Int places = hn::Load(kInts, &found.places[kLanes * index]);
     const Mask idle = hn::RebindMask(kFloats, places < hn::Zero(kInts));
     const auto order = hn::IndicesFromVec(kFloats, places & splat_int(kLanes - 1));
+    std::uintptr_t line = ahead + window.vector * bytes_a_lane;
     for (const Fetch each : fetches) {
-      const Float parents = hn::TableLookupLanes(hn::LoadU(kFloats, window.first + each.channel * window.stride), order);
-      hn::Store(select(idle, hn::Load(kFloats, each.row + window.vector), parents), kFloats, each.row + window.vector);
+      prefetch_far(std::exchange(line, line + sizeof(Float)));
+      const Float parents = hn::TableLookupLanes(
+          hn::LoadU(kFloats, window.first + each.channel * window.stride), order);
+      hn::Store(select(idle, hn::Load(kFloats, each.row + window.vector), parents), kFloats,
+                each.row + window.vector);
     }
   }
 }
@@ -138,7 +164,8 @@ HWY_INLINE bool goes_all_the_way(const Machine& machine, const Instruction& inst
   if (!shares.varies) return shares[0] >= 1;
   Mask is_short = hn::FirstN(kFloats, 0);
   for (std::size_t lane = 0; lane < machine.count; lane += kLanes)
-    is_short = hn::Or(is_short, hn::And(hn::FirstN(kFloats, machine.count - lane), hn::LoadU(kFloats, shares.data + lane) < one()));
+    is_short = hn::Or(is_short, hn::And(hn::FirstN(kFloats, machine.count - lane),
+                                        hn::LoadU(kFloats, shares.data + lane) < one()));
   return hn::AllFalse(kFloats, is_short);
 }
 
@@ -148,7 +175,7 @@ void parent_value(Machine& machine, const Instruction& instruction) {
   FoundParents& found = *machine.parents;
   const Fetch own = {instruction.operands[1].index, found.row.data()};
   copy_row(lasts, nullptr, machine.count, own.row);
-  fetch(found, {&own, 1});
+  fetch(machine, {&own, 1});
   float* const row = machine.write_row(*instruction.outputs());
   for (std::size_t lane = 0; lane < machine.count; lane += kLanes) {
     const Float value = hn::Load(kFloats, own.row + lane);
@@ -166,7 +193,7 @@ std::size_t parent_values(Machine& machine, const Instruction* first) {
     fetches[index] = {each.operands[1].index, machine.write_row(*each.outputs())};
     copy_row(lasts, machine.address(each.operands[3]), machine.count, fetches[index].row);
   }
-  fetch(*machine.parents, {fetches.data(), first->fused});
+  fetch(machine, {fetches.data(), first->fused});
   return first->fused;
 }
 
