@@ -28,7 +28,8 @@ void for_each_periodic_input(const Instruction& instruction, Visit visit) {
     case Op::InitRotation: return named("rotation", 360);
     case Op::Turbulence: return named("phase", 1);
     // Strands need only differ from those that are alive with them.
-    case Op::Ribbon: named("strand", 0x1p20F); [[fallthrough]];
+    // Neighbours along one must keep their difference in `scroll`, and so lose it only this seldom.
+    case Op::Ribbon: named("strand", 0x1p20F); return named("scroll", 4096);
     case Op::Ring:
     case Op::Trail:
     case Op::Beam: return named("scroll", 1);

@@ -207,5 +207,18 @@ TEST(RibbonSmooth, StaysInItsBoundsWhereItSwingsPastItsParticles) {
   EXPECT_EQ(outside_bounds(playback.world), 0);
 }
 
+TEST(Ribbons, AScrollThatGoesByIdStillRunsFromJointToJointAfterManyBirths) {
+  const Strip strip =
+      Drawn(
+          burst(9005,
+                "<Init name='position' value='vec3(id - 9000, 0, 0)'/><KillIf test='id &lt; 9000'/>"
+                "<Ribbon repeat='0' scroll='id / 2'/>"))
+          .strips()
+          .at(0);
+  ASSERT_EQ(strip.size(), 5U);
+  for (std::size_t joint = 1; joint < strip.size(); ++joint)
+    EXPECT_NEAR(std::abs(strip[joint].top.uv[0] - strip[joint - 1].top.uv[0]), 0.5, 1e-3);
+}
+
 }  // namespace
 }  // namespace mote::test::ribbons_tests

@@ -2,6 +2,8 @@
 // lower its quality and flatten it.
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "tests/support/emitter_with.hpp"
 #include "tests/support/playback.hpp"
 #include "tests/support/scenery.hpp"
