@@ -10,7 +10,6 @@
 #include "compiler/src/input/utf8_path.hpp"
 #include "importers/common/limits.hpp"
 #include "importers/common/readers.hpp"
-#include "importers/designer/creator_assets.hpp"
 
 namespace mote::importer {
 namespace {
@@ -62,7 +61,7 @@ Format format_of(const Input& input, std::string_view text) {
 }
 
 void import_all(Session& session, std::span<const Input> inputs) {
-  designer::CreatorAssets creator_assets(session.finder);
+  std::shared_ptr<designer::CreatorAssets> creator_assets;
   std::vector<const SourceFile*> torque_scripts;
   std::vector<const SourceFile*> ogre_scripts;
   for (const Input& input : inputs) {

@@ -1,6 +1,8 @@
 // The readers, one for each format. Those that take several files resolve names across them all.
 #pragma once
 
+#include <memory>
+
 #include <span>
 
 #include "importers/common/session.hpp"
@@ -18,8 +20,9 @@ class CreatorAssets;
 
 inline bool is_binary_plist(std::string_view bytes) { return bytes.starts_with("bplist0"); }
 
-// `input` is the file before it was decoded, which a binary property list needs.
-void import_file(Session& session, CreatorAssets& assets, const SourceFile& file,
+// `input` is the file before it was decoded, which a binary property list needs. `assets` starts
+// empty, and is kept from file to file.
+void import_file(Session& session, std::shared_ptr<CreatorAssets>& assets, const SourceFile& file,
                  const Input& input);
 }  // namespace mote::importer::designer
 

@@ -132,7 +132,7 @@ bool describes_particles(const Document& document) {
 
 }  // namespace
 
-void import_file(Session& session, CreatorAssets& assets, const SourceFile& file,
+void import_file(Session& session, std::shared_ptr<CreatorAssets>& assets, const SourceFile& file,
                  const Input& input) {
   const bool is_binary = is_binary_plist(input.bytes);
   const Location start = {is_binary ? &session.keep({input.path, "(binary property list)"})
@@ -144,8 +144,9 @@ void import_file(Session& session, CreatorAssets& assets, const SourceFile& file
     return session.fail(fault.location, fault.what());
   }
   if (describes_particles(document)) {
+    if (assets == nullptr) assets = std::make_shared<CreatorAssets>(session.finder);
     session.add_effect(to_utf8(input.path.stem()), start, "Particle Designer",
-                       [&](Draft& draft) { build_effect(session, assets, draft, document); });
+                       [&](Draft& draft) { build_effect(session, *assets, draft, document); });
   } else if (!input.may_be_anything) {
     session.fail(input.path, "this property list is no particle effect: it has no maxParticles");
   }

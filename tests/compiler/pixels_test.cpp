@@ -224,7 +224,7 @@ TEST(PixelVerifier, RefusesADamagedStreamWithItsPlace) {
   for (const PixelInstruction& each : std::vector<PixelInstruction>{
            {PixelOp::Constant},
            {PixelOp::Value},
-           {PixelOp::Input, 21},
+           {PixelOp::Input, static_cast<std::uint8_t>(PixelInput::FrontFace) + 1},
            {PixelOp::Sample},
            {PixelOp::Texel, 4},
            {.op = PixelOp::Texel, .c = 3},

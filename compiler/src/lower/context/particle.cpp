@@ -194,7 +194,7 @@ Fields ParticleEnvironment::with_factors() {
   const Location location = builder.location;
   // Factors leave the Attributes as they are, so they work on this state and its fields are put
   // back.
-  Fields stored = state.fields;
+  const Fields stored = state.fields;
   for (const Node* node : emitter.source.in_stage(vm::Stage::Factor)) {
     ParticleEnvironment environment(emitter, builder, state);
     environment.in_factor_ = true;
@@ -209,7 +209,10 @@ Fields ParticleEnvironment::with_factors() {
   if (state.frame && state.frame->color != filled(4, 1))
     state.fields[ParticleField::Color] =
         product(builder, state.fields[ParticleField::Color], state.frame->color);
-  return std::exchange(state.fields, std::move(stored));
+  Fields shown = state.fields;
+  // In place, since a caller may hold a reference to one.
+  for (const auto& [field, values] : stored) state.fields[field] = values;
+  return shown;
 }
 
 void ParticleEnvironment::assign(const Node& node) {
