@@ -263,6 +263,43 @@ TEST_F(Nesting, AFiringIsTheSameAtAnyFrameRate) {
   }
 }
 
+TEST_F(Nesting, FiringsAreTheSameInACrowdAndAcrossASnapshot) {
+  file("part.xml",
+       "<Emitter name='e'><Spawn rate='9'/><Burst count='2' interval='0.1 .. 0.3' cycles='4'/>"
+       "<InitVelocity speed='2' spread='90'/><AttractPoint magnitude='3'/></Emitter>",
+       "duration='1'");
+  const auto bytes =
+      whole(gun("<Emit on='alive' start='0 .. 0.2' interval='0.3' cycles='3' effect='part.xml' "
+                "position='0 +- 3'/>"));
+  const auto places = [](Playback& playback) {
+    std::vector<std::array<double, 3>> all;
+    playback.world.for_each_particle(
+        playback.instance,
+        [&](InstanceId, std::uint32_t, const Particle& each) { all.push_back(each.position); });
+    return all;
+  };
+  Playback lone(bytes, kWholeSteps, {.seed = 7});
+  Playback crowd(bytes);
+  for (std::uint64_t seed = 20; seed >= 7; --seed)
+    crowd.instance = crowd.world.play(crowd.effect, {.seed = seed});
+  std::vector<std::byte> saved(crowd.wait(0.5).world.snapshot_bytes());
+  ASSERT_TRUE(crowd.world.save(saved));
+  ASSERT_TRUE(crowd.wait(0.3).world.restore(saved));
+  ASSERT_GT(places(lone.wait(1)).size(), 20U);
+  EXPECT_EQ(places(crowd.wait(0.5)), places(lone));
+}
+
+TEST_F(Nesting, AReloadTakesUpAChangeInANestedFile) {
+  const std::string contents =
+      "<Play effect='part.xml'/>" + gun("<Emit on='birth' effect='part.xml'/>");
+  file("part.xml", kHeated);
+  Playback playback(whole(contents));
+  EXPECT_EQ(sizes_of(playback.wait(0.5)), (Sizes{1, 1}));
+  file("part.xml", "<Emitter name='e'><Burst count='2'/><InitSize size='3'/></Emitter>");
+  ASSERT_TRUE(playback.world.reload(playback.effect, whole(contents)));
+  EXPECT_EQ(sizes_of(playback.wait(0.1)), (Sizes{3, 3, 3, 3}));
+}
+
 TEST_F(Nesting, ATintMultipliesWhatIsDrawn) {
   file("part.xml",
        "<Emitter><Burst count='1'/><InitColor color='1 0.5 1 0.5'/><Sprite/></Emitter>");
@@ -351,6 +388,7 @@ TEST_F(Nesting, ItsMistakesAreNamed) {
   file("upright.xml", "<Emitter/>", "up='z'");
   file("local.xml", "<Emitter space='local'/>");
   file("signals.xml", kSignals);
+  file("frantic.xml", "<Emitter><Burst count='1' cycles='forever' interval='0'/></Emitter>");
   file("floor.xml",
        "<Param name='y' value='0'/><Emitter><CollidePlane point='vec3(0, y, 0)'/></Emitter>");
   folder.write("lib.xml", "<Library><Param name='p' value='1'/></Library>");
@@ -381,6 +419,7 @@ TEST_F(Nesting, ItsMistakesAreNamed) {
       {fire("effect='part.xml'><Arg name='heat' value='nope'/></Emit>"), "unknown name 'nope'"},
       {fire("effect='part.xml' emitter='gun'/>"), "and not both"},
       {fire("emitter='gun' maxDepth='1' scale='2'/>"), "only for an Emit of an effect"},
+      {fire("effect='frantic.xml'/>"), "the least is 0.001 s"},
       {fire("effect='signals.xml'/>"), "use that effect with a Play"},
       {fire("effect='floor.xml'><Arg name='y' value='age'/></Emit>"), "differs from one firing"},
   };

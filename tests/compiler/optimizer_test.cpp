@@ -1,5 +1,6 @@
 // What each pass does, and that none of them changes a particle.
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
@@ -173,6 +174,52 @@ RC_GTEST_PROP(RandomEffects, NeverExceedTheirReportedCost, (std::uint64_t seed))
       RC_ASSERT(playback.world.stats().memory_peak <= cost.memory.value.value_or(0));
     });
   }
+}
+
+// A random effect that is played, or fired with Args and a place that vary.
+std::string random_nesting(const TempFolder& folder) {
+  const std::string part = random_effect();
+  RC_LOG() << part;
+  folder.write("part.xml", part);
+  const std::string use = *rc::gen::element<std::string>(
+      "<Play effect='part.xml' name='n' position='1 2 0' scale='2' delay='0.1' tint='vec4(aim, "
+      "gain)'>"
+      "<Arg name='gain' value='gain + time'/></Play>",
+      "<Emitter><Burst count='2'/><InitVelocity velocity='0 +- 3'/><KillAge age='0.5'/>"
+      "<Emit on='alive' rate='5' effect='part.xml' direction='velocity' scale='0.5 .. 2' delay='0 "
+      ".. 0.1'>"
+      "<Arg name='gain' value='gain * t'/></Emit></Emitter>");
+  const std::string xml = fmt::format(
+      "<Effect {}><Param name='gain' value='1' min='0' max='2'/><Param name='aim' value='0 1 0'/>"
+      "<AttachPoint name='tip'/>{}</Effect>",
+      part.find("up='z'") != std::string::npos ? "up='z'" : "", use);
+  RC_LOG() << xml;
+  // The manual says what a nested file cannot do.
+  for (const Diagnostic& diagnostic : compile(xml, folder.path / "whole.xml").diagnostics) {
+    for (const char* limit :
+         {"its times are not constant", "differs from one firing", "is not finite"})
+      RC_PRE(diagnostic.message.find(limit) == std::string::npos);
+  }
+  return xml;
+}
+
+RC_GTEST_PROP(RandomEffects, KeepToTheirCostAndTheirParticlesAtO0WhenNested, (std::uint64_t seed)) {
+  RC_SUCCEED_IF(*rc::gen::resize(100, rc::gen::inRange(0, 8)) != 0);  // each takes a while
+  const TempFolder folder;
+  const std::string xml = random_nesting(folder);
+  const EffectCost cost = *effect_cost(bytecode(xml, {}, folder.path / "whole.xml"));
+  const auto history = [&](bool optimize) {
+    std::vector<std::uint64_t> hashes;
+    exercise(bytecode(xml, {.optimize = optimize}, folder.path / "whole.xml"), {.seed = seed}, 0.07,
+             [&](Playback& playback) {
+               hashes.push_back(playback.world.state_hash());
+               for (std::uint32_t i = 0; i < cost.emitters.size(); ++i)
+                 RC_ASSERT(playback.counts(i).live <=
+                           cost.emitters[i].particles.value.value_or(kNoLimit));
+             });
+    return hashes;
+  };
+  RC_ASSERT(history(false) == history(true));
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "compiler/src/lower/streams/schedule.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -37,6 +39,16 @@ Value cycles_operand(Environment& environment, const Node& node) {
   return says_forever(node.word("cycles"), *node.scope)
              ? constant(kInfinity)
              : attribute_operands(environment, node, "cycles")[0];
+}
+
+void check_interval(Environment& environment, const Node& burst, const BurstTimes& times) {
+  const float interval = environment.builder.known(times.interval).value_or(1);
+  if (interval >= vm::kMinBurstInterval || (interval == 0 && times.cycles != constant(kInfinity)))
+    return;
+  environment.effect.diagnostics.error(
+      burst.text("interval").location,
+      fmt::format("Burst interval: the least is {} s; for a steady stream use Spawn",
+                  vm::kMinBurstInterval));
 }
 
 std::optional<std::vector<SpawnTimes>> schedule(const Clock& clock, Builder& builder,

@@ -22,6 +22,9 @@ bool says_forever(std::string_view word, const Scope& scope);
 // Infinite if it does. A fault is reported.
 Value cycles_operand(Environment& environment, const Node& node);
 
+// Reports a Burst whose cycles are too close together.
+void check_interval(Environment& environment, const Node& burst, const BurstTimes& times);
+
 // Under a clock that loops, each stretch or burst of a round is an op that repeats with it. That
 // gives nothing unless the times are constant, and need no more ops than an emitter may have.
 // Stretches share one count of births, so within a step they may divide those differently.

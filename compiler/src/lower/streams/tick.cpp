@@ -169,13 +169,7 @@ void lower_burst(EmitterLowering& emitter, Environment& each_round, const Node& 
   BurstTimes own = {.time = attribute_operands(each_round, node, "time")[0],
                     .interval = attribute_operands(for_interval, node, "interval")[0]};
   own.cycles = cycles_operand(each_round, node);
-  const float interval = builder.known(own.interval).value_or(1);
-  if (interval < vm::kMinBurstInterval && (own.cycles == constant(kInfinity) || interval != 0)) {
-    emitter.effect.diagnostics.error(
-        node.text("interval").location,
-        fmt::format("Burst interval: the least is {} s; for a steady stream use Spawn",
-                    vm::kMinBurstInterval));
-  }
+  check_interval(each_round, node, own);
   Node each = node;
   std::size_t ops = 0;
   for (const BurstTimes& times : scheduled(emitter, builder, node, own)) {

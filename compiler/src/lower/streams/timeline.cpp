@@ -33,7 +33,9 @@ class SourceEnvironment : public NestEnvironment {
     has_read_time = false;
     const Value cycles = cycles_operand(*this, node_);
     redraw(constant(0));
-    return scheduled(BurstTimes{time, cycles, operand("interval")});
+    const BurstTimes own = {time, cycles, operand("interval")};
+    check_interval(*this, node_, own);
+    return scheduled(own);
   }
 
   Value operand(std::string_view name) { return attribute_operands(*this, node_, name)[0]; }
