@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <map>
 
 #include "tests/compatibility/version_1_crowds.hpp"
 #include "tests/compatibility/version_1_scene.hpp"
@@ -59,12 +60,16 @@ TEST(Version2, ACrowdWithRoomsAndSleepersOpensWhole) {
   EXPECT_EQ(world.state_hash(), 0x16ab5beaab3b84be);
 }
 
-TEST(Version2, AnEffectWithItsNewOpsGivesItsHashOnEveryInstructionSet) {
+TEST(Version2, EffectsWithItsNewOpsGiveTheirHashesOnEveryInstructionSet) {
+  const std::map<std::string, std::uint64_t> hashes = {{"lasting.mote", 0x85f10890560dd75e},
+                                                       {"following.mote", 0xfa44bfdf8e8e2214}};
   for (const Isa isa : available_isas()) {
-    World world({.isa = isa});
-    world.play(*world.load(version_1_file("../version_2/lasting.mote")));
-    for (int step = 0; step < 30; ++step) world.update(0.1);
-    EXPECT_EQ(world.state_hash(), 0x85f10890560dd75e) << isa_name(isa);
+    for (const auto& [name, hash] : hashes) {
+      World world({.isa = isa});
+      world.play(*world.load(version_1_file("../version_2/" + name)));
+      for (int step = 0; step < 30; ++step) world.update(0.1);
+      EXPECT_EQ(world.state_hash(), hash) << name << " on " << isa_name(isa);
+    }
   }
 }
 

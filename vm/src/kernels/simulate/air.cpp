@@ -188,9 +188,34 @@ HWY_INLINE Between between(Float place, float cells, std::int32_t stride, bool r
           offset(select(high > last, repeats ? zero() : last, high)), cell - low};
 }
 
-HWY_INLINE Float3 mixed(const Float3& from, const Float3& to, Float share) {
-  return from + (to - from) * share;
-}
+// Each lane's two cells along each axis.
+struct Corners {
+  HWY_INLINE void keep(std::size_t axis, const Between& between) {
+    hn::StoreU(between.low, kInts, low[axis].data());
+    hn::StoreU(between.high, kInts, high[axis].data());
+    hn::StoreU(between.share, kFloats, share[axis].data());
+  }
+
+  // Writes a float that means nothing, and then the vector. Eight loads of a cell and the float
+  // before it take less time than its share of 24 gathers, and none goes past the table.
+  HWY_INLINE void sample(const float* vectors, std::size_t lane, float* result) const {
+    const hn::CappedTag<float, 4> tag;
+    for (std::size_t part = 0; part < 4; part += hn::MaxLanes(tag)) {
+      const auto along = [&](std::size_t axis, std::int32_t at, auto inner) HWY_ATTR {
+        const auto from = inner(at + low[axis][lane]);
+        return from + (inner(at + high[axis][lane]) - from) * hn::Set(tag, share[axis][lane]);
+      };
+      const auto cell = [&](std::int32_t at)
+                            HWY_ATTR { return hn::LoadU(tag, vectors + at + part - 1); };
+      const auto row = [&](std::int32_t at) HWY_ATTR { return along(0, at, cell); };
+      const auto slice = [&](std::int32_t at) HWY_ATTR { return along(1, at, row); };
+      hn::StoreU(along(2, 0, slice), tag, result + part);
+    }
+  }
+
+  std::array<std::array<std::int32_t, kLanes>, 3> low, high;
+  std::array<std::array<float, kLanes>, 3> share;
+};
 
 void field(Machine& machine, const Instruction& instruction) {
   const float* const header =
@@ -203,21 +228,17 @@ void field(Machine& machine, const Instruction& instruction) {
   const Writer<Float3> writer(machine, instruction.outputs(), points.varies());
   for (std::size_t lane = 0; lane < writer.lanes(); lane += kLanes) {
     const Float3 point = points.at(lane);
-    const Between x = between(point.x, header[0], 3, repeats);
-    const Between y = between(point.y, header[1], row, repeats);
-    const Between z = between(point.z, header[2], slice, repeats);
-    const auto cell = [&](Int at) HWY_ATTR {
-      return Float3{hn::GatherIndex(kFloats, vectors, at),
-                    hn::GatherIndex(kFloats, vectors + 1, at),
-                    hn::GatherIndex(kFloats, vectors + 2, at)};
-    };
-    const auto along_x = [&](Int at) HWY_ATTR {
-      return mixed(cell(at + x.low), cell(at + x.high), x.share);
-    };
-    const auto along_y = [&](Int at) HWY_ATTR {
-      return mixed(along_x(at + y.low), along_x(at + y.high), y.share);
-    };
-    writer.store(lane, mixed(along_y(z.low), along_y(z.high), z.share));
+    Corners corners;
+    corners.keep(0, between(point.x, header[0], 3, repeats));
+    corners.keep(1, between(point.y, header[1], row, repeats));
+    corners.keep(2, between(point.z, header[2], slice, repeats));
+    Float3 result;
+    for (std::size_t own = 0; own < kLanes; ++own) {
+      std::array<float, 4> sampled;
+      corners.sample(vectors, own, sampled.data());
+      for (std::size_t axis = 0; axis < 3; ++axis) lane_of(result, own, axis) = sampled[1 + axis];
+    }
+    writer.store(lane, result);
   }
 }
 
