@@ -60,6 +60,21 @@ void shape_surface(Surface& surface) {
   }
 }
 
+// This many particles in a hundred show their images mirrored.
+void mirror_some(Surface& surface) {
+  const Item percent = surface.common()["UVFlipHorizontalProbability"];
+  const double share = percent.number() / 100;
+  if (share <= 0) return;
+  if (share < 1 && surface.is_strip()) return percent.note("no strip's image is mirrored");
+  const Expr mirrored =
+      share >= 1 ? 1
+                 : surface.scope.share("mirrored",
+                                       Expr::choose(Expr::test(Range{0, 1}, "<", share), 1, 0));
+  const Expr uv = surface.plain_uv();
+  surface.other_uv = Expr::vector({mix(uv[0], 1 - uv[0], mirrored), uv[1]});
+  surface.layout = Surface::Layout::Other;
+}
+
 void add_depth_steps(Surface& surface) {
   const Item depth = surface.node["DepthValues"];
   const double unit = surface.assets.unit();
@@ -229,6 +244,7 @@ void Appearances::add(Scope& scope, Item node, const Pose& pose) {
   if (!pose.is_drawn) return;
   if (surface.op.name.empty()) return scope.emitter.set({{"visible", "false"}});
 
+  mirror_some(surface);
   const std::size_t first_op = scope.emitter.children.size();
   draw(surface, material);
   hide_if_too_large(scope, node, first_op);

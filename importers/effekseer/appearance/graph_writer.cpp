@@ -15,7 +15,8 @@ constexpr std::string_view kTemplateWords =
     "facing "
     "surfaceposition surfacenormal eyeposition scenegap vec2 vec3 vec4 abs atan ceil clamp cos "
     "cross dot floor fract length max min mix mod noise normalize pow saturate sign sin "
-    "smoothstep sqrt step imageuv plainuv tint customdata1 customdata2 objectscale reach";
+    "smoothstep sqrt step imageuv plainuv tint customdata1 customdata2 objectscale reach "
+    "ceiling";
 
 // Longer expressions get a Let.
 constexpr std::size_t kLongestTerm = 56;

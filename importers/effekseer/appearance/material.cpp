@@ -16,6 +16,8 @@ using Kind = GraphArgument::Kind;
 
 // How far a material may move a vertex, in Effekseer's units, unless its user says more.
 constexpr double kVertexReach = 50;
+// The Arg for the most that a lit colour and its glow come to.
+constexpr std::string_view kCeiling = "ceiling";
 
 // In heights of the view, along the part of the normal that lies across the line of sight.
 Expr refracted_offset(GraphWriter& writer, const Graph::Node& output) {
@@ -43,6 +45,12 @@ std::vector<Element> steps_of(GraphWriter& writer, const Graph::Node& output, Ro
     const Expr diffuse = max(1 - writer.input_as(1, output, "Metallic", 0.5), 0.25);
     color = rgb("BaseColor") * diffuse;
     color = color * writer.input_as(1, output, "AmbientOcclusion", 1);
+    // Effekseer holds the sum of the two to white before the opacity counts, and the glow is
+    // another op here, so this leaves room for it.
+    if (linked("Emissive") && linked("Opacity")) {
+      const Expr room = writer.surface(kCeiling, 1, "1000") - rgb("Emissive");
+      color = min(color, max(room, 0));
+    }
   } else if (role != Role::Refraction) {
     color = rgb("Emissive");
   }
@@ -131,6 +139,7 @@ Expr custom_data(Scope& scope, Item data) {
 std::string surface_value(Surface& surface, const NamedGraph& material, const MaterialPass& pass,
                           std::string_view name) {
   const Item common = surface.common();
+  if (name == kCeiling) return common["AlphaBlend"].integer(1) != 0 ? "brightest" : "";
   if (name == GraphArgument::kPlainUv) return unless("uv", surface.plain_uv().term());
   if (name == GraphArgument::kImageUv)
     return unless("uv", image_uv(surface, common, measured_size(surface, material, pass)).term());

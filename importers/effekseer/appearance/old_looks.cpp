@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "importers/effekseer/appearance/appearance.hpp"
 
 namespace mote::importer::effekseer {
@@ -34,7 +36,8 @@ void open_crescent(Field& ring) {
     ring.make(angle).text = kind;
     for (const std::string part : {"_Fixed", "_Random/Min", "_Random/Max", "_Easing/Start/Min",
                                    "_Easing/Start/Max", "_Easing/End/Min", "_Easing/End/Max"}) {
-      const std::string old = text_below(ring, "ViewingAngle" + part);
+      std::string old = text_below(ring, "ViewingAngle" + part);
+      std::ranges::replace(old, ',', '.');  // as some locales saved it
       ring.make(angle + part).text =
           value_text(270 + side * (old.empty() ? 360 : number_or_zero(old)));
     }
@@ -43,11 +46,20 @@ void open_crescent(Field& ring) {
   }
 }
 
-// The first editors of 1.60 kept each group's switch beside it, and had none for the last two.
-void move_switches(Field& node) {
+// The first editors of 1.60 kept some groups elsewhere, and each group's switch beside it. They had
+// none for the cutoff and for softness.
+void move_switches(Field& node, const Vintage& vintage) {
   const auto path = [](std::string_view rest) {
     return fmt::format("AdvancedRendererCommonValuesValues/{}", rest);
   };
+  for (const char* name : {"EnableFalloff", "FalloffParam"})
+    node.move(fmt::format("DrawingValues/{}", name), path(name));
+  for (const char* name : {"EnableBlendTexture", "BlendTextureParams"})
+    node.move(fmt::format("AdvancedRendererCommonValues2Values/{}", name), path(name));
+  if (vintage.tool < Version{160, Version::Stage::Alpha, 6} &&
+      (node.find(path("AlphaCutoffParam/Type")) != nullptr ||
+       node.find(path("AlphaCutoffParam/Fixed")) != nullptr))
+    node.set_default(path("AlphaCutoffParam/Enabled"), "True");
   node.move(path("EnableAlphaTexture"), path("AlphaTextureParam/Enabled"));
   node.move(path("EnableUVDistortionTexture"), path("UVDistortionTextureParam/Enabled"));
   node.move(path("EnableBlendTexture"), path("BlendTextureParams/Enabled"));
@@ -81,6 +93,8 @@ void migrate_appearance(Field& node, const Vintage& vintage) {
     } else if (is_model && !same_name(text_below(node, "DrawingValues/Model/Lighting"), "False")) {
       node.set_default("RendererCommonValues/Material", "7");
       node.move("DrawingValues/Model/NormalTexture", "RendererCommonValues/NormalTexture");
+      for (const std::string name : {"RendererCommonValues/Filter", "RendererCommonValues/Wrap"})
+        node.set_default(name + '2', text_below(node, name));
     }
   }
   Field* const ring = node.find("DrawingValues/Ring");
@@ -90,7 +104,7 @@ void migrate_appearance(Field& node, const Vintage& vintage) {
     node.move(fmt::format("RendererCommonValues/UVAnimation/{}", name),
               fmt::format("RendererCommonValues/UVAnimation/AnimationParams/{}", name));
   }
-  move_switches(node);
+  move_switches(node, vintage);
   if (vintage.tool < Version{170, Version::Stage::Alpha})
     node.set_default("DrawingValues/TrailTimeSource", "0");
 

@@ -174,13 +174,11 @@ std::optional<Attributes> image_attributes(Surface& surface, Item settings,
       {"uv", fmt::format("{} {} {} {}", corner(0, 0), corner(0, 1), corner(1, 1), corner(1, 0))}};
 }
 
-std::string wrap_name(Item settings) {
+std::string wrap_name(Item wrap) {
   constexpr std::array kNames = {"repeat", "clamp", "mirror"};
-  return kNames.at(static_cast<std::size_t>(settings["Wrap"].choice({0, 1, 2})));
+  return kNames.at(static_cast<std::size_t>(wrap.choice({0, 1, 2})));
 }
 
-std::string filter_name(Item settings) {
-  return settings["Filter"].choice({1, 0}) == 0 ? "nearest" : "";
-}
+std::string filter_name(Item filter) { return filter.choice({1, 0}) == 0 ? "nearest" : ""; }
 
 }  // namespace mote::importer::effekseer

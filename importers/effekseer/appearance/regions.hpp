@@ -14,7 +14,7 @@ Expr image_uv(Surface& surface, Item settings, const glm::dvec2& size);
 std::optional<Attributes> image_attributes(Surface& surface, Item settings, const glm::dvec2& size);
 
 // The `wrap` and `filter` that the settings have.
-std::string wrap_name(Item settings);
-std::string filter_name(Item settings);
+std::string wrap_name(Item wrap);
+std::string filter_name(Item filter);
 
 }  // namespace mote::importer::effekseer

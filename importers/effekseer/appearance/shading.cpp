@@ -29,8 +29,8 @@ std::optional<Expr> group_texel(Surface& surface, Item group, bool is_on, const 
   const std::string map = surface.scope.unique_name(name + "Map");
   surface.op.add("Texture", {{"name", map},
                              {"file", texture.name},
-                             {"wrap", unless("repeat", wrap_name(group))},
-                             {"filter", filter_name(group)},
+                             {"wrap", unless("repeat", wrap_name(group["Wrap"]))},
+                             {"filter", filter_name(group["Filter"])},
                              {"colorSpace", "data"}});
   const Expr at = image_uv(surface, group, texture.size) + shift;
   return pixel_let(surface, name, Expr::call(map, {at}, 4));
@@ -141,9 +141,11 @@ void add_light(Surface& surface, const Expr& at) {
     return;
   }
   const std::string map = surface.scope.unique_name("bumps");
-  surface.op.add(
-      "Texture",
-      {{"name", map}, {"file", surface.assets.texture(bumps).name}, {"colorSpace", "data"}});
+  surface.op.add("Texture", {{"name", map},
+                             {"file", surface.assets.texture(bumps).name},
+                             {"wrap", unless("repeat", wrap_name(surface.common()["Wrap2"]))},
+                             {"filter", filter_name(surface.common()["Filter2"])},
+                             {"colorSpace", "data"}});
   surface.op.add("Pixel", {{"normal", (2 * rgb_part(Expr::call(map, {at}, 4)) - 1).text()}});
 }
 
@@ -167,13 +169,13 @@ std::optional<Expr> add_texture(Surface& surface, const Expr& shift) {
   if (texture.is_builtin()) return {};
   const bool is_measured = common["UVTextureReferenceTarget"].integer(1) != 0;
   const glm::dvec2 size = is_measured ? glm::dvec2(texture.size) : glm::dvec2(128);
-  const std::string wrap = wrap_name(common);
+  const std::string wrap = wrap_name(common["Wrap"]);
   const std::optional<Attributes> region =
       shift.is(0) ? image_attributes(surface, common, size) : std::nullopt;
   if (region) surface.op.set(*region);
   // By default a mesh repeats, and so does any region that reaches past its image.
   const bool is_implied = wrap == "repeat" && (region || surface.is_mesh());
-  surface.op.set({{"wrap", is_implied ? "" : wrap}, {"filter", filter_name(common)}});
+  surface.op.set({{"wrap", is_implied ? "" : wrap}, {"filter", filter_name(common["Filter"])}});
   if (region) return {};
   return image_uv(surface, common, size) + shift;
 }

@@ -26,15 +26,26 @@ void migrate_curves(Field& field) {
   field.set_default("Timeline", "0");
 }
 
-// Turbulence was the only local field, and gravity and attraction stood apart from the fields.
+// Turbulence and vortices had one kind each and other units, and gravity and attraction stood apart
+// from the fields.
 void migrate_forces(Field& forces) {
   for (const char* name : {"LocalForceField1", "LocalForceField2", "LocalForceField3"}) {
     Field* const field = forces.find(name);
-    if (field == nullptr || text_at(*field, "Type") != "1") continue;
-    field->set_default("Turbulence/TurbulenceType", "1");
-    field->set_default("Turbulence/Strength", "0.1");
-    field->set_default("Power",
-                       value_text(10 * number_or_zero(text_at(*field, "Turbulence/Strength"))));
+    if (field == nullptr) continue;
+    const auto scale_power = [&](const std::string& fallback, double factor) {
+      field->set_default("Power", fallback);
+      std::string& power = field->make("Power").text;
+      std::ranges::replace(power, ',', '.');  // as some locales saved it
+      power = value_text(factor * number_or_zero(power));
+    };
+    if (text_at(*field, "Type") == "1") {
+      field->set_default("Turbulence/TurbulenceType", "1");
+      field->set_default("Turbulence/Strength", "0.1");
+      scale_power(std::string(text_at(*field, "Turbulence/Strength")), 10);
+    } else if (text_at(*field, "Type") == "4") {
+      field->set_default("Vortex/VortexType", "1");
+      scale_power("1", 0.2);
+    }
   }
   const std::string type(text_at(forces, "Type"));
   if (type == "1") {
@@ -66,7 +77,7 @@ void migrate_children(Field& parent, const Vintage& vintage,
   for (Field& node : children->children) {
     if (Field* const common = node.find("CommonValues")) migrate_births(*common);
     Field* const forces = node.find("LocationAbsValues");
-    if (forces != nullptr && vintage.tool < Version{160, Version::Stage::Alpha})
+    if (forces != nullptr && vintage.tool <= Version{160, Version::Stage::Alpha, 2})
       migrate_forces(*forces);
     migrate_more(node, vintage);
     migrate_children(node, vintage, migrate_more);

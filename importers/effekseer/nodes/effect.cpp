@@ -193,9 +193,25 @@ class EffectWriter {
   Grids grids_;
 };
 
+// A shape whose node turns to the viewer is a billboard, unless it lies along its motion.
+void make_billboards(Field& parent) {
+  Field* const children = parent.find("Children");
+  if (children == nullptr) return;
+  for (Field& node : children->children) {
+    make_billboards(node);
+    const Field* const rotation = node.find("RotationValues/Type");
+    if (rotation == nullptr || rotation->text != "6") continue;
+    for (const char* shape : {"Sprite", "Ring", "Model"}) {
+      std::string& mode = node.make(fmt::format("DrawingValues/{}/Billboard", shape)).text;
+      if (mode != "4") mode = "0";
+    }
+  }
+}
+
 }  // namespace
 
 void add_emitters(Session& session, Draft& draft, Field& project) {
+  make_billboards(project.make("Root"));
   add_gpu_nodes(project.make("Root"));
   EffectWriter(session, draft, Item(project, draft)).write();
 }

@@ -75,7 +75,7 @@ Rotation read_rotation(Scope& scope, Item values, const Expr& velocity) {
     case 5:
       return euler_rotation(
           fcurve_value(scope, values["RotationFCurve/FCurve"], "XYZ", 0, "turning"));
-    case 6: values["Type"].note("it does not turn to the viewer"); return {};
+    case 6: values["Type"].note("it turns no child and no ribbon to the viewer"); return {};
     case 7: return heading_rotation(scope, values["Velocity/Axis"], velocity);
     default: return euler_rotation(fixed_value(scope, values["Fixed/Rotation"], zero));
   }

@@ -45,7 +45,7 @@ Expr ease_in(Scope& scope, EaseFamily family, const Expr& x) {
   return (2.8 * shared - 1.8) * shared * shared;
 }
 
-Expr ease_of_type(Scope& scope, Item item, int type, const Expr& input) {
+Expr ease_formula(Scope& scope, Item item, int type, const Expr& input) {
   const bool is_level = item["StartSpeed"].number() == 0 && item["EndSpeed"].number() == 0;
   if (type == 1 || (type == 0 && is_level)) return input;
   const Expr x = scope.share("share", input);
@@ -57,6 +57,12 @@ Expr ease_of_type(Scope& scope, Item item, int type, const Expr& input) {
   if (way == EaseWay::Out) return 1 - ease_in(scope, family, 1 - x);
   const Expr half = scope.share("half", 0.5 * ease_in(scope, family, 2 * min(x, 1 - x)));
   return Expr::choose(Expr::test(x, "<", 0.5), half, 1 - half);
+}
+
+// It gets a name, so that the value that eases reads as a plain `mix`.
+Expr ease_of_type(Scope& scope, Item item, int type, const Expr& input) {
+  const Expr eased = ease_formula(scope, item, type, input);
+  return eased.term() == input.term() ? input : scope.share("eased", eased);
 }
 
 // With groups, the axes of one group share a draw.

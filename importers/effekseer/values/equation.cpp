@@ -20,8 +20,9 @@ class EquationReader {
   EquationReader(Scope& scope, std::string_view code, const Expr& value)
       : scope_(scope), rest_(code) {
     for (int i = 0; i < 4; ++i) {
-      variables_[fmt::format("@P.{}", "xyzw"[i])] = i < value.width() ? value[i] : 0;
-      variables_[fmt::format("@O.{}", "xyzw"[i])] = 0;
+      // A component that the script does not assign keeps its value.
+      for (const char* name : {"@P", "@O"})
+        variables_[fmt::format("{}.{}", name, "xyzw"[i])] = i < value.width() ? value[i] : 0;
     }
     variables_["@GTime"] = scope.birth_time;
     variables_["@PTime"] = scope.parent_age;

@@ -188,6 +188,14 @@ Expr operator*(const Expr& a, const Expr& b) {
   if (a.is_constant() && b.is_literal() && (b.is_constant() || b.width_ == width))
     return {a.low_ * b.low_, a.low_ * b.high_, width};
   if (a.is(-1)) return (-b).widened(width);
+  if (a.is_constant() && a.width_ > 1 && b.width_ == 1) {
+    // Along one axis it keeps its zeros, so that what reads it can drop them.
+    std::vector<Expr> parts;
+    parts.reserve(4);
+    for (int i = 0; i < width; ++i) parts.push_back(a[i] * b);
+    if (std::ranges::count_if(parts, [](const Expr& part) { return !part.is(0); }) == 1)
+      return Expr::vector(parts);
+  }
   return Expr::binary(a, "*", b, Expr::Binding::Product);
 }
 
@@ -220,6 +228,7 @@ Expr clamp(const Expr& x, const Expr& low, const Expr& high) {
 
 Expr mix(const Expr& a, const Expr& b, const Expr& share) {
   const int width = std::max({a.width(), b.width(), share.width()});
+  if (share.is(1)) return b.widened(width);
   if (a.is(0)) return (b * share).widened(width);
   if (b.is(0)) return (a * (1 - share)).widened(width);
   const bool is_level = (a - b).is(0);

@@ -191,7 +191,7 @@ TEST(EffekseerSignals, InputsAreParams) {
   EXPECT_CONTAINS(imported.xml(), "<Param name=\"input0\" value=\"3\"/>");
   const std::vector<Particle> particles = imported.at_frame(200);
   ASSERT_EQ(particles.size(), 6);
-  EXPECT_WITHIN(position(particles[0]), glm::dvec3(3, 0, 0.5), 1e-6);
+  EXPECT_WITHIN(position(particles[0]), glm::dvec3(3, 2, 0.5), 1e-6);
 }
 
 TEST(EffekseerSignals, GpuParticlesBecomeAChild) {

@@ -56,11 +56,44 @@ TEST(EffekseerFiles, OlderVersionsMeanWhatTheyDid) {
        "LocationAbsValues/LocalForceField1/Gravity/Gravity=0,-1,0");
   // From 1.6 on that field is only a leftover.
   same("1.6β3", "LocationAbsValues/Type=1 LocationAbsValues/Gravity/Gravity=0,-1,0", "");
+  const auto field = [](const std::string& settings) {
+    return replaced(settings, "$", "LocationAbsValues/LocalForceField1/");
+  };
+  const std::string away = "LocationValues/Fixed/Location=1,0,0 ";
+  same("1.60α2", away + field("$Type=4 $Power=5"), away + field("$Type=4 $Vortex/VortexType=1"));
+  const std::string stirred =
+      ImportedProject({efk_node(field("$Type=1 $Power=0.3"))}, "ToolVersion=1.60α1").xml();
+  EXPECT_CONTAINS(stirred, "curl_1_1.fga");
+  EXPECT_CONTAINS(stirred, "18 * turbulence1(");  // 0.3 a frame
+  const auto advanced = [](const std::string& settings) {
+    return replaced(settings, "$", "AdvancedRendererCommonValuesValues/");
+  };
+  same("1.60α2", "DrawingValues/EnableFalloff=True DrawingValues/FalloffParam/Pow=2",
+       advanced("$FalloffParam/Enabled=True $FalloffParam/Pow=2"));
+  const std::string cutoff = "$AlphaCutoffParam/Fixed/Threshold=0.5";
+  same("1.60α5", advanced(cutoff), advanced(cutoff + " $AlphaCutoffParam/Enabled=True"));
+  same("1.60", advanced(cutoff), "");
+  const std::string layer = "BlendTextureParams/BlendTextureParam/Texture=a.png ";
+  const std::string second = "AdvancedRendererCommonValues2Values/";
+  EXPECT_CONTAINS(ImportedProject({efk_node(second + layer + second + "EnableBlendTexture=True")},
+                                  "ToolVersion=1.60α5")
+                      .xml(),
+                  "layerMap");
   const std::string keys = " ScalingValues/SingleFCurve/Keys/";
   const std::string curve = "ScalingValues/Type=6" + keys + "S/Key0/Value=1" + keys +
                             "S/Key1/Frame=20" + keys + "S/Key0/RightX=10";
   same("1.43", curve, curve + keys + "Timeline=0" + keys + "S/Sampling=5");
   same("1.50β6", curve, curve);
+}
+
+TEST(EffekseerFiles, AMigratedNumberMayHaveADecimalComma) {
+  for (const char* settings :
+       {"LocationAbsValues/LocalForceField1/Type=1 "
+        "LocationAbsValues/LocalForceField1/Turbulence/Strength=0.25",
+        "DrawingValues/Type=4 DrawingValues/Ring/ViewingAngle_Fixed=90.25"}) {
+    const std::string text = efkproj(efk_project({efk_node(settings)}, "ToolVersion=1.43"));
+    EXPECT_EQ(xml_for(replaced(text, ".25", ",25")), xml_for(text));
+  }
 }
 
 TEST(EffekseerFiles, DamageIsRefusedWithItsCause) {

@@ -75,6 +75,29 @@ TEST_P(EffekseerLooks, EachBillboardModeKeepsItsPartOfTheTurn) {
   }
 }
 
+TEST_P(EffekseerLooks, AShapeThatTurnsToTheViewerFacesIt) {
+  camera.position = {40, 0, 0};
+  camera.orientation = {{0, 0, -1}, {0, 1, 0}, {1, 0, 0}};
+  show("", "Sprite/Billboard=2", "RotationValues/Type=6");
+  EXPECT_EQ(covered(), 32 * 32);
+  EXPECT_EQ(log, "");
+}
+
+TEST_P(EffekseerLooks, AShareOfTheImagesIsMirrored) {
+  show(kStripes + "UVFlipHorizontalProbability=100");
+  expect_pixel(12, 0, kRed);
+  // Each of 200 adds 1/255 of its image's right edge: red, and also blue unless it is mirrored.
+  background = {0, 0, 0, 1};
+  show(kStripes + "UVFlipHorizontalProbability=25 AlphaBlend=2", "ColorAll/Fixed/A=1",
+       "CommonValues/MaxGeneration/Value=200 CommonValues/GenerationTime=0", 2);
+  EXPECT_NEAR(at(12, 0).b / at(12, 0).r, 0.75, 0.1);
+}
+
+TEST_P(EffekseerLooks, ANormalMapHasItsOwnFilterAndWrap) {
+  show("Material=7 NormalTexture=rgbw.png Filter2=0 Wrap2=1");
+  EXPECT_CONTAINS(xml(), R"(file="rgbw.png" wrap="clamp" filter="nearest")");
+}
+
 TEST_P(EffekseerLooks, TheImageIsFixedFlipsOrScrollsInItsOwnPixels) {
   show(kStripes + "UV=1 UVFixed/Start/X=1 UVFixed/Size/X=2 UVFixed/Size/Y=1");
   expect_pixel(-8, 0, kGreen);

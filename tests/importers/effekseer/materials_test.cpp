@@ -167,6 +167,14 @@ TEST_P(EffekseerMaterials, TheOutputsMaskMoveLightAndRefract) {
              "", "", true);
   expect_pixel(0, 0, {0.6, 0.24, 0.5});
 
+  // The lit colour and the glow are together held to white before the opacity counts.
+  show_graph({{"BaseColor", graph.parameter({1, 0.2, 1})},
+              {"Metallic", graph.parameter({0})},
+              {"Emissive", graph.parameter({0.8, 0.4, 2})},
+              {"Opacity", graph.parameter({0.5})}},
+             "", "", true);
+  expect_pixel(0, 0, glm::mix(kBackground, Rgb(1, 0.6, 1), 0.5));
+
   // It leans right, so it shows what is half of 0.8 of the view's 64 pixels further that way.
   put("m.efkmat", graph.finish({{"Refraction", graph.parameter({1.5})},
                                 {"Normal", graph.parameter({0.9, 0.5, 0.8})},

@@ -68,6 +68,16 @@ TEST(EffekseerMotion, EachEasingHasItsShape) {
   }
 }
 
+TEST(EffekseerMotion, AnEasedRollReadsAsOne) {
+  const std::string xml =
+      ImportedProject(
+          {efk_node("DrawingValues/Sprite/Billboard=3" +
+                    under("RotationValues", "$Type=2 $Easing/End/Z=90 $Easing/Type=10"))})
+          .xml();
+  EXPECT_CONTAINS(xml, R"(<Billboard roll="90 * eased")");
+  EXPECT_LACKS(xml, "Axes");
+}
+
 TEST(EffekseerMotion, AMiddleIsReachedAtItsShareOfTheWay) {
   const ImportedProject imported({efk_node(
       "CommonValues/Life=40" +
