@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <set>
 
 #include "tests/support/playback.hpp"
 #include "tests/support/statistics.hpp"
@@ -168,6 +169,16 @@ TEST(Hierarchy, ChildrenOfOneMomentAreInTheirParentsOrderWhereverPagesEnd) {
     ASSERT_EQ(children.size(), 8 * count);
     EXPECT_TRUE(std::ranges::is_sorted(children, {}, &Particle::size)) << count;
   }
+}
+
+TEST(Hierarchy, TheChildrenOfEachBounceHaveDrawsOfTheirOwn) {
+  Playback playback(R"(<Effect>
+    <Emitter name="ball"><Burst count="1"/><InitVelocity velocity="0 2 0"/><ForceField force="0 -8 0"/>
+      <CollidePlane bounce="1"/><KillAge age="9"/><Emit on="collide" emitter="dust"/></Emitter>
+    <Emitter name="dust"><InitSize size="0 .. 1"/><KillAge age="9"/></Emitter></Effect>)");
+  std::set<float> sizes;
+  for (const Particle& each : playback.run(2.2).particles(1)) sizes.insert(each.size);
+  EXPECT_EQ(sizes.size(), 4U);  // it lands every half second
 }
 
 }  // namespace

@@ -53,6 +53,7 @@ class EmitLowering {
     if (step_.happened)
       given["count"] = {builder_(Op::Select, *step_.happened,
                                  attribute_operands(at_end_, node_, "count")[0], constant(0))};
+    if (step_.happened && may_hit_again()) given["key"] = {key_of_hit(*step_.happened)};
     if (alive_) integrate_rate(given);
     given["inherited"] = bequest(child);
     Fields fields = step_.end.fields;
@@ -75,6 +76,20 @@ class EmitLowering {
     parent_.effect.diagnostics.error(
         node_.misspelt.value_or(node_.location),
         "Emit: on=\"alive\" needs a rate, or else a start or cycles for its count");
+  }
+
+  bool may_hit_again() {
+    return std::ranges::any_of(parent_.source.in_stage(vm::Stage::Collide), [&](const Node* each) {
+      return builder_.known(attribute_operands(at_end_, *each, "kill")[0]) != 1.0F;
+    });
+  }
+
+  // So that the children of each bounce have draws of their own.
+  Value key_of_hit(Value happened) {
+    const Value hits = parent_.add_channels("hits", {constant(0)})[0];
+    builder_.code().stores.push_back({hits, builder_(Op::Add, hits, happened)});
+    const Value key = step_.end.fields.at(ParticleField::Key)[0];
+    return builder_(Op::Select, hits, builder_(Op::Hash, key, hits), key);
   }
 
   // Each float that the child inherits, at the two ends of the step.

@@ -73,10 +73,7 @@ void begin_firing(EmitterLowering& firings, const Family& family, const Birthpla
   Builder& builder = firings.init;
   const std::size_t nest = firings.source.fires.value_or(0);
   const Node& emit = *firings.parents.at(0).node;
-  Value& key = firings.born.fields.at(ParticleField::Key)[0];
-  // A parent's children have the same keys at each of its hits.
-  if (firings.parents[0].on == vm::EmitOn::Collide)
-    key = builder(Op::Hash, key, input_value(vm::Input::Id));
+  const Value key = firings.born.fields.at(ParticleField::Key)[0];
 
   FiringEnvironment environment(firings, family, birthplace);
   FiringValues values = place_firing(environment, emit, birthplace);
