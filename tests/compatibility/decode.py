@@ -51,7 +51,7 @@ class Decoder:
         if self.version < 2:
             return 1
         textures = self.list("B", lambda: self.take("HBBB"))
-        self.take("BBhBB")
+        self.take("BBhBBBBB")
         self.list("H", lambda: self.take("f"))
         for _ in range(2):
             self.pixel_instructions += len(self.list("H", lambda: self.take("BBHHH")))

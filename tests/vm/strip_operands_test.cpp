@@ -35,8 +35,8 @@ std::string refusal(const std::string& op, std::string_view name, std::uint8_t v
 }
 
 TEST(StripOperands, ThatNameNothingAreRefused) {
-  EXPECT_EQ(refusal("<Ribbon/>", "form", 2), "");
-  EXPECT_EQ(refusal("<Ribbon/>", "form", 3), "a Ribbon's form is unknown");
+  EXPECT_EQ(refusal("<Ribbon/>", "form", 3), "");
+  EXPECT_EQ(refusal("<Ribbon/>", "form", 4), "a Ribbon's form is unknown");
   EXPECT_EQ(refusal("<Trail/>", "cap", 4), "");
   EXPECT_EQ(refusal("<Trail/>", "cap", 2), "a Trail's cap is unknown");
   EXPECT_EQ(refusal("<Trail/>", "corners", 4), "a Trail has too many corners");

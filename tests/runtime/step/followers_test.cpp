@@ -69,6 +69,7 @@ TEST(Followers, MoveInTheirParentsAxesWhileGravityStaysDown) {
     return position(Playback(pair(parent, "", ops)).run(1).only(1));
   };
   EXPECT_WITHIN(after("<InitVelocity velocity='1 1 1'/>"), at(axes, {1, 1, 1}), 1e-4);
+  EXPECT_WITHIN(after(kArm + "<LimitSpeed speed='1'/>"), at(axes, {1, 2, 0}), 1e-4);
   EXPECT_WITHIN(after("<ForceField force='0 -10 0'/>"), glm::dvec3(0, -5, 0), 1e-4);
   EXPECT_WITHIN(after("<ForceField force='0 -10 0' local='true'/>"), at(axes, {0, -5, 0}), 1e-4);
   EXPECT_WITHIN(

@@ -127,7 +127,7 @@ enum {
 
 enum { MOTE_NO_PROGRAM = 0xFFFF };
 
-// A header block: one draw call. Draw them in order, with the depth test on.
+// A header block: one draw call. Draw them in order, with the depth test on unless it says not.
 typedef struct mote_block {
   uint32_t struct_size;
   uint32_t kind;    // of its records
@@ -153,6 +153,7 @@ typedef struct mote_block {
   uint32_t subtracts;         // the fragment's colour is taken away, not added
   uint32_t ignores_depth;     // it is neither tested nor written
   uint32_t writes_depth;      // where alpha is above 0, whatever the pass
+  uint32_t unused;
 } mote_block;
 
 // What a fragment outputs, given the particle's colour c and a texel t, both with straight alpha.

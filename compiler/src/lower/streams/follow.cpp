@@ -160,6 +160,7 @@ void place_newborn(EmitterLowering& emitter, const Birthplace& birthplace) {
   if (!emitter.is_carried()) return;
   Values& velocity = born.fields.at(ParticleField::Velocity);
   emitter.is_still = !emitter.source.has(vm::Stage::Force) &&
+                     !emitter.source.has(vm::Stage::Limit) &&
                      !emitter.source.assigns(Op::Set, "velocity") &&
                      product(builder, velocity, {constant(1)}) == filled(3, 0);
   const Placement placement = environment.placement();
