@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <cmath>
+
 #include "tests/support/playback.hpp"
 
 namespace mote::test::fields_tests {
@@ -12,7 +14,7 @@ std::string linear_field(const std::string& comma = ",", const std::string& end 
   std::string text = fmt::format("2{0}3{0}4{1}0{0}0{0}0{1}2.0{0}3.0{0}4.0{1}", comma, end);
   for (int cell = 0; cell < 24; ++cell)
     text += fmt::format("{2}{0}{3}{0}{4:e}{1}", comma, end, cell % 2 + 0.5, cell / 2 % 3 * 10 + 5,
-                        cell / 6 * 100 + 50.0);
+                        std::floor(cell / 6.0) * 100 + 50);
   return text;
 }
 

@@ -3,7 +3,8 @@ function(mote_test_example name target)
   if(TARGET ${target} AND Python3_FOUND)
     add_test(NAME Examples.${name} COMMAND ${ARGN} "${Python3_EXECUTABLE}" -B
       "${CMAKE_CURRENT_SOURCE_DIR}/test_examples.py" "$<TARGET_FILE_DIR:mote>" "${CMAKE_CURRENT_BINARY_DIR}" ${name})
-    set_tests_properties(Examples.${name} PROPERTIES TIMEOUT 600)
+    set_tests_properties(Examples.${name} PROPERTIES TIMEOUT 600
+      ENVIRONMENT "LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp':print_suppressions=0")
   endif()
 endfunction()
 

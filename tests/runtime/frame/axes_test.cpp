@@ -79,8 +79,8 @@ TEST(Axes, TurnAndScaleWhatLiesInThem) {
        {"<Sprite aspect='2' pivot='0.5 0.2'/>",
         "<InitRotation rotation='25'/><Sprite normal='1 2 3' up='0 1 1' aspect='0.5'/>",
         "<InitRotation rotation='25'/><Ring segments='5' height='0.3' outerHeight='-1' arc='200'/>",
-        "<InitRotation rotation='25'/><Mesh mesh='builtin:cube' scale='1 2 3' orientation='5 6 7' "
-        "axis='1 0 1' direction='3 1 2'/>",
+        R"(<InitRotation rotation='25'/><Mesh mesh='builtin:cube' scale='1 2 3' orientation='5 6 7'
+            axis='1 0 1' direction='3 1 2'/>)",
         "<Mesh mesh='builtin:cube' direction='3 1 2' up='0'/>"})
     expect_through("<Axes scale='3' rotation='10 20 30'/>",
                    kTurn * glm::scale(kStill, glm::dvec3(3)), ops);
