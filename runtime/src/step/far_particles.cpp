@@ -25,11 +25,8 @@ void make_up_for_rounding(const Storage& storage, const EmitterState& emitter, c
   const double dither = (instance.steps * 0x9E3779B9U) * 0x1p-32;
   const double substeps = code.substeps(dt);
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    constexpr std::array<std::string_view, 3> kVelocity = {"velocity.x", "velocity.y",
-                                                           "velocity.z"};
-    const auto channel = static_cast<std::size_t>(
-        std::ranges::find(code.channels, kVelocity[axis]) - code.channels.begin());
-    if (channel == code.channels.size()) continue;
+    const std::uint8_t channel = code.known.velocity[axis];
+    if (channel == vm::KnownChannels::kNone) continue;
     for_each_page(storage.pools, cohort, [&](vm::Rows rows, std::uint32_t count) {
       for (std::uint32_t lane = 0; lane < count; ++lane) {
         float& place = rows.row(axis)[lane];

@@ -9,13 +9,6 @@ namespace {
 
 bool is_zero(const Builder& builder, Value value) { return builder.known(value) == 0.0F; }
 
-Values settled(const Builder& builder, Values values) {
-  for (Value& value : values) {
-    if (const std::optional<float> number = builder.known(value)) value = constant(*number + 0.0F);
-  }
-  return values;
-}
-
 Value times(Builder& builder, Value a, Value b) {
   if (is_zero(builder, a) || is_zero(builder, b)) return constant(0);
   if (builder.known(a) == 1.0F) return b;
@@ -56,6 +49,17 @@ Axes simplest_turn(Builder& builder, const Values& turn, const Values& parts) {
 }
 
 }  // namespace
+
+bool is_known(const Builder& builder, const Values& values) {
+  return std::ranges::all_of(values, [&](Value part) { return builder.known(part).has_value(); });
+}
+
+Values settled(const Builder& builder, Values values) {
+  for (Value& value : values) {
+    if (const std::optional<float> number = builder.known(value)) value = constant(*number + 0.0F);
+  }
+  return values;
+}
 
 Values product(Builder& builder, const Values& a, const Values& b) {
   std::map<std::pair<Value, Value>, Value> made;  // so that equal parts stay equal
@@ -182,9 +186,7 @@ Axes turn_about(Builder& builder, const Values& axis, Value degrees) {
   if (is_zero(builder, degrees)) return {};
   const Values turn = builder.emit(Op::Axes, join({axis, {degrees}}));
   // One that may vanish counts as up then.
-  const bool is_known =
-      std::ranges::all_of(axis, [&](Value part) { return builder.known(part).has_value(); });
-  return is_known ? simplest_turn(builder, turn, axis) : Axes{turn};
+  return is_known(builder, axis) ? simplest_turn(builder, turn, axis) : Axes{turn};
 }
 
 Axes heading_turn(const Lowering& effect, Builder& builder, const Values& direction,

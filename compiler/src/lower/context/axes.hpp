@@ -19,6 +19,9 @@ struct Axes {
   }
 };
 
+bool is_known(const Builder& builder, const Values& values);
+// With each part that is known as a constant.
+Values settled(const Builder& builder, Values values);
 // a × b, for each of `a`. A single `b` serves them all.
 Values product(Builder& builder, const Values& a, const Values& b);
 Values sum(Builder& builder, const Values& a, const Values& b);

@@ -21,7 +21,7 @@ Value held_within(Builder& builder, Value value, float least, float most) {
 
 // As constants where they are known.
 Values plain_operands(Environment& environment, const Node& node, std::string_view name) {
-  return product(environment.builder, attribute_operands(environment, node, name), {constant(1)});
+  return settled(environment.builder, attribute_operands(environment, node, name));
 }
 
 }  // namespace
@@ -73,7 +73,7 @@ Values read_tint(Environment& environment, const Node& use) {
   Values tint = attribute_operands(environment, use, "tint");
   for (std::size_t i = 0; i < tint.size(); ++i)
     tint[i] = held_within(environment.builder, tint[i], 0, i == 3 ? 1 : kInfinity);
-  return product(environment.builder, tint, {constant(1)});
+  return settled(environment.builder, tint);
 }
 
 template <class Read>

@@ -28,8 +28,7 @@ std::string direction_name(const EmitterSource& source, const Node& node, std::s
 bool is_constant_vector(Lowering& effect, const Node& node, std::string_view name) {
   ConstantWork work(effect);
   try {
-    return std::ranges::all_of(read_attribute(work.environment, node, name, {3}).parts,
-                               [&](Value part) { return work.builder.known(part).has_value(); });
+    return is_known(work.builder, read_attribute(work.environment, node, name, {3}).parts);
   } catch (const SourceError&) {
     return false;
   }
@@ -38,8 +37,7 @@ bool is_constant_vector(Lowering& effect, const Node& node, std::string_view nam
 Axes scale_of(ParticleEnvironment& environment, const Node& node) {
   if (!node.has("scale")) return {};
   Axes axes;
-  axes.scale =
-      product(environment.builder, attribute_operands(environment, node, "scale"), {constant(1)});
+  axes.scale = settled(environment.builder, attribute_operands(environment, node, "scale"));
   axes.stretched = std::ranges::count(axes.scale, axes.scale[0]) != 3 ||
                    !(environment.builder.known(axes.scale[0]) >= 0.0F);
   axes.scale = where_it_acts(environment, node, axes.scale, filled(3, 1));
@@ -126,8 +124,7 @@ Values particle_offset(ParticleEnvironment& environment) {
 Axes mesh_turn(ParticleEnvironment& environment, const Node& mesh, Value degrees) {
   const Lowering& effect = environment.effect;
   Builder& builder = environment.builder;
-  const Axes oriented = {
-      product(builder, attribute_operands(environment, mesh, "orientation"), {constant(1)})};
+  const Axes oriented = {settled(builder, attribute_operands(environment, mesh, "orientation"))};
   const Values axis = kept_direction(environment, mesh, "axis", effect.up());
   Axes axes = compose(builder, turn_about(builder, axis, degrees), oriented);
   if (!mesh.has("direction")) return axes;
@@ -152,7 +149,7 @@ ParentFrame frame_for_followers(ParticleEnvironment& environment) {
   Axes drawn = drawn_turn(environment);
   drawn.scale.assign(3, builder(Op::Max, shown.at(ParticleField::Size)[0], constant(0)));
   return {.axes = compose(builder, particle_axes(environment), drawn),
-          .color = product(builder, shown.at(ParticleField::Color), {constant(1)})};
+          .color = settled(builder, shown.at(ParticleField::Color))};
 }
 
 Value particle_rotation(ParticleEnvironment& environment) {

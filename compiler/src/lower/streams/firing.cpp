@@ -96,7 +96,7 @@ void begin_firing(EmitterLowering& firings, const Family& family, const Birthpla
   firings.fixed_point = filled(3, 0);
   firings.born.attributes.clear();
   for (auto& [name, value] : values) {
-    value.parts = product(builder, value.parts, {constant(1)});
+    value.parts = settled(builder, value.parts);
     if (name != kFiringTime && std::ranges::all_of(value.parts, &Value::is_constant)) {
       effect.nests[nest].fixed.emplace(name, value);
     } else {

@@ -31,10 +31,6 @@ bool any_follower(const EmitterLowering& emitter, const Family& family, Test tes
   });
 }
 
-bool is_known(const Builder& builder, const Values& values) {
-  return std::ranges::all_of(values, [&](Value part) { return builder.known(part).has_value(); });
-}
-
 // The unit vectors were mixed between two moments, which has shortened them.
 void freeze_turn(EmitterLowering& emitter, ParentFrame& frame) {
   Builder& builder = emitter.init;
@@ -159,10 +155,9 @@ void place_newborn(EmitterLowering& emitter, const Birthplace& birthplace) {
   }
   if (!emitter.is_carried()) return;
   Values& velocity = born.fields.at(ParticleField::Velocity);
-  emitter.is_still = !emitter.source.has(vm::Stage::Force) &&
-                     !emitter.source.has(vm::Stage::Limit) &&
-                     !emitter.source.assigns(Op::Set, "velocity") &&
-                     product(builder, velocity, {constant(1)}) == filled(3, 0);
+  emitter.is_still =
+      !emitter.source.has(vm::Stage::Force) && !emitter.source.has(vm::Stage::Limit) &&
+      !emitter.source.assigns(Op::Set, "velocity") && settled(builder, velocity) == filled(3, 0);
   const Placement placement = environment.placement();
   born.fields[ParticleField::Position] = set_apart(environment);
   if (emitter.following)
@@ -178,7 +173,7 @@ void store_frames(EmitterLowering& emitter, const Family& family) {
   const Values& first = emitter.born.own(ParticleField::Position);
   if (emitter.is_still && !emitter.source.assigns(Op::Set, "position") &&
       is_known(emitter.init, first))
-    emitter.stored.attributes[kOwnPosition] = Typed{product(emitter.init, first, {constant(1)})};
+    emitter.stored.attributes[kOwnPosition] = Typed{settled(emitter.init, first)};
   if (emitter.has_followers) store_shared_frame(emitter, family);
 }
 

@@ -14,16 +14,6 @@ const Node& find_shape(const Lowering& effect, const Node& node) {
   return find_signal(effect, *node.scope, Declared::Kind::Shape, node.word("shape"), location);
 }
 
-Values transformed(Builder& builder, const Values& columns, const Values& vector) {
-  Values sum;
-  for (std::ptrdiff_t axis = 0; axis < 3; ++axis) {
-    const Values part = builder.each(
-        Op::Mul, {{columns.begin() + 3 * axis, columns.begin() + 3 * axis + 3}, {vector[axis]}});
-    sum = axis == 0 ? part : builder.each(Op::Add, {sum, part});
-  }
-  return sum;
-}
-
 }  // namespace
 
 void lower_given_shape(BirthEnvironment& environment, const Node& node) {
@@ -46,7 +36,7 @@ void lower_given_shape(BirthEnvironment& environment, const Node& node) {
   const auto turned = [&](std::ptrdiff_t first) {
     const Values own =
         effect.from_world_axes(builder, {found.begin() + first, found.begin() + first + 3});
-    return node.has("rotation") ? transformed(builder, rotation, own) : own;
+    return node.has("rotation") ? turned_by(builder, {rotation}, own) : own;
   };
   const Values& before = fields.at(ParticleField::Position);
   Values position =
