@@ -87,6 +87,7 @@ TEST(Followers, AParentsRotationTurnsThemAsItDoesItsDrawingOp) {
   };
   EXPECT_WITHIN(after(""), at(turn(90, kZ), {1, 2, 0}), 1e-4);
   EXPECT_WITHIN(after("<Sprite/>"), at(turn(90, kY), {1, 2, 0}), 1e-4);
+  EXPECT_WITHIN(after("<Ring faceCamera='false'/>"), at(turn(90, kY), {1, 2, 0}), 1e-4);
   EXPECT_WITHIN(after("<Ring normal='1 0 0'/>"), at(turn(90, kX), {1, 2, 0}), 1e-4);
   EXPECT_WITHIN(after("<Mesh mesh='builtin:cube' direction='1 0 0' up='0 0 1'/>"),
                 at(turn(-90, kZ) * turn(90, kY), {1, 2, 0}), 1e-4);
@@ -256,6 +257,8 @@ TEST(Followers, WhatDoesNotSuitThemIsRefusedWithItsCause) {
        "CollidePlane does not suit an emitter with space=\"parent\""},
       {child("", "<Axes scale='§axisX'/>"), "axes cannot be read while they are being set"},
       {"<Effect><Emitter space='§parent'/></Effect>", "has no parent to follow"},
+      {R"(<Effect><Emitter><Emit on='birth' emitter='c'/></Emitter><Emitter name='c' space='parent' killWithParent='§1 > 2'/></Effect>)",
+       "give the emitter a kill op"},
       {"<Effect><Emitter follow='§scale'/></Effect>", "only for space=\"parent\""},
       {"<Effect><Emitter name='a'><Emit on='birth' emitter='c'/></Emitter><Emitter name='b'><§Emit "
        "on='birth' emitter='c'/></Emitter>"

@@ -81,8 +81,10 @@ Axes drawn_turn(ParticleEnvironment& environment) {
   const Node& node = *environment.emitter.source.in_stage(vm::Stage::Draw)[0];
   if (node.is(Op::Mesh)) return mesh_turn(environment, node, particle_rotation(environment));
   const Lowering& effect = environment.effect;
+  const bool faces_camera =
+      node.is(Op::Ring) && constant_attribute(environment.effect, node, "faceCamera") == 1.0F;
   const bool lies_in_a_plane = (node.is(Op::Sprite) || node.is(Op::Ring) || node.is(Op::Decal)) &&
-                               !node.has("faceCamera") && (node.has("normal") || !node.has("up"));
+                               !faces_camera && (node.has("normal") || !node.has("up"));
   const Values axis = lies_in_a_plane ? kept_direction(environment, node, "normal", effect.up())
                                       : effect.from_world_axes(environment.builder, Axes().axis(2));
   return turn_about(environment.builder, axis, particle_rotation(environment));

@@ -39,6 +39,12 @@ Following read_following(const EmitterLowering& emitter) {
   Following following = {
       .parent = emitter.parents[0].parent,
       .dies_with_parent = constant_attribute(emitter.effect, node, "killWithParent") == 1.0F};
+  // The default life was left out before the value could be worked out.
+  if (!following.dies_with_parent && !emitter.source.has(vm::Stage::Kill)) {
+    emitter.effect.diagnostics.error(
+        node.text("killWithParent").location,
+        "Emitter killWithParent: this comes to false, so give the emitter a kill op");
+  }
   for (const auto& list :
        {std::pair("atBirth", Taken::AtBirth), std::pair("follow", Taken::Always)}) {
     if (node.has(list.first))
