@@ -25,8 +25,8 @@ enum class Libraries : std::uint8_t { Refused, Checked };
 
 Compilation translate(std::string_view source, const std::filesystem::path& path,
                       const CompileOptions& options, Libraries libraries,
-                      Diagnostics& diagnostics) {
-  std::optional<Document> document = read_document(path, source, diagnostics);
+                      const SourceReader& reader, Diagnostics& diagnostics) {
+  std::optional<Document> document = read_document(path, source, diagnostics, reader);
   if (!document) return {};
   if (document->is_library()) {
     if (libraries == Libraries::Checked) return {};
@@ -57,7 +57,8 @@ Compilation translate(std::string_view source, const std::filesystem::path& path
 }
 
 Compilation translate_and_report(std::string_view source, const std::filesystem::path& path,
-                                 const CompileOptions& options, Libraries libraries) {
+                                 const CompileOptions& options, Libraries libraries,
+                                 const SourceReader& reader = read_file) {
   if (source.size() > kMaxXmlBytes) {
     return {{},
             {{.file = path.string(),
@@ -67,8 +68,8 @@ Compilation translate_and_report(std::string_view source, const std::filesystem:
   Diagnostics diagnostics;
   Compilation result;
   try {
-    diagnostics.attempt("",
-                        [&] { result = translate(source, path, options, libraries, diagnostics); });
+    diagnostics.attempt(
+        "", [&] { result = translate(source, path, options, libraries, reader, diagnostics); });
   } catch (const LimitError& fault) {
     diagnostics.stop(fault);
   }
@@ -84,6 +85,12 @@ Compilation translate_and_report(std::string_view source, const std::filesystem:
 Compilation compile(std::string_view source, const std::filesystem::path& path,
                     const CompileOptions& options) {
   return translate_and_report(source, path, options, Libraries::Refused);
+}
+
+Compilation compiler::compile_through(const SourceReader& reader, std::string_view source,
+                                      const std::filesystem::path& path,
+                                      const CompileOptions& options) {
+  return translate_and_report(source, path, options, Libraries::Refused, reader);
 }
 
 Compilation compiler::check(std::string_view source, const std::filesystem::path& path,

@@ -138,10 +138,9 @@ void for_each_file(const std::vector<std::string>& paths,
 
 void protect_input(const fs::path& path) { protected_inputs().insert(path); }
 
-void write_file(const fs::path& path, const std::function<void(std::ostream&)>& write,
-                Links links) {
+std::string replace_file(const fs::path& path, const std::function<void(std::ostream&)>& write,
+                         Links links) {
   std::error_code ignored;
-  if (fs::is_regular_file(path, ignored)) refuse_an_input(path);
   const bool is_link = fs::is_symlink(path, ignored);
   const fs::file_status old =
       is_link && links == Links::Replaced ? fs::file_status() : fs::status(path, ignored);
@@ -150,7 +149,7 @@ void write_file(const fs::path& path, const std::function<void(std::ostream&)>& 
     error = write_stream(path, write);  // such as /dev/stdout, which must not be renamed over
   } else {
     if (fs::exists(old) && is_read_only(path))
-      refuse(path, "the file is read-only; name another, or make it writable");
+      return "the file is read-only; name another, or make it writable";
     const fs::path target =
         is_link && links == Links::Followed ? fs::weakly_canonical(path, ignored) : path;
     const PartialFile partial(target);
@@ -158,7 +157,14 @@ void write_file(const fs::path& path, const std::function<void(std::ostream&)>& 
     if (fs::exists(old)) fs::permissions(partial.path, old.permissions(), ignored);
     if (!error) fs::rename(partial.path, target, error);
   }
-  if (error) refuse(path, "cannot write the file: " + error.message());
+  return error ? "cannot write the file: " + error.message() : "";
+}
+
+void write_file(const fs::path& path, const std::function<void(std::ostream&)>& write,
+                Links links) {
+  if (std::error_code ignored; fs::is_regular_file(path, ignored)) refuse_an_input(path);
+  if (const std::string failure = replace_file(path, write, links); !failure.empty())
+    refuse(path, failure);
 }
 
 }  // namespace mote::tools

@@ -44,5 +44,9 @@ enum class Links : bool { Followed, Replaced };
 // input or a read-only file.
 void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write,
                 Links links = Links::Followed);
+// The same for a file that may be an input. It gives the cause of a failure, or else nothing.
+[[nodiscard]] std::string replace_file(const std::filesystem::path& path,
+                                       const std::function<void(std::ostream&)>& write,
+                                       Links links = Links::Followed);
 
 }  // namespace mote::tools

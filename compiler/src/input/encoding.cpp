@@ -4,30 +4,29 @@
 #include <utf8.h>
 
 #include <iterator>
-#include <optional>
 #include <pugixml.hpp>
 
 #include "compiler/src/input/names.hpp"
+#include "compiler/src/input/transcode.hpp"
 
 namespace mote::compiler {
-namespace {
 
-// Nothing if iconv lacks the encoding, or the bytes are not in it.
-std::optional<std::string> converted(std::string bytes, const char* encoding) {
+Transcoded transcode(std::string bytes, const std::string& from, const std::string& to) {
   constexpr std::size_t kMostGrowth = 4;
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
+  iconv_t converter = iconv_open(to.c_str(), from.c_str());
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) return {};
   std::string text(kMostGrowth * bytes.size(), '\0');
   char* in = bytes.data();
   char* out = text.data();
   std::size_t unread = bytes.size();
   std::size_t room = text.size();
   iconv(converter, &in, &unread, &out, &room);
+  iconv(converter, nullptr, nullptr, &out, &room);  // a letter may be waiting for an accent
   iconv_close(converter);
-  return unread == 0 ? std::optional(text.substr(0, text.size() - room)) : std::nullopt;
+  return {text.substr(0, text.size() - room), unread == 0};
 }
 
-// By pugixml's reading of a byte order mark, a first `<` and an XML declaration. Empty for UTF-8.
+// By pugixml's reading of a byte order mark, a first `<` and an XML declaration.
 std::string encoding_of(std::string_view bytes, const char* undeclared) {
   constexpr std::size_t kHeadBytes = 4096;
   const std::string_view head = bytes.substr(0, kHeadBytes);
@@ -47,12 +46,12 @@ std::string encoding_of(std::string_view bytes, const char* undeclared) {
                                                                             : declared;
 }
 
-}  // namespace
-
 std::string decode_text(std::string_view bytes, const char* undeclared) {
   std::string text(bytes);
-  if (const std::string encoding = encoding_of(bytes, undeclared); !encoding.empty())
-    text = converted(text, encoding.c_str()).value_or(text);
+  if (const std::string encoding = encoding_of(bytes, undeclared); !encoding.empty()) {
+    if (Transcoded read = transcode(text, encoding, "UTF-8"); read.whole)
+      text = std::move(read.text);
+  }
   return utf8::starts_with_bom(text.begin(), text.end()) ? text.substr(3) : text;
 }
 

@@ -26,6 +26,7 @@ std::filesystem::path file_identity(const std::filesystem::path& path) {
 // What the readers of all the nests share.
 struct Reading {
   Diagnostics& diagnostics;
+  const SourceReader& reader;
   Document document;
   Expansion expansion;
   Allowance xml_bytes = {kMaxXmlBytes, "an effect and its includes have at most {mib} MiB"};
@@ -94,7 +95,7 @@ class NestReader {
 
   const SourceFile& add_file(const Text& written, Location played_at) {
     const std::filesystem::path& path = diagnostics_.depend_on(written);
-    const FileContents contents = read_file(path);
+    const FileContents contents = reading_.reader(path);
     if (!contents.bytes) {
       throw SourceError(written.location,
                         fmt::format("cannot read '{}': {}", path.string(), contents.failure));
@@ -189,8 +190,8 @@ class NestReader {
 }  // namespace
 
 std::optional<Document> read_document(const std::filesystem::path& path, std::string_view bytes,
-                                      Diagnostics& diagnostics) {
-  Reading reading = {diagnostics};
+                                      Diagnostics& diagnostics, const SourceReader& reader) {
+  Reading reading = {diagnostics, reader};
   if (!NestReader(reading, nullptr).read_effect(path, bytes)) return std::nullopt;
   return std::move(reading.document);
 }

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/src/input/source_reader.hpp"
 #include "compiler/src/syntax/emitter_source.hpp"
 #include "compiler/src/syntax/scope.hpp"
 
@@ -67,6 +68,7 @@ struct Document {
 // Nothing if the file is neither an Effect nor a Library. Otherwise what is faulty is reported and
 // left out. Throws LimitError.
 std::optional<Document> read_document(const std::filesystem::path& path, std::string_view bytes,
-                                      Diagnostics& diagnostics);
+                                      Diagnostics& diagnostics,
+                                      const SourceReader& reader = read_file);
 
 }  // namespace mote::compiler
