@@ -89,6 +89,18 @@ step 3 3
 step 4 3
 step 5 3
 
+# shield NUMBER FIRST OPTIONS...: the same for its shield. Step 6 has no example.
+shield() {
+  examples tutorial.md $(($2 - 1)) $(($1 - 1))
+  if (($1 == 10)); then sed -i '/name="glow"/s|"/>| + 0.6 * exp(-8 * since(hit))&|' "$work/example.xml"; fi
+  "$mote" render "$work/example.xml" -o "tutorial_$1.webp" --hdr --size 240x176 --supersample 2 \
+    --frame-rate 15 --quality 50 "${dusk[@]}" --eye 0,2.4,7 --look 0,0.75,0 --fov 30 "${@:3}"
+}
+shield 7 7 --time 0.07
+shield 8 8 --start 0.6 --time 0.67
+shield 9 9 --time 1.6 --trigger stop@0.9
+shield 10 9 --start 0.7 --time 1.6 --trigger hit@0.9@0.9,1.1,1.4
+
 examples recipes.md 1 5
 "$mote" render "$work/example.xml" -o recipe_grenade.webp --hdr --time 3 --frame-rate 20 --size 320x200 \
   --supersample 2 "${dusk[@]}" --eye 0,3,10 --look 0,1.5,0 --fov 35

@@ -73,7 +73,7 @@ TEST(Docs, EveryXmlExampleCompilesWithoutAWarning) {
 
 TEST(Docs, TheTutorialsStepsMakeATorchThatHeatPutsOut) {
   const std::vector<std::string> steps = xml_examples(project_path("docs/tutorial.md"));
-  ASSERT_EQ(steps.size(), 5U);
+  ASSERT_EQ(steps.size(), 9U);
   std::string torch = steps[2];
   const auto change = [&](const std::string& from, const std::string& to) {
     torch.replace(torch.find(from), from.size(), to);
@@ -92,6 +92,25 @@ TEST(Docs, TheTutorialsStepsMakeATorchThatHeatPutsOut) {
   playback.run(2);
   for (std::uint32_t index = 0; index < 3; ++index) EXPECT_EQ(playback.counts(index).live, 0U);
   for (const Particle& halo : playback.particles(3)) EXPECT_EQ(halo.color[3], 0);
+}
+
+TEST(Docs, TheTutorialsStepsMakeAShieldThatIsStruckAndDropped) {
+  const std::vector<std::string> steps = xml_examples(project_path("docs/tutorial.md"));
+  ASSERT_EQ(steps.size(), 9U);
+  std::string shield = steps[7];
+  shield.insert(shield.find("</Effect>"), steps[8]);
+  shield.insert(shield.find("\"/>", shield.find(R"(name="glow")")),
+                " + 0.6 * exp(-8 * since(hit))");
+  ASSERT_EQ(complaints(shield, "shield.xml"), "");
+
+  Playback playback(shield);
+  EXPECT_EQ(playback.run(2).world.stats().particles.live, 1U);
+  playback.world.trigger(playback.instance, "hit");
+  EXPECT_EQ(playback.run(0.1).counts(1).live, 2U);
+  EXPECT_EQ(playback.counts(2).live, 40U);
+  playback.world.stop(playback.instance);
+  EXPECT_EQ(playback.wait(0.5).counts(0).live, 1U);
+  EXPECT_FALSE(playback.wait(0.2).world.alive(playback.instance));
 }
 
 TEST(Docs, TheReadmesProgramIsTheExampleThatIsBuilt) {
