@@ -60,7 +60,7 @@ float masonry(vec3 point) {
 float through_smoke() {
   vec3 at = (to_smoke_shadow * vec4(place, 1.0)).xyz;
   if (at.xy != clamp(at.xy, 0.0, 1.0)) return 1.0;
-  return mix(1.0, texture(smoke_shadow, at.xy).a, clamp(4.0 * at.z, 0.0, 1.0));
+  return mix(1.0, textureLod(smoke_shadow, at.xy, 0.0).a, clamp(4.0 * at.z, 0.0, 1.0));
 }
 
 // The same sum as mote::FogKind::Squared, so that particles and walls fade alike.

@@ -16,44 +16,47 @@ const int kCustom = 5, kOpaque = 6, kDistort = 7;
 #else
 #define LINK in
 #endif
+// Under multisampling a pixel's middle may lie outside the triangle, where what is interpolated runs
+// on past the corners' values. `centroid` keeps it inside.
 #if KIND == STRIP
-#define VALUE_LINK LINK
+#define PAINT_LINK centroid LINK
 #else
-#define VALUE_LINK flat LINK
+#define PAINT_LINK flat LINK
 #endif
-// Where there are too few links for the material, each stage looks it up.
+// Where there are too few links for the material, each stage looks it up. OpenGL ES promises 15.
 #define LINKS_MATERIAL (KIND != DECAL && (VALUES <= 4 || (VALUES <= 8 && KIND != MESH)))
+#define VALUES_AT (KIND == DECAL ? 8 : KIND == MESH ? 6 : 5)
+#define MATERIAL_AT (VALUES_AT + (VALUES + 3) / 4)
 #if LINKS_MATERIAL
-#define MATERIAL_LINK flat LINK
+#define MATERIAL_LINK(number) AT(MATERIAL_AT + number) flat LINK
 #else
-#define MATERIAL_LINK
+#define MATERIAL_LINK(number)
 #endif
 
-uniform vec3 axes[3];  // the camera's right, up and backward
-uniform mat4 projection;
-uniform vec4 depths;  // the nearest and farthest to draw, the metres in a unit, and any fixed `eyeDistance`
-uniform int linear_target;
-uniform int has_depth;  // of the opaque scene
-
-LINK vec4 point;   // from the camera; then a strip's weight
-LINK vec4 local;   // in the tile, times the stretch; then the stretch
-LINK vec4 tint;    // in the target's terms, or sRGB for a program
-LINK vec4 normal;  // of a quad, the part of a ball's that lies in its plane; then how lit it is
+// From the camera; then a strip's weight. A decal's follows the ray through the pixel's middle.
+#if KIND == DECAL
+AT(0) LINK vec4 point;
+#else
+AT(0) centroid LINK vec4 point;
+#endif
+AT(1) centroid LINK vec4 local;  // in the tile, times the stretch; then the stretch
+AT(2) LINK vec4 middle;  // the same at the pixel's middle, where it changes evenly from pixel to pixel
+AT(3) PAINT_LINK vec4 tint;  // in the target's terms, or sRGB for a program
+AT(4) centroid LINK vec4 normal;  // of a quad, the part of a ball's that lies in its plane; then how lit it is
 #if KIND == MESH
-LINK vec4 vertex_tint;  // as `tint`
+AT(5) centroid LINK vec4 vertex_tint;  // as `tint`
 #else
 const vec4 vertex_tint = vec4(1.0);
 #endif
 #if KIND == DECAL
-flat LINK vec4 to_box[3];  // the rows that take a point to the box, from -1 to 1
+AT(5) flat LINK vec4 to_box[3];  // the rows that take a point to the box, from -1 to 1
 #endif
 #if VALUES > 0
-VALUE_LINK vec4 values[(VALUES + 3) / 4];
+AT(VALUES_AT) PAINT_LINK vec4 values[(VALUES + 3) / 4];
 #endif
 #if !LINKS_MATERIAL
-flat LINK uvec4 linked_paint;
+AT(MATERIAL_AT) flat LINK uvec4 linked_paint;
 #endif
-flat LINK int sides;  // which of a mesh's are drawn: 1 for the front, 2 for the back; 4 if it mirrors
 
 // What a pixel program reads and gives, in the order of PixelInput and of PixelOutput.
 #if HAS_PROGRAM

@@ -3,33 +3,6 @@
 namespace mote::gl {
 
 const char* const kFragmentShader = R"(
-uniform int fades_color;  // a custom blend that ignores the fragment's alpha
-uniform int writes_depth;  // though it is blended
-// Of a custom blend: the colour and the alpha that have no effect, then its Fading and its Fogging.
-uniform vec4 custom;
-uniform int from_zero;    // clip depth is, and else from -1
-uniform sampler2D scene_depth;
-uniform mat4 unprojection;
-uniform int shadow_mode;  // 0 with no map, 1 to read it, 2 to draw it
-uniform sampler2D shadow_map;
-uniform mat4 to_shadow_map;
-uniform vec3 sky[3];  // ambient, the sun's colour, the way to the sun
-uniform int light_count;
-uniform vec4 lights[16];  // for each, its position and radius, then its colour
-#if HAS_LIGHTING_CODE
-uniform vec3 world_axes[3];
-#endif
-#if HAS_DISTORT
-uniform sampler2D scene_color;
-uniform vec4 viewport;  // its height is negative if rows count downwards
-#endif
-#if KIND == MESH
-// 0 to draw all; 1 to find the nearest surface; 2 for what is behind that; 3 for it alone. Then -1
-// if depth is reversed.
-uniform ivec2 peeling;
-uniform sampler2D nearest_depth;
-#endif
-
 layout(location = 0) out vec4 result;
 
 vec3 place;  // from the camera
@@ -42,7 +15,7 @@ vec2 in_view(vec3 at) {
 
 // The opaque scene, in the camera's axes.
 vec3 scene_at(vec2 pixel) {
-  float stored = (texelFetch(scene_depth, ivec2(pixel), 0).r - gl_DepthRange.near) / gl_DepthRange.diff;
+  float stored = (texelFetch(scene_depth, ivec2(pixel), 0).r - depth_range.x) / depth_range.y;
   vec4 scene = unprojection * vec4(in_view(place), from_zero != 0 ? stored : 2.0 * stored - 1.0, 1.0);
   return scene.xyz / max(abs(scene.w), 1e-20);
 }
@@ -68,7 +41,7 @@ float taken_from(vec3 to_light, vec3 surface) {
 #endif
 }
 
-vec3 light() {
+vec3 light(float sun_share) {
 #if HAS_NORMAL
   vec3 surface = unit(frame * OUTPUT3(NORMAL));
 #elif KIND == QUAD
@@ -80,7 +53,7 @@ vec3 light() {
 #if HAS_LIGHT
   sum *= max(dot(OUTPUT3(LIGHT) + OUTPUT3(LIGHT + 3), vec3(1.0 / 6.0)), 0.0);
 #endif
-  sum += sky[1] * (sunlight() * through_scene(place) * taken_from(sky[2], surface));
+  sum += sky[1] * (sunlight() * sun_share * taken_from(sky[2], surface));
   for (int i = 0; i < light_count; ++i) {
     vec3 to_light = (lights[2 * i].xyz - place) / lights[2 * i].w;
     float falloff = max(1.0 - dot(to_light, to_light), 0.0);
@@ -93,6 +66,7 @@ vec3 light() {
   return sum;
 }
 
+// `uv` is taken at the same spot as `place`, so it does no harm that those spots are spaced unevenly.
 void find_frame(vec2 uv, bool is_front) {
   vec3 across = dFdx(place), up = dFdy(place);
   vec3 to_eye = way_to_eye(place);
@@ -183,36 +157,42 @@ vec3 project_decal() {
   seen.z += 2.0 * footprint + (is_flat_view() ? 1e-5 / abs(projection[2][2]) : 0.002 * abs(seen.z));
   vec4 clip = projection * vec4(seen, 1.0);
   float depth = clip.z / clip.w;
-  gl_FragDepth = gl_DepthRange.near + gl_DepthRange.diff * clamp(from_zero != 0 ? depth : 0.5 * depth + 0.5, 0.0, 1.0);
+  gl_FragDepth = depth_range.x + depth_range.y * clamp(from_zero != 0 ? depth : 0.5 * depth + 0.5, 0.0, 1.0);
   return vec4(place, 1.0) * mat3x4(to_box[0], to_box[1], to_box[2]);
 }
 #endif
 
-// Nothing is discarded before the last derivative, unless its whole triangle is.
+vec2 in_tile(vec4 stretched) { return KIND == STRIP ? stretched.xy / stretched.zw : stretched.xy; }
+
+// Every pixel takes every derivative, and none is discarded before the last.
 void main() {
-  bool is_front = gl_FrontFacing != (sides >= 4);
-  bool left_out = false;
-#if KIND == MESH
-  if ((sides & (is_front ? 1 : 2)) == 0) discard;
-  float slack = 3e-7 * gl_FragCoord.z + 0.1 * fwidth(gl_FragCoord.z);
-  if (peeling.x >= 2) {
-    float behind = (gl_FragCoord.z - texelFetch(nearest_depth, ivec2(gl_FragCoord.xy), 0).r) * float(peeling.y);
-    left_out = (behind > slack) != (peeling.x == 2);
-  }
-#endif
 #if !LINKS_MATERIAL
   look_up_material(linked_paint);
 #endif
+  bool is_front = gl_FrontFacing != (sides() >= 4);
+  bool left_out = false;
+#if KIND == MESH
+  left_out = is_unseen = (sides() & (is_front ? 1 : 2)) == 0;
+  float slack = 3e-7 * gl_FragCoord.z + 0.1 * fwidth(gl_FragCoord.z);
+  if (peeling.x >= 2) {
+    float behind = (gl_FragCoord.z - texelFetch(nearest_depth, ivec2(gl_FragCoord.xy), 0).r) * float(peeling.y);
+    left_out = left_out || (behind > slack) != (peeling.x == 2);
+  }
+#endif
   place = point.xyz;
-  vec2 uv = KIND == STRIP ? local.xy / local.zw : local.xy;
+  vec2 uv = in_tile(local), even_uv = in_tile(middle);
 #if KIND == STRIP
   left_out = !in_depth_range(place);
 #elif KIND == DECAL
   vec3 in_box = project_decal();
-  uv = vec2(0.5, -0.5) * in_box.xy + 0.5;
+  even_uv = uv = vec2(0.5, -0.5) * in_box.xy + 0.5;
   left_out = !all(lessThanEqual(abs(in_box), vec3(1.0)));
 #endif
   find_frame(uv, is_front);
+  // The pixel's middle serves unless it is over the tile's edge, so no seam shows between triangles.
+  if (floor(even_uv) == floor(uv)) uv = even_uv;
+  bool is_lit = KIND != BILLBOARD && normal.w > 0.0 && shadow_mode != 2;
+  float sun_share = through_scene(place, is_lit && !left_out);
 
 #if HAS_PIXELS
   set_inputs(uv, place, frame[2]);
@@ -224,7 +204,10 @@ void main() {
   run_program();
   Texel cover = Texel(to_target(own_texel.color), own_texel.alpha, own_texel.weight);
 #else
-  Texel cover = read_tile(uv, 0, linear_target != 0);
+  Texel cover = read_tile(uv, steps_of(even_uv), 0, linear_target != 0);
+#endif
+#if KIND == MESH || KIND == DECAL
+  if (left_out) discard;  // half of a mesh's pixels, which need not be lit
 #endif
   cover.color *= HAS_PROGRAM != 0 ? to_target(tint.rgb) * to_target(vertex_tint.rgb) : tint.rgb * vertex_tint.rgb;
   cover.alpha *= vertex_tint.a;
@@ -237,7 +220,7 @@ void main() {
   cover.weight = cover.alpha = held(vec3(outputs[COVER]), 0.0, 1.0).x;
 #endif
 #if KIND != BILLBOARD
-  if (normal.w > 0.0 && shadow_mode != 2) cover.color *= mix(vec3(1.0), light(), normal.w);
+  if (is_lit) cover.color *= mix(vec3(1.0), light(sun_share), normal.w);
 #endif
   float amount = 1.0;
   if (KIND != DECAL && has_depth != 0 && setting_softness > 0.0)

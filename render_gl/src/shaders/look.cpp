@@ -5,10 +5,6 @@ namespace mote::gl {
 
 const char* const kLookShader = R"(
 #if HAS_FOG
-// Its colour and greatest opacity; its kind, start, density and falloff; the camera's height above
-// the fog's own, and 1 to go by depth.
-uniform vec4 fog[3];
-
 // The share of a surface that shows.
 float through_fog(vec3 place) {
   const float kLinear = 1.0, kSquared = 3.0, kHeight = 4.0;
@@ -29,21 +25,14 @@ float through_fog(vec3 place) {
 }
 #endif
 
-#if SUN_MAP == 1
-uniform highp sampler2DShadow sun_map;
-#elif SUN_MAP == 2
-uniform highp sampler2DArrayShadow sun_map;
-#endif
 #if SUN_MAP != 0
-uniform int cascade_count;
-uniform mat4 to_cascades[4];
-uniform vec4 cascades[8];  // for each, its tile; then its layer, and what is added to a depth
-
-float through_scene(vec3 place) {
+// Every pixel must call it: an array of depths has no `textureLod`, and stated gradients are slow on
+// phones, so the read takes derivatives.
+float through_scene(vec3 place, bool is_lit) {
   vec3 found = vec3(0.0);
   vec4 tile = vec4(0.0, 0.0, 1.0, 1.0);
   vec2 own = vec2(-1.0);
-  for (int i = cascade_count - 1; i >= 0; --i) {
+  for (int i = is_lit ? cascade_count - 1 : -1; i >= 0; --i) {
     vec4 mapped = to_cascades[i] * vec4(place, 1.0), box = cascades[2 * i];
     vec3 at = mapped.xyz / mapped.w;
     if (mapped.w > 0.0 && at == clamp(at, vec3(box.xy, 0.0), vec3(box.zw, 1.0))) {
@@ -59,12 +48,12 @@ float through_scene(vec3 place) {
 #if SUN_MAP == 1
   float lit = textureLod(sun_map, vec3(uv, depth), 0.0);
 #else
-  float lit = textureGrad(sun_map, vec4(uv, own.x, depth), vec2(0.0), vec2(0.0));
+  float lit = texture(sun_map, vec4(uv, own.x, depth));
 #endif
   return own.x < 0.0 ? 1.0 : lit;
 }
 #else
-float through_scene(vec3 place) { return 1.0; }
+float through_scene(vec3 place, bool is_lit) { return 1.0; }
 #endif
 )";
 

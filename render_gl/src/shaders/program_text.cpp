@@ -57,8 +57,7 @@ class ProgramWriter {
   }
 
   std::string tile_read(const std::string& u, const std::string& v, int which) {
-    return once("Texel",
-                "read_tile(vec2(" + u + ", " + v + "), " + std::to_string(which) + ", false)");
+    return once("Texel", "read_tile(vec2(" + u + ", " + v + "), " + std::to_string(which) + ")");
   }
 
   std::string texture_read(const PixelInstruction& sample) {

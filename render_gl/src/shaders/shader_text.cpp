@@ -11,6 +11,19 @@ std::string define(std::string_view name, Number value) {
   return "#define " + std::string(name) + ' ' + std::to_string(static_cast<int>(value)) + '\n';
 }
 
+// Only OpenGL ES is told of precision: AMD's desktop driver refuses it for samplers. Those that
+// Mote does not use are for the game's lighting code.
+std::string heading(Dialect dialect) {
+  if (dialect != Dialect::Es300)
+    return dialect == Dialect::Vulkan ? "#version 450\n" : "#version 330 core\n";
+  std::string text = "#version 300 es\n";
+  for (const char* type :
+       {"float", "int", "sampler2D", "sampler3D", "samplerCube", "sampler2DArray",
+        "sampler2DShadow", "sampler2DArrayShadow", "samplerCubeShadow"})
+    text.append("precision highp ").append(type) += ";\n";
+  return text;
+}
+
 // The place of each group of outputs, and whether the stream gives it.
 std::string output_definitions(std::span<const PixelInstruction> stream) {
   using O = PixelOutput;
@@ -64,18 +77,17 @@ std::string value_inputs(std::uint32_t values) {
 
 }  // namespace
 
-std::string shader_text(const ShaderKind& kind, ShaderStage stage) {
+std::string shader_text(const ShaderKind& kind, ShaderStage stage, Dialect dialect) {
   static_assert(static_cast<int>(PixelInput::FrontFace) == 21, "the shaders number the inputs");
   const bool in_vertex = stage == ShaderStage::Vertex;
   const PixelProgram& program = kind.program;
   const std::span<const PixelInstruction> stream = in_vertex ? program.vertex : program.pixel;
-  std::string text = kind.es ? "#version 300 es\nprecision highp float;\nprecision highp "
-                               "int;\nprecision highp sampler2D;\n"
-                             : "#version 330 core\n";
+  std::string text = heading(dialect);
   // It comes first, so that none of Mote's names is in its way, and the log counts its own lines.
   if (kind.look.lighting_code && !in_vertex)
     text.append("#line 1\n").append(kind.lighting_code) += "\n\n";
-  text += define("HAS_FOG", kind.look.fog) + define("SUN_MAP", kind.look.sun_map) +
+  text += define("FOR_VULKAN", dialect == Dialect::Vulkan) + define("HAS_FOG", kind.look.fog) +
+          define("SUN_MAP", kind.look.sun_map) +
           define("HAS_LIGHTING_CODE", kind.look.lighting_code);
   text += define("KIND", kind.records) + define("IN_VERTEX", in_vertex) +
           define("VALUES", program.values) + define("HAS_PROGRAM", !program.empty()) +
@@ -83,7 +95,7 @@ std::string shader_text(const ShaderKind& kind, ShaderStage stage) {
           define("PIXEL_INPUTS", static_cast<int>(PixelInput::FrontFace) + 1) +
           define("PIXEL_OUTPUTS", static_cast<int>(PixelOutput::OffsetZ) + 1) +
           output_definitions(stream) + setting_definitions() + image_definitions(kind.images) +
-          kCommonShader + kTexturesShader;
+          kUniformsShader + kCommonShader + kTexturesShader;
   if (!stream.empty()) text += kFunctionsShader + program_text(program, stage);
   return text + (in_vertex ? value_inputs(program.values) + kVertexShader
                            : std::string(kLookShader) + kFragmentShader);

@@ -50,6 +50,11 @@ struct ShaderKind {
   std::string_view lighting_code;  // the game's
 };
 
-std::string shader_text(const ShaderKind& kind, ShaderStage stage);
+enum class Dialect : std::uint8_t { Gl330, Es300, Vulkan };
+
+std::string shader_text(const ShaderKind& kind, ShaderStage stage, Dialect dialect);
+inline std::string shader_text(const ShaderKind& kind, ShaderStage stage) {
+  return shader_text(kind, stage, kind.es ? Dialect::Es300 : Dialect::Gl330);
+}
 
 }  // namespace mote::gl

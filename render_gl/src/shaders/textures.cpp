@@ -9,18 +9,19 @@ const int kClamp = 0, kRepeat = 1, kMirror = 2;
 // As ImageFlag.
 const int kIsPremultiplied = 1, kIsLinear = 2, kIsSharp = 4, kHasOneLevel = 8, kMayFringe = 16, kIsUnweighted = 32;
 
-uniform sampler2D images[IMAGES];
-uniform ivec2 slots[8];  // the frame's number for the texture in each, and its flags
-uniform sampler2D materials;
-uniform float exposure;  // 1 for a block that gives no light
+MATERIAL_LINK(0) vec4 tile_corners[4];  // the two at the top and at the bottom, of the tile and of the next
+MATERIAL_LINK(4) vec4 tile_sizes;  // half a texel in the tile, or 0 where it has no seam; the image's texels
+MATERIAL_LINK(5) vec4 instance_tint;  // in the target's terms, and exposed
+// The slot; the blend; the flags, below the sides; and two bits each for the wraps of u, v and the
+// image, below the coarsest level.
+MATERIAL_LINK(6) ivec4 modes;
+MATERIAL_LINK(7) vec4 settings[SETTING_TEXELS];  // the fade to the next tile, then each `setting_NAME`
 
-MATERIAL_LINK vec4 tile_corners[4];  // the two at the top and at the bottom, of the tile and of the next
-MATERIAL_LINK vec4 tile_sizes;  // half a texel in the tile, or 0 where it has no seam; the image's texels
-MATERIAL_LINK vec4 settings[SETTING_TEXELS];  // the fade to the next tile, then each `setting_NAME`
-MATERIAL_LINK vec4 instance_tint;  // in the target's terms, and exposed
-// The slot, the blend, the flags, and two bits each for the wraps of u, v and the image, below the
-// coarsest level.
-MATERIAL_LINK ivec4 modes;
+// Which of a mesh's are drawn: 1 for the front, 2 for the back; 4 if it is mirrored.
+int sides() { return modes.z >> 8; }
+
+// Set for a whole triangle that is left out, whose pixels then read no image.
+bool is_unseen = false;
 
 #define SIZE_OF(image) vec2(textureSize(image, 0))
 vec2 image_size(int slot) { WITH_IMAGE(slot, SIZE_OF) }
@@ -39,7 +40,7 @@ mat2 edges_of(vec4 top, vec4 bottom) {
 }
 
 #if IN_VERTEX || !LINKS_MATERIAL
-// Of a material, lit and fade, a tile and the next.
+// Of a material; lit, fade and sides; a tile; and the next.
 void look_up_material(uvec4 paint) {
   int index = int(paint.x);
   ivec2 at = ivec2(index % 64 * (5 + SETTING_TEXELS), index / 64);
@@ -50,7 +51,7 @@ void look_up_material(uvec4 paint) {
   for (int i = 0; i < SETTING_TEXELS; ++i) settings[i] = texelFetch(materials, at + ivec2(4 + i, 0), 0);
   instance_tint = texelFetch(materials, at + ivec2(4 + SETTING_TEXELS, 0), 0);
   instance_tint.rgb = to_target(instance_tint.rgb) * exposure;
-  settings[0].x = float(paint.y >> 8) / 255.0;
+  settings[0].x = float(paint.y >> 8 & 255u) / 255.0;
   ivec2 found = ivec2(0, slots[0].y);
   for (int i = IMAGES - 1; i > 0; --i) if (slots[i].x == int(region.w)) found = ivec2(i, slots[i].y);
 
@@ -73,7 +74,7 @@ void look_up_material(uvec4 paint) {
   // The samplers repeat, which serves for a region that stays inside the image.
   vec4 whole = box_round(left_side, right_side);
   int image_wrap = whole == clamp(whole, 0.0, 1.0) ? kRepeat : own.z >> 4;
-  modes = ivec4(found.x, own.x, found.y | own.y, (own.z & 15) | image_wrap << 4 | coarsest << 6);
+  modes = ivec4(found.x, own.x, found.y | own.y | int(paint.y >> 16) << 8, (own.z & 15) | image_wrap << 4 | coarsest << 6);
 }
 #endif
 
@@ -116,7 +117,7 @@ Texel read_image(int slot, int flags, vec2 size, vec2 uv, float level, vec4 box,
   // GL weighs texels by distance alone, so one that is clear would lend its colour. Then the four
   // of each level are read apart.
   int corners = (flags & kMayFringe) != 0 && !sharp ? 4 : 1;
-  int taps = fract(level) > 0.0 ? 2 * corners : corners;
+  int taps = is_unseen ? 0 : fract(level) > 0.0 ? 2 * corners : corners;
   vec4 sum = vec4(0.0);
   float total = 0.0;
   for (int tap = 0; tap < taps; ++tap) {
@@ -158,8 +159,7 @@ vec4 straight(Texel texel) {
 }
 
 // `which` is 1 for the tile, 2 for the next, and 0 for the fade between them.
-Texel read_tile(vec2 at, int which, bool as_linear) {
-  vec4 steps = steps_of(at);
+Texel read_tile(vec2 at, vec4 steps, int which, bool as_linear) {
   vec2 size = tile_sizes.zw;
   mat2 edges = edges_of(tile_corners[0], tile_corners[1]);
   float level = min(level_for(edges * steps.xy * size, edges * steps.zw * size), float(modes.w >> 6));
@@ -186,6 +186,8 @@ Texel read_tile(vec2 at, int which, bool as_linear) {
   }
   return Texel(color / sums.z, sums.x, sums.y);
 }
+
+Texel read_tile(vec2 at, int which) { return read_tile(at, steps_of(at), which, false); }
 
 // One of a program's own.
 vec4 read_texture(int slot, vec2 at, int wrap, int flags) {

@@ -5,9 +5,7 @@ namespace mote::gl {
 const char* const kVertexShader = R"(
 layout(location = 0) in vec4 position;  // and a billboard's size
 layout(location = 1) in vec4 color;
-#if KIND == BILLBOARD
-uniform int block_material;
-#else
+#if KIND != BILLBOARD
 layout(location = 2) in uvec4 paint;  // material, lit and fade, tile, next tile
 layout(location = 3) in vec3 first;   // axes; or a strip's uv and weight, stretch and normal
 layout(location = 4) in vec3 second;
@@ -20,7 +18,6 @@ layout(location = 6) in vec3 mesh_position;
 layout(location = 7) in vec3 mesh_normal;
 layout(location = 8) in vec2 mesh_uv;
 layout(location = 9) in vec4 mesh_color;
-uniform ivec2 mesh_modes;  // its sides, or 0 for the back and the front in turn; 1 if it has colours
 #endif
 
 const vec4 kNowhere = vec4(2.0, 2.0, 2.0, 1.0);
@@ -31,18 +28,14 @@ void main() {
 #if KIND == BILLBOARD
   uvec4 paint = uvec4(block_material, 0, 0, 0);
 #endif
-  look_up_material(paint);
-#if !LINKS_MATERIAL
-  linked_paint = paint;
-#endif
+  uvec4 own_paint = paint;
   PASS_ON_VALUES
   tint = as_tint(color);
   normal = vec4(0.0, 0.0, 0.0, float(paint.y & 255u) / 255.0);
   point = vec4(position.xyz, 1.0);
-  sides = 3;
   bool shown = KIND == STRIP || in_depth_range(position.xyz);
 
-  vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1 & 1) * 2.0 - 1.0;
+  vec2 corner = vec2(VERTEX & 1, VERTEX >> 1 & 1) * 2.0 - 1.0;
   local = vec4(vec2(0.5, -0.5) * corner + 0.5, 1.0, 1.0);
   vec3 surface = way_to_eye(position.xyz);
 #if KIND == BILLBOARD
@@ -64,13 +57,14 @@ void main() {
   point.xyz += mat3(first, second, third) * mesh_position;
   normal.xyz = surface = unit(cofactors * (volume < 0.0 ? -mesh_normal : mesh_normal));
   local.xy = mesh_uv;
-  vertex_tint = mesh_modes.y != 0 ? as_tint(mesh_color) : vec4(1.0);
-  sides = (mesh_modes.x != 0 ? mesh_modes.x : 2 - (gl_InstanceID & 1)) | (volume < 0.0 ? 4 : 0);
+  vertex_tint = (mesh_modes.y & 1) != 0 ? as_tint(mesh_color) : vec4(1.0);
+  int shown_sides = mesh_modes.x != 0 ? mesh_modes.x : 2 - (INSTANCE & 1);
+  own_paint.y |= uint(shown_sides | ((volume < 0.0) != (mesh_modes.y >= 2) ? 4 : 0)) << 16;
 #elif KIND == DECAL
   normal.xyz = unit(third);
   for (int i = 0; i < 3; ++i) to_box[i] = vec4(cofactors[i], -dot(cofactors[i], position.xyz)) / volume;
   // Six faces of two triangles. Those that face away cover the box, even from inside it.
-  int face = gl_VertexID / 6, index = gl_VertexID % 3 + gl_VertexID / 3 % 2;
+  int face = VERTEX / 6, index = VERTEX % 3 + VERTEX / 3 % 2;
   corner = vec2(index & 1, index >> 1) * 2.0 - 1.0;
   vec3 in_box = vec3(corner, 0.0);
   if (has_depth != 0) {
@@ -81,6 +75,11 @@ void main() {
   }
   shown = shown && volume != 0.0;
   point.xyz += mat3(first, second, third) * in_box;
+#endif
+  middle = local;
+  look_up_material(own_paint);
+#if !LINKS_MATERIAL
+  linked_paint = own_paint;
 #endif
 
 #if HAS_OFFSET
