@@ -35,15 +35,17 @@ constexpr std::string_view kFire = R"xml(
     <Spawn rate="20 * heat"/>
     <InitDisc radius="0.12"/>
     <InitSize size="0.3 .. 0.5"/>
+    <!-- Above 1 it glows, in an HDR game. -->
+    <InitColor color="1.6 1.35 1 1"/>
     <InitRotation rotation="0 +- 10"/>
     <!-- Hot gas rises. -->
     <ForceField force="0 1.5 0"/>
     <!-- Fading in and out hides each birth and death. -->
-    <AlphaAge alpha="0: 0; 0.3: 0.7; 1: 0"/>
+    <AlphaAge alpha="0: 0; 0.2: 1; 0.7: 1; 1: 0"/>
     <KillAge age="0.5 .. 0.8"/>
     <!-- A looping flipbook, twice as tall as wide, that stands on the particle. -->
     <Billboard texture="builtin:flame" fps="30" randomStart="true" crossFade="true"
-               aspect="0.5" pivot="0 -0.4" blend="additive"/>
+               aspect="0.5" pivot="0 -0.4"/>
   </Emitter>
 )xml";
 
