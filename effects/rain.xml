@@ -6,36 +6,43 @@
   <Let name="air" value="wind + worldWind"/>
 
   <Emitter name="drops">
-    <Spawn rate="2200 * intensity * (1 + 0.3 * noise(time))"/>
+    <Spawn rate="1800 * intensity * (1 + 0.3 * noise(time))"/>
     <InitRect center="vec3(0, 6, 0) - 0.6 * air" size="9 9"/>
     <InitVelocity velocity="air - vec3(0, rand(9, 12), 0)"/>
-    <InitSize size="0.014 .. 0.026"/>
-    <InitColor color="#b8cce858 .. #e0ecffb8"/>
+    <InitSize size="0.004 .. 0.012"/>
+    <!-- The dark drops show against the sky, and the light ones against all else. -->
+    <InitColor color="rand(0, 1) &lt; 0.35 ? #4c6488 : #e0f0ff"/>
     <AlphaAge alpha="0: 0; 0.15: 1"/>
     <CollidePlane kill="true"/>
     <CollideWorld kill="true"/>
     <KillAge age="1"/>
-    <Emit on="collide" emitter="ripples" count="0.6"/>
-    <Emit on="collide" emitter="droplets" count="4"/>
+    <Emit on="collide" emitter="ripples" count="0.5"/>
+    <Emit on="collide" emitter="droplets" count="3"/>
     <Emit on="collide" emitter="mist" count="0.02"/>
-    <Streak stretch="0.05"/>
+    <Streak stretch="0.06" lit="0.4">
+      <!-- Far drops are widened, or they would be thinner than a pixel. -->
+      <Let name="across" value="normalize(cross(air - vec3(0, 10, 0), eyePosition - surfacePosition))"/>
+      <Vertex offset="across * (uv.x - 0.5) * 0.0042 * eyeDistance" limit="0.05"/>
+      <Pixel alpha="particleColor.a * (1 - abs(2 * uv.x - 1)) * min(8 * uv.y, 1 - uv.y)"/>
+      <Use template="nearFade" to="2.5"/>
+    </Streak>
   </Emitter>
 
   <Emitter name="ripples">
     <Attribute name="facing" value="parent.hitNormal"/>
     <Init name="position" value="0.01 * facing"/>
-    <InitSize size="0.15 .. 0.4"/>
+    <InitSize size="0.2 .. 0.5"/>
     <SizeAge size="sqrt(t)"/>
-    <ColorAge color="0: #d0e0f8b0; 1: #d0e0f800"/>
+    <ColorAge color="0: 1.1 1.3 1.5 1; 1: #d0e0f800"/>
     <KillAge age="0.3 .. 0.5"/>
     <Sprite texture="builtin:ring" normal="facing"/>
   </Emitter>
 
   <Emitter name="droplets">
     <InitVelocity speed="1 .. 2.1" direction="parent.hitNormal" spread="45"/>
-    <InitSize size="0.014"/>
+    <InitSize size="0.02"/>
     <ForceField force="0 -9.8 0"/>
-    <ColorAge color="0: #e0ecffc0; 1: #e0ecff20"/>
+    <ColorAge color="0: #e0ecff; 1: #e0ecff40"/>
     <KillAge age="0.18 .. 0.32"/>
     <Streak stretch="0.025"/>
   </Emitter>

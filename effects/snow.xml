@@ -5,11 +5,11 @@
   <Let name="gust" value="(wind + worldWind) * (1 + noise(0.4 * time))"/>
 
   <Emitter name="flakes">
-    <Spawn rate="650"/>
+    <Spawn rate="520"/>
     <InitRect center="0 6 0" size="12 12"/>
     <!-- Most are small, and the few large ones fall faster. -->
-    <InitSize size="0.03 + 0.06 * pow(rand(0, 1), 3)"/>
-    <InitColor color="1.3 1.35 1.5 1"/>
+    <InitSize size="0.02 + 0.07 * pow(rand(0, 1), 3)"/>
+    <InitColor color="vec4(1.1, 1.12, 1.15, rand(0.55, 1))"/>
     <InitRotation rotation="0 .. 360" spin="0 +- 120"/>
     <Drag amount="3" wind="gust - vec3(0, 0.8 + 6 * size, 0)"/>
     <Turbulence magnitude="1.1" frequency="0.5"/>
@@ -18,9 +18,17 @@
     <CollidePlane radius="size / 2" bounce="0" friction="9"/>
     <CollideWorld radius="size / 2" bounce="0" friction="9"/>
     <Wrap size="12 0 12"/>
-    <AlphaAge alpha="0: 0; 0.08: 1; 0.85: 1; 1: 0"/>
+    <AlphaAge alpha="0: 0; 0.18: 1; 0.85: 1; 1: 0"/>
     <KillAge age="7 .. 8"/>
-    <Billboard aspect="1 + 0.3 * sin(id)"/>
+    <Billboard texture="builtin:smoke" aspect="1 + 0.3 * sin(id)" lit="0.3">
+      <!-- Far flakes are enlarged, or they would be lost between pixels. -->
+      <Vertex offset="normalize(surfacePosition - position) * 0.003 * eyeDistance" limit="0.07"/>
+      <!-- A shaded edge shows against a pale sky. -->
+      <Let name="thick" value="texel.a * (1.6 - 1.4 * length(2 * uv - 1))"/>
+      <Pixel color="particleColor.rgb * mix(vec3(0.45, 0.54, 0.68), vec3(1), saturate(3 * thick))"
+             alpha="particleColor.a * smoothstep(0, 0.75, thick)"/>
+      <Use template="nearFade"/>
+    </Billboard>
   </Emitter>
 
   <Emitter name="powder">
@@ -28,8 +36,8 @@
     <InitRect center="0 0.3 0" size="11 11"/>
     <InitSize size="2.5 .. 4"/>
     <Drag amount="1" wind="1.5 * gust"/>
-    <ColorAge color="0: #e8f0ff00; 0.4: #e8f0ff20; 1: #e8f0ff00"/>
+    <ColorAge color="0: #e8f0ff00; 0.4: #e8f0ff2c; 1: #e8f0ff00"/>
     <KillAge age="3 .. 5"/>
-    <Billboard texture="builtin:cloud" aspect="3" crossFade="true" softness="1"/>
+    <Billboard texture="builtin:cloud" aspect="3" crossFade="true" lit="true" softness="1"/>
   </Emitter>
 </Effect>

@@ -207,6 +207,8 @@ class Game(unittest.TestCase):
         self.assertEqual(self.do("turn 180 0", "walk 4.2", "wait 1")["room"], 2)
         yard = self.shot("yard")
         self.assertLess(yard.mean(190, 295, 220, 305)[0], 0.7 * yard.mean(100, 325, 150, 345)[0])  # the smoke's shadow
+        # Fire that only added light would have at least the blue of the sky and wall behind it.
+        self.assertGreater(yard.count(lambda r, g, b: r > 200 and b < 70, 440, 130, 580, 310), 500)
 
         self.assertEqual(self.do("turn 22 -5", "throw", "wait 1.65")["crates"], 4)
         self.assertGreater(self.shot("grenade").count(is_fire, 240, 120, 420, 240), 1000)
