@@ -100,10 +100,45 @@ TEST(BuiltinMeshes, WrapTheImageRoundWithItsTopUpAndItsMiddleInFront) {
 }
 
 TEST(BuiltinMeshes, StandUpInAZUpFile) {
-  for (const char* name : {"hemisphere", "cylinder", "cone", "plane"}) {
+  for (const char* name : {"hemisphere", "cylinder", "cone", "plane", "figure"}) {
     const std::string ops = fmt::format("<Burst count='1'/><Mesh mesh='builtin:{}'/>", name);
     EXPECT_EQ(Drawn(emitter(ops, "", "up='z'")).corners, Drawn(emitter(ops)).corners) << name;
   }
+}
+
+TEST(BuiltinMeshes, TheFigureIsOneClosedSkinOfAPersonsSize) {
+  const DrawnMesh mesh = builtin("figure");
+  std::map<std::array<std::array<float, 3>, 2>, int> edges;
+  dvec3 low(9);
+  dvec3 high(-9);
+  double volume = 0;
+  double toes = 0;
+  for (std::size_t vertex = 0; vertex < mesh.vertices.size(); ++vertex) {
+    const dvec3 place = mesh.place(vertex);
+    const std::size_t first = vertex / 3 * 3;
+    ++edges[{mesh.vertices[vertex].position, mesh.vertices[first + (vertex + 1) % 3].position}];
+    low = glm::min(low, place);
+    high = glm::max(high, place);
+    volume += glm::dot(mesh.area(first), place) / 9;
+    if (place.y < 0.1) toes = std::max(toes, place.z);
+    ASSERT_GT(glm::dot(mesh.normal(vertex), mesh.area(first)), 0);
+    const auto [u, v] = mesh.vertices[vertex].uv;
+    ASSERT_NEAR(v, 1 - place.y / 1.8, 1e-6);
+    ASSERT_NEAR(u, 0.5 + place.x / 1.8, 0.03);
+  }
+  for (const auto& [ends, count] : edges) {
+    ASSERT_EQ(count, 1);
+    ASSERT_TRUE(edges.contains({ends[1], ends[0]}));
+  }
+  // By Euler's formula, it has no hole and no loose part.
+  std::set<std::array<float, 3>> corners;
+  for (const MeshVertex& vertex : mesh.vertices) corners.insert(vertex.position);
+  EXPECT_EQ(corners.size() + mesh.vertices.size() / 3, edges.size() / 2 + 2);
+  EXPECT_EQ(low.y, 0);
+  EXPECT_EQ(high.y, 1.8F);
+  EXPECT_NEAR(low.x, -high.x, 1e-6);
+  EXPECT_GT(toes, 0.15);
+  EXPECT_NEAR(volume, 0.07, 0.015);  // a person is about as dense as water
 }
 
 TEST(BuiltinMeshes, GiveBirthToo) {

@@ -37,6 +37,35 @@ struct Accuracy {
   Measure measure = Measure::Absolute;
 };
 
+// By the six sectors of the colour hexagon.
+glm::dvec3 hexagon_color(double hue, double saturation, double value) {
+  const double sixths = 6 * (hue - std::floor(hue));
+  const double part = sixths - std::floor(sixths);
+  const double low = value * (1 - saturation);
+  const double falling = value * (1 - saturation * part);
+  const double rising = value * (1 - saturation * (1 - part));
+  const std::array<glm::dvec3, 6> sectors = {{{value, rising, low},
+                                              {falling, value, low},
+                                              {low, value, rising},
+                                              {low, falling, value},
+                                              {rising, low, value},
+                                              {value, low, falling}}};
+  return sectors.at(static_cast<std::size_t>(sixths));
+}
+
+TEST(Functions, HsvGoesRoundTheHexagon) {
+  for (const auto& [part, expression] :
+       {std::pair(0, "hsv(x, y, 2).r"), {1, "HSV(vec3(x, y, 2)).g"}, {2, "hsv(x, y, 2, 0.5).b"}}) {
+    for (const Particle& each : evaluate(expression, "-2 .. 2", "-0.2 .. 1.2")) {
+      const auto [hue, saturation, found, alpha] = each.color;
+      ASSERT_NEAR(found, hexagon_color(hue, std::clamp(saturation, 0.0F, 1.0F), 2)[part], 4e-6)
+          << expression << " at " << hue;
+    }
+  }
+  EXPECT_EQ(evaluate("hsv(x, 1, 1, 0.25).a", "0 .. 1").at(0).color[2], 0.25F);
+  EXPECT_FALSE(compile(emitter("<InitColor color='hsv(1, 1)'/>"), "a.xml").ok());
+}
+
 TEST(Functions, StayWithinTheirStatedErrors) {
   constexpr Measure kRelative = Measure::Relative;
   constexpr double kHalfUlp = 6e-8;

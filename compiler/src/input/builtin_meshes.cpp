@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compiler/src/input/diagnostics.hpp"
+#include "compiler/src/input/figure.hpp"
 #include "compiler/src/input/names.hpp"
 #include "vm/src/base/random.hpp"
 
@@ -194,14 +195,15 @@ struct BuiltinMesh {
   bool has_top;  // which is made along Y, and is turned to the effect's up
 };
 
-constexpr std::array<BuiltinMesh, 7> kBuiltinMeshes = {
+constexpr std::array<BuiltinMesh, 8> kBuiltinMeshes = {
     {{"builtin:cube", cube_mesh, false},
      {"builtin:sphere", sphere_mesh, false},
      {"builtin:hemisphere", hemisphere_mesh, true},
      {"builtin:cylinder", cylinder_mesh, true},
      {"builtin:cone", cone_mesh, true},
      {"builtin:plane", plane_mesh, true},
-     {"builtin:rock", rock_mesh, false}}};
+     {"builtin:rock", rock_mesh, false},
+     {"builtin:figure", figure_mesh, true}}};
 
 }  // namespace
 

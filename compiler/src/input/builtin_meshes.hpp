@@ -1,4 +1,4 @@
-// The meshes that need no file. Each fits the cube of side 1 about the origin.
+// The meshes that need no file. Each but the figure fits the cube of side 1 about the origin.
 #pragma once
 
 #include "compiler/src/input/facet.hpp"

@@ -122,6 +122,14 @@ Term noise(const Terms& a) {
   return {a[0].builder, a[0].builder->emit(Op::Noise, point)};
 }
 
+// Red, green and blue each rise and fall round the hue's circle, a third of a turn apart.
+Term hsv_color(const Term& hue, const Term& saturation, const Term& value) {
+  const Term phases = {hue.builder, {constant(0), constant(4), constant(2)}};
+  const Term sixths = (hue * hue.of(6) + phases).with(Op::Mod, hue.of(6));
+  const Term lack = saturate(hue.of(2) - (sixths - hue.of(3)).with(Op::Abs));
+  return value * (hue.of(1) - lack * saturate(saturation));
+}
+
 template <Op Code>
 Term unary(const Terms& a) {
   return a[0].with(Code);
@@ -201,15 +209,29 @@ Typed construct(std::string_view name, const std::vector<Typed>& arguments, Loca
       location, fmt::format("{} needs {} components, not {}", name, width, result.parts.size()));
 }
 
+// Its components may be grouped in any way, as a constructor's may.
+Typed hsv(Builder& builder, const std::vector<Typed>& arguments, Location location) {
+  Term all = {&builder, {}};
+  for (const Typed& argument : arguments) all.parts = join({all.parts, argument.parts});
+  if (all.parts.size() != 3 && all.parts.size() != 4) {
+    throw SourceError(location, fmt::format("hsv needs a hue, a saturation, a value and perhaps an "
+                                            "alpha: 3 or 4 components, not {}",
+                                            all.parts.size()));
+  }
+  Values color = hsv_color(all.pick({0}), all.pick({1}), all.pick({2})).parts;
+  if (all.parts.size() == 4) color.push_back(all.parts[3]);
+  return {color};
+}
+
 }  // namespace
 
 bool is_function(std::string_view name) {
-  return std::ranges::count(kFunctions, name, &Function::name) != 0 ||
+  return name == "hsv" || std::ranges::count(kFunctions, name, &Function::name) != 0 ||
          std::ranges::count(kConstructors, name) != 0;
 }
 
 std::vector<std::string_view> function_names() {
-  std::vector<std::string_view> names = {"rand", "randStep", "since"};
+  std::vector<std::string_view> names = {"rand", "randStep", "since", "hsv"};
   names.insert(names.end(), kConstructors.begin(), kConstructors.end());
   for (const Function& function : kFunctions) names.push_back(function.name);
   return names;
@@ -218,6 +240,7 @@ std::vector<std::string_view> function_names() {
 Typed lower_function(Builder& builder, std::string_view name, const std::vector<Typed>& arguments,
                      Location location) {
   if (std::ranges::count(kConstructors, name) != 0) return construct(name, arguments, location);
+  if (name == "hsv") return hsv(builder, arguments, location);
   if (name == "mix" && arguments.size() == 3 && arguments[2].boolean) {
     return lower_operator(builder, {Expr::Kind::Conditional, location},
                           {arguments[2], arguments[1], arguments[0]});
