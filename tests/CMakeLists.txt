@@ -40,6 +40,7 @@ if(MOTE_CAN_RENDER)
     tools/image_test.cpp
     tools/packing_test.cpp
     tools/previews_test.cpp
+    tools/stage_test.cpp
     tools/preview_look_test.cpp)
 endif()
 find_program(MOTE_XVFB Xvfb)

@@ -6,7 +6,7 @@ add_library(mote_tools STATIC
   common/files.cpp common/listing.cpp common/progress.cpp common/quoting.cpp common/starters.cpp
   common/values.cpp
   play/cues.cpp play/director.cpp play/framing.cpp play/growing_frame.cpp play/op_shares.cpp
-  play/scene.cpp play/simulation.cpp
+  play/scene.cpp play/simulation.cpp play/stage.cpp
   view/file_watch.cpp view/player.cpp)
 target_link_libraries(mote_tools PUBLIC mote::compiler mote::runtime mote::threads fmt::fmt)
 if(TARGET mote_images)

@@ -6,6 +6,7 @@
 #include "mote/compiler.hpp"
 #include "tools/common/failure.hpp"
 #include "tools/play/simulation.hpp"
+#include "tools/play/stage.hpp"
 
 namespace mote::tools {
 
@@ -23,7 +24,10 @@ void add_import(CLI::App& app);
 // Options that several commands take.
 void add_compile_options(CLI::App& command, CompileOptions& options);
 void add_simulation_options(CLI::App& command, SimulationOptions& options);
-void add_air_options(CLI::App& command, std::string& fog, float& exposure,
-                     const std::string& group);
+// `render` and `view` take these, and add more of their own to the same groups.
+inline constexpr const char* kCameraGroup = "Camera";
+inline constexpr const char* kLookGroup = "Look";
+inline constexpr const char* kSceneryGroup = "Scenery";
+void add_stage_options(CLI::App& command, StageOptions& options);
 
 }  // namespace mote::tools

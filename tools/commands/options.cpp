@@ -80,16 +80,44 @@ void add_simulation_options(CLI::App& command, SimulationOptions& options) {
   add_game_options(command, options.game);
 }
 
-void add_air_options(CLI::App& command, std::string& fog, float& exposure,
-                     const std::string& group) {
+void add_stage_options(CLI::App& command, StageOptions& options) {
+  const char* group = kCameraGroup;
+  const auto add = [&](const char* name, auto& value, const char* form, const char* help) {
+    return command.add_option(name, value, help)->type_name(form)->group(group);
+  };
+  const auto flag = [&](const char* name, bool& value, const char* help) {
+    command.add_flag(name, value, help)->group(group);
+  };
+  add("--eye", options.eye, "x,y,z", "Where the camera is; by default it frames the effect");
+  add("--look", options.look, "x,y,z", "What it faces; by default the effect's middle");
+  flag("--ortho", options.ortho, "A 2D view with no perspective, by default of the XY plane");
+  flag("--follow", options.follow, "The camera goes along with the instance");
+
+  group = kLookGroup;
+  add("--light", options.light, "day|night|studio",
+      "A sky, a ground and light to suit; the default, studio, has no sky or ground");
+  add("--background", options.background, "COLOUR", "As in an effect file, in place of any sky");
+  add("--ambient", options.ambient, "COLOUR", "The light from all round; 0.45 in the studio");
+  add("--sun", options.sun, "COLOUR", "The sun's light; 0.7 in the studio");
+  add("--sun-from", options.sun_from, "x,y,z", "The way to the sun; by default the upper left");
+  add("--fog", options.fog, "FIELD=VALUE;...",
+      "One of end, density and squared, and any of start, color, height and falloff");
+  add("--exposure", options.exposure, "N", "Multiplies the light")->capture_default_str();
+  flag("--hdr", options.hdr, "Blends in linear light, with tone mapping and bloom");
+
+  group = kSceneryGroup;
   command
-      .add_option("--fog", fog,
-                  "One of end, density and squared, and any of start, color, height and falloff")
-      ->type_name("FIELD=VALUE;...")
+      .add_flag_function(
+          "--ground,!--no-ground", [&options](std::int64_t count) { options.ground = count > 0; },
+          "A ground that CollideWorld hits and light and shadows fall on")
       ->group(group);
-  command.add_option("--exposure", exposure, "Multiplies the light")
-      ->capture_default_str()
-      ->group(group);
+  add("--ground-color", options.ground_color, "COLOUR", "Of the ground");
+  flag("--figure", options.figure, "A figure 1.8 m tall, which CollideWorld hits");
+  add("--figure-at", options.figure_at, "x,y,z", "The same, standing there and not at -1.5,0,0");
+  flag("--wall", options.wall, "A wall 4 m wide and 2.5 m high, which CollideWorld hits");
+  add("--wall-at", options.wall_at, "x,y,z",
+      "The same, standing there and not at 0,0,-2; it faces the origin");
+  add("--scene-color", options.scene_color, "COLOUR", "Of the figure, the wall and --scene");
 }
 
 }  // namespace mote::tools

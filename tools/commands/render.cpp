@@ -30,56 +30,27 @@ void add_sequence_options(CLI::App& command, PictureOptions& options) {
       ->group(group);
 }
 
-void add_camera_options(CLI::App& command, PictureOptions& options) {
-  const std::string group = "Camera";
-  command.add_option("--eye", options.eye, "Where the camera is; by default it frames the effect")
-      ->type_name("x,y,z")
-      ->group(group);
-  command.add_option("--look", options.look, "What it faces; by default the effect's middle")
-      ->type_name("x,y,z")
-      ->group(group);
+void add_look_options(CLI::App& command, PictureOptions& options) {
+  add_stage_options(command, options.stage);
   command.add_option("--fov", options.fov, "Vertical field of view, in degrees")
       ->capture_default_str()
-      ->group(group);
-}
-
-void add_look_options(CLI::App& command, PictureOptions& options) {
-  const std::string group = "Look";
-  const auto add_color = [&](const char* name, std::string& color, const char* help) {
-    command.add_option(name, color, help)->type_name("COLOUR")->capture_default_str()->group(group);
-  };
-  add_color("--background", options.background, "As in an effect file (#000), or 'transparent'");
-  CLI::Option* hdr =
-      command.add_flag("--hdr", options.hdr, "Blends in linear light, with tone mapping and bloom")
-          ->group(group);
-  add_air_options(command, options.fog, options.exposure, group);
+      ->group(kCameraGroup);
+  command.get_option("--background")
+      ->description("As in an effect file (#000), or 'transparent', in place of any sky");
   command.add_option("--bloom", options.bloom, "The share of the light above 1 that glows")
-      ->needs(hdr)
+      ->needs("--hdr")
       ->capture_default_str()
-      ->group(group);
-  command
-      .add_flag("--ground", options.ground,
-                "A ground that CollideWorld hits and light and shadows fall on")
-      ->group(group);
-  command.add_option("--ground-level", options.ground_level, "The height of the ground")
-      ->needs("--ground")
-      ->capture_default_str()
-      ->group(group);
-  command.add_flag("--show-scene", options.show_scene, "Draws the mesh of --scene too")
-      ->needs("--scene")
-      ->group(group);
-  add_color("--ground-color", options.ground_color, "Of --ground");
-  add_color("--scene-color", options.scene_color, "Of --show-scene");
-  add_color("--ambient", options.ambient, "The light from all round");
-  add_color("--sun", options.sun, "The sun's light");
-  command
-      .add_option("--sun-from", options.sun_from, "The way to the sun; by default the upper left")
-      ->type_name("x,y,z")
-      ->group(group);
+      ->group(kLookGroup);
   command.add_option("--supersample", options.supersample, "Averages NxN samples for each pixel")
       ->check(CLI::Range(1, 8))
       ->capture_default_str()
-      ->group(group);
+      ->group(kLookGroup);
+  command.add_option("--ground-level", options.stage.ground_level, "The height of the ground")
+      ->capture_default_str()
+      ->group(kSceneryGroup);
+  command.add_flag("--show-scene", options.show_scene, "Draws the mesh of --scene too")
+      ->needs("--scene")
+      ->group(kSceneryGroup);
 }
 
 }  // namespace
@@ -105,8 +76,9 @@ void add_render(CLI::App& app) {
           [options](const std::string& when) { options->progress = parse_progress_mode(when); },
           "auto shows it on standard error once the work has taken two seconds")
       ->type_name("auto|always|never");
+  command.add_flag("--events", options->events,
+                   "Prints each Event's time, name, value and place, up to the last frame");
   add_sequence_options(command, *options);
-  add_camera_options(command, *options);
   add_look_options(command, *options);
   command.callback([options, &command] {
     options->time_given = command.count("--time") != 0;

@@ -63,6 +63,14 @@ Status make_call(World& world, InstanceId instance, const Cue& cue) {
 
 }  // namespace
 
+std::string describe(const TimedEvent& timed) {
+  const auto& [time, event] = timed;
+  // To the millimetre, and never −0.
+  const glm::dvec3 place = glm::round(glm::dvec3(event.position) * 1000.0) / 1000.0 + 0.0;
+  return fmt::format("{:.3f} s  {} {:g} at {:g},{:g},{:g}", time, event.name, event.value, place.x,
+                     place.y, place.z);
+}
+
 Director::Director(const GameOptions& options, std::uint64_t seed)
     : seed_(seed),
       cues_(parse_cues(options, seed)),

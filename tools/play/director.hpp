@@ -17,6 +17,9 @@ struct TimedEvent {
   Event event;
 };
 
+// Such as "0.250 s  landed 3 at 0,1,-4".
+std::string describe(const TimedEvent& timed);
+
 class Director {
  public:
   using Cast = std::span<const InstanceId>;

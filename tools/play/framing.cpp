@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <glm/common.hpp>
+#include <glm/ext/matrix_clip_space.hpp>
 #include <glm/geometric.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <glm/trigonometric.hpp>
@@ -16,12 +17,20 @@ using BallSink = std::function<void(const glm::dvec3& center, double radius)>;
 glm::dvec3 point(const std::array<float, 3>& floats) { return glm::make_vec3(floats.data()); }
 
 void add_meshes(const GrowingFrame& built, const HeaderBlock& block, const BallSink& add) {
+  // A mesh need not lie about its own origin.
+  glm::dvec3 low(kEndless);
+  glm::dvec3 high(-kEndless);
+  for (const MeshVertex& vertex : built.mesh(block)) {
+    low = glm::min(low, point(vertex.position));
+    high = glm::max(high, point(vertex.position));
+  }
+  const glm::dvec3 middle = (low + high) / 2.0;
   double radius = 0;
   for (const MeshVertex& vertex : built.mesh(block))
-    radius = std::max(radius, glm::length(point(vertex.position)));
+    radius = std::max(radius, glm::distance(point(vertex.position), middle));
   for (const MeshRecord& mesh : built.records<MeshRecord>(block)) {
     const glm::dmat3 axes = glm::make_mat3(mesh.axes.data());
-    add(point(mesh.position),
+    add(point(mesh.position) + axes * middle,
         radius * std::max({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])}));
   }
 }
@@ -50,32 +59,51 @@ void add_block(const GrowingFrame& built, const HeaderBlock& block, const BallSi
   }
 }
 
-glm::dmat3 default_axes() { return Camera::look_at({0, 0.25, 1}, {}, {}).orientation; }
+glm::dmat3 default_axes(const Viewpoint& viewpoint) {
+  return Camera::look_at({0, viewpoint.ortho ? 0 : 0.25, 1}, {}, {}).orientation;
+}
 
-std::array<glm::dvec3, 4> side_normals(const Camera::Lens& lens) {
+double half_slope(const Camera::Lens& lens) { return std::tan(glm::radians(double{lens.fov}) / 2); }
+
+std::array<glm::dvec3, 4> side_normals(const Viewpoint& viewpoint) {
   constexpr double kMargin = 1.08;
-  const double slope = std::tan(glm::radians(double{lens.fov}) / 2) / kMargin;
-  const glm::dmat3 axes = default_axes();
-  const glm::dvec3 right = axes[0] / (slope * lens.aspect);
+  const double slope = half_slope(viewpoint.lens) / kMargin;
+  const glm::dmat3 axes = default_axes(viewpoint);
+  const glm::dvec3 right = axes[0] / (slope * viewpoint.lens.aspect);
   const glm::dvec3 up = axes[1] / slope;
-  return {axes[2] + right, axes[2] - right, axes[2] + up, axes[2] - up};
+  const glm::dvec3 back = viewpoint.ortho ? glm::dvec3(0) : axes[2];
+  return {back + right, back - right, back + up, back - up};
 }
 
 }  // namespace
 
+Camera stage_camera(const glm::dvec3& eye, const glm::dvec3& look, const Camera::Lens& lens,
+                    bool ortho) {
+  Camera camera = Camera::look_at(eye, look, lens);
+  if (!ortho) return camera;
+  const auto top = static_cast<float>(glm::distance(eye, look) * half_slope(lens));
+  const float right = top * lens.aspect;
+  camera.projection = glm::orthoRH_NO(-right, right, -top, top, -lens.far_plane, lens.far_plane);
+  return camera;
+}
+
 Framing::Framing(const Viewpoint& viewpoint, Excess excess)
-    : viewpoint_(viewpoint), sides_(side_normals(viewpoint.lens)), built_(excess) {
+    : viewpoint_(viewpoint), sides_(side_normals(viewpoint)), built_(excess) {
   add_ball({}, 1);
   empty_ = true;
 }
 
 // From the records rather than the particles, so that hidden emitters do not count and beams do.
 void Framing::add(World& world) {
-  built_.build(world, {}, {.cull = false});
+  built_.build(world, {.position = origin_}, {.cull = false});
   const BallSink add_finite = [this](const glm::dvec3& center, double radius) {
     if (std::isfinite(glm::length(center) + radius)) add_ball(center, radius);
   };
   for (const HeaderBlock& block : built_.frame().blocks()) add_block(built_, block, add_finite);
+}
+
+void Framing::add(std::span<const glm::vec3> points) {
+  for (const glm::vec3& each : points) add_ball(glm::dvec3(each) - origin_, 0);
 }
 
 void Framing::add_ball(const glm::dvec3& center, double radius) {
@@ -91,19 +119,19 @@ void Framing::add_ball(const glm::dvec3& center, double radius) {
   empty_ = false;
 }
 
-glm::dvec3 Framing::look() const { return viewpoint_.look.value_or((low_ + high_) / 2.0); }
+glm::dvec3 Framing::target() const { return viewpoint_.look.value_or((low_ + high_) / 2.0); }
 
 glm::dvec3 Framing::eye() const {
   if (viewpoint_.eye) return *viewpoint_.eye;
   double distance = 1e-3;
   for (glm::length_t side = 0; side < 4; ++side)
-    distance = std::max(distance, reach_[side] - glm::dot(sides_[side], look()));
-  return look() + default_axes()[2] * distance;
+    distance = std::max(distance, reach_[side] - glm::dot(sides_[side], target()));
+  return target() + default_axes(viewpoint_)[2] * distance;
 }
 
 double Framing::depth() const {
   const glm::dvec3 farthest = glm::max(glm::abs(low_ - eye()), glm::abs(high_ - eye()));
-  return std::max({glm::length(farthest), glm::distance(eye(), look()), 2.5e-3});
+  return std::max({glm::length(farthest), glm::distance(eye(), target()), 2.5e-3});
 }
 
 Camera Framing::camera() const {
@@ -113,12 +141,12 @@ Camera Framing::camera() const {
   const double gap = glm::distance(eye(), glm::clamp(eye(), low_, high_));
   lens.near_plane =
       std::clamp(static_cast<float>(gap / 10), lens.far_plane * 1e-5F, lens.far_plane * 1e-3F);
-  return Camera::look_at(eye(), look(), lens);
+  return stage_camera(origin_ + eye(), look(), lens, viewpoint_.ortho);
 }
 
 Camera Framing::sun(const glm::vec3& direction) const {
   const auto radius = static_cast<float>(glm::length(high_ - low_) / 2);
-  return Camera::looking_along(direction, (low_ + high_) / 2.0, std::max(radius, 1e-3F));
+  return Camera::looking_along(direction, origin_ + (low_ + high_) / 2.0, std::max(radius, 1e-3F));
 }
 
 Camera frame_particles(World& world, const Viewpoint& viewpoint) {

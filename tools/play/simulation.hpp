@@ -46,6 +46,11 @@ class Simulation {
   // Prints a warning for each call of the options that the world has refused.
   void warn_of_refusals() const;
 
+  // Where --velocity has taken the instances.
+  [[nodiscard]] glm::dvec3 place() const {
+    return velocity_ * (static_cast<double>(steps_) / options_.fps);
+  }
+
   Director& director() { return director_; }
   World& world() { return world_; }
   [[nodiscard]] const Compilation& compilation() const { return compilation_; }

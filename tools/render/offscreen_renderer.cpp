@@ -26,17 +26,11 @@ OffscreenRenderer::OffscreenRenderer(PhotoSettings settings)
       scene_(gl_, settings_.size, settings_.hdr ? GL_RGBA16F : GL_RGBA8, DepthBuffer::With),
       renderer_(Canvas::get_proc_address, 1, Excess::Refused) {
   const TargetKind target = settings_.hdr ? TargetKind::Hdr : TargetKind::Plain;
-  backdrop_view_ = {.target = target,
-                    .lighting = preview_lighting(target, settings_.ambient, settings_.sun),
-                    .color = settings_.ground_color,
-                    .triangle_color = settings_.scene_color,
-                    .fog = settings_.fog,
-                    .exposure = settings_.exposure};
-  if (settings_.sun_from)
-    backdrop_view_.lighting.sun_direction = -glm::normalize(*settings_.sun_from);
-  backdrop_view_.fog.color = in_target_terms(target, settings_.fog.color);
-  if (settings_.ground || !settings_.scene.empty()) {
-    backdrop_.emplace(Canvas::get_proc_address, settings_.scene);
+  backdrop_view_ = backdrop_view(target, settings_.ambience, settings_.fog, settings_.exposure);
+  if (settings_.transparent) backdrop_view_.sky.reset();
+  if (backdrop_view_.sky || settings_.ground || !settings_.solids.corners.empty()) {
+    backdrop_.emplace(Canvas::get_proc_address);
+    backdrop_->set_solids(settings_.solids);
     opaque_.emplace(gl_, settings_.size, GL_RGBA8, DepthBuffer::With);
   }
   if (settings_.hdr) {
@@ -100,9 +94,9 @@ Image OffscreenRenderer::shoot(World& world, const Framing& framing) {
   if (settings_.ground)
     backdrop_view_.ground = {framing.look(), static_cast<float>(2.5 * framing.depth()),
                              *settings_.ground};
-  if (!settings_.background) return shoot_transparent();
+  if (settings_.transparent) return shoot_transparent();
 
-  draw(*settings_.background * settings_.exposure);
+  draw(settings_.ambience.background * settings_.exposure);
   develop();
   Image image = canvas_.read();
   for (std::size_t alpha = 3; alpha < image.pixels.size(); alpha += 4) image.pixels[alpha] = 255;

@@ -15,17 +15,13 @@ namespace mote::tools {
 // Colours are sRGB.
 struct PhotoSettings {
   glm::ivec2 size{0};
-  std::optional<glm::vec3> background;  // with none, the picture is transparent
+  Ambience ambience;
+  bool transparent = false;  // in place of its background or sky
   std::optional<ToneSettings> hdr;
   float exposure = 1;  // without `hdr`, which has its own
   Fog fog;
-  glm::vec3 ambient{0};
-  glm::vec3 sun{0};
-  std::optional<glm::dvec3> sun_from;  // of any length but 0
-  std::optional<double> ground;        // its y
-  glm::vec3 ground_color{0};
-  glm::vec3 scene_color{0};
-  std::vector<glm::vec3> scene;  // three corners for each triangle to draw
+  std::optional<double> ground;  // its y
+  Solids solids;
 };
 
 class OffscreenRenderer {

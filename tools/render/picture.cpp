@@ -18,47 +18,48 @@
 namespace mote::tools {
 namespace {
 
-Viewpoint parse_viewpoint(const PictureOptions& options, glm::vec2 size) {
-  if (!(options.fov > 0 && options.fov < 180))
-    throw BadUsage("--fov must be between 0 and 180 degrees");
-  const Viewpoint viewpoint = {parse_point("--eye", options.eye),
-                               parse_point("--look", options.look),
-                               {.fov = options.fov, .aspect = size.x / size.y}};
-  if (viewpoint.eye && viewpoint.eye == viewpoint.look)
-    throw BadUsage("--eye and --look must differ");
-  return viewpoint;
+bool is_transparent(const std::string& background) {
+  return compiler::same_name(background, "transparent");
 }
 
-PhotoSettings parse_photo_settings(const PictureOptions& options, const Format& format) {
-  const std::optional<glm::dvec3> sun_from = parse_point("--sun-from", options.sun_from);
-  if (sun_from && !(glm::length(*sun_from) > 0)) throw BadUsage("--sun-from must not be 0,0,0");
-  PhotoSettings settings = {
-      .size = format.size * options.supersample,
-      .ambient = parse_color("--ambient", options.ambient),
-      .sun = parse_color("--sun", options.sun),
-      .sun_from = sun_from,
-      .ground = options.ground ? std::optional(options.ground_level) : std::nullopt,
-      .ground_color = parse_color("--ground-color", options.ground_color),
-      .scene_color = parse_color("--scene-color", options.scene_color)};
-  if (options.background.empty()) {
-    if (format.layout != Layout::Flipbook) settings.background = glm::vec3(0);
-  } else if (!compiler::same_name(options.background, "transparent")) {
-    settings.background = parse_color("--background", options.background);
-  } else if (format.layout == Layout::Gif) {
+Stage parse_picture_stage(StageOptions options) {
+  if (is_transparent(options.background)) options.background.clear();
+  return parse_stage(options, glm::vec3(0));
+}
+
+Viewpoint parse_viewpoint(const PictureOptions& options, const Stage& stage, glm::vec2 size) {
+  if (!(options.fov > 0 && options.fov < 180))
+    throw BadUsage("--fov must be between 0 and 180 degrees");
+  return {
+      stage.eye, stage.look, {.fov = options.fov, .aspect = size.x / size.y}, options.stage.ortho};
+}
+
+PhotoSettings parse_photo_settings(const PictureOptions& options, const Stage& stage,
+                                   const Format& format) {
+  const StageOptions& typed = options.stage;
+  PhotoSettings settings = {.size = format.size * options.supersample,
+                            .ambience = stage.ambience,
+                            .transparent = typed.background.empty()
+                                               ? format.layout == Layout::Flipbook
+                                               : is_transparent(typed.background),
+                            .solids = solids_of(stage.props)};
+  if (settings.transparent && format.layout == Layout::Gif) {
     throw BadUsage(
         "a GIF cannot be partly transparent; make a .webp, or give a --background colour");
   }
-  check_exposure(options.exposure);
-  settings.fog = parse_fog(options.fog, settings.background.value_or(Fog().color));
+  if (typed.ground.value_or(stage.light != Light::Studio && !settings.transparent))
+    settings.ground = typed.ground_level;
+  if (!settings.ground && typed.ground_level != 0)
+    throw BadUsage("--ground-level requires --ground, or --light day or night");
+  settings.fog =
+      parse_fog(typed.fog, settings.transparent ? Fog().color : stage.ambience.background);
   if (!(options.bloom >= 0 && options.bloom <= 10)) throw BadUsage("--bloom must be from 0 to 10");
-  if (!std::isfinite(options.ground_level))
-    throw BadUsage("--ground-level must be a finite number");
-  if (options.hdr) {
-    settings.hdr = {options.exposure, options.bloom};
+  if (typed.hdr) {
+    settings.hdr = {typed.exposure, options.bloom};
   } else {
-    settings.exposure = options.exposure;
+    settings.exposure = typed.exposure;
   }
-  if (options.show_scene) settings.scene = read_scene(options.simulation.scene);
+  if (options.show_scene) settings.solids.add_flat(read_scene(options.simulation.scene));
   return settings;
 }
 
@@ -71,8 +72,9 @@ void require_encoder(Layout layout) {
 // place the camera and again to be drawn.
 class Take {
  public:
-  Take(const PictureOptions& options, const Viewpoint& viewpoint)
-      : options_(options), viewpoint_(viewpoint) {
+  Take(const PictureOptions& options, const Viewpoint& viewpoint, const Props& props,
+       std::optional<double> ground)
+      : options_(options), viewpoint_(viewpoint), props_(props), ground_(ground) {
     restart(options.simulation.fps);
   }
 
@@ -82,18 +84,28 @@ class Take {
     simulation_.emplace(settings, 1,
                         simulation_ ? std::optional(simulation_->compilation()) : std::nullopt);
     steps_ = 0;
-    if (options_.ground)
-      required(world().add_collider({.transform = {.position = {0, options_.ground_level, 0}}}));
-    if (viewpoint_.eye) world().set_views(std::array{frame_particles(world(), viewpoint_)});
+    if (ground_) required(world().add_collider({.transform = {.position = {0, *ground_, 0}}}));
+    add_props(world(), props_);
+    if (viewpoint_.eye) view_ = frame_particles(world(), viewpoint_);
   }
 
   // `after_each` is told how many steps have been taken.
   template <class AfterEach>
   void run_to(std::uint64_t step, AfterEach after_each) {
     while (steps_ < step) {
+      if (view_) {
+        Camera view = *view_;
+        view.position += origin();
+        world().set_views(std::array{view});
+      }
       simulation_->step();
       after_each(++steps_);
     }
+  }
+
+  // What the camera goes along with.
+  [[nodiscard]] glm::dvec3 origin() const {
+    return options_.stage.follow ? simulation_->place() : glm::dvec3(0);
   }
 
   Simulation& simulation() { return *simulation_; }
@@ -103,6 +115,9 @@ class Take {
  private:
   const PictureOptions& options_;
   Viewpoint viewpoint_;
+  Props props_;
+  std::optional<double> ground_;
+  std::optional<Camera> view_;  // that --eye states
   std::optional<Simulation> simulation_;
   std::uint64_t steps_ = 0;
 };
@@ -127,6 +142,22 @@ double natural_end(Take& take, const PictureOptions& options, Progress& progress
   return std::max(start, last_cue) + kEndlessLength;
 }
 
+// The default --time, unless the effect is over by then. Its best moment is then taken to be when
+// it has most particles, but no sooner than a sixth of the way through.
+double telling_moment(Take& take, const SimulationOptions& options) {
+  const auto last = static_cast<std::uint64_t>(std::llround(options.time * options.fps));
+  std::uint64_t most = 0;
+  std::uint64_t peak = 0;
+  std::uint64_t length = 0;
+  take.run_to(last, [&](std::uint64_t step) {
+    const std::uint64_t live = take.world().stats().particles.live;
+    if (live > most) std::tie(most, peak) = std::pair(live, step);
+    if (live != 0) length = step;
+  });
+  if (take.world().stats().instances != 0 || most == 0) return options.time;
+  return static_cast<double>(std::max(peak, length / 6)) / options.fps;
+}
+
 void load_textures(const TextureFiles& files, OffscreenRenderer& offscreen) {
   TextureReader reader;
   for (const auto& [name, path] : files) {
@@ -136,6 +167,15 @@ void load_textures(const TextureFiles& files, OffscreenRenderer& offscreen) {
       fmt::print(stderr, "{}: warning: {}; drawing a placeholder\n", path.string(), fault.what());
     }
   }
+}
+
+// Prints each as it comes, up to `end`.
+void list_events(Simulation& simulation, double end, Progress& progress) {
+  simulation.director().listener = [end, &progress](const TimedEvent& timed) {
+    if (timed.time > end + 1e-9) return;
+    progress.wipe();
+    fmt::print("{}\n", describe(timed));
+  };
 }
 
 void warn_of_losses(const World& world, const SimulationOptions& options) {
@@ -192,24 +232,29 @@ void save(std::vector<Image>& frames, const PictureOptions& options, const Forma
 
 void render_picture(const PictureOptions& options) {
   const Format format = choose_format(options);
-  const Viewpoint viewpoint = parse_viewpoint(options, format.size);
-  PhotoSettings settings = parse_photo_settings(options, format);
+  const Stage stage = parse_picture_stage(options.stage);
+  const Viewpoint viewpoint = parse_viewpoint(options, stage, format.size);
+  PhotoSettings settings = parse_photo_settings(options, stage, format);
   require_encoder(format.layout);
 
-  Take take(options, viewpoint);
+  Take take(options, viewpoint, stage.props, settings.ground);
   Progress progress(options.progress);
   const bool is_still = format.layout == Layout::Still;
-  const double end = is_still || options.time_given ? options.simulation.time
-                                                    : natural_end(take, options, progress);
+  double end = options.simulation.time;
+  if (!options.time_given)
+    end =
+        is_still ? telling_moment(take, options.simulation) : natural_end(take, options, progress);
   const Storyboard board = plan_storyboard(options, format, end);
 
   // One camera serves all the frames, so it is placed before any is drawn.
-  if (!is_still) take.restart(board.fps);
+  if (!is_still || end != options.simulation.time || options.events) take.restart(board.fps);
+  if (options.events) list_events(take.simulation(), board.time_of(board.frames - 1), progress);
   Framing framing(viewpoint);
   const std::uint64_t steps = board.step_of(board.shots() - 1);
   for (int shot = 0; shot < board.shots(); ++shot) {
     take.run_to(board.step_of(shot),
                 [&](std::uint64_t done) { progress.report("simulating step", done, steps); });
+    framing.set_origin(take.origin());
     framing.add(take.world());
   }
   progress.wipe();
@@ -220,6 +265,8 @@ void render_picture(const PictureOptions& options) {
                options.simulation.file, is_still ? "at" : "up to", end);
   }
 
+  if (!options.stage.follow) framing.add(solids_of(stage.props).corners);
+
   if (!is_still) take.restart(board.fps);
   OffscreenRenderer offscreen(std::move(settings));
   load_textures(take.textures(), offscreen);
@@ -229,6 +276,7 @@ void render_picture(const PictureOptions& options) {
       progress.report("drawing frame", shot, board.shots());
     };
     take.run_to(board.step_of(shot), report);
+    framing.set_origin(take.origin());
     shots.push_back(shrink(offscreen.shoot(take.world(), framing), options.supersample));
     progress.report("drawing frame", shot + 1, board.shots());
   }

@@ -6,6 +6,7 @@
 
 #include "tools/common/progress.hpp"
 #include "tools/play/simulation.hpp"
+#include "tools/play/stage.hpp"
 
 namespace mote::tools {
 
@@ -23,25 +24,13 @@ struct PictureOptions {
   std::optional<double> loop;
   std::optional<int> quality;
 
-  std::string eye;
-  std::string look;
+  StageOptions stage;  // its background may be "transparent"
   float fov = 60;
-
-  std::string background;
-  bool hdr = false;
-  float exposure = 1;
-  std::string fog;
   float bloom = 0.5F;
-  bool ground = false;
-  double ground_level = 0;
   bool show_scene = false;
-  std::string ground_color = "0.5";
-  std::string scene_color = "0.5";
-  std::string ambient = "0.45";
-  std::string sun = "0.7";
-  std::string sun_from;
   int supersample = 1;
 
+  bool events = false;
   ProgressMode progress = ProgressMode::Auto;
 };
 

@@ -12,7 +12,7 @@ set(MOTE_CAN_VIEW ${MOTE_CAN_VIEW} CACHE INTERNAL "")
 
 if(MOTE_CAN_VIEW)
   add_library(mote_viewer STATIC effect_panels.cpp guides.cpp panels.cpp viewer.cpp window.cpp
-    window_renderer.cpp)
+    stage_panel.cpp staging.cpp window_renderer.cpp)
   target_link_libraries(mote_viewer PRIVATE ImGui::ImGui glfw)
   target_compile_definitions(mote_viewer PRIVATE GLFW_INCLUDE_NONE GL_GLEXT_PROTOTYPES)
   mote_build_in_batches(mote_viewer 6)

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "mote/camera.hpp"
+#include "tools/play/framing.hpp"
 
 namespace mote::tools {
 
@@ -15,23 +15,31 @@ struct Orbit {
   double distance = 6;
   double yaw = 0;  // radians, as is `pitch`
   double pitch = 0.25;
+  bool ortho = false;  // what is at the target keeps its size
 
-  static Orbit between(const glm::dvec3& eye, const glm::dvec3& target) {
-    const glm::dvec3 away = eye - target;
-    return {target, glm::length(away), std::atan2(away.x, away.z),
-            std::atan2(away.y, std::hypot(away.x, away.z))};
+  void place_between(const glm::dvec3& eye, const glm::dvec3& look) {
+    const glm::dvec3 away = eye - look;
+    *this = {look, glm::length(away), std::atan2(away.x, away.z),
+             std::atan2(away.y, std::hypot(away.x, away.z)), ortho};
   }
+
+  // It faces the XY plane, or goes back to looking a little down.
+  void set_ortho(bool flat) { *this = {target, distance, 0, flat ? 0 : Orbit().pitch, flat}; }
 
   [[nodiscard]] Camera camera(float aspect) const {
     const glm::dvec3 away = {std::sin(yaw) * std::cos(pitch), std::sin(pitch),
                              std::cos(yaw) * std::cos(pitch)};
     const auto reach = static_cast<float>(distance);
-    return Camera::look_at(target + away * distance, target,
-                           {kFov, aspect, reach / 100, reach * 100});
+    return stage_camera(target + away * distance, target, {kFov, aspect, reach / 100, reach * 100},
+                        ortho);
   }
 
-  // `drag` is in heights of the view, rightward and downward.
+  // `drag` is in heights of the view, rightward and downward. A 2D view pans instead.
   void turn(const glm::dvec2& drag) {
+    if (ortho) {
+      pan(drag);
+      return;
+    }
     yaw -= 3 * drag.x;
     pitch = std::clamp(pitch + 3 * drag.y, -1.55, 1.55);
   }

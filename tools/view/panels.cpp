@@ -2,7 +2,6 @@
 
 #include <imgui.h>
 #include <algorithm>
-#include <array>
 
 namespace mote::tools {
 namespace {
@@ -19,66 +18,6 @@ void begin_panel(const char* name, ImVec2 corner, ImVec2 size) {
 void step_by(Desk& desk, Player& player, int steps) {
   desk.paused = true;
   player.seek(player.time() + steps * Player::kStep);
-}
-
-void toggle_swing(const Desk& desk, Player& player) {
-  player.set_swing(player.swing() != 0 ? 0 : static_cast<float>(0.3 * desk.orbit.distance));
-}
-
-void show_backgrounds(glm::vec3& background) {
-  const std::array<glm::vec3, 5> choices = {{{0, 0, 0},
-                                             DisplaySettings().background,
-                                             {0.5F, 0.5F, 0.5F},
-                                             {0.5F, 0.68F, 0.88F},
-                                             {1, 1, 1}}};
-  for (const glm::vec3& choice : choices) {
-    ImGui::PushID(&choice);
-    if (ImGui::ColorButton("##choice", {choice.r, choice.g, choice.b, 1},
-                           ImGuiColorEditFlags_NoTooltip))
-      background = choice;
-    ImGui::PopID();
-    ImGui::SameLine();
-  }
-  ImGui::ColorEdit3("Background", &background.r, ImGuiColorEditFlags_NoInputs);
-}
-
-void show_heat_legend() {
-  for (const auto& [fragments, color] : kHeatLevels) {
-    const glm::vec3 legible = glm::mix(color, glm::vec3(1), 0.2F);
-    ImGui::TextColored({legible.r, legible.g, legible.b, 1}, "%d+", fragments);
-    ImGui::SameLine();
-  }
-  ImGui::NewLine();
-}
-
-void show_view(Desk& desk, Player& player) {
-  DisplaySettings& display = desk.display;
-  show_backgrounds(display.background);
-  ImGui::PushItemWidth(ImGui::GetFontSize() * 10);
-  if (int ground = static_cast<int>(display.ground);
-      ImGui::Combo("Ground", &ground, "None\0Grid\0Solid\0")) {
-    display.ground = static_cast<GroundKind>(ground);
-    player.set_ground(display.ground != GroundKind::None);
-  }
-  if (display.ground != GroundKind::None) {
-    ImGui::SameLine();
-    ImGui::TextDisabled("%g m", Guides::grid_spacing(desk.orbit.distance));
-  }
-  constexpr std::uint64_t kOne = 1;
-  if (std::uint64_t seed = player.seed();
-      ImGui::InputScalar("Seed", ImGuiDataType_U64, &seed, &kOne))
-    player.set_seed(seed);
-  ImGui::Checkbox("HDR (H)", &display.hdr);
-  ImGui::SliderFloat("Exposure", &display.tone.exposure, 0.1F, 10, "%.2f",
-                     ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
-  if (display.hdr) ImGui::SliderFloat("Bloom", &display.tone.bloom, 0, 2, "%.2f");
-  ImGui::PopItemWidth();
-  if (bool swings = player.swing() != 0; ImGui::Checkbox("Swing (S)", &swings))
-    toggle_swing(desk, player);
-  ImGui::Checkbox("Bounds (B)", &display.bounds);
-  ImGui::Checkbox("Overdraw (O)", &display.overdraw);
-  if (display.overdraw) show_heat_legend();
-  desk.wants_framing |= ImGui::Button("Frame the effect (F)");
 }
 
 void show_side(Desk& desk, Player& player) {
@@ -154,17 +93,13 @@ void take_keys(Desk& desk, Player& player) {
   const ImGuiIO& io = ImGui::GetIO();
   if (io.WantTextInput) return;
   for (const ImWchar typed : io.InputQueueCharacters) {
-    switch (typed >= 'A' && typed <= 'Z' ? typed - 'A' + 'a' : typed) {
+    const int key = typed >= 'A' && typed <= 'Z' ? typed - 'A' + 'a' : typed;
+    switch (key) {
       case ' ': desk.paused = !desk.paused; break;
       case ',': step_by(desk, player, -1); break;
       case '.': step_by(desk, player, 1); break;
       case 'r': player.seek(0); break;
-      case 'f': desk.wants_framing = true; break;
-      case 'h': desk.display.hdr = !desk.display.hdr; break;
-      case 'b': desk.display.bounds = !desk.display.bounds; break;
-      case 'o': desk.display.overdraw = !desk.display.overdraw; break;
-      case 's': toggle_swing(desk, player); break;
-      default: break;
+      default: take_view_key(desk, player, key); break;
     }
   }
 }

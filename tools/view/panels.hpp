@@ -19,7 +19,9 @@ struct FrameCost {
 // What the panels show and change, besides the Player.
 struct Desk {
   DisplaySettings display;
+  Light light = Light::Studio;  // that the display's ambience started from
   Orbit orbit;
+  std::optional<glm::dvec3> followed;  // while the camera follows the instance: its last place
   bool paused = false;
   float speed = 1;
   std::optional<double> scrubbed_length;  // of the timeline, while it is held
@@ -38,5 +40,11 @@ void show_params(const Desk& desk, Player& player);
 void show_emitters(Player& player);
 void show_game(const Desk& desk, Player& player);
 void show_cost(const Desk& desk, Player& player);
+
+// The section about the camera and the stage, and its keys, in lower case.
+void show_view(Desk& desk, Player& player);
+void take_view_key(Desk& desk, Player& player, int key);
+// Three numbers to drag, in metres. True if one has changed.
+bool drag_place(const char* label, glm::vec3& place);
 
 }  // namespace mote::tools

@@ -39,24 +39,23 @@ Status Player::load(std::span<const std::byte> bytecode) {
   }
   // A reload replays the instance at rest, which would leave out the trails of a swing, and it
   // knows nothing of the Director's calls.
-  if (swing_ != 0 || !director_.is_idle() || !world_.alive(instance_)) seek(time_);
+  if (moves() || !director_.is_idle() || !world_.alive(instance_)) seek(time_);
   end_.reset();
   set_mixer(mixer_);
   return {};
 }
 
-Transform Player::place_at(double time) const {
-  if (swing_ == 0) return {};
+glm::dvec3 Player::place_at(double time) const {
   constexpr double kSecondsALap = 4;
   const double phase = 2 * std::numbers::pi * time / kSecondsALap;
   const glm::dvec3 position = {std::sin(phase), 0.15 * (1 - std::cos(2 * phase)),
                                0.4 * std::sin(2 * phase)};
-  return {position * double{swing_}};
+  return position * double{swing_} + velocity_ * time;
 }
 
 void Player::step(double dt) {
   director_.advance(world_, {&instance_, 1}, time_, dt,
-                    [&](double time) { world_.move(instance_, place_at(time).position); });
+                    [&](double time) { world_.move(instance_, place_at(time)); });
   time_ += dt;
 }
 
@@ -74,11 +73,11 @@ void Player::seek(double seconds) {
   if (!loaded()) return;
   seconds = std::clamp(seconds, 0.0, kLongest);
   constexpr double kLongestTrail = 8;  // seconds
-  time_ = swing_ == 0 ? seconds : std::floor(std::max(seconds - kLongestTrail, 0.0));
+  time_ = moves() ? std::floor(std::max(seconds - kLongestTrail, 0.0)) : seconds;
   if (director_.idle_until() < time_) time_ = std::floor(director_.idle_until() / kStep) * kStep;
   events_.clear();
   world_.kill(instance_);
-  instance_ = world_.play(effect_, {.position = place_at(time_).position, .seed = seed_});
+  instance_ = world_.play(effect_, {.position = position(), .seed = seed_});
   for (const auto& [name, value] : values_) world_.set(instance_, name, value);
   director_.begin(world_, {&instance_, 1});
   world_.seek(instance_, *world_.time(instance_) + time_);  // after any prewarm
@@ -153,6 +152,19 @@ void Player::set_swing(float reach) {
 void Player::set_ground(bool solid) {
   world_.remove(ground_);
   ground_ = solid ? required(world_.add_collider({.shape = ColliderShape::Plane})) : ColliderId();
+  seek(time_);
+}
+
+void Player::set_props(const Props& props) {
+  if (props == props_) return;
+  props_ = props;
+  world_.remove(props_collider_);
+  props_collider_ = add_props(world_, props);
+  seek(time_);
+}
+
+void Player::set_velocity(const glm::dvec3& velocity) {
+  velocity_ = velocity;
   seek(time_);
 }
 

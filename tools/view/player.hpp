@@ -9,6 +9,7 @@
 
 #include "mote/world.hpp"
 #include "tools/play/director.hpp"
+#include "tools/play/stage.hpp"
 
 namespace mote::tools {
 
@@ -57,14 +58,23 @@ class Player {
   [[nodiscard]] const Mixer& mixer() const { return mixer_; }
   void set_mixer(Mixer mixer);
 
-  // These three replay the effect up to the present.
+  // These replay the effect up to the present.
   // Metres to each side of a figure of eight that the instance travels; 0 leaves it at the origin.
   void set_swing(float reach);
   // Whether CollideWorld hits the plane y = 0.
   void set_ground(bool solid);
+  // CollideWorld hits those that are shown. With no change it does nothing.
+  void set_props(const Props& props);
+  // At which the instance travels from the origin, besides any swing.
+  void set_velocity(const glm::dvec3& velocity);
   void set_seed(std::uint64_t seed);
+  [[nodiscard]] const Props& props() const { return props_; }
+  [[nodiscard]] const glm::dvec3& velocity() const { return velocity_; }
   [[nodiscard]] float swing() const { return swing_; }
   [[nodiscard]] std::uint64_t seed() const { return seed_; }
+
+  // Where the instance is now.
+  [[nodiscard]] glm::dvec3 position() const { return place_at(time_); }
 
   World& world() { return world_; }
   [[nodiscard]] EffectId effect() const { return effect_; }
@@ -74,7 +84,8 @@ class Player {
   [[nodiscard]] std::vector<WorldBox> boxes() const;
 
  private:
-  [[nodiscard]] Transform place_at(double time) const;
+  [[nodiscard]] bool moves() const { return swing_ != 0 || velocity_ != glm::dvec3(0); }
+  [[nodiscard]] glm::dvec3 place_at(double time) const;
   void step(double dt);
 
   World world_;
@@ -85,10 +96,13 @@ class Player {
   EffectId effect_;
   InstanceId instance_;
   ColliderId ground_;
+  Props props_;
+  ColliderId props_collider_;
   double time_ = 0;
   std::optional<double> end_;
   std::uint64_t seed_;
   float swing_ = 0;
+  glm::dvec3 velocity_{0};
   std::map<std::string, std::vector<float>, std::less<>> values_;
   Mixer mixer_;
 };

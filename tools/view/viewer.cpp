@@ -7,11 +7,10 @@
 #include "tools/common/files.hpp"
 #include "tools/common/listing.hpp"
 #include "tools/common/values.hpp"
-#include "tools/gl/preview_fog.hpp"
-#include "tools/play/framing.hpp"
 #include "tools/play/scene.hpp"
 #include "tools/view/file_watch.hpp"
 #include "tools/view/panels.hpp"
+#include "tools/view/staging.hpp"
 #include "tools/view/window.hpp"
 
 namespace mote::tools {
@@ -22,15 +21,8 @@ namespace fs = std::filesystem;
 // The options' values, which are checked before any window opens.
 struct Setup {
   explicit Setup(const ViewerOptions& options)
-      : size(parse_pair("--size", options.size, kLargestSide)),
-        background(options.background.empty() ? DisplaySettings().background
-                                              : parse_color("--background", options.background)),
-        fog(parse_fog(options.fog, background)),
-        eye(parse_point("--eye", options.eye)),
-        look(parse_point("--look", options.look)) {
+      : size(parse_pair("--size", options.size, kLargestSide)), staging(options) {
     const SimulationOptions& simulation = options.simulation;
-    check_exposure(options.exposure);
-    if (eye && eye == look) throw BadUsage("--eye and --look must differ");
     if (!(simulation.time >= 0 && simulation.time <= Player::kLongest))
       throw BadUsage("--time must be from 0 to 60");
     // A file that has faults is worth a window, but one that is not there is a typing mistake.
@@ -40,10 +32,7 @@ struct Setup {
   }
 
   glm::ivec2 size;
-  glm::vec3 background;
-  Fog fog;
-  std::optional<glm::dvec3> eye;
-  std::optional<glm::dvec3> look;
+  Staging staging;
   std::vector<glm::vec3> scene;
 };
 
@@ -69,13 +58,9 @@ class Viewer {
                 Director(options.simulation.game, parse_whole("--seed", options.simulation.seed))),
         window_(file_.filename().string() + " - Mote", setup_.size),
         renderer_(setup_.scene),
-        desk_{.display = {.background = setup_.background,
-                          .hdr = options.hdr,
-                          .tone = {.exposure = options.exposure},
-                          .fog = setup_.fog},
-              .paused = options.paused} {
+        desk_{.paused = options.paused} {
     if (!setup_.scene.empty()) add_scene(player_.world(), setup_.scene);
-    player_.set_ground(true);
+    setup_.staging.set_up(desk_, player_);
     sources_.watch({&file_, 1});
     load_effect();
   }
@@ -154,43 +139,18 @@ class Viewer {
     desk_.wants_framing = true;
   }
 
-  // Looks at the effect's first seconds and at the present. The first time, it also makes the
-  // ground solid if that hides little.
-  void frame_effect(float aspect) {
-    constexpr double kSeconds = 4;
-    constexpr double kEvery = 0.1;
-    const bool is_first = !std::exchange(framed_, true);
-    Framing framing({is_first ? setup_.eye : std::nullopt,
-                     is_first ? setup_.look : std::nullopt,
-                     {.fov = Orbit::kFov, .aspect = aspect}},
-                    Excess::LeftOut);
-    framing.add(player_.world());
-    const double present = player_.time();
-    std::int64_t buried = 0;  // below 0 if under a tenth of the particles are
-    player_.seek(0);
-    for (int sample = 0; sample * kEvery < kSeconds; ++sample) {
-      player_.advance(kEvery);
-      framing.add(player_.world());
-      player_.world().for_each_particle([&](InstanceId, std::uint32_t, const Particle& particle) {
-        buried += particle.position[1] < -particle.size / 2 ? 9 : -1;
-      });
-    }
-    player_.seek(present);
-    desk_.orbit = Orbit::between(framing.camera().position, framing.look());
-    if (is_first && buried < 0) desk_.display.ground = GroundKind::Solid;
-  }
-
   void draw_frame(double dt) {
     Window::begin_frame();
     const Viewport viewport = show_panels(desk_, player_);
     if (std::exchange(desk_.wants_framing, false) && player_.loaded())
-      frame_effect(viewport.aspect());
+      setup_.staging.frame_effect(desk_, player_, viewport.aspect());
     player_.world().set_views(std::array{desk_.orbit.camera(viewport.aspect())});
     if (!desk_.paused && !desk_.scrubbed_length) {
       const double start = Window::seconds();
       player_.advance(dt * desk_.speed);
       smooth(desk_.cost.update, Window::seconds() - start);
     }
+    follow_instance(desk_, player_);
     desk_.report = renderer_.draw(player_, desk_.orbit, viewport, desk_.display);
     smooth(desk_.cost.build, desk_.report.build_seconds);
     window_.end_frame();
@@ -207,7 +167,6 @@ class Viewer {
   FileWatch sources_;
   FileWatch textures_;
   std::map<std::string, Image> images_;
-  bool framed_ = false;
 };
 
 }  // namespace

@@ -4,20 +4,16 @@
 #include <string>
 
 #include "tools/play/simulation.hpp"
+#include "tools/play/stage.hpp"
 
 namespace mote::tools {
 
 // As they were typed.
 struct ViewerOptions {
-  SimulationOptions simulation = {.time = 0};  // but for `fps` and `velocity`
+  SimulationOptions simulation = {.time = 0};  // but for `fps`
   std::string size = "1280x720";
-  std::string background;
-  std::string eye;
-  std::string look;
-  std::string fog;
-  float exposure = 1;
+  StageOptions stage;
   bool paused = false;
-  bool hdr = false;
 };
 
 // Returns when the window is closed. Throws BadInput or BadUsage.

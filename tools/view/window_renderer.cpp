@@ -29,7 +29,8 @@ void blit(glm::ivec2 size, const Viewport& to, GLbitfield what) {
 
 WindowRenderer::WindowRenderer(std::span<const glm::vec3> scene)
     : gl_(load_gl(Window::get_proc_address)),
-      backdrop_(Window::get_proc_address, scene),
+      scene_corners_(scene.begin(), scene.end()),
+      backdrop_(Window::get_proc_address),
       guides_(Window::get_proc_address),
       tone_mapper_(Window::get_proc_address),
       renderer_(Window::get_proc_address, kBuffers, Excess::LeftOut) {}
@@ -37,6 +38,14 @@ WindowRenderer::WindowRenderer(std::span<const glm::vec3> scene)
 void WindowRenderer::set_textures(const std::map<std::string, Image>& images) {
   renderer_.remove_textures();
   for (const auto& [name, image] : images) renderer_.add_texture(name, image);
+}
+
+void WindowRenderer::fit_solids(const Props& props) {
+  if (props_ == props) return;
+  props_ = props;
+  Solids solids = solids_of(props);
+  solids.add_flat(scene_corners_);
+  backdrop_.set_solids(solids);
 }
 
 void WindowRenderer::fit_targets(glm::ivec2 size, bool hdr) {
@@ -58,13 +67,13 @@ void WindowRenderer::draw_picture(const Orbit& orbit, const Viewport& viewport,
   fit_targets(size, settings.hdr);
   scene_->bind();
   const glm::vec4 background(
-      in_target_terms(backdrop.target, settings.background) * backdrop.exposure, 1);
+      in_target_terms(backdrop.target, settings.ambience.background) * backdrop.exposure, 1);
   const float farthest = 1;
   gl_.ClearBufferfv(GL_COLOR, 0, &background.r);
   gl_.ClearBufferfv(GL_DEPTH, 0, &farthest);
   backdrop_.draw(camera, backdrop);
   if (settings.ground != GroundKind::None) {
-    const bool on_dark = glm::dot(settings.background, glm::vec3(1)) < 1.5F;
+    const bool on_dark = glm::dot(settings.ambience.background, glm::vec3(1)) < 1.5F;
     guides_.draw_grid(camera, orbit.target, Guides::grid_spacing(orbit.distance),
                       in_target_terms(backdrop.target, glm::vec3(on_dark ? 0.7F : 0.1F)));
   }
@@ -116,12 +125,11 @@ DisplayReport WindowRenderer::draw(Player& player, const Orbit& orbit, const Vie
   const std::vector<WorldBox> boxes = player.boxes();
   const TargetKind target =
       settings.hdr && !settings.overdraw ? TargetKind::Hdr : TargetKind::Plain;
-  BackdropView backdrop = {.target = target,
-                           .lighting = preview_lighting(target),
-                           .color = glm::mix(settings.background, glm::vec3(0.5F), 0.4F),
-                           .fog = settings.fog,
-                           .exposure = settings.hdr ? 1 : settings.tone.exposure};
-  backdrop.fog.color = in_target_terms(target, settings.fog.color);
+  const Ambience& ambience = settings.ambience;
+  BackdropView backdrop =
+      backdrop_view(target, ambience, settings.fog, settings.hdr ? 1 : settings.tone.exposure);
+  if (!ambience.ground_color) backdrop.color = glm::mix(ambience.background, backdrop.color, 0.4F);
+  fit_solids(player.props());
   if (settings.ground == GroundKind::Solid)
     backdrop.ground = {orbit.target, static_cast<float>(3 * orbit.distance)};
 

@@ -19,7 +19,7 @@ namespace mote::tools {
 enum class GroundKind : std::uint8_t { None, Grid, Solid };
 
 struct DisplaySettings {
-  glm::vec3 background{0.09F, 0.1F, 0.12F};  // sRGB
+  Ambience ambience = {.background = {0.09F, 0.1F, 0.12F}};
   GroundKind ground = GroundKind::Grid;
   bool hdr = false;
   ToneSettings tone;  // its exposure holds without `hdr` too
@@ -60,6 +60,7 @@ class WindowRenderer {
                      const DisplaySettings& settings);
 
  private:
+  void fit_solids(const Props& props);
   void fit_targets(glm::ivec2 size, bool hdr);
   void draw_picture(const Orbit& orbit, const Viewport& viewport, const DisplaySettings& settings,
                     const BackdropView& backdrop);
@@ -67,6 +68,8 @@ class WindowRenderer {
   void bind_window(const Viewport& viewport) const;
 
   gl::Api gl_;
+  std::vector<glm::vec3> scene_corners_;
+  std::optional<Props> props_;  // that the backdrop has
   Backdrop backdrop_;
   Guides guides_;
   ToneMapper tone_mapper_;
