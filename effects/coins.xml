@@ -71,12 +71,15 @@
     </Billboard>
   </Emitter>
 
+  <!-- A ring for each arrival, drawn towards the eye so that the player does not hide it. -->
   <Emitter name="pops">
     <InitSize size="0.5 .. 1"/>
     <SizeAge size="1 - pow(1 - t, 3)"/>
     <ColorAge color="gold(1 - 0.45 * t)"/>
     <KillAge age="0.2"/>
-    <Ring faceCamera="true" innerRadius="size / 2 - 0.05 * (1 - t)" texture="builtin:square"/>
+    <Ring faceCamera="true" innerRadius="size / 2 - 0.09 * (1 - t)" texture="builtin:square">
+      <Vertex offset="0.4 * normalize(eyePosition - surfacePosition)" limit="0.4"/>
+    </Ring>
     <Light color="#ffc040" intensity="0.25 * (1 - t)" radius="2"/>
   </Emitter>
 </Effect>
