@@ -33,9 +33,12 @@
     <Init name="position" value="0.01 * facing"/>
     <InitSize size="0.2 .. 0.5"/>
     <SizeAge size="sqrt(t)"/>
-    <ColorAge color="0: 1.1 1.3 1.5 1; 1: #d0e0f800"/>
+    <ColorAge color="0: #e0f0ffe0; 1: #d0e0f800"/>
     <KillAge age="0.3 .. 0.5"/>
-    <Sprite texture="builtin:ring" normal="facing"/>
+    <Sprite normal="facing" lit="0.4">
+      <!-- An image of a ring would blur into a square, seen from so low. -->
+      <Pixel alpha="particleColor.a * saturate(1 - 7 * abs(length(2 * uv - 1) - 0.85))"/>
+    </Sprite>
   </Emitter>
 
   <Emitter name="droplets">
@@ -44,14 +47,14 @@
     <ForceField force="0 -9.8 0"/>
     <ColorAge color="0: #e0ecff; 1: #e0ecff40"/>
     <KillAge age="0.18 .. 0.32"/>
-    <Streak stretch="0.025"/>
+    <Streak stretch="0.025" lit="0.4"/>
   </Emitter>
 
   <Emitter name="mist">
     <InitVelocity velocity="0.3 * air + vec3(0, 0.2, 0)"/>
     <InitSize size="1.5 .. 2.5"/>
-    <ColorAge color="0: #b0c0d800; 0.4: #b0c0d807; 1: #b0c0d800"/>
+    <ColorAge color="0: #b0c0d800; 0.4: #b0c0d80c; 1: #b0c0d800"/>
     <KillAge age="2"/>
-    <Billboard texture="builtin:cloud" aspect="2" crossFade="true" softness="1"/>
+    <Billboard texture="builtin:cloud" aspect="2" crossFade="true" lit="true" softness="1"/>
   </Emitter>
 </Effect>

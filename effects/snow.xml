@@ -9,7 +9,7 @@
     <InitRect center="0 6 0" size="12 12"/>
     <!-- Most are small, and the few large ones fall faster. -->
     <InitSize size="0.02 + 0.07 * pow(rand(0, 1), 3)"/>
-    <InitColor color="vec4(1.1, 1.12, 1.15, rand(0.55, 1))"/>
+    <InitColor color="vec4(1.1, 1.12, 1.15, rand(0.7, 1))"/>
     <InitRotation rotation="0 .. 360" spin="0 +- 120"/>
     <Drag amount="3" wind="gust - vec3(0, 0.8 + 6 * size, 0)"/>
     <Turbulence magnitude="1.1" frequency="0.5"/>
@@ -22,7 +22,7 @@
     <KillAge age="7 .. 8"/>
     <Billboard texture="builtin:smoke" aspect="1 + 0.3 * sin(id)" lit="0.3">
       <!-- Far flakes are enlarged, or they would be lost between pixels. -->
-      <Vertex offset="normalize(surfacePosition - position) * 0.003 * eyeDistance" limit="0.07"/>
+      <Vertex offset="normalize(surfacePosition - position) * 0.0038 * eyeDistance" limit="0.09"/>
       <!-- A shaded edge shows against a pale sky. -->
       <Let name="thick" value="texel.a * (1.6 - 1.4 * length(2 * uv - 1))"/>
       <Pixel color="particleColor.rgb * mix(vec3(0.45, 0.54, 0.68), vec3(1), saturate(3 * thick))"
