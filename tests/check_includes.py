@@ -21,7 +21,7 @@ LAYERS = {
     "images": ".",
     "importers": "common designer ogre torque effekseer/file effekseer/values effekseer/appearance "
                  "effekseer/nodes effekseer",
-    "tools": "common play pictures gl render view commands",
+    "tools": "common edit play pictures gl render view commands",
 }
 TOOLING = "compiler/src/tooling.hpp"  # it includes nothing private, so every layer may have it
 
@@ -36,7 +36,7 @@ SHARED = {
     "capi": ("vm/src/base/", "render_gl/src/gl/refusal_log.hpp"),
     "importers": ("images/", "compiler/src/input/", TOOLING, "vm/src/base/", "vm/src/program/"),
     "tools": ("images/decoder.hpp", "importers/common/import.hpp", "compiler/src/input/", TOOLING,
-              "vm/src/program/", "render_gl/src/gl/"),
+              "compiler/src/syntax/", "vm/src/program/", "render_gl/src/gl/"),
 }
 
 # What each part knows nothing of.

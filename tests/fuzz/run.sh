@@ -7,7 +7,7 @@ set -euo pipefail
 
 seconds=$1
 names=("${@:2}")
-((${#names[@]})) || names=(compiler bytecode snapshot torque ogre designer effekseer efkmodel efkmat gltf report)
+((${#names[@]})) || names=(compiler bytecode snapshot torque ogre designer effekseer efkmodel efkmat gltf report editor)
 
 # The string literals of some sources, as a dictionary.
 words_in() { grep -rhoE '"[A-Za-z_<:.#][A-Za-z0-9_:.<>/ ]{1,28}"' "$@" | sort -u; }
@@ -17,8 +17,8 @@ fuzz() {
   mkdir -p "$work/corpus"
   echo '"\xff\xff\x7f\x7f"' >"$work/words" # the greatest float
   case $name in
-    compiler)
-      program=compiler longest=4096
+    compiler | editor)
+      program=$name longest=4096
       cp --parents effects/*.xml docs/images/*.xml bench/workloads/*.xml tests/compatibility/*/*.xml \
         tests/fuzz/seeds/*.xml "$work/corpus"
       words_in vm/src/program/*_rows.hpp vm/src/program/look_attributes.hpp compiler/src/{syntax,lower} >>"$work/words"

@@ -207,16 +207,21 @@ constexpr std::array<BuiltinMesh, 8> kBuiltinMeshes = {
 
 }  // namespace
 
-std::vector<Facet> builtin_mesh(const std::string& name, Location named_at, bool z_up) {
+std::vector<std::string_view> builtin_mesh_names() {
   std::vector<std::string_view> names;
+  for (const BuiltinMesh& mesh : kBuiltinMeshes) names.push_back(mesh.name);
+  return names;
+}
+
+std::vector<Facet> builtin_mesh(const std::string& name, Location named_at, bool z_up) {
   for (const BuiltinMesh& mesh : kBuiltinMeshes) {
-    names.push_back(mesh.name);
     if (mesh.name != name) continue;
     std::vector<Facet> facets = mesh.make();
     if (z_up && mesh.has_top) turn_z_up(facets);
     return facets;
   }
-  throw SourceError(named_at, fmt::format("there is no '{}'{}", name, nearest_or_all(name, names)));
+  throw SourceError(named_at, fmt::format("there is no '{}'{}", name,
+                                          nearest_or_all(name, builtin_mesh_names())));
 }
 
 }  // namespace mote::compiler

@@ -9,4 +9,6 @@ namespace mote::compiler {
 // `name` is in lower case, as in "builtin:cube". Throws SourceError if there is none.
 std::vector<Facet> builtin_mesh(const std::string& name, Location named_at, bool z_up);
 
+std::vector<std::string_view> builtin_mesh_names();
+
 }  // namespace mote::compiler
