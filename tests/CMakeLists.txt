@@ -15,8 +15,10 @@ if(NOT GTest_FOUND OR NOT rapidcheck_FOUND)
   return()
 endif()
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS compatibility/*.cpp compiler/*.cpp effects/*.cpp runtime/*.cpp vm/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS compatibility/*.cpp compiler/*.cpp edit/*.cpp effects/*.cpp
+  runtime/*.cpp vm/*.cpp)
 add_executable(mote_tests ${sources}
+  fuzz/random_edits.cpp
   support/drawn.cpp
   support/heap.cpp
   support/main.cpp
@@ -45,10 +47,14 @@ if(MOTE_CAN_RENDER)
 endif()
 find_program(MOTE_XVFB Xvfb)
 find_program(MOTE_XDOTOOL xdotool)
-if(MOTE_CAN_VIEW AND MOTE_XVFB AND MOTE_XDOTOOL)
+find_package(X11 QUIET)
+if(MOTE_CAN_VIEW AND MOTE_XVFB AND MOTE_XDOTOOL AND X11_FOUND)
   target_sources(mote_tests PRIVATE support/desktop.cpp tools/viewer_test.cpp)
+  target_sources(mote_tests PRIVATE tools/editor_test.cpp tools/window_manager.cpp)
+  set_source_files_properties(tools/window_manager.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  target_link_libraries(mote_tests PRIVATE X11::X11)
 elseif(MOTE_CAN_VIEW)
-  message(STATUS "Building without the tests of `mote view`, which need Xvfb and xdotool")
+  message(STATUS "Building without the tests of `mote view`, which need Xvfb, xdotool and Xlib")
 endif()
 mote_configure(mote_tests)
 mote_build_in_batches(mote_tests 18)

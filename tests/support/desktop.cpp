@@ -9,7 +9,6 @@
 #include <thread>
 
 namespace mote::test {
-namespace {
 
 bool comes_true(const std::function<bool()>& test) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
@@ -20,17 +19,26 @@ bool comes_true(const std::function<bool()>& test) {
   return true;
 }
 
-}  // namespace
-
 Process::Process(const std::string& command) : id_(fork()) {
   if (id_ < 0) throw std::runtime_error("cannot start " + command);
   if (id_ != 0) return;
   prctl(PR_SET_PDEATHSIG, SIGTERM);  // so that a test that crashes leaves nothing running
+  std::signal(SIGINT, SIG_DFL);      // which a shell ignores for what it runs in the background
   execl("/bin/sh", "sh", "-c", command.c_str(), nullptr);
   _exit(127);
 }
 
+void Process::signal(int number) const { kill(id_, number); }
+
+std::optional<int> Process::await_end() {
+  int status = 0;
+  if (!comes_true([&] { return waitpid(id_, &status, WNOHANG) == id_; })) return std::nullopt;
+  id_ = -1;
+  return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
 Process::~Process() {
+  if (id_ < 0) return;
   kill(id_, SIGTERM);
   waitpid(id_, nullptr, 0);
 }

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <glm/glm.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,9 @@
 
 namespace mote::test {
 
+// Waits for `test` to pass. False if it has not in a minute.
+bool comes_true(const std::function<bool()>& test);
+
 // A shell command that runs until it ends or this is destroyed.
 class Process {
  public:
@@ -18,6 +22,10 @@ class Process {
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
+
+  void signal(int number) const;
+  // Waits a minute at most for its exit status.
+  std::optional<int> await_end();
 
  private:
   int id_ = -1;
@@ -34,6 +42,11 @@ class Desktop {
   [[nodiscard]] std::string on_display(const std::string& command) const;
   // Moves the mouse or types, in xdotool's words.
   void act(const std::string& words) const;
+
+  // As a desktop's settings do, for the windows that open afterwards.
+  void set_dpi(int dpi) const;
+  // What a window manager does when the close box of each window is clicked.
+  void click_close_boxes() const;
 
   [[nodiscard]] tools::Image screen() const;
   // Waits for a screen that passes `test`. False if none comes in a minute.

@@ -63,8 +63,10 @@ void show_problems(const std::vector<Diagnostic>& problems, ImVec2 corner, ImVec
   ImGui::SetNextWindowSizeConstraints({room.x, 0}, {room.x, room.y / 3});
   ImGui::PushStyleColor(ImGuiCol_WindowBg,
                         broken ? ImVec4(0.5F, 0.05F, 0.05F, 1) : ImVec4(0.3F, 0.22F, 0.03F, 1));
+  // Taking the focus would end the drag or the typing that caused the problem.
   ImGui::Begin("problems", nullptr,
-               kFixed | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_HorizontalScrollbar);
+               kFixed | ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_AlwaysAutoResize |
+                   ImGuiWindowFlags_HorizontalScrollbar);
   for (const Diagnostic& problem : problems) {
     // The source line must not wrap, or the caret would miss it.
     const std::string text = format_diagnostic(problem);
@@ -111,10 +113,13 @@ Viewport show_panels(Desk& desk, Player& player) {
   const ImVec2 whole = io.DisplaySize;
   const float side = 22 * ImGui::GetFontSize();
   const float foot = ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y;
-  const ImVec2 view = {std::max(whole.x - side, 1.0F), std::max(whole.y - foot, 1.0F)};
+  const ImVec2 view = {std::max(whole.x - side - desk.editor_width, 1.0F),
+                       std::max(whole.y - foot, 1.0F)};
 
   take_keys(desk, player);
-  take_mouse(desk.orbit, view.y);
+  desk.picture_corner = {side, 0};
+  desk.picture_size = {view.x, view.y};
+  if (!desk.pointer_is_taken) take_mouse(desk.orbit, view.y);
   begin_panel("side", {0, 0}, {side, whole.y});
   show_side(desk, player);
   ImGui::End();

@@ -27,6 +27,12 @@ struct Desk {
   std::optional<double> scrubbed_length;  // of the timeline, while it is held
   bool wants_framing = false;
 
+  // In the window's own units, from its top left.
+  float editor_width = 0;
+  glm::vec2 picture_corner{0};
+  glm::vec2 picture_size{1};
+  bool pointer_is_taken = false;  // by the gizmo
+
   std::vector<Diagnostic> problems;
   DisplayReport report;
   FrameCost cost;

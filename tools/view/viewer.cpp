@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compiler/src/input/utf8_path.hpp"
 #include "tools/common/failure.hpp"
 #include "tools/common/files.hpp"
 #include "tools/common/listing.hpp"
 #include "tools/common/values.hpp"
 #include "tools/play/scene.hpp"
+#include "tools/view/editor.hpp"
 #include "tools/view/file_watch.hpp"
 #include "tools/view/panels.hpp"
 #include "tools/view/staging.hpp"
@@ -56,13 +58,13 @@ class Viewer {
         pool_(options.simulation.threads),
         player_(world_settings(options.simulation, pool_),
                 Director(options.simulation.game, parse_whole("--seed", options.simulation.seed))),
-        window_(file_.filename().string() + " - Mote", setup_.size),
+        window_(title_, setup_.size),
         renderer_(setup_.scene),
         desk_{.paused = options.paused} {
     if (!setup_.scene.empty()) add_scene(player_.world(), setup_.scene);
     setup_.staging.set_up(desk_, player_);
     sources_.watch({&file_, 1});
-    load_effect();
+    load_from_disk();
   }
 
   // While it is paused it draws only after input or a save, and last of all in full detail.
@@ -73,13 +75,13 @@ class Viewer {
     constexpr int kFramesToSettle = 3;  // ImGui lays a change out over several
     int frames_owed = kFramesToSettle;
     int coarseness = 1;
-    for (double last = Window::seconds(); !window_.closed();) {
+    for (double last = Window::seconds(); !editor_.is_done();) {
       const bool has_input = window_.await_input(frames_owed != 0 ? kPlayingWait : kPausedWait);
       const double now = Window::seconds();
       const double dt = std::min(now - std::exchange(last, now), kLongestStep);
       const bool has_new_source = sources_.changed(now);
       const bool saved = textures_.changed(now) || has_new_source;
-      if (saved) load_effect();
+      if (saved) load_from_disk();
       if (saved || has_input || !desk_.paused) frames_owed = kFramesToSettle;
       if (frames_owed == 0) continue;
       --frames_owed;
@@ -92,11 +94,19 @@ class Viewer {
   }
 
  private:
+  void load_from_disk() {
+    editor_.read_disk();
+    texture_files_.reset();
+    load_effect();
+    for (const Diagnostic& problem : desk_.problems) print_diagnostic(problem);
+  }
+
+  // With the edits that are not yet saved.
   void load_effect() {
-    const Compilation compilation = compile_file(file_, options_.simulation.compile);
+    const Compilation compilation = workspace_.compile(options_.simulation.compile);
     desk_.problems = compilation.diagnostics;
     std::vector<fs::path> sources = compilation.dependencies;
-    sources.push_back(file_);
+    for (const edit::Draft& draft : workspace_.files()) sources.push_back(draft.path);
     sources_.watch(sources);
 
     if (compilation.ok()) {
@@ -107,13 +117,14 @@ class Viewer {
         start();
       }
     }
-    load_textures();
-    for (const Diagnostic& problem : desk_.problems) print_diagnostic(problem);
+    const TextureFiles files = texture_files(player_.world(), player_.effect(), file_);
+    if (std::exchange(texture_files_, files) != files) load_textures(files);
+    desk_.problems.insert(desk_.problems.end(), texture_problems_.begin(), texture_problems_.end());
   }
 
   // One that cannot be read keeps its last good image, if it had one.
-  void load_textures() {
-    const TextureFiles files = texture_files(player_.world(), player_.effect(), file_);
+  void load_textures(const TextureFiles& files) {
+    texture_problems_.clear();
     std::vector<fs::path> paths;
     for (const auto& [name, path] : files) paths.push_back(path);
     textures_.watch(paths);
@@ -123,7 +134,7 @@ class Viewer {
       try {
         images_[name] = reader.read(path);
       } catch (const BadInput& fault) {
-        desk_.problems.push_back(
+        texture_problems_.push_back(
             {.severity = Severity::Warning, .file = path.string(), .message = fault.what()});
       }
     }
@@ -140,7 +151,9 @@ class Viewer {
   }
 
   void draw_frame(double dt) {
-    Window::begin_frame();
+    const Shortcut shortcut = window_.begin_frame();
+    desk_.editor_width = editor_.width();
+    desk_.pointer_is_taken = editor_.holds_pointer();
     const Viewport viewport = show_panels(desk_, player_);
     if (std::exchange(desk_.wants_framing, false) && player_.loaded())
       setup_.staging.frame_effect(desk_, player_, viewport.aspect());
@@ -151,6 +164,11 @@ class Viewer {
       smooth(desk_.cost.update, Window::seconds() - start);
     }
     follow_instance(desk_, player_);
+    editor_.show({desk_.orbit.camera(viewport.aspect()), player_.position(), desk_.picture_corner,
+                  desk_.picture_size},
+                 shortcut);
+    if (workspace_.is_ahead()) load_effect();
+    window_.set_title(title_, workspace_.edited());
     desk_.report = renderer_.draw(player_, desk_.orbit, viewport, desk_.display);
     smooth(desk_.cost.build, desk_.report.build_seconds);
     window_.end_frame();
@@ -158,14 +176,19 @@ class Viewer {
 
   const ViewerOptions& options_;
   fs::path file_;
+  std::string title_ = to_utf8(file_.filename()) + " - Mote";
   Setup setup_;
   ThreadPool pool_;
   Player player_;
   Window window_;
   WindowRenderer renderer_;
   Desk desk_;
+  edit::Workspace workspace_{file_};
+  edit::Editor editor_{workspace_};
   FileWatch sources_;
   FileWatch textures_;
+  std::optional<TextureFiles> texture_files_;  // that have been read
+  std::vector<Diagnostic> texture_problems_;
   std::map<std::string, Image> images_;
 };
 

@@ -1,12 +1,14 @@
 // A window with an OpenGL 3.3 context and Dear ImGui.
 #pragma once
 
+#include <csignal>
 #include <glm/vec2.hpp>
+#include <optional>
 #include <string>
 
 #include "mote/render_gl.hpp"
-
-struct GLFWwindow;
+#include "tools/view/input_queue.hpp"
+#include "tools/view/ui_scale.hpp"
 
 namespace mote::tools {
 
@@ -24,14 +26,21 @@ class Window {
   // Takes input, waiting up to `patience` seconds for some. Returns whether any came, or a control
   // is being held.
   bool await_input(double patience);
-  [[nodiscard]] bool closed() const;
-  static void begin_frame();
+  // While there are unsaved edits it is starred, and an interrupt counts as Shortcut::Close.
+  void set_title(const std::string& title, bool has_unsaved_edits);
+  // The close box gives Shortcut::Close, and closes nothing.
+  Shortcut begin_frame();
   // Draws ImGui's frame over the window's framebuffer, and shows that.
   void end_frame();
 
  private:
+  void follow_scale();
+
   GLFWwindow* window_ = nullptr;
-  bool has_input_ = false;
+  std::string title_;
+  std::optional<InputQueue> input_;
+  std::optional<UiScale> scale_;
+  void (*usual_interrupt_)(int) = SIG_DFL;
 };
 
 // The GL function of this name, as in `WINDOW_GL(glClear)(bits)`.
