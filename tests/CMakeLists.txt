@@ -35,7 +35,8 @@ add_executable(mote_tests ${sources}
   tools/progress_test.cpp
   tools/whole_files_test.cpp)
 if(MOTE_CAN_RENDER)
-  file(GLOB sources CONFIGURE_DEPENDS render_gl/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS render_gl/*.cpp)
+  set_source_files_properties(render_gl/hosts/any_state_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_sources(mote_tests PRIVATE ${sources}
     support/studio.cpp
     tools/image_formats_test.cpp
@@ -76,7 +77,7 @@ if(MOTE_CAN_RENDER)
   # Mesa gives its newest version whichever is asked for. This holds it to the oldest that Mote
   # supports, without the extensions that the renderer would use.
   add_test(NAME OldestGl COMMAND mote_tests
-    --gtest_filter=HostState.*:Shadows.*:Softness.Fades*:SrgbTarget.*:Streaming.*:Textures.*:Blending.EachPreset*)
+    --gtest_filter=AnyState.No*:HostState.*:Shadows.*:Softness.Fades*:SrgbTarget.*:Streaming.*:Textures.*:Blending.EachPreset*)
   set(without ARB_buffer_storage EXT_buffer_storage ARB_clip_control EXT_clip_control)
   list(JOIN without " -GL_" without)
   set_tests_properties(OldestGl PROPERTIES TIMEOUT 600 ENVIRONMENT

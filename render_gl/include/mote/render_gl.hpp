@@ -1,4 +1,4 @@
-// Draws frames with OpenGL 3.3 core or OpenGL ES 3.0.
+// Draws frames with OpenGL 3.3 in either profile, OpenGL ES 3.0 or WebGL 2.
 //
 // Every call but the accessors needs the renderer's GL context to be current, the destructor too.
 // It draws into whatever framebuffer and viewport are bound, by default with the depth test on, so

@@ -56,6 +56,15 @@ BlendTraits traits_of(const BlendFunction& blend) {
   return {};
 }
 
+bool mixes_constants(const BlendFunction& blend) {
+  const auto uses = [&](BlendFactor factor, BlendFactor complement) {
+    return blend.source == factor || blend.source == complement || blend.destination == factor ||
+           blend.destination == complement;
+  };
+  return uses(BlendFactor::ConstantColor, BlendFactor::OneMinusConstantColor) &&
+         uses(BlendFactor::ConstantAlpha, BlendFactor::OneMinusConstantAlpha);
+}
+
 bool gives_light(const HeaderBlock& block) {
   using F = BlendFactor;
   const F source = block.blend.source;

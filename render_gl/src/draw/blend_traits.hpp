@@ -29,6 +29,9 @@ struct BlendTraits {
 
 BlendTraits traits_of(const BlendFunction& blend);
 
+// Whether one factor is the constant's colour and the other its alpha, which WebGL forbids.
+bool mixes_constants(const BlendFunction& blend);
+
 // Whether its colours are light, rather than factors on the scene.
 bool gives_light(const HeaderBlock& block);
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "render_gl/src/draw/blend_traits.hpp"
 #include "render_gl/src/gl/host_state.hpp"
 
 namespace mote::gl {
@@ -114,6 +115,11 @@ Status Painter::paint(const Frame& frame, const ViewUniforms& uniforms,
   const bool for_view = uniforms.shadow_mode != ShadowMode::Draw;
   Status status;
   for (const HeaderBlock& block : frame.blocks()) {
+    if (gl_.web && for_view && mixes_constants(block.blend)) {
+      status = Error{ErrorCode::Unsupported,
+                     "WebGL cannot blend by a constant color and a constant alpha at once"};
+      continue;
+    }
     BlockProgram* const program = programs_.use(frame, block, form_);
     if (program == nullptr && programs_.look() != LookParts())
       status = Error{ErrorCode::Graphics,

@@ -83,8 +83,13 @@ struct GlRenderer::State {
     return {};
   }
 
+  // A game that spares the renderer its queries answers for this itself.
+  [[nodiscard]] Status check_mode() const { return restores ? gl::check_mode(api) : Status(); }
+
   Status check_view(const GlView& view) {
     Status status = gl::check_look(view);
+    if (status) status = check_mode();
+    if (status && view.target == TargetKind::Hdr) status = gl::check_blending(api);
     if (status) status = sun_sampler.check(view.lighting.sun_shadows);
     return status ? status : refuse("draw a view", status.error());
   }
@@ -104,6 +109,7 @@ struct GlRenderer::State {
   Result<ShadowMap> cast_shadows(const Frame& frame, OldMap old_map) {
     if (!shadows.ready())
       return refuse("draw shadows", {ErrorCode::InvalidArgument, "shadow_map_size is 0"});
+    if (const Status mode = check_mode(); !mode) return refuse("draw shadows", mode.error());
     const std::optional<gl::HostState> host = save_host();
     const gl::HostTarget target(api);
     gl::set_neutral_state(api);
@@ -133,6 +139,7 @@ GlRenderer::GlRenderer(const GlSettings& settings) {
   gl::Api api;
   status_ = check_buffers(settings);
   if (status_) status_ = api.load(settings.get_proc_address);
+  if (status_) status_ = gl::check_mode(api);
   if (status_) {
     const gl::HostState host(api);
     const gl::HostTarget target(api);
@@ -229,10 +236,12 @@ Status GlRenderer::submit(const Frame& frame, const GlView& view) {
                         view.keep_scissor_and_stencil ? gl::Masking::AsItIs : gl::Masking::Off);
   if (const Status handed = state_->hand_over(frame); !handed) return handed;
 
-  const gl::ViewUniforms uniforms = gl::view_uniforms(api, frame, view, state_->shadows.map());
+  gl::ViewUniforms uniforms = gl::view_uniforms(api, frame, view, state_->shadows.map());
+  uniforms.range_falls = state_->restores && gl::depth_range_falls(api);
   if (view.depth_test) api.Enable(GL_DEPTH_TEST);
   api.DepthFunc(uniforms.reverses_depth() ? GL_GEQUAL : GL_LEQUAL);
-  if (view.target == TargetKind::Srgb && !api.es) api.Enable(GL_FRAMEBUFFER_SRGB);
+  if (view.target == TargetKind::Srgb && api.has_srgb_switch) api.Enable(GL_FRAMEBUFFER_SRGB);
+  const gl::OneDrawBuffer one_buffer(api);
   const gl::BoundSunMap sun(api, state_->sun_sampler, view.lighting.sun_shadows, state_->restores);
   return state_->draw_blocks(frame, uniforms, view.depth_texture);
 }

@@ -23,6 +23,10 @@ constexpr GLuint64 kPatience = 60'000'000'000;  // ns; a software renderer can b
 
 Ring::Ring(const Api& gl, const GlSettings& settings)
     : gl_(gl), may_persist_(settings.allow_persistent_mapping), stated_(settings.buffers) {
+  if (gl.web) {
+    vertex_staging_ = std::make_unique<Staging>(gl, GL_ARRAY_BUFFER);
+    index_staging_ = std::make_unique<Staging>(gl, GL_ELEMENT_ARRAY_BUFFER);
+  }
   const std::size_t limit = settings.frame.growth_limit;
   while (ready_ && slots_.size() < stated_.value_or(kFirstSlots)) {
     ready_ = add_slot(settings.vertex_bytes.value_or(std::min(kFirstVertexBytes, limit)),
@@ -37,7 +41,8 @@ bool Ring::persistent() const {
 }
 
 bool Ring::add_slot(std::size_t vertex_bytes, std::size_t index_bytes) {
-  auto fresh = std::make_unique<Slot>(gl_, may_persist_);
+  auto fresh =
+      std::make_unique<Slot>(gl_, may_persist_, vertex_staging_.get(), index_staging_.get());
   if (!fresh->vertices.grow(vertex_bytes) || !fresh->indices.grow(index_bytes)) return false;
   slots_.insert(slots_.begin(), std::move(fresh));
   return true;
@@ -68,12 +73,14 @@ bool Ring::acquire() {
 }
 
 void Ring::fence() {
-  gl_.DeleteSync(std::exchange(slot().fence, gl_.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)));
   drawn_from_ = true;
+  if (gl_.web) return;
+  gl_.DeleteSync(std::exchange(slot().fence, gl_.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)));
 }
 
 void Ring::settle() {
-  if (gl_.ClientWaitSync(slot().fence, GL_SYNC_FLUSH_COMMANDS_BIT, kPatience) == GL_TIMEOUT_EXPIRED)
+  if (gl_.web ||
+      gl_.ClientWaitSync(slot().fence, GL_SYNC_FLUSH_COMMANDS_BIT, kPatience) == GL_TIMEOUT_EXPIRED)
     return;
   gl_.DeleteSync(std::exchange(slot().fence, nullptr));
   drawn_from_ = false;

@@ -1,5 +1,5 @@
 // The GL memory of the views in flight. Each view fills the next slot while the GPU reads the
-// others, and a fence on each slot says when the GPU is done with it.
+// others, and a fence on each slot says when the GPU is done with it. WebGL needs none.
 #pragma once
 
 #include <memory>
@@ -11,11 +11,16 @@
 namespace mote::gl {
 
 struct Slot {
-  Slot(const Api& api, bool may_persist)
-      : gl(api), vertices(api, may_persist), indices(api, may_persist), materials(api) {}
+  Slot(const Api& api, bool may_persist, Staging* for_vertices, Staging* for_indices)
+      : gl(api),
+        vertices(api, may_persist, for_vertices),
+        indices(api, may_persist, for_indices),
+        materials(api) {}
   Slot(const Slot&) = delete;
   Slot& operator=(const Slot&) = delete;
-  ~Slot() { gl.DeleteSync(fence); }
+  ~Slot() {
+    if (fence != nullptr) gl.DeleteSync(fence);
+  }
 
   const Api& gl;
   StreamBuffer vertices;
@@ -24,7 +29,7 @@ struct Slot {
   GLsync fence = nullptr;
 };
 
-// Every call but the accessors may bind GL_ARRAY_BUFFER.
+// Every call but the accessors may bind as a StreamBuffer does.
 class Ring {
  public:
   // The settings must have been checked.
@@ -57,6 +62,7 @@ class Ring {
   const Api& gl_;
   bool may_persist_;
   std::optional<std::uint32_t> stated_;
+  std::unique_ptr<Staging> vertex_staging_, index_staging_;  // null unless it is WebGL
   std::vector<std::unique_ptr<Slot>> slots_;  // this one, then the rest from the longest idle
   std::uint64_t waits_ = 0;
   bool drawn_from_ = false;

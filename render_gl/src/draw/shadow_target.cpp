@@ -4,6 +4,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <utility>
 
+#include "render_gl/src/gl/host_state.hpp"
 #include "render_gl/src/gl/textures.hpp"
 
 namespace mote::gl {
@@ -39,7 +40,8 @@ void ShadowTarget::clear() const {
 
 void ShadowTarget::bind() const {
   gl_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_);
-  gl_.Viewport(0, 0, size_, size_);
+  const auto side = static_cast<GLfloat>(size_);
+  set_viewport(gl_, {0, 0, side, side});
 }
 
 void ShadowTarget::begin(const Frame& casters) {

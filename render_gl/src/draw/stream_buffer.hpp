@@ -1,15 +1,17 @@
 // A GL buffer that one view's records are written to.
 #pragma once
 
-#include "render_gl/src/gl/gl_api.hpp"
+#include "render_gl/src/draw/staging.hpp"
 
 namespace mote::gl {
 
-// Every call but the accessors may bind it to GL_ARRAY_BUFFER.
+// Every call but the accessors may bind it to GL_ARRAY_BUFFER. With staging, `map` binds nothing,
+// and the others bind as that does.
 class StreamBuffer {
  public:
-  // It has no bytes yet.
-  StreamBuffer(const Api& gl, bool may_persist) : gl_(gl), may_persist_(may_persist) {}
+  // It has no bytes yet. `staging` is null where GL can map buffers.
+  StreamBuffer(const Api& gl, bool may_persist, Staging* staging)
+      : gl_(gl), may_persist_(may_persist), staging_(staging) {}
   StreamBuffer(const StreamBuffer&) = delete;
   StreamBuffer& operator=(const StreamBuffer&) = delete;
   ~StreamBuffer();
@@ -28,8 +30,11 @@ class StreamBuffer {
   bool unmap(std::size_t written);
 
  private:
+  [[nodiscard]] GLenum bind(GLuint buffer) const;  // returns the target
+
   const Api& gl_;
   bool may_persist_;
+  Staging* staging_;
   GLuint buffer_ = 0;
   std::size_t size_ = 0;
   std::byte* persistent_ = nullptr;  // if it stays mapped

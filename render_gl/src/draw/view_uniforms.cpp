@@ -35,11 +35,17 @@ void add_light(ViewUniforms& uniforms, const glm::vec3& position, float radius,
 }  // namespace
 
 bool ViewUniforms::reverses_depth() const {
-  return projection[2][3] * projection[3][2] < projection[2][2] * projection[3][3];
+  return (projection[2][3] * projection[3][2] < projection[2][2] * projection[3][3]) != range_falls;
 }
 
 bool ViewUniforms::mirrors() const {
   return glm::determinant(axes) * glm::determinant(glm::mat2(projection)) < 0;
+}
+
+bool depth_range_falls(const Api& gl) {
+  std::array<GLfloat, 2> range{};
+  if (!gl.web) gl.GetFloatv(GL_DEPTH_RANGE, range.data());  // WebGL forbids it
+  return range[0] > range[1];
 }
 
 ViewUniforms view_uniforms(const Api& gl, const Frame& frame, const GlView& view,

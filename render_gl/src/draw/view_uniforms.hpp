@@ -28,6 +28,7 @@ struct ViewUniforms {
   std::array<glm::vec4, 2 * Lighting::kMaxPointLights> lights{};
   GLint light_count = 0;
   bool tests_depth = true;
+  bool range_falls = false;  // the depth range, as after glDepthRange(1, 0)
   LookUniforms look;
 
   // Whether the block's nearest surfaces must be sought. The depth test finds those of an opaque
@@ -39,6 +40,8 @@ struct ViewUniforms {
   [[nodiscard]] bool reverses_depth() const;
   [[nodiscard]] bool mirrors() const;
 };
+
+bool depth_range_falls(const Api& gl);
 
 ViewUniforms view_uniforms(const Api& gl, const Frame& frame, const GlView& view,
                            const ShadowMap& shadows);

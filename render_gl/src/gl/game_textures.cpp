@@ -23,12 +23,15 @@ Texture TextureExaminer::examine(GameTexture& texture) {
   if (texture.examined.name != 0) return texture.examined;
   const std::optional<TextureTraits> traits = texture_traits(gl_, texture.name);
   if (!traits) return {};
-  const GLint near_filter = texture_parameter(gl_, GL_TEXTURE_MAG_FILTER);
+  // With a filter that GL cannot apply, it would give black.
+  const GLint near_filter = traits->bits == 32 && !gl_.filters_floats
+                                ? GL_NEAREST
+                                : texture_parameter(gl_, GL_TEXTURE_MAG_FILTER);
   const GLint far_filter = texture_parameter(gl_, GL_TEXTURE_MIN_FILTER);
   const bool has_levels =
       !traits->lacks_mipmaps && far_filter != GL_NEAREST && far_filter != GL_LINEAR;
   // A sampler always decodes an sRGB format, whatever the texture has been told.
-  const bool linear = traits->srgb || (traits->deep && texture.options.linear);
+  const bool linear = traits->srgb || (traits->bits > 8 && texture.options.linear);
   int flags = (linear ? kIsLinear : 0) | (has_levels ? 0 : kHasOneLevel);
   if (texture.options.premultiplied) {
     flags |= kIsPremultiplied;

@@ -3,30 +3,6 @@
 namespace mote::gl {
 namespace {
 
-// The renderer draws with all of these off, but for those that it then turns on.
-constexpr auto kSwitches = std::to_array<GLenum>(
-    {GL_SCISSOR_TEST, GL_STENCIL_TEST, GL_DEPTH_TEST, GL_CULL_FACE, GL_DITHER,
-     GL_POLYGON_OFFSET_FILL, GL_RASTERIZER_DISCARD, GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE,
-     // OpenGL ES 3.0 has none of the rest.
-     GL_FRAMEBUFFER_SRGB, GL_COLOR_LOGIC_OP, GL_DEPTH_CLAMP, GL_POLYGON_SMOOTH,
-     GL_PRIMITIVE_RESTART, GL_SAMPLE_ALPHA_TO_ONE, GL_SAMPLE_MASK, GL_CLIP_DISTANCE0,
-     GL_CLIP_DISTANCE1, GL_CLIP_DISTANCE2, GL_CLIP_DISTANCE3, GL_CLIP_DISTANCE4, GL_CLIP_DISTANCE5,
-     GL_CLIP_DISTANCE6, GL_CLIP_DISTANCE7});
-constexpr std::size_t kMaskingSwitches = 2;  // these count from the first
-constexpr std::size_t kEsSwitches = 9;
-
-std::span<const GLenum> switches(const Api& gl) {
-  return std::span(kSwitches).first(gl.es ? kEsSwitches : kSwitches.size());
-}
-
-constexpr auto kUnpacking =
-    std::to_array<GLenum>({GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_ROWS,
-                           GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SWAP_BYTES});
-
-std::span<const GLenum> unpacking(const Api& gl) {
-  return std::span(kUnpacking).first(kUnpacking.size() - (gl.es ? 1 : 0));  // ES swaps no bytes
-}
-
 // Where GL allows, the other draw buffers keep their own settings.
 void set_blending(const Api& gl, bool on, GLenum equation_rgb, GLenum equation_alpha) {
   if (gl.Enablei != nullptr) {
@@ -45,11 +21,14 @@ void set_blending(const Api& gl, bool on, GLenum equation_rgb, GLenum equation_a
   }
 }
 
-void set_color_mask(const Api& gl, GLuint buffer, const std::array<GLboolean, 4>& mask) {
+void set_color_mask(const Api& gl, GLuint buffer, const std::array<GLint, 4>& mask) {
+  const auto on = [&](std::size_t part) -> GLboolean {
+    return mask[part] != 0 ? GL_TRUE : GL_FALSE;
+  };
   if (gl.ColorMaski != nullptr) {
-    gl.ColorMaski(buffer, mask[0], mask[1], mask[2], mask[3]);
+    gl.ColorMaski(buffer, on(0), on(1), on(2), on(3));
   } else {
-    gl.ColorMask(mask[0], mask[1], mask[2], mask[3]);
+    gl.ColorMask(on(0), on(1), on(2), on(3));
   }
 }
 
@@ -67,21 +46,50 @@ void set_blend_factors(const Api& gl, const BlendFactors& factors) {
   }
 }
 
+void set_switch(const Api& gl, GLenum name, bool on) {
+  if (name == GL_SCISSOR_TEST && gl.ViewportIndexedf != nullptr) {
+    (on ? gl.Enablei : gl.Disablei)(name, 0);
+  } else {
+    (on ? gl.Enable : gl.Disable)(name);
+  }
+}
+
+void set_viewport(const Api& gl, const std::array<GLfloat, 4>& box) {
+  const auto whole = [&](std::size_t part) { return static_cast<GLint>(box[part]); };
+  gl.ViewportIndexedf != nullptr ? gl.ViewportIndexedf(0, box[0], box[1], box[2], box[3])
+                                 : gl.Viewport(whole(0), whole(1), whole(2), whole(3));
+}
+
+Status check_mode(const Api& gl) {
+  constexpr GLenum kListIndex = 0x0B33, kRenderMode = 0x0C40, kRender = 0x1C00;
+  const auto refusal = [](const char* cause) { return Error{ErrorCode::InvalidArgument, cause}; };
+  if (gl.compatibility && gl.integer(kRenderMode) != kRender)
+    return refusal("GL is in selection or feedback mode, or between glBegin and glEnd");
+  if (gl.compatibility && gl.integer(kListIndex) != 0)
+    return refusal("GL is compiling a display list");
+  if (gl.tells_of_feedback && gl.integer(GL_TRANSFORM_FEEDBACK_ACTIVE) != 0 &&
+      gl.integer(GL_TRANSFORM_FEEDBACK_PAUSED) == 0)
+    return refusal("transform feedback is active; pause or end it first");
+  return {};
+}
+
 void set_neutral_state(const Api& gl, Masking masking) {
-  const std::size_t kept = masking == Masking::AsItIs ? kMaskingSwitches : 0;
-  for (const GLenum name : switches(gl).subspan(kept)) gl.Disable(name);
-  for (const GLenum name : unpacking(gl)) gl.PixelStorei(name, name == GL_UNPACK_ALIGNMENT ? 1 : 0);
+  for (const GLenum name : gl.state.switches) {
+    const bool masks = name == GL_SCISSOR_TEST || name == GL_STENCIL_TEST;
+    if (!masks || masking == Masking::Off) set_switch(gl, name, false);
+  }
+  for (const GLenum name : gl.state.unpacking)
+    gl.PixelStorei(name, name == GL_UNPACK_ALIGNMENT ? 1 : 0);
   gl.BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
   set_blending(gl, true, GL_FUNC_ADD, GL_FUNC_ADD);
-  for (GLuint buffer = 0; buffer < gl.draw_buffers; ++buffer) {
-    const GLboolean on = buffer == 0 ? GL_TRUE : GL_FALSE;  // the shaders have one output
+  for (GLuint buffer = 0; buffer < gl.color_masks(); ++buffer) {
+    const GLint on = buffer == 0 ? 1 : 0;  // the shaders have one output
     set_color_mask(gl, buffer, {on, on, on, on});
   }
   gl.DepthMask(GL_FALSE);
-  if (!gl.es) {
-    gl.PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
-    gl.ProvokingVertex(GL_LAST_VERTEX_CONVENTION);
-  }
+  if (gl.PolygonMode != nullptr) gl.PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+  if (gl.ProvokingVertex != nullptr) gl.ProvokingVertex(GL_LAST_VERTEX_CONVENTION);
+  if (gl.compatibility) LegacyState::neutral(gl).apply(gl);
   for (GLuint unit = 0; unit < kTextureUnits; ++unit) gl.BindSampler(unit, 0);
   gl.ActiveTexture(GL_TEXTURE0);
 }
@@ -103,35 +111,37 @@ HostState::HostState(const Api& gl)
       depth_mask_(gl.integer(GL_DEPTH_WRITEMASK)),
       depth_function_(gl.integer(GL_DEPTH_FUNC)),
       front_face_(gl.integer(GL_FRONT_FACE)) {
-  for (std::size_t i = 0; i < switches(gl).size(); ++i)
-    switches_ |= std::uint32_t{gl.IsEnabled(kSwitches[i])} << i;
-  for (std::size_t i = 0; i < unpacking(gl).size(); ++i) unpacking_[i] = gl.integer(kUnpacking[i]);
+  for (std::size_t i = 0; i < gl.state.switches.size(); ++i)
+    switches_[i] = gl.IsEnabled(gl.state.switches[i]) == GL_TRUE;
+  for (std::size_t i = 0; i < gl.state.unpacking.size(); ++i)
+    unpacking_[i] = gl.integer(gl.state.unpacking[i]);
+  if (gl.compatibility) legacy_ = LegacyState::current(gl);
   for (GLuint unit = 0; unit < kTextureUnits; ++unit) {
     gl.ActiveTexture(GL_TEXTURE0 + unit);
     units_[unit] = {gl.integer(GL_TEXTURE_BINDING_2D), gl.integer(GL_SAMPLER_BINDING)};
   }
-  gl.GetBooleanv(GL_COLOR_WRITEMASK, color_masks_[0].data());
-  for (GLuint buffer = 1; buffer < gl.draw_buffers; ++buffer)
-    gl.GetBooleani_v(GL_COLOR_WRITEMASK, buffer, color_masks_[buffer].data());
+  gl.GetIntegerv(GL_COLOR_WRITEMASK, color_masks_[0].data());
+  for (GLuint buffer = 1; buffer < gl.color_masks(); ++buffer)
+    gl.GetIntegeri_v(GL_COLOR_WRITEMASK, buffer, color_masks_[buffer].data());
   gl.GetFloatv(GL_BLEND_COLOR, blend_color_.data());
-  if (gl.es) return;
-  gl.GetIntegerv(GL_POLYGON_MODE, polygon_mode_.data());
-  gl.GetIntegerv(GL_PROVOKING_VERTEX, &provoking_vertex_);
+  if (gl.PolygonMode != nullptr) gl.GetIntegerv(GL_POLYGON_MODE, polygon_mode_.data());
+  if (gl.ProvokingVertex != nullptr) provoking_vertex_ = gl.integer(GL_PROVOKING_VERTEX);
 }
 
 void HostState::restore_blending() const {
   set_blending(gl_, blending_ != 0, equation_rgb_, equation_alpha_);
   set_blend_factors(gl_, factors_);
   gl_.BlendColor(blend_color_[0], blend_color_[1], blend_color_[2], blend_color_[3]);
-  for (GLuint buffer = 0; buffer < gl_.draw_buffers; ++buffer)
+  for (GLuint buffer = 0; buffer < gl_.color_masks(); ++buffer)
     set_color_mask(gl_, buffer, color_masks_[buffer]);
 }
 
 HostState::~HostState() {
-  for (std::size_t i = 0; i < switches(gl_).size(); ++i)
-    ((switches_ >> i & 1) != 0 ? gl_.Enable : gl_.Disable)(kSwitches[i]);
-  for (std::size_t i = 0; i < unpacking(gl_).size(); ++i)
-    gl_.PixelStorei(kUnpacking[i], unpacking_[i]);
+  for (std::size_t i = 0; i < gl_.state.switches.size(); ++i)
+    set_switch(gl_, gl_.state.switches[i], switches_[i]);
+  for (std::size_t i = 0; i < gl_.state.unpacking.size(); ++i)
+    gl_.PixelStorei(gl_.state.unpacking[i], unpacking_[i]);
+  if (legacy_) legacy_->apply(gl_);
   for (GLuint unit = 0; unit < kTextureUnits; ++unit) {
     gl_.ActiveTexture(GL_TEXTURE0 + unit);
     gl_.BindTexture(GL_TEXTURE_2D, units_[unit].texture);
@@ -147,22 +157,35 @@ HostState::~HostState() {
   gl_.DepthMask(depth_mask_ != 0 ? GL_TRUE : GL_FALSE);
   gl_.DepthFunc(depth_function_);
   gl_.FrontFace(front_face_);
-  if (gl_.es) return;
-  gl_.PolygonMode(GL_FRONT_AND_BACK, polygon_mode_[0]);
-  gl_.ProvokingVertex(provoking_vertex_);
+  if (gl_.PolygonMode != nullptr) gl_.PolygonMode(GL_FRONT_AND_BACK, polygon_mode_[0]);
+  if (gl_.compatibility) gl_.PolygonMode(GL_BACK, polygon_mode_[1]);
+  if (gl_.ProvokingVertex != nullptr) gl_.ProvokingVertex(provoking_vertex_);
 }
 
 HostTarget::HostTarget(const Api& gl)
     : gl_(gl),
       framebuffer_(gl.integer(GL_DRAW_FRAMEBUFFER_BINDING)),
       read_framebuffer_(gl.integer(GL_READ_FRAMEBUFFER_BINDING)) {
-  gl.GetIntegerv(GL_VIEWPORT, viewport_.data());
+  gl.GetFloatv(GL_VIEWPORT, viewport_.data());
 }
 
 HostTarget::~HostTarget() {
   gl_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_);
   gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, read_framebuffer_);
-  gl_.Viewport(viewport_[0], viewport_[1], viewport_[2], viewport_[3]);
+  set_viewport(gl_, viewport_);
+}
+
+OneDrawBuffer::OneDrawBuffer(const Api& gl) : gl_(gl) {
+  if (gl.ColorMaski != nullptr || gl.integer(GL_DRAW_FRAMEBUFFER_BINDING) == 0) return;
+  for (GLuint buffer = 0; buffer < gl.draw_buffers; ++buffer) {
+    buffers_[buffer] = static_cast<GLenum>(gl.integer(GL_DRAW_BUFFER0 + buffer));
+    if (buffers_[buffer] != GL_NONE) count_ = static_cast<GLsizei>(buffer + 1);
+  }
+  if (count_ > 1) gl.DrawBuffers(1, buffers_.data());
+}
+
+OneDrawBuffer::~OneDrawBuffer() {
+  if (count_ > 1) gl_.DrawBuffers(count_, buffers_.data());
 }
 
 }  // namespace mote::gl

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <array>
+#include <bitset>
+#include <optional>
 
-#include "render_gl/src/gl/gl_api.hpp"
+#include "render_gl/src/gl/legacy_state.hpp"
 
 namespace mote::gl {
 
@@ -22,6 +24,13 @@ static_assert(kSunUnit < kFirstGameTextureUnit);
 using BlendFactors = std::array<GLenum, 4>;
 void set_blend_factors(const Api& gl, const BlendFactors& factors);
 void set_blend_equation(const Api& gl, GLenum for_color);  // alpha is added
+
+// Where a game may have several viewports and scissor tests, these set only the first.
+void set_switch(const Api& gl, GLenum name, bool on);
+void set_viewport(const Api& gl, const std::array<GLfloat, 4>& box);
+
+// Fails if GL is in a mode that takes what is drawn elsewhere, and that cannot be left and resumed.
+Status check_mode(const Api& gl);
 
 // The scissor and stencil tests.
 enum class Masking : std::uint8_t { Off, AsItIs };
@@ -46,12 +55,13 @@ class HostState {
   void restore_blending() const;
 
   const Api& gl_;
-  std::uint32_t switches_ = 0;  // a bit for each
-  std::array<GLint, 5> unpacking_{};
+  std::bitset<kMaxSwitches> switches_;
+  std::array<GLint, kMaxUnpacking> unpacking_{};
+  std::optional<LegacyState> legacy_;
   std::array<Unit, kTextureUnits> units_{};
-  std::array<std::array<GLboolean, 4>, kMaxDrawBuffers> color_masks_{};
+  std::array<std::array<GLint, 4>, kMaxDrawBuffers> color_masks_{};
   std::array<GLfloat, 4> blend_color_{};
-  std::array<GLint, 2> polygon_mode_{};  // some drivers give the front's and the back's
+  std::array<GLint, 2> polygon_mode_{};  // the front's, and in a compatibility context the back's
   GLint provoking_vertex_ = 0;
   BlendFactors factors_;
   GLint equation_rgb_, equation_alpha_, blending_;
@@ -73,7 +83,23 @@ class HostTarget {
   const Api& gl_;
   GLint framebuffer_;
   GLint read_framebuffer_;
-  std::array<GLint, 4> viewport_{};
+  std::array<GLfloat, 4> viewport_{};
+};
+
+// The shaders have one output. Where draw buffers have no masks of their own, OpenGL ES would give
+// the others undefined values, and WebGL would draw nothing. So there the framebuffer that is bound
+// has only its first while this lasts.
+class OneDrawBuffer {
+ public:
+  explicit OneDrawBuffer(const Api& gl);
+  OneDrawBuffer(const OneDrawBuffer&) = delete;
+  OneDrawBuffer& operator=(const OneDrawBuffer&) = delete;
+  ~OneDrawBuffer();
+
+ private:
+  const Api& gl_;
+  std::array<GLenum, kMaxDrawBuffers> buffers_{};
+  GLsizei count_ = 0;  // up to the last that is in use
 };
 
 }  // namespace mote::gl

@@ -35,7 +35,7 @@ std::optional<TextureTraits> ask_levels(const Api& gl, const Levels& levels) {
   GLint height = ask(levels.base, GL_TEXTURE_HEIGHT);
   if (width == 0 || height == 0) return std::nullopt;
   const GLint format = ask(levels.base, GL_TEXTURE_INTERNAL_FORMAT);
-  TextureTraits traits = {is_srgb_format(format), ask(levels.base, GL_TEXTURE_RED_SIZE) > 8};
+  TextureTraits traits = {is_srgb_format(format), ask(levels.base, GL_TEXTURE_RED_SIZE)};
   for (GLint level = levels.base + 1; level <= levels.last && std::max(width, height) > 1;
        ++level) {
     width = std::max(width / 2, 1);
@@ -71,7 +71,7 @@ std::optional<TextureTraits> ask_attachments(const Api& gl, GLuint texture, cons
 
   const bool can_be_drawn_to = attach(levels.base);
   TextureTraits traits = {ask(GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB,
-                          ask(GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE) > 8};
+                          ask(GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE)};
   traits.may_be_empty = !has_image();
   if (levels.last > levels.base) {
     // A later level can be drawn to only if the texture has them all.

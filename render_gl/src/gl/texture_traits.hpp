@@ -9,7 +9,7 @@ namespace mote::gl {
 
 struct TextureTraits {
   bool srgb = false;           // its format is decoded to linear light
-  bool deep = false;           // it has more than 8 bits a channel
+  GLint bits = 0;              // of its red
   bool lacks_mipmaps = false;  // that its filter reads, so GL would give black
   bool may_be_empty = false;   // OpenGL ES 3.0 cannot tell that from luminance
 };

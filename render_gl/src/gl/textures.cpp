@@ -16,6 +16,12 @@ std::pair<GLenum, GLenum> layout_for(GLenum format) {
     case GL_R11F_G11F_B10F:
     case GL_RGB16F:
     case GL_RGB32F: return {GL_RGB, GL_FLOAT};
+    case GL_RG16F:
+    case GL_RG32F: return {GL_RG, GL_FLOAT};
+    case GL_R16F:
+    case GL_R32F: return {GL_RED, GL_FLOAT};
+    case GL_RG8: return {GL_RG, GL_UNSIGNED_BYTE};
+    case GL_R8: return {GL_RED, GL_UNSIGNED_BYTE};
     case GL_RGB8:
     case GL_RGB565: return {GL_RGB, GL_UNSIGNED_BYTE};
     case GL_RGB10_A2: return {GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV};

@@ -9,6 +9,9 @@
 
 namespace mote::gl {
 
+// Fails if GL cannot blend into the framebuffer that is bound.
+Status check_blending(const Api& gl);
+
 class ViewTarget {
  public:
   ViewTarget(const Api& gl, GLenum format) : gl_(gl), format_(format) {}
