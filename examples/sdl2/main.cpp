@@ -53,6 +53,13 @@ mote::GlFunction find_gl_function(const char* name) {
   return reinterpret_cast<mote::GlFunction>(SDL_GL_GetProcAddress(name));
 }
 
+// On a HiDPI screen there are more of these than of the window's units, which the game goes by.
+glm::ivec2 screen_pixels() {
+  glm::ivec2 size;
+  SDL_GL_GetDrawableSize(SDL_GL_GetCurrentWindow(), &size.x, &size.y);
+  return size;
+}
+
 class Game {
  public:
   Game() {
@@ -74,6 +81,8 @@ class Game {
 
   void draw() {
     const auto camera = mote::Camera::from_matrices(glm::dmat4(1), kProjection);
+    const glm::ivec2 size = screen_pixels();
+    glViewport(0, 0, size.x, size.y);
     glClearColor(0.08F, 0.1F, 0.2F, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     require(particles_.draw(world_, camera, {.build = {.highest_layer = -1}, .depth_test = false}));
@@ -107,14 +116,15 @@ class Game {
 };
 
 void save_screen(const char* path) {
-  constexpr int kRowBytes = 3 * kWidth;
-  std::vector<unsigned char> pixels(std::size_t{kRowBytes} * kHeight);
-  for (std::ptrdiff_t row = 0; row < kHeight; ++row) {
-    glReadPixels(0, static_cast<GLint>(kHeight - 1 - row), kWidth, 1, GL_RGB, GL_UNSIGNED_BYTE,
-                 &pixels[row * kRowBytes]);
+  const glm::ivec2 size = screen_pixels();
+  const int row_bytes = 3 * size.x;
+  std::vector<unsigned char> pixels(static_cast<std::size_t>(row_bytes) * size.y);
+  for (std::ptrdiff_t row = 0; row < size.y; ++row) {
+    glReadPixels(0, static_cast<GLint>(size.y - 1 - row), size.x, 1, GL_RGB, GL_UNSIGNED_BYTE,
+                 &pixels[row * row_bytes]);
   }
-  SDL_Surface* surface = SDL_CreateRGBSurfaceWithFormatFrom(pixels.data(), kWidth, kHeight, 24,
-                                                            kRowBytes, SDL_PIXELFORMAT_RGB24);
+  SDL_Surface* surface = SDL_CreateRGBSurfaceWithFormatFrom(pixels.data(), size.x, size.y, 24,
+                                                            row_bytes, SDL_PIXELFORMAT_RGB24);
   const bool saved = surface != nullptr && SDL_SaveBMP(surface, path) == 0;
   SDL_FreeSurface(surface);
   if (!saved) throw std::runtime_error(SDL_GetError());
@@ -154,9 +164,11 @@ void run(const char* picture) {
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_FLAGS, SDL_GL_CONTEXT_FORWARD_COMPATIBLE_FLAG);  // for macOS
   SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
-  SDL_Window* window = SDL_CreateWindow("Click for coins", SDL_WINDOWPOS_CENTERED,
-                                        SDL_WINDOWPOS_CENTERED, kWidth, kHeight, SDL_WINDOW_OPENGL);
+  SDL_Window* window =
+      SDL_CreateWindow("Click for coins", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, kWidth,
+                       kHeight, SDL_WINDOW_OPENGL | SDL_WINDOW_ALLOW_HIGHDPI);
   SDL_GLContext context = window != nullptr ? SDL_GL_CreateContext(window) : nullptr;
   if (context == nullptr) throw std::runtime_error(SDL_GetError());
   SDL_GL_SetSwapInterval(1);
