@@ -1,0 +1,52 @@
+"""Puts the page, and a folder of effects for it to play, beside the built module.
+Usage: publish.py MOTE EFFECTS SITE
+"""
+import codecs
+import json
+import pathlib
+import re
+import shutil
+import subprocess
+import sys
+
+HERE = pathlib.Path(__file__).resolve().parent
+
+
+def text_of(path: pathlib.Path) -> str:
+    data = path.read_bytes()
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def caption_of(source: str) -> str:
+    """The first sentence of the comment that comes before the effect."""
+    comment = re.search(r"<!--(.*?)-->", source.partition("<Effect")[0], re.DOTALL)
+    return re.split(r"(?<=\.) ", " ".join(comment[1].split()))[0] if comment else ""
+
+
+def publish(mote: str, effects: pathlib.Path, site: pathlib.Path) -> None:
+    sources = sorted(effects.resolve().glob("*.xml"))
+    if not sources:
+        sys.exit(f"{effects}: error: it has no effects")
+    compiled = site / "effects"
+    compiled.mkdir(parents=True, exist_ok=True)
+    entries = []
+    for source in sources:
+        output = compiled.resolve() / f"{source.stem}.mote"
+        if subprocess.run([mote, "compile", source, "--pack", "-o", output], check=False).returncode != 0:
+            sys.exit(1)
+        text = text_of(source)
+        entries.append({"name": source.stem, "caption": caption_of(text), "source": text})
+    (site / "gallery.json").write_text(json.dumps(entries), encoding="ascii")
+    for name in ("index.html", "page.js", "orbit.js"):
+        shutil.copyfile(HERE / name, site / name)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 4:
+        sys.exit(__doc__)
+    publish(sys.argv[1], pathlib.Path(sys.argv[2]), pathlib.Path(sys.argv[3]))

@@ -1,0 +1,22 @@
+# What test_web.py runs, besides the page. `./dev web test` builds them.
+if(NOT TARGET mote_gallery)
+  return()
+endif()
+
+if(EMSCRIPTEN)
+  add_executable(mote_web_hashes ../portability/check_hashes.cpp)
+  target_link_options(mote_web_hashes PRIVATE -sINVOKE_RUN=0 "-sEXPORTED_RUNTIME_METHODS=callMain,FS")
+  add_executable(mote_web_host host.cpp)
+  target_link_options(mote_web_host PRIVATE --no-entry "-sEXPORTED_RUNTIME_METHODS=ccall,GL")
+  foreach(target IN ITEMS mote_web_hashes mote_web_host)
+    mote_configure(${target})
+    target_link_libraries(${target} PRIVATE mote::render_gl)
+    target_link_options(${target} PRIVATE
+      -O1 -sMIN_WEBGL_VERSION=2 -sSTACK_SIZE=256KB -sALLOW_MEMORY_GROWTH -sENVIRONMENT=web -sEXPORT_ES6)
+  endforeach()
+elseif(MOTE_CAN_RENDER AND TARGET OpenGL::OpenGL)
+  add_executable(mote_web_reference reference.cpp)
+  mote_configure(mote_web_reference)
+  mote_build_quickly(mote_web_reference)
+  target_link_libraries(mote_web_reference PRIVATE mote_gallery mote_tools OpenGL::OpenGL)
+endif()
