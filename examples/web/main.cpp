@@ -37,11 +37,14 @@ EMSCRIPTEN_KEEPALIVE const char* gallery_start() {
   EmscriptenWebGLContextAttributes wanted;
   emscripten_webgl_init_context_attributes(&wanted);
   wanted.majorVersion = 2;
-  wanted.alpha = wanted.depth = wanted.antialias = false;
+  wanted.alpha = wanted.depth = wanted.antialias = wanted.enableExtensionsByDefault = false;
   const EMSCRIPTEN_WEBGL_CONTEXT_HANDLE context =
       emscripten_webgl_create_context("canvas", &wanted);
   if (context == 0) return "this browser has no WebGL 2";
   emscripten_webgl_make_context_current(context);
+  if (!emscripten_webgl_enable_extension(context, "EXT_color_buffer_float") &&
+      !emscripten_webgl_enable_extension(context, "EXT_color_buffer_half_float"))
+    return "this browser's WebGL cannot draw to floats";
   return message_of(stage.emplace(find_gl_function).status());
 }
 

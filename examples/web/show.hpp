@@ -5,20 +5,14 @@
 #include <optional>
 #include <vector>
 
+#include "rehearsal.hpp"
+
 namespace gallery {
 
 struct Orbit {
   float yaw = 0;    // radians from +Z towards +X
   float pitch = 0;  // radians above the horizon
   float zoom = 1;   // times the distance that frames it
-};
-
-// What a rehearsal has found of an effect, about its origin.
-struct Staging {
-  glm::vec3 center{0};
-  glm::vec3 half_size{1};
-  float ground = 0;    // its height
-  bool flies = false;  // it leaves more behind when it moves, as an exhaust does
 };
 
 class Show {

@@ -27,24 +27,26 @@ export async function checkHashes(pins, names) {
   return [program.callMain(["pins", "."]), lines];
 }
 
+function check(message) {
+  if (message) throw new Error(gallery.UTF8ToString(message));
+}
+
+export async function startGallery(width, height) {
+  Object.assign(canvas, { width, height });
+  gallery = await load("/site/mote.js");
+  check(gallery._gallery_start());
+  gl = canvas.getContext("webgl2");
+}
+
 // With its particles, and without.
-export async function drawEffect(name, steps, daylight, width, height, yaw, pitch) {
-  const check = (message) => {
-    if (message) throw new Error(gallery.UTF8ToString(message));
-  };
-  if (!gallery) {
-    Object.assign(canvas, { width, height });
-    gallery = await load("/site/mote.js");
-    check(gallery._gallery_start());
-    gl = canvas.getContext("webgl2");
-  }
+export async function drawEffect(name, steps, daylight, yaw, pitch) {
   const bytes = await bytesOf(`/site/effects/${name}.mote`);
   const inbox = gallery._gallery_inbox(bytes.length);
   gallery.HEAPU8.set(bytes, inbox);
   check(gallery._gallery_open());
   while (steps--) gallery._gallery_update(1 / 60);
   const shoot = () => {
-    check(gallery._gallery_draw(width, height, yaw, pitch, 1, daylight));
+    check(gallery._gallery_draw(canvas.width, canvas.height, yaw, pitch, 1, daylight));
     if (gl.getError()) throw new Error("GL has an error");
     return canvas.toDataURL();
   };
@@ -130,7 +132,7 @@ export function drawToFramebuffer(count, act = (draw) => draw()) {
 function stateOf(extensions) {
   const wanted = [
     "BLEND.*", "COLOR_WRITEMASK", "DEPTH_(TEST|FUNC|WRITEMASK|CLAMP_EXT)", "DRAW_BUFFER[01]", "UNPACK_.*", "VIEWPORT",
-    "POLYGON_MODE_WEBGL", "CLIP_DISTANCE0_WEBGL", "ACTIVE_TEXTURE", "CURRENT_PROGRAM", "RASTERIZER_DISCARD",
+    "CLIP_DISTANCE0_WEBGL", "ACTIVE_TEXTURE", "CURRENT_PROGRAM", "RASTERIZER_DISCARD",
     "CULL_FACE", "SCISSOR_TEST", "(.*ARRAY.*|FRAMEBUFFER)_BINDING"];
   const pattern = new RegExp(`^(?!VERTEX_ATTRIB)(${wanted.join("|")})$`);
   const state = {};
@@ -144,14 +146,12 @@ function stateOf(extensions) {
 }
 
 export function drawInAwkwardState() {
-  const [clamp, lines, planes] =
-    ["EXT_depth_clamp", "WEBGL_polygon_mode", "WEBGL_clip_cull_distance"].map((name) => gl.getExtension(name));
-  const extensions = [clamp, lines, planes].filter(Boolean);
+  const [clamp, planes] = ["EXT_depth_clamp", "WEBGL_clip_cull_distance"].map((name) => gl.getExtension(name));
+  const extensions = [clamp, planes].filter(Boolean);
   let before, after;
   const pictures = drawToFramebuffer(2, (draw) => {
     for (const name of [gl.CULL_FACE, gl.SCISSOR_TEST, gl.RASTERIZER_DISCARD]) gl.enable(name);
     if (clamp) gl.enable(clamp.DEPTH_CLAMP_EXT);
-    if (lines) lines.polygonModeWEBGL(gl.FRONT_AND_BACK, lines.LINE_WEBGL);
     if (planes) gl.enable(planes.CLIP_DISTANCE0_WEBGL);
     for (const name of [gl.UNPACK_FLIP_Y_WEBGL, gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, gl.UNPACK_SKIP_ROWS]) gl.pixelStorei(name, 1);
     gl.scissor(0, 0, 1, 1);

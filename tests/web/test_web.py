@@ -119,7 +119,8 @@ class Gallery(BrowserTest):
             with subprocess.Popen([NATIVE / "mote_web_reference", *map(str, (*SIZE, *orbit, *words))],
                                   stdout=output) as reference:
                 self.visit("blank.html")
-                drawn = [call("drawEffect", *shot, *SIZE, *orbit) for shot in shots]
+                call("startGallery", *SIZE)
+                drawn = [call("drawEffect", *shot, *orbit) for shot in shots]
             self.assertEqual(reference.returncode, 0)
             output.seek(0)
             natives = [Image.frombytes("RGBA", SIZE, output.read(4 * SIZE[0] * SIZE[1])).convert("RGB") for _ in shots]

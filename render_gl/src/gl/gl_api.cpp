@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string_view>
+#include <tuple>
 
 namespace mote::gl {
 namespace {
@@ -125,8 +126,10 @@ Status Api::load(GlFunction (*get_proc_address)(const char*)) {
                  "no context of OpenGL 3.3, OpenGL ES 3.0, WebGL 2 or later is current"};
   }
   if (context.web) {
-    // Emscripten has no functions for WebGL's other extensions of that kind.
-    if (context.has("GL_WEBGL_polygon_mode")) loader.find(PolygonMode, "glPolygonModeWEBGL");
+    // Emscripten has no functions for the optional features. Asking for these two turns them on,
+    // and the shadow map can then be of half floats.
+    std::ignore =
+        context.has("GL_EXT_color_buffer_float") || context.has("GL_EXT_color_buffer_half_float");
   } else {
     MOTE_GL_MAPPING_FUNCTIONS(MOTE_GL_FIND)
     find_optional(*this, context, loader);
