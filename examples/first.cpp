@@ -17,7 +17,6 @@ int main() {
   const auto sparks = world.load(mote_effect_sparks);
   if (!sparks || !renderer.status() || !world.play(*sparks, {.position = {0, 0, 0}})) return 1;
   for (glm::ivec2 size; glfwWindowShouldClose(window) == 0; glfwPollEvents()) {
-    world.update(glfwGetTime());
     glfwSetTime(0);
     glfwGetFramebufferSize(window, &size.x, &size.y);
     glViewport(0, 0, size.x, size.y);
@@ -25,5 +24,6 @@ int main() {
     const float aspect = size.y > 0 ? float(size.x) / float(size.y) : 1;
     const auto camera = mote::Camera::look_at({0, 1, 4}, {0, 1, 0}, {.fov = 60, .aspect = aspect});
     if (renderer.draw(world, camera)) glfwSwapBuffers(window);
+    world.update(glfwGetTime());
   }
 }
