@@ -8,6 +8,7 @@ mote_warn(mote_gallery)
 mote_build_quickly(mote_gallery)
 mote_build_in_batches(mote_gallery 3)
 if(NOT EMSCRIPTEN)
+  target_include_directories(mote_gallery SYSTEM PUBLIC "${MOTE_GLES_INCLUDE_DIR}")
   return()
 endif()
 

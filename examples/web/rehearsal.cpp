@@ -127,7 +127,7 @@ Staging find_staging(std::span<const std::byte> bytes) {
   const bool in_the_air = flies || spread[1][1] < -0.03F * size;
   if (!in_the_air) low.y = 0;
   return {.center = (low + high) / 2.0F,
-          .half_size = (high - low) / 2.0F + 0.08F * size,
+          .half_size = (high - low) / 2.0F + 0.12F * size,
           .ground = in_the_air ? low.y - 0.15F * size : 0,
           .flies = flies};
 }

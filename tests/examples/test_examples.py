@@ -256,4 +256,21 @@ class Game(unittest.TestCase):
         self.assertIn("fire.xml:1:", self.finish())
 
 
+class Windows(unittest.TestCase):
+    """Mesa gives its newest context whatever is asked for, and Xvfb has no HiDPI, so this reads the sources."""
+
+    def test_each_asks_for_a_context_that_macos_gives_and_goes_by_the_framebuffers_size(self):
+        needs = {"glfwCreateWindow": ("VERSION_MAJOR, 3", "VERSION_MINOR, 3", "GLFW_OPENGL_CORE_PROFILE",
+                                      "GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE", "glfwGetFramebufferSize"),
+                 "SDL_GL_CreateContext": ("MAJOR_VERSION, 3", "MINOR_VERSION, 3", "SDL_GL_CONTEXT_PROFILE_CORE",
+                                          "FORWARD_COMPATIBLE_FLAG", "ALLOW_HIGHDPI", "SDL_GL_GetDrawableSize")}
+        found = 0
+        for path in (path for part in ("docs", "examples", "tools") for path in (ROOT / part).rglob("*")):
+            text = path.read_text(encoding="utf-8") if path.suffix in (".c", ".cpp", ".md", ".py") else ""
+            for call in (call for call in needs if call in text):
+                found += 1
+                self.assertEqual([word for word in needs[call] if word not in text], [], path)
+        self.assertGreaterEqual(found, 4)
+
+
 unittest.main(argv=sys.argv[:1] + sys.argv[3:])
