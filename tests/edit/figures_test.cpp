@@ -13,15 +13,12 @@ using glm::dvec2;
 using glm::dvec3;
 using tools::edit::Figure;
 using tools::edit::ScreenMap;
-
-std::vector<Figure> figures_in(const std::string& xml, std::size_t emitter = 0) {
-  const TempFolder folder;
-  return figures_of(tools::edit::Workspace(folder.write("a.xml", xml)), {0, {emitter}});
-}
+using tools::edit::Workspace;
 
 TEST(Figures, AnOutlineReachesAsFarEachWayAsItsParticlesDo) {
+  const TempFolder folder;
   const Camera camera = Camera::look_at({3, 4, 12}, {0, 0, 0}, {});
-  const ScreenMap world(camera, {0, 0, 0}, false, {0, 0}, {400, 400});
+  const ScreenMap world(camera, {0, 0, 0}, glm::dmat4(1), {0, 0}, {400, 400});
   for (const char* up : {"y", "z"}) {
     for (const std::string shape :
          {"InitOBB size='1 2 3'", "InitRect size='1 3'", "InitDisc radius='2'",
@@ -31,9 +28,15 @@ TEST(Figures, AnOutlineReachesAsFarEachWayAsItsParticlesDo) {
           std::string("<Effect up='") + up + "'><Emitter attach='hand'><Burst count='6000'/><" +
           shape + (shape.starts_with("InitLine") ? "" : " center='1 -2 0.5' rotation='20 50 -70'") +
           "/></Emitter><AttachPoint name='hand' position='0 1 2'/></Effect>";
-      const ScreenMap own(camera, {0, 0, 0}, *up == 'z', {0, 0}, {400, 400});
-      const std::vector<Particle> particles = Playback(xml).start().particles();
-      const Figure figure = figures_in(xml).at(0);
+      folder.write("inner.xml", xml);
+      const std::string outer = std::string("<Effect up='") + up +
+                                "'><Play effect='inner.xml' position='-1 2 0' rotation='10 -30 40' "
+                                "direction='1 2 1' scale='0.8'/></Effect>";
+      Workspace workspace(folder.write("a.xml", outer));
+      const std::vector<Particle> particles =
+          Playback(workspace.compile({}).bytecode).start().particles();
+      const ScreenMap own(camera, {0, 0, 0}, placement_of(workspace, 1), {0, 0}, {400, 400});
+      const Figure figure = figures_of(workspace, {1, {0}}).at(0);
       for (const dvec2 way :
            {dvec2(1, 0), dvec2(-1, 0), dvec2(0, 1), dvec2(0, -1), dvec2(0.6, 0.8)}) {
         double drawn = -1e9;
@@ -51,10 +54,13 @@ TEST(Figures, AnOutlineReachesAsFarEachWayAsItsParticlesDo) {
 }
 
 TEST(Figures, OnlyNumbersHaveHandlesAndTemplatesAreLookedInto) {
-  const std::vector<Figure> figures =
-      figures_in(R"xml(<Effect><Emitter><Beam from="tip" to="0 1 0 .. 2 3 0"/><Use template="a"/>
+  const TempFolder folder;
+  const Workspace workspace(
+      folder.write("a.xml",
+                   R"xml(<Effect><Emitter><Beam from="tip" to="0 1 0 .. 2 3 0"/><Use template="a"/>
       <InitSphere center="vec3(time, 0, 0)"/></Emitter><AttachPoint name="tip" position="4 0 0"/>
-      <Template name="a"><CollideSphere size="3"/><Use template="a"/></Template></Effect>)xml");
+      <Template name="a"><CollideSphere size="3"/><Use template="a"/></Template></Effect>)xml"));
+  const std::vector<Figure> figures = figures_of(workspace, {0, {0}});
   ASSERT_EQ(figures.size(), 3U);
   EXPECT_EQ(figures[0].lines.at(0), (std::vector<dvec3>{{4, 0, 0}, {1, 2, 0}}));
   ASSERT_EQ(figures[0].points.size(), 1U);
@@ -68,14 +74,14 @@ TEST(Figures, ThePointerMapsToMetresInEitherProjection) {
   // Each sees 5 m to each side of an instance at x = 100, in 400 pixels.
   for (const Camera& camera : {Camera::look_at({100, 0, 5}, {100, 0, 0}, {.fov = 90}),
                                Camera::looking_along({0, 0, -1}, {100, 0, 0}, 5)}) {
-    const ScreenMap map(camera, {100, 0, 0}, false, {50, 10}, {400, 400});
+    const ScreenMap map(camera, {100, 0, 0}, glm::dmat4(1), {50, 10}, {400, 400});
     EXPECT_LT(glm::distance(*map.project({1, 2, 0}), dvec2(290, 130)), 1e-3);
     EXPECT_NEAR(map.metres_at({1, 2, 0}), 0.025, 1e-6);
     EXPECT_NEAR(*map.along({370, 210}, {1, 0, 0}, {1, 0, 0}), 2, 1e-5);
     EXPECT_WITHIN(*map.on_plane({210, 250}, {0, 0, 0}, {0, 0, 1}), dvec3(-1, -1, 0), 1e-5);
     EXPECT_FALSE(map.along({370, 210}, {0, 0, 0}, {0, 0, 1}));
   }
-  EXPECT_FALSE(ScreenMap(Camera::look_at({0, 0, 5}, {0, 0, 0}, {}), {}, false, {}, {9, 9})
+  EXPECT_FALSE(ScreenMap(Camera::look_at({0, 0, 5}, {0, 0, 0}, {}), {}, glm::dmat4(1), {}, {9, 9})
                    .project({0, 0, 6}));
 }
 

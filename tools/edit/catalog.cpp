@@ -297,12 +297,18 @@ bool seems_a_color(std::string_view name, std::size_t width) {
          (width == 3 && (mentions("color") || mentions("colour") || mentions("tint")));
 }
 
+std::size_t root_of(const Workspace& workspace, std::size_t file) {
+  for (std::size_t root = 0; root < file; ++root) {
+    std::vector<std::size_t> files;
+    add_included(workspace, root, files);
+    if (std::ranges::count(files, file) != 0) return root;
+  }
+  return file;
+}
+
 std::vector<Address> declared(const Workspace& workspace, std::size_t file, std::string_view kind) {
   std::vector<std::size_t> files;
-  for (std::size_t root = 0; root <= file && std::ranges::count(files, file) == 0; ++root) {
-    files.clear();
-    add_included(workspace, root, files);
-  }
+  add_included(workspace, root_of(workspace, file), files);
   std::vector<Address> found;
   for (const std::size_t each : files) {
     const std::vector<Element>& children = workspace.find({each})->children;

@@ -55,6 +55,8 @@ Address add_element(Workspace& workspace, const Address& holder, const ElementKi
 // The copy gets a name of its own, if it declares one. Throws Refusal.
 Address duplicate_element(Workspace& workspace, const Address& address);
 
+// The first file that includes this one, by any path, or else itself.
+std::size_t root_of(const Workspace& workspace, std::size_t file);
 // The top-level elements of that kind, in the files that a name in `file` can reach.
 std::vector<Address> declared(const Workspace& workspace, std::size_t file, std::string_view kind);
 std::optional<Address> find_declared(const Workspace& workspace, std::size_t file,

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/gtc/quaternion.hpp>
+#include <glm/gtc/matrix_transform.hpp>
 
 #include "compiler/src/input/names.hpp"
+#include "mote/axes.hpp"
 #include "tools/edit/catalog.hpp"
 
 namespace mote::tools::edit {
@@ -36,6 +37,11 @@ std::optional<Amount> amount_of(const Workspace& workspace, std::size_t file,
       return Amount{*found};
   }
   return std::nullopt;
+}
+
+bool is_z_up(const Workspace& workspace) {
+  const Element* root = workspace.find({});
+  return root != nullptr && compiler::same_name(root->word("up"), "z");
 }
 
 bool is_place(const Field& field) {
@@ -252,9 +258,29 @@ void add_figures(const Workspace& workspace, const Address& address, dvec3 origi
 
 }  // namespace
 
-bool is_z_up(const Workspace& workspace) {
-  const Element* root = workspace.find({});
-  return root != nullptr && compiler::same_name(root->word("up"), "z");
+glm::dmat4 placement_of(const Workspace& workspace, std::size_t file) {
+  const glm::dmat3 from_y_up = Axes{is_z_up(workspace) ? UpAxis::Z : UpAxis::Y}.from_y_up();
+  glm::dmat4 placement(1);
+  // A file is opened after the one that first plays it.
+  for (std::size_t outer = file; outer-- > 0;) {
+    const Element* root = workspace.find({outer});
+    if (root == nullptr) continue;
+    const auto play = std::ranges::find_if(root->children, [&](const Element& each) {
+      return each.is("Play") &&
+             workspace.named_file(outer, each.word("effect")) == root_of(workspace, file);
+    });
+    if (play == root->children.end()) continue;
+    const auto read = [&](const char* name, double fallback) {
+      return amount_of(workspace, outer, play->word(name)).value_or(Amount{dvec3(fallback)}).value;
+    };
+    glm::dquat turn(glm::radians(read("rotation", 0)));
+    if (const dvec3 direction = read("direction", 0); direction != dvec3(0))
+      turn = glm::dquat(from_y_up[1], glm::normalize(direction)) * turn;
+    placement = glm::translate(glm::dmat4(1), read("position", 0)) *
+                glm::dmat4(glm::mat3_cast(turn) * std::max(read("scale", 1).x, 1e-4)) * placement;
+    file = outer;
+  }
+  return glm::dmat4(glm::transpose(from_y_up)) * placement;
 }
 
 std::vector<Figure> figures_of(const Workspace& workspace, const Address& address) {

@@ -1,5 +1,5 @@
 // What an element looks like in space, and the attributes that a gizmo can drag. All of it is in
-// the file's own axes and metres, from the instance.
+// the file's own axes and metres.
 #pragma once
 
 #include <glm/glm.hpp>
@@ -44,6 +44,7 @@ struct Figure {
 // Those of the element and all that it holds or uses, and then the effect's other attach points.
 std::vector<Figure> figures_of(const Workspace& workspace, const Address& address);
 
-bool is_z_up(const Workspace& workspace);
+// From a file's axes to the instance's, with Y up: through the first Play of it, if it is played.
+glm::dmat4 placement_of(const Workspace& workspace, std::size_t file);
 
 }  // namespace mote::tools::edit

@@ -4,12 +4,11 @@
 
 namespace mote::tools::edit {
 
-ScreenMap::ScreenMap(const Camera& camera, const glm::dvec3& origin, bool z_up, glm::dvec2 corner,
-                     glm::dvec2 size)
+ScreenMap::ScreenMap(const Camera& camera, const glm::dvec3& origin, const glm::dmat4& placement,
+                     glm::dvec2 corner, glm::dvec2 size)
     : to_clip_(glm::dmat4(camera.projection) *
                glm::dmat4(glm::transpose(glm::dmat3(camera.orientation))) *
-               glm::translate(glm::dmat4(1), origin - camera.position) *
-               glm::dmat4(glm::transpose(Axes{z_up ? UpAxis::Z : UpAxis::Y}.from_y_up()))),
+               glm::translate(glm::dmat4(1), origin - camera.position) * placement),
       from_clip_(glm::inverse(to_clip_)),
       corner_(corner),
       size_(size) {}

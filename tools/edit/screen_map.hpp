@@ -10,10 +10,10 @@ namespace mote::tools::edit {
 
 class ScreenMap {
  public:
-  // The world is Y up, and the instance is at `origin`. The picture's top left is `corner`, and Y
-  // goes down it.
-  ScreenMap(const Camera& camera, const glm::dvec3& origin, bool z_up, glm::dvec2 corner,
-            glm::dvec2 size);
+  // `placement` takes the effect's axes to the world's, but for the instance's being at `origin`.
+  // The picture's top left is `corner`, and Y goes down it.
+  ScreenMap(const Camera& camera, const glm::dvec3& origin, const glm::dmat4& placement,
+            glm::dvec2 corner, glm::dvec2 size);
 
   // Nothing for a point that is behind the camera.
   [[nodiscard]] std::optional<glm::dvec2> project(const glm::dvec3& point) const;

@@ -237,7 +237,8 @@ void Editor::show(const View& view, Shortcut shortcut) {
   if (*is_open_ && shows_gizmo_) {
     ImGui::GetBackgroundDrawList()->PushClipRect(to_imgui(view.corner),
                                                  to_imgui(view.corner + view.size));
-    gizmo_.show(ScreenMap(view.camera, view.origin, is_z_up(workspace), view.corner, view.size));
+    gizmo_.show(ScreenMap(view.camera, view.origin, placement_of(workspace, bench_.selected.file),
+                          view.corner, view.size));
     ImGui::GetBackgroundDrawList()->PopClipRect();
   }
 
