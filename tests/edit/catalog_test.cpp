@@ -5,7 +5,7 @@
 
 #include "compiler/src/syntax/declarations.hpp"
 #include "tests/support/playback.hpp"
-#include "tools/edit/catalog.hpp"
+#include "tools/edit/additions.hpp"
 
 namespace mote::test::catalog_tests {
 namespace {
@@ -70,7 +70,7 @@ TEST_F(Catalog, EveryOpCanBeAddedAndThenCompiles) {
 }
 
 TEST_F(Catalog, WhatIsAddedGoesWithItsStageAndHasANameOfItsOwn) {
-  const auto named = [](const char* name) { return kind_of(tools::edit::Element{name}); };
+  const auto named = tools::edit::kind_named;
   EXPECT_EQ(add_element(workspace, {0, {1}}, named("InitSphere")), (Address{0, {1, 1}}));
   EXPECT_EQ(add_element(workspace, {}, named("Param")), (Address{0, {1}}));
   EXPECT_EQ(workspace.find(add_element(workspace, {}, named("Param")))->word("name"), "param2");

@@ -58,16 +58,19 @@ TEST(Figures, OnlyNumbersHaveHandlesAndTemplatesAreLookedInto) {
   const Workspace workspace(
       folder.write("a.xml",
                    R"xml(<Effect><Emitter><Beam from="tip" to="0 1 0 .. 2 3 0"/><Use template="a"/>
-      <InitSphere center="vec3(time, 0, 0)"/></Emitter><AttachPoint name="tip" position="4 0 0"/>
+      <InitSphere center="vec3(time, 0, 0)"/><InitDisc center="aim"/></Emitter>
+      <Param name="aim" value="0 0 7"/><AttachPoint name="tip" position="4 0 0"/>
       <Template name="a"><CollideSphere size="3"/><Use template="a"/></Template></Effect>)xml"));
   const std::vector<Figure> figures = figures_of(workspace, {0, {0}});
-  ASSERT_EQ(figures.size(), 3U);
+  ASSERT_EQ(figures.size(), 5U);
   EXPECT_EQ(figures[0].lines.at(0), (std::vector<dvec3>{{4, 0, 0}, {1, 2, 0}}));
   ASSERT_EQ(figures[0].points.size(), 1U);
   EXPECT_EQ(figures[0].points[0].attribute, "to");
   EXPECT_EQ(glm::length(figures[1].sizes.at(0).at), 1.5);
   EXPECT_EQ(figures[1].sizes[0].gain, 2);
-  EXPECT_EQ(figures[2].label, "tip");
+  EXPECT_TRUE(figures[2].label == "aim" && figures[2].points.at(0).at == dvec3(0, 0, 7));
+  EXPECT_TRUE(figures[3].points.empty() && figures[3].center == dvec3(0, 0, 7));
+  EXPECT_EQ(figures[4].label, "tip");
 }
 
 TEST(Figures, ThePointerMapsToMetresInEitherProjection) {

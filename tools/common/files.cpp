@@ -20,6 +20,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* kReadOnly = "the file is read-only";
+
 [[noreturn]] void refuse(const fs::path& path, const std::string& cause) {
   print_diagnostic({.file = path.string(), .message = cause});
   throw BadInput("");
@@ -148,8 +150,7 @@ std::string replace_file(const fs::path& path, const std::function<void(std::ost
   if (fs::exists(old) && !fs::is_regular_file(old)) {
     error = write_stream(path, write);  // such as /dev/stdout, which must not be renamed over
   } else {
-    if (fs::exists(old) && is_read_only(path))
-      return "the file is read-only; name another, or make it writable";
+    if (fs::exists(old) && is_read_only(path)) return kReadOnly;
     const fs::path target =
         is_link && links == Links::Followed ? fs::weakly_canonical(path, ignored) : path;
     const PartialFile partial(target);
@@ -164,7 +165,7 @@ void write_file(const fs::path& path, const std::function<void(std::ostream&)>& 
                 Links links) {
   if (std::error_code ignored; fs::is_regular_file(path, ignored)) refuse_an_input(path);
   if (const std::string failure = replace_file(path, write, links); !failure.empty())
-    refuse(path, failure);
+    refuse(path, failure == kReadOnly ? failure + "; name another, or make it writable" : failure);
 }
 
 }  // namespace mote::tools

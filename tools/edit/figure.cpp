@@ -16,6 +16,7 @@ using glm::dvec3;
 struct Amount {
   dvec3 value{0};
   bool can_drag = false;
+  std::optional<Address> source = {};  // the Param or the Let that has it, as a vec3
 };
 
 // The mean of what is written, or of the declaration that it names.
@@ -33,8 +34,11 @@ std::optional<Amount> amount_of(const Workspace& workspace, std::size_t file,
     const std::optional<Address> named = find_declared(workspace, file, kind, compiler::trim(text));
     if (!named) continue;
     const Attribute* written = workspace.find(*named)->find(attribute);
-    if (const std::optional<dvec3> found = mean(written != nullptr ? written->value : "0"))
-      return Amount{*found};
+    const std::string given = written != nullptr ? written->value : "0";
+    const bool is_vector =
+        kind != std::string_view("AttachPoint") && Value(given).term().width() == 3;
+    if (const std::optional<dvec3> found = mean(given))
+      return Amount{*found, false, is_vector ? named : std::nullopt};
   }
   return std::nullopt;
 }
@@ -50,7 +54,7 @@ bool is_place(const Field& field) {
                                field.name == "from" || field.name == "to"));
 }
 
-// It goes by the types, roles and names of the attributes, so it suits any op that is named as the
+// It goes by the types and names of the attributes, so it suits any op that is named as the
 // present ones are.
 class Sketch {
  public:
@@ -59,25 +63,32 @@ class Sketch {
         element_(*workspace.find(address)),
         fields_(fields_of(workspace, address)),
         origin_(origin),
-        figure_{address, element_.is("AttachPoint") ? element_.word("name") : element_.name} {}
+        figure_{address, element_.is("AttachPoint") ? element_.word("name") : ""} {}
 
-  std::optional<Figure> draw() {
+  // Adds it, and a point for each declaration that places it.
+  void draw(std::vector<Figure>& figures) {
     std::vector<dvec3> places;
     for (const Field& field : fields_) {
       if (!is_place(field) || (field.is_shared && !element_.is("Play")) || !field.text) continue;
       const std::optional<Amount> place = read(field.name);
-      if (!place) return std::nullopt;
+      if (!place) return;
       places.push_back(origin_ + place->value);
       if (place->can_drag) figure_.points.push_back({field.name, places.back()});
+      if (place->source && std::ranges::count(figures, *place->source, &Figure::address) == 0) {
+        figures.push_back({.address = *place->source,
+                           .label = std::string(compiler::trim(*field.text)),
+                           .center = places.back(),
+                           .points = {{"value", places.back()}}});
+      }
     }
-    if (places.empty()) return std::nullopt;
+    if (places.empty()) return;
     figure_.center = places[0];
     if (places.size() > 1) {
       draw_span(places[0], places[1]);
     } else if (turn()) {
       draw_solid();
     }
-    return std::move(figure_);
+    figures.push_back(std::move(figure_));
   }
 
  private:
@@ -243,8 +254,7 @@ void add_figures(const Workspace& workspace, const Address& address, dvec3 origi
             amount_of(workspace, address.file, element.word("attach")))
       origin = place->value;
   }
-  if (std::optional<Figure> figure = Sketch(workspace, address, origin).draw())
-    figures.push_back(std::move(*figure));
+  Sketch(workspace, address, origin).draw(figures);
   for (std::size_t index = 0; index < element.children.size() && !address.path.empty(); ++index)
     add_figures(workspace, address.child(index), origin, used, figures);
   const std::optional<Address> templ =

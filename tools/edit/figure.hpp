@@ -32,7 +32,7 @@ struct Figure {
   };
 
   Address address;
-  std::string label;
+  std::string label;  // of a declared point
   glm::dvec3 center{0};
   std::vector<std::vector<glm::dvec3>> lines = {};  // each through its points
   // Only what is written as numbers, or not at all, can be dragged.

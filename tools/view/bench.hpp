@@ -6,7 +6,7 @@
 #include <functional>
 #include <glm/vec2.hpp>
 
-#include "tools/edit/catalog.hpp"
+#include "tools/edit/additions.hpp"
 
 namespace mote::tools::edit {
 

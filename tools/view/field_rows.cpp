@@ -108,6 +108,7 @@ void FieldRows::start_typing(const Field& field, Span selection) {
 
 void FieldRows::show_typing(const Address& address, const Field& field) {
   Typing& typing = *typing_;
+  if (field.name == "name") bench_.focused = address;  // which keeps the row in sight
   if (std::exchange(typing.is_new, false)) ImGui::SetKeyboardFocusHere();
   const auto select = [](ImGuiInputTextCallbackData* data) {
     if (const std::optional<Span> span =

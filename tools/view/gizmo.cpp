@@ -219,7 +219,7 @@ void Gizmo::show(const ScreenMap& map) {
           is_active && (has_chosen ? point.attribute == point_ : &point == figure.points.data()));
     if (is_active) handles.add_turns_and_sizes(figure);
     const std::optional<dvec2> middle = map.project(figure.center);
-    if (!middle || !bench_.workspace.find(figure.address)->is("AttachPoint")) continue;
+    if (!middle || figure.label.empty()) continue;
     const glm::vec2 corner = glm::floor(glm::vec2(*middle) + em() / 2);
     ImGui::GetBackgroundDrawList()->AddText(to_imgui(corner + 1.0F), IM_COL32_BLACK,
                                             figure.label.c_str());

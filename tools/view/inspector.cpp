@@ -260,13 +260,20 @@ void Inspector::show_card(const Address& address) {
   storage.SetBool(all_id, shows_all);
 
   const bool is_top = address == bench_.selected;
-  const bool is_borrowed = element.is("Template") && !is_top;  // its Use shows its name and Args
+  const bool is_borrowed = element.is("Template") && !is_top;  // its Use shows its Args
   if (is_open) {
     const float indent = std::floor(em() / 2);
     ImGui::Indent(indent);
     show_problems_of(bench_.workspace, address);
     for (const Field& field : fields_of(bench_.workspace, address)) {
-      if (shows_all || ((field.is_written || field.is_required) && !is_borrowed))
+      // The title has its name, until the card is clicked.
+      const bool is_repeat =
+          field.name == "name" && !is_top && address != bench_.focused &&
+          !element.word("name").empty() &&
+          std::ranges::none_of(bench_.workspace.problems(), [&](const Problem& each) {
+            return each.element == address && compiler::same_name(each.attribute, "name");
+          });
+      if (shows_all || ((field.is_written || field.is_required) && !is_repeat))
         rows_.show(address, field);
     }
     if (is_top) ImGui::Unindent(indent);
