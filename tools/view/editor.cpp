@@ -190,14 +190,15 @@ void Editor::ask_about_closing() {
 
 void Editor::ask_about_overwriting() {
   Workspace& workspace = bench_.workspace;
-  say(names_of(workspace, &Draft::conflicts) +
-      " has changed on disk since you began to edit it. Overwrite that with your edits, or load "
-      "it? Undo brings your edits back.");
+  const std::string changed = names_of(workspace, &Draft::conflicts);
+  say(changed +
+      " has changed on disk since you began to edit it. Overwrite that with your edits, or load it "
+      "in their place? Loading can be undone.");
   if (answer("Overwrite")) {
     settle_conflicts(workspace, &Workspace::keep_edits);
     save();
   }
-  if (answer("Load from disk")) {
+  if (answer("Load from disk") || changed.empty()) {
     keep_selection([&] { settle_conflicts(workspace, &Workspace::take_disk); });
     question_ = Question::None;
     is_closing_ = false;
