@@ -77,12 +77,12 @@ Span with_comments(std::string_view text, const Element& parent, std::size_t chi
   const std::size_t previous = child == 0 ? parent.content->begin : all[child - 1].whole.end;
   const std::size_t next =
       child + 1 < all.size() ? all[child + 1].whole.begin : parent.content->end;
-  const std::vector<Span> above =
+  std::vector<Span> above =
       comments_in(text, {after_remarks(text, previous, span.begin), span.begin});
-  for (auto comment = above.rbegin(); comment != above.rend(); ++comment) {
+  for (; !above.empty(); above.pop_back()) {
     const Span space = space_before(text, span.begin);
-    if (space.begin != comment->end || count_lines(space.of(text)) > 1) break;
-    span.begin = comment->begin;
+    if (space.begin != above.back().end || count_lines(space.of(text)) > 1) break;
+    span.begin = above.back().begin;
   }
   return {span.begin, after_remarks(text, span.end, next)};
 }
