@@ -139,6 +139,30 @@ TEST_P(Views, RangesThatMeetDrawEverythingOnceAndCutStripsWhereTheyCross) {
   EXPECT_TRUE(picture == whole);
 }
 
+TEST_P(Views, RangesOfRecordsThatMeetGiveTheWholePicture) {
+  std::string xml = "<Effect>";
+  for (const char* op :
+       {"<Billboard blend='additive'/>", "<Streak/>", "<Mesh mesh='builtin:cube'/>",
+        "<Mesh mesh='builtin:figure' scale='2'/>", "<Ring segments='4'/>",
+        "<Billboard blend='distort'><Pixel distort='0.1 0'/></Billboard>",
+        "<Billboard><Pixel color='vec3(uv, id / 4)'/></Billboard>"}) {
+    xml += std::string(R"(<Emitter><Burst count="4"/><InitOBB size="30"/><InitSize size="12"/>
+        <InitColor color="0 0 0 0.5 .. 1 1 1 0.5"/>)") +
+           op + "</Emitter>";
+  }
+  Playback playback(xml + "</Effect>");
+  draw(playback.start().world);
+  const Picture whole = picture;
+  clear();
+  build(playback.world);
+  for (std::uint64_t first = 0; first < frame.report().drawn; first += 3) {
+    EXPECT_TRUE(renderer.submit(frame, {.records = {first, first + 3}}));
+    read_back();
+    EXPECT_TRUE(first != 0 || picture != whole);
+  }
+  EXPECT_TRUE(picture == whole);
+}
+
 TEST_P(Views, EachHalfOfASplitScreenIsSortedForItselfWithNoSecondSimulation) {
   Playback playback(kTwoDepths);
   const std::uint64_t hash = playback.start().world.state_hash();

@@ -130,6 +130,12 @@ struct Fog {
   bool by_depth = false;
 };
 
+// Of a frame's records, counted through its blocks in order: from `first` up to `end`.
+struct RecordRange {
+  std::uint64_t first = 0;
+  std::uint64_t end = ~std::uint64_t{0};
+};
+
 struct GlView {
   TargetKind target = TargetKind::Plain;
   Lighting lighting;
@@ -149,6 +155,10 @@ struct GlView {
   // values. What only darkens or bends the scene is not changed.
   float exposure = 1;
   UniformSetter set_uniforms;  // of GlSettings::lighting_code
+  // Draws only these, so that a heavy frame can be spread over several calls. Ranges that meet, in
+  // order, give the whole picture. A block that distorts or hides itself goes with its first
+  // record.
+  RecordRange records;
 };
 
 // How much sunlight gets through the particles that cast shadows.

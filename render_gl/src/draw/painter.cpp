@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "render_gl/src/draw/blend_traits.hpp"
+#include "render_gl/src/draw/record_range.hpp"
 #include "render_gl/src/gl/host_state.hpp"
 
 namespace mote::gl {
@@ -114,7 +115,10 @@ Status Painter::paint(const Frame& frame, const ViewUniforms& uniforms,
   };
   const bool for_view = uniforms.shadow_mode != ShadowMode::Draw;
   Status status;
-  for (const HeaderBlock& block : frame.blocks()) {
+  for (std::uint64_t before = 0; const HeaderBlock& all : frame.blocks()) {
+    const HeaderBlock block =
+        part_of(all, sources.records, all.pass == Pass::Distorting || uniforms.peels(all), before);
+    if (block.count == 0 && all.count != 0) continue;
     if (gl_.web && for_view && mixes_constants(block.blend)) {
       status = Error{ErrorCode::Unsupported,
                      "WebGL cannot blend by a constant color and a constant alpha at once"};

@@ -14,6 +14,7 @@ struct PaintSources {
   GLuint materials;
   GLuint scene_depth;  // these two may be 0
   GLuint shadow_map;
+  RecordRange records;
 };
 
 class Painter {

@@ -94,14 +94,16 @@ struct GlRenderer::State {
     return status ? status : refuse("draw a view", status.error());
   }
 
-  Status draw_blocks(const Frame& frame, const gl::ViewUniforms& uniforms, GLuint depth_texture) {
+  Status draw_blocks(const Frame& frame, const gl::ViewUniforms& uniforms, GLuint depth_texture,
+                     const RecordRange& records = {}) {
     const gl::Slot& slot = ring.slot();
     const Status painted =
         painter.paint(frame, uniforms,
                       {{slot.vertices.name(), slot.indices.name()},
                        slot.materials.texture(),
                        depth_texture,
-                       uniforms.shadow_mode == gl::ShadowMode::Read ? shadows.map().texture : 0});
+                       uniforms.shadow_mode == gl::ShadowMode::Read ? shadows.map().texture : 0,
+                       records});
     ring.fence();
     return painted ? painted : refuse("draw a block", painted.error());
   }
@@ -243,7 +245,7 @@ Status GlRenderer::submit(const Frame& frame, const GlView& view) {
   if (view.target == TargetKind::Srgb && api.has_srgb_switch) api.Enable(GL_FRAMEBUFFER_SRGB);
   const gl::OneDrawBuffer one_buffer(api);
   const gl::BoundSunMap sun(api, state_->sun_sampler, view.lighting.sun_shadows, state_->restores);
-  return state_->draw_blocks(frame, uniforms, view.depth_texture);
+  return state_->draw_blocks(frame, uniforms, view.depth_texture, view.records);
 }
 
 Result<ShadowMap> GlRenderer::submit_shadows(const Frame& frame) {
