@@ -69,6 +69,91 @@ TEST(Player, ParticlesCollideWithTheGroundWhileThereIsOne) {
   EXPECT_NEAR(places(player).at(0).y, 2 - 5, 1e-4);
 }
 
+TEST(Player, AHeavyEffectIsDraftedAndThenReplayedInFull) {
+  const auto effect = [](int rate) {
+    return bytecode(fmt::format(R"(<Effect><Emitter><Spawn rate="{}"/><KillAge age="1"/>
+        <InitVelocity speed="1" spread="180"/></Emitter>
+        <Emitter><Burst count="1"/><KillAge age="99"/></Emitter></Effect>)",
+                                rate));
+  };
+  for (const double speed : {0, 30}) {
+    Player player({});
+    player.load(effect(20'000));
+    player.set_view({.position = {0, 0, 10}});
+    player.set_velocity({speed, 0, 0});
+    player.seek(1.5);
+    const std::vector<glm::dvec3> whole = places(player);
+    ASSERT_NEAR(whole.size(), 20'000, 2);
+
+    player.allow_drafts(100);
+    player.load(effect(20'000));
+    EXPECT_NEAR(player.draft_share(), 0.25, 0.001);  // it keeps 5,000
+    EXPECT_NEAR(player.emitters()[0].counts.live, 5000, 10);
+    EXPECT_EQ(player.emitters()[1].counts.live, 1);
+    player.refine(1000);
+    EXPECT_LT(player.draft_share(), 1);
+
+    const std::uint64_t revision = player.revision();
+    player.refine(0);
+    while (player.is_refining()) {
+      player.advance(1);
+      player.refine(0);
+    }
+    EXPECT_EQ(player.time(), 1.5);
+    EXPECT_EQ(player.revision(), revision);
+    EXPECT_TRUE(places(player) == whole);
+
+    player.load(effect(100));
+    player.refine(0);
+    while (player.is_refining()) player.refine(0);
+    player.seek(1.5);
+    EXPECT_EQ(player.draft_share(), 1);
+  }
+}
+
+TEST(Player, AnAttachPointIsPinnedInPlaceOfTheOptionAndThroughASave) {
+  const std::vector<std::byte> effect = bytecode(
+      emitter(R"(<Burst count="1"/><KillAge age="9"/><Set name="position" value="tip + base"/>)",
+              R"(<AttachPoint name="tip"/><AttachPoint name="base" position="0 0 3"/>)"));
+  Player player({}, tools::Director({.attachments = {"tip=vec3(2, 0, 0)"}}));
+  player.load(effect);
+  play(player, 2);
+  EXPECT_EQ(player.attach_points().at(0).place, glm::dvec3(2, 0, 0));
+  EXPECT_EQ(player.attach_points().at(1).place, glm::dvec3(0, 0, 3));
+  player.pin("tip", {0, 5, 0});
+  play(player, 2);
+  EXPECT_WITHIN(places(player).at(0), glm::dvec3(0, 5, 3), 1e-6);
+  player.pin("base", {1, 0, 0});
+  player.load(effect);
+  EXPECT_WITHIN(places(player).at(0), glm::dvec3(1, 5, 0), 1e-6);
+  player.unpin("tip");
+  player.unpin("base");
+  EXPECT_WITHIN(places(player).at(0), glm::dvec3(2, 0, 3), 1e-6);
+}
+
+TEST(Player, ScrubbingListsTheEventsSoFar) {
+  Player player({});
+  player.load(
+      bytecode(emitter(R"(<Burst count="1" cycles="forever" interval="1"/><KillAge age="0.25"/>
+                 <Event name="gone" on="death" value="id"/>)")));
+  player.seek(8.5);
+  EXPECT_EQ(player.event_count(), 9);
+  EXPECT_EQ(tools::describe(player.events().back()), "8.250 s  gone 8 at 0,0,0");
+  player.seek(0.1);
+  EXPECT_TRUE(player.events().empty());
+}
+
+TEST(Player, ParticlesHitTheWallWhileThereIsOne) {
+  Player player({});
+  player.load(bytecode(emitter(R"(<Burst count="1"/><InitVelocity velocity="0 1 -4"/>
+      <CollideWorld radius="0" bounce="0"/><KillAge age="9"/>)")));
+  player.seek(1);
+  player.set_props({.wall = {true, {0, 0, -3}}});
+  EXPECT_NEAR(places(player).at(0).z, -3, 0.01);
+  player.set_props({});
+  EXPECT_NEAR(places(player).at(0).z, -4, 1e-4);
+}
+
 TEST(Player, SoloOverridesMute) {
   Player player({});
   player.load(bytecode(

@@ -179,6 +179,66 @@ TEST_F(Viewer, KeysTurnOnHdrBoundsAndOverdraw) {
   EXPECT_TRUE(shows_somewhere({0, 255, 128, 255}));
 }
 
+TEST_F(Viewer, KeysStageAnEffect) {
+  // It is 5 m behind the origin, so in perspective it is a third nearer to the middle.
+  open(emitter(R"(<Burst count="1"/><InitSize size="0.5"/><KillAge age="100"/>
+      <Set name="position" value="1.8 2 -5"/><InitColor color="#f00"/><Billboard texture="builtin:square"/>)"));
+  ASSERT_TRUE(shows(pixel_of(1.2), kRed));
+  desktop.act("key 2");
+  ASSERT_TRUE(shows(pixel_of(1.8), kRed));
+  // The studio's ambient light and sun on a grey face: 0.5 × (0.45 × 0.8 + 0.7 × 0.451).
+  const Pixel grey = {86, 86, 86, 255};
+  desktop.act("key k");
+  ASSERT_TRUE(shows(pixel_of(1.8, 2.15), grey));
+  desktop.act("key k");
+  ASSERT_TRUE(shows(pixel_of(-1.5, 1.3), kBlack));
+  desktop.act("key m");
+  const auto has = [&](glm::ivec2 at, int part, int least) {
+    return desktop.shows([&](const Image& screen) { return screen.at(at.x, at.y)[part] > least; });
+  };
+  EXPECT_TRUE(has(pixel_of(-1.5, 1.3), 1, 60));
+  desktop.act("key l");
+  EXPECT_TRUE(has(pixel_of(2.5, 5.5), 2, 200));
+}
+
+TEST_F(Viewer, TheCameraFollowsAMovingInstance) {
+  open(
+      R"(<Effect><Emitter space="local"><Burst count="1"/><InitSize size="0.5"/><KillAge age="100"/>
+      <Init name="position" value="0 2 0"/>
+      <Set name="color" value="age < 2.4 ? #f00 : #0f0"/><Billboard texture="builtin:square"/></Emitter></Effect>)",
+      "--paused --time 2 --velocity 2,0,0 --follow");
+  ASSERT_TRUE(shows(pixel_of(0), kRed));
+  desktop.act("type " + std::string(30, '.'));
+  ASSERT_TRUE(shows(pixel_of(0), kGreen));
+  desktop.act("type c" + std::string(30, ','));
+  EXPECT_TRUE(shows(pixel_of(-1), kRed));
+}
+
+TEST_F(Viewer, TheGamePanelMovesAnAttachPoint) {
+  open(emitter(
+      R"xml(<Burst count="1"/><InitSize size="1"/><KillAge age="100"/><InitColor color="#f00"/>
+      <Set name="position" value="vec3(min(tip.x, 1), 2, 0)"/><Billboard texture="builtin:square"/>)xml",
+      R"(<AttachPoint name="tip" position="-1 0 0"/>)"));
+  ASSERT_TRUE(shows(pixel_of(-1), kRed));
+  desktop.act("mousemove 35 164 sleep 0.3 mousedown 1 sleep 0.3 mousemove 260 164");
+  EXPECT_TRUE(shows(pixel_of(1), kRed));
+}
+
+TEST_F(Viewer, ADraftOfAHeavyEffectGivesWayToTheWholePicture) {
+  // Every 250th of 50,000 is a square that adds one level, and the rest are tiny.
+  const auto crowd = [](const std::string& paint) {
+    return emitter(fmt::format(R"xml(<Burst count="50000"/><KillAge age="100"/>
+        <InitSize size="id % 250 == 0 ? 1 : 0.001"/><InitColor color="{} / 255"/>
+        <Init name="position" value="vec3(id % 250 == 0 ? 0 : 2, 2, 0)"/>
+        <Billboard texture="builtin:square" blend="additive"/>)xml",
+                               paint));
+  };
+  open(crowd("vec3(1, 0, 0)"));
+  ASSERT_TRUE(shows(pixel_of(0), {200, 0, 0, 255}));
+  folder.write("a.xml", crowd("vec3(0, 1, 0)"));
+  EXPECT_TRUE(shows(pixel_of(0), {0, 200, 0, 255}));
+}
+
 TEST(ViewerWithNoDisplay, SaysSoAndPointsToRender) {
   const TempFolder folder;
   const std::string file = folder.write("a.xml", square("#f00")).string();

@@ -26,7 +26,7 @@ void main() {
   own = corner;
   given_normal = corner_normal;
   drawn_place = (to_place * vec4(corner, 1.0)).xyz;
-  gl_Position = surface == 3 ? vec4(corner.x, -corner.z, 0.0, 1.0) : to_clip * vec4(drawn_place, 1.0);
+  gl_Position = surface == 3 ? vec4(corner.x, -corner.z, 1.0, 1.0) : to_clip * vec4(drawn_place, 1.0);
 }
 )";
 
@@ -264,21 +264,16 @@ void Backdrop::draw(const Camera& camera, const BackdropView& view) const {
   const bool has_floor = view.ground && sees_ground(camera, *view.ground) && !is_side_view(camera);
   const Ground floor = has_floor ? *view.ground : Ground{.radius = 0};
   program_.set("ground", glm::vec4(floor.center.x, floor.level, floor.center.z, floor.radius));
-  if (view.sky) draw_sky(camera, *view.sky);
+  program_.set("horizon", view.sky.value_or(Sky()).horizon);
+  program_.set("zenith", view.sky.value_or(Sky()).zenith);
   if (view.ground) draw_ground(camera, *view.ground, view.lighting);
 
   gl_.Enable(GL_DEPTH_TEST);
   program_.set("sun", view.lighting.sun_color);
+  // It is as far away as can be, and so is shaded only where the ground has not been.
+  if (view.sky) draw_surface(Surface::Sky, across_view(camera, is_ortho(camera) ? 0 : 1));
   program_.set("color", in_target_terms(view.target, view.triangle_color));
   draw_surface(Surface::Triangles, glm::translate(glm::dmat4(1), -camera.position));
-}
-
-void Backdrop::draw_sky(const Camera& camera, const Sky& sky) const {
-  program_.set("horizon", sky.horizon);
-  program_.set("zenith", sky.zenith);
-  gl_.Disable(GL_DEPTH_TEST);
-  draw_surface(Surface::Sky, across_view(camera, is_ortho(camera) ? 0 : 1));
-  gl_.Enable(GL_DEPTH_TEST);
 }
 
 void Backdrop::draw_ground(const Camera& camera, const Ground& ground,

@@ -64,7 +64,6 @@ class Backdrop {
 
   void set_light(const Camera& camera, const BackdropView& view) const;
   void set_fog(const Camera& camera, const Fog& fog) const;
-  void draw_sky(const Camera& camera, const Sky& sky) const;
   void draw_ground(const Camera& camera, const Ground& ground, const Lighting& lighting) const;
   // `to_place` takes its corners to positions from the camera.
   void draw_surface(Surface surface, const glm::dmat4& to_place) const;

@@ -144,15 +144,22 @@ void Director::dress(World& world, InstanceId instance) {
 }
 
 void Director::place_attachments(World& world, Cast cast, double time) {
+  for (const auto& [name, place] : pins_) {
+    for (const InstanceId instance : cast) {
+      if (world.alive(instance))
+        world.attach(instance, name, {place});  // a save may have removed it
+    }
+  }
   for (const auto& [name, formula] : attachments_) {
+    if (is_pinned(name)) continue;
     const std::string flag = "--attach " + name;
     try {
       const std::vector<float> place =
           parse_formula("the expression", formula,
                         {.time = static_cast<float>(time), .seed = seed_, .name = name}, 3);
+      placed_[name] = glm::make_vec3(place.data());
       for (const InstanceId instance : cast) {
-        if (world.alive(instance))
-          note(flag, world.attach(instance, name, {glm::make_vec3(place.data())}));
+        if (world.alive(instance)) note(flag, world.attach(instance, name, {placed_[name]}));
       }
     } catch (const BadUsage& fault) {
       refusals_.emplace(flag, fmt::format("at {:g} s, {}", time, fault.what()));
@@ -213,6 +220,18 @@ double Director::advance(World& world, Cast cast, double time, double dt,
     dt = end - stop;
   }
   return spent.count();
+}
+
+void Director::pin(const std::string& point, const std::optional<glm::dvec3>& place) {
+  pins_.erase(point);
+  if (place) pins_[point] = *place;
+}
+
+std::optional<glm::dvec3> Director::place_of(const std::string& point) const {
+  for (const auto* places : {&pins_, &placed_}) {
+    if (const auto found = places->find(point); found != places->end()) return found->second;
+  }
+  return std::nullopt;
 }
 
 void Director::add(Cue cue) {

@@ -46,6 +46,13 @@ class Director {
   double advance(World& world, Cast cast, double time, double dt,
                  const std::function<void(double)>& travel);
 
+  // Holds an AttachPoint at this place in the world, whatever --attach says, from the next step or
+  // `begin` on. With none it is let go, and `begin` must follow.
+  void pin(const std::string& point, const std::optional<glm::dvec3>& place);
+  [[nodiscard]] bool is_pinned(const std::string& point) const { return pins_.contains(point); }
+  // Where it has put one, if it has.
+  [[nodiscard]] std::optional<glm::dvec3> place_of(const std::string& point) const;
+
   // For a time that `advance` has not passed.
   void add(Cue cue);
   // Removes those that have no flag. Call `begin` afterwards.
@@ -81,8 +88,11 @@ class Director {
   glm::vec4 tint_;
   std::uint32_t quality_;
 
+  std::map<std::string, glm::dvec3> pins_;
+
   std::size_t next_cue_ = 0;
-  std::vector<ForceId> forces_;  // that it has added
+  std::map<std::string, glm::dvec3> placed_;  // by --attach
+  std::vector<ForceId> forces_;               // that it has added
   std::map<std::string, std::string> refusals_;
 };
 

@@ -3,7 +3,7 @@
 #include <imgui.h>
 #include <cmath>
 
-#include "compiler/src/input/names.hpp"
+#include "tools/edit/catalog.hpp"
 #include "tools/view/panels.hpp"
 
 namespace mote::tools {
@@ -15,13 +15,6 @@ void text(std::string_view words) {
 }
 
 void push_id(std::string_view name) { ImGui::PushID(name.data(), name.data() + name.size()); }
-
-bool is_color(const ParamInfo& param) {
-  const std::string name = compiler::lower_case(param.name);
-  const auto mentions = [&](const char* word) { return name.find(word) != std::string::npos; };
-  return param.width == 4 ||
-         (param.width == 3 && (mentions("color") || mentions("colour") || mentions("tint")));
-}
 
 // Where a Param states no limit, the slider reaches well past its default. Ctrl-click types any
 // value.
@@ -49,7 +42,7 @@ bool edit_value(const ParamInfo& param, glm::vec4& value) {
     return changed;
   }
   ImGui::SetNextItemWidth(-1);
-  if (is_color(param)) {
+  if (edit::seems_a_color(param.name, param.width)) {
     constexpr ImGuiColorEditFlags kFlags =
         ImGuiColorEditFlags_Float | ImGuiColorEditFlags_HDR | ImGuiColorEditFlags_AlphaBar;
     return param.width == 4 ? ImGui::ColorEdit4("##value", &value.x, kFlags)
@@ -104,6 +97,28 @@ void show_triggers(Player& player) {
   if (player.has_fired() && ImGui::SmallButton("forget the firings")) player.forget_firings();
 }
 
+void show_attach_points(const Desk& desk, Player& player) {
+  for (const Player::Point& point : player.attach_points()) {
+    push_id(point.name);
+    if (glm::vec3 place = point.place; drag_place("##place", place)) {
+      player.pin(point.name, place);
+      if (desk.paused) player.seek(player.time());
+    }
+    ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
+    text(point.name);
+    if (point.is_pinned && ImGui::SmallButton("let go")) player.unpin(point.name);
+    ImGui::PopID();
+  }
+}
+
+void show_events(Player& player) {
+  if (player.world().effect_info(player.effect())->events.empty()) return;
+  ImGui::TextDisabled("%s", fmt::format("Events: {}", player.event_count()).c_str());
+  // Always as many lines, so that what is below does not move under the pointer.
+  for (std::size_t line = 0; line < Player::kEventsKept; ++line)
+    text(line < player.events().size() ? describe(player.events()[line]) : "");
+}
+
 }  // namespace
 
 void show_params(const Desk& desk, Player& player) {
@@ -153,11 +168,15 @@ void show_emitters(Player& player) {
 }
 
 void show_game(const Desk& desk, Player& player) {
+  if (!player.loaded()) return;
   World& world = player.world();
   show_triggers(player);
   glm::vec3 wind = world.wind();
   auto quality = static_cast<int>(world.quality());
   ImGui::PushItemWidth(ImGui::GetFontSize() * 14);
+  show_attach_points(desk, player);
+  if (glm::vec3 velocity = player.velocity(); drag_place("Velocity", velocity))
+    player.set_velocity(velocity);
   bool changed =
       ImGui::SliderFloat3("Wind", &wind.x, -10, 10, "%.3g", ImGuiSliderFlags_NoRoundToFormat);
   changed |=
@@ -168,8 +187,7 @@ void show_game(const Desk& desk, Player& player) {
     world.set_quality(static_cast<std::uint32_t>(quality));
     if (desk.paused) player.seek(player.time());
   }
-  for (const auto& [time, event] : player.events())
-    text(fmt::format("{:6.2f} s  {} {:.4g}", time, event.name, event.value));
+  show_events(player);
   for (const std::string& complaint : player.complaints()) alarm(complaint);
 }
 
@@ -187,8 +205,10 @@ void show_cost(const Desk& desk, Player& player) {
   readout("Update", milliseconds(desk.cost.update));
   readout("Sort and fill", milliseconds(desk.cost.build));
   readout("Whole frame", milliseconds(desk.cost.whole));
-  if (desk.display.coarseness != 1)
-    readout("Resolution", fmt::format("1/{}, to keep up", desk.display.coarseness));
+  const DisplayReport& shown = desk.report;
+  readout("Picture", shown.is_draft() ? fmt::format("1/{} size, {:.0f}% births", shown.coarseness,
+                                                    std::ceil(100 * shown.share))
+                                      : "in full");
   if (desk.display.overdraw)
     readout("Overdraw", fmt::format("{:.2f}, at most {}", desk.report.mean_overdraw,
                                     desk.report.peak_overdraw));

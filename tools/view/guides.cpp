@@ -43,10 +43,16 @@ Guides::Guides(GlLoader loader)
 
 Guides::~Guides() { gl_.DeleteBuffers(1, &buffer_); }
 
-void Guides::draw(GLenum mode, const glm::mat4& to_clip, std::span<const Vertex> vertices) const {
+void Guides::draw(GLenum mode, const glm::mat4& to_clip, std::span<const Vertex> vertices,
+                  bool tests_depth) const {
   const gl::HostState host(gl_);
   gl::set_neutral_state(gl_, gl::Masking::AsItIs);
   gl::set_blend_factors(gl_, {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE});
+  if (tests_depth) {
+    gl_.Enable(GL_DEPTH_TEST);
+    gl_.DepthFunc(GL_LEQUAL);
+    gl_.DepthMask(GL_FALSE);
+  }
   program_.use();
   program_.set("to_clip", to_clip);
   gl_.BindBuffer(GL_ARRAY_BUFFER, buffer_);
@@ -60,21 +66,23 @@ double Guides::grid_spacing(double distance) {
 }
 
 void Guides::draw_grid(const Camera& camera, const glm::dvec3& center, double spacing,
-                       const glm::vec3& color) const {
+                       const glm::vec3& color, bool upright) const {
   constexpr int kReach = 20;  // cells
-  const glm::dvec3 middle = glm::round(center / spacing) * glm::dvec3(1, 0, 1);
+  const std::array<glm::vec3, 3> axis_colors = {
+      {{0.8F, 0.15F, 0.15F}, {0.15F, 0.7F, 0.2F}, {0.15F, 0.3F, 0.9F}}};
+  const glm::length_t second = upright ? 1 : 2;
+  glm::dvec3 middle = glm::round(center / spacing);
+  middle[3 - second] = 0.01 * camera.position[3 - second] / spacing;  // clear of a solid ground
   std::vector<Vertex> lines;
-  for (const glm::length_t along : {0, 2}) {
-    const glm::vec3 axis_color =
-        along == 0 ? glm::vec3(0.8F, 0.15F, 0.15F) : glm::vec3(0.15F, 0.3F, 0.9F);
+  for (const glm::length_t along : {0, second}) {
     const auto add = [&](int row, int step) {
       glm::dvec3 cell = middle;
       cell[along] += step;
-      cell[2 - along] += row;
+      cell[second - along] += row;
       const auto fade = static_cast<float>(std::max(1 - std::hypot(row, step) / kReach, 0.0));
-      const bool is_axis = cell[2 - along] == 0;
-      lines.push_back(
-          {cell * spacing - camera.position, {is_axis ? axis_color : color, 0.4F * fade * fade}});
+      const bool is_axis = cell[second - along] == 0;
+      lines.push_back({cell * spacing - camera.position,
+                       {is_axis ? axis_colors[along] : color, 0.4F * fade * fade}});
     };
     for (int row = -kReach; row <= kReach; ++row) {
       for (int step = -kReach; step < kReach; step += 4) {
@@ -83,7 +91,7 @@ void Guides::draw_grid(const Camera& camera, const glm::dvec3& center, double sp
       }
     }
   }
-  draw(GL_LINES, clip_matrix(camera), lines);
+  draw(GL_LINES, clip_matrix(camera), lines, true);
 }
 
 void Guides::draw_boxes(const Camera& camera, std::span<const WorldBox> boxes) const {

@@ -33,9 +33,10 @@ class Guides {
   // The spacing, in metres, that suits a camera at this distance.
   static double grid_spacing(double distance);
 
-  // On y = 0, fading out around `center`, with the X and Z axes in red and blue.
+  // On y = 0, or on z = 0 if it is `upright`. It fades out around `center`, has the X, Y and Z axes
+  // in red, green and blue, and is hidden by what is in the depth buffer.
   void draw_grid(const Camera& camera, const glm::dvec3& center, double spacing,
-                 const glm::vec3& color) const;
+                 const glm::vec3& color, bool upright) const;
   void draw_boxes(const Camera& camera, std::span<const WorldBox> boxes) const;
   // Paints each pixel by the count in its stencil. The stencil test must be on.
   void draw_heat() const;
@@ -45,7 +46,8 @@ class Guides {
     glm::vec3 position;
     glm::vec4 color;
   };
-  void draw(GLenum mode, const glm::mat4& to_clip, std::span<const Vertex> vertices) const;
+  void draw(GLenum mode, const glm::mat4& to_clip, std::span<const Vertex> vertices,
+            bool tests_depth = false) const;
 
   gl::Api gl_;
   GlProgram program_;

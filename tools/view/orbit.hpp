@@ -17,6 +17,8 @@ struct Orbit {
   double pitch = 0.25;
   bool ortho = false;  // what is at the target keeps its size
 
+  friend bool operator==(const Orbit&, const Orbit&) = default;
+
   void place_between(const glm::dvec3& eye, const glm::dvec3& look) {
     const glm::dvec3 away = eye - look;
     *this = {look, glm::length(away), std::atan2(away.x, away.z),

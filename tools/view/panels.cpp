@@ -26,9 +26,9 @@ void show_side(Desk& desk, Player& player) {
   };
   if (section("Params")) show_params(desk, player);
   if (section("Emitters")) show_emitters(player);
-  if (section("Cost")) show_cost(desk, player);
-  if (section("View")) show_view(desk, player);
   if (section("Game")) show_game(desk, player);
+  if (section("View")) show_view(desk, player);
+  if (section("Cost")) show_cost(desk, player);
 }
 
 void show_timeline(Desk& desk, Player& player) {

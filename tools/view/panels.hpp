@@ -50,7 +50,7 @@ void show_cost(const Desk& desk, Player& player);
 // The section about the camera and the stage, and its keys, in lower case.
 void show_view(Desk& desk, Player& player);
 void take_view_key(Desk& desk, Player& player, int key);
-// Three numbers to drag, in metres. True if one has changed.
+// Three numbers to drag, from −1,000 to 1,000. True if one has changed.
 bool drag_place(const char* label, glm::vec3& place);
 
 }  // namespace mote::tools

@@ -4,27 +4,44 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/gtc/type_ptr.hpp>
 #include <numbers>
 
 #include "tools/common/failure.hpp"
 #include "tools/common/listing.hpp"
+#include "vm/src/program/bytecode.hpp"
 
 namespace mote::tools {
+namespace {
+
+// The world then replays in pieces of some hundredths of a second. It takes the steps of playing
+// for up to about 6,000 particles, and longer ones for more, as it does in a game.
+WorldSettings with_short_replays(WorldSettings settings) {
+  settings.catch_up_budget = 8'000'000;
+  return settings;
+}
+
+}  // namespace
 
 Player::Player(const WorldSettings& settings, Director director)
-    : world_(settings), director_(std::move(director)), seed_(settings.seed) {
+    : world_(with_short_replays(settings)), director_(std::move(director)), seed_(settings.seed) {
   require(world_.status());
   director_.set_up(world_);
   director_.listener = [this](const TimedEvent& event) {
-    constexpr std::size_t kKept = 6;
+    ++event_count_;
     events_.push_back(event);
-    if (events_.size() > kKept) events_.pop_front();
+    if (events_.size() > kEventsKept) events_.pop_front();
   };
 }
 
 Status Player::load(std::span<const std::byte> bytecode) {
   if (loaded()) {
-    if (const Status reloaded = world_.reload(effect_, bytecode); !reloaded) return reloaded;
+    // A reload would replay the instance by itself, at rest and without the Director's calls.
+    world_.kill(instance_);
+    if (const Status reloaded = world_.reload(effect_, bytecode); !reloaded) {
+      seek(time_);
+      return reloaded;
+    }
     try {
       misfit_.clear();
       director_.rehearse(bytecode);
@@ -37,9 +54,11 @@ Status Player::load(std::span<const std::byte> bytecode) {
     director_.rehearse(bytecode);
     effect_ = *effect;
   }
-  // A reload replays the instance at rest, which would leave out the trails of a swing, and it
-  // knows nothing of the Director's calls.
-  if (moves() || !director_.is_idle() || !world_.alive(instance_)) seek(time_);
+  points_.clear();
+  const vm::Program program = required(vm::load_program(bytecode));
+  for (const vm::AttachPoint& point : program.attach_points)
+    points_.push_back({std::string(point.name), glm::make_vec3(point.position.data())});
+  seek(time_);
   end_.reset();
   set_mixer(mixer_);
   return {};
@@ -53,15 +72,40 @@ glm::dvec3 Player::place_at(double time) const {
   return position * double{swing_} + velocity_ * time;
 }
 
+void Player::set_view(const Camera& camera) {
+  view_ = camera;
+  state_view(place_at(reached_));
+}
+
+// A draft's share goes by the instance's distance from the view, so that is held.
+void Player::state_view(const glm::dvec3& place) {
+  if (!view_) return;
+  Camera camera = share_ < 1 ? draft_view_ : *view_;
+  if (share_ < 1) camera.position += place;
+  world_.set_views(std::array{camera});
+}
+
 void Player::step(double dt) {
-  director_.advance(world_, {&instance_, 1}, time_, dt,
-                    [&](double time) { world_.move(instance_, place_at(time)); });
-  time_ += dt;
+  director_.advance(world_, {&instance_, 1}, reached_, dt, [&](double time) {
+    world_.move(instance_, place_at(time));
+    state_view(place_at(time));
+  });
+  reached_ += dt;
+}
+
+void Player::note_cost(Clock::time_point start) {
+  if (share_ < 1) return;
+  cost_.seconds += std::chrono::duration<double>(Clock::now() - start).count();
+  cost_.most_live = std::max(cost_.most_live, world_.stats().particles.live);
 }
 
 void Player::advance(double dt) {
-  if (!loaded()) return;
+  if (!loaded() || refining_) return;
+  const Clock::time_point start = Clock::now();
   step(dt);
+  note_cost(start);
+  time_ = reached_;
+  ++revision_;
   if (world_.alive(instance_) && time_ < kLongest) return;
   // A pause between rounds shows where one ends.
   constexpr double kRest = 0.3;
@@ -69,19 +113,80 @@ void Player::advance(double dt) {
   if (time_ >= std::min(*end_, kLongest)) seek(0);
 }
 
-void Player::seek(double seconds) {
-  if (!loaded()) return;
-  seconds = std::clamp(seconds, 0.0, kLongest);
+float Player::affordable_share() const {
+  constexpr double kAim = 0.04;     // seconds to replay and draw
+  constexpr double kFewest = 5000;  // particles that a draft keeps
+  if (!drawing_seconds_ || !view_ || cost_.most_live == 0 || time_ == 0) return 1;
+  if (glm::distance(view_->position, position()) < 1e-3) return 1;
+  const double share = std::max(kAim / (cost_.seconds + *drawing_seconds_ + 1e-9),
+                                kFewest / static_cast<double>(cost_.most_live));
+  return share < 0.5 ? static_cast<float>(share) : 1;
+}
+
+void Player::begin_replay(float share) {
   constexpr double kLongestTrail = 8;  // seconds
-  time_ = moves() ? std::floor(std::max(seconds - kLongestTrail, 0.0)) : seconds;
-  if (director_.idle_until() < time_) time_ = std::floor(director_.idle_until() / kStep) * kStep;
+  // The world's own replay knows nothing of travel or the Director's calls, and tells no events.
+  reached_ = moves() ? std::floor(std::max(time_ - kLongestTrail, 0.0)) : time_;
+  if (director_.idle_until() < reached_)
+    reached_ = std::floor(director_.idle_until() / kStep) * kStep;
+  if (!world_.effect_info(effect_)->events.empty()) reached_ = 0;
   events_.clear();
+  event_count_ = 0;
   world_.kill(instance_);
-  instance_ = world_.play(effect_, {.position = position(), .seed = seed_});
+  world_.update(0);  // which renews its budget
+
+  PlayOptions options = {.position = place_at(reached_), .seed = seed_};
+  share_ = share;
+  if (share < 1) {
+    draft_view_ = *view_;
+    draft_view_.position -= position();
+    options.detail = {0, static_cast<float>(glm::length(draft_view_.position)) / (1 - share)};
+  } else {
+    earlier_cost_ = std::exchange(cost_, {});
+  }
+  const Clock::time_point start = Clock::now();
+  state_view(options.position);
+  instance_ = world_.play(effect_, options);
   for (const auto& [name, value] : values_) world_.set(instance_, name, value);
   director_.begin(world_, {&instance_, 1});
-  world_.seek(instance_, *world_.time(instance_) + time_);  // after any prewarm
-  while (seconds - time_ > 1e-9) step(std::min(kStep, seconds - time_));
+  if (const Result<double> prewarm = world_.time(instance_))
+    world_.seek(instance_, *prewarm + reached_);
+  note_cost(start);
+}
+
+bool Player::replay_a_little() {
+  const Clock::time_point start = Clock::now();
+  if (world_.visibility(instance_, {}) == Visibility::CatchingUp) {
+    world_.update(0);
+  } else if (time_ - reached_ > 1e-9) {
+    step(std::min(kStep, time_ - reached_));
+  } else {
+    return false;
+  }
+  note_cost(start);
+  return true;
+}
+
+void Player::seek(double seconds) {
+  if (!loaded()) return;
+  time_ = std::clamp(seconds, 0.0, kLongest);
+  if (refining_) cost_ = earlier_cost_;  // it has measured only a part
+  begin_replay(affordable_share());
+  while (replay_a_little()) {
+  }
+  refining_ = false;
+  drafted_ = Clock::now();
+  ++revision_;
+}
+
+void Player::refine(double rest) {
+  constexpr std::chrono::milliseconds kSlice(25);
+  const Clock::time_point start = Clock::now();
+  if (share_ < 1 && std::chrono::duration<double>(start - drafted_).count() >= rest) {
+    begin_replay(1);
+    refining_ = true;
+  }
+  while (refining_ && Clock::now() - start < kSlice) refining_ = replay_a_little();
 }
 
 double Player::length() const {
@@ -124,6 +229,20 @@ void Player::forget_firings() {
   seek(time_);
 }
 
+std::vector<Player::Point> Player::attach_points() const {
+  std::vector<Point> points = points_;
+  for (Point& point : points) {
+    point.place = director_.place_of(point.name).value_or(position() + point.place);
+    point.is_pinned = director_.is_pinned(point.name);
+  }
+  return points;
+}
+
+void Player::unpin(const std::string& point) {
+  director_.pin(point, std::nullopt);
+  seek(time_);
+}
+
 std::vector<std::string> Player::complaints() const {
   if (!misfit_.empty()) return {misfit_};
   std::vector<std::string> lines;
@@ -134,6 +253,7 @@ std::vector<std::string> Player::complaints() const {
 
 void Player::set_mixer(Mixer mixer) {
   mixer_ = std::move(mixer);
+  ++revision_;
   const std::vector<EmitterInfo> all = emitters();
   const bool any_solo = std::ranges::any_of(
       all, [&](const EmitterInfo& each) { return mixer_.solo.contains(each.name); });

@@ -1,7 +1,6 @@
 #include "tools/view/viewer.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "compiler/src/input/utf8_path.hpp"
 #include "tools/common/failure.hpp"
@@ -40,15 +39,6 @@ struct Setup {
 
 void smooth(double& average, double latest) { average += (latest - average) * 0.1; }
 
-// A software renderer can take half a second to fill a window with smoke. From one frame's
-// coarseness and seconds, this gives one that keeps the controls and saves prompt.
-int next_coarseness(int used, double seconds) {
-  constexpr double kAim = 0.05;
-  const int wanted =
-      static_cast<int>(std::clamp(std::ceil(used * std::sqrt(seconds / kAim)), 1.0, 4.0));
-  return wanted > used && seconds < 2 * kAim ? used : wanted;
-}
-
 class Viewer {
  public:
   explicit Viewer(const ViewerOptions& options)
@@ -67,14 +57,13 @@ class Viewer {
     load_from_disk();
   }
 
-  // While it is paused it draws only after input or a save, and last of all in full detail.
+  // While it is paused it draws only after input or a save, and until the picture is complete.
   void run() {
     constexpr double kPlayingWait = 0.002;  // seconds; some displays do not pace the frames
     constexpr double kPausedWait = 0.02;
     constexpr double kLongestStep = 0.1;
     constexpr int kFramesToSettle = 3;  // ImGui lays a change out over several
     int frames_owed = kFramesToSettle;
-    int coarseness = 1;
     for (double last = Window::seconds(); !editor_.is_done();) {
       const bool has_input = window_.await_input(frames_owed != 0 ? kPlayingWait : kPausedWait);
       const double now = Window::seconds();
@@ -84,11 +73,9 @@ class Viewer {
       if (saved) load_from_disk();
       if (saved || has_input || !desk_.paused) frames_owed = kFramesToSettle;
       if (frames_owed == 0) continue;
-      --frames_owed;
-      desk_.display.coarseness = frames_owed == 0 ? 1 : coarseness;
       const double start = Window::seconds();
       draw_frame(dt);
-      coarseness = next_coarseness(desk_.display.coarseness, Window::seconds() - start);
+      frames_owed = desk_.report.is_draft() ? kFramesToSettle : frames_owed - 1;
       smooth(desk_.cost.whole, Window::seconds() - start);
     }
   }
@@ -157,7 +144,7 @@ class Viewer {
     const Viewport viewport = show_panels(desk_, player_);
     if (std::exchange(desk_.wants_framing, false) && player_.loaded())
       setup_.staging.frame_effect(desk_, player_, viewport.aspect());
-    player_.world().set_views(std::array{desk_.orbit.camera(viewport.aspect())});
+    player_.set_view(desk_.orbit.camera(viewport.aspect()));
     if (!desk_.paused && !desk_.scrubbed_length) {
       const double start = Window::seconds();
       player_.advance(dt * desk_.speed);
