@@ -64,11 +64,24 @@ function callHost(name, types, values) {
   if (message || error) throw new Error(`${name}: ${message || error}`);
 }
 
-// Gives an object of the script's a number, by which the renderer can know it.
-function shared(table, object) {
-  object.name = host.GL.getNewId(host.GL[table]);
-  host.GL[table][object.name] = object;
-  return object;
+// It has a number, by which the renderer can be given it.
+function sharedTexture() {
+  const texture = gl.createTexture();
+  texture.name = host.GL.getNewId(host.GL.textures);
+  host.GL.textures[texture.name] = texture;
+  return texture;
+}
+
+function emptyProgram() {
+  const program = gl.createProgram();
+  for (const stage of [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER]) {
+    const shader = gl.createShader(stage);
+    gl.shaderSource(shader, "void main() {}");
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+  }
+  gl.linkProgram(program);
+  return program;
 }
 
 export async function startHost(attributes) {
@@ -113,7 +126,7 @@ export function drawToCanvas() {
 // Returns the picture in each of so many draw buffers.
 export function drawToFramebuffer(count, act = (draw) => draw()) {
   const buffers = Array.from({ length: count }, (_, index) => gl.COLOR_ATTACHMENT0 + index);
-  gl.bindFramebuffer(gl.FRAMEBUFFER, shared("framebuffers", gl.createFramebuffer()));
+  gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
   for (const attachment of [...buffers, gl.DEPTH_ATTACHMENT]) {
     const storage = gl.createRenderbuffer();
     gl.bindRenderbuffer(gl.RENDERBUFFER, storage);
@@ -129,17 +142,19 @@ export function drawToFramebuffer(count, act = (draw) => draw()) {
   });
 }
 
-function stateOf(extensions) {
+// Objects are told apart by their places in `objects`.
+function stateOf(extensions, objects) {
   const wanted = [
     "BLEND.*", "COLOR_WRITEMASK", "DEPTH_(TEST|FUNC|WRITEMASK|CLAMP_EXT)", "DRAW_BUFFER[01]", "UNPACK_.*", "VIEWPORT",
     "CLIP_DISTANCE0_WEBGL", "ACTIVE_TEXTURE", "CURRENT_PROGRAM", "RASTERIZER_DISCARD",
-    "CULL_FACE", "SCISSOR_TEST", "(.*ARRAY.*|FRAMEBUFFER)_BINDING"];
+    "CULL_FACE", "SCISSOR_TEST", "(.*ARRAY.*|FRAMEBUFFER|SAMPLER|PIXEL_UNPACK_BUFFER)_BINDING", "TEXTURE_BINDING_2D"];
   const pattern = new RegExp(`^(?!VERTEX_ATTRIB)(${wanted.join("|")})$`);
   const state = {};
   for (const owner of [gl, ...extensions]) {
     for (const name in owner) {
       const value = pattern.test(name) ? gl.getParameter(owner[name]) : undefined;
-      if (value !== undefined) state[name] = String(value && value.name ? value.name : value);
+      if (value && !objects.includes(value) && String(value).startsWith("[object")) objects.push(value);
+      if (value !== undefined) state[name] = `${value} ${objects.indexOf(value)}`;
     }
   }
   return state;
@@ -148,6 +163,7 @@ function stateOf(extensions) {
 export function drawInAwkwardState() {
   const [clamp, planes] = ["EXT_depth_clamp", "WEBGL_clip_cull_distance"].map((name) => gl.getExtension(name));
   const extensions = [clamp, planes].filter(Boolean);
+  const objects = [];
   let before, after;
   const pictures = drawToFramebuffer(2, (draw) => {
     for (const name of [gl.CULL_FACE, gl.SCISSOR_TEST, gl.RASTERIZER_DISCARD]) gl.enable(name);
@@ -158,18 +174,22 @@ export function drawInAwkwardState() {
     gl.colorMask(false, true, false, true);
     gl.blendEquation(gl.MIN);
     gl.depthFunc(gl.NEVER);
-    gl.bindVertexArray(shared("vaos", gl.createVertexArray()));
-    for (const target of [gl.ARRAY_BUFFER, gl.ELEMENT_ARRAY_BUFFER]) gl.bindBuffer(target, shared("buffers", gl.createBuffer()));
-    before = stateOf(extensions);
+    gl.bindVertexArray(gl.createVertexArray());
+    gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+    gl.bindSampler(0, gl.createSampler());
+    gl.useProgram(emptyProgram());
+    for (const target of [gl.ARRAY_BUFFER, gl.ELEMENT_ARRAY_BUFFER, gl.PIXEL_UNPACK_BUFFER])
+      gl.bindBuffer(target, gl.createBuffer());
+    before = stateOf(extensions, objects);
     draw();
-    after = stateOf(extensions);
+    after = stateOf(extensions, objects);
   });
   return [before, after, ...pictures];
 }
 
 // Of yellow, and with the filters that a new texture has.
 function makeTexture(kind) {
-  const texture = shared("textures", gl.createTexture());
+  const texture = sharedTexture();
   const texels = Array.from({ length: 64 }, (_, index) => (index % 4 === 2 ? 0 : 1));
   const bytes = Uint8Array.from(texels, (part) => 255 * part);
   gl.bindTexture(gl.TEXTURE_2D, texture);
@@ -191,7 +211,7 @@ function makeTexture(kind) {
 // Returns the middle pixel.
 export function drawTextured(kind, shaded) {
   callHost("host_set_texture", ["string", "number"], ["own.png", makeTexture(kind).name]);
-  const map = shared("textures", gl.createTexture());
+  const map = sharedTexture();
   gl.bindTexture(gl.TEXTURE_2D_ARRAY, map);
   gl.texImage3D(gl.TEXTURE_2D_ARRAY, 0, gl.DEPTH_COMPONENT32F, 1, 1, 1, 0, gl.DEPTH_COMPONENT, gl.FLOAT, Float32Array.of(0.25));
   gl.bindFramebuffer(gl.FRAMEBUFFER, null);

@@ -24,7 +24,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 NATIVE, BUILD = (pathlib.Path(each).resolve() for each in sys.argv[1:3])
-SIZE = (240, 180)
+SIZE = (480, 360)  # and compared at half that, since rasterizers round thin shapes differently
 PATIENCE = 300  # seconds; it only ends a hang
 
 
@@ -42,6 +42,7 @@ def setUpModule():
     (served / "blank.html").write_text('<!doctype html><link rel="icon" href="data:,"><canvas></canvas>')
     server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory=served))
     threading.Thread(target=server.serve_forever, daemon=True).start()
+    unittest.addModuleCleanup(server.server_close)
     unittest.addModuleCleanup(server.shutdown)
     address = f"http://127.0.0.1:{server.server_port}"
 
@@ -80,6 +81,12 @@ def mean_gap(first, second):
     return max(ImageStat.Stat(ImageChops.difference(first, second)).mean)
 
 
+def warnings():
+    """Since the last call. WebGL reports each of its errors so. The tests' own reading of pixels stalls."""
+    return [entry["message"] for entry in browser.get_log("browser")
+            if entry["level"] in ("WARNING", "SEVERE") and "GPU stall" not in entry["message"]]
+
+
 def gallery():
     return sorted(path.stem for path in (ROOT / "effects").glob("*.xml"))
 
@@ -95,9 +102,7 @@ class BrowserTest(unittest.TestCase):
         browser.get(f"{address}/{path}")
 
     def tearDown(self):
-        """WebGL reports each of its errors here."""
-        self.assertEqual([entry["message"] for entry in browser.get_log("browser")
-                          if entry["level"] in ("WARNING", "SEVERE") and "GPU stall" not in entry["message"]], [])
+        self.assertEqual(warnings(), [])
 
 
 class Gallery(BrowserTest):
@@ -127,7 +132,7 @@ class Gallery(BrowserTest):
         print()
         for (name, _, _), native, urls in zip(shots, natives, drawn):
             with self.subTest(name):
-                web, without = map(picture_from, urls)
+                native, web, without = (each.reduce(2) for each in (native, *map(picture_from, urls)))
                 native.save(folder / f"{name}_native.png")
                 web.save(folder / f"{name}_web.png")
                 shown, far, mean = share_beyond(web, without, 16), share_beyond(web, native, 16), mean_gap(web, native)
@@ -269,8 +274,7 @@ class Page(BrowserTest):
         self.wait_for(lambda: browser.execute_script(
             "return !window.lost && document.getElementById('figures')?.textContent"))
         self.assertEqual((self.text("name"), self.text("error")), ("Torch", ""))
-        self.assertTrue(all("CONTEXT_LOST" in entry["message"] or "GPU stall" in entry["message"]
-                            for entry in browser.get_log("browser")))
+        self.assertEqual([line for line in warnings() if "CONTEXT_LOST" not in line], [])
 
 
 if __name__ == "__main__":

@@ -22,4 +22,10 @@ struct Context {
   [[nodiscard]] bool has(const char* extension) const;
 };
 
+#ifdef __EMSCRIPTEN__
+// An object that a page's script made has no number, so GL would say that none is bound. If `query`
+// finds one, this gives it a number, by which it can be bound again. Else it returns 0.
+int number_bound_object(unsigned query);
+#endif
+
 }  // namespace mote::gl

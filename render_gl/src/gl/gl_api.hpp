@@ -97,6 +97,9 @@ struct Api {
   [[nodiscard]] GLint integer(GLenum name) const {
     GLint value = 0;
     GetIntegerv(name, &value);
+#ifdef __EMSCRIPTEN__
+    if (value == 0) value = number_bound_object(name);
+#endif
     return value;
   }
   // Draw buffers that have colour masks of their own.
