@@ -96,9 +96,12 @@ EMSCRIPTEN_KEEPALIVE const char* gallery_trigger_name(std::uint32_t index) {
   return index < names.size() ? as_c_string(names[index]) : nullptr;
 }
 
+// The first is `stop`.
 EMSCRIPTEN_KEEPALIVE void gallery_trigger(std::uint32_t index) {
-  if (show.world().alive(show.instance()))
-    show.world().trigger(show.instance(), gallery_trigger_name(index));
+  mote::World& world = show.world();
+  if (!world.alive(show.instance())) return;
+  index == 0 ? world.stop(show.instance())
+             : world.trigger(show.instance(), gallery_trigger_name(index));
 }
 
 }  // extern "C"

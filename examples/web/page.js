@@ -43,7 +43,10 @@ class Page {
     this.before = 0; // the last frame's time
     this.tally = { frames: 0, seconds: 0 };
     this.drawn = ""; // the view of a paused picture
+    /** @type {WebGLSync[]} one for each frame that is still being drawn */
+    this.fences = [];
     this.check(mote._gallery_start());
+    this.gl = /** @type {WebGL2RenderingContext} */ (this.canvas.getContext("webgl2"));
 
     this.links = entries.map(({ name }) => Object.assign(document.createElement("a"),
       { textContent: titleOf(name), href: `#${encodeURIComponent(name)}` }));
@@ -124,16 +127,24 @@ class Page {
     tally.frames += 1;
     tally.seconds += Math.min(seconds, 0.25);
     if (tally.seconds < 0.5) return;
-    if (tally.seconds / tally.frames > SLOW_FRAME) this.sharpness = Math.max(0.85 * this.sharpness, 0.5);
+    const pace = SLOW_FRAME * tally.frames / tally.seconds;
+    if (pace < 1) this.sharpness = Math.max(0.9 * Math.sqrt(pace) * this.sharpness, 0.4);
     element("figures").textContent =
-      `${this.mote._gallery_particles().toLocaleString("en")} particles, ${this.mote._gallery_draw_calls()} draw calls`;
+      `Particles: ${this.mote._gallery_particles().toLocaleString("en")} · Draw calls: ${this.mote._gallery_draw_calls()}`;
     this.tally = { frames: 0, seconds: 0 };
+  }
+
+  // Frames that queue for a slow GPU would hold up the buttons too.
+  isBusy() {
+    const { gl, fences } = this;
+    while (fences.length && gl.clientWaitSync(fences[0], 0, 0) !== gl.TIMEOUT_EXPIRED) gl.deleteSync(fences.splice(0, 1)[0]);
+    return fences.length > (this.sharpness < 1 ? 0 : 2);
   }
 
   /** @param {number} now milliseconds */
   frame(now) {
     requestAnimationFrame((next) => this.frame(next));
-    if (!this.playing) return;
+    if (!this.playing || this.isBusy()) return;
     const seconds = this.before ? (now - this.before) / 1000 : 0;
     this.before = now;
     const paused = isOn("pause");
@@ -153,6 +164,9 @@ class Page {
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const failure = this.mote._gallery_draw(width, height, orbit.yaw, orbit.pitch, orbit.zoom, this.daylight);
     if (failure) report(this.mote.UTF8ToString(failure));
+    const fence = this.gl.fenceSync(this.gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    if (fence) this.fences.push(fence);
+    this.gl.flush();
   }
 }
 

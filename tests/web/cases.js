@@ -8,8 +8,15 @@ let gallery, host, gl;
 const load = async (path, options) => (await import(path)).default(options);
 const bytesOf = async (path) => new Uint8Array(await (await fetch(path)).arrayBuffer());
 
-export async function frames(count) {
-  while (count--) await new Promise(requestAnimationFrame);
+// Waits for what the page is drawing, and then for what it draws next.
+export async function settle() {
+  const context = canvas.getContext("webgl2");
+  for (let turn = 0; turn < 3; ++turn) {
+    await new Promise(requestAnimationFrame);
+    const fence = context.fenceSync(context.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    context.flush();
+    while (context.clientWaitSync(fence, 0, 0) === context.TIMEOUT_EXPIRED) await new Promise(requestAnimationFrame);
+  }
 }
 
 export function loseContext() {

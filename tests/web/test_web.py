@@ -15,6 +15,7 @@ import sys
 import tempfile
 import threading
 import unittest
+import urllib.parse
 
 from PIL import Image, ImageChops, ImageStat
 from selenium import webdriver
@@ -47,7 +48,7 @@ def setUpModule():
     address = f"http://127.0.0.1:{server.server_port}"
 
     options = webdriver.ChromeOptions()
-    for flag in ("--headless=new", "--window-size=760,560", "--use-angle=swiftshader", "--enable-unsafe-swiftshader",
+    for flag in ("--headless=new", "--window-size=730,440", "--use-angle=swiftshader", "--enable-unsafe-swiftshader",
                  "--disable-dev-shm-usage", "--disable-gpu-watchdog", "--no-proxy-server",
                  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"):
         options.add_argument(flag)
@@ -199,8 +200,9 @@ class Page(BrowserTest):
         browser.find_element(By.ID, name).click()
 
     def choose(self, link):
+        before = self.text("error")
         link.click()
-        self.wait_for(lambda: link.get_attribute("aria-current") or self.text("error"))
+        self.wait_for(lambda: link.get_attribute("aria-current") or self.text("error") != before)
         self.assertEqual(self.text("error"), "")
 
     def open(self, path):
@@ -210,7 +212,7 @@ class Page(BrowserTest):
 
     def screen(self):
         """The middle of the canvas, after the frames that are under way."""
-        call("frames", 3)
+        call("settle")
         picture = Image.open(io.BytesIO(browser.find_element(By.ID, "view").screenshot_as_png)).convert("RGB")
         return picture.crop((0, picture.height // 4, picture.width, picture.height * 3 // 4))
 
@@ -250,16 +252,15 @@ class Page(BrowserTest):
         self.assertEqual(json.loads((site / "gallery.json").read_text())[0]["source"], source)
 
         self.open("odd/")
-        self.choose(browser.find_element(By.CSS_SELECTOR, "nav a"))
+        self.assertEqual(urllib.parse.unquote(browser.find_element(By.CSS_SELECTOR, "nav a").get_attribute("hash")),
+                         "#" + name)
         self.assertEqual(self.text("name"), "A" + name[1:])
         self.assertEqual(self.text("caption"), '<b>Bold</b> & "more".')
         self.assertEqual(browser.find_elements(By.CSS_SELECTOR, "img, b"), [])
-        self.wait_for(lambda: browser.execute_script("return location.hash"))
-        call("frames", 10)
         browser.find_element(By.XPATH, "//button[.='Go']").click()
-        self.wait_for(lambda: self.text("figures").startswith("7 particles"))
+        self.wait_for(lambda: self.text("figures").startswith("Particles: 7 "))
         browser.find_element(By.CSS_SELECTOR, "input").click()
-        self.wait_for(lambda: not self.text("figures").startswith("7 particles"))
+        self.wait_for(lambda: not self.text("figures").startswith("Particles: 7 "))
 
     def test_a_damaged_effect_is_named_and_a_lost_context_comes_back(self):
         site = shutil.copytree(BUILD / "site", served / "damaged")
@@ -267,6 +268,8 @@ class Page(BrowserTest):
         self.open("damaged/#sparks")
         browser.find_element(By.LINK_TEXT, "Rain").click()
         self.wait_for(lambda: self.text("error"))
+        self.assertIn("truncated", self.text("error"))
+        self.assertEqual(len(warnings()), 1)  # the world's log
         self.assertEqual(self.text("name"), "Sparks")
         self.choose(browser.find_element(By.LINK_TEXT, "Torch"))
 
