@@ -102,6 +102,20 @@ export async function startHost(attributes) {
   gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, false);
 }
 
+export async function outliveLoss() {
+  const next = (name) => new Promise((done) => canvas.addEventListener(name, done, { once: true }));
+  const control = gl.getExtension("WEBGL_lose_context");
+  canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
+  control.loseContext();
+  host.ccall("host_draw", "string", ["number"], [0]); // before the game has heard
+  await next("webglcontextlost");
+  host.ccall("host_stop");
+  while (gl.getError());
+  setTimeout(() => control.restoreContext());
+  await next("webglcontextrestored");
+  callHost("host_restart", [], []);
+}
+
 export function samples() {
   gl.bindFramebuffer(gl.FRAMEBUFFER, null);
   return gl.getParameter(gl.SAMPLES);

@@ -22,12 +22,18 @@ const char* words_of(const mote::Status& status) { return status ? "" : status.e
 
 extern "C" {
 
+EMSCRIPTEN_KEEPALIVE void host_stop() { renderer.reset(); }
+
+EMSCRIPTEN_KEEPALIVE const char* host_restart() {
+  return words_of(renderer.emplace(mote::GlSettings{.get_proc_address = look_up}).status());
+}
+
 EMSCRIPTEN_KEEPALIVE const char* host_start(const std::byte* effect, std::size_t bytes) {
   const mote::Result<mote::EffectId> loaded = world.load(std::span(effect, bytes));
   if (!loaded) return loaded.error().message;
   world.play(*loaded);
   world.update(0.01);
-  return words_of(renderer.emplace(mote::GlSettings{.get_proc_address = look_up}).status());
+  return host_restart();
 }
 
 EMSCRIPTEN_KEEPALIVE const char* host_set_texture(const char* name, std::uint32_t texture) {

@@ -175,6 +175,12 @@ class Hosts(BrowserTest):
         self.assertEqual(mean_gap(picture_from(first), expected), 0)
         self.assertEqual(picture_from(second).getcolors(), [(64 * 64, (51, 102, 153))])
 
+    def test_a_new_renderer_draws_the_same_after_the_context_was_lost(self):
+        expected = self.start_every_path()
+        call("outliveLoss")
+        self.assertEqual([line for line in warnings() if "CONTEXT_LOST" not in line], [])
+        self.assertEqual(mean_gap(picture_from(call("drawToFramebuffer", 1)[0]), expected), 0)
+
     def test_the_games_textures_fog_and_shadow_map_are_read(self):
         effect = served / "textured.xml"
         effect.write_text('<Effect><Emitter><Burst count="1"/><InitSize size="40"/>'
