@@ -7,13 +7,19 @@ cd "$(dirname "$0")"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# Paused, the viewer draws in full detail however slow the renderer is.
-timeout 12 "$programs/mote" view ../../effects/campfire.xml --paused --time 1.7 --hdr --size 1000x640 \
-  --eye 0.8,1.5,3.4 --look 0,0.9,0 &
-sleep 10
-xwd -root -silent | xwdtopnm -quiet | pamcut 0 0 1000 640 | pamdepth 255 >"$work/viewer.ppm"
-wait || true
-cwebp -quiet -q 88 "$work/viewer.ppm" -o viewer.webp
+# The picture's name, the effect, and further options. Its second emitter is picked. Paused, the
+# viewer draws in full detail however slow the renderer is.
+view() {
+  timeout 15 "$programs/mote" view "../../effects/$2.xml" --paused --time 1.7 --hdr --size 1200x720 "${@:3}" &
+  sleep 5
+  xdotool mousemove 950 69 click 1 mousemove 300 20
+  sleep 8
+  xwd -root -silent | xwdtopnm -quiet | pamcut 0 0 1200 720 | pamdepth 255 >"$work/$1.ppm"
+  wait || true
+  cwebp -quiet -q 85 "$work/$1.ppm" -o "$1.webp"
+}
+view viewer campfire --eye 0.8,1.5,3.4 --look 0,0.9,0
+view editor flame --eye -1.2,2.2,5.2 --look 1.7,0.9,0
 
 "$programs/mote_game" --script >/dev/null <<END
 wait 1

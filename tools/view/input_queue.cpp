@@ -47,7 +47,7 @@ InputQueue::InputQueue(GLFWwindow* window) {
     if (action != GLFW_REPEAT) {
       of(source).push_for_imgui(
           {[=] { ImGui_ImplGlfw_KeyCallback(source, key, scancode, action, mods); },
-           acts && action == GLFW_PRESS});
+           acts && action == GLFW_PRESS ? Kind::Alone : Kind::Plain});
     }
     if (action != GLFW_RELEASE) of(source).push(shortcut_for(key, scancode, mods));
   });
@@ -55,7 +55,7 @@ InputQueue::InputQueue(GLFWwindow* window) {
     of(source).push_for_imgui({[=] { ImGui_ImplGlfw_CharCallback(source, letter); }});
   });
   glfwSetScrollCallback(window, [](GLFWwindow* source, double x, double y) {
-    of(source).push_for_imgui({[=] { ImGui_ImplGlfw_ScrollCallback(source, x, y); }});
+    of(source).push_for_imgui({[=] { ImGui_ImplGlfw_ScrollCallback(source, x, y); }, Kind::Scroll});
   });
   glfwSetCursorPosCallback(window, [](GLFWwindow* source, double x, double y) {
     of(source).push_for_imgui({[=] {
@@ -82,7 +82,8 @@ InputQueue::InputQueue(GLFWwindow* window) {
 InputQueue::~InputQueue() { ImGui_ImplGlfw_Shutdown(); }
 
 void InputQueue::push(Shortcut shortcut) {
-  events_.push_back({[this, shortcut] { shortcut_ = shortcut; }, shortcut != Shortcut::None});
+  events_.push_back({[this, shortcut] { shortcut_ = shortcut; },
+                     shortcut != Shortcut::None ? Kind::Alone : Kind::Plain});
 }
 
 void InputQueue::push_for_imgui(Event event) {
@@ -91,19 +92,21 @@ void InputQueue::push_for_imgui(Event event) {
 
 void InputQueue::push_button(int button, bool is_down) {
   const unsigned bit = 1U << button;
-  push_for_imgui({[=, this] { buttons_ = is_down ? buttons_ | bit : buttons_ & ~bit; }, true});
+  push_for_imgui(
+      {[=, this] { buttons_ = is_down ? buttons_ | bit : buttons_ & ~bit; }, Kind::Alone});
   // A menu or a text field that the click opens must be ready for what comes next.
   constexpr int kFramesToOpen = 3;
-  for (int frame = 0; frame < kFramesToOpen && !is_down; ++frame) push_for_imgui({[] {}, true});
+  for (int frame = 0; frame < kFramesToOpen && !is_down; ++frame)
+    push_for_imgui({[] {}, Kind::Alone});
 }
 
 Shortcut InputQueue::begin_frame() {
-  for (bool is_first = true; !events_.empty() && (is_first || !events_.front().is_alone);
-       is_first = false) {
+  while (!events_.empty()) {
     const Event event = std::move(events_.front());
     events_.pop_front();
     event.apply();
-    if (event.is_alone) break;
+    if (event.kind == Kind::Alone || (!events_.empty() && events_.front().kind != event.kind))
+      break;
   }
   ImGui_ImplGlfw_NewFrame();
   if (!kImGuiHasQueue) {

@@ -27,9 +27,11 @@ class InputQueue {
   Shortcut begin_frame();
 
  private:
+  // Only events of one kind share a frame, and Alone ones never do.
+  enum class Kind : std::uint8_t { Plain, Scroll, Alone };
   struct Event {
     std::function<void()> apply;
-    bool is_alone = false;  // it needs a frame to itself
+    Kind kind = Kind::Plain;
   };
 
   static InputQueue& of(GLFWwindow* window);
