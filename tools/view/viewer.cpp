@@ -84,7 +84,7 @@ class Viewer {
   void load_from_disk() {
     editor_.read_disk();
     texture_files_.reset();
-    load_effect();
+    workspace_.edited() ? load_edit() : load_effect();
     for (const Diagnostic& problem : desk_.problems) print_diagnostic(problem);
   }
 
@@ -109,6 +109,16 @@ class Viewer {
     desk_.problems.insert(desk_.problems.end(), texture_problems_.begin(), texture_problems_.end());
   }
 
+  // An option that does not suit the first good effect ends the program, but not with edits to
+  // lose.
+  void load_edit() {
+    try {
+      load_effect();
+    } catch (const std::runtime_error& fault) {
+      desk_.problems.push_back({.file = file_.string(), .message = fault.what()});
+    }
+  }
+
   // One that cannot be read keeps its last good image, if it had one.
   void load_textures(const TextureFiles& files) {
     texture_problems_.clear();
@@ -129,12 +139,12 @@ class Viewer {
   }
 
   void start() {
+    desk_.wants_framing = true;
     for (const std::string& text : options_.simulation.params) {
       const Assignment assignment = parse_assignment(text, player_.params());
       player_.set_param(assignment.name, assignment.value);
     }
     player_.seek(options_.simulation.time);
-    desk_.wants_framing = true;
   }
 
   void draw_frame(double dt) {
@@ -154,8 +164,9 @@ class Viewer {
     editor_.show({desk_.orbit.camera(viewport.aspect()), player_.position(), desk_.picture_corner,
                   desk_.picture_size},
                  shortcut);
-    if (workspace_.is_ahead()) load_effect();
+    if (workspace_.is_ahead()) load_edit();
     window_.set_title(title_, workspace_.edited());
+    if (window_.drop_frame_if_behind()) return;
     desk_.report = renderer_.draw(player_, desk_.orbit, viewport, desk_.display);
     smooth(desk_.cost.build, desk_.report.build_seconds);
     window_.end_frame();

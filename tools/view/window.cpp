@@ -87,7 +87,7 @@ GlFunction Window::get_proc_address(const char* name) { return glfwGetProcAddres
 double Window::seconds() { return glfwGetTime(); }
 
 bool Window::await_input(double patience) {
-  input_->empty() ? glfwWaitEventsTimeout(patience) : glfwPollEvents();
+  if (input_->empty()) glfwWaitEventsTimeout(patience);
   if (is_interrupted != 0) {
     is_interrupted = 0;
     std::signal(SIGINT, note_interrupt);
@@ -129,6 +129,11 @@ Shortcut Window::begin_frame() {
   const Shortcut shortcut = input_->begin_frame();
   ImGui::NewFrame();
   return shortcut;
+}
+
+bool Window::drop_frame_if_behind() {
+  if (!input_->empty()) ImGui::EndFrame();
+  return !input_->empty();
 }
 
 void Window::end_frame() {

@@ -30,6 +30,8 @@ class Window {
   void set_title(const std::string& title, bool has_unsaved_edits);
   // The close box gives Shortcut::Close, and closes nothing.
   Shortcut begin_frame();
+  // Ends the frame unseen if more input is waiting, which a slow picture would hold up.
+  bool drop_frame_if_behind();
   // Draws ImGui's frame over the window's framebuffer, and shows that.
   void end_frame();
 
