@@ -55,12 +55,15 @@ class Editor : public testing::Test {
  protected:
   explicit Editor(int window_scale = 1) : scale(window_scale) {}
 
-  void open(const std::string& xml) {
+  void launch(const std::string& xml, const std::string& options = "") {
     folder.write("a.xml", xml);
     program.emplace(desktop.on_display(fmt::format(
         "'{}' view '{}/a.xml' --size {}x{} --background 0 --eye 0,0,10 --look 0,0,0 --paused "
-        "--time 0.1 2>'{}/err'",
-        MOTE_PROGRAM, folder.path.string(), kWindow.x, kWindow.y, folder.path.string())));
+        "--time 0.1 {} 2>'{}/err'",
+        MOTE_PROGRAM, folder.path.string(), kWindow.x, kWindow.y, options, folder.path.string())));
+  }
+  void open(const std::string& xml) {
+    launch(xml);
     ASSERT_TRUE(shows(pixel_of(-0.35, 0.35), kRed));
     desktop.act(move_to({300, 20}));
   }
@@ -139,6 +142,23 @@ TEST_F(Editor, ARangeAColourACurveAndAGradientAreDragged) {
   drag({1007, 388}, {0, -33});
   expect_saved(square(
       R"(<KillAge age="4.0..6"/><ColorAge color="0:#FFF; 0.7:#000000; 1:#F00"/><SizeAge size="0: 1.0; 1: 0.6"/>)"));
+}
+
+TEST_F(Editor, AValueChangesItsFormAndADefaultIsWrittenOnceItIsDragged) {
+  open(square(kUnscaled + "<Drag amount='1'/>"));
+  click(value_of(0, 1020));
+  click(value_of(0, 950) + ivec2(0, 67));
+  drag(value_of(0, 960), {50, 0});
+  click(header_of(1, 990));
+  drag(value_of(1) + ivec2(0, 25), {-30, 0});
+  expect_saved(square("<SizeAge size='1 .. 1.5'/><Drag amount='1' wind='0 -0.3 0'/>"));
+}
+
+TEST_F(Editor, AnOptionThatDoesNotSuitAMendedEffectLosesNoEdits) {
+  launch(square("<SizeAge size='oops'/>"), "--set missing=1");
+  ASSERT_TRUE(shows_within({700, 140}, {780, 155}, kErrorInk));
+  click(header_of(0, 1014));
+  expect_saved(replaced(square("@"), "@\n    ", ""));
 }
 
 TEST_F(Editor, AnExpressionIsTypedWithItsErrorInPlaceWhileTheLastGoodEffectStays) {
