@@ -4,7 +4,8 @@
 
 #include <cmath>
 
-#include "compiler/src/analysis/ranges.hpp"
+#include "compiler/src/analysis/opacity.hpp"
+#include "compiler/src/analysis/unreached_keys.hpp"
 #include "vm/src/program/drawing.hpp"
 
 namespace mote::compiler {
@@ -41,6 +42,8 @@ class TrapFinder {
                          cause));
       }
     }
+    warn_of_opacity(document_, module_, ranges_, diagnostics_);
+    warn_of_unreached_keys(module_, ranges_, diagnostics_);
   }
 
  private:

@@ -7,6 +7,7 @@
 #include "compiler/src/input/diagnostics.hpp"
 #include "compiler/src/input/figure.hpp"
 #include "compiler/src/input/names.hpp"
+#include "compiler/src/input/other_words.hpp"
 #include "vm/src/base/random.hpp"
 
 namespace mote::compiler {
@@ -220,8 +221,9 @@ std::vector<Facet> builtin_mesh(const std::string& name, Location named_at, bool
     if (z_up && mesh.has_top) turn_z_up(facets);
     return facets;
   }
-  throw SourceError(named_at, fmt::format("there is no '{}'{}", name,
-                                          nearest_or_all(name, builtin_mesh_names())));
+  throw SourceError(named_at,
+                    fmt::format("there is no '{}'{}", name,
+                                suggestion(WordKind::Keyword, name, builtin_mesh_names())));
 }
 
 }  // namespace mote::compiler

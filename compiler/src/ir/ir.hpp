@@ -145,6 +145,17 @@ struct CurveIr {
   bool operator==(const CurveIr&) const = default;
 };
 
+// One use of a curve that a file holds, for warnings.
+struct WrittenCurve {
+  struct Key {
+    float input = 0;
+    Location location;
+  };
+  Location op;                     // that of the instructions that read it
+  std::set<std::uint32_t> tables;  // in Module::curves, which those read
+  std::vector<Key> keys;
+};
+
 // As a PixelProgram.
 struct PixelProgramIr {
   std::uint32_t values = 0;
@@ -187,6 +198,7 @@ struct Module {
   std::vector<std::vector<float>> tables;
   std::vector<ParamIr> params;
   std::vector<CurveIr> curves;
+  std::vector<WrittenCurve> written_curves;
   std::vector<std::vector<float>> meshes;  // as vm::Mesh::triangles
   std::vector<EmitterIr> emitters;
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compiler/src/input/names.hpp"
+#include "compiler/src/input/other_words.hpp"
 
 namespace mote::compiler {
 namespace {
@@ -39,7 +40,7 @@ void add_attribute(Node& node, const XmlAttribute& written, bool takes_arguments
   if (takes_arguments) return;
   diagnostics.error(written.location,
                     fmt::format("{} has no attribute '{}'{}", node.name, written.name,
-                                nearest_or_all(written.name, names)));
+                                suggestion(WordKind::Attribute, written.name, names)));
   node.misspelt = written.location;
 }
 
@@ -62,7 +63,7 @@ std::string misplaced(const XmlElement& element, const DeclarationInfo& parent) 
                        is_step ? "; put it inside a drawing op, such as Billboard" : "");
   }
   return fmt::format("unknown element '{}'{}", element.name,
-                     did_you_mean(element.name, child_names(parent)));
+                     suggestion(WordKind::Element, element.name, child_names(parent)));
 }
 
 // A misspelt element stands in as the one that it is nearest to, if that has all its attributes.
@@ -117,9 +118,9 @@ std::uint32_t Node::keyword(std::string_view attribute_name) const {
     }
     ++index;
   }
-  throw SourceError(
-      text(attribute_name).location,
-      fmt::format("unknown keyword '{}'{}", value, nearest_or_all(value, keyword_spellings(info))));
+  throw SourceError(text(attribute_name).location,
+                    fmt::format("unknown keyword '{}'{}", value,
+                                suggestion(WordKind::Keyword, value, keyword_spellings(info))));
 }
 
 std::string Node::context(std::string_view attribute_name) const {

@@ -123,6 +123,11 @@ Expr curve_of(Scope& scope, Item item, std::span<const CurveChannel> channels, d
   for (const CurveChannel& channel : channels) {
     for (const auto& sample : channel.samples) frames.insert(sample.first);
   }
+  // What comes before the birth shows only if it is repeated.
+  if (std::ranges::none_of(channels, &CurveChannel::repeats) && *frames.begin() < 0) {
+    const auto birth = frames.insert(0).first;
+    frames.erase(frames.begin(), birth);
+  }
   std::vector<CurveSample> samples;
   double reach = 0;
   for (const double frame : frames) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compiler/src/input/names.hpp"
+#include "compiler/src/input/other_words.hpp"
 #include "compiler/src/lower/context/particle_axes.hpp"
 #include "compiler/src/lower/values/given.hpp"
 
@@ -232,8 +233,10 @@ void ParticleEnvironment::assign_or_throw(const Node& node) {
       const std::vector<std::string> own = emitter.source.attribute_names();
       std::vector<std::string_view> names(own.begin(), own.end());
       for (const ParticleField field : kAssignable) names.push_back(vm::field_info(field).name);
-      throw SourceError(location, fmt::format("'{}' is not an attribute that can be assigned{}",
-                                              name, nearest_or_all(name, names)));
+      const std::string hint = suggestion(WordKind::Name, name, names);
+      throw SourceError(location,
+                        fmt::format("'{}' is not an attribute that can be assigned{}", name,
+                                    hint.empty() ? nearest_or_all(name, names) : hint));
     }
     whole = builtin(lower_case(name), location);
     whole->color = assigning_ == ParticleField::Color;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "compiler/src/input/names.hpp"
+#include "compiler/src/input/other_words.hpp"
 #include "compiler/src/input/utf8_path.hpp"
 #include "compiler/src/ir/pools.hpp"
 #include "compiler/src/lower/draw/flipbook.hpp"
@@ -159,8 +160,8 @@ std::string image_name(Lowering& effect, const Node& node, std::string_view attr
   if (lower_case(written).starts_with("builtin:")) {
     const std::vector<std::string_view> names(kBuiltinTextures.begin(), kBuiltinTextures.end());
     if (std::ranges::count(names, lower_case(written)) != 0) return lower_case(written);
-    throw SourceError(text.location,
-                      fmt::format("there is no '{}'{}", written, nearest_or_all(written, names)));
+    throw SourceError(text.location, fmt::format("there is no '{}'{}", written,
+                                                 suggestion(WordKind::Keyword, written, names)));
   }
   const std::filesystem::path path = resolve_path(text);
   std::error_code error;

@@ -11,9 +11,12 @@
 namespace mote::compiler {
 namespace {
 
+// For the latest of Module::written_curves.
 Values sample(Builder& builder, CurveIr curve, Value input) {
   const Op op = curve.width == 1 ? Op::Curve : Op::Gradient;
-  return builder.emit(op, {immediate(add_curve(builder.module(), std::move(curve))), input});
+  const Value table = immediate(add_curve(builder.module(), std::move(curve)));
+  builder.module().written_curves.back().tables.insert(table.index);
+  return builder.emit(op, {table, input});
 }
 
 // The keys of `width` components from `first` on, if they are all constant.
@@ -55,6 +58,10 @@ Typed lower_curve(Builder& builder, const Expr& expr, std::vector<Typed> values,
   if (values.size() > vm::kMaxCurveKeys) {
     throw SourceError(expr.location, fmt::format("a curve has at most {} keys", vm::kMaxCurveKeys));
   }
+  WrittenCurve& written = builder.module().written_curves.emplace_back();
+  written.op = builder.location;
+  for (std::size_t key = 0; key < values.size(); ++key)
+    written.keys.push_back({expr.numbers[key], expr.operands[key].location});
   Typed result = {.color = std::ranges::all_of(values, &Typed::color)};
   for (const Typed& value : values) result.share_doubt(value);
   const std::size_t width = unify(values, expr.location);

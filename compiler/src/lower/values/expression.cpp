@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "compiler/src/input/names.hpp"
+#include "compiler/src/input/other_words.hpp"
 #include "compiler/src/lower/values/curves.hpp"
 #include "compiler/src/lower/values/field.hpp"
 #include "compiler/src/lower/values/functions.hpp"
@@ -148,17 +149,18 @@ class ExpressionLowering {
     names.insert(names.end(), {"true", "false", "pi"});
     if (environment_.has_pixels())
       names.insert(names.end(), kPixelNames.begin(), kPixelNames.end());
-    fail_unknown("name", expr, names);
+    fail_unknown(WordKind::Name, expr, names);
   }
 
-  [[noreturn]] void fail_unknown(std::string_view what, const Expr& expr,
+  [[noreturn]] void fail_unknown(WordKind kind, const Expr& expr,
                                  const std::vector<std::string_view>& others) const {
     std::vector<std::string_view> names;
     for (const Scope* scope = frames_.back().scope; scope != nullptr; scope = scope->parent)
       add_candidates(names, scope->names);
     names.insert(names.end(), others.begin(), others.end());
-    throw SourceError(expr.location, fmt::format("unknown {} '{}'{}", what, expr.name,
-                                                 did_you_mean(expr.name, names)));
+    throw SourceError(expr.location,
+                      fmt::format("unknown {} '{}'{}", kind == WordKind::Name ? "name" : "function",
+                                  expr.name, suggestion(kind, expr.name, names)));
   }
 
   [[noreturn]] static void fail_cycle(const Expr& expr) {
@@ -333,7 +335,7 @@ class ExpressionLowering {
     if (of_pixels)
       return environment_.pixel_function(*of_pixels, place_argument(expr, arguments),
                                          expr.location);
-    if (!is_builtin) fail_unknown("function", expr, function_names());
+    if (!is_builtin) fail_unknown(WordKind::Function, expr, function_names());
     if (!is_random) return lower_function(builder_, lower, arguments, expr.location);
     const Redraw redraw = lower == "rand" ? Redraw::Never : Redraw::EachStep;
     if (arguments.empty()) return draw({{constant(0)}}, {{constant(1)}}, 1, redraw, expr);
