@@ -1,8 +1,8 @@
 # Compiled once, for both the static and the shared library. Each part is a file of its own, so that
 # a game that links statically takes in no compiler or renderer that it does not call.
 add_library(mote_c_objects OBJECT
-  src/base.cpp src/births.cpp src/conversions.cpp src/frame.cpp src/mapped_memory.cpp src/queries.cpp
-  src/scenery.cpp src/snapshots.cpp src/world.cpp)
+  src/base.cpp src/births.cpp src/conversions.cpp src/frame.cpp src/look.cpp src/mapped_memory.cpp src/queries.cpp
+  src/scenery.cpp src/shading.cpp src/snapshots.cpp src/world.cpp)
 set(wrapped mote::runtime mote::threads)
 if(TARGET mote::render_gl)
   target_sources(mote_c_objects PRIVATE src/gl.cpp)

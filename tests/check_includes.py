@@ -15,13 +15,13 @@ LAYERS = {
     "vm/src": "base program storage collision interpreter kernels/simd kernels/simulate kernels/collide kernels/draw",
     "compiler/src": "input syntax ir lower/values lower/context lower/draw lower/streams lower/effect "
                     "passes analysis report .",
-    "runtime/src": "base scenery textures storage state step time frame snapshot api",
+    "runtime/src": "base scenery textures shading storage state step time frame snapshot api",
     "render_gl/src": "shaders gl draw",
     "capi/src": ".",
     "images": ".",
     "importers": "common designer ogre torque effekseer/file effekseer/values effekseer/appearance "
                  "effekseer/nodes effekseer",
-    "tools": "common edit play pictures gl render view commands",
+    "tools": "common edit play pictures gl render view shaders commands",
 }
 TOOLING = "compiler/src/tooling.hpp"  # it includes nothing private, so every layer may have it
 
@@ -32,11 +32,12 @@ PUBLIC = {"vm": (), "compiler": ("vm",), "runtime": ("vm",), "render_gl": ("runt
 SHARED = {
     "compiler": ("vm/src/base/", "vm/src/program/", "vm/src/interpreter/evaluate.hpp"),
     "runtime": ("vm/src/",),
-    "render_gl": ("runtime/src/base/log_line.hpp",),
+    "render_gl": ("runtime/src/base/log_line.hpp", "runtime/src/shading/"),
     "capi": ("vm/src/base/", "render_gl/src/gl/refusal_log.hpp"),
     "importers": ("images/", "compiler/src/input/", TOOLING, "vm/src/base/", "vm/src/program/"),
     "tools": ("images/decoder.hpp", "importers/common/import.hpp", "compiler/src/input/", TOOLING,
-              "compiler/src/syntax/", "vm/src/program/", "render_gl/src/gl/"),
+              "compiler/src/syntax/", "vm/src/program/", "render_gl/src/gl/", "render_gl/src/shaders/shader_text.hpp",
+              "runtime/src/shading/to_linear.hpp"),
 }
 
 # What each part knows nothing of.

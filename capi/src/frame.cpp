@@ -83,6 +83,7 @@ mote_code mote_build(mote_world* world, const mote_camera* camera, const mote_fr
   if (any_null(world, frame)) return null_pointer();
   return build_with(memory, options,
                     [&](const FrameMemory& into, const BuildOptions& own) -> mote_code {
+                      frame->plan.reset();
                       world->world.build(from_c(*camera), into, frame->frame, own);
                       return MOTE_OK;
                     });
@@ -94,6 +95,7 @@ mote_code mote_build_blank(mote_world* world, mote_effect effect, const mote_cam
   if (!is_finite(camera)) return bad_camera();
   if (any_null(world, frame)) return null_pointer();
   return build_with(memory, options, [&](const FrameMemory& into, const BuildOptions& own) {
+    frame->plan.reset();
     return code_of(
         world->world.build_blank(effect_from(effect), from_c(*camera), into, frame->frame, own));
   });

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "capi/src/conversions.hpp"
+#include "mote/shading.hpp"
 #include "mote/thread_pool.hpp"
 #include "vm/src/base/memory.hpp"
 
@@ -64,5 +65,6 @@ struct mote_frame {
 
   mote::Allocator allocator;
   mote::Frame frame;
+  std::optional<mote::shading::ViewPlan> plan;  // since the latest build
 };
 // NOLINTEND(readability-identifier-naming)

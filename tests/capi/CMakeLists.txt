@@ -1,6 +1,6 @@
 enable_language(C)
 
-add_executable(mote_c_tests frames.c game.c instances.c main.c misuse.c saved_games.c scenery.c)
+add_executable(mote_c_tests frames.c game.c instances.c main.c misuse.c saved_games.c scenery.c shading.c)
 set_target_properties(mote_c_tests PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 mote_warn(mote_c_tests)
 # Padding at the end of a struct would be misread as a field that a later release adds.

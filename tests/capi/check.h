@@ -31,6 +31,7 @@ void test_game(void);
 void test_saved_games(void);
 void test_scenery(void);
 void test_frames(void);
+void test_shading(void);
 void test_misuse(void);
 void test_gl(void);
 

@@ -52,6 +52,7 @@ int main(void) {
   test_saved_games();
   test_scenery();
   test_frames();
+  test_shading();
   test_misuse();
 #if MOTE_CAN_RENDER
   test_gl();

@@ -155,6 +155,21 @@ TEST_P(PixelPrograms, ATextureWrapsAndFiltersAsItSays) {
   expect_pixel(-32, 0, {15.5 / 32, 0, 0});  // on its way round from the other edge
 }
 
+TEST_P(PixelPrograms, AJumpOfWholeTilesLeavesNoLine) {
+  // The jump is between the two columns of a square of pixels that share their derivatives.
+  const auto jumping = [](const std::string& tiles) {
+    return "<InitSize size='64'/><Billboard texture='builtin:hexes' wrap='repeat'><Pixel uv='uv + "
+           "vec2(uv.x > 33 / 64 ? " +
+           tiles + " : 0, 0)'/></Billboard>";
+  };
+  draw(jumping("0"));
+  const Picture even = picture;
+  for (const char* tiles : {"1", "-3"}) {
+    draw(jumping(tiles));
+    EXPECT_LE(greatest_difference(picture, even), kTolerance) << tiles;
+  }
+}
+
 TEST_P(PixelPrograms, DataKeepsTheColourOfClearTexelsAndAColourDoesNot) {
   renderer.set_texture(
       "half.png",

@@ -76,9 +76,10 @@ void get_buffer_size(GLenum target, GLenum name, GLint64* size) {
   if (*size > watch.largest_buffer) *size = 0;
 }
 
-void make_mipmaps(GLenum target) {
-  ++watch.images_uploaded;
-  MOTE_GL(glGenerateMipmap)(target);
+void upload_level(GLenum target, GLint level, GLint format, GLsizei width, GLsizei height,
+                  GLint border, GLenum layout, GLenum type, const void* pixels) {
+  watch.images_uploaded += level == 1 ? 1 : 0;  // only images have mipmaps
+  MOTE_GL(glTexImage2D)(target, level, format, width, height, border, layout, type, pixels);
 }
 
 GLsync make_fence(GLenum condition, GLbitfield flags) {
@@ -101,7 +102,7 @@ GlFunction watched(const char* function) {
   const std::string_view name = function;
   if (name == "glGenBuffers") return reinterpret_cast<GlFunction>(make_buffers);
   if (name == "glGetBufferParameteri64v") return reinterpret_cast<GlFunction>(get_buffer_size);
-  if (name == "glGenerateMipmap") return reinterpret_cast<GlFunction>(make_mipmaps);
+  if (name == "glTexImage2D") return reinterpret_cast<GlFunction>(upload_level);
   if (name == "glFenceSync") return reinterpret_cast<GlFunction>(make_fence);
   if (name == "glClientWaitSync") return reinterpret_cast<GlFunction>(wait_for_fence);
   if (name == "glCompileShader") return reinterpret_cast<GlFunction>(compile_shader);

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "render_gl/src/gl/host_state.hpp"
-#include "render_gl/src/gl/to_linear.hpp"
+#include "runtime/src/shading/to_linear.hpp"
 
 namespace mote::tools {
 namespace {
@@ -161,7 +161,7 @@ glm::dmat4 across_view(const Camera& camera, double depth) {
 }  // namespace
 
 glm::vec3 in_target_terms(TargetKind target, const glm::vec3& color) {
-  return target == TargetKind::Plain ? color : gl::to_linear(color);
+  return target == TargetKind::Plain ? color : shading::to_linear(color);
 }
 
 BackdropView backdrop_view(TargetKind target, const Ambience& ambience, const Fog& fog,

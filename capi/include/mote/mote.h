@@ -23,6 +23,7 @@
 #include "mote/c/gl.h"
 #include "mote/c/queries.h"
 #include "mote/c/scenery.h"
+#include "mote/c/shading.h"
 #include "mote/c/snapshots.h"
 #include "mote/c/world.h"
 

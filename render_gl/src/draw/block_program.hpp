@@ -13,17 +13,6 @@ struct FrameBuffers {
   GLuint indices;
 };
 
-// Which of a mesh's surfaces a call is for. The numbers are the shaders'.
-enum class Peeling : std::uint8_t { All, Finding, Behind, Nearest };
-
-struct BlockCall {
-  const HeaderBlock& block;
-  const ViewUniforms& view;
-  FrameBuffers buffers;
-  std::span<const Texture> textures;  // of the frame's list
-  Peeling peeling = Peeling::All;
-};
-
 class BlockProgram {
  public:
   BlockProgram(const Api& gl, const ShaderKind& shader, const LogSink& log);
@@ -39,7 +28,7 @@ class BlockProgram {
   void use() const;
   void set_scene(const ViewUniforms& uniforms) const;
   // The block's textures and blending must have been set.
-  void draw(const BlockCall& call);
+  void draw(const HeaderBlock& block, const shading::DrawCall& call, const FrameBuffers& buffers);
 
  private:
   enum class Uniform : std::uint8_t;
@@ -47,10 +36,8 @@ class BlockProgram {
     return locations_[static_cast<std::size_t>(uniform)];
   }
   void bind_samplers() const;
-  void set_look(const LookUniforms& look) const;
-  void set_blend(const BlockCall& call) const;
-  void set_divisors(RecordKind kind, GLuint divisor);
-  void draw_meshes(const BlockCall& call);
+  void set_look(const ViewUniforms& uniforms) const;
+  void set_call(const shading::CallConstants& call, RecordKind kind) const;
 
   const Api& gl_;
   GLuint program_;
@@ -58,6 +45,7 @@ class BlockProgram {
   std::array<GLint, 26> locations_{};
   std::uint32_t values_;
   LookParts look_;
+  shading::VertexLayout layout_;
   GLuint divisor_ = 0;  // instances for each record
   bool has_drawn_ = false;
 };

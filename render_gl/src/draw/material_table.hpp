@@ -22,9 +22,8 @@ class MaterialTable {
   [[nodiscard]] GLuint texture() const { return texture_; }
 
  private:
-  // As the shaders have them.
-  static constexpr std::size_t kTexelsEach = 5 + kSettingTexels;
-  static constexpr std::size_t kInRow = 64;
+  static constexpr std::size_t kTexelsEach = shading::kMaterialTexels;
+  static constexpr std::size_t kInRow = shading::kMaterialsInRow;
 
   const Api& gl_;
   std::size_t rows_ = 0;

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "render_gl/src/draw/blend_traits.hpp"
 #include "render_gl/src/draw/record_range.hpp"
 #include "render_gl/src/gl/host_state.hpp"
 
@@ -15,6 +14,27 @@ constexpr auto kGlFactors = std::to_array<GLenum>(
      GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_DST_ALPHA, GL_ONE_MINUS_DST_ALPHA, GL_CONSTANT_COLOR,
      GL_ONE_MINUS_CONSTANT_COLOR, GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA,
      GL_SRC_ALPHA_SATURATE});
+
+// Whether one factor is the constant's colour and the other its alpha, which WebGL forbids.
+bool mixes_constants(const shading::PipelineState& state) {
+  const auto uses = [&](BlendFactor factor, BlendFactor complement) {
+    return state.source == factor || state.source == complement || state.destination == factor ||
+           state.destination == complement;
+  };
+  return uses(BlendFactor::ConstantColor, BlendFactor::OneMinusConstantColor) &&
+         uses(BlendFactor::ConstantAlpha, BlendFactor::OneMinusConstantAlpha);
+}
+
+void set_pipeline(const Api& gl, const shading::PipelineState& state,
+                  const std::array<float, 4>& constant) {
+  const auto factor = [](BlendFactor own) { return kGlFactors[static_cast<std::size_t>(own)]; };
+  set_blend_factors(gl, {factor(state.source), factor(state.destination),
+                         factor(state.alpha_source), factor(state.alpha_destination)});
+  gl.BlendColor(constant[0], constant[1], constant[2], constant[3]);
+  set_blend_equation(gl, state.subtracts ? GL_FUNC_REVERSE_SUBTRACT : GL_FUNC_ADD);
+  (state.depth_test != shading::DepthTest::Off ? gl.Enable : gl.Disable)(GL_DEPTH_TEST);
+  gl.DepthMask(state.writes_depth ? GL_TRUE : GL_FALSE);
+}
 
 }  // namespace
 
@@ -44,26 +64,6 @@ void Painter::bind(GLuint unit, GLuint texture) const {
   gl_.BindTexture(GL_TEXTURE_2D, texture != 0 ? texture : textures_.placeholder());
 }
 
-void Painter::set_surface(const HeaderBlock& block) const {
-  const BlendFunction& blend = block.blend;
-  const GLenum source = kGlFactors[static_cast<std::size_t>(blend.source)];
-  const GLenum destination = kGlFactors[static_cast<std::size_t>(blend.destination)];
-  // Darkening or bending what is behind does not change how opaque it is.
-  const bool keeps_alpha = (source == GL_ZERO && destination == GL_ONE_MINUS_SRC_COLOR) ||
-                           (source == GL_DST_COLOR && destination == GL_ZERO) ||
-                           block.pass == Pass::Distorting;
-  set_blend_factors(gl_, {source, destination, keeps_alpha ? GL_ZERO : source,
-                          keeps_alpha ? GL_ONE : destination});
-  gl_.BlendColor(blend.constant[0], blend.constant[1], blend.constant[2], blend.constant[3]);
-  set_blend_equation(gl_, blend.subtracts ? GL_FUNC_REVERSE_SUBTRACT : GL_FUNC_ADD);
-}
-
-void Painter::set_depth(const HeaderBlock& block, const ViewUniforms& uniforms) const {
-  const bool is_solid = block.pass == Pass::Opaque && block.kind != RecordKind::Decal;
-  (uniforms.tests_depth && block.blend.tests_depth ? gl_.Enable : gl_.Disable)(GL_DEPTH_TEST);
-  gl_.DepthMask(is_solid || block.blend.writes_depth ? GL_TRUE : GL_FALSE);
-}
-
 bool Painter::copy_scene(const ViewUniforms& uniforms) {
   gl_.ActiveTexture(GL_TEXTURE0 + kSceneUnit);
   const GLuint copy = scene_.copy(uniforms.viewport);
@@ -73,9 +73,8 @@ bool Painter::copy_scene(const ViewUniforms& uniforms) {
   return copy != 0;
 }
 
-// Leaves the depth of the block's nearest surfaces where its shader reads that.
-bool Painter::find_nearest(BlockProgram& program, BlockCall call, const ViewUniforms& uniforms) {
-  const HostTarget host(gl_);
+// Makes the depth texture of a mesh's nearest surfaces the target, and clears it.
+bool Painter::bind_nearest(const ViewUniforms& uniforms) {
   gl_.ActiveTexture(GL_TEXTURE0 + kNearestUnit);
   const bool has_target = nearest_.bind(uniforms.viewport);
   bind(kNearestUnit, 0);
@@ -83,19 +82,33 @@ bool Painter::find_nearest(BlockProgram& program, BlockCall call, const ViewUnif
     refusals_.note("put a mesh's triangles in order", "GL refused a depth texture");
     return false;
   }
-  const GLfloat farthest = uniforms.reverses_depth() ? 0 : 1;
+  const GLfloat farthest = uniforms.plan.reversed_depth ? 0 : 1;
   gl_.DepthMask(GL_TRUE);
   gl_.ClearBufferfv(GL_DEPTH, 0, &farthest);
-  call.peeling = Peeling::Finding;
-  gl_.Enable(GL_DEPTH_TEST);
-  draw(program, call);
-  bind(kNearestUnit, nearest_.texture());
   return true;
 }
 
-void Painter::draw(BlockProgram& program, const BlockCall& call) {
-  program.draw(call);
-  ++draw_calls_;
+void Painter::draw_block(BlockProgram& program, const HeaderBlock& block,
+                         const shading::DrawCalls& calls, const ViewUniforms& uniforms,
+                         const FrameBuffers& buffers) {
+  const auto draw = [&](const shading::DrawCall& call) {
+    set_pipeline(gl_, call.state, block.blend.constant);
+    program.draw(block, call, buffers);
+    ++draw_calls_;
+  };
+  const auto& [first, behind, nearest] = calls.storage;
+  if (!first.finds_nearest) return draw(first);
+  const bool found = [&] {
+    const HostTarget host(gl_);
+    if (!bind_nearest(uniforms)) return false;
+    draw(first);
+    bind(kNearestUnit, nearest_.texture());
+    return true;
+  }();
+  shading::DrawCall rest = behind;
+  if (!found) rest.constants.peeling.x = 0;  // all its surfaces, in any order
+  draw(rest);
+  if (found) draw(nearest);
 }
 
 Status Painter::paint(const Frame& frame, const ViewUniforms& uniforms,
@@ -106,20 +119,23 @@ Status Painter::paint(const Frame& frame, const ViewUniforms& uniforms,
   bind(kDepthUnit, sources.scene_depth);
   bind(kShadowUnit, sources.shadow_map);
   gl_.BindSampler(kDepthUnit, depth_sampler_);
-  gl_.FrontFace(uniforms.mirrors() ? GL_CW : GL_CCW);
+  gl_.FrontFace(GL_CCW);
   programs_.begin_view(uniforms);
 
   std::array<GLuint, kMaxBlockTextures> samplers{};
   const auto use_sampler = [&](GLuint unit, GLuint sampler) {
     if (std::exchange(samplers[unit], sampler) != sampler) gl_.BindSampler(unit, sampler);
   };
-  const bool for_view = uniforms.shadow_mode != ShadowMode::Draw;
   Status status;
   for (std::uint64_t before = 0; const HeaderBlock& all : frame.blocks()) {
-    const HeaderBlock block =
-        part_of(all, sources.records, all.pass == Pass::Distorting || uniforms.peels(all), before);
+    const bool whole = all.pass == Pass::Distorting || shading::seeks_nearest(uniforms.plan, all);
+    const HeaderBlock block = part_of(all, sources.records, whole, before);
     if (block.count == 0 && all.count != 0) continue;
-    if (gl_.web && for_view && mixes_constants(block.blend)) {
+    std::array<int, kMaxBlockTextures> flags{};
+    for (std::size_t i = 0; i < block.texture_count; ++i)
+      flags[i] = textures_.found()[block.textures[i]].flags;
+    const shading::DrawCalls calls = shading::plan_calls(uniforms.plan, frame, block, flags);
+    if (gl_.web && mixes_constants(calls.begin()->state)) {
       status = Error{ErrorCode::Unsupported,
                      "WebGL cannot blend by a constant color and a constant alpha at once"};
       continue;
@@ -128,23 +144,13 @@ Status Painter::paint(const Frame& frame, const ViewUniforms& uniforms,
     if (program == nullptr && programs_.look() != LookParts())
       status = Error{ErrorCode::Graphics,
                      "GL refused a shader with the game's look; the log has its words"};
-    if (program == nullptr || (for_view && block.pass == Pass::Distorting && !copy_scene(uniforms)))
-      continue;
+    if (program == nullptr || (calls.begin()->copies_picture && !copy_scene(uniforms))) continue;
     for (GLuint unit = 0; unit < block.texture_count; ++unit) {
       const Texture& texture = textures_.found()[block.textures[unit]];
       bind(unit, texture.name);
       use_sampler(unit, texture.sampler);
     }
-    if (for_view) set_surface(block);
-    BlockCall call = {block, uniforms, sources.buffers, textures_.found()};
-    const bool peels = for_view && uniforms.peels(block) && find_nearest(*program, call, uniforms);
-    if (for_view) set_depth(block, uniforms);
-    if (peels) {
-      call.peeling = Peeling::Behind;
-      draw(*program, call);
-      call.peeling = Peeling::Nearest;
-    }
-    draw(*program, call);
+    draw_block(*program, block, calls, uniforms, sources.buffers);
   }
   for (GLuint unit = 0; unit < kMaxBlockTextures; ++unit) use_sampler(unit, 0);
   return status;

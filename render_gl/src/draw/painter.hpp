@@ -25,7 +25,7 @@ class Painter {
   ~Painter();
 
   [[nodiscard]] Status status() const { return programs_.status(); }
-  // Needs the neutral state, and the depth test or for shadows the blending. Fails if GL
+  // Needs the neutral state, and the depth function. Fails if GL
   // refuses a shader that has the game's look, or a block's blend, and draws the other blocks.
   Status paint(const Frame& frame, const ViewUniforms& uniforms, const PaintSources& sources);
   void set_form(Form form) { form_ = form; }
@@ -33,11 +33,10 @@ class Painter {
 
  private:
   void bind(GLuint unit, GLuint texture) const;
-  void set_surface(const HeaderBlock& block) const;
-  void set_depth(const HeaderBlock& block, const ViewUniforms& uniforms) const;
   bool copy_scene(const ViewUniforms& uniforms);
-  bool find_nearest(BlockProgram& program, BlockCall call, const ViewUniforms& uniforms);
-  void draw(BlockProgram& program, const BlockCall& call);
+  bool bind_nearest(const ViewUniforms& uniforms);
+  void draw_block(BlockProgram& program, const HeaderBlock& block, const shading::DrawCalls& calls,
+                  const ViewUniforms& uniforms, const FrameBuffers& buffers);
 
   const Api& gl_;
   const TextureTable& textures_;

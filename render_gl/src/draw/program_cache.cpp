@@ -25,8 +25,8 @@ bool ProgramCache::compile_plain(const LookParts& look) {
 
 void ProgramCache::begin_view(const ViewUniforms& uniforms) {
   uniforms_ = &uniforms;
-  look_ = uniforms.look.parts;
-  look_.lighting_code = !lighting_code_.empty() && uniforms.shadow_mode != ShadowMode::Draw;
+  look_ = uniforms.look;
+  look_.lighting_code = !lighting_code_.empty() && !uniforms.plan.draws_shadows;
   ++view_;
 }
 
@@ -42,14 +42,14 @@ ProgramCache::Entry& ProgramCache::find(RecordKind kind, const PixelProgram& pro
       std::erase_if(programmed_,
                     [&](const auto& each) { return view_ - each.second.last_view >= kIdleViews; });
   }
-  const ShaderKind shader = {gl_.es, kind, program, images, own, lighting_code_};
+  const ShaderKind shader = {kind, program, images, own, lighting_code_};
   return entries[key] = {std::make_unique<BlockProgram>(gl_, shader, log_)};
 }
 
 BlockProgram* ProgramCache::use(const Frame& frame, const HeaderBlock& block, Form form) {
   const std::size_t fewest = block.program_textures + 1U;
-  const bool many = block.kind != RecordKind::Billboard &&
-                    (block.texture_count > fewest || form == Form::ForManyTextures);
+  const bool many = shading::shader_key(frame, block).many_images ||
+                    (block.kind != RecordKind::Billboard && form == Form::ForManyTextures);
   Entry& entry = find(
       block.kind, block.program == kNoProgram ? PixelProgram() : frame.programs()[block.program],
       many ? kMaxBlockTextures : fewest, look_);

@@ -97,13 +97,12 @@ struct GlRenderer::State {
   Status draw_blocks(const Frame& frame, const gl::ViewUniforms& uniforms, GLuint depth_texture,
                      const RecordRange& records = {}) {
     const gl::Slot& slot = ring.slot();
-    const Status painted =
-        painter.paint(frame, uniforms,
-                      {{slot.vertices.name(), slot.indices.name()},
-                       slot.materials.texture(),
-                       depth_texture,
-                       uniforms.shadow_mode == gl::ShadowMode::Read ? shadows.map().texture : 0,
-                       records});
+    const Status painted = painter.paint(frame, uniforms,
+                                         {{slot.vertices.name(), slot.indices.name()},
+                                          slot.materials.texture(),
+                                          depth_texture,
+                                          uniforms.plan.draws_shadows ? 0 : shadows.map().texture,
+                                          records});
     ring.fence();
     return painted ? painted : refuse("draw a block", painted.error());
   }
@@ -118,8 +117,7 @@ struct GlRenderer::State {
     if (const Status handed = hand_over(frame); !handed) return handed.error();
 
     old_map == OldMap::Kept ? shadows.bind() : shadows.begin(frame);
-    gl::set_blend_factors(api, {GL_ZERO, GL_ONE_MINUS_SRC_COLOR, GL_ZERO, GL_ONE_MINUS_SRC_ALPHA});
-    draw_blocks(frame, gl::shadow_uniforms(api, frame, shadows.map()), 0);
+    draw_blocks(frame, gl::shadow_uniforms(api, frame), 0);
     return shadows.map();
   }
 
@@ -238,10 +236,9 @@ Status GlRenderer::submit(const Frame& frame, const GlView& view) {
                         view.keep_scissor_and_stencil ? gl::Masking::AsItIs : gl::Masking::Off);
   if (const Status handed = state_->hand_over(frame); !handed) return handed;
 
-  gl::ViewUniforms uniforms = gl::view_uniforms(api, frame, view, state_->shadows.map());
-  uniforms.range_falls = state_->restores && gl::depth_range_falls(api);
-  if (view.depth_test) api.Enable(GL_DEPTH_TEST);
-  api.DepthFunc(uniforms.reverses_depth() ? GL_GEQUAL : GL_LEQUAL);
+  const gl::ViewUniforms uniforms = gl::view_uniforms(
+      api, frame, view, state_->shadows.map(), state_->restores && gl::depth_range_falls(api));
+  api.DepthFunc(uniforms.plan.reversed_depth ? GL_GEQUAL : GL_LEQUAL);
   if (view.target == TargetKind::Srgb && api.has_srgb_switch) api.Enable(GL_FRAMEBUFFER_SRGB);
   const gl::OneDrawBuffer one_buffer(api);
   const gl::BoundSunMap sun(api, state_->sun_sampler, view.lighting.sun_shadows, state_->restores);

@@ -1,7 +1,5 @@
 #include "render_gl/src/draw/shadow_target.hpp"
 
-#include <algorithm>
-#include <glm/gtc/matrix_transform.hpp>
 #include <utility>
 
 #include "render_gl/src/gl/host_state.hpp"
@@ -47,15 +45,7 @@ void ShadowTarget::bind() const {
 void ShadowTarget::begin(const Frame& casters) {
   bind();
   clear();
-
-  const Camera& sun = casters.camera();
-  const double nearest = casters.depths().nearest;
-  const double span = std::max(casters.depths().farthest - nearest, 1e-6);
-  const glm::dmat4 clip = glm::transpose(glm::dmat4(sun.projection));  // by rows
-  const glm::dmat4 rows((clip[0] + clip[3]) / 2.0, (clip[1] + clip[3]) / 2.0,
-                        glm::dvec4(0, 0, -1, -nearest) / span, clip[3]);
-  map_.world_to_map = glm::translate(
-      glm::transpose(rows) * glm::dmat4(glm::transpose(sun.orientation)), -sun.position);
+  map_.world_to_map = shading::shadow_matrix(casters);
 }
 
 }  // namespace mote::gl

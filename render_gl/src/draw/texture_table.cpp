@@ -42,10 +42,7 @@ void TextureTable::set(TextureId name, GLuint texture, const TextureOptions& opt
 void TextureTable::look_up(std::span<const FrameTexture> wanted) {
   ++frame_;
   found_.clear();
-  for (const FrameTexture& each : wanted) {
-    Texture& texture = found_.emplace_back(find(each));
-    if (each.unweighted) texture.flags = (texture.flags & ~kMayFringe) | kIsUnweighted;
-  }
+  for (const FrameTexture& each : wanted) found_.push_back(find(each));
 }
 
 Texture TextureTable::find(const FrameTexture& wanted) {

@@ -32,11 +32,11 @@ Texture TextureExaminer::examine(GameTexture& texture) {
       !traits->lacks_mipmaps && far_filter != GL_NEAREST && far_filter != GL_LINEAR;
   // A sampler always decodes an sRGB format, whatever the texture has been told.
   const bool linear = traits->srgb || (traits->bits > 8 && texture.options.linear);
-  int flags = (linear ? kIsLinear : 0) | (has_levels ? 0 : kHasOneLevel);
+  int flags = (linear ? shading::kIsLinear : 0) | (has_levels ? 0 : shading::kHasOneLevel);
   if (texture.options.premultiplied) {
-    flags |= kIsPremultiplied;
+    flags |= shading::kIsPremultiplied;
   } else if (near_filter != GL_NEAREST) {
-    flags |= kMayFringe;
+    flags |= shading::kMayFringe;
   }
   const Texture examined = {texture.name, sampler(near_filter, has_levels), flags};
   if (!traits->may_be_empty) texture.examined = examined;

@@ -3,19 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/src/shading/images.hpp"
+
 namespace mote::gl {
-namespace {
-
-// It cannot if all its texels have one colour, or one alpha.
-bool may_fringe(std::span<const std::uint8_t> pixels) {
-  bool colors_differ = false;
-  bool alphas_differ = false;
-  for (std::size_t at = 0; at < pixels.size(); ++at)
-    (at % 4 == 3 ? alphas_differ : colors_differ) |= pixels[at] != pixels[at % 4];
-  return colors_differ && alphas_differ;
-}
-
-}  // namespace
 
 PackedImages::~PackedImages() {
   for (const auto& [id, image] : images_) gl_.DeleteTextures(1, &image.texture.name);
@@ -41,10 +31,10 @@ Texture PackedImages::texture(const FrameTexture& wanted) {
   delete_idle();
   const std::vector<std::uint8_t> pixels = std::exchange(own.pixels, {});
   if (std::max(own.width, own.height) > gl_.integer(GL_MAX_TEXTURE_SIZE)) return {};
-  const bool weighs = !wanted.unweighted && may_fringe(pixels);
+  const bool weighs = !wanted.unweighted && shading::may_fringe(pixels);
   own.texture = {.name = upload_image(gl_, own.width, own.height, pixels.data(),
                                       weighs ? Averaging::ByAlpha : Averaging::Even),
-                 .flags = weighs ? kMayFringe : 0};
+                 .flags = weighs ? shading::kMayFringe : 0};
   return own.texture;
 }
 

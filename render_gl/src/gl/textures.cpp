@@ -4,6 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/src/shading/images.hpp"
+
 namespace mote::gl {
 namespace {
 
@@ -30,37 +32,6 @@ std::pair<GLenum, GLenum> layout_for(GLenum format) {
   }
 }
 
-// Where all are clear, their colours count evenly.
-std::vector<std::uint8_t> halved_by_alpha(const std::uint8_t* pixels, std::size_t width,
-                                          std::size_t height) {
-  const std::size_t columns = std::max<std::size_t>(width / 2, 1);
-  const std::size_t rows = std::max<std::size_t>(height / 2, 1);
-  std::vector<std::uint8_t> half;
-  half.reserve(4 * columns * rows);
-  for (std::size_t index = 0; index < columns * rows; ++index) {
-    const std::size_t column = index % columns;
-    const std::size_t row = index / columns;
-    std::array<std::uint32_t, 4> sums{};
-    std::uint32_t weights = 0;
-    std::uint32_t count = 0;
-    for (std::size_t y = row * height / rows; y < (row + 1) * height / rows; ++y) {
-      for (std::size_t x = column * width / columns; x < (column + 1) * width / columns; ++x) {
-        const std::uint8_t* texel = pixels + 4 * (y * width + x);
-        const std::uint32_t weight = 1024U * texel[3] + 1;
-        for (std::size_t part = 0; part < 3; ++part) sums[part] += texel[part] * weight;
-        sums[3] += texel[3];
-        weights += weight;
-        ++count;
-      }
-    }
-    for (std::size_t part = 0; part < 4; ++part) {
-      const std::uint32_t whole = std::max(part < 3 ? weights : count, 1U);
-      half.push_back(static_cast<std::uint8_t>((sums[part] + whole / 2) / whole));
-    }
-  }
-  return half;
-}
-
 }  // namespace
 
 GLuint make_texture(const Api& gl, GLenum format, GLsizei width, GLsizei height, GLenum filter,
@@ -85,10 +56,11 @@ GLuint upload_image(const Api& gl, GLsizei width, GLsizei height, const std::uin
       make_texture(gl, GL_RGBA8, width, height, GL_LINEAR_MIPMAP_NEAREST, pixels);
   gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
   gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_REPEAT);
-  if (averaging == Averaging::Even) gl.GenerateMipmap(GL_TEXTURE_2D);
+  // Drivers round their own mipmaps differently, and many layers add that up.
   std::vector<std::uint8_t> coarser;
-  for (GLint level = 1; averaging == Averaging::ByAlpha && std::max(width, height) > 1; ++level) {
-    coarser = halved_by_alpha(level == 1 ? pixels : coarser.data(), width, height);
+  for (GLint level = 1; std::max(width, height) > 1; ++level) {
+    coarser = shading::halved(level == 1 ? pixels : coarser.data(), width, height,
+                              averaging == Averaging::ByAlpha);
     width = std::max(width / 2, 1);
     height = std::max(height / 2, 1);
     gl.TexImage2D(GL_TEXTURE_2D, level, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE,

@@ -1,8 +1,8 @@
 // Makes textures, and says how to read one.
 #pragma once
 
+#include "mote/shading.hpp"
 #include "render_gl/src/gl/gl_api.hpp"
-#include "render_gl/src/shaders/shader_text.hpp"
 
 namespace mote::gl {
 
@@ -22,7 +22,7 @@ GLuint upload_image(const Api& gl, GLsizei width, GLsizei height, const std::uin
 struct Texture {
   GLuint name = 0;     // 0 for none
   GLuint sampler = 0;  // 0 to go by its own parameters; either way it repeats
-  int flags = 0;       // of ImageFlag
+  int flags = 0;       // such as shading::kIsLinear
 };
 
 }  // namespace mote::gl

@@ -201,6 +201,7 @@ void main() {
   inputs[19] = 0.5 + 0.5 * view.x;
   inputs[20] = 0.5 + 0.5 * view.y;
   inputs[21] = KIND != MESH || is_front ? 1.0 : 0.0;
+  if (all(lessThan(fwidth(even_uv), vec2(0.1)))) longest_jump = 64.0;
   run_program();
   Texel cover = Texel(to_target(own_texel.color), own_texel.alpha, own_texel.weight);
 #else

@@ -1,5 +1,6 @@
 #include "render_gl/src/shaders/shader_text.hpp"
 
+#include "mote/shading.hpp"
 #include "render_gl/src/shaders/parts.hpp"
 #include "render_gl/src/shaders/program_text.hpp"
 
@@ -42,8 +43,9 @@ std::string output_definitions(std::span<const PixelInstruction> stream) {
   return text;
 }
 
+// The table of materials has five other texels for each.
 std::string setting_definitions() {
-  std::string text = define("SETTING_TEXELS", kSettingTexels);
+  std::string text = define("SETTING_TEXELS", shading::kMaterialTexels - 5);
   for (std::size_t at = 1; at <= kMaterialSettings.size(); ++at) {
     text += "#define setting_" + std::string(kMaterialSettings[at - 1].name) + " settings[" +
             std::to_string(at / 4) + "]." + "xyzw"[at % 4] + "\n";
@@ -68,8 +70,8 @@ std::string value_inputs(std::uint32_t values) {
   std::string passing = "#define PASS_ON_VALUES";
   for (std::uint32_t four = 0; 4 * four < values; ++four) {
     const std::string number = std::to_string(four);
-    inputs += "layout(location = " + std::to_string(kValuesLocation + four) + ") in vec4 values" +
-              number + ";\n";
+    inputs += "layout(location = " + std::to_string(shading::kValuesLocation + four) +
+              ") in vec4 values" + number + ";\n";
     passing.append(" values[").append(number).append("] = values").append(number) += ';';
   }
   return inputs + passing + '\n';

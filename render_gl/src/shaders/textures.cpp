@@ -6,7 +6,7 @@ namespace mote::gl {
 
 const char* const kTexturesShader = R"(
 const int kClamp = 0, kRepeat = 1, kMirror = 2;
-// As ImageFlag.
+// As in <mote/shading.hpp>, and then as FrameTexture::unweighted.
 const int kIsPremultiplied = 1, kIsLinear = 2, kIsSharp = 4, kHasOneLevel = 8, kMayFringe = 16, kIsUnweighted = 32;
 
 MATERIAL_LINK(0) vec4 tile_corners[4];  // the two at the top and at the bottom, of the tile and of the next
@@ -93,14 +93,19 @@ vec2 wrapped(vec2 at, ivec2 wrap) {
 // The most that a coordinate is taken to change between pixels. A decal's jumps at a silhouette.
 float longest_step = 1e30;
 
-// From pixel to pixel, across and then up. A program's jump of a whole tile, as from `fract`, is none.
+// The most tiles that a program's coordinate is taken to jump by, as from `fract` or an angle. On a
+// surface of few pixels, a longer step is a true one.
+float longest_jump = 1.0;
+
+// From pixel to pixel, across and then up. A jump of whole tiles is none.
 vec4 steps_of(vec2 at) {
 #if IN_VERTEX
   return vec4(0.0);
 #else
   vec4 steps = vec4(dFdx(at), dFdy(at));
 #if HAS_PROGRAM
-  steps -= sign(steps) * step(abs(abs(steps) - 1.0), vec4(0.2));
+  vec4 jumps = clamp(round(steps), -longest_jump, longest_jump);
+  steps -= jumps * step(abs(steps - jumps), vec4(0.2));
 #endif
   return clamp(steps, -longest_step, longest_step);
 #endif

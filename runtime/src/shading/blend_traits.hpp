@@ -3,7 +3,7 @@
 
 #include "mote/frame.hpp"
 
-namespace mote::gl {
+namespace mote::shading {
 
 // The numbers of these two are the shaders'.
 
@@ -29,10 +29,7 @@ struct BlendTraits {
 
 BlendTraits traits_of(const BlendFunction& blend);
 
-// Whether one factor is the constant's colour and the other its alpha, which WebGL forbids.
-bool mixes_constants(const BlendFunction& blend);
-
 // Whether its colours are light, rather than factors on the scene.
 bool gives_light(const HeaderBlock& block);
 
-}  // namespace mote::gl
+}  // namespace mote::shading

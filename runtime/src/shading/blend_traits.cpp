@@ -1,9 +1,9 @@
-#include "render_gl/src/draw/blend_traits.hpp"
+#include "runtime/src/shading/blend_traits.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-namespace mote::gl {
+namespace mote::shading {
 namespace {
 
 // One channel of a colour, and its alpha.
@@ -56,19 +56,10 @@ BlendTraits traits_of(const BlendFunction& blend) {
   return {};
 }
 
-bool mixes_constants(const BlendFunction& blend) {
-  const auto uses = [&](BlendFactor factor, BlendFactor complement) {
-    return blend.source == factor || blend.source == complement || blend.destination == factor ||
-           blend.destination == complement;
-  };
-  return uses(BlendFactor::ConstantColor, BlendFactor::OneMinusConstantColor) &&
-         uses(BlendFactor::ConstantAlpha, BlendFactor::OneMinusConstantAlpha);
-}
-
 bool gives_light(const HeaderBlock& block) {
   using F = BlendFactor;
   const F source = block.blend.source;
   return block.pass != Pass::Distorting && source != F::Zero && source != F::DstColor;
 }
 
-}  // namespace mote::gl
+}  // namespace mote::shading

@@ -4,11 +4,11 @@
 #include <glm/glm.hpp>
 #include <glm/gtc/color_space.hpp>
 
-namespace mote::gl {
+namespace mote::shading {
 
 inline glm::vec3 to_linear(const glm::vec3& color) {
   return glm::mix(glm::convertSRGBToLinear(glm::min(color, 1.0F)), color,
                   glm::greaterThan(color, glm::vec3(1)));
 }
 
-}  // namespace mote::gl
+}  // namespace mote::shading
