@@ -37,7 +37,7 @@ endif()
 add_executable(mote
   commands/bench.cpp commands/budget.cpp commands/build_files.cpp commands/check.cpp
   commands/compile.cpp commands/disasm.cpp commands/main.cpp commands/new.cpp commands/options.cpp
-  commands/render.cpp commands/schema.cpp commands/sim.cpp commands/view.cpp)
+  commands/render.cpp commands/schema.cpp commands/shaders.cpp commands/sim.cpp commands/view.cpp)
 add_executable(mote::mote ALIAS mote)
 target_link_libraries(mote PRIVATE mote_tools CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(mote PRIVATE MOTE_VERSION="${PROJECT_VERSION}")
@@ -55,3 +55,4 @@ foreach(target IN ITEMS mote_tools mote)
 endforeach()
 
 add_subdirectory(view)
+add_subdirectory(shaders)

@@ -20,6 +20,7 @@ void add_view(CLI::App& app);
 void add_bench(CLI::App& app);
 void add_new(CLI::App& app);
 void add_import(CLI::App& app);
+void add_shaders(CLI::App& app);
 
 // Options that several commands take.
 void add_compile_options(CLI::App& command, CompileOptions& options);

@@ -25,9 +25,9 @@ int run(int argc, char** argv) {
                "mote");
   app.set_version_flag("--version", MOTE_VERSION);
   app.require_subcommand(0, 1);
-  for (auto* add :
-       {tools::add_new, tools::add_compile, tools::add_check, tools::add_disasm, tools::add_schema,
-        tools::add_sim, tools::add_render, tools::add_view, tools::add_bench, tools::add_import}) {
+  for (auto* add : {tools::add_new, tools::add_compile, tools::add_check, tools::add_disasm,
+                    tools::add_schema, tools::add_sim, tools::add_render, tools::add_view,
+                    tools::add_bench, tools::add_import, tools::add_shaders}) {
     add(app);
   }
   try {

@@ -1,0 +1,64 @@
+// One effect on the ground, and how it is seen. Nothing here depends on the graphics API.
+#pragma once
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+#include <mote/look.hpp>
+#include <mote/world.hpp>
+#include <stdexcept>
+
+namespace gallery {
+
+inline constexpr int kWidth = 240;
+inline constexpr int kHeight = 180;
+inline constexpr int kShadowMapSize = 256;
+inline constexpr std::array kMoments = {0.08, 0.2, 0.5, 1.2, 2.6};  // seconds
+inline constexpr std::array kSky = {0.12F, 0.16F, 0.24F, 1.0F};
+inline constexpr int kGroundLayer = -1000;  // as in ground.xml
+inline constexpr mote::BuildOptions kGround = {.highest_layer = kGroundLayer};
+inline constexpr mote::BuildOptions kParticles = {.lowest_layer = kGroundLayer + 1};
+inline const mote::Lighting kLighting = {.ambient = {0.3F, 0.33F, 0.4F},
+                                         .sun_color = {0.6F, 0.55F, 0.45F},
+                                         .sun_direction = {0.55F, -0.7F, -0.45F},
+                                         .shadows = true};
+inline const mote::Fog kMist = {
+    .kind = mote::FogKind::Height, .color = {0.12F, 0.16F, 0.24F}, .density = 0.08F};
+
+template <class T>
+T checked(mote::Result<T> result) {
+  if (!result) throw std::runtime_error(result.error().message);
+  return *result;
+}
+
+class Scene {
+ public:
+  template <class Ground, class Effect>
+  Scene(const Ground& ground, const Effect& effect)
+      : effects{checked(world.load(ground)), checked(world.load(effect))} {
+    world.play(effects[0]);
+    instance_ = world.play(effects[1]);
+  }
+
+  // Plays on to that moment, and frames what is then alive.
+  void advance_to(double seconds) {
+    for (; steps_ < seconds * 60; ++steps_) world.update(1.0 / 60);
+    const mote::WorldBox box = world.bounds(instance_)->value_or(mote::WorldBox());
+    const glm::dvec3 middle = (box.low + box.high) / 2.0;
+    const double radius = std::clamp(glm::distance(box.low, box.high) / 2.5, 1.0, 12.0);
+    camera = mote::Camera::look_at(
+        middle + radius * glm::dvec3(0.5, 0.6, 1.1), middle,
+        {.aspect = float{kWidth} / kHeight, .near_plane = 0.2F, .far_plane = 200});
+    sun = mote::Camera::looking_along(kLighting.sun_direction, middle, static_cast<float>(radius));
+  }
+
+  mote::World world;
+  std::array<mote::EffectId, 2> effects;
+  mote::Camera camera;  // both have OpenGL's clip space
+  mote::Camera sun;
+
+ private:
+  mote::InstanceId instance_;
+  int steps_ = 0;
+};
+
+}  // namespace gallery
