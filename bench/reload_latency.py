@@ -20,7 +20,7 @@ SAVES = 15
 WIDTH, HEIGHT = 1280, 720
 MARKER = """<Emitter name="marker"><Burst count="1" cycles="forever" interval="1"/><KillAge age="1.5"/>
   <InitSize size="{size}"/><Init name="position" value="0 {height} 0"/><InitColor color="{color}"/>
-  <Billboard texture="builtin:square" layer="9" depthTest="false"/></Emitter></Effect>"""
+  <Billboard texture="builtin:square" layer="9" depthTest="false">{steps}</Billboard></Emitter></Effect>"""
 GREEN, MAGENTA = "#0f0", "#f0f"
 
 
@@ -29,6 +29,7 @@ class Case(NamedTuple):
     time: float
     height: float = 2  # of what the camera faces, from four times as far
     options: tuple[str, ...] = ()
+    steps: str = ""  # of the square's pixel program, with a new number at each save
 
 
 CASES = {
@@ -36,6 +37,7 @@ CASES = {
     "campfire": Case("effects/campfire.xml", 1),
     "grenade": Case("effects/grenade.xml", 1),
     "staged": Case("effects/grenade.xml", 1, options=("--hdr", "--light=day", "--figure", "--wall")),
+    "pixels": Case("effects/grenade.xml", 1, steps='<Pixel alpha="{} + uv.x"/>'),
     "fountain": Case("bench/workloads/fountain.xml", 50),
     "sorted": Case("bench/workloads/fountain_sorted.xml", 50),
     "cued": Case("bench/workloads/fountain.xml", 50, options=("--restart=1",)),
@@ -61,7 +63,7 @@ def measure(mote: str, case: Case, file: pathlib.Path, screen: mmap.mmap, option
     source = file.read_text()
 
     def save(color: str) -> None:
-        marker = MARKER.format(size=case.height / 4, height=case.height, color=color)
+        marker = MARKER.format(size=case.height / 4, height=case.height, color=color, steps=case.steps.format(1 + time.monotonic() % 9))
         file.with_suffix(".new").write_text(source.replace("</Effect>", marker))
         file.with_suffix(".new").rename(file)
 
