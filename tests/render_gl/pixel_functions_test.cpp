@@ -93,6 +93,25 @@ TEST_P(PixelFunctions, ARangeBetweenEndsThatVaryByPixelMakesOneDrawForEachPartic
   for (const Rgba& pixel : picture) ASSERT_NEAR(pixel.r - pixel.g, share, 2e-3);
 }
 
+TEST_P(PixelFunctions, AdjustableProgramsThatDifferOnlyInTheirNumbersShareAShader) {
+  GlRenderer adjustable(
+      {.get_proc_address = Canvas::get_proc_address, .adjustable_programs = true});
+  const auto square = [](double red, double x) {
+    return fmt::format(R"xml(<Emitter><Burst count="1"/><InitSize size="8"/>
+        <Curve name="ramp" keys="-1: {0}; 9: {0} + 0.01"/><Billboard texture="builtin:square">
+        <Vertex offset="vec3({1} + 0.1 * uv.x, 0, 0)" limit="30"/>
+        <Pixel color="vec3({0} + 0.001 * uv.x, ramp(uv.x) / 2, 0)"/></Billboard></Emitter>)xml",
+                       red, x);
+  };
+  for (const double red : {0.3, 0.7}) {
+    Playback playback("<Effect>" + square(red, -20 * red) + square(0.9, 20) + "</Effect>");
+    draw(playback.start().world, adjustable);
+    expect_pixel(static_cast<int>(-20 * red), 0, {red, red / 2, 0});
+    expect_pixel(20, 0, {0.9, 0.45, 0});
+    EXPECT_EQ(adjustable.stats().pixel_shaders, 1);
+  }
+}
+
 TEST(PixelFunctionList, HasEveryFunction) {
   std::string all;
   for (const std::vector<std::string>& expressions : kPrograms) all += choice(expressions);

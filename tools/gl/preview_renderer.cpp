@@ -9,15 +9,17 @@
 namespace mote::tools {
 
 // The tools report a missing texture themselves, by its file.
-PreviewRenderer::PreviewRenderer(GlLoader loader, std::uint32_t buffers, Excess excess)
+PreviewRenderer::PreviewRenderer(GlLoader loader, PreviewUse use)
     : gl_(load_gl(loader)),
-      excess_(excess),
+      excess_(use == PreviewUse::Window ? Excess::LeftOut : Excess::Refused),
       renderer_({.get_proc_address = loader,
-                 .buffers = buffers,
+                 // For two frames, each with the sun's view and the camera's.
+                 .buffers = use == PreviewUse::Window ? 4 : 1,
                  .shadow_map_size = 512,
-                 .frame = frame_settings(excess),
-                 .log = kNoLog}),
-      frame_(frame_settings(excess)) {
+                 .frame = frame_settings(excess_),
+                 .log = kNoLog,
+                 .adjustable_programs = use == PreviewUse::Window}),
+      frame_(frame_settings(excess_)) {
   require(renderer_.status());
   require(frame_.status());
 }

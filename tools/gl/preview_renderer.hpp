@@ -10,11 +10,14 @@
 
 namespace mote::tools {
 
+// A picture must be whole. A window must go on, and show edits promptly.
+enum class PreviewUse : std::uint8_t { Picture, Window };
+
 // The loader's context must be current for as long as it lasts.
 class PreviewRenderer {
  public:
-  // `buffers` is as in GlSettings. Throws BadInput.
-  PreviewRenderer(GlLoader loader, std::uint32_t buffers, Excess excess);
+  // Throws BadInput.
+  PreviewRenderer(GlLoader loader, PreviewUse use);
   PreviewRenderer(const PreviewRenderer&) = delete;
   PreviewRenderer& operator=(const PreviewRenderer&) = delete;
   ~PreviewRenderer();

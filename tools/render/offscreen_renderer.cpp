@@ -24,7 +24,7 @@ OffscreenRenderer::OffscreenRenderer(PhotoSettings settings)
       canvas_(settings_.size.x, settings_.size.y),
       gl_(load_gl(Canvas::get_proc_address)),
       scene_(gl_, settings_.size, settings_.hdr ? GL_RGBA16F : GL_RGBA8, DepthBuffer::With),
-      renderer_(Canvas::get_proc_address, 1, Excess::Refused) {
+      renderer_(Canvas::get_proc_address, PreviewUse::Picture) {
   const TargetKind target = settings_.hdr ? TargetKind::Hdr : TargetKind::Plain;
   backdrop_view_ = backdrop_view(target, settings_.ambience, settings_.fog, settings_.exposure);
   if (settings_.transparent) backdrop_view_.sky.reset();

@@ -9,8 +9,7 @@
 namespace mote::tools {
 namespace {
 
-constexpr std::uint32_t kBuffers = 4;  // for two frames, each with the sun's view and the camera's
-constexpr double kRest = 0.15;         // seconds with no change, after which a draft is worked up
+constexpr double kRest = 0.15;  // seconds with no change, after which a draft is worked up
 
 // It sees all the boxes, and `spread` times their width, which makes the shadows that much coarser.
 Camera sun_camera(std::span<const WorldBox> boxes, const glm::vec3& direction, int spread) {
@@ -56,7 +55,7 @@ WindowRenderer::WindowRenderer(std::span<const glm::vec3> scene)
       backdrop_(Window::get_proc_address),
       guides_(Window::get_proc_address),
       tone_mapper_(Window::get_proc_address),
-      renderer_(Window::get_proc_address, kBuffers, Excess::LeftOut) {}
+      renderer_(Window::get_proc_address, PreviewUse::Window) {}
 
 void WindowRenderer::set_textures(const std::map<std::string, Image>& images) {
   subject_.reset();

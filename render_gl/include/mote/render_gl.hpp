@@ -40,6 +40,9 @@ struct GlSettings {
   // The position is from the camera, and both are in the world's axes. Start every global name with
   // `game_`. If it does not compile, `status` fails and the log has the driver's words.
   std::string_view lighting_code;
+  // For editors. A pixel program that differs from an earlier one only in its numbers then needs no
+  // new shader, if it has at most 256. The driver can no longer fold them, so pixels cost more.
+  bool adjustable_programs = false;
 };
 
 // The renderer leaves this texture unit and those above it to the game's lighting code.

@@ -151,6 +151,13 @@ void BlockProgram::bind_samplers() const {
   bind("sun_map", kSunUnit);
 }
 
+void BlockProgram::set_constants(std::span<const float> constants) const {
+  std::array<float, kMostAdjustableConstants> fours{};
+  std::ranges::copy(constants, fours.begin());
+  gl_.Uniform4fv(gl_.GetUniformLocation(program_, "program_constants"),
+                 static_cast<GLsizei>((constants.size() + 3) / 4), fours.data());
+}
+
 void BlockProgram::use() const {
   gl_.UseProgram(program_);
   gl_.BindVertexArray(vertex_array_);

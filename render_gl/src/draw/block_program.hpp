@@ -13,6 +13,9 @@ struct FrameBuffers {
   GLuint indices;
 };
 
+// GL ES promises a pixel 224 uniforms of four floats, and the view takes many.
+inline constexpr std::size_t kMostAdjustableConstants = 256;
+
 class BlockProgram {
  public:
   BlockProgram(const Api& gl, const ShaderKind& shader, const LogSink& log);
@@ -27,6 +30,8 @@ class BlockProgram {
   // Binds the program and the vertex array, as the calls below need.
   void use() const;
   void set_scene(const ViewUniforms& uniforms) const;
+  // For a shader that is adjustable.
+  void set_constants(std::span<const float> constants) const;
   // The block's textures and blending must have been set.
   void draw(const HeaderBlock& block, const shading::DrawCall& call, const FrameBuffers& buffers);
 

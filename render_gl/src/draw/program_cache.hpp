@@ -41,6 +41,7 @@ class ProgramCache {
   // The kind, the program's id, the images and the look.
   using Key = std::tuple<RecordKind, std::uint64_t, std::size_t, int>;
 
+  [[nodiscard]] bool is_adjustable(const PixelProgram& program) const;
   bool compile_plain(const LookParts& look);
   Entry& find(RecordKind kind, const PixelProgram& program, std::size_t images,
               const LookParts& look);
@@ -48,6 +49,7 @@ class ProgramCache {
   const Api& gl_;
   LogSink log_;
   std::string lighting_code_;
+  bool adjustable_;
   std::map<Key, Entry> plain_;
   std::map<Key, Entry> programmed_;
   LookParts look_;

@@ -21,9 +21,10 @@ static_assert(kFormulas.size() ==
 
 class ProgramWriter {
  public:
-  ProgramWriter(const PixelProgram& program, ShaderStage stage)
+  ProgramWriter(const PixelProgram& program, ShaderStage stage, bool adjustable)
       : program_(program),
         stage_(stage),
+        adjustable_(adjustable),
         stream_(stage == ShaderStage::Vertex ? program.vertex : program.pixel) {}
 
   std::string text() {
@@ -32,7 +33,9 @@ class ProgramWriter {
       body_ += "  float " + name(at) + " = " + value + ";\n";
     }
     if (stage_ == ShaderStage::Fragment) set_own_texel();
-    return "\nvoid run_program() {\n" + body_ + "}\n";
+    const std::string fours = std::to_string((program_.constants.size() + 3) / 4);
+    return (adjustable_ ? "\nuniform vec4 program_constants[" + fours + "];" : "") +
+           "\nvoid run_program() {\n" + body_ + "}\n";
   }
 
  private:
@@ -40,6 +43,8 @@ class ProgramWriter {
 
   // By its bits, which no locale or rounding can change.
   [[nodiscard]] std::string constant(std::size_t index) const {
+    if (adjustable_)
+      return "program_constants[" + std::to_string(index / 4) + "]." + "xyzw"[index % 4];
     return "uintBitsToFloat(" +
            std::to_string(std::bit_cast<std::uint32_t>(program_.constants[index])) + "u)";
   }
@@ -128,6 +133,7 @@ class ProgramWriter {
 
   const PixelProgram& program_;
   ShaderStage stage_;
+  bool adjustable_;
   std::span<const PixelInstruction> stream_;
   std::string body_;
   std::map<std::string, std::string> reads_;  // the variable that holds each call's result
@@ -144,8 +150,8 @@ std::optional<std::uint16_t> source_of(std::span<const PixelInstruction> stream,
   return found != stream.end() ? std::optional(found->a) : std::nullopt;
 }
 
-std::string program_text(const PixelProgram& program, ShaderStage stage) {
-  return ProgramWriter(program, stage).text();
+std::string program_text(const PixelProgram& program, ShaderStage stage, bool adjustable) {
+  return ProgramWriter(program, stage, adjustable).text();
 }
 
 }  // namespace mote::gl

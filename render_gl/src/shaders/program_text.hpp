@@ -12,6 +12,6 @@ std::optional<std::uint16_t> source_of(std::span<const PixelInstruction> stream,
                                        PixelOutput output);
 
 // `void run_program()`, which reads `inputs` and `values`, and writes `outputs` and `own_texel`.
-std::string program_text(const PixelProgram& program, ShaderStage stage);
+std::string program_text(const PixelProgram& program, ShaderStage stage, bool adjustable = false);
 
 }  // namespace mote::gl

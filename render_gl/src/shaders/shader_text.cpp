@@ -98,7 +98,7 @@ std::string shader_text(const ShaderKind& kind, ShaderStage stage, Dialect diale
           define("PIXEL_OUTPUTS", static_cast<int>(PixelOutput::OffsetZ) + 1) +
           output_definitions(stream) + setting_definitions() + image_definitions(kind.images) +
           kUniformsShader + kCommonShader + kTexturesShader;
-  if (!stream.empty()) text += kFunctionsShader + program_text(program, stage);
+  if (!stream.empty()) text += kFunctionsShader + program_text(program, stage, kind.adjustable);
   return text + (in_vertex ? value_inputs(program.values) + kVertexShader
                            : std::string(kLookShader) + kFragmentShader);
 }

@@ -34,6 +34,7 @@ struct ShaderKind {
   std::size_t images = 1;  // the most that a block may have
   LookParts look;
   std::string_view lighting_code;  // the game's
+  bool adjustable = false;         // the program's constants are in a uniform, `program_constants`
 };
 
 enum class Dialect : std::uint8_t { Gl330, Es300, Vulkan };
