@@ -90,8 +90,8 @@ class OpacityChecker {
     });
     std::optional<OtherFade> fade;
     if (source_.has(Op::Light) || is_inherited) return fade;
-    for (auto drawer = drawers_.rbegin(); drawer != drawers_.rend(); ++drawer) {
-      const LookIr& look = module_.looks[(*drawer)->input("look")[0].index];
+    for (const Instruction* drawer : drawers_) {
+      const LookIr& look = module_.looks[drawer->input("look")[0].index];
       fade = other_fade(look);
       if (!fade || (look.settings.casts_shadow && fade->neutral)) return std::nullopt;
     }
@@ -126,22 +126,22 @@ class OpacityChecker {
   // last that sets the colour at all.
   template <class Blames>
   [[nodiscard]] const Node* culprit(Blames blames) const {
-    for (const Stream stream : {Stream::Draw, Stream::Init}) {
-      const std::vector<Instruction>& ops = ir_[stream].instructions;
-      for (auto op = ops.rbegin(); op != ops.rend(); ++op) {
-        if (op->op != Op::AlphaAge && op->op != Op::ColorAge && op->op != Op::InitColor) continue;
-        const Value own = op->inputs[op->op == Op::AlphaAge ? 0 : 3];
-        if (!blames([&](const Moment& moment) { return moment.of(stream, own); })) continue;
-        for (const Node* node : source_.ops(op->op)) {
-          if (node->location.file == op->location.file &&
-              node->location.offset == op->location.offset)
-            return node;
-        }
-      }
-    }
     const Node* last = nullptr;
     for (const Op op : {Op::Init, Op::Set}) {
       for (const Node* node : source_.ops(op)) last = source_.assigns(*node, "color") ? node : last;
+    }
+    const Instruction* blamed = nullptr;
+    for (const Stream stream : {Stream::Init, Stream::Draw}) {
+      for (const Instruction& op : ir_[stream].instructions) {
+        if (op.op != Op::AlphaAge && op.op != Op::ColorAge && op.op != Op::InitColor) continue;
+        const Value own = op.inputs[op.op == Op::AlphaAge ? 0 : 3];
+        if (blames([&](const Moment& moment) { return moment.of(stream, own); })) blamed = &op;
+      }
+    }
+    if (blamed == nullptr) return last;
+    for (const Node* node : source_.ops(blamed->op)) {
+      const Location place = blamed->location;
+      if (node->location.file == place.file && node->location.offset == place.offset) return node;
     }
     return last;
   }
