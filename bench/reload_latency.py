@@ -59,7 +59,7 @@ def await_color(screen: mmap.mmap, color: str) -> None:
         time.sleep(0.003)
 
 
-def measure(mote: str, case: Case, file: pathlib.Path, screen: mmap.mmap, options: list[str]) -> str:
+def measure(mote: str, case: Case, file: pathlib.Path, screen: mmap.mmap, *options: str) -> str:
     source = file.read_text()
 
     def save(color: str) -> None:
@@ -104,7 +104,8 @@ def main(mote: str, *names: str) -> None:
                 print("Median ms from a save to the screen")
                 for name in names or CASES:
                     case = CASES[name]
-                    paused, playing = (measure(mote, case, pathlib.Path(scratch, case.file), screen, each) for each in (["--paused"], []))
+                    file = pathlib.Path(scratch, case.file)
+                    paused, playing = measure(mote, case, file, screen, "--paused"), measure(mote, case, file, screen)
                     print(f"{name:14} paused {paused:20} playing {playing}", flush=True)
             finally:
                 server.terminate()
