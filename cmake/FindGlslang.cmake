@@ -19,6 +19,8 @@ find_package_handle_standard_args(Glslang REQUIRED_VARS
 if(Glslang_FOUND AND NOT TARGET Glslang::Glslang)
   add_library(Glslang::Glslang INTERFACE IMPORTED GLOBAL)
   set_target_properties(Glslang::Glslang PROPERTIES
+    # It has no run-time types, which that sanitizer would link to.
+    INTERFACE_COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-sanitize=vptr>
     INTERFACE_INCLUDE_DIRECTORIES "${Glslang_INCLUDE_DIR}"
     INTERFACE_LINK_LIBRARIES "${Glslang_LIBRARIES};Threads::Threads")
 endif()

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <algorithm>
-#include <glm/geometric.hpp>
+#include <glm/glm.hpp>
 #include <mote/look.hpp>
 #include <mote/world.hpp>
 #include <stdexcept>
@@ -42,9 +42,15 @@ class Scene {
   // Plays on to that moment, and frames what is then alive.
   void advance_to(double seconds) {
     for (; steps_ < seconds * 60; ++steps_) world.update(1.0 / 60);
-    const mote::WorldBox box = world.bounds(instance_)->value_or(mote::WorldBox());
-    const glm::dvec3 middle = (box.low + box.high) / 2.0;
-    const double radius = std::clamp(glm::distance(box.low, box.high) / 2.5, 1.0, 12.0);
+    glm::dvec3 low(-1, 0, -1);
+    glm::dvec3 high(1, 1.5, 1);
+    world.for_each_particle(instance_, [&](auto, auto, const mote::Particle& particle) {
+      const glm::dvec3 place(particle.position[0], particle.position[1], particle.position[2]);
+      low = glm::min(low, place - particle.size / 2.0);
+      high = glm::max(high, place + particle.size / 2.0);
+    });
+    const glm::dvec3 middle = (low + high) / 2.0;
+    const double radius = std::min(glm::distance(low, high) / 2, 12.0);
     camera = mote::Camera::look_at(
         middle + radius * glm::dvec3(0.5, 0.6, 1.1), middle,
         {.aspect = float{kWidth} / kHeight, .near_plane = 0.2F, .far_plane = 200});

@@ -21,4 +21,5 @@ target_link_libraries(mote_shader_tests PRIVATE
 target_compile_definitions(mote_shader_tests PRIVATE
   MOTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" MOTE_PROGRAM="$<TARGET_FILE:mote>" MOTE_SPIRV_VAL="${MOTE_SPIRV_VAL}")
 add_dependencies(mote_shader_tests mote)
-gtest_discover_tests(mote_shader_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 1500)
+gtest_discover_tests(mote_shader_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 1500
+  ENVIRONMENT "LSAN_OPTIONS=suppressions='${PROJECT_SOURCE_DIR}/tests/examples/leaks.supp':print_suppressions=0")
