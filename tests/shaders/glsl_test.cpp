@@ -38,6 +38,7 @@ void expect_portable(const gl::ShaderKind& kind) {
   };
   expect_gl_takes(texts(gl::Dialect::Gl330));
   expect_gl_takes(texts(gl::Dialect::Es300));
+  if (kind.adjustable) return;  // that is for GL alone
   const FragmentTraits traits =
       traits_of_fragment(tools::compile_to_spirv(texts(gl::Dialect::Vulkan))[1]);
   EXPECT_GT(traits.derivatives, 0);
@@ -108,6 +109,11 @@ TEST(Glsl, EachPixelProgramOfTheGalleryAndTheManualIsPortable) {
                        .images = block.program_textures + 1U,
                        .look = gl::LookParts{true, gl::SunMap::Array, true}.for_kind(block.kind),
                        .lighting_code = kLightingCode});
+      if (!program.constants.empty() && file.parent_path() != project_path("effects"))
+        expect_portable({.records = block.kind,
+                         .program = program,
+                         .images = kMaxBlockTextures,
+                         .adjustable = true});
     }
   }
   EXPECT_GE(seen.size(), 15U);

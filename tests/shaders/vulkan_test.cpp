@@ -122,7 +122,7 @@ class VulkanExample : public ProgramTest {
       }
       fmt::print("{:16} {:6} pixels drawn; differences: mean {:.3f}, greatest {}, {} over 3\n",
                  name, found.drawn, found.sum / found.counted, found.greatest, found.far);
-      EXPECT_GT(found.drawn, 100) << name;
+      EXPECT_GT(found.drawn, 1000) << name;
       EXPECT_LT(found.sum / found.counted, 0.25) << name;
       // The APIs may give a pixel on an edge to different triangles.
       EXPECT_LE(found.far, 2 + found.drawn / 500) << name;

@@ -32,7 +32,7 @@ class BlockProgram {
   void set_scene(const ViewUniforms& uniforms) const;
   // For a shader that is adjustable.
   void set_constants(std::span<const float> constants) const;
-  // The block's textures and blending must have been set.
+  // The block's textures and the call's state must have been set.
   void draw(const HeaderBlock& block, const shading::DrawCall& call, const FrameBuffers& buffers);
 
  private:

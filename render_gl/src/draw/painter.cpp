@@ -96,7 +96,7 @@ void Painter::draw_block(BlockProgram& program, const HeaderBlock& block,
     program.draw(block, call, buffers);
     ++draw_calls_;
   };
-  const auto& [first, behind, nearest] = calls.storage;
+  const shading::DrawCall& first = calls.storage[0];
   if (!first.finds_nearest) return draw(first);
   const bool found = [&] {
     const HostTarget host(gl_);
@@ -105,10 +105,10 @@ void Painter::draw_block(BlockProgram& program, const HeaderBlock& block,
     bind(kNearestUnit, nearest_.texture());
     return true;
   }();
-  shading::DrawCall rest = behind;
+  shading::DrawCall rest = calls.storage[1];
   if (!found) rest.constants.peeling.x = 0;  // all its surfaces, in any order
   draw(rest);
-  if (found) draw(nearest);
+  if (found) draw(calls.storage[2]);
 }
 
 Status Painter::paint(const Frame& frame, const ViewUniforms& uniforms,
