@@ -178,7 +178,8 @@ class Hosts(BrowserTest):
     def test_a_new_renderer_draws_the_same_after_the_context_was_lost(self):
         expected = self.start_every_path()
         call("outliveLoss")
-        self.assertEqual([line for line in warnings() if "CONTEXT_LOST" not in line], [])
+        # The renderer logs what it could not draw meanwhile.
+        self.assertEqual([line for line in warnings() if "CONTEXT_LOST" not in line and '"mote: ' not in line], [])
         self.assertEqual(mean_gap(picture_from(call("drawToFramebuffer", 1)[0]), expected), 0)
 
     def test_the_games_textures_fog_and_shadow_map_are_read(self):
