@@ -15,6 +15,7 @@ dependencies:
   - tinyobjloader
   - cli11
   - utfcpp
+  - fast_float
   - nlohmann_json
   - gtest
   - rapidcheck

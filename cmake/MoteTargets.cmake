@@ -1,7 +1,8 @@
 # Settings that Mote's own targets share. All of them are private: none reaches a game.
+include(MoteSameBits)
 
 function(mote_warn target)
-  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  if(NOT MSVC)
     target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
       $<$<BOOL:${MOTE_WARNINGS_AS_ERRORS}>:-Werror>)
@@ -14,9 +15,12 @@ function(mote_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   # Internal headers are included by their path from the root, as in "vm/src/storage/pools.hpp".
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
-  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-    # A fused multiply-add rounds once instead of twice, which would break the same-bits promise.
-    target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
+  mote_keep_floats_exact(${target})
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /utf-8 /bigobj)
+  endif()
+  if(WIN32)
+    target_compile_definitions(${target} PRIVATE NOMINMAX=1)
   endif()
   # GCC is a seventh quicker if it collects its garbage less often.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=655360>)
@@ -30,37 +34,21 @@ function(mote_add_library name)
   add_library(mote_${name} STATIC ${arg_SOURCES})
   add_library(mote::${name} ALIAS mote_${name})
   mote_configure(mote_${name})
+  mote_keep_glm_apart(mote_${name})
   # Fit for a game or a plug-in that is a shared library, which then exports none of it.
   set_target_properties(mote_${name} PROPERTIES
     EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
   target_include_directories(mote_${name} PUBLIC
     "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
     "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-  if(arg_SHIPPED AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  if(arg_SHIPPED AND NOT MSVC)
     target_compile_options(mote_${name} PRIVATE -fno-exceptions -fno-rtti)
-  endif()
-endfunction()
-
-# Compiles a target's Highway code for the instruction sets that mote::Isa names, and no others.
-function(mote_use_highway target)
-  if(MOTE_HIGHWAY_HEADERS)
-    target_include_directories(${target} SYSTEM PRIVATE "${MOTE_HIGHWAY_HEADERS}")
-    target_compile_definitions(${target} PRIVATE HWY_COMPILE_ONLY_STATIC)
-  else()
-    target_link_libraries(${target} PRIVATE hwy::hwy)
-    target_compile_definitions(${target} PRIVATE HWY_COMPILE_ALL_ATTAINABLE)
-  endif()
-  target_compile_definitions(${target} PRIVATE
-    "HWY_DISABLED_TARGETS=~(HWY_SCALAR|HWY_EMU128|HWY_SSE4|HWY_AVX2|HWY_AVX3|HWY_NEON|HWY_WASM)")
-  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    # GCC stores AVX registers as if Windows aligned the stack for them, which it does not.
-    target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
   endif()
 endfunction()
 
 # For a target that would make a game's debug build unplayable.
 function(mote_always_optimize target)
-  if(MOTE_ALWAYS_OPTIMIZE AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  if(MOTE_ALWAYS_OPTIMIZE AND NOT MSVC)  # whose debug checks refuse to be optimised
     set(unoptimized $<NOT:$<CONFIG:Release,RelWithDebInfo,MinSizeRel>>)
     target_compile_options(${target} PRIVATE $<${unoptimized}:-O2>)
     target_compile_definitions(${target} PRIVATE $<${unoptimized}:NDEBUG>)
@@ -96,6 +84,7 @@ endfunction()
 
 # For a target in which nothing is hot: -O3 would only make it slow to build.
 function(mote_build_quickly target)
-  target_compile_options(${target} PRIVATE
-    $<$<AND:$<CXX_COMPILER_ID:GNU,Clang>,$<CONFIG:Release>>:-O1>)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
 endfunction()

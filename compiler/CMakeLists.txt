@@ -7,9 +7,10 @@ list(FILTER sources EXCLUDE REGEX "/gltf[a-z_]*\\.cpp$")
 mote_add_library(compiler SOURCES ${sources})
 target_link_libraries(mote_compiler PUBLIC mote::vm
   PRIVATE fmt::fmt glm::glm Iconv::Iconv pugixml::pugixml tinyobjloader::tinyobjloader)
-# Only headers, so an installation does not need it.
+# Only headers, so an installation does not need them.
 find_path(MOTE_UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
-target_include_directories(mote_compiler SYSTEM PRIVATE "${MOTE_UTFCPP_INCLUDE_DIR}")
+find_path(MOTE_FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
+target_include_directories(mote_compiler SYSTEM PRIVATE "${MOTE_UTFCPP_INCLUDE_DIR}" "${MOTE_FAST_FLOAT_INCLUDE_DIR}")
 
 # TinyGLTF's target has had two names. As a lone header it would lack its own code.
 find_package(TinyGLTF CONFIG QUIET)

@@ -5,8 +5,9 @@ target_link_libraries(mote_runtime PUBLIC mote::vm glm::glm)
 mote_use_highway(mote_runtime)
 mote_always_optimize(mote_runtime)
 mote_build_by_folder(mote_runtime 2)
-set_source_files_properties(src/frame/depth_sort.cpp PROPERTIES
-  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-funroll-loops>)
+if(NOT MSVC)
+  set_source_files_properties(src/frame/depth_sort.cpp PROPERTIES COMPILE_OPTIONS -funroll-loops)
+endif()
 
 find_package(Threads)
 if(Threads_FOUND)

@@ -1,8 +1,9 @@
 #include "importers/common/text.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <limits>
+
+#include "compiler/src/input/numbers.hpp"
 
 namespace mote::importer {
 namespace {
@@ -64,7 +65,7 @@ std::optional<LeadingNumber> leading_number(std::string_view text) {
   }
   if (text.empty() || !(is_digit(text[0]) || text[0] == '.')) return std::nullopt;
   double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const auto [end, error] = compiler::scan_number(text, value);
   if (error != std::errc() || value > std::numeric_limits<float>::max()) return std::nullopt;
   const std::string_view rest = text.substr(static_cast<std::size_t>(end - text.data()));
   return LeadingNumber{negative ? -value : value,

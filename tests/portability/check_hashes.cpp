@@ -1,9 +1,11 @@
 // Plays compiled effects on each instruction set that this platform has, and compares their hashes
-// with the pinned ones.
+// with the pinned ones. It runs in the worst floating-point mode that a game might set.
 //
-//     mote_check_hashes HASHES FOLDER
+//     mote_check_hashes HASHES FOLDER [ISA]
 //
-// Each line of HASHES is `name seconds hash`, and FOLDER holds each NAME.mote.
+// Each line of HASHES is `name seconds hash`, and FOLDER holds each NAME.mote. ISA must be the
+// best.
+#include <cfenv>
 #include <cmath>
 #include <fstream>
 #include <iostream>
@@ -14,15 +16,37 @@
 
 #include "mote/world.hpp"
 
+#ifdef __SSE2__
+#include <xmmintrin.h>
+#endif
+
 namespace {
 
-constexpr double kStepsPerSecond = 60;
+constexpr double kStep = 1.0 / 60;
 
 struct Pin {
   std::string name;
   double seconds = 0;
   std::uint64_t hash = 0;
 };
+
+// Rounds up and flushes denormals to zero. WebAssembly can do neither.
+void spoil_float_mode() {
+#ifdef FE_UPWARD
+  std::fesetround(FE_UPWARD);
+#endif
+  [[maybe_unused]] constexpr unsigned kArmFlush = 1U << 24;
+  [[maybe_unused]] std::uintptr_t mode = 0;
+#if defined(__SSE2__)
+  _mm_setcsr(_mm_getcsr() | 0x8040);
+#elif defined(__aarch64__)
+  asm volatile("mrs %0, fpcr" : "=r"(mode));
+  asm volatile("msr fpcr, %0" : : "r"(mode | kArmFlush));
+#elif defined(__arm__)
+  asm volatile("vmrs %0, fpscr" : "=r"(mode));
+  asm volatile("vmsr fpscr, %0" : : "r"(mode | kArmFlush));
+#endif
+}
 
 // Empty if all is well. Half way, the world goes through a snapshot.
 std::string fault_in(const Pin& pin, const std::vector<char>& file, mote::Isa isa) {
@@ -36,9 +60,9 @@ std::string fault_in(const Pin& pin, const std::vector<char>& file, mote::Isa is
   mote::Frame frame;
   const mote::Camera camera = mote::Camera::look_at({0, 2, 10}, {0, 2, 0}, {});
   std::uint64_t drawn = 0;
-  const long steps = std::lround(pin.seconds * kStepsPerSecond);
+  const long steps = std::lround(pin.seconds / kStep);
   for (long step = 0; step < steps; ++step) {
-    world.update(1 / kStepsPerSecond);
+    world.update(kStep);
     if (step % 10 == 0) {
       drawn += world
                    .build(camera, {all.first(all.size() / 2), all.last(all.size() / 2)}, frame,
@@ -47,7 +71,7 @@ std::string fault_in(const Pin& pin, const std::vector<char>& file, mote::Isa is
     }
     if (step != steps / 2) continue;
     const mote::Result<std::size_t> saved = world.save(all);
-    world.update(1 / kStepsPerSecond);
+    world.update(kStep);
     if (const mote::Status restored = world.restore(all.first(*saved)); !restored)
       return restored.error().message;
   }
@@ -62,8 +86,8 @@ std::string fault_in(const Pin& pin, const std::vector<char>& file, mote::Isa is
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc != 3) {
-    std::cerr << "Usage: mote_check_hashes HASHES FOLDER\n";
+  if (argc != 3 && argc != 4) {
+    std::cerr << "Usage: mote_check_hashes HASHES FOLDER [ISA]\n";
     return 2;
   }
   std::vector<Pin> pins;
@@ -79,6 +103,14 @@ int main(int argc, char** argv) {
     pins.push_back(pin);
   }
 
+  if (const std::string_view best = mote::isa_name(mote::best_isa());
+      argc == 4 && best != argv[3]) {
+    std::cout << "The best instruction set is " << best << ", not " << argv[3] << '\n';
+    return 1;
+  }
+
+  spoil_float_mode();
+  const int rounding = std::fegetround();
   bool passed = !pins.empty() && mote::isa_available(mote::best_isa());
   for (const mote::Isa isa : mote::kIsas) {
     if (!mote::isa_available(isa)) continue;
@@ -93,5 +125,7 @@ int main(int argc, char** argv) {
               << " effects match\n";
     passed = passed && matches == pins.size();
   }
-  return passed ? 0 : 1;
+  if (std::fegetround() == rounding) return passed ? 0 : 1;
+  std::cout << "The floating-point mode was not put back\n";
+  return 1;
 }

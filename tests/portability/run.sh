@@ -1,97 +1,115 @@
 #!/usr/bin/env bash
-# Builds the runtime for other platforms, and checks that each gives the gallery's pinned hashes.
-# Usage: run.sh MOTE [PLATFORM...], from the project's root. `./dev portability` calls it.
+# Builds Mote for other platforms, and checks that each gives the gallery's pinned hashes.
+# Usage: run.sh BUILD [PLATFORM...], from the project's root. `./dev portability` calls it.
 set -euo pipefail
 
-mote=$1
+native=$1
 platforms=("${@:2}")
-((${#platforms[@]})) || platforms=(gcc clang aarch64 windows wasm conda)
+((${#platforms[@]})) || platforms=(libcxx aarch64 armv7 mingw clang_cl conda)
 work=$PWD/build-portability
 hashes=tests/effects/hashes.txt
+llvm=/usr/lib/llvm-19
+CMAKE_CXX_COMPILER_LAUNCHER=$(command -v ccache || true)
+export CMAKE_CXX_COMPILER_LAUNCHER
 
-# A cross compiler must see these two header-only libraries, and nothing else of this machine's.
+# A cross compiler must see these folders of headers, and nothing else of this machine's.
+rm -rf "$work/effects"
 mkdir -p "$work/effects" "$work/include"
-ln -sfn /usr/include/hwy /usr/include/glm "$work/include/"
+ln -sfn /usr/include/{hwy,glm,GL,KHR} "$work/include/"
 cat >"$work/glmConfig.cmake" <<END
 add_library(glm::glm INTERFACE IMPORTED)
 target_include_directories(glm::glm INTERFACE "$work/include")
 END
-cross=(-DMOTE_HIGHWAY_HEADERS="$work/include" -Dglm_DIR="$work")
+cross=(-DMOTE_HIGHWAY_HEADERS="$work/include" -Dglm_DIR="$work" -DMOTE_GL_INCLUDE_DIR="$work/include"
+  -DMOTE_BUILD_COMPILER=OFF)
 
-"$mote" compile effects/*.xml -o "$work/effects"
+"$native/bin/mote" compile effects/*.xml -o "$work/effects"
 
-# build_runtime FOLDER CMAKE_OPTION...
-build_runtime() {
-  cmake -B "$work/$1" -G Ninja --log-level=WARNING -DMOTE_BUILD_COMPILER=OFF -DMOTE_WITH_GL=OFF \
-    -DMOTE_INSTALL=OFF -DMOTE_WARNINGS_AS_ERRORS=ON "${@:2}"
+configure() {
+  cmake -B "$work/$1" -G Ninja --log-level=WARNING -DMOTE_INSTALL=OFF -DMOTE_WARNINGS_AS_ERRORS=ON "${@:2}"
+}
+
+# cross_build FOLDER SYSTEM COMPILER FLAGS [CMAKE_OPTION...]
+cross_build() {
+  configure "$1" "${cross[@]}" -DCMAKE_SYSTEM_NAME="$2" -DCMAKE_CXX_COMPILER="$3" -DCMAKE_CXX_FLAGS="$4" \
+    -DCMAKE_EXE_LINKER_FLAGS=-static "${@:5}"
   cmake --build "$work/$1" --target mote_check_hashes
 }
 
-# The paths are relative, since Wine and Node have their own ideas of the root.
-check() { "$@" "$hashes" build-portability/effects; }
+# check ISA COMMAND... The paths are relative, since Wine has its own idea of the root.
+check() { "${@:2}" "$hashes" build-portability/effects ${1:+"$1"}; }
 
-on_gcc() {
-  build_runtime gcc -DCMAKE_CXX_COMPILER=g++
-  check "$work/gcc/bin/mote_check_hashes"
-}
-
-on_clang() {
-  build_runtime clang -DCMAKE_CXX_COMPILER=clang++
-  check "$work/clang/bin/mote_check_hashes"
+# All but the tests, with the library that Xcode and Android have. Here it is made to shuffle what a sort
+# leaves unspecified, and to give every container an iterator that is no pointer, as MSVC's does.
+on_libcxx() {
+  local flags="-stdlib=libc++ -D_LIBCPP_DEBUG_RANDOMIZE_UNSPECIFIED_STABILITY"
+  flags+=" -D_LIBCPP_ABI_USE_WRAP_ITER_IN_STD_ARRAY -D_LIBCPP_ABI_USE_WRAP_ITER_IN_STD_STRING_VIEW"
+  configure libcxx -DCMAKE_CXX_COMPILER=$llvm/bin/clang++ -DCMAKE_CXX_FLAGS="$flags" \
+    -DCMAKE_CXX_FLAGS_RELEASE=-O1 -DCMAKE_PROJECT_INCLUDE="$PWD/tests/portability/libcxx.cmake" \
+    -DMOTE_BUILD_EXAMPLES=OFF -DMOTE_BUILD_BENCH=OFF
+  cmake --build "$work/libcxx" --target mote mote_c mote_check_hashes
+  check '' "$work/libcxx/bin/mote_check_hashes"
+  rm -rf "$work/libcxx/effects"
+  mkdir "$work/libcxx/effects"
+  "$work/libcxx/bin/mote" compile effects/*.xml -o "$work/libcxx/effects"
+  diff -r "$work/effects" "$work/libcxx/effects"
 }
 
 on_aarch64() {
-  # Highway 1.0 counts AES as part of NEON.
-  build_runtime aarch64 "${cross[@]}" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
-    -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ -DCMAKE_CXX_FLAGS=-march=armv8-a+crypto \
-    -DCMAKE_EXE_LINKER_FLAGS=-static
-  check qemu-aarch64 "$work/aarch64/bin/mote_check_hashes"
+  cross_build aarch64 Linux aarch64-linux-gnu-g++ -march=armv8-a
+  check neon qemu-aarch64 "$work/aarch64/bin/mote_check_hashes"
 }
 
-on_windows() {
-  build_runtime windows "${cross[@]}" -DCMAKE_SYSTEM_NAME=Windows \
-    -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix -DCMAKE_CXX_FLAGS="-march=haswell -maes" \
-    -DCMAKE_EXE_LINKER_FLAGS=-static
-  WINEPREFIX=$work/wine WINEDEBUG=-all check wine "$work/windows/bin/mote_check_hashes.exe"
+# NEON is offered, and must be left alone.
+on_armv7() {
+  cross_build armv7 Linux arm-linux-gnueabihf-g++ "-mfpu=neon-vfpv4 -Wno-psabi"
+  check scalar qemu-arm "$work/armv7/bin/mote_check_hashes"
 }
 
-# conda_packages PREFIX ARGUMENT... installs from conda-forge, once.
-conda_packages() {
+# The runtime runs. The rest is only compiled, since Debian has no Windows builds of its libraries.
+on_mingw() {
+  local compiler=x86_64-w64-mingw32-g++-posix
+  cross_build mingw Windows $compiler "-march=haswell -maes"
+  WINEPREFIX=$work/wine WINEDEBUG=-all check avx2 wine "$work/mingw/bin/mote_check_hashes.exe"
+  python3 tests/portability/compile_only.py "$native" $compiler -DNOMINMAX=1 \
+    -idirafter /usr/include -idirafter "/usr/include/$(g++ -dumpmachine)"
+}
+
+# Only compiled, in MSVC's dialect and layout, for a game that asks for fast math.
+on_clang_cl() {
+  local flags="/X /clang:-isystem$llvm/include/c++/v1 /imsvc/usr/share/mingw-w64/include /clang:-fgnuc-version=12"
+  flags+=" /D_UCRT /D_CRT_CONST_CORRECT_OVERLOADS /D_LIBCPP_NO_VCRUNTIME /D_LIBCPP_HAS_NO_C11_ALIGNED_ALLOC"
+  flags+=" /FI$PWD/tests/portability/microsoft_crt.h /EHsc /fp:fast -march=haswell -maes"
+  configure clang_cl "${cross[@]}" -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_CXX_COMPILER=$llvm/bin/clang-cl \
+    -DCMAKE_CXX_FLAGS="$flags" -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY -DCMAKE_AR=$llvm/bin/llvm-lib
+  cmake --build "$work/clang_cl" --target mote_vm mote_runtime mote_render_gl
+  $llvm/bin/llvm-objdump -d "$work"/clang_cl/*/mote_*.lib >"$work/clang_cl/code.txt"
+  grep -q 'vmulps.*ymm' "$work/clang_cl/code.txt"
+  if grep -m 5 -E 'vfn?m(add|sub)|vr(cp|sqrt)[ps]s' "$work/clang_cl/code.txt"; then
+    echo "clang-cl has fused or approximated" >&2
+    return 1
+  fi
+}
+
+on_conda() {
   if ! command -v micromamba >/dev/null; then
     echo "This needs micromamba: https://mamba.readthedocs.io" >&2
     return 1
   fi
-  [[ -d $1 ]] || micromamba create --quiet --yes --channel conda-forge --prefix "$@"
-}
-
-# Debian's Emscripten has too little of C++20.
-on_wasm() {
-  local prefix=$work/emscripten
-  conda_packages "$prefix" emscripten=4.0.9
-  export PATH=$prefix/bin:$PATH CONDA_PREFIX=$prefix
-  # The binaryen that comes with it cannot optimise what it links beyond -O1.
-  build_runtime wasm "${cross[@]}" \
-    -DCMAKE_TOOLCHAIN_FILE="$prefix/lib/emscripten-4.0.9/cmake/Modules/Platform/Emscripten.cmake" \
-    -DCMAKE_CXX_FLAGS=-msimd128 -DCMAKE_EXE_LINKER_FLAGS_RELEASE=-O1 \
-    -DCMAKE_EXE_LINKER_FLAGS="-sNODERAWFS -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sSTACK_SIZE=256KB"
-  check node "$work/wasm/bin/mote_check_hashes.js"
-}
-
-on_conda() {
   local prefix=$work/conda-packages
-  conda_packages "$prefix" --file environment.yml
+  [[ -d $prefix ]] || micromamba create --quiet --yes --channel conda-forge --prefix "$prefix" --file environment.yml
   local inside=(micromamba run --prefix "$prefix")
   "${inside[@]}" cmake -B "$work/conda" -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$prefix" \
     -DCMAKE_IGNORE_PREFIX_PATH="/usr;/" -DMOTE_WARNINGS_AS_ERRORS=ON
   "${inside[@]}" cmake --build "$work/conda"
-  check "$work/conda/bin/mote_check_hashes"
+  check '' "$work/conda/bin/mote_check_hashes"
   "${inside[@]}" ctest --test-dir "$work/conda" --output-on-failure --no-tests=error | tail -n 12
 }
 
 failed=()
 for platform in "${platforms[@]}"; do
   if [[ $(type -t "on_$platform") != function ]]; then
-    echo "There is no platform '$platform'; they are gcc, clang, aarch64, windows, wasm and conda." >&2
+    echo "There is no platform '$platform'; they are libcxx, aarch64, armv7, mingw, clang_cl and conda." >&2
     exit 2
   fi
   echo "== $platform"
@@ -107,4 +125,4 @@ if ((${#failed[@]})); then
   echo "Failed: ${failed[*]}" >&2
   exit 1
 fi
-echo "The same hashes on: ${platforms[*]}"
+echo "Passed: ${platforms[*]}"

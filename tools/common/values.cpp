@@ -4,11 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "compiler/src/input/diagnostics.hpp"
 #include "compiler/src/input/names.hpp"
+#include "compiler/src/input/numbers.hpp"
 #include "tools/common/failure.hpp"
 
 namespace mote::tools {
@@ -64,7 +64,7 @@ float parse_number(std::string_view option, std::string_view text) {
 double parse_seconds(std::string_view option, std::string_view text) {
   text = compiler::trim(text);
   double seconds = -1;
-  const char* end = std::from_chars(text.data(), text.data() + text.size(), seconds).ptr;
+  const char* end = compiler::scan_number(text, seconds).ptr;
   if (end != text.data() + text.size() || !(seconds >= 0 && seconds <= 1e9))
     refuse_value(option, text, "expected seconds from 0 to 1,000,000,000, as in 0.5");
   return seconds;
@@ -98,7 +98,7 @@ std::optional<glm::dvec3> parse_point(std::string_view option, const std::string
 
 std::uint64_t parse_whole(std::string_view option, std::string_view text) {
   std::uint64_t number = 0;
-  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const auto [end, fault] = compiler::scan_number(text, number);
   if (fault != std::errc() || end != text.data() + text.size()) {
     refuse_value(option, text, "expected a whole number from 0 to 18446744073709551615");
   }
@@ -118,7 +118,7 @@ glm::ivec2 parse_pair(std::string_view option, std::string_view text, std::uint6
 
 std::uint64_t parse_bytes(std::string_view option, std::string_view text) {
   double number = -1;
-  const char* end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
+  const char* end = compiler::scan_number(text, number).ptr;
   std::string unit = compiler::lower_case(
       compiler::trim(text.substr(static_cast<std::size_t>(end - text.data()))));
   if (const std::size_t power =

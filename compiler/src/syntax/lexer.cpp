@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <limits>
 
 #include "compiler/src/input/diagnostics.hpp"
 #include "compiler/src/input/names.hpp"
+#include "compiler/src/input/numbers.hpp"
 
 namespace mote::compiler {
 namespace {
@@ -78,7 +78,7 @@ class Lexer {
     if (const std::size_t minus = plain.find("−"); minus != std::string::npos)
       plain.replace(minus, 3, "-");
     double value = 0;
-    const std::errc fault = std::from_chars(plain.data(), plain.data() + plain.size(), value).ec;
+    const std::errc fault = scan_number(plain, value).ec;
     if (peek() == 'f' || peek() == 'F') ++at_;
     if (is_word_part(peek()) || (peek() == '.' && is_digit(peek(1)))) {
       skip_while([](char c) { return is_word_part(c) || c == '.'; });

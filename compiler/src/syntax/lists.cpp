@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <cmath>
 
 #include "compiler/src/input/diagnostics.hpp"
 #include "compiler/src/input/names.hpp"
+#include "compiler/src/input/numbers.hpp"
 #include "vm/src/base/limits.hpp"
 
 namespace mote::compiler {
@@ -54,7 +54,7 @@ class ListReader {
     const auto start = static_cast<std::size_t>(rest_.data() - text_.value.data());
     const bool is_signed = rest_.starts_with('-');
     Number value{};
-    const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
+    const auto [end, error] = scan_number(rest_, value);
     rest_.remove_prefix(static_cast<std::size_t>(end - rest_.data()));
     if (std::is_floating_point_v<Number> && !take("f")) take("F");
     // After a tile comes a dash, or what the next `tile` refuses.

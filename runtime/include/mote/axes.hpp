@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <glm/glm.hpp>
-#include <glm/gtc/quaternion.hpp>
+
+#include "mote/glm.hpp"
 
 namespace mote {
 

@@ -3,9 +3,10 @@
 #pragma once
 
 #include <cstdint>
-#include <glm/vec3.hpp>
 #include <span>
 #include <string_view>
+
+#include "mote/glm.hpp"
 
 namespace mote {
 

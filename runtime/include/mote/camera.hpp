@@ -1,11 +1,8 @@
 // A point of view, in the world's axes and units. Any thread may call these functions; none fails.
 #pragma once
 
-#include <glm/mat3x3.hpp>
-#include <glm/mat4x4.hpp>
-#include <glm/vec2.hpp>
-#include <glm/vec3.hpp>
 #include "mote/axes.hpp"
+#include "mote/glm.hpp"
 
 namespace mote {
 

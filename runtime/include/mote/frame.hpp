@@ -190,8 +190,8 @@ struct BuildOptions {
   std::uint32_t layers = kAllLayers;  // it draws the instances that share a bit with these
   // It draws the ops whose `layer` is from the first to the second, both included, so that a game
   // can draw its own sprites between two builds. Lights have no layer.
-  std::int32_t lowest_layer = std::numeric_limits<std::int32_t>::min();
-  std::int32_t highest_layer = std::numeric_limits<std::int32_t>::max();
+  std::int32_t lowest_layer = INT32_MIN;
+  std::int32_t highest_layer = INT32_MAX;
   // For drawing with no depth test: what is opaque is sorted by depth among the rest of its layer.
   bool sort_opaque = false;
 };

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <array>
-#include <glm/glm.hpp>
 #include <span>
 #include <string_view>
 
+#include "mote/glm.hpp"
 #include "mote/handles.hpp"
 #include "mote/particle.hpp"
 #include "mote/result.hpp"

@@ -14,7 +14,7 @@
 namespace mote {
 
 inline constexpr float kEndless = std::numeric_limits<float>::infinity();
-inline constexpr std::uint64_t kNoLimit = std::numeric_limits<std::uint64_t>::max();
+inline constexpr std::uint64_t kNoLimit = UINT64_MAX;
 
 inline constexpr std::uint32_t kBestQuality = 3;
 

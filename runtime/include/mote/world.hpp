@@ -156,7 +156,7 @@ class World {
   // `move`, `set_scale` and `set_mirrored`, to what PlayOptions::from_matrix finds.
   Status set_matrix(InstanceId instance, const glm::dmat4& matrix);
   // The velocity that its particles inherit, in place of the one that its movement gives.
-  Status set_velocity(InstanceId instance, std::optional<glm::vec3> velocity);
+  Status set_velocity(InstanceId instance, const std::optional<glm::vec3>& velocity);
   // Places an AttachPoint in the world. It jumps there the first time, and after that travels.
   // Fails on an unknown name.
   Status attach(InstanceId instance, std::string_view name, const Transform& transform);
@@ -207,7 +207,11 @@ class World {
 
   // The velocity of the air, which effects read as `wind`.
   Status set_wind(const glm::vec3& velocity);
-  [[nodiscard]] glm::vec3 wind() const;
+  [[nodiscard]] glm::vec3 wind() const {
+    glm::vec3 velocity(0);
+    read_wind(velocity);
+    return velocity;
+  }
   // They act from the next step on. Adding one fails beyond kMaxForces.
   Result<ForceId> add_force(const ForceVolume& volume);
   // Moves or changes it. Its duration starts afresh.
@@ -315,6 +319,8 @@ class World {
                                const Particle& particle) {
     (*static_cast<Visit*>(user))(instance, emitter, particle);
   }
+  // No vector enters or leaves the library by value: glm's settings change how one is passed.
+  void read_wind(glm::vec3& velocity) const;
   Status visit_particles(std::optional<InstanceId> only, void* user, ParticleVisitor visit);
 
   struct WorldState* state_ = nullptr;  // null unless `status_` is success

@@ -199,7 +199,7 @@ Status World::set_matrix(InstanceId instance, const glm::dmat4& matrix) {
   });
 }
 
-Status World::set_velocity(InstanceId instance, std::optional<glm::vec3> velocity) {
+Status World::set_velocity(InstanceId instance, const std::optional<glm::vec3>& velocity) {
   return with_instance(state_, __func__, instance, [&](Instance& playing) -> Status {
     if (velocity && !is_usable(*velocity)) return invalid("the velocity is not finite");
     playing.velocity = state_->scenery.coordinates.own_vector(velocity.value_or(glm::vec3(0)));

@@ -62,9 +62,9 @@ Status World::set_wind(const glm::vec3& velocity) {
   });
 }
 
-glm::vec3 World::wind() const {
-  if (state_ == nullptr) return glm::vec3(0);
-  return state_->scenery.coordinates.game_vector(state_->scenery.winds.air().wind);
+void World::read_wind(glm::vec3& velocity) const {
+  if (state_ != nullptr)
+    velocity = state_->scenery.coordinates.game_vector(state_->scenery.winds.air().wind);
 }
 
 Result<ForceId> World::add_force(const ForceVolume& volume) {

@@ -25,7 +25,8 @@ bool isa_available(Isa isa) {
     case Isa::Sse4: return (targets & HWY_SSE4) != 0;
     case Isa::Avx2: return (targets & HWY_AVX2) != 0;
     case Isa::Avx512: return (targets & HWY_AVX3) != 0;
-    case Isa::Neon: return (targets & HWY_NEON) != 0;
+    // Every AArch64 processor has it, whatever Highway makes of one without AES.
+    case Isa::Neon: return (HWY_TARGETS & MOTE_NEON) != 0;
     case Isa::Wasm: return (targets & HWY_WASM) != 0;
   }
   return false;

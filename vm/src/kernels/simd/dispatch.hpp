@@ -28,4 +28,4 @@ Function for_isa(Isa isa, Function scalar, std::type_identity_t<Function> sse4,
 #define MOTE_FOR_ISA(isa, function)                                                  \
   ::mote::vm::for_isa(isa, HWY_CHOOSE_FALLBACK(function), HWY_CHOOSE_SSE4(function), \
                       HWY_CHOOSE_AVX2(function), HWY_CHOOSE_AVX3(function),          \
-                      HWY_CHOOSE_NEON(function), HWY_CHOOSE_WASM(function))
+                      MOTE_CHOOSE_NEON(function), HWY_CHOOSE_WASM(function))
