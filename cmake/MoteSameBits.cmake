@@ -35,7 +35,9 @@ function(mote_use_highway target)
     target_compile_definitions(${target} PRIVATE HWY_COMPILE_ALL_ATTAINABLE)
     set(CMAKE_REQUIRED_LIBRARIES hwy::hwy)
   endif()
-  # Since Highway 1.0.5, its NEON is for processors with AES, which Mote does not use.
+  # Highway counts AES, which Mote does not use, as part of SSE4, AVX2 and NEON. The second definition stops it
+  # asking an Arm processor for that, and later versions have a NEON without it.
+  target_compile_definitions(${target} PRIVATE HWY_DISABLE_PCLMUL_AES TOOLCHAIN_MISS_SYS_AUXV_H)
   include(CheckCXXSymbolExists)
   set(CMAKE_REQUIRED_QUIET ON)
   check_cxx_symbol_exists(HWY_NEON_WITHOUT_AES hwy/detect_targets.h MOTE_HIGHWAY_HAS_PLAIN_NEON)
@@ -45,7 +47,9 @@ function(mote_use_highway target)
     MOTE_NEON=HWY_ARCH_ARM_A64*HWY_${neon}
     MOTE_CHOOSE_NEON=HWY_CHOOSE_${neon}
     "HWY_DISABLED_TARGETS=~(HWY_SCALAR|HWY_EMU128|HWY_SSE4|HWY_AVX2|HWY_AVX3|MOTE_NEON|HWY_WASM)")
-  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "^arm" AND CMAKE_SIZEOF_VOID_P EQUAL 4 AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    target_compile_options(${target} PRIVATE -mfp16-format=ieee)  # Highway's headers name the type
+  elseif(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # GCC stores AVX registers as if Windows aligned the stack for them, which it does not.
     target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
   endif()

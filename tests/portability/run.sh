@@ -62,14 +62,14 @@ on_aarch64() {
 
 # NEON is offered, and must be left alone.
 on_armv7() {
-  cross_build armv7 Linux arm-linux-gnueabihf-g++ "-mfpu=neon-vfpv4 -Wno-psabi"
+  cross_build armv7 Linux arm-linux-gnueabihf-g++ "-mfpu=neon-vfpv4 -Wno-psabi" -DCMAKE_SYSTEM_PROCESSOR=armv7l
   check scalar qemu-arm "$work/armv7/bin/mote_check_hashes"
 }
 
 # The runtime runs. The rest is only compiled, since Debian has no Windows builds of its libraries.
 on_mingw() {
   local compiler=x86_64-w64-mingw32-g++-posix
-  cross_build mingw Windows $compiler "-march=haswell -maes"
+  cross_build mingw Windows $compiler -march=haswell
   WINEPREFIX=$work/wine WINEDEBUG=-all check avx2 wine "$work/mingw/bin/mote_check_hashes.exe"
   python3 tests/portability/compile_only.py "$native" $compiler -DNOMINMAX=1 \
     -idirafter /usr/include -idirafter "/usr/include/$(g++ -dumpmachine)"
@@ -79,8 +79,8 @@ on_mingw() {
 on_clang_cl() {
   local flags="/X /clang:-isystem$llvm/include/c++/v1 /imsvc/usr/share/mingw-w64/include /clang:-fgnuc-version=12"
   flags+=" /D_UCRT /D_CRT_CONST_CORRECT_OVERLOADS /D_LIBCPP_NO_VCRUNTIME /D_LIBCPP_HAS_NO_C11_ALIGNED_ALLOC"
-  flags+=" /FI$PWD/tests/portability/microsoft_crt.h /EHsc /fp:fast -march=haswell -maes"
-  configure clang_cl "${cross[@]}" -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_CXX_COMPILER=$llvm/bin/clang-cl \
+  flags+=" /FI$PWD/tests/portability/microsoft_crt.h /EHsc /fp:fast -march=haswell"
+  CMAKE_CXX_COMPILER_LAUNCHER="" configure clang_cl "${cross[@]}" -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_CXX_COMPILER=$llvm/bin/clang-cl \
     -DCMAKE_CXX_FLAGS="$flags" -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY -DCMAKE_AR=$llvm/bin/llvm-lib
   cmake --build "$work/clang_cl" --target mote_vm mote_runtime mote_render_gl
   $llvm/bin/llvm-objdump -d "$work"/clang_cl/*/mote_*.lib >"$work/clang_cl/code.txt"
