@@ -48,7 +48,7 @@ endfunction()
 
 # For a target that would make a game's debug build unplayable.
 function(mote_always_optimize target)
-  if(MOTE_ALWAYS_OPTIMIZE AND NOT MSVC)  # whose debug checks refuse to be optimised
+  if(MOTE_ALWAYS_OPTIMIZE AND NOT CMAKE_CXX_COMPILER_ID STREQUAL "MSVC")  # whose /RTC1 forbids it
     set(unoptimized $<NOT:$<CONFIG:Release,RelWithDebInfo,MinSizeRel>>)
     target_compile_options(${target} PRIVATE $<${unoptimized}:-O2>)
     target_compile_definitions(${target} PRIVATE $<${unoptimized}:NDEBUG>)

@@ -49,10 +49,10 @@ int main() {
   // A quarter turn about Z takes Y to -X.
   const glm::quat turn = glm::angleAxis(glm::radians(90.0F), glm::vec3(0, 0, 1));
   const auto instance = world.play(*effect, {.position = glm::dvec3(1, 2, 3), .rotation = turn});
-  world.set_velocity(*instance, glm::vec3(0, 0, 5));
+  world.set_velocity(instance, glm::vec3(0, 0, 5));
   world.update(0.01);
   glm::dvec3 velocity(0);
-  world.for_each_particle([&](const mote::Particle& particle) {
+  world.for_each_particle([&](mote::InstanceId, std::uint32_t, const mote::Particle& particle) {
     velocity = glm::dvec3(particle.velocity[0], particle.velocity[1], particle.velocity[2]);
   });
   expect("the velocity", velocity, glm::dvec3(-2, 0, 5));
