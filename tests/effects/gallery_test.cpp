@@ -5,6 +5,7 @@
 
 #include <cfenv>
 #include <map>
+#include <set>
 #include <sstream>
 
 #include "tests/support/playback.hpp"
@@ -68,6 +69,25 @@ TEST(Gallery, EveryEffectEndsAfterItIsStopped) {
     playback.wait(0.5, 10).world.stop(playback.instance);
     EXPECT_FALSE(playback.wait(13, 10).world.alive(playback.instance)) << name;
     EXPECT_EQ(playback.world.stats().particles.non_finite, 0U) << name;
+  }
+}
+
+TEST(Gallery, EachCoinReachesARunningPlayerOnce) {
+  for (const int fps : {10, 144}) {
+    Playback playback(project_effect("effects/coins.xml"), {});
+    World& world = playback.world;
+    ASSERT_TRUE(world.set(playback.instance, "count", 30));
+    std::set<std::uint64_t> arrived;
+    for (int frame = 1; frame <= 4 * fps; ++frame) {
+      const glm::dvec3 player(8.0 * frame / fps, 1, 0);
+      if (world.alive(playback.instance)) world.attach(playback.instance, "player", {player});
+      world.update(1.0 / fps);
+      for (const Event& event : world.events()) {
+        EXPECT_TRUE(arrived.insert(event.particle).second);
+        EXPECT_WITHIN(event.position, player, 8.0 / fps + 0.05);
+      }
+    }
+    EXPECT_EQ(arrived.size(), 30U) << fps;
   }
 }
 
