@@ -39,7 +39,7 @@ inline constexpr OpInfo kStreak =
 
 inline constexpr OpInfo kMesh =
   {Op::Mesh, "Mesh", Stage::Draw, "Draws each particle as a mesh, scaled by its size.",
-   {{"mesh", T::Table, kRequired, "", "An OBJ or glTF file, which is compiled in, or `builtin:` and `cube`, `sphere`, `hemisphere`, `cylinder`, `cone`, `plane` or `rock`", Vary::Constant},
+   {{"mesh", T::Table, kRequired, "", "An OBJ or glTF file, which is compiled in, or `builtin:` and `cube`, `sphere`, `hemisphere`, `cylinder`, `cone`, `plane`, `rock` or `figure`", Vary::Constant},
     {"scale", T::Vec3, "1", "", "Along the mesh's own axes; negative mirrors"},
     {"orientation", T::Euler, "0", "°", "About X, then Y, then Z"},
     {"axis", T::Vec3, kUnset, "", "What `rotation` then turns it about; by default up"},
