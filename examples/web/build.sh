@@ -23,22 +23,11 @@ from_conda emscripten 4.0.9 emcc
 from_conda binaryen 121 wasm-opt
 export PATH=$cache/emscripten/bin:$PATH CONDA_PREFIX=$cache/emscripten EM_BINARYEN_ROOT=$cache/binaryen
 
-# The compiler must see these headers, and nothing else of this machine's.
-mkdir -p "$work/include/GL"
-ln -sfn /usr/include/hwy /usr/include/glm "$work/include/"
-ln -sf /usr/include/GL/glcorearb.h "$work/include/GL/"
-if [[ ! -f $work/glmConfig.cmake ]]; then
-  cat >"$work/glmConfig.cmake" <<END
-add_library(glm::glm INTERFACE IMPORTED)
-target_include_directories(glm::glm INTERFACE "$work/include")
-END
-fi
-
+source cmake/cross_headers.sh
+cross_headers "$work"
 cmake -B "$work" -G Ninja --log-level=WARNING \
   --toolchain "$cache/emscripten/lib/emscripten-4.0.9/cmake/Modules/Platform/Emscripten.cmake" \
   -DCMAKE_CXX_FLAGS=-msimd128 -DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG" \
-  -DMOTE_BUILD_COMPILER=OFF -DMOTE_INSTALL=OFF \
-  -DMOTE_HIGHWAY_HEADERS="$work/include" -DMOTE_GL_INCLUDE_DIR="$work/include" -Dglm_DIR="$work" \
-  "${options[@]}"
+  -DMOTE_INSTALL=OFF "${cross[@]}" "${options[@]}"
 cmake --build "$work" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}" --target mote_page "${@:2}"
 python3 examples/web/publish.py "$mote" effects "$work/site"

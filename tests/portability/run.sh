@@ -12,17 +12,10 @@ llvm=/usr/lib/llvm-19
 CMAKE_CXX_COMPILER_LAUNCHER=$(command -v ccache || true)
 export CMAKE_CXX_COMPILER_LAUNCHER
 
-# A cross compiler must see these folders of headers, and nothing else of this machine's.
+source cmake/cross_headers.sh
+cross_headers "$work"
 rm -rf "$work/effects"
-mkdir -p "$work/effects" "$work/include"
-ln -sfn /usr/include/{hwy,glm,GL,KHR} "$work/include/"
-cat >"$work/glmConfig.cmake" <<END
-add_library(glm::glm INTERFACE IMPORTED)
-target_include_directories(glm::glm INTERFACE "$work/include")
-END
-cross=(-DMOTE_HIGHWAY_HEADERS="$work/include" -Dglm_DIR="$work" -DMOTE_GL_INCLUDE_DIR="$work/include"
-  -DMOTE_BUILD_COMPILER=OFF)
-
+mkdir "$work/effects"
 "$native/bin/mote" compile effects/*.xml -o "$work/effects"
 
 configure() {
