@@ -64,7 +64,7 @@ Affectors read_affectors(const AffectorContext& context, std::span<const Stateme
   std::size_t deciding = 0;  // of them, the last to replace the colour
   for (const Statement* block : blocks) {
     const std::string name = block->type();
-    const auto* type = std::ranges::find(kAffectorTypes, name, &AffectorType::name);
+    const auto type = std::ranges::find(kAffectorTypes, name, &AffectorType::name);
     if (type == kAffectorTypes.end()) {
       std::vector<std::string_view> names;
       for (const AffectorType& each : kAffectorTypes) names.push_back(each.name);

@@ -143,7 +143,7 @@ glm::dvec4 Fields::vector(Slot slot, const glm::dvec4& fallback) {
 }
 
 glm::dvec4 Fields::color(Slot slot) {
-  const auto* stock = std::ranges::find(kStockColors, lower_case(text(slot)), &StockColor::name);
+  const auto stock = std::ranges::find(kStockColors, lower_case(text(slot)), &StockColor::name);
   if (stock != kStockColors.end()) return {stock->bytes / 255.0, 1};
   glm::dvec4 result = vector(slot, glm::dvec4(1));
   for (int i = 0; i < 4; ++i) {

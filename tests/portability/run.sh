@@ -35,7 +35,7 @@ check() { "${@:2}" "$hashes" build-portability/effects ${1:+"$1"}; }
 # All but the tests, with the library that Xcode and Android have. Here it is made to shuffle what a sort
 # leaves unspecified, and to give every container an iterator that is no pointer, as MSVC's does.
 on_libcxx() {
-  local flags="-stdlib=libc++ -D_LIBCPP_DEBUG_RANDOMIZE_UNSPECIFIED_STABILITY"
+  local flags="-stdlib=libc++ -Wno-error=shadow -D_LIBCPP_DEBUG_RANDOMIZE_UNSPECIFIED_STABILITY"
   flags+=" -D_LIBCPP_ABI_USE_WRAP_ITER_IN_STD_ARRAY -D_LIBCPP_ABI_USE_WRAP_ITER_IN_STD_STRING_VIEW"
   configure libcxx -DCMAKE_CXX_COMPILER=$llvm/bin/clang++ -DCMAKE_CXX_FLAGS="$flags" \
     -DCMAKE_CXX_FLAGS_RELEASE=-O1 -DCMAKE_PROJECT_INCLUDE="$PWD/tests/portability/libcxx.cmake" \

@@ -83,12 +83,12 @@ TEST(Player, AHeavyEffectIsDraftedAndThenReplayedInFull) {
     player.set_velocity({speed, 0, 0});
     player.seek(1.5);
     const std::vector<glm::dvec3> whole = places(player);
-    ASSERT_NEAR(whole.size(), 20'000, 2);
+    ASSERT_NEAR(static_cast<double>(whole.size()), 20'000, 2);
 
     player.allow_drafts(100);
     player.load(effect(20'000));
     EXPECT_NEAR(player.draft_share(), 0.25, 0.001);  // it keeps 5,000
-    EXPECT_NEAR(player.emitters()[0].counts.live, 5000, 10);
+    EXPECT_NEAR(static_cast<double>(player.emitters()[0].counts.live), 5000, 10);
     EXPECT_EQ(player.emitters()[1].counts.live, 1);
     player.refine(1000);
     EXPECT_LT(player.draft_share(), 1);

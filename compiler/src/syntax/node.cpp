@@ -87,7 +87,7 @@ std::string_view likely_name(const XmlElement& element, const DeclarationInfo& p
 }  // namespace
 
 const vm::Attribute& Node::attribute(std::string_view attribute_name) const {
-  const auto* own = std::ranges::find(*attributes, attribute_name, &vm::Attribute::name);
+  const auto own = std::ranges::find(*attributes, attribute_name, &vm::Attribute::name);
   return own != attributes->end()
              ? *own
              : *std::ranges::find(shared, attribute_name, &vm::Attribute::name);

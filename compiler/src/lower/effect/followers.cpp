@@ -22,7 +22,7 @@ void take_listed(const Node& node, std::string_view list, Taken how, Following& 
       ' ');
   for (const std::string_view word : split(words, ' ')) {
     if (word.empty() || word == "none") continue;
-    const auto* const part =
+    const auto part =
         std::ranges::find_if(kTakenParts, [&](const auto& each) { return each.first == word; });
     if (part == kTakenParts.end()) {
       throw SourceError(node.text(list).location,

@@ -15,7 +15,7 @@ namespace {
 Value shape_radius(const EmitterLowering& emitter, Environment& environment) {
   Builder& builder = environment.builder;
   for (const Node* shape : emitter.source.in_stage(vm::Stage::Shape)) {
-    const auto* sized = std::ranges::find_if(shape->op->attributes, [](const vm::Attribute& each) {
+    const auto sized = std::ranges::find_if(shape->op->attributes, [](const vm::Attribute& each) {
       return each.role == vm::Role::Reach || each.role == vm::Role::Extents;
     });
     if (sized == shape->op->attributes.end()) continue;

@@ -245,7 +245,7 @@ Typed lower_function(Builder& builder, std::string_view name, const std::vector<
     return lower_operator(builder, {Expr::Kind::Conditional, location},
                           {arguments[2], arguments[1], arguments[0]});
   }
-  const auto* function = std::ranges::find_if(kFunctions, [&](const Function& each) {
+  const auto function = std::ranges::find_if(kFunctions, [&](const Function& each) {
     return each.name == name && each.arguments == arguments.size();
   });
   if (function == kFunctions.end()) {
