@@ -1,5 +1,5 @@
 # Debian's C++ libraries are built for libstdc++. This builds the two whose interfaces show it from their
-# headers, and does without two more. It also does without stb's library, as other systems must.
+# headers, and does without three more. It also does without stb's library, as other systems must.
 file(CONFIGURE OUTPUT libraries.cpp CONTENT [[
 #define TINYOBJLOADER_IMPLEMENTATION
 #include <tiny_obj_loader.h>
@@ -11,7 +11,7 @@ target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
 foreach(package IN ITEMS fmt tinyobjloader)
   file(TOUCH "${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/${package}-config.cmake")
 endforeach()
-foreach(package IN ITEMS TinyGLTF GTest)
+foreach(package IN ITEMS TinyGLTF GTest Glslang)
   set(CMAKE_DISABLE_FIND_PACKAGE_${package} ON)
 endforeach()
 set(Stb_LIBRARY "" CACHE FILEPATH "")
