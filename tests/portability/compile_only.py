@@ -11,7 +11,7 @@ import subprocess
 import sys
 
 # The libraries that a game does not ship, the program, and a game's view of the public headers.
-TARGETS = re.compile(r"/(mote|mote_(compiler|images|importers|tools|view\w*|edit\w*|shaders\w*|render_gl|c_objects|threads|game_Simd))\.dir/")
+TARGETS = re.compile(r"/(mote|mote_(compiler|images|importers|tools|view\w*|edit\w*|shader_export|render_gl|c_objects|threads|game_Simd))\.dir/")
 
 
 def errors_in(unit):

@@ -32,20 +32,22 @@ cross_build() {
 # check ISA COMMAND... The paths are relative, since Wine has its own idea of the root.
 check() { "${@:2}" "$hashes" build-portability/effects ${1:+"$1"}; }
 
-# All but the tests, with the library that Xcode and Android have. Here it is made to shuffle what a sort
-# leaves unspecified, and to give every container an iterator that is no pointer, as MSVC's does.
+# The runtime and the compiler run, and the rest is compiled, with the library that Xcode and Android have. Here
+# it is made to shuffle what a sort leaves unspecified, and to have no iterator that is a pointer, as MSVC's has none.
 on_libcxx() {
   local flags="-stdlib=libc++ -Wno-error=shadow -D_LIBCPP_DEBUG_RANDOMIZE_UNSPECIFIED_STABILITY"
   flags+=" -D_LIBCPP_ABI_USE_WRAP_ITER_IN_STD_ARRAY -D_LIBCPP_ABI_USE_WRAP_ITER_IN_STD_STRING_VIEW"
   configure libcxx -DCMAKE_CXX_COMPILER=$llvm/bin/clang++ -DCMAKE_CXX_FLAGS="$flags" \
     -DCMAKE_CXX_FLAGS_RELEASE=-O1 -DCMAKE_PROJECT_INCLUDE="$PWD/tests/portability/libcxx.cmake" \
-    -DMOTE_BUILD_EXAMPLES=OFF -DMOTE_BUILD_BENCH=OFF
-  cmake --build "$work/libcxx" --target mote mote_c mote_check_hashes
+    -DMOTE_BUILD_ALL_COMMANDS=OFF -DMOTE_BUILD_EXAMPLES=OFF -DMOTE_BUILD_BENCH=OFF
+  cmake --build "$work/libcxx" --target mote mote_check_hashes
   check '' "$work/libcxx/bin/mote_check_hashes"
   rm -rf "$work/libcxx/effects"
   mkdir "$work/libcxx/effects"
   "$work/libcxx/bin/mote" compile effects/*.xml -o "$work/libcxx/effects"
   diff -r "$work/effects" "$work/libcxx/effects"
+  # shellcheck disable=SC2086
+  python3 tests/portability/compile_only.py "$native" $llvm/bin/clang++ $flags
 }
 
 on_aarch64() {
