@@ -339,9 +339,12 @@ TEST_F(Nesting, EveryEffectOfTheGalleryCanBePlayedAndFired) {
     const std::string use =
         fmt::format("effect='{}' rotation='10 20 30' scale='2'", entry.path().string());
     EXPECT_EQ(complaints(fmt::format("<Play {}/>", use)), "");
-    EXPECT_EQ(complaints(gun(fmt::format("<Emit on='death' {}/>", use))).find("error"),
-              std::string::npos)
-        << entry.path();
+    const std::string fired = complaints(gun(fmt::format("<Emit on='death' {}/>", use)));
+    if (entry.path().stem() == "shield") {  // the game could not say which of them is struck
+      EXPECT_NE(fired.find("Burst waits for the game"), std::string::npos);
+    } else {
+      EXPECT_EQ(fired.find("error"), std::string::npos) << entry.path();
+    }
   }
 }
 

@@ -17,7 +17,7 @@ file(CONFIGURE OUTPUT public_headers.hpp CONTENT "${headers}\n")
 # function, for the linker to prefer.
 set(Initialised CTOR_INIT EXPLICIT_CTOR XYZW_ONLY LEFT_HANDED DEPTH_ZERO_TO_ONE)
 set(Simd SWIZZLE INTRINSICS ALIGNED_GENTYPES UNRESTRICTED_GENTYPE INLINE)
-set(Old CXX98 PURE SINGLE_ONLY QUAT_DATA_XYZW)
+set(Old CXX98 PURE SINGLE_ONLY QUAT_DATA_XYZW PRECISION_MEDIUMP_FLOAT PRECISION_LOWP_DOUBLE)
 foreach(game IN ITEMS Initialised Simd Old)
   list(TRANSFORM ${game} PREPEND GLM_FORCE_ OUTPUT_VARIABLE settings)
   add_executable(mote_game_${game} game_settings.cpp)
@@ -29,15 +29,13 @@ foreach(game IN ITEMS Initialised Simd Old)
 endforeach()
 
 # Each setting that it refuses, and what the error must name.
-foreach(setting IN ITEMS FORCE_QUAT_DATA_WXYZ FORCE_DEFAULT_ALIGNED_GENTYPES FORCE_SIZE_T_LENGTH
-                         PRECISION_MEDIUMP_FLOAT PRECISION_LOWP_DOUBLE)
+foreach(setting IN ITEMS FORCE_QUAT_DATA_WXYZ FORCE_DEFAULT_ALIGNED_GENTYPES FORCE_SIZE_T_LENGTH)
   add_test(NAME GlmSettings.Refuses_${setting} COMMAND_EXPAND_LISTS
     COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 -fsyntax-only -x c++ -DGLM_FORCE_INTRINSICS -DGLM_${setting}
       "$<$<BOOL:$<TARGET_PROPERTY:glm::glm,INTERFACE_INCLUDE_DIRECTORIES>>:-idirafter$<JOIN:$<TARGET_PROPERTY:glm::glm,INTERFACE_INCLUDE_DIRECTORIES>,;-idirafter>>"
       "${PROJECT_SOURCE_DIR}/vm/include/mote/glm.hpp")
-  string(REGEX REPLACE "^PRECISION.*" PRECISION named ${setting})
   set_tests_properties(GlmSettings.Refuses_${setting} PROPERTIES
-    PASS_REGULAR_EXPRESSION "error: static.assert[^\n]*cannot be used with [a-z ]*GLM_${named}")
+    PASS_REGULAR_EXPRESSION "error: static.assert[^\n]*cannot be used with GLM_${setting}")
 endforeach()
 
 set(libraries mote_vm mote_runtime mote_render_gl mote_compiler mote_c)

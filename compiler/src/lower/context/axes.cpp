@@ -139,8 +139,10 @@ Values back_through(Builder& builder, const Axes& axes, const Values& vector) {
     if (axes.sheared && index == 0)
       divisors = product(builder, divisors, {lower_dot(builder, row, axes.axis(0))});
   }
-  for (Value& divisor : divisors)
-    divisor = lower_share(builder, builder(Op::Sign, divisor), builder(Op::Abs, divisor));
+  for (Value& divisor : divisors) {
+    const Value sign = builder(Op::Sign, divisor);
+    divisor = lower_share(builder, sign, builder(Op::Abs, divisor));
+  }
   return product(builder, turned_by(builder, rows, vector), divisors);
 }
 

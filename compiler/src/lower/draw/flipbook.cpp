@@ -88,7 +88,7 @@ class Flipbook {
     if (timing_.has("frame")) {
       place = attribute_operands(environment_, timing_, "frame")[0];
     } else if (timing_.has("fps")) {
-      place = builder_(Op::Mul, age(), attribute_operands(environment_, timing_, "fps")[0]);
+      place = builder_(Op::Mul, {age(), attribute_operands(environment_, timing_, "fps")[0]});
     } else if (frames_.size() > 1) {
       if (!environment_.emitter.has_life) {
         throw SourceError(timing_.location,
@@ -122,9 +122,9 @@ class Flipbook {
       place_at_time.keys.insert(place_at_time.keys.end(), {period, frames_so_far});
     }
     const Value clock =
-        random_start ? builder_(Op::Add, age(), random_below(constant(period))) : age();
-    return builder_(Op::Curve, immediate(add_curve(builder_.module(), place_at_time)),
-                    builder_(Op::Mod, clock, constant(period)));
+        random_start ? builder_(Op::Add, {age(), random_below(constant(period))}) : age();
+    return builder_(Op::Curve, {immediate(add_curve(builder_.module(), place_at_time)),
+                                builder_(Op::Mod, clock, constant(period))});
   }
 
   Value tile_at(Value whole, bool loops) {

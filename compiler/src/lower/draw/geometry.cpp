@@ -68,8 +68,8 @@ Value quad_radius(Builder& builder, const Given& operands) {
   Values corner =
       builder.each(Op::Add, {builder.each(Op::Abs, {operands.at("pivot")}), {constant(0.5F)}});
   const Value aspect = builder(Op::Abs, operands.at("aspect")[0]);
-  corner[1] = builder(Op::Select, builder(Op::Less, constant(0), aspect),
-                      builder(Op::Div, corner[1], aspect), constant(0));
+  corner[1] = builder(Op::Select, {builder(Op::Less, constant(0), aspect),
+                                   builder(Op::Div, corner[1], aspect), constant(0)});
   return bounded_length(builder, corner);
 }
 
@@ -77,9 +77,10 @@ Value mesh_radius(Builder& builder, const Given& operands) {
   const Values& scale = operands.at("scale");
   const MeshEntry mesh = {operands.at("mesh")[0].index, operands.at("colored")[0].index != 0};
   return builder(
-      Op::Mul, constant(drawn_mesh_radius(builder.module(), mesh)),
-      builder(Op::Max, builder(Op::Max, builder(Op::Abs, scale[0]), builder(Op::Abs, scale[1])),
-              builder(Op::Abs, scale[2])));
+      Op::Mul,
+      {constant(drawn_mesh_radius(builder.module(), mesh)),
+       builder(Op::Max, {builder(Op::Max, {builder(Op::Abs, scale[0]), builder(Op::Abs, scale[1])}),
+                         builder(Op::Abs, scale[2])})});
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ class Poser {
                               (node_.is(Op::Ring) && operands_.at("faceCamera") != filled(1, 0));
     if (faces_camera) {
       turn("direction");
-      return resize(upright_scale(0), upright_scale(1), upright_scale(2));
+      return resize({upright_scale(0), upright_scale(1), upright_scale(2)});
     }
     node_.has("up") && !node_.has("normal") && !node_.is(Op::Decal) ? pose_swivel() : pose_plane();
   }
@@ -61,7 +61,8 @@ class Poser {
           drawn(turned_by(builder_, axes_, kept_direction(environment_, node_, name, {})));
   }
 
-  void resize(Value width, Value height, Value depth) {
+  void resize(const std::array<Value, 3>& factors) {
+    const auto [width, height, depth] = factors;
     for (const std::string_view name : {"size", "innerRadius"}) scale(name, width);
     if (width != height) scale("aspect", lower_share(builder_, width, height));
     for (const std::string_view name : {"height", "outerHeight"}) scale(name, depth);
@@ -95,10 +96,12 @@ class Poser {
     const Values up = kept_direction(environment_, node_, "up", {});
     const Values stretched = through(builder_, axes_, up);
     operands_["up"] = drawn(stretched);
-    const Value height = axes_.stretched ? lower_share(builder_, lower_length(builder_, stretched),
-                                                       lower_length(builder_, up))
-                                         : axes_.scale[0];
-    resize(upright_scale(0), height, upright_scale(2));
+    Value height = axes_.scale[0];
+    if (axes_.stretched) {
+      const Value length = lower_length(builder_, stretched);
+      height = lower_share(builder_, length, lower_length(builder_, up));
+    }
+    resize({upright_scale(0), height, upright_scale(2)});
   }
 
   // The image's right, its top and its normal, as the kernels would find them.
@@ -135,7 +138,7 @@ class Poser {
     operands_["up"] = drawn(top);
     operands_["normal"] = drawn(normal);
     const Value width = length_of(axes.scale[0]);
-    resize(width, axes.scale[1] == axes.scale[0] ? width : length_of(axes.scale[1]), depth);
+    resize({width, axes.scale[1] == axes.scale[0] ? width : length_of(axes.scale[1]), depth});
   }
 
   ParticleEnvironment& environment_;

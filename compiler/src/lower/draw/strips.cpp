@@ -154,9 +154,9 @@ Value ring_reach(Builder& builder, const Given& operands, const Fields& fields) 
   const Value outer =
       builder(Op::Mul, builder(Op::Abs, fields.at(ParticleField::Size)[0]), constant(0.5F));
   const Value aspect = builder(Op::Max, size_of("aspect"), constant(vm::kLeastAspect));
-  return bounded_length(builder, {builder(Op::Div, builder(Op::Max, size_of("innerRadius"), outer),
-                                          builder(Op::Min, aspect, constant(1))),
-                                  builder(Op::Max, size_of("height"), size_of("outerHeight"))});
+  return bounded_length(builder, {builder(Op::Div, {builder(Op::Max, size_of("innerRadius"), outer),
+                                                    builder(Op::Min, aspect, constant(1))}),
+                                  builder(Op::Max, {size_of("height"), size_of("outerHeight")})});
 }
 
 // A spline strays by under a quarter of its chord, so by under half the distance from any one point
@@ -182,8 +182,8 @@ Value spline_reach(ParticleEnvironment& environment, const Node& node, Value edg
 Value edge_reach(ParticleEnvironment& environment, const Node& node, const Given& operands) {
   Builder& builder = environment.builder;
   if (is_sheet(node)) {
-    return builder(Op::Max, bounded_length(builder, operands.at("from")),
-                   bounded_length(builder, operands.at("to")));
+    return builder(Op::Max, {bounded_length(builder, operands.at("from")),
+                             bounded_length(builder, operands.at("to"))});
   }
   const bool has_corner =
       node.is(Op::Trail) && trail_cap(environment.effect, node) == vm::kImageCap;
@@ -203,8 +203,8 @@ Value beam_reach(Builder& builder, const Given& operands, Value edge) {
   if (operands.at("forks")[0] == constant(0)) return trunk;
   const Value span =
       bounded_length(builder, builder.each(Op::Sub, {operands.at("to"), operands.at("from")}));
-  return builder(Op::Add, builder(Op::Add, trunk, size_of("jitter")),
-                 builder(Op::Mul, span, size_of("forkLength")));
+  return builder(Op::Add, {builder(Op::Add, trunk, size_of("jitter")),
+                           builder(Op::Mul, span, size_of("forkLength"))});
 }
 
 }  // namespace

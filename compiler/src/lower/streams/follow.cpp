@@ -196,8 +196,8 @@ Value follow_parent(ParticleEnvironment& environment, const Family& family) {
 
   // The parent is at the end of the world's step, which a substep or a death may stop short of.
   const Value to_end = builder(Op::Add, input_value(vm::Input::Dt), input_value(vm::Input::After));
-  const Value share = builder(Op::Select, builder(Op::Less, environment.dt, to_end),
-                              builder(Op::Div, environment.dt, to_end), constant(1));
+  const Value share = builder(Op::Select, {builder(Op::Less, environment.dt, to_end),
+                                           builder(Op::Div, environment.dt, to_end), constant(1)});
   std::map<Value, Value> renewed;
   for (const auto& [channel, source] : emitter.followed) {
     renewed[channel] =

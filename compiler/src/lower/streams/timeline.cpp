@@ -143,7 +143,7 @@ class SourceLowering {
     BurstTimes times = environment.bursts().at(op);
     const Values count = environment.ends(environment.operand("count"));
     Value unused = constant(0);
-    cut_short(child_.clock, builder_, times, builder_(Op::Add, lowering.due(), first_time(state)),
+    cut_short(child_.clock, builder_, times, builder_(Op::Add, {lowering.due(), first_time(state)}),
               unused);
     const Values interval = environment.ends(times.interval);
     const Value from = time_at(step_.start);

@@ -124,8 +124,8 @@ class UpdateLowering {
     if (source_.assigns(Op::Set, "spin") || source_.assigns(Op::Init, "spin") ||
         std::ranges::any_of(source_.ops(Op::InitRotation),
                             [](const Node* each) { return each->has("spin"); })) {
-      fields[ParticleField::Rotation] = {builder_(Op::MulAdd, at_start(ParticleField::Spin), dt_,
-                                                  at_start(ParticleField::Rotation))};
+      fields[ParticleField::Rotation] = {builder_(
+          Op::MulAdd, {at_start(ParticleField::Spin), dt_, at_start(ParticleField::Rotation)})};
     }
     for (const Node* node : source_.in_stage(vm::Stage::Set)) {
       node->is(Op::Set)

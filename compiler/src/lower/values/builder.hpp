@@ -21,6 +21,9 @@ class Builder {
   Value operator()(Op op, Inputs... inputs) {
     return emit(op, {inputs...})[0];
   }
+  // The same, where several inputs make instructions of their own. Only braces fix their order,
+  // which would otherwise depend on the compiler that built Mote.
+  Value operator()(Op op, std::initializer_list<Value> inputs) { return emit(op, inputs)[0]; }
 
   // A one-output op on each component. An input of one component serves them all.
   Values each(Op op, std::initializer_list<Values> inputs);

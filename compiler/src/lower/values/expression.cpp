@@ -360,9 +360,9 @@ class ExpressionLowering {
       half_width.parts.push_back(constant(0));  // of a colour's alpha
     }
     unify(ends, expr.location);
-    return draw({builder_.each(Op::Sub, {ends[0].parts, half_width.parts})},
-                {builder_.each(Op::Add, {ends[0].parts, half_width.parts})}, wanted, Redraw::Never,
-                expr);
+    const Typed low = {builder_.each(Op::Sub, {ends[0].parts, half_width.parts})};
+    return draw(low, {builder_.each(Op::Add, {ends[0].parts, half_width.parts})}, wanted,
+                Redraw::Never, expr);
   }
 
   Typed draw(const Typed& low, const Typed& high, std::size_t wanted, Redraw redraw,

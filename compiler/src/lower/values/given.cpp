@@ -33,8 +33,8 @@ Value seconds_since(Lowering& effect, Builder& builder, const std::string& param
   const std::uint32_t first = given_param(
       effect, param, {.width = 2, .min = {-kInfinity, -kInfinity}, .max = {kInfinity, kInfinity}},
       builder.location);
-  return builder(Op::Since, step_value(vm::StepValue::Time), step_value(vm::StepValue::TimeLow),
-                 in_bank(Bank::Param, first), in_bank(Bank::Param, first, 1), before);
+  return builder(Op::Since, {step_value(vm::StepValue::Time), step_value(vm::StepValue::TimeLow),
+                             in_bank(Bank::Param, first), in_bank(Bank::Param, first, 1), before});
 }
 
 // Nested files that have no names share those that they declare alike.

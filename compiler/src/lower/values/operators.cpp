@@ -49,14 +49,14 @@ Typed binary(Builder& builder, const Expr& expr, const std::vector<Typed>& opera
     return convert(operands[index], shape, expr.location).parts[0];
   };
   if (symbol == "==" || symbol == "!=") return equality(builder, expr, operands);
-  if (symbol == "&&") return truth(builder(Op::Min, side(0, kBool), side(1, kBool)));
-  if (symbol == "||") return truth(builder(Op::Max, side(0, kBool), side(1, kBool)));
+  if (symbol == "&&") return truth(builder(Op::Min, {side(0, kBool), side(1, kBool)}));
+  if (symbol == "||") return truth(builder(Op::Max, {side(0, kBool), side(1, kBool)}));
   if (symbol == "^^")
-    return truth(negation(builder, builder(Op::Equal, side(0, kBool), side(1, kBool))));
+    return truth(negation(builder, builder(Op::Equal, {side(0, kBool), side(1, kBool)})));
   if (symbol[0] == '<' || symbol[0] == '>') {
     const std::size_t lesser = symbol[0] == '<' ? 0 : 1;
-    return truth(builder(symbol.size() == 1 ? Op::Less : Op::LessEqual, side(lesser, {1}),
-                         side(1 - lesser, {1})));
+    return truth(builder(symbol.size() == 1 ? Op::Less : Op::LessEqual,
+                         {side(lesser, {1}), side(1 - lesser, {1})}));
   }
   common_width(operands, expr.location);
   constexpr std::array kOps = {Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Mod};
