@@ -5,7 +5,7 @@
 
 #if defined(__FAST_MATH__) || defined(_M_FP_FAST) || \
     (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
-#error "Fast math would lose the same bits. Build Mote with the options of cmake/MoteSameBits.cmake."
+#error "Fast math would lose the same bits. Use the options of cmake/MoteSameBits.cmake."
 #endif
 #if FLT_EVAL_METHOD == 1 || FLT_EVAL_METHOD == 2
 #error "Excess precision would lose the same bits. For 32-bit x86, build with -msse2 -mfpmath=sse."

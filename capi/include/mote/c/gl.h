@@ -1,6 +1,6 @@
-// Draws frames with OpenGL 3.3, OpenGL ES 3.0 or WebGL 2. Every call needs the renderer's context to be
-// current. It draws into the framebuffer and viewport that are bound, by default with the depth
-// test on. A library that was built without GL's headers lacks these functions.
+// Draws frames with OpenGL 3.3, OpenGL ES 3.0 or WebGL 2. Every call needs the renderer's context
+// to be current. It draws into the framebuffer and viewport that are bound, by default with the
+// depth test on. A library that was built without GL's headers lacks these functions.
 #ifndef MOTE_C_GL_H
 #define MOTE_C_GL_H
 
