@@ -5,7 +5,7 @@ set -euo pipefail
 
 native=$1
 platforms=("${@:2}")
-((${#platforms[@]})) || platforms=(libcxx aarch64 armv7 mingw clang_cl conda)
+((${#platforms[@]})) || platforms=(libcxx aarch64 aarch64_newest armv7 mingw clang_cl conda)
 work=$PWD/build-portability
 hashes=tests/effects/hashes.txt
 llvm=/usr/lib/llvm-19
@@ -51,8 +51,9 @@ on_libcxx() {
 }
 
 on_aarch64() {
-  cross_build aarch64 Linux aarch64-linux-gnu-g++ -march=armv8-a
-  check neon qemu-aarch64 "$work/aarch64/bin/mote_check_hashes"
+  local folder=${1:-aarch64}
+  cross_build "$folder" Linux aarch64-linux-gnu-g++ -march=armv8-a
+  check neon qemu-aarch64 "$work/$folder/bin/mote_check_hashes"
 }
 
 # NEON is offered, and must be left alone.
@@ -94,13 +95,25 @@ on_clang_cl() {
   [[ $fusers == '<?MulAdd@N_AVX2@hwy@'* && $fusers != *$'\n'* ]]
 }
 
-on_conda() {
+# conda_packages PREFIX ARGUMENT... installs from conda-forge, once.
+conda_packages() {
   if ! command -v micromamba >/dev/null; then
     echo "This needs micromamba: https://mamba.readthedocs.io" >&2
     return 1
   fi
+  [[ -d $1 ]] || micromamba create --quiet --yes --channel conda-forge --prefix "$@"
+}
+
+# Later versions of Highway have two kinds of NEON.
+on_aarch64_newest() {
+  conda_packages "$work/headers" libhwy glm
+  cross_headers "$work/newest" "$work/headers/include"
+  on_aarch64 aarch64_newest
+}
+
+on_conda() {
   local prefix=$work/conda-packages
-  [[ -d $prefix ]] || micromamba create --quiet --yes --channel conda-forge --prefix "$prefix" --file environment.yml
+  conda_packages "$prefix" --file environment.yml
   local inside=(micromamba run --prefix "$prefix")
   "${inside[@]}" cmake -B "$work/conda" -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$prefix" \
     -DCMAKE_IGNORE_PREFIX_PATH="/usr;/" -DMOTE_WARNINGS_AS_ERRORS=ON
@@ -112,7 +125,7 @@ on_conda() {
 failed=()
 for platform in "${platforms[@]}"; do
   if [[ $(type -t "on_$platform") != function ]]; then
-    echo "There is no platform '$platform'; they are libcxx, aarch64, armv7, mingw, clang_cl and conda." >&2
+    echo "There is no platform '$platform'; they are libcxx, aarch64, aarch64_newest, armv7, mingw, clang_cl and conda." >&2
     exit 2
   fi
   echo "== $platform"
