@@ -7,6 +7,7 @@
 #include <locale>
 #include <tuple>
 
+#include "compiler/src/input/numbers.hpp"
 #include "tests/support/playback.hpp"
 #include "tests/support/text.hpp"
 
@@ -264,6 +265,22 @@ TEST(SavedFiles, ABrightColourCanStillBeWritten) {
     Playback playback(emitter(fmt::format("<Burst count='1'/><InitColor color='{}'/>", color)));
     EXPECT_EQ(playback.start().only().color[0], red);
   }
+}
+
+TEST(Numbers, AreRoundedOnceAndRefusedOutOfRange) {
+  const auto scanned = [](std::string_view text) {
+    float number = 7;
+    const auto [end, fault] = compiler::scan_number(text, number);
+    return std::tuple(number, end - text.data(), fault);
+  };
+  const auto fine = std::errc();
+  // Just over half way from 1 to the next float. By way of a double, it would come to 1.
+  EXPECT_EQ(scanned("1.0000000596046447753906251"), std::tuple(1 + 0x1p-23F, 27, fine));
+  EXPECT_EQ(scanned("-2.5e1f"), std::tuple(-25.0F, 6, fine));
+  EXPECT_EQ(scanned("0.0e999"), std::tuple(0.0F, 7, fine));
+  EXPECT_EQ(scanned("1e39"), std::tuple(7.0F, 4, std::errc::result_out_of_range));
+  EXPECT_EQ(scanned("1e-50"), std::tuple(7.0F, 5, std::errc::result_out_of_range));
+  EXPECT_EQ(scanned("+1"), std::tuple(7.0F, 0, std::errc::invalid_argument));
 }
 
 }  // namespace
