@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "tests/render_gl/framebuffers.hpp"
 #include "tests/support/studio.hpp"
 
 namespace mote::test {
@@ -17,21 +18,11 @@ class Multisampling : public Studio {
   void draw_smoothly(const std::string& xml) {
     GLint plain = 0;
     MOTE_GL(glGetIntegerv)(GL_DRAW_FRAMEBUFFER_BINDING, &plain);
-    GLuint framebuffer = 0;
-    GLuint storage = 0;
-    MOTE_GL(glGenFramebuffers)(1, &framebuffer);
-    MOTE_GL(glBindFramebuffer)(GL_FRAMEBUFFER, framebuffer);
-    MOTE_GL(glGenRenderbuffers)(1, &storage);
-    MOTE_GL(glBindRenderbuffer)(GL_RENDERBUFFER, storage);
-    MOTE_GL(glRenderbufferStorageMultisample)(GL_RENDERBUFFER, 4, GL_RGBA8, kSide, kSide);
-    MOTE_GL(glFramebufferRenderbuffer)
-    (GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, storage);
+    const GLuint sampled = new_framebuffer(GL_RGBA8, 4);
     clear();
     Playback playback(xml.starts_with("<Effect") ? xml : burst(1, xml));
     EXPECT_TRUE(renderer.draw(playback.start().world, camera, view));
-    MOTE_GL(glBindFramebuffer)(GL_DRAW_FRAMEBUFFER, plain);
-    MOTE_GL(glBlitFramebuffer)
-    (0, 0, kSide, kSide, 0, 0, kSide, kSide, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    blit_color(sampled, plain);
     MOTE_GL(glBindFramebuffer)(GL_FRAMEBUFFER, plain);
     read_back();
   }

@@ -4,6 +4,7 @@
 
 #include <glm/ext/matrix_clip_space.hpp>
 
+#include "tests/render_gl/framebuffers.hpp"
 #include "tests/support/studio.hpp"
 
 namespace mote::test::surfaces_tests {
@@ -61,30 +62,12 @@ TEST_P(Distortion, TakesItsColourAndOpacityAndLeavesOutWhatStandsBeforeIt) {
 TEST_P(Distortion, CopiesAMultisampledTargetOfAnyFormatAndKeepsToItsViewport) {
   GLint plain = 0;
   MOTE_GL(glGetIntegerv)(GL_DRAW_FRAMEBUFFER_BINDING, &plain);
-  const auto target = [](GLenum format, GLsizei samples) {
-    GLuint framebuffer = 0;
-    GLuint storage = 0;
-    MOTE_GL(glGenFramebuffers)(1, &framebuffer);
-    MOTE_GL(glBindFramebuffer)(GL_FRAMEBUFFER, framebuffer);
-    MOTE_GL(glGenRenderbuffers)(1, &storage);
-    MOTE_GL(glBindRenderbuffer)(GL_RENDERBUFFER, storage);
-    MOTE_GL(glRenderbufferStorageMultisample)(GL_RENDERBUFFER, samples, format, kSide, kSide);
-    MOTE_GL(glFramebufferRenderbuffer)
-    (GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, storage);
-    return framebuffer;
-  };
-  const auto blit = [](GLuint from, GLuint to) {
-    MOTE_GL(glBindFramebuffer)(GL_READ_FRAMEBUFFER, from);
-    MOTE_GL(glBindFramebuffer)(GL_DRAW_FRAMEBUFFER, to);
-    MOTE_GL(glBlitFramebuffer)
-    (0, 0, kSide, kSide, 0, 0, kSide, kSide, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-  };
   Playback playback(all_of(kRamp + lens("0 0 0") + lens("0 -22 0")));
   playback.start();
   for (const GLenum format : {GL_RGBA8, GL_RGB8, GL_RGB10_A2, GL_RGBA16F}) {
     SCOPED_TRACE(format);
-    const GLuint resolved = target(format, 0);
-    const GLuint sampled = target(format, 4);
+    const GLuint resolved = new_framebuffer(format, 0);
+    const GLuint sampled = new_framebuffer(format, 4);
     clear();
     MOTE_GL(glBindFramebuffer)(GL_READ_FRAMEBUFFER, plain);
     MOTE_GL(glViewport)(32, 32, 32, 32);
@@ -92,8 +75,8 @@ TEST_P(Distortion, CopiesAMultisampledTargetOfAnyFormatAndKeepsToItsViewport) {
     GLint reading = 0;
     MOTE_GL(glGetIntegerv)(GL_READ_FRAMEBUFFER_BINDING, &reading);
     EXPECT_EQ(reading, plain);
-    blit(sampled, resolved);
-    blit(resolved, plain);
+    blit_color(sampled, resolved);
+    blit_color(resolved, plain);
     MOTE_GL(glBindFramebuffer)(GL_FRAMEBUFFER, plain);
     read_back();
     expect_pixel(16, 16, ramp_at(8.5, -15.5));
